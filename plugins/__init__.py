@@ -1,0 +1,1 @@
+"""The built-in plugins. Each module whose name has no leading underscore is one plugin."""

@@ -1,0 +1,63 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_folders(tmp_path_factory):
+    """No test touches the real home. Tests share one cache, unless they ask for `empty_cache`."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("TEXT_TUTOR_")]:
+            patch.delenv(name)
+        for name in ("CACHE", "CONFIG", "DATA"):
+            patch.setenv(f"XDG_{name}_HOME", str(tmp_path_factory.mktemp(name.lower())))
+        patch.setenv("PYTHONWARNINGS", "error::FutureWarning")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _new_learner(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
+@pytest.fixture
+def empty_cache(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    return folder / "text-tutor"
+
+
+@pytest.fixture(scope="session")
+def engine(_private_folders):
+    """One real engine, whose worker has scikit-learn imported already: use it where you can."""
+    from tutor.engine.client import Engine
+
+    with Engine() as shared:
+        yield shared
+
+
+@pytest.fixture
+def cli():
+    """Runs the real command, and checks its exit status and that it printed no traceback."""
+
+    def run(*arguments, status=0, stdin="", **options):
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "tutor", *map(str, arguments)],
+            input=stdin,
+            capture_output=True,
+            text=True,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    return run

@@ -1,0 +1,121 @@
+"""What a plugin registers.
+
+A step is one plain function. Its name is the step's name. Its parameters, after the input, are
+the step's options, and their annotations are checked. The first line of its docstring is the
+summary, and a line `option: text` is that option's help. An option annotated `Path` names a file,
+and a module-level `Path` is the plugin's own data: both are part of the cache key, and both travel
+with exported code. Import heavy libraries inside the function, and raise `ValueError` for an
+option that makes no sense.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import pluggy
+
+hookimpl = pluggy.HookimplMarker("text_tutor")
+
+Shape = Literal["text", "tokenizer", "word", "tokens", "fitted"]
+Reads = Literal["text", "tokens", "columns", "matrix"]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Another function, with the same options, that takes over for certain option values."""
+
+    when: Mapping[str, object]
+    function: Callable[..., Any]
+    shape: Shape
+
+
+@dataclass(frozen=True)
+class Technique:
+    """A preprocessing step. Its shape says what the function takes and returns.
+
+    text: `f(text) -> str`, run per document.
+    tokenizer: `f(text) -> list[str]`, run per document.
+    word: `f(word) -> str | None`, run once per distinct word. None or "" drops the word.
+    tokens: `f(tokens) -> list[str]`, run per document.
+    fitted: `f(word, counts) -> str | None`, like `word`. `counts` is a `Counter` of the words in
+        the training part, so the step is run anew for every split.
+
+    `example` is a sentence that shows the step at work. `markers` are tokens that the step
+    writes, which later word and fitted steps leave whole.
+    """
+
+    function: Callable[..., Any]
+    shape: Shape
+    example: str = ""
+    markers: tuple[str, ...] = ()
+    variant: Variant | None = None
+
+
+@dataclass(frozen=True)
+class Vectorizer:
+    """A function of options that returns an unfitted scikit-learn transformer, or such a class.
+
+    `reads` says what the transformer is given:
+
+    text: one string per document; after a tokenizer or a word step, the tokens joined by spaces.
+        A `CountVectorizer`, `TfidfVectorizer` or `HashingVectorizer` with `lowercase=False` and no
+        preprocessing of its own, alone or first in a `Pipeline`, is given the pipeline's tokens
+        as they are, and the engine does its counting.
+    tokens: one list of tokens per document.
+    columns: a float array of the data's numeric columns that the option `columns` names.
+    matrix: the matrix of the vectorizer before it, which makes this a matrix step.
+
+    It is fitted on the training part, with its labels. `name` replaces the function's name.
+    """
+
+    function: Callable[..., Any]
+    reads: Reads = "text"
+    example: str = ""
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Model:
+    """A function of options that returns an unfitted scikit-learn classifier.
+
+    A `random_state` left at None becomes the experiment's seed. `dense` asks for a dense array.
+    `ignores_empty_columns` promises that a column of zeros in training cannot affect a
+    prediction, which lets the engine leave such columns out.
+    """
+
+    function: Callable[..., Any]
+    dense: bool = False
+    ignores_empty_columns: bool = False
+    example: str = ""
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Documents, their labels if they have any, and numeric columns with a value per document.
+
+    `notes` tell the learner how the data was read.
+    """
+
+    texts: Sequence[str]
+    labels: Sequence[str] | None = None
+    columns: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """A function without parameters that returns a `Corpus`, and the credit due for it."""
+
+    function: Callable[[], Corpus]
+    authors: str = ""
+    citation: str = ""
+    terms: str = ""
+
+
+@dataclass(frozen=True)
+class LessonPack:
+    """A folder of lesson files, played in the order of their names."""
+
+    name: str
+    folder: Path

@@ -1,0 +1,96 @@
+"""The `text-tutor` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from tutor.errors import TutorError, UnknownNameError
+from tutor.safe import printable
+
+# Named here, so that `--help` imports none of them.
+COMMANDS = {
+    "learn": "play a lesson (the default: go on where you left off)",
+    "review": "meet concepts again, on new experiments",
+    "progress": "see, export or import what you have learned",
+    "lab": "ask your own question, on any data",
+    "matrix": "show the matrix that a pipeline makes",
+    "compare": "run one experiment: two pipelines on the same splits",
+    "score": "score one pipeline, or have it label a sentence",
+    "sweep": "vary one option or the training fraction, and see the curve",
+    "ablate": "leave out each step of a pipeline in turn",
+    "lessons": "list the lessons",
+    "plugins": "list the techniques, vectorizers and models",
+    "datasets": "list, add or export datasets",
+    "check": "run lessons and plugins, and check them",
+    "new": "start a plugin or a lesson",
+    "report": "summarise a class's exported progress",
+    "warm": "compute every lesson into the cache",
+    "cache": "show or clear the personal cache",
+    "doctor": "look for problems with this install and terminal",
+    "completion": "print a shell completion script",
+}
+
+
+def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
+    """The parser, with the arguments of the `configured` commands filled in."""
+    parser = argparse.ArgumentParser(
+        prog="text-tutor",
+        description="Learn how text becomes features: predict, compute, reveal.",
+        epilog="Run text-tutor COMMAND --help for a command's options.",
+    )
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in configured:
+            import_module(f"{__name__}.{name}").configure(command)
+            command.add_argument(
+                "--plugin",
+                action="append",
+                default=[],
+                type=Path,
+                metavar="FILE",
+                help="also load the plugin in this file",
+            )
+    return parser
+
+
+def _command_first(arguments: list[str]) -> list[str]:
+    """Allow `--plugin FILE` before the command, and make `learn` the default."""
+    leading: list[str] = []
+    while arguments and arguments[0].partition("=")[0] == "--plugin":
+        width = 1 if "=" in arguments[0] else 2
+        leading, arguments = leading + arguments[:width], arguments[width:]
+    if arguments and arguments[0] in ("-h", "--help", "--version"):
+        return arguments
+    if not arguments or arguments[0].startswith("-"):
+        arguments = ["learn", *arguments]
+    if arguments[0] not in COMMANDS:
+        raise UnknownNameError("command", arguments[0], COMMANDS)
+    return [arguments[0], *leading, *arguments[1:]]
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = _command_first(list(sys.argv[1:] if argv is None else argv))
+        args = build_parser(arguments[:1]).parse_args(arguments)
+        if args.version:
+            from importlib.metadata import version
+
+            print("text-tutor", version("text-tutor"))
+            return 0
+        status: int = import_module(f"{__name__}.{args.command}").run(args)
+        sys.stdout.flush()
+    except TutorError as error:
+        print(f"text-tutor: {printable(str(error), newlines=True)}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader has gone, as `head` does; Python would complain again when it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return status

@@ -1,0 +1,1 @@
+"""Lessons, sessions, grading, progress and review. Knows nothing of screens."""

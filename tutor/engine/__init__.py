@@ -1,0 +1,1 @@
+"""Pipelines, token streams, evaluation, verdicts and the cache. Knows nothing of lessons."""

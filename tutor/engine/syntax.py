@@ -1,0 +1,127 @@
+"""The text of pipelines, splits and probes. It is parsed, and nothing in it is evaluated."""
+
+import ast
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from tutor.errors import TutorError
+
+MAX_LENGTH = 100_000
+
+
+class Step(Struct, frozen=True):
+    """A name and its literal arguments. A list as a value is a grid."""
+
+    name: str
+    options: dict[str, Any] = {}
+    arguments: tuple[Any, ...] = ()
+
+    def __str__(self) -> str:
+        parts = [*map(literal, self.arguments)]
+        parts += [f"{name}={literal(value)}" for name, value in self.options.items()]
+        return f"{self.name}({', '.join(parts)})" if parts else self.name
+
+
+class Probe(Struct, frozen=True):
+    """A question about an experiment: `[vary(...).][arm.]name[(arguments)]`."""
+
+    call: Step
+    arm: str | None = None
+    changes: dict[str, Any] = {}
+
+
+def literal(value: object) -> str:
+    """A value as pipelines write it: its repr, with double quotes where they need no escape."""
+    if isinstance(value, str) and not {"'", '"'} & set(value):
+        return f'"{repr(value)[1:-1]}"'
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    return repr(value)
+
+
+def format_pipeline(steps: Iterable[Step]) -> str:
+    return " | ".join(map(str, steps))
+
+
+def parse_pipeline(text: str) -> tuple[Step, ...]:
+    node = _expression(text, "pipeline", "lowercase | count(min_df=5)")
+    nodes = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
+        nodes.append(node.right)
+        node = node.left
+    return tuple(_step(each) for each in [node, *reversed(nodes)])
+
+
+def parse_call(text: str, what: str, example: str) -> Step:
+    return _step(_expression(text, what, example))
+
+
+def parse_literal(text: str) -> Any:
+    return _literal(_expression(text, "value", '5, 0.1, "porter" or (1, 2)'), "")
+
+
+def parse_probe(text: str) -> Probe:
+    node = _expression(text, "probe", 'a.idf("salt")')
+    chain: list[Step] = []
+    while isinstance(target := node.func if isinstance(node, ast.Call) else node, ast.Attribute):
+        name = ast.Name(target.attr)
+        is_call = isinstance(node, ast.Call)
+        chain.append(_step(ast.Call(name, node.args, node.keywords) if is_call else name))  # type: ignore[attr-defined]
+        node = target.value
+    call, *prefix = [*chain, _step(node)]
+    changes = prefix.pop().options if prefix and prefix[-1].name == "vary" else {}
+    if len(prefix) > 1 or any(len(str(step)) > 1 for step in prefix):
+        raise TutorError(f"Cannot read the probe '{text}'. Write one like a.features or gap.")
+    return Probe(call, prefix[0].name if prefix else None, changes)
+
+
+def _expression(text: str, what: str, example: str) -> ast.expr:
+    if not text.strip():
+        raise TutorError(f"The {what} is empty. Write one like: {example}")
+    if len(text) > MAX_LENGTH:
+        raise TutorError(f"The {what} is longer than the limit of {MAX_LENGTH:,} characters.")
+    import warnings
+
+    try:
+        # "\w+" in a pattern is an invalid escape to Python, but means what the learner wants.
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(" ".join(text.strip().split("\n")), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        cause = getattr(error, "msg", "it is nested too deeply")
+        raise TutorError(
+            f"Cannot read the {what} '{text}': {cause}. Write one like: {example}"
+        ) from None
+
+
+def _step(node: ast.expr) -> Step:
+    if isinstance(node, ast.Name):
+        return Step(node.id)
+    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
+        raise TutorError(
+            f"'{ast.unparse(node)}' is not a step. Steps look like count or count(min_df=5), "
+            "and are joined by |."
+        )
+    options: dict[str, Any] = {}
+    for keyword in node.keywords:
+        if keyword.arg is None or keyword.arg in options:
+            raise TutorError(f"Give each option of {node.func.id} once, as name=value.")
+        options[keyword.arg] = _literal(keyword.value, f"{keyword.arg}=")
+    return Step(node.func.id, options, tuple(_literal(each, "") for each in node.args))
+
+
+def _literal(node: ast.expr, prefix: str) -> Any:
+    try:
+        return ast.literal_eval(node)
+    except (ValueError, TypeError):
+        text = ast.unparse(node)
+        if not isinstance(node, ast.Name):
+            fix = "Use a number, a quoted string, True, False, None, a tuple or a list."
+        elif text.capitalize() in ("True", "False", "None"):
+            fix = f"Write {prefix}{text.capitalize()}."
+        else:
+            fix = f'Put words in quotes: {prefix}"{text}".'
+        raise TutorError(f"{prefix}{text} is not a plain value. {fix}") from None

@@ -1,0 +1,82 @@
+"""Where things are kept, and the limits that a site or a learner can set.
+
+A setting comes from the variable `TEXT_TUTOR_<NAME>`, or else from `settings.toml` in the user's
+configuration folder, the install's `etc/text-tutor` or the machine's configuration folder.
+"""
+
+import os
+import sys
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import msgspec
+import platformdirs
+
+from tutor.errors import TutorError, UnknownNameError
+
+APP = "text-tutor"
+
+
+class Settings(msgspec.Struct, frozen=True):
+    site: str = ""
+    """The teacher's folder: datasets, lessons, a playlist and a shared cache."""
+    cache_mb: float = 200
+    """The size cap of the personal cache."""
+    processes: int = 4
+    """The most processes that one job computes in."""
+    idle_seconds: float = 60
+    """How long a worker with nothing to do stays alive."""
+    patience_seconds: float = 60
+    """How long a plugin may go without any progress before it counts as hung."""
+
+
+def settings_files() -> list[Path]:
+    """The files that are read, the most binding last."""
+    folders = (
+        platformdirs.site_config_path(APP),
+        Path(sys.prefix, "etc", APP),
+        platformdirs.user_config_path(APP),
+    )
+    return [folder / "settings.toml" for folder in folders]
+
+
+@cache
+def _read(path: Path) -> dict[str, object]:
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError) as error:
+        raise TutorError(f"Cannot read the settings in {path}: {error}") from None
+    for name in values.keys() - Settings.__struct_fields__:
+        raise UnknownNameError("setting", name, Settings.__struct_fields__, f"in {path}")
+    return values
+
+
+def settings() -> Settings:
+    values: dict[str, object] = {}
+    for path in settings_files():
+        values |= _read(path)
+    for name in Settings.__struct_fields__:
+        if value := os.environ.get(f"TEXT_TUTOR_{name.upper()}"):
+            values[name] = value
+    try:
+        return msgspec.convert(values, Settings, strict=False)
+    except msgspec.ValidationError as error:
+        raise TutorError(f"A TEXT_TUTOR_ variable or settings.toml is wrong: {error}") from None
+
+
+def data_dir() -> Path:
+    """Progress, history and added datasets: what must never be lost."""
+    return platformdirs.user_data_path(APP)
+
+
+def cache_dir() -> Path:
+    """What can be computed again."""
+    return platformdirs.user_cache_path(APP)
+
+
+def site_dir() -> Path | None:
+    site = settings().site
+    return Path(site).expanduser() if site else None
