@@ -1,0 +1,176 @@
+"""What a session hands to a face. A face draws these records, and never computes or grades.
+
+A field typed `Markdown` is CommonMark in which every computed value is already escaped. Any other
+string is plain text, and may be a learner's own.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tutor.course.pending import Pending
+from tutor.engine.figures import Figure, Lines
+from tutor.engine.records import Experiment
+
+Markdown = str
+Confidence = Literal["guess", "fairly_sure", "certain"]
+CONFIDENCES: dict[Confidence, str] = {
+    "guess": "a guess",
+    "fairly_sure": "fairly sure",
+    "certain": "certain",
+}
+Mark = Literal["right", "fair", "wrong", "skipped"]
+"""`fair` is a prediction that the run cannot tell from the right one. It is never an error."""
+
+
+class Choice(Struct, frozen=True):
+    key: str
+    label: str
+
+
+class Choose(Struct, frozen=True):
+    """Answer with one choice's key. Its label, or the start of either, will do too."""
+
+    choices: tuple[Choice, ...]
+
+
+class Type(Struct, frozen=True):
+    """Answer with typed text. `prompt` says what kind, as in "a number, to within 10%"."""
+
+    prompt: str
+
+
+class Order(Struct, frozen=True):
+    """Answer with every item's key, the highest first, joined by spaces: "b a c"."""
+
+    items: tuple[Choice, ...]
+
+
+class Trial(Struct, frozen=True):
+    """A pipeline that the learner tried on the development set, and its score there."""
+
+    pipeline: str
+    score: float
+    text: str
+
+
+class Challenge(Struct, frozen=True):
+    """Try pipelines, from `start` on; then answer with a number and one of the `trials`."""
+
+    start: str
+    prompt: str
+    trials: tuple[Trial, ...] = ()
+
+
+Form = Choose | Type | Order | Challenge
+
+
+class Reading(Struct, frozen=True):
+    """Something to read and look at. Nothing is graded."""
+
+    text: Markdown
+    figures: tuple[Figure, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Asking(Struct, frozen=True, kw_only=True):
+    """A question that waits for a prediction. Show `setup`, `figures`, `question`, then `form`."""
+
+    id: str
+    question: Markdown
+    form: Form
+    setup: Lines | None = None
+    """The data, pipelines, model and split, in a few lines."""
+    figures: tuple[Figure, ...] = ()
+    hints: tuple[Markdown, ...] = ()
+    """Those given so far."""
+    hints_left: int = 0
+    inspections: tuple[str, ...] = ()
+    """What `Session.inspect` can open before the learner answers."""
+
+
+class Reveal(Struct, frozen=True, kw_only=True):
+    """What happened. Show `headline` and `remark`, `figures`, `explanation`, then `notes`."""
+
+    id: str
+    headline: str
+    """As in "You said FEWER. It is FEWER."."""
+    remark: str
+    """The mark in words, as in "Right."."""
+    mark: Mark
+    said: str
+    """Empty after a skip."""
+    actual: str
+    outcome: str
+    """The computed outcome as a key, such as "fewer" or "too_close"."""
+    confidence: Confidence | None = None
+    figures: tuple[Figure, ...] = ()
+    explanation: Markdown = ""
+    notes: tuple[str, ...] = ()
+    details: tuple[Figure, ...] = ()
+    """For the details key, with `question` and `setup`."""
+    question: Markdown = ""
+    setup: Lines | None = None
+    experiment: Experiment | None = None
+    """For the lab and code keys. None when nothing was run."""
+    cached: bool = False
+    seconds: float = 0
+
+
+class Waiting(Struct, frozen=True):
+    """The page is being computed. When `work.ready` is done, ask for the page again."""
+
+    work: Pending[object]
+    said: str = ""
+    """The prediction that has been made, if this wait is for its reveal."""
+
+
+class Trouble(Struct, frozen=True):
+    """The work failed or was cancelled. Nothing is lost: `retry`, or go `back` or `forward`."""
+
+    message: str
+    cancelled: bool = False
+
+
+class Finished(Struct, frozen=True, kw_only=True):
+    """The page after the last step."""
+
+    title: str
+    summary: str
+    """One kind sentence on how the predictions went."""
+    marks: dict[Mark, int]
+    surprises: tuple[tuple[Markdown, str], ...] = ()
+    """The question and the headline of each prediction that missed."""
+
+
+Page = Reading | Asking | Reveal | Waiting | Trouble | Finished
+
+
+class Position(Struct, frozen=True):
+    """Counted from 1. `question` is the current or latest question, and 0 before the first."""
+
+    step: int
+    steps: int
+    question: int
+    questions: int
+
+
+class Listing(Struct, frozen=True, kw_only=True):
+    """A lesson as the home screen and `lessons` show it."""
+
+    name: str
+    """Its id."""
+    number: int | None
+    title: str
+    summary: str
+    minutes: int
+    core: bool
+    builds_on: tuple[str, ...]
+    concepts: tuple[str, ...]
+    pack: str
+    path: str
+    questions: int
+    answered: int
+    status: Literal["new", "started", "done"]
+    problem: str = ""
+    """Why it cannot be played: a fault in its header, or what to install."""
