@@ -1,0 +1,33 @@
+from typing import Any, Literal
+
+from tutor import Model, hookimpl
+
+from ._checks import check_c
+
+
+def logreg(
+    C: float = 1.0,
+    max_iter: int = 1000,
+    class_weight: Literal["balanced"] | None = None,
+) -> Any:
+    """Logistic regression: learn a weight for each column, and add them up.
+
+    A document's score for a class is the sum of its cells times their weights. A penalty on large
+    weights, called regularisation, keeps the model from relying on words that it saw only once
+    or twice. Try several strengths at once with logreg(C=[0.1, 1, 10]).
+
+    C: the smaller it is, the stronger the penalty
+    max_iter: the most steps that the search for the weights may take
+    class_weight: "balanced" makes a rare class count as much as a common one
+    """
+    from sklearn.linear_model import LogisticRegression
+
+    check_c(C)
+    model = LogisticRegression(solver="lbfgs", max_iter=max_iter, class_weight=class_weight)
+    # scikit-learn 1.10 replaces C by its inverse, alpha.
+    return model.set_params(**({"alpha": 1 / C} if hasattr(model, "alpha") else {"C": C}))
+
+
+@hookimpl
+def register_models() -> list[Model]:
+    return [Model(logreg, ignores_empty_columns=True)]

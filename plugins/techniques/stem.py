@@ -1,0 +1,45 @@
+import functools
+from typing import Any, Literal
+
+from tutor import Technique, hookimpl
+
+Language = Literal[
+    "arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian", "italian",
+    "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish",
+]  # fmt: skip
+
+
+def stem(
+    word: str,
+    algorithm: Literal["porter", "snowball", "lancaster"] = "porter",
+    language: Language = "english",
+) -> str:
+    """Cut the endings off words by rule.
+
+    "connected" and "connection" both become "connect", and share a column. A stemmer has no
+    dictionary: a stem need not be a word ("poni"), and irregular forms ("ran") are missed. These
+    are NLTK's stemmers, which also lowercase.
+
+    algorithm: "porter" is the classic, "snowball" its revision, and "lancaster" cuts deepest
+    language: the language of the Snowball stemmer
+    """
+    return str(_stemmer(algorithm, language).stem(word))
+
+
+@functools.cache
+def _stemmer(algorithm: str, language: str) -> Any:
+    from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
+
+    if algorithm == "snowball":
+        return SnowballStemmer(language)
+    if language != "english":
+        raise ValueError(
+            f"The {algorithm.title()} stemmer knows English endings only. "
+            f'Write stem(algorithm="snowball", language="{language}").'
+        )
+    return PorterStemmer() if algorithm == "porter" else LancasterStemmer()
+
+
+@hookimpl
+def register_techniques() -> list[Technique]:
+    return [Technique(stem, "word", example="the ponies ran and kept running happily")]

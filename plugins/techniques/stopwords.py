@@ -1,0 +1,62 @@
+import functools
+from pathlib import Path
+from typing import Literal
+
+from tutor import Technique, hookimpl
+
+from ._word_lists import bundled_words, words_in
+
+STOP_LISTS = Path(__file__).parent / "_data" / "stopwords.zip"
+
+Language = Literal[
+    "arabic", "azerbaijani", "bengali", "danish", "dutch", "english", "finnish", "french",
+    "german", "greek", "hungarian", "indonesian", "italian", "kazakh", "nepali", "norwegian",
+    "portuguese", "romanian", "russian", "slovene", "spanish", "swedish", "tajik", "turkish",
+]  # fmt: skip
+
+
+def stopwords(
+    word: str,
+    list: Literal["sklearn", "nltk", "none"] = "sklearn",
+    language: Language = "english",
+    extra: tuple[str, ...] = (),
+    keep: tuple[str, ...] = (),
+    file: Path | None = None,
+) -> str | None:
+    """Drop very common words, such as "the" and "of".
+
+    A stop list is short, so few columns go, but its words are frequent, so documents shrink a
+    lot. Read a list before you trust it: both English ones hold "not". The lists are in lower
+    case, so "The" stays unless `lowercase` comes first.
+
+    list: whose list to start from; "none" leaves only your own words
+    language: the language of NLTK's list
+    extra: more words to drop, such as ("film", "movie")
+    keep: words never to drop, such as ("not", "no")
+    file: a file of more words to drop, one a line
+    """
+    listed = word in _stop_list(list, language) or word in extra
+    if listed or (file is not None and word in words_in(file)):
+        return word if word in keep else None
+    return word
+
+
+@functools.cache
+def _stop_list(name: str, language: str) -> frozenset[str]:
+    if name == "none":
+        return frozenset()
+    if name == "nltk":
+        return bundled_words(STOP_LISTS, f"stopwords/{language}")
+    if language != "english":
+        raise ValueError(
+            "scikit-learn's stop list is English only. "
+            f'Write stopwords(list="nltk", language="{language}").'
+        )
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    return frozenset(ENGLISH_STOP_WORDS)
+
+
+@hookimpl
+def register_techniques() -> list[Technique]:
+    return [Technique(stopwords, "word", example="the soup was not as hot as the plate")]
