@@ -1,0 +1,20 @@
+from tutor import Technique, hookimpl
+
+
+def delimiter(text: str, separator: str = ",") -> list[str]:
+    """Split at a separator, so that a phrase can be one token.
+
+    In a list of ingredients, "soy sauce" is one thing and deserves one column. Spaces around each
+    item are trimmed. Where a field of your own file is a list, its items are joined by "; ", so
+    write delimiter(separator=";").
+
+    separator: the text between two items
+    """
+    if not separator:
+        raise ValueError('The separator is empty. Give the text between two items, such as ",".')
+    return [token for item in text.split(separator) if (token := item.strip())]
+
+
+@hookimpl
+def register_techniques() -> list[Technique]:
+    return [Technique(delimiter, "tokenizer", example="soy sauce, spring onions, rice")]

@@ -1,0 +1,37 @@
+from pathlib import Path
+
+from tutor import Technique, hookimpl
+
+from ._word_lists import bundled_words, words_in
+
+OPINION_LEXICON = Path(__file__).parent / "_data" / "opinion_lexicon.zip"
+POSITIVE = "<POSITIVE_WORD>"
+NEGATIVE = "<NEGATIVE_WORD>"
+
+
+def lexicon(word: str, positive: Path | None = None, negative: Path | None = None) -> str:
+    """Replace opinion words by <POSITIVE_WORD> or <NEGATIVE_WORD>.
+
+    A model that has only met "great" can then read "superb", which helps most when there is
+    little training data. With plenty, it does better to learn each word's own strength. The
+    bundled lists are Hu and Liu's opinion lexicon. They hold whole words in lower case, so put
+    `lowercase` before this step and `stem` after it. A word on both lists counts as positive.
+
+    positive: a file of positive words, one a line, in place of the bundled list
+    negative: a file of negative words, one a line, in place of the bundled list
+    """
+    if word in _words(positive, "opinion_lexicon/positive-words.txt"):
+        return POSITIVE
+    if word in _words(negative, "opinion_lexicon/negative-words.txt"):
+        return NEGATIVE
+    return word
+
+
+def _words(file: Path | None, bundled: str) -> frozenset[str]:
+    return bundled_words(OPINION_LEXICON, bundled) if file is None else words_in(file)
+
+
+@hookimpl
+def register_techniques() -> list[Technique]:
+    example = "superb acting in a dull and clumsy story"
+    return [Technique(lexicon, "word", example=example, markers=(POSITIVE, NEGATIVE))]

@@ -1,0 +1,43 @@
+import re
+
+from tutor import Technique, hookimpl
+
+# The default token pattern cuts "isn't" down to "isn". Its "can" and "won" are words of their own.
+NEGATOR = re.compile(
+    r"no|not|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|cant|wont|\w*n['’]t"
+    r"|(?:ai|are|could|did|do|does|had|has|have|is|must|need|should|was|were|would)nt?",
+    re.IGNORECASE,
+)
+CLAUSE_END = re.compile(r"[.,:;!?]+$|^but$", re.IGNORECASE)
+
+
+def negation(tokens: list[str], window: int | None = 3) -> list[str]:
+    """Mark the words after a negation: "not good" is "not good_NEG".
+
+    A bag of words cannot tell "good" from "not good". Marking gives the negated word a column of
+    its own, at far less cost than counting every pair. The marking stops at "but", and at
+    punctuation if the tokenizer keeps it, as `treebank` and `tweet` do. Put this step before
+    `stopwords`, which drops "not".
+
+    window: the most words to mark after each negation; None marks to the end of the clause
+    """
+    if window is not None and window < 1:
+        raise ValueError(f"window={window} marks no word. Use 1 or more, or None for no limit.")
+    marked = []
+    left = 0
+    for token in tokens:
+        if NEGATOR.fullmatch(token):
+            left = window or len(tokens)
+        elif left:
+            end = CLAUSE_END.search(token)
+            left = 0 if end else left - 1
+            # Some tokenizers leave the punctuation on the clause's last word.
+            if not end or end.start():
+                token += "_NEG"
+        marked.append(token)
+    return marked
+
+
+@hookimpl
+def register_techniques() -> list[Technique]:
+    return [Technique(negation, "tokens", example="not very funny but well acted")]

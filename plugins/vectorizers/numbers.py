@@ -1,0 +1,28 @@
+from typing import Any
+
+from tutor import Vectorizer, hookimpl
+
+from ._checks import check_columns
+
+
+def numbers(columns: tuple[str, ...], scale: bool = False) -> Any:
+    """Use numeric columns as they are.
+
+    Numbers need no vectorizing: numbers(columns=("age", "hours_per_week")) is a matrix with those
+    two columns. `gaussian_nb` and `forest` can take it as it is. `logreg` and `svm` penalise
+    every weight alike, so they do better when the columns are scaled to similar sizes.
+
+    columns: the numeric columns to use, such as ("age", "hours_per_week")
+    scale: give each column mean 0 and standard deviation 1 in the training part
+    """
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer, StandardScaler
+
+    check_columns(columns)
+    named = FunctionTransformer(validate=True, feature_names_out=lambda *_: columns)
+    return make_pipeline(named, StandardScaler()) if scale else named
+
+
+@hookimpl
+def register_vectorizers() -> list[Vectorizer]:
+    return [Vectorizer(numbers, reads="columns")]
