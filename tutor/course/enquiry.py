@@ -1,0 +1,183 @@
+"""One question from its asking to its reveal, and one passage, with no engine and no record.
+
+Each step gives the job that it needs, and turns that job's result into a page.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import Struct, structs
+
+from tutor.course import setup
+from tutor.course.kinds import Answer, CurveShape, Fault, Judge, PipelineChallenge
+from tutor.course.lesson import NO_EXPERIMENT, Passage, Question
+from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
+from tutor.course.template import fill, placeholders, substitute
+from tutor.engine.figures import Figure, Groups, Lines
+from tutor.engine.records import Experiment, Job, Result, Value
+from tutor.engine.syntax import parse_probe
+from tutor.errors import TutorError
+
+NO_RESULT = Result({})
+_SCORING = {"score", "scores", "gap", "interval", "leader", "score_verdict", "params", "columns"}
+_REMARKS: dict[Mark, str] = {"right": "Right.", "fair": "A fair call.", "skipped": ""}
+_SURPRISES: dict[Confidence | None, str] = {
+    None: "A surprise, and worth a close look.",
+    "guess": "Now you know.",
+    "fairly_sure": "A surprise, and worth a close look.",
+    "certain": "You were certain, so this one will stick.",
+}
+
+
+class Prediction(Struct, frozen=True):
+    answer: Answer | None
+    """None for a skip."""
+    confidence: Confidence | None = None
+    pipeline: str = ""
+    """The pipeline committed to in a challenge."""
+
+
+def job_of(experiment: Experiment, probes: Iterable[str]) -> Job:
+    return Job(experiment, tuple(dict.fromkeys(probes)))
+
+
+def figures_of(probes: Iterable[str], result: Result) -> tuple[Figure, ...]:
+    figures = []
+    for probe in probes:
+        answer = result.answers[probe]
+        if isinstance(answer, Value):
+            raise TutorError(f"{probe} gives a value, and a figure is needed here.")
+        if not (isinstance(answer, Groups) and not answer.groups and not answer.note):
+            figures.append(answer)
+    return tuple(figures)
+
+
+def passage_job(passage: Passage) -> Job:
+    passage = substitute(passage, passage.let)
+    return job_of(passage.experiment, (*passage.show, *placeholders(passage.text)))
+
+
+def reading(passage: Passage, result: Result) -> Reading:
+    passage = substitute(passage, passage.let)
+    text = fill(passage.text, setup.names(passage.experiment), result)
+    return Reading(text, figures_of(passage.show, result), result.notes if passage.show else ())
+
+
+class Enquiry:
+    """A question with its variables filled in."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = substitute(question, question.let)
+        self.kind, self.experiment = self.question.kind, self.question.experiment
+        self._wording = self.question.question or self.kind.wording(self.experiment)
+        self.inspections = self.kind.inspect if isinstance(self.kind, Fault) else {}
+        self._feedback = self.kind.feedback if isinstance(self.kind, Judge) else {}
+
+    def asking_job(self) -> Job:
+        """What is shown before the prediction. It often has no probes, and then needs no run."""
+        texts = placeholders(self._wording, *self.question.hints)
+        return job_of(self.experiment, (*self.question.given, *texts))
+
+    def asking(self, result: Result, hints: int = 0, trials: tuple[Trial, ...] = ()) -> Asking:
+        form, names = self.kind.form(self.experiment), setup.names(self.experiment)
+        return Asking(
+            id=self.question.id,
+            question=fill(self._wording, names, result),
+            form=structs.replace(form, trials=trials) if isinstance(form, Challenge) else form,
+            setup=self._setup(self.experiment, disguised=isinstance(self.kind, Fault)),
+            figures=figures_of(self.question.given, result),
+            hints=tuple(fill(hint, names, result) for hint in self.question.hints[:hints]),
+            hints_left=max(0, len(self.question.hints) - hints),
+            inspections=tuple(self.inspections),
+        )
+
+    def read(self, text: str) -> Answer:
+        """The learner's answer, or a TutorError that says how to give one."""
+        return self.kind.read(text, self.experiment)
+
+    def reveal_job(self, pipeline: str = "") -> Job:
+        experiment, question = self._run(pipeline), self.question
+        texts = (*question.explain.values(), *self._feedback.values(), self._wording)
+        probes = (
+            *self.kind.asked(experiment),
+            *self._show(experiment),
+            *question.details,
+            *placeholders(*texts, self.kind.account(experiment, "")),
+        )
+        return job_of(experiment, probes)
+
+    def explanation_key(self, outcome: str) -> str | None:
+        """Which of the author's explanations is the one for this outcome."""
+        return next((k for k in self.question.explain if self.kind.explains(k, outcome)), None)
+
+    def reveal(self, prediction: Prediction, result: Result) -> Reveal:
+        experiment, said = self._run(prediction.pipeline), prediction.answer
+        names, actual = setup.names(experiment), self.kind.outcome(experiment, result)
+        mark, more = self.kind.grade(said.key, experiment, result) if said else ("skipped", "")
+        remark = _SURPRISES[prediction.confidence] if mark == "wrong" else _REMARKS[mark]
+        if (key := self.explanation_key(actual.key)) is not None:
+            texts = [self.question.explain[key]]
+        else:
+            texts = [f"{self.kind.account(experiment, actual.key)} {self.question.principle}"]
+        if said and said.key in self._feedback:
+            texts.insert(0, self._feedback[said.key])
+        own = self.kind.figures(experiment, result) if self.question.show is None else ()
+        verb = "The best answer is" if isinstance(self.kind, Judge) else "It is"
+        opening = f"You said {said.words}." if said else "You skipped this one."
+        return Reveal(
+            id=self.question.id,
+            headline=f"{opening} {verb} {actual.words}.",
+            remark=f"{remark} {more}".strip(),
+            mark=mark,
+            said=said.words if said else "",
+            actual=actual.words,
+            outcome=actual.key,
+            confidence=prediction.confidence,
+            figures=(*own, *figures_of(self._show(experiment), result)),
+            explanation="\n\n".join(fill(text, names, result) for text in texts),
+            notes=result.notes,
+            details=figures_of(self.question.details, result),
+            question=fill(self._wording, names, result),
+            setup=self._setup(experiment),
+            experiment=experiment if result.answers and experiment.arms else None,
+            cached=result.cached,
+            seconds=result.seconds,
+        )
+
+    def _run(self, pipeline: str) -> Experiment:
+        if isinstance(self.kind, PipelineChallenge):
+            return self.kind.committed(
+                self.experiment, pipeline or self.experiment.arms[0].pipeline
+            )
+        return self.experiment
+
+    def _show(self, experiment: Experiment) -> tuple[str, ...]:
+        return self.kind.show(experiment) if self.question.show is None else self.question.show
+
+    def _setup(self, experiment: Experiment, disguised: bool = False) -> Lines | None:
+        kind = self.kind
+        if isinstance(kind, Judge):
+            return None
+        scored = (
+            isinstance(kind, Fault)
+            or (isinstance(kind, CurveShape) and kind.of != "features")
+            or any(parse_probe(probe).call.name in _SCORING for probe in kind.asked(experiment))
+        )
+        if not scored and experiment.model != NO_EXPERIMENT.model:
+            # A model's weights and posteriors are asked about too; counts never depend on one.
+            scored = not all(map(is_count, kind.asked(experiment)))
+        dev = kind.dev_data if isinstance(kind, PipelineChallenge) else None
+        return setup.describe(experiment, scored=scored, disguised=disguised, dev=dev)
+
+
+def is_count(probe: str) -> bool:
+    """Whether the probe is known to need no model and no split, and so no seed of its own."""
+    parsed = parse_probe(probe)
+    if parsed.call.name == "curve_shape":
+        return parsed.call.options.get("of") == "features" and "sample" not in parsed.call.arguments
+    return parsed.call.name in _COUNTS and not {"sample", "data"} & parsed.changes.keys()
+
+
+_COUNTS = {
+    *("features", "features_verdict", "feature_change", "documents", "nonzeros", "tokens"),
+    *("density", "names", "becomes", "cell", "idf", "df"),
+}

@@ -1,0 +1,158 @@
+"""A learner's progress: this process's own file, merged with every other in the profile's folder.
+
+No file has two writers, so nothing needs a lock, which NFS could not be trusted to honour.
+"""
+
+import os
+import re
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import structs
+
+from tutor.course import logfile
+from tutor.course.records import Place, Record
+from tutor.errors import TutorError
+from tutor.settings import data_dir
+
+R = TypeVar("R", bound=Record)
+DEFAULT_PROFILE = "default"
+_IN_ORDER = attrgetter("at", "id")
+
+
+def profiles() -> list[str]:
+    return sorted(path.name for path in (data_dir() / "progress").glob("*/"))
+
+
+def _new_id() -> str:
+    """Ids rise with real time, which orders records that share an `at`."""
+    return f"{time.time_ns():016x}{os.urandom(6).hex()}"
+
+
+class Journal:
+    def __init__(self, folder: Path | None = None, clock: Callable[[], float] = time.time) -> None:
+        """Without a folder, nothing outlives the object."""
+        self.folder, self.clock = folder, clock
+        self._name = f"{_new_id()}.jsonl"
+        self._by_lesson: defaultdict[str, dict[str, Record]] = defaultdict(dict)
+        self._read_to: dict[str, int] = {}
+        self._ignored = {self._name}
+        self._unsaved: list[Record] = []
+        self._notices: list[str] = []
+        self.refresh()
+
+    @classmethod
+    def open(cls, profile: str = "", clock: Callable[[], float] = time.time) -> "Journal":
+        profile = profile or DEFAULT_PROFILE
+        if not re.fullmatch(r"\w[\w .-]{0,59}", profile):
+            raise TutorError(
+                f"'{profile}' cannot name a profile. Use up to 60 letters, digits, spaces, dots "
+                "and hyphens, starting with a letter or a digit."
+            )
+        return cls(data_dir() / "progress" / profile, clock)
+
+    @property
+    def saved(self) -> bool:
+        """Whether everything that was added is on disk."""
+        return self.folder is not None and not self._unsaved
+
+    def records(self, lesson: str | None = None) -> list[Record]:
+        """Those of one lesson, or of all, the earliest first."""
+        groups = self._by_lesson.values() if lesson is None else [self._by_lesson.get(lesson, {})]
+        return sorted((record for group in groups for record in group.values()), key=_IN_ORDER)
+
+    def add(self, record: R) -> R:
+        """Stamp and save a record. If it cannot be saved there is a notice, and it is kept."""
+        stamped = structs.replace(record, id=_new_id(), at=self.clock())
+        self._keep([stamped])
+        # Losing a place to a power cut costs nothing, and turning a page should not wait on a disk.
+        self._save([stamped], durable=not isinstance(stamped, Place))
+        return stamped
+
+    def merge(self, records: Iterable[Record]) -> int:
+        """Save those of another journal's records that are new here, and count them."""
+        self.refresh()
+        new = {r.id: r for r in records if r.id not in self._by_lesson.get(r.lesson, ())}
+        if new:
+            self._keep(new.values())
+            self._save(list(new.values()), durable=True)
+        return len(new)
+
+    def refresh(self) -> None:
+        """Take in what other processes have written."""
+        if self.folder is None:
+            return
+        try:
+            names = os.listdir(self.folder)  # noqa: PTH208
+        except (FileNotFoundError, NotADirectoryError):
+            return
+        except OSError as error:
+            self._notice(f"Cannot read your progress in {self.folder}: {error.strerror}.")
+            return
+        for name in names:
+            if name.endswith(".jsonl") and name not in self._ignored:
+                self._read(self.folder, name)
+
+    def take_notices(self) -> list[str]:
+        """What the learner should be told, each once."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    def _read(self, folder: Path, name: str) -> None:
+        start = self._read_to.get(name, 0)
+        try:
+            # Opening, unlike a stat, makes NFS look at the server again.
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+                file.seek(start)
+                content = file.readall()
+            if not content:
+                return
+            # A last line without its end may be in mid-write: use it if whole, and read it again.
+            end = content.rfind(b"\n") + 1
+            contents = logfile.decode(content[:end], folder / name)
+            if end < len(content):
+                self._keep(logfile.decode(content[end:], folder / name).records)
+        except (OSError, TutorError) as error:
+            self._ignored.add(name)
+            unread = (
+                isinstance(error, OSError) and f"Cannot read {folder / name}: {error.strerror}."
+            )
+            self._notice(unread or str(error))
+            return
+        self._read_to[name] = start + end
+        self._keep(contents.records)
+        if contents.damaged:
+            self._notice(
+                f"{folder / name} has {contents.damaged:,} damaged "
+                f"line{'s' * (contents.damaged > 1)}. The rest of your progress is intact."
+            )
+
+    def _keep(self, records: Iterable[Record]) -> None:
+        for record in records:
+            self._by_lesson[record.lesson][record.id] = record
+
+    def _save(self, records: list[Record], durable: bool) -> None:
+        if self.folder is None:
+            return
+        was_failing = bool(self._unsaved)
+        self._unsaved += records
+        try:
+            logfile.append(self.folder / self._name, self._unsaved, durable=durable or was_failing)
+        except OSError as error:
+            if durable or not was_failing:
+                self._notice(
+                    f"Your progress is not being saved in {self.folder}: {error.strerror}. "
+                    "You can go on, and it will be saved if that is mended before you quit."
+                )
+        else:
+            self._unsaved = []
+            if was_failing:
+                self._notice("Your progress is being saved again, and nothing was lost.")
+
+    def _notice(self, message: str) -> None:
+        if message not in self._notices:
+            self._notices.append(message)

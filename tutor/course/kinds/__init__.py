@@ -1,0 +1,26 @@
+"""The kinds of question, by the name that a lesson gives in `ask`."""
+
+from tutor.course.kinds.base import Answer, Kind
+from tutor.course.kinds.comparisons import Features, Larger, Rank, Score
+from tutor.course.kinds.options import CurveShape, Fault, Judge, OneOf
+from tutor.course.kinds.typed import Number, PipelineChallenge, Word
+
+__all__ = [
+    "KINDS",
+    "Answer",
+    "CurveShape",
+    "Fault",
+    "Features",
+    "Judge",
+    "Kind",
+    "Larger",
+    "Number",
+    "OneOf",
+    "PipelineChallenge",
+    "Rank",
+    "Score",
+    "Word",
+]
+
+_ALL = (Features, Score, Number, Word, Larger, OneOf, Rank, CurveShape, Fault, PipelineChallenge)
+KINDS: dict[str, type[Kind]] = {str(kind.__struct_config__.tag): kind for kind in (*_ALL, Judge)}

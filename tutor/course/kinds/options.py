@@ -1,0 +1,143 @@
+"""Questions with a list of options: any probe's value, a curve's shape, a fault, a judgement."""
+
+from typing import Any, Literal
+
+from msgspec import field
+
+from tutor.course.kinds.base import Answer, Kind, fits
+from tutor.course.template import value_of, verbatim
+from tutor.engine.records import Experiment, Result
+from tutor.engine.syntax import literal
+from tutor.errors import TutorError
+
+SHAPES = {
+    "rises": "It rises",
+    "falls": "It falls",
+    "flat": "It stays flat",
+    "peak": "It rises, then falls",
+    "valley": "It falls, then rises",
+}
+_MEASURES = {"score": "the score", "gap": "the gap, B - A", "features": "the number of features"}
+
+
+class OneOf(Kind, frozen=True, tag="choice"):
+    probe: str
+    options: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if len(self.options) == 1:
+            raise ValueError("`options` needs two or more entries")
+
+    def asked(self, experiment: Experiment) -> tuple[str, ...]:
+        return (self.probe,)
+
+    def choices(self, experiment: Experiment) -> dict[str, str]:
+        return self.options or {"yes": "Yes", "no": "No"}
+
+    def outcome(self, experiment: Experiment, result: Result) -> Answer:
+        value = value_of(self.probe, result).value
+        found = ("yes" if value else "no") if isinstance(value, bool) else str(value)
+        for key in self.choices(experiment):
+            if fits(key, found):
+                return self._answer(key, experiment)
+        raise TutorError(f"{self.probe} gives '{found}', which is none of the question's options.")
+
+    def explains(self, key: str, outcome: str) -> bool:
+        return key in (outcome, "other")
+
+    def account(self, experiment: Experiment, outcome: str) -> str:
+        return f"On $data, the run gives: {{{self.probe}}}."
+
+    def _answer(self, key: str, experiment: Experiment) -> Answer:
+        return Answer(key, _quoted(self.options[key]) if self.options else key.upper())
+
+
+class Fault(OneOf, frozen=True, tag="fault"):
+    can_vary = False
+    probe: str = "fault"
+    inspect: dict[str, str] = field(default_factory=dict)
+    """The name and the figure probe of each inspection."""
+
+    def __post_init__(self) -> None:
+        if len(self.options) < 2 or not self.inspect:
+            raise ValueError("A fault question needs two or more `options`, and `inspect`")
+
+
+class CurveShape(Kind, frozen=True, tag="curve"):
+    over: str
+    values: tuple[Any, ...]
+    of: Literal["score", "gap", "features"] = "score"
+
+    def __post_init__(self) -> None:
+        if len(self.values) < 3:
+            raise ValueError("`values` needs three or more points")
+
+    def asked(self, experiment: Experiment) -> tuple[str, ...]:
+        return (self._call("curve_shape"),)
+
+    def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
+        return [self.asked(experiment), self.show(experiment)]
+
+    def choices(self, experiment: Experiment) -> dict[str, str]:
+        return SHAPES
+
+    def wording(self, experiment: Experiment) -> str:
+        return f"On $data, as {self._sweep()}, what happens to {_MEASURES[self.of]}?"
+
+    def account(self, experiment: Experiment, outcome: str) -> str:
+        shape = SHAPES.get(outcome, "").removeprefix("It ")
+        measure = _MEASURES[self.of].partition(",")[0]
+        return f"On $data, as {self._sweep()}, {measure} {shape}."
+
+    def show(self, experiment: Experiment) -> tuple[str, ...]:
+        return (self._call("curve"),)
+
+    def _sweep(self) -> str:
+        name = "the training fraction" if self.over == "train" else self.over.rpartition("__")[2]
+        return verbatim(f"{name} goes from {self._points()[0]} to {self._points()[-1]}")
+
+    def _points(self) -> tuple[Any, ...]:
+        return tuple(tuple(v) if isinstance(v, list) else v for v in self.values)
+
+    def _call(self, name: str) -> str:
+        return f"{name}({literal(self.over)}, {literal(self._points())}, of={literal(self.of)})"
+
+    def _answer(self, key: str, experiment: Experiment) -> Answer:
+        return Answer(key, _quoted(SHAPES[key]))
+
+
+class Judge(Kind, frozen=True, tag="judge"):
+    """The one kind with an answer key, for what no run can settle."""
+
+    arms_needed = 0
+    can_vary = False
+    options: dict[str, str]
+    answer: str
+    feedback: dict[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if len(self.options) < 2 or self.answer not in self.options:
+            raise ValueError("`answer` must be the key of one of two or more `options`")
+        if differ := self.feedback.keys() ^ (self.options.keys() - {self.answer}):
+            raise ValueError(
+                f"`feedback` is for each wrong option and no other: see '{min(differ)}'"
+            )
+
+    def asked(self, experiment: Experiment) -> tuple[str, ...]:
+        return ()
+
+    def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
+        return []
+
+    def choices(self, experiment: Experiment) -> dict[str, str]:
+        return self.options
+
+    def outcome(self, experiment: Experiment, result: Result) -> Answer:
+        return self._answer(self.answer, experiment)
+
+    def _answer(self, key: str, experiment: Experiment) -> Answer:
+        return Answer(key, _quoted(self.options[key]))
+
+
+def _quoted(label: str) -> str:
+    return f'"{label.removesuffix(".")}"'

@@ -1,0 +1,195 @@
+"""Questions that take a typed answer: a number, a word, the challenge's test score."""
+
+import re
+
+import msgspec
+from msgspec import structs
+
+from tutor.course.kinds.base import Answer, Kind, arm_titles, bars_of, number_of
+from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
+from tutor.course.pages import Challenge, Form, Mark, Type
+from tutor.course.template import value_of
+from tutor.engine.figures import Figure
+from tutor.engine.records import Arm, Data, Experiment, Result
+from tutor.engine.syntax import literal, parse_probe
+from tutor.errors import TutorError
+
+NOTHING = "nothing"
+_TYPED_NUMBER = re.compile(
+    r"(?i)([-+]?(?:(?:[1-9]\d{0,2}(?:[, _]\d{3})+|\d{1,15})(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?)"
+    r"\s*(%|k|m|)"
+)
+_SCALES = {"%": 0.01, "k": 1e3, "m": 1e6, "": 1}
+_FRACTIONS = ("score", "density", "majority")
+
+
+class Number(Kind, frozen=True, tag="number"):
+    probe: str
+    tolerance: float | str = 0
+    """Absolute, or a share of the true value such as "10%"."""
+    percent: bool = False
+    bounds: tuple[float, float] | None = None
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\d+(\.\d+)?%|\d+(\.\d+)?(e-\d+)?", str(self.tolerance)) or (
+            isinstance(self.tolerance, str) and not self.tolerance.endswith("%")
+        ):
+            raise ValueError('`tolerance` is a number such as 0.02, or a share such as "10%"')
+
+    def asked(self, experiment: Experiment) -> tuple[str, ...]:
+        return (self.probe,)
+
+    def form(self, experiment: Experiment) -> Type:
+        what = "a percentage" if self.percent else "a number"
+        if bounds := self._bounds():
+            what += f" from {self._words(bounds[0])} to {self._words(bounds[1])}"
+        if isinstance(self.tolerance, str):
+            return Type(f"{what}, to within {self.tolerance}")
+        margin = self._words(self.tolerance).replace("%", " either way")
+        return Type(f"{what}, to within {margin}" if self.tolerance else what)
+
+    def read(self, text: str, experiment: Experiment) -> Answer:
+        if match := _TYPED_NUMBER.fullmatch(text.strip().replace("\u2212", "-")):
+            unit = match[2].lower() or ("%" if self.percent else "")
+            number = float(re.sub("[, _]", "", match[1])) * _SCALES[unit]
+            bounds = self._bounds()
+            if not bounds or bounds[0] <= number <= bounds[1]:
+                return Answer(f"{number:.15g}", self._words(number))
+        raise TutorError(f"Type {self.form(experiment).prompt}.")
+
+    def recall(self, key: str, experiment: Experiment) -> Answer:
+        try:
+            return Answer(key, self._words(float(key)))
+        except ValueError:
+            raise TutorError(f"'{key}' is not a number.") from None
+
+    def outcome(self, experiment: Experiment, result: Result) -> Answer:
+        number, text = number_of(self.probe, result), value_of(self.probe, result).text
+        words = f"{number * 100:.3g}%" if self.percent and "%" not in text else text
+        return Answer(f"{number:.15g}", words)
+
+    def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
+        actual = number_of(self.probe, result)
+        margin = self.tolerance
+        if isinstance(margin, str):
+            margin = abs(actual) * float(margin[:-1]) / 100
+        # The slack keeps an answer on the very edge from being lost to rounding.
+        return ("right" if abs(float(key) - actual) <= margin + 1e-9 else "wrong"), ""
+
+    def agrees(self, key: str, experiment: Experiment, result: Result) -> bool:
+        return self.grade(key, experiment, result)[0] == "right"
+
+    def account(self, experiment: Experiment, outcome: str) -> str:
+        return f"On $data, the run gives {{{self.probe}}}."
+
+    def _bounds(self) -> tuple[float, float] | None:
+        return self.bounds or ((0, 1) if parse_probe(self.probe).call.name in _FRACTIONS else None)
+
+    def _words(self, number: float) -> str:
+        return f"{number * 100:,.10g}%" if self.percent else f"{number:,.10g}"
+
+
+class Word(Kind, frozen=True, tag="word"):
+    word: str = ""
+    probe: str = ""
+
+    def __post_init__(self) -> None:
+        if bool(self.word) == bool(self.probe):
+            raise ValueError("Give either `word` or `probe`")
+
+    def asked(self, experiment: Experiment) -> tuple[str, ...]:
+        return (self.probe or self._of_last_arm("becomes", experiment),)
+
+    def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
+        return [(probe,) for probe in self.asked(experiment) + self.show(experiment)]
+
+    def form(self, experiment: Experiment) -> Form:
+        return Type(f"the word or words, or {NOTHING}")
+
+    def read(self, text: str, experiment: Experiment) -> Answer:
+        words = [word.strip("\"'`") for word in re.split(r",?\s+", text.strip())]
+        if not any(words):
+            raise TutorError(f"Type what it becomes, or '{NOTHING}' if it is dropped.")
+        return _words([] if " ".join(words).lower() in (NOTHING, "-") else words)
+
+    def outcome(self, experiment: Experiment, result: Result) -> Answer:
+        value = value_of(self.asked(experiment)[0], result).value
+        return _words(value if isinstance(value, list | tuple) else str(value or "").split())
+
+    def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
+        actual = self.outcome(experiment, result).key
+        # Nobody should lose on the brackets and capitals of a marker such as <POSITIVE_WORD>.
+        if actual.startswith("<") and key.strip("<>").upper() == actual.strip("<>").upper():
+            return "right", ""
+        return super().grade(key, experiment, result)
+
+    def account(self, experiment: Experiment, outcome: str) -> str:
+        return f"The pipeline gives: {{{self.asked(experiment)[0]}}}."
+
+    def show(self, experiment: Experiment) -> tuple[str, ...]:
+        return (self._of_last_arm("trace", experiment),) if self.word else ()
+
+    def _of_last_arm(self, probe: str, experiment: Experiment) -> str:
+        return f"{[*arm_titles(experiment)][-1]}.{probe}({literal(self.word)})"
+
+
+def _words(words: list[str] | tuple[str, ...]) -> Answer:
+    key = " ".join(map(str, words))
+    return Answer(key, f'"{key}"') if key else Answer(NOTHING, NOTHING.upper())
+
+
+class PipelineChallenge(Kind, frozen=True, tag="challenge"):
+    """Arm a is where the learner starts, and arm b is the pipeline that they commit to."""
+
+    can_vary = False
+    dev_data: Data
+    tolerance: float = 0.02
+
+    def trial(self, experiment: Experiment, pipeline: str) -> Experiment:
+        """The experiment that scores a pipeline without touching the test set."""
+        return structs.replace(experiment, arms=(Arm(pipeline),), test_data=self.dev_data)
+
+    def committed(self, experiment: Experiment, pipeline: str) -> Experiment:
+        return structs.replace(experiment, arms=(experiment.arms[0], Arm(pipeline, "yours")))
+
+    def asked(self, experiment: Experiment) -> tuple[str, ...]:
+        return ("score_verdict", "a.score", "b.score", self._on_dev("a"), self._on_dev("b"))
+
+    def form(self, experiment: Experiment) -> Form:
+        return Challenge(experiment.arms[0].pipeline, self._number().form(experiment).prompt)
+
+    def read(self, text: str, experiment: Experiment) -> Answer:
+        return self._number().read(text, experiment)
+
+    def recall(self, key: str, experiment: Experiment) -> Answer:
+        return self._number().recall(key, experiment)
+
+    def outcome(self, experiment: Experiment, result: Result) -> Answer:
+        return Answer(result.value("score_verdict"), value_of("b.score", result).text)
+
+    def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
+        return self._number().grade(key, experiment, result)
+
+    def choices(self, experiment: Experiment) -> dict[str, str]:
+        return SCORE_ACCOUNTS
+
+    def account(self, experiment: Experiment, outcome: str) -> str:
+        return (
+            f"Your pipeline, B, scored {{{self._on_dev('b')}}} on the development set and "
+            "{b.score} on the test set, where A scores {a.score}. "
+        ) + SCORE_ACCOUNTS.get(outcome, "")
+
+    def figures(self, experiment: Experiment, result: Result) -> tuple[Figure, ...]:
+        bars = []
+        for arm, label in arm_titles(experiment).items():
+            bars += [
+                (f"{label}, development", self._on_dev(arm)),
+                (f"{label}, test", f"{arm}.score"),
+            ]
+        return (bars_of(bars, result),)
+
+    def _number(self) -> Number:
+        return Number("b.score", self.tolerance)
+
+    def _on_dev(self, arm: str) -> str:
+        return f"vary(test_data={msgspec.to_builtins(self.dev_data)!r}).{arm}.score"

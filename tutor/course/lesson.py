@@ -1,0 +1,97 @@
+"""A lesson as plain data, whether it was read from a file or built in memory."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from tutor.course.kinds import Kind
+from tutor.engine.records import Data, Experiment
+
+NO_EXPERIMENT = Experiment(Data())
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    """Steps that need a dataset, and what to say in their place when it is not installed."""
+
+    needs: str
+    missing: str
+
+
+class Source(Struct, frozen=True):
+    """Where a step stands in its file."""
+
+    line: int = 0
+    text: str = ""
+
+    def line_of(self, *clues: str) -> int:
+        """The line of the first clue that is there, as a field if it can be, or else the first."""
+        for clue in clues:
+            field = rf"(?m)^[ \t]*(\w+\.)*\"?{re.escape(clue)}\"?[ \t]*[.=]"
+            if match := re.search(field, self.text) or re.search(
+                rf"(?<!\w){re.escape(clue)}(?!\w)", self.text
+            ):
+                return self.line + self.text.count("\n", 0, match.start())
+        return self.line
+
+
+class _Step(Struct, frozen=True, kw_only=True):
+    id: str
+    experiment: Experiment = NO_EXPERIMENT
+    let: dict[str, Any] = {}
+    """Variables, which any of the step's strings may use as `$name`."""
+    part: Part | None = None
+    source: Source = Source()
+
+
+class Passage(_Step, frozen=True, kw_only=True):
+    """A screen of prose, with any figures. Its text is a template."""
+
+    text: str = ""
+    show: tuple[str, ...] = ()
+
+
+class Question(_Step, frozen=True, kw_only=True):
+    """The fields of a `predict` block; docs/lesson-format.md explains them."""
+
+    kind: Kind
+    question: str = ""
+    """Empty for the kind's standard words."""
+    hints: tuple[str, ...] = ()
+    given: tuple[str, ...] = ()
+    show: tuple[str, ...] | None = None
+    details: tuple[str, ...] = ()
+    explain: dict[str, str] = {}
+    """Where none fits the outcome, the kind's account and the principle are shown."""
+    unstable: bool = False
+    concept: str = ""
+    principle: str = ""
+    review: str = ""
+    vary: dict[str, Any] = {}
+    optional: bool = False
+    """Pass it over if the data cannot answer it."""
+
+
+Step = Passage | Question
+
+
+class Header(Struct, frozen=True, kw_only=True):
+    id: str
+    title: str
+    summary: str = ""
+    minutes: int = 0
+    core: bool = False
+    builds_on: tuple[str, ...] = ()
+    concepts: tuple[str, ...] = ()
+    requires: dict[str, str] = {}
+    glossary: dict[str, str] = {}
+
+
+class Lesson(Header, frozen=True, kw_only=True):
+    steps: tuple[Step, ...]
+    path: Path | None = None
+
+    @property
+    def questions(self) -> list[Question]:
+        return [step for step in self.steps if isinstance(step, Question)]

@@ -1,0 +1,68 @@
+"""What is kept of a learner's progress. docs/progress-format.md describes each record."""
+
+from msgspec import Struct
+
+from tutor.course.pages import Confidence, Mark
+
+
+class _Record(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True, gc=False):
+    id: str = ""
+    """Unique across machines. The journal sets it, and `at`."""
+    at: float = 0
+    """Seconds since 1970, UTC."""
+    lesson: str
+    attempt: int = 0
+    step: str = ""
+
+
+class Place(_Record, frozen=True, kw_only=True, tag="place"):
+    """The learner came to this step."""
+
+
+class Hinted(_Record, frozen=True, kw_only=True, tag="hint"):
+    """The learner took one more hint."""
+
+
+class Tried(_Record, frozen=True, kw_only=True, tag="trial"):
+    pipeline: str
+    score: float
+    text: str
+
+
+class Predicted(_Record, frozen=True, kw_only=True, tag="prediction"):
+    kind: str
+    answer: str | None
+    """None for a skip."""
+    said: str = ""
+    confidence: Confidence | None = None
+    pipeline: str = ""
+    hints: int = 0
+
+
+class Revealed(_Record, frozen=True, kw_only=True, tag="reveal"):
+    """Enough for a recap or a class report, with neither the lesson nor a run."""
+
+    prediction: str
+    """The id of the prediction that it grades."""
+    title: str
+    question: str
+    concept: str = ""
+    said: str = ""
+    actual: str
+    outcome: str
+    mark: Mark
+    confidence: Confidence | None = None
+    hints: int = 0
+    headline: str
+    explanation: str = ""
+
+
+class Completed(_Record, frozen=True, kw_only=True, tag="completed"):
+    """The learner reached the end, with every question answered or skipped."""
+
+
+class Restarted(_Record, frozen=True, kw_only=True, tag="restarted"):
+    """A new attempt begins. Earlier ones stay on record."""
+
+
+Record = Place | Hinted | Tried | Predicted | Revealed | Completed | Restarted

@@ -1,0 +1,301 @@
+"""One lesson being played. It knows nothing of screens, and only `wait` blocks on a run.
+
+Commit, then reveal: results stay inside the session until the prediction is in the journal.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from typing import TYPE_CHECKING, Self
+
+from tutor.course.answers import Answers
+from tutor.course.enquiry import NO_RESULT, Enquiry, Prediction, figures_of, passage_job, reading
+from tutor.course.journal import Journal
+from tutor.course.kinds import PipelineChallenge
+from tutor.course.lesson import Lesson, Passage, Question
+from tutor.course.needs import playable_steps
+from tutor.course.pages import Confidence, Page, Position, Reading, Trial, Trouble, Waiting
+from tutor.course.pending import Pending
+from tutor.course.reader import read_lesson
+from tutor.course.records import Place
+from tutor.course.template import escape, value_of
+from tutor.course.work import Work
+from tutor.engine.records import Job, Result
+from tutor.engine.syntax import format_pipeline, parse_pipeline
+from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
+
+if TYPE_CHECKING:
+    from tutor.engine.client import Engine
+
+END = "+end"
+
+
+class Session:
+    def __init__(
+        self,
+        lesson: Lesson,
+        engine: "Engine",
+        journal: Journal | None = None,
+        *,
+        at: str | None = None,
+        replay: bool = False,
+    ) -> None:
+        """Resumes where the journal left off. Without one, nothing is recorded."""
+        self._engine, self._journal = engine, journal or Journal()
+        self._work = Work(engine)
+        self._notices: list[str] = []
+        self._stamp, self._index = _stamp(lesson), -1
+        self._load(lesson)
+        index = None if at is None else self._index_of(at)
+        if replay:
+            self._answers.attempt.restart()
+        self._go(self._resumed() if index is None else index)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._work.clear()
+
+    @property
+    def position(self) -> Position:
+        step = min(self._index + 1, len(self._steps))
+        asked = sum(isinstance(each, Enquiry) for each in self._steps[:step])
+        return Position(step, len(self._steps), asked, len(self.question_ids))
+
+    @property
+    def question_ids(self) -> list[str]:
+        return [step.question.id for step in self._steps if isinstance(step, Enquiry)]
+
+    def page(self) -> Page:
+        """What to show now. Ask again after every action."""
+        step = self._step
+        if step is None:
+            return self._answers.finish([s for s in self._steps if isinstance(s, Enquiry)])
+        try:
+            if isinstance(step, Passage):
+                return self._once_run(passage_job(step), lambda result: reading(step, result))
+            return self._question_page(step)
+        except CancelledError:
+            return Trouble("Stopped. Nothing is lost.", cancelled=True)
+        except TutorError as error:
+            died = isinstance(error, WorkerDiedError)
+            if isinstance(step, Enquiry) and step.question.optional and not died:
+                return Reading(f"This question is passed over. {escape(str(error))}")
+            return Trouble(str(error))
+
+    def wait(self) -> Page:
+        """The page, once it is no longer Waiting."""
+        while isinstance(page := self.page(), Waiting):
+            page.work.ready.result()
+        return page
+
+    def forward(self) -> bool:
+        """Go on, unless a question is open. One that cannot be shown is recorded as a skip."""
+        if self._step is None:
+            return False
+        if enquiry := self._open(self._index):
+            page = self.page()
+            if isinstance(page, Trouble) and page.cancelled:
+                self.retry()
+                return True
+            if not isinstance(page, Trouble | Reading):
+                return False
+            self._answers.add_prediction(enquiry, Prediction(None))
+        self._go(self._index + 1)
+        return True
+
+    def back(self) -> bool:
+        """Go back to reread. The text after an open question may give it away, so it is leapt."""
+        if self._index == 0:
+            return False
+        questions = [i for i in range(self._index) if isinstance(self._steps[i], Enquiry)]
+        self._go(questions[-1] if questions and self._open(questions[-1]) else self._index - 1)
+        return True
+
+    def jump(self, question: str) -> None:
+        self._go(self._index_of(question))
+
+    def replay(self) -> None:
+        """Start again. Earlier attempts stay on record."""
+        self._answers.attempt.restart()
+        self._go(0)
+
+    def reload(self) -> bool:
+        """Reread the file if it has changed, and keep the place. A broken file raises, once."""
+        stamp = _stamp(self.lesson)
+        if self.lesson.path is None or stamp in (self._stamp, None):
+            return False
+        self._stamp = stamp
+        self._load(read_lesson(self.lesson.path))
+        self._work.clear()
+        self._go(self._resumed())
+        return True
+
+    def hint(self) -> bool:
+        """Take the next hint, if there is one."""
+        enquiry = self._open(self._index)
+        if not enquiry or self._answers.hints(enquiry.question.id) >= len(enquiry.question.hints):
+            return False
+        self._answers.add_hint(enquiry.question.id)
+        return True
+
+    def read_answer(self, answer: str, *, pipeline: str = "") -> str:
+        """The answer in words, or a TutorError that says how to give one. Nothing is saved."""
+        enquiry = self._asking()
+        self._tried(enquiry, pipeline)
+        return enquiry.read(answer).words
+
+    def predict(
+        self, answer: str, confidence: Confidence | None = None, *, pipeline: str = ""
+    ) -> None:
+        """Commit. A malformed answer raises a TutorError, and costs nothing."""
+        enquiry = self._asking()
+        self._commit(Prediction(enquiry.read(answer), confidence, self._tried(enquiry, pipeline)))
+
+    def skip(self) -> None:
+        """Go to the reveal without a prediction."""
+        self._commit(Prediction(None))
+
+    def inspect(self, name: str) -> Pending[Reading]:
+        """Open one of a fault question's inspections."""
+        enquiry = self._asking()
+        if name not in enquiry.inspections:
+            raise UnknownNameError("inspection", name, enquiry.inspections)
+        probes = (enquiry.inspections[name],)
+        self._work.forget_failures()
+        task = self._work.task(Job(enquiry.experiment, probes))
+        return Pending(task, lambda result: Reading(escape(name), figures_of(probes, result)))
+
+    def try_pipeline(self, text: str) -> Pending[Trial]:
+        """Score a pipeline on a challenge's development set. `result` adds it to the trials."""
+        enquiry, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
+        if not isinstance(enquiry.kind, PipelineChallenge):
+            raise TutorError("Only a challenge has pipelines to try.")
+        job = Job(enquiry.kind.trial(enquiry.experiment, pipeline), ("a.score",))
+        self._engine.validate(job)
+
+        def finish(result: Result) -> Trial:
+            score = value_of("a.score", result)
+            trial = Trial(pipeline, score.value, score.text)
+            self._answers.add_trial(enquiry.question.id, trial)
+            return trial
+
+        self._work.forget_failures()
+        return Pending(self._work.task(job), finish)
+
+    def cancel(self) -> None:
+        """Stop all work, until the next move or `retry`."""
+        self._work.cancel()
+
+    def retry(self) -> None:
+        self._go(self._index)
+
+    def recompute(self) -> None:
+        """Run this reveal's experiment afresh, whatever the cache holds."""
+        step = self._step
+        if isinstance(step, Enquiry) and (prediction := self._answers.prediction(step)):
+            self._work.recompute(step.reveal_job(prediction.pipeline))
+
+    def take_notices(self) -> list[str]:
+        """What the learner should be told at once, each once."""
+        notices, self._notices = self._notices, []
+        return notices + self._journal.take_notices()
+
+    @property
+    def _step(self) -> Passage | Enquiry | None:
+        return self._steps[self._index] if self._index < len(self._steps) else None
+
+    def _load(self, lesson: Lesson) -> None:
+        steps = playable_steps(lesson, self._engine.manifest())
+        self.lesson, self._answers = lesson, Answers(self._journal, lesson)
+        self._steps = [Enquiry(step) if isinstance(step, Question) else step for step in steps]
+        self._ids = [*(step.id for step in steps), END]
+
+    def _index_of(self, name: str) -> int:
+        if name not in self._ids:
+            raise UnknownNameError("question", name, self.question_ids, "in this lesson")
+        return self._ids.index(name)
+
+    def _resumed(self) -> int:
+        """The latest place that the lesson still has."""
+        places = [place.step for place in self._answers.attempt.find(Place)]
+        return next((self._ids.index(step) for step in reversed(places) if step in self._ids), 0)
+
+    def _go(self, index: int) -> None:
+        moved, self._index = self._index != index, index
+        places = self._answers.attempt.find(Place)
+        if moved or not places or places[-1].step != self._ids[index]:
+            self._answers.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
+        self._work.forget_failures()
+        self._work.prefetch(self._jobs_ahead())
+
+    def _jobs_ahead(self) -> Iterator[Job]:
+        for step in self._steps[self._index :]:
+            if isinstance(step, Passage):
+                yield passage_job(step)
+                continue
+            yield step.asking_job()
+            yield from (Job(step.experiment, (probe,)) for probe in step.inspections.values())
+            # A challenge's test set is not touched until there is a pipeline to test.
+            if not isinstance(step.kind, PipelineChallenge):
+                yield step.reveal_job()
+
+    def _question_page(self, enquiry: Enquiry) -> Page:
+        name, prediction = enquiry.question.id, self._answers.prediction(enquiry)
+        if prediction is None:
+            if enquiry.question.optional:
+                self._work.raise_failure(enquiry.reveal_job())
+            hints, trials = self._answers.hints(name), self._answers.trials(name)
+            return self._once_run(enquiry.asking_job(), lambda r: enquiry.asking(r, hints, trials))
+
+        def reveal(result: Result) -> Page:
+            page = enquiry.reveal(prediction, result)
+            self._answers.add_reveal(enquiry, page)
+            return page
+
+        said = prediction.answer.words if prediction.answer else ""
+        return self._once_run(enquiry.reveal_job(prediction.pipeline), reveal, said)
+
+    def _once_run(self, job: Job, page: Callable[[Result], Page], said: str = "") -> Page:
+        if not job.probes:
+            return page(NO_RESULT)
+        task = self._work.task(job)
+        if task.future.done():
+            return page(task.future.result())
+        return Waiting(Pending(task, lambda _: None), said)
+
+    def _open(self, index: int) -> Enquiry | None:
+        """The question at this index, if it has no prediction yet."""
+        step = self._steps[index] if index < len(self._steps) else None
+        return step if isinstance(step, Enquiry) and not self._answers.prediction(step) else None
+
+    def _asking(self) -> Enquiry:
+        if enquiry := self._open(self._index):
+            return enquiry
+        raise TutorError("No question is open here. A prediction, once made, stands.")
+
+    def _tried(self, enquiry: Enquiry, pipeline: str) -> str:
+        """The pipeline that a challenge's answer commits to."""
+        if not isinstance(enquiry.kind, PipelineChallenge):
+            return ""
+        tried = [trial.pipeline for trial in self._answers.trials(enquiry.question.id)]
+        if pipeline and (text := format_pipeline(parse_pipeline(pipeline))) in tried:
+            return text
+        raise TutorError("Commit to a pipeline that you have tried on the development set.")
+
+    def _commit(self, prediction: Prediction) -> None:
+        if not self._answers.add_prediction(self._asking(), prediction):
+            self._notices.append("You answered this in another terminal first. That one counts.")
+        self._work.forget_failures()
+
+
+def _stamp(lesson: Lesson) -> tuple[int, int] | None:
+    """None also while an editor is replacing the file."""
+    try:
+        status = lesson.path.stat() if lesson.path else None
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if status else None

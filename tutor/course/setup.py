@@ -1,0 +1,65 @@
+"""Says what an experiment is, so that the learner sees the data before being asked about it."""
+
+from pathlib import PurePath
+
+from tutor.engine.figures import Lines
+from tutor.engine.records import Arm, Data, Experiment, arm_name
+from tutor.engine.syntax import literal
+
+_METRICS = {"accuracy": "accuracy", "f1_macro": "macro F1", "f1_weighted": "weighted F1"}
+
+
+def data_name(data: Data) -> str:
+    name = PurePath(data.name).name if data.name else "these documents"
+    return f"a sample of {data.sample:,} from {name}" if data.sample else name
+
+
+def names(experiment: Experiment) -> dict[str, str]:
+    """The variables that every text may use."""
+    arms = {arm_name(i): arm.label or arm_name(i).upper() for i, arm in enumerate(experiment.arms)}
+    return {"data": data_name(experiment.data), **arms}
+
+
+def describe(
+    experiment: Experiment, *, scored: bool, disguised: bool = False, dev: Data | None = None
+) -> Lines:
+    """`scored` adds the model and split. `disguised` shows only the labels of the arms."""
+    lines = _data("Train" if experiment.test_data else "Data", experiment.data)
+    for label, data in (("Dev", dev), ("Test", experiment.test_data)):
+        lines += _data(label, data) if data else []
+    for index, arm in enumerate(experiment.arms):
+        label = arm_name(index).upper() if len(experiment.arms) > 1 else "Steps"
+        lines.append((label, arm.label or "(not shown)" if disguised else _arm(arm)))
+    if scored:
+        parts = [experiment.model, *([] if experiment.test_data else [experiment.split])]
+        parts.append(_METRICS[experiment.metric])
+        if experiment.fit_on == "all":
+            parts.append("steps fitted on all the data")
+        lines.append(("Model", ", ".join(parts)))
+    return Lines(tuple(lines))
+
+
+def _data(label: str, data: Data) -> list[tuple[str, str]]:
+    if data.texts:
+        prefix = "" if label == "Data" else f"{label} "
+        tags = [f" {each}" for each in data.labels] or [""] * len(data.texts)
+        return [
+            (f"{prefix}{number}{tag}", text or "(empty)")
+            for number, (text, tag) in enumerate(zip(data.texts, tags, strict=False), 1)
+        ]
+    words = data_name(data)
+    if data.part:
+        words += f", the part from {data.part[0]:.0%} to {data.part[1]:.0%}"
+    return [(label, words + (", labels shuffled" if data.shuffle_labels else ""))]
+
+
+def _arm(arm: Arm) -> str:
+    words = f"{arm.label}: {arm.pipeline}" if arm.label else arm.pipeline
+    changes = ", ".join(f"{key}={_change(value)}" for key, value in arm.changes.items())
+    return f"{words}, with {changes}" if changes else words
+
+
+def _change(value: object) -> str:
+    if isinstance(value, dict):
+        return data_name(Data(value.get("name", ""), sample=value.get("sample")))
+    return literal(value)
