@@ -23,8 +23,3 @@ def check_limits(min_df: float, max_df: float, max_features: int | None) -> None
         )
     if max_features is not None and max_features < 1:
         raise ValueError(f"max_features={max_features} leaves no column. None keeps them all.")
-
-
-def check_columns(columns: tuple[str, ...]) -> None:
-    if not columns:
-        raise ValueError('Name at least one numeric column, as in columns=("age",).')

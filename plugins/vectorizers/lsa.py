@@ -12,7 +12,7 @@ def lsa(
     max_df: int | float = 1.0,
     max_features: int | None = None,
     sublinear_tf: bool = False,
-    random_state: int = 0,
+    random_state: int | None = None,
 ) -> Any:
     """Squeeze TF-IDF into a few dense dimensions: latent semantic analysis.
 
@@ -26,7 +26,7 @@ def lsa(
     max_df: drop words in more documents than this; 1 is one document, 1.0 is all
     max_features: keep only this many of the most frequent words
     sublinear_tf: use 1 + ln(tf), so that repeats count for less
-    random_state: the seed of the search for the dimensions
+    random_state: the seed of the search for the dimensions; None uses the experiment's
     """
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.pipeline import make_pipeline

@@ -2,25 +2,21 @@ from typing import Any
 
 from tutor import Vectorizer, hookimpl
 
-from ._checks import check_columns
 
-
-def numbers(columns: tuple[str, ...], scale: bool = False) -> Any:
+def numbers(columns: tuple[str, ...] = (), scale: bool = False) -> Any:
     """Use numeric columns as they are.
 
     Numbers need no vectorizing: numbers(columns=("age", "hours_per_week")) is a matrix with those
     two columns. `gaussian_nb` and `forest` can take it as it is. `logreg` and `svm` penalise
     every weight alike, so they do better when the columns are scaled to similar sizes.
 
-    columns: the numeric columns to use, such as ("age", "hours_per_week")
+    columns: the numeric columns to use, such as ("age", "hours_per_week"); by default, all
     scale: give each column mean 0 and standard deviation 1 in the training part
     """
-    from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
-    check_columns(columns)
-    named = FunctionTransformer(validate=True, feature_names_out=lambda *_: columns)
-    return make_pipeline(named, StandardScaler()) if scale else named
+    # The transformer is handed only the columns that were named.
+    return StandardScaler() if scale else FunctionTransformer(feature_names_out="one-to-one")
 
 
 @hookimpl
