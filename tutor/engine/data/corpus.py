@@ -1,0 +1,129 @@
+"""A table with its columns chosen becomes a corpus, with a note for whatever was left out."""
+
+import math
+from collections.abc import Sequence
+from itertools import compress
+from unicodedata import normalize
+
+from tutor.api import Corpus
+from tutor.engine.data.cells import fold, labels_of, numbers_of, text_of, texts_of
+from tutor.engine.data.choose import NONE, is_continuous, listed
+from tutor.engine.data.profile import Profile
+from tutor.engine.data.table import Table, at, counted, quoted, some
+from tutor.errors import TutorError
+
+
+def _texts(table: Table, column: int, notes: list[str]) -> list[str]:
+    raw = texts_of(table.columns[column])
+    # A tokenizer splits a word at an accent that is stored as a character of its own.
+    texts = [text if text.isascii() else normalize("NFC", text) for text in raw]
+    if texts != raw:
+        changed = sum(a != b for a, b in zip(texts, raw, strict=True))
+        notes.append(f"Joined accents to their letters (NFC) in {counted(changed, 'document')}.")
+    return texts
+
+
+def _described(table: Table, columns: Sequence[int]) -> list[str]:
+    """Rows without a text, spelt out so that they can be shown and told apart."""
+    parts = [[f"{table.names[i]} {t.strip()}" for t in texts_of(table.columns[i])] for i in columns]
+    return ["; ".join(row) for row in zip(*parts, strict=True)]
+
+
+def _labels(table: Table, column: int, notes: list[str]) -> list[str] | None:
+    cells, name = table.columns[column], quoted(table.names[column])
+    fix = f"Choose another with --label-column, or give --label-column {NONE} to go without labels."
+    if list in set(map(type, cells)):
+        for place, cell in zip(table.places, cells, strict=True):
+            if isinstance(cell, list) and len(cell) > 1:
+                raise TutorError(
+                    f"{table.unit} {place} has several labels in column {name} "
+                    f"({quoted(text_of(cell))}), and a document can have only one. {fix}"
+                )
+    labels, replaced = labels_of(cells)
+    classes = [label for label in dict.fromkeys(labels) if label]
+    if classes and is_continuous(classes, len(labels)):
+        raise TutorError(
+            f"the label column {name} is continuous: it has {len(classes):,} different numbers "
+            f"({some(classes, 3)}), not a few classes. Group them into classes in the file. {fix}"
+        )
+    if replaced:
+        pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in replaced.items()]
+        notes.append(f"Read labels that differ only in spelling as one: {some(pairs)}.")
+    return labels if classes else None
+
+
+def _numbers(table: Table, column: int, keep: list[bool], notes: list[str]) -> list[float]:
+    cells, name = list(compress(table.columns[column], keep)), quoted(table.names[column])
+    numbers, doubtful = numbers_of(cells)
+    if doubtful:
+        notes.append(
+            f"In column {name}, read {quoted(doubtful)} as {numbers[cells.index(doubtful)]:g}. "
+            "If that is wrong, write the numbers with a decimal point and no grouping."
+        )
+    if math.isnan(sum(numbers)):
+        places = compress(table.places, keep)
+        gaps = [place for place, n in zip(places, numbers, strict=True) if math.isnan(n)]
+        notes.append(f"Column {name} has no number in {at(table.unit, gaps)}.")
+    return numbers
+
+
+def _spilt(table: Table, profiles: Sequence[Profile], text: int) -> list[str]:
+    """A note on text that has run on into columns without names."""
+    unnamed = [
+        table.columns[i]
+        for i, column in enumerate(profiles)
+        if i > text and column.sparse and table.names[i] == str(i + 1)
+    ]
+    rows = zip(table.places, zip(*unnamed, strict=True), strict=False)
+    places = [place for place, cells in rows if any(cells)]
+    return [f"Ignored cells in unnamed columns ({at(table.unit, places)})."] if places else []
+
+
+def corpus_of(
+    table: Table, profiles: Sequence[Profile], text: int | None, label: int | None
+) -> Corpus:
+    notes = list(table.notes)
+    others = [i for i, column in enumerate(profiles) if column.filled and i not in (text, label)]
+    numeric = [i for i in others if profiles[i].numeric]
+    if text is not None:
+        texts = _texts(table, text, notes)
+        notes += _spilt(table, profiles, text)
+        chosen = f"text from {quoted(table.names[text])}"
+    elif numeric:
+        texts = _described(table, others)
+        chosen = f"no text, numbers from {listed(table.names, numeric)}"
+    else:
+        raise TutorError(
+            "no column looks like text. Name one with --text-column: "
+            f"{listed(table.names, range(len(table.names)))}."
+        )
+    labels = None if label is None else _labels(table, label, notes)
+    if label is None or labels is None:
+        chosen += ", no labels"
+    else:
+        chosen += f", labels from {quoted(table.names[label])}"
+
+    keep = [True] * len(texts)
+    for what, cells in (("text", texts), ("label", labels or ())):
+        empty = [i for i, cell in enumerate(cells) if (not cell or cell.isspace()) and keep[i]]
+        if empty:
+            where = at(table.unit, [table.places[i] for i in empty])
+            notes.append(f"Left out {counted(len(empty), 'row')} with no {what} ({where}).")
+        for i in empty:
+            keep[i] = False
+    count = sum(keep)
+    if not count:
+        raise TutorError(f"it has no row to use, with {chosen}. {' '.join(notes)}")
+
+    columns = {}
+    for i in numeric:
+        # Exported rows have the keys text and label beside the numbers.
+        name = table.names[i] + "_number" * (fold(table.names[i]) in ("text", "label"))
+        columns[name] = _numbers(table, i, keep, notes)
+    left_out = f"{len(keep) - count:,}" if count < len(keep) else "none"
+    return Corpus(
+        texts=list(compress(texts, keep)),
+        labels=None if labels is None else list(compress(labels, keep)),
+        columns=columns,
+        notes=(f"Read {counted(len(keep), 'row')} and left out {left_out}: {chosen}.", *notes),
+    )

@@ -1,0 +1,204 @@
+"""CSV, TSV and plain lines: finds the separator, and keeps a stray quote from eating rows."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+
+from msgspec import Struct
+
+from tutor.engine.data.grid import TOP, Layout, Row, blank_note, find_layout, fits, table_of
+from tutor.engine.data.profile import is_known_name
+from tutor.engine.data.table import MAX_BYTES, MAX_DOCUMENTS, Table, at, check_documents, quoted
+from tutor.engine.data.unpack import as_text
+from tutor.errors import TutorError
+
+_SEPARATORS = "\t;|,"
+_USUAL = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
+_NO_SEPARATOR = "\uffff"
+
+
+class Dialect(Struct, frozen=True):
+    separator: str
+    spaced: bool = False
+    """Whether a space follows each separator."""
+
+    def split(self, line: str) -> Row:
+        """One line's cells, where a quote counts only if it encloses a whole cell."""
+        mark, space = re.escape(self.separator), " *" if self.spaced else ""
+        cell = rf'{space}(?:"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}'
+        found = re.findall(cell, line.rstrip("\n") + self.separator)
+        return [enclosed.replace('""', '"') or bare for enclosed, bare in found]
+
+    def records(self, lines: Sequence[str]) -> Iterator[tuple[int, Row]]:
+        """Each row, after the number of the line on which it ends."""
+        done = 0
+        while done < len(lines):
+            start = done
+            reader = csv.reader(
+                map(lines.__getitem__, range(start, len(lines))),
+                delimiter=self.separator,
+                skipinitialspace=self.spaced,
+                strict=True,
+            )
+            try:
+                for row in reader:
+                    done = start + reader.line_num
+                    yield done, row
+            except csv.Error:
+                done += 1
+                yield done, self.split(lines[done - 1])
+
+
+def _score(lines: Sequence[str], separator: str, suffix: str) -> float:
+    """How well the separator explains the lines; 0 if it does not."""
+    rows = [row for _, row in Dialect(separator).records(lines) if "".join(row).strip()]
+    titles = next((i for i, row in enumerate(rows) if len(row) > 1), len(rows))
+    widths = Counter(len(row) for row in rows[titles:])
+    if titles > min(TOP, widths.total()) or not widths:
+        return 0
+    if titles == 1 and is_known_name(rows[0][0]) and not any(map(is_known_name, rows[1])):
+        return 0  # The header of a single column.
+    named = any(is_known_name(cell) for cell in rows[titles]) and all(
+        len(cell.split()) <= 3 for cell in rows[titles]
+    )
+    split = 1 - widths[1] / widths.total()
+    even = max(count for width, count in widths.items() if width > 1) / widths.total()
+    if suffix == ".txt":
+        # Sentences have commas, so a text file is a table only on good evidence.
+        if not (named and split > 0.8) and not (separator == "\t" and even > 0.9):
+            return 0
+    elif split < 0.8 and not named:
+        return 0
+    return split + even + named - titles / 100 + (separator == _USUAL.get(suffix)) / 1000
+
+
+def _dialect(lines: list[str], suffix: str) -> Dialect | None:
+    if declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', lines[0], re.IGNORECASE):
+        lines[0] = "\n"
+        return Dialect(declared[1])
+    head = lines[:300]
+    scores = {separator: _score(head, separator, suffix) for separator in _SEPARATORS}
+    separator = max(scores, key=scores.__getitem__)
+    if not scores[separator]:
+        return None
+    rows = [row for _, row in Dialect(separator).records(head) if len(row) > 1]
+    return Dialect(separator, all(row[1].startswith(" ") for row in rows if row[1]))
+
+
+def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
+    """The row with its surplus cells put back into its text, if the other cells then fit."""
+    surplus = len(row) - layout.width
+    if surplus <= 0:
+        return row
+    if not "".join(row[layout.width :]).strip():
+        return row[: layout.width]
+    prose = [i for i, column in enumerate(layout.profiles) if column.prose and not column.sparse]
+    if len(prose) != 1:
+        return None
+    start, end = prose[0], prose[0] + surplus + 1
+    glue = dialect.separator + " " * dialect.spaced
+    joined = [*row[:start], glue.join(row[start:end]), *row[end:]]
+    # Cells that fit as they stand may be a column that the header does not name.
+    if end < len(row) and fits(row[start + 1 :], layout.profiles[start + 1 :]):
+        return None
+    return None if fits(joined, layout.profiles) is False else joined
+
+
+def _swallowed(lines: Sequence[str], layout: Layout, dialect: Dialect) -> dict[int, Row]:
+    """The rows, by offset, if these lines are whole rows that two stray quotes made into one."""
+    rows = {}
+    for offset, line in enumerate(lines):
+        if line.strip():
+            cells = dialect.split(line)
+            row = _rejoin(cells, layout, dialect)
+            if row is None or len(row) < layout.width or not fits(row, layout.profiles):
+                return {}
+            rows[offset] = cells
+    return rows
+
+
+def _mend(rows: list[Row], places: list[int], layout: Layout, dialect: Dialect) -> tuple[str, ...]:
+    """Bring every row down to the table's width, and say what that took."""
+    if max(map(len, rows)) <= layout.width:
+        return ()
+    mended = []
+    for index in range(layout.start, len(rows)):
+        if len(row := rows[index]) > layout.width:
+            whole = _rejoin(row, layout, dialect)
+            if whole is None:
+                raise TutorError(
+                    f"line {places[index]} has {len(row)} cells where the table has "
+                    f"{layout.width}: {quoted(dialect.separator.join(row), 60)}. Put double "
+                    f"quotes round a cell that holds {dialect.separator!r}, or name every column."
+                )
+            rows[index] = whole
+            if whole != row[: layout.width]:
+                mended.append(places[index])
+    note = f"Took an unquoted {dialect.separator!r} as part of the text ({at('line', mended)})."
+    return (note,) if mended else ()
+
+
+def _lines(raw: bytes) -> list[str]:
+    text = as_text(raw)
+    lines = list(islice(text, 10 * MAX_DOCUMENTS))
+    if text.readline():
+        check_documents(len(lines))
+    if lines and lines[0].startswith("```") and lines[-1].strip() == "```":
+        lines[0] = lines[-1] = "\n"
+    if not any(map(str.strip, lines)):
+        raise TutorError("it is empty.")
+    return lines
+
+
+def _plain(lines: list[str]) -> Table:
+    places = [place for place, line in enumerate(lines, 1) if not line.isspace()]
+    check_documents(len(places))
+    texts = [lines[place - 1].removesuffix("\n") for place in places]
+    return Table(["text"], [texts], places, "line", blank_note(places[-1] - len(places)))
+
+
+def read_delimited(raw: bytes, suffix: str, wanted: Collection[str]) -> Table:
+    csv.field_size_limit(MAX_BYTES)
+    lines = _lines(raw)
+    dialect = _dialect(lines, suffix)
+    if dialect is None and suffix not in _USUAL:
+        return _plain(lines)
+    dialect = dialect or Dialect(_NO_SEPARATOR)
+    rows: list[Row] = []
+    places: list[int] = []
+    spans: dict[int, int] = {}
+    start = blanks = pending = 0
+    for end, row in dialect.records(lines):
+        if row and (row[0].strip() or "".join(row).strip()):
+            rows.append(row)
+            places.append(start + 1)
+            if end > start + 1:
+                spans[start + 1] = end
+            if pending:
+                blanks, pending = blanks + pending * (len(rows) > 1), 0
+            if not end % 65536:
+                check_documents(len(rows) - TOP)
+        else:
+            pending += 1
+        start = end
+    if not rows:
+        raise TutorError("it is empty.")
+    layout = find_layout(rows, wanted)
+    notes = blank_note(blanks)
+    strays = {
+        place: found
+        for place, end in spans.items()
+        if (found := _swallowed(lines[place - 1 : end], layout, dialect))
+    }
+    if strays:
+        parts = [strays.get(place, {0: row}) for row, place in zip(rows, places, strict=True)]
+        places = [place + i for place, part in zip(places, parts, strict=True) for i in part]
+        rows = [row for part in parts for row in part.values()]
+        notes += (f"Took a stray quote as part of the text ({at('line', list(strays))}).",)
+    if spans and not any(column.numeric or column.repeats for column in layout.profiles):
+        # With no labels to go by, a stray quote looks just like a cell of several lines.
+        notes += (f"Quotes join several lines into one row at {at('line', list(spans))}.",)
+    del lines
+    return table_of(rows, places, layout, "line", *notes, *_mend(rows, places, layout, dialect))

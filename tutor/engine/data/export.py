@@ -1,0 +1,69 @@
+"""Gets a corpus out of the tutor, as JSON Lines or CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+
+import msgspec
+
+from tutor.api import Corpus
+from tutor.engine.data.atomic import write_atomically
+from tutor.engine.data.cells import text_of
+from tutor.engine.data.stored import Body, as_table
+from tutor.errors import TutorError
+from tutor.safe import spreadsheet_cell
+
+# Valid in JSON, but a terminal obeys some, and `str.splitlines` splits a record at others.
+_UNSAFE = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+
+
+def corpus_from_probe(value: object) -> Corpus:
+    """The corpus in the value of the probe `corpus`."""
+    return msgspec.convert(value, Body).corpus()
+
+
+def json_lines(corpus: Corpus) -> Iterator[bytes]:
+    """An object per document: text, label if it has one, and the numeric columns. Lossless."""
+    table = as_table(corpus)
+    for row in zip(*table.columns, strict=True):
+        line = msgspec.json.encode(dict(zip(table.names, row, strict=True)))
+        if not line.isascii() or b"\x7f" in line:
+            line = _UNSAFE.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), line)
+        yield line + b"\n"
+
+
+def _cell(value: str | float) -> str:
+    text = text_of(value)
+    is_formula_free = not isinstance(value, str) or re.fullmatch(r"-\d+(\.\d+)?", text)
+    return text if is_formula_free else spreadsheet_cell(text)
+
+
+def csv_lines(corpus: Corpus) -> Iterator[bytes]:
+    """The same columns for a spreadsheet, in which no cell is a formula."""
+    table = as_table(corpus)
+    yield "\ufeff".encode()  # Without it Excel reads UTF-8 as the local code page.
+    line = io.StringIO()
+    # All text is quoted, or a spreadsheet that splits at semicolons would start a cell within it.
+    writer = csv.writer(line, quoting=csv.QUOTE_ALL)
+    for row in chain([table.names], zip(*table.columns, strict=True)):
+        writer.writerow(map(_cell, row))
+        yield line.getvalue().encode()
+        line.seek(0)
+        line.truncate()
+
+
+def check_target(path: Path, *, replace: bool = False) -> Callable[[Corpus], Iterator[bytes]]:
+    """The format that the path asks for, if the path may be written."""
+    formats = {".jsonl": json_lines, ".ndjson": json_lines, ".csv": csv_lines}
+    if path.suffix.lower() not in formats:
+        raise TutorError(f"Cannot tell the format from {path}. End the name in .jsonl or .csv.")
+    if path.exists() and not replace:
+        raise TutorError(f"{path} exists already. Give another path, or add --replace.")
+    return formats[path.suffix.lower()]
+
+
+def export(corpus: Corpus, path: Path, *, replace: bool = False) -> None:
+    write_atomically(path, check_target(path, replace=replace)(corpus))

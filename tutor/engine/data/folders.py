@@ -1,0 +1,77 @@
+"""One folder per class and one file per document, on disk or in a zip."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from tutor.engine.data.names import TABLE_SUFFIXES, is_hidden, plain_name, shown
+from tutor.engine.data.table import Table, at, check_bytes, check_documents, quoted, some
+from tutor.engine.data.unpack import as_text, binary_kind
+from tutor.errors import TutorError
+
+
+def files_under(folder: Path) -> list[str]:
+    """The paths, relative to the folder, of the files that are not hidden."""
+    names: list[str] = []
+    size = 0
+    entered = {folder.resolve()}
+    pending = [""]
+    while pending:
+        prefix = pending.pop()
+        with os.scandir(folder / prefix) as entries:
+            for entry in entries:
+                if is_hidden(entry.name):
+                    continue
+                if entry.is_file():
+                    names.append(prefix + entry.name)
+                    size += entry.stat().st_size
+                    check_documents(len(names))
+                    check_bytes(size)
+                elif entry.is_dir() and (real := Path(entry.path).resolve()) not in entered:
+                    entered.add(real)  # Links can lead in a circle.
+                    pending.append(f"{prefix}{entry.name}/")
+    return names
+
+
+def _document(raw: bytes) -> str | None:
+    if binary_kind(raw):
+        return None
+    try:
+        return as_text(raw).read().strip()
+    except (TutorError, UnicodeError):
+        return None
+
+
+def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
+    """The files with these relative paths, labelled by their top folders if they have any."""
+    check_documents(len(names))
+    names = sorted(names)
+    root = os.path.commonprefix([name.split("/")[:-1] for name in names])  # noqa: RUF071
+    skip = sum(len(part) + 1 for part in root)
+    inside = [name for name in names if "/" in name[skip:]]
+    classes = {name[skip:].partition("/")[0] for name in inside}
+    if {"train", "test"} <= {name.lower() for name in classes}:
+        raise TutorError(
+            "it is split into train and test folders, which are not classes. "
+            "Give the train folder as the data, and the test folder with --test-data."
+        )
+    documents = inside or names
+    tables = [name for name in documents if plain_name(name).suffix.lower() in TABLE_SUFFIXES]
+    if len(tables) * 2 >= len(documents) > 0:
+        raise TutorError(
+            f"it holds data files ({some([*map(quoted, tables)])}), not a folder per class. "
+            "Give one of them, unpacked if need be."
+        )
+    notes = []
+    if inside and (loose := [shown(name) for name in names if "/" not in name[skip:]]):
+        notes.append(f"Left out what is in no class's folder ({at('file', loose)}).")
+    found = {name: _document(read(name)) for name in documents}
+    if binary := [shown(name) for name, text in found.items() if text is None]:
+        notes.append(f"Left out what is not text ({at('file', binary)}).")
+    texts = {name: text for name, text in found.items() if text is not None}
+    if not texts:
+        raise TutorError("it holds no text files. Put each document in its class's folder.")
+    columns = {"text": list(texts.values())}
+    if inside:
+        columns["label"] = [shown(name[skip:].partition("/")[0]) for name in texts]
+    return Table(list(columns), list(columns.values()), [*map(shown, texts)], "file", tuple(notes))
