@@ -1,4 +1,4 @@
-"""The `text-tutor` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+"""The `text-tutor` command. A subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
 import os

@@ -72,9 +72,15 @@ class Result(Struct, frozen=True):
     cached: bool = False
 
     def value(self, probe: str) -> Any:
+        return self._measurement(probe).value
+
+    def text(self, probe: str) -> str:
+        return self._measurement(probe).text
+
+    def _measurement(self, probe: str) -> Value:
         answer = self.answers[probe]
         assert isinstance(answer, Value), f"{probe} is a figure"
-        return answer.value
+        return answer
 
 
 class Progress(Struct, frozen=True, tag=True):

@@ -1,0 +1,81 @@
+"""Bytes kept under a key. The cache is a convenience: whatever goes wrong with it is a miss."""
+
+import os
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from tutor.settings import cache_dir, settings, site_dir
+
+
+class Cache:
+    """Writes to one folder, and also reads from others. The least recently used entries go."""
+
+    def __init__(self, folder: Path, read_also: Sequence[Path] = (), limit: float | None = None):
+        self.folder, self.read_also, self.limit = folder, read_also, limit
+
+    @classmethod
+    def personal(cls) -> "Cache":
+        site = site_dir()
+        return cls(cache_dir(), [site / "cache"] if site else [], settings().cache_mb * 1e6)
+
+    def get(self, key: str) -> memoryview | None:
+        for folder in (self.folder, *self.read_also):
+            try:
+                stored = memoryview((folder / key).read_bytes())
+            except OSError:
+                continue
+            if stored[-4:] == _checksum([stored[:-4]]):
+                if folder == self.folder:
+                    with suppress(OSError):
+                        os.utime(folder / key)
+                return stored[:-4]
+        return None
+
+    def put(self, key: str, *parts: bytes | memoryview) -> bool:
+        """Says whether the entry was kept."""
+        # One large entry must not push out all the others.
+        if self.limit is not None and sum(map(len, parts)) > self.limit / 4:
+            return False
+        scratch = self.folder / f"{key}.{os.urandom(6).hex()}.part"
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with scratch.open("wb") as file:
+                file.writelines([*parts, _checksum(parts)])
+            scratch.replace(self.folder / key)
+        except OSError:
+            with suppress(OSError):
+                scratch.unlink()
+            return False
+        if self.limit is not None:
+            self.trim(self.limit)
+        return True
+
+    def entries(self) -> list[tuple[float, int, str]]:
+        """Each entry's time of last use, size and path, the oldest first."""
+        found = []
+        with suppress(OSError), os.scandir(self.folder) as listing:
+            for entry in listing:
+                with suppress(OSError):
+                    if entry.is_file():
+                        found.append((entry.stat().st_mtime, entry.stat().st_size, entry.path))
+        return sorted(found)
+
+    def trim(self, limit: float) -> None:
+        entries = self.entries()
+        excess = sum(size for _, size, _ in entries) - limit
+        # Large entries are token streams, which are quick to make again; results are tiny.
+        for _, size, path in sorted(entries, key=lambda entry: entry[1] < 1e6):
+            if excess <= 0:
+                break
+            with suppress(OSError):
+                Path(path).unlink()
+                excess -= size
+
+
+def _checksum(parts: Sequence[bytes | memoryview]) -> bytes:
+    checksum = 1
+    for part in parts:
+        checksum = zlib.crc32(part, checksum)
+    return checksum.to_bytes(4)

@@ -1,0 +1,212 @@
+"""The engine as the faces see it: submit a job, get a result from the cache or from the worker."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import msgspec
+from msgspec.structs import replace
+
+from tutor.engine.cache import Cache
+from tutor.engine.discovery import is_current, load_manifest
+from tutor.engine.inputs import job_files, job_inputs, job_key
+from tutor.engine.manifest import Manifest
+from tutor.engine.protocol import Compute, Computed
+from tutor.engine.records import Job, Progress, Result
+from tutor.settings import settings
+
+if TYPE_CHECKING:
+    from tutor.engine.process import WorkerProcess
+
+OnProgress = Callable[[Progress], None]
+
+
+class Task:
+    """A submitted job. `future` gives its result, or raises why there is none."""
+
+    def __init__(
+        self, engine: "Engine", job: Job, on_progress: OnProgress | None, fresh: bool, urgency: int
+    ) -> None:
+        self.job, self.fresh, self.urgency = job, fresh, urgency
+        self.on_progress = on_progress
+        self.future: Future[Result] = Future()
+        self.progress: Progress | None = None
+        self._engine = engine
+
+    def hurry(self) -> None:
+        """Moves the task to the front of the queue."""
+        self.urgency = self._engine.next_urgency()
+
+    def cancel(self) -> None:
+        self.future.cancel()
+
+    def report(self, progress: Progress) -> None:
+        self.progress = progress
+        if self.on_progress:
+            self.on_progress(progress)
+
+    def settle(self, outcome: Result | Exception) -> None:
+        with suppress(InvalidStateError):  # Cancelled in the meantime.
+            if isinstance(outcome, Result):
+                self.future.set_result(outcome)
+            else:
+                self.future.set_exception(outcome)
+
+
+class Engine:
+    """Runs one job at a time in a worker, which starts when needed and goes when idle."""
+
+    def __init__(self, plugins: Sequence[Path] = (), cache: Cache | None = None) -> None:
+        self.plugins = tuple(plugins)
+        self.cache = cache or Cache.personal()
+        self._manifest: Manifest | None = None
+        self._manifest_lock = threading.Lock()
+        self._changed = threading.Condition()
+        self._queue: list[Task] = []
+        self._running: Task | None = None
+        self._dispatcher: threading.Thread | None = None
+        self._worker: WorkerProcess | None = None
+        self._worker_knows: dict[str, str] = {}
+        self._urgency = 1
+        self._closed = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def manifest(self, fresh: bool = False) -> Manifest:
+        with self._manifest_lock:
+            if fresh or self._manifest is None or not is_current(self._manifest):
+                self._manifest = load_manifest(self.plugins, self.cache, fresh)
+            return self._manifest
+
+    def validate(self, job: Job) -> None:
+        job_inputs(job, self.manifest())
+
+    def submit(
+        self,
+        job: Job,
+        on_progress: OnProgress | None = None,
+        *,
+        fresh: bool = False,
+        background: bool = False,
+    ) -> Task:
+        task = Task(self, job, on_progress, fresh, urgency=0 if background else 1)
+        task.future.add_done_callback(lambda _: self._abandon(task))
+        with self._changed:
+            if self._closed:
+                task.cancel()
+                return task
+            self._queue.append(task)
+            if self._dispatcher is None:
+                self._dispatcher = threading.Thread(target=self._dispatch, daemon=True)
+                self._dispatcher.start()
+            elif self._running is not None and not background:
+                # A cached result need not wait for the job that is running.
+                threading.Thread(target=self._try_cache, args=[task], daemon=True).start()
+            self._changed.notify()
+        return task
+
+    def run(
+        self, job: Job, on_progress: OnProgress | None = None, *, fresh: bool = False
+    ) -> Result:
+        return self.submit(job, on_progress, fresh=fresh).future.result()
+
+    def next_urgency(self) -> int:
+        self._urgency += 1
+        return self._urgency
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for task in [*self._queue, *filter(None, [self._running])]:
+                task.cancel()
+            self._changed.notify()
+        if self._dispatcher:
+            self._dispatcher.join(timeout=2)
+
+    def _abandon(self, task: Task) -> None:
+        with self._changed:
+            if task in self._queue:
+                self._queue.remove(task)
+            if task.future.cancelled() and task is self._running and self._worker:
+                self._worker.kill()
+
+    def _dispatch(self) -> None:
+        while task := self._next_task():
+            try:
+                manifest = self.manifest()
+                key = job_key(task.job, manifest)
+                outcome: Result | Exception
+                outcome = self._cached(task, key) or self._compute(task, key, manifest)
+            except Exception as error:
+                outcome = error
+            with self._changed:
+                self._running = None
+            if task.future.cancelled() and task.progress:
+                self._stop_worker()
+            task.settle(outcome)
+        self._stop_worker()
+
+    def _next_task(self) -> Task | None:
+        with self._changed:
+            while not (self._queue or self._closed):
+                if not self._changed.wait(settings().idle_seconds if self._worker else None):
+                    self._stop_worker()
+            if self._closed:
+                return None
+            self._running = max(self._queue, key=lambda task: task.urgency)
+            self._queue.remove(self._running)
+            return self._running
+
+    def _try_cache(self, task: Task) -> None:
+        # What is wrong with a job is reported when its turn comes.
+        with suppress(Exception):
+            if result := self._cached(task, job_key(task.job, self.manifest())):
+                task.settle(result)
+
+    def _cached(self, task: Task, key: str) -> Result | None:
+        if task.fresh or (stored := self.cache.get(key)) is None:
+            return None
+        return replace(msgspec.json.decode(stored, type=Result), cached=True)
+
+    def _compute(self, task: Task, key: str, manifest: Manifest) -> Result:
+        worker = self._worker_for(task.job, manifest)
+        task.report(Progress("Starting"))
+        if task.future.cancelled():
+            worker.kill()
+        environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
+        request = Compute(
+            task.job, replace(manifest, stamps={}), str(Path.cwd()), environment, task.fresh
+        )
+        reply, notes = worker.ask(request, task.report)
+        assert isinstance(reply, Computed)
+        result = replace(reply.result, notes=tuple(dict.fromkeys([*reply.result.notes, *notes])))
+        # An input that changed in mid-job may have been read in either state.
+        if job_key(task.job, self.manifest()) == key:
+            self.cache.put(key, msgspec.json.encode(result))
+        return result
+
+    def _worker_for(self, job: Job, manifest: Manifest) -> "WorkerProcess":
+        """A worker that holds no older copy of any code or file that the job uses."""
+        from tutor.engine.process import WorkerProcess
+
+        needs = {entry.source: entry.digest for entry in manifest.entries}
+        needs |= job_files(job, manifest) | {"": manifest.digest}
+        stale = any(self._worker_knows.get(name, new) != new for name, new in needs.items())
+        if stale or (self._worker and not self._worker.alive):
+            self._stop_worker()
+        self._worker = self._worker or WorkerProcess()
+        self._worker_knows |= needs
+        return self._worker
+
+    def _stop_worker(self) -> None:
+        worker, self._worker, self._worker_knows = self._worker, None, {}
+        if worker:
+            worker.close()

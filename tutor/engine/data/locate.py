@@ -1,0 +1,73 @@
+"""Decides whether a name means a plugin's dataset, a kept dataset or a file."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from tutor.engine.data.library import kept
+from tutor.engine.digest import digest, path_digest
+from tutor.engine.manifest import Entry, Manifest
+from tutor.engine.records import Data
+from tutor.errors import TutorError, UnknownNameError
+
+MAX_BYTES = 500_000_000
+
+
+class Source(Struct, frozen=True):
+    """Where the documents come from: a plugin's `entry`, a `path`, or neither for written texts."""
+
+    entry: Entry | None = None
+    path: Path | None = None
+
+
+def locate(data: Data, manifest: Manifest) -> Source:
+    _check(data)
+    if not data.name:
+        return Source()
+    registered = {entry.name: entry for entry in manifest.of_kind("dataset")}
+    if data.name in registered:
+        return Source(entry=registered[data.name])
+    library = kept()
+    if data.name in library:
+        return Source(path=library[data.name])
+    path = Path(data.name).expanduser()
+    if path.exists():
+        return Source(path=path)
+    if path.suffix or path.name != data.name:
+        neighbours = [each.name for each in path.parent.glob("*")]
+        error = UnknownNameError("file", path.name, neighbours, f"in {path.parent.absolute()}")
+        if "Did you mean" not in str(error):
+            error.args = (f"There is no file {path}. Check the path.",)
+        error.what = "dataset"
+        raise error
+    for problem in manifest.problems:
+        if problem.name == data.name:
+            raise TutorError(problem.message)
+    raise UnknownNameError("dataset", data.name, [*registered, *library])
+
+
+def source_digest(data: Data, manifest: Manifest) -> str:
+    """Of the documents as they are read, before any part or sample is taken."""
+    source = locate(data, manifest)
+    if source.entry:
+        return digest(source.entry.name, source.entry.digest)
+    if source.path is None:
+        return digest(data.texts, data.labels)
+    if source.path.stat().st_size > MAX_BYTES:
+        raise TutorError(
+            f"{source.path} is larger than the limit of {MAX_BYTES // 10**6} MB. "
+            "Use a sample of it."
+        )
+    # The name decides the format, and appears in the notes.
+    return digest(source.path.name, path_digest(source.path), data.text_column, data.label_column)
+
+
+def _check(data: Data) -> None:
+    if bool(data.name) == bool(data.texts):
+        raise TutorError("Give either a dataset's name or a file, or else some texts.")
+    if data.labels and len(data.labels) != len(data.texts):
+        raise TutorError(f"There are {len(data.texts)} texts but {len(data.labels)} labels.")
+    if data.sample is not None and data.sample < 1:
+        raise TutorError(f"A sample needs at least one document, not {data.sample}.")
+    if data.part and not 0 <= data.part[0] < data.part[1] <= 1:
+        raise TutorError(f"A part runs between two fractions, such as (0, 0.8), not {data.part}.")

@@ -1,0 +1,99 @@
+"""Everything that a job's result depends on. Collecting it also validates the job."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from tutor.engine.data.locate import locate, source_digest
+from tutor.engine.digest import digest, path_digest, record_digest
+from tutor.engine.experiment import arm_experiment, vary
+from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, ProbeInfo
+from tutor.engine.pipeline import check_model, check_pipeline, grid_points
+from tutor.engine.records import Data, Experiment, Job, arm_name
+from tutor.engine.split import parse_split
+from tutor.engine.syntax import Probe, Step, parse_probe
+from tutor.errors import TutorError, UnknownNameError
+
+MAX_ARMS = 26
+
+
+class Inputs(Struct, frozen=True):
+    steps: list[Step]
+    data: list[Data]
+
+
+def check_probe(probe: Probe, arms: int, manifest: Manifest) -> ProbeInfo:
+    known = {info.name: info for info in manifest.probes}
+    if (info := known.get(probe.call.name)) is None:
+        raise UnknownNameError("probe", probe.call.name, known)
+    if info.per_arm and probe.arm is None:
+        raise TutorError(f"{info.name} is measured on one arm: write a.{probe.call}.")
+    if not info.per_arm and probe.arm is not None:
+        raise TutorError(f"{info.name} belongs to the whole experiment: write {probe.call}.")
+    names = [*map(arm_name, range(arms))]
+    if probe.arm is not None and probe.arm not in names:
+        raise UnknownNameError("arm", probe.arm, names)
+    return info
+
+
+def job_inputs(job: Job, manifest: Manifest) -> Inputs:
+    """The steps and data that the job uses. Raises `TutorError` for a job that cannot run."""
+    experiments = [job.experiment]
+    for probe in map(parse_probe, job.probes):
+        check_probe(probe, len(job.experiment.arms), manifest)
+        if (varied := vary(job.experiment, probe.changes)) not in experiments:
+            experiments.append(varied)
+    inputs = Inputs([], [])
+    for experiment in experiments:
+        if len(experiment.arms) > MAX_ARMS:
+            raise TutorError(f"An experiment has at most {MAX_ARMS} pipelines.")
+        _add(inputs, experiment, None, manifest)
+        for index in range(len(experiment.arms)):
+            _add(inputs, arm_experiment(experiment, index), index, manifest)
+    return inputs
+
+
+def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Manifest) -> None:
+    if arm is not None:
+        pipeline = check_pipeline(experiment.arms[arm].pipeline, manifest)
+        model = check_model(experiment.model, manifest)
+        for _, steps in grid_points([*pipeline.steps, pipeline.model or model]):
+            inputs.steps.extend(step for step in steps if step not in inputs.steps)
+    parse_split(experiment.split)
+    if not 0 <= experiment.seed < 2**32:
+        raise TutorError(f"The seed must be from 0 to {2**32 - 1:,}, not {experiment.seed}.")
+    for data in (experiment.data, experiment.test_data):
+        if data is not None and data not in inputs.data:
+            locate(data, manifest)
+            inputs.data.append(data)
+
+
+def option_files(step: Step, entry: Entry) -> dict[str, str]:
+    """The digest of each file that the step's options name."""
+    values = [step.options.get(option.name) for option in entry.options if option.is_file]
+    return {each: path_digest(Path(each).expanduser()) for each in values if isinstance(each, str)}
+
+
+def step_digest(step: Step, manifest: Manifest) -> str:
+    entry = manifest.find(step.name, "step", *STEP_KINDS)
+    return digest(step.name, sorted(step.options.items()), entry.digest, option_files(step, entry))
+
+
+def job_key(job: Job, manifest: Manifest) -> str:
+    inputs = job_inputs(job, manifest)
+    return digest(
+        record_digest(job),
+        manifest.digest,
+        [step_digest(step, manifest) for step in inputs.steps],
+        [source_digest(data, manifest) for data in inputs.data],
+    )
+
+
+def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
+    return {
+        name: content
+        for step in job_inputs(job, manifest).steps
+        for name, content in option_files(
+            step, manifest.find(step.name, "step", *STEP_KINDS)
+        ).items()
+    }

@@ -1,0 +1,88 @@
+"""Where the models went wrong on the test parts."""
+
+import numpy as np
+
+from tutor.engine.figures import Lines, Table
+from tutor.engine.probes import probe
+from tutor.engine.probes._values import decimal, excerpt, whole
+from tutor.engine.records import Value
+from tutor.engine.worker.documents import Ints
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.errors import UnknownNameError
+
+
+def _tested(arm: ArmRun) -> Ints:
+    return np.concatenate([test for _, test in arm.splits])
+
+
+def _confusion(arm: ArmRun) -> Ints:
+    size = len(arm.documents.facts.classes)
+    pairs = arm.documents.labels()[_tested(arm)].astype(np.int64) * size + arm.evaluation.predicted
+    return np.bincount(pairs, minlength=size * size).reshape(size, size)
+
+
+def _rates(counts: Ints, axis: int) -> list[float]:
+    return list((counts.diagonal() / np.maximum(counts.sum(axis=axis), 1)).tolist())
+
+
+def _rate(arm: ArmRun, label: str, axis: int) -> Value:
+    if label not in (classes := arm.documents.facts.classes):
+        raise UnknownNameError("class", label, classes)
+    return decimal(_rates(_confusion(arm), axis)[classes.index(label)])
+
+
+@probe
+def precision(arm: ArmRun, label: str) -> Value:
+    """Of the test documents given that label, the share that have it."""
+    return _rate(arm, label, axis=0)
+
+
+@probe
+def recall(arm: ArmRun, label: str) -> Value:
+    """Of the test documents that have that label, the share that were given it."""
+    return _rate(arm, label, axis=1)
+
+
+@probe
+def confusion(arm: ArmRun) -> Table:
+    """True classes against predicted ones, over all splits, with precision and recall."""
+    counts, classes = _confusion(arm), arm.documents.facts.classes
+    rates = zip(_rates(counts, 0), _rates(counts, 1), strict=True)
+    return Table(
+        ("true", "precision", "recall", *classes),
+        tuple(
+            (name, *(f"{rate:.2f}" for rate in pair), *(f"{count:,}" for count in row))
+            for name, pair, row in zip(classes, rates, counts.tolist(), strict=True)
+        ),
+        marked_cells=tuple((index, index + 3) for index in range(len(classes))),
+        title=f"{arm.title}: what each class was taken for",
+    )
+
+
+def _only_right(run: Run) -> list[Ints]:
+    """For each of the pair, the tests that it passed and the other failed."""
+    run.comparison  # noqa: B018  Refuses arms that were not tested on the same documents.
+    right = [arm.evaluation.predicted == arm.documents.labels()[_tested(arm)] for arm in run.pair]
+    return [np.flatnonzero(right[0] & ~right[1]), np.flatnonzero(right[1] & ~right[0])]
+
+
+@probe
+def only_right(arm: ArmRun) -> Value:
+    """How many tests this arm of the pair passed that the other failed."""
+    return whole(len(_only_right(arm.run)[min(arm.index, 1)]))
+
+
+@probe
+def disagreements(run: Run, count: int = 2) -> Lines:
+    """Short documents that one arm got right and the other wrong."""
+    lines, totals = [], []
+    for arm, tests in zip(run.pair, _only_right(run), strict=True):
+        texts, facts = arm.documents.texts, arm.documents.facts
+        rows = np.unique(_tested(arm)[tests]).tolist()
+        # The nearest to one line long: enough to judge, and little to read.
+        for row in sorted(rows, key=lambda row: abs(len(texts[row]) - 55))[:count]:
+            head = f"only {arm.name.upper()} said {facts.classes[facts.labels[row]]}"
+            lines.append((head, excerpt(texts[row])))
+        totals.append(len(tests))
+    note = f"Only A was right {totals[0]:,} times, and only B {totals[1]:,} times."
+    return Lines(tuple(lines), title="Right in one arm, wrong in the other", note=note)

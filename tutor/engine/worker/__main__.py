@@ -1,0 +1,43 @@
+"""The worker's life: take requests from standard input until it closes."""
+
+import gc
+import os
+import sys
+
+import msgspec
+
+from tutor.engine.protocol import Computed, Describe, Described, Failed, Reply, Request
+from tutor.engine.worker import channel
+from tutor.engine.worker.lifetime import die_with
+from tutor.errors import TutorError
+
+
+def answer(request: Request) -> Reply:
+    try:
+        if isinstance(request, Describe):
+            from tutor.engine.worker.describe import describe
+
+            return Described(describe(request))
+        from tutor.engine.worker.compute import compute
+
+        return Computed(compute(request))
+    except TutorError as error:
+        return Failed(str(error))
+    except MemoryError:
+        return Failed(channel.OUT_OF_MEMORY)
+    except Exception as error:
+        return Failed(f"The tutor itself failed, which is a bug: {channel.explain(error)}")
+
+
+def main() -> None:
+    die_with(int(sys.argv[1]))
+    os.nice(10)
+    # Millions of small objects are made and few are cyclic, so collecting waits for a pause.
+    gc.disable()
+    for line in channel.connect():
+        channel.send(answer(msgspec.json.decode(line, type=Request)))
+        gc.collect(0)
+    os._exit(0)
+
+
+main()

@@ -1,0 +1,158 @@
+"""Runs a pipeline's techniques, each in the quickest way that its shape allows."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from tutor.engine.digest import digest
+from tutor.engine.worker import channel
+from tutor.engine.worker.documents import LARGE, Documents, Ints, rows_digest
+from tutor.engine.worker.parallel import chunks, parallel_map
+from tutor.engine.worker.steps import Bound, keys
+from tutor.engine.worker.store import store
+from tutor.engine.worker.stream import Interner, Stream, build_stream, concatenate
+
+DOCUMENTS_PER_CHUNK = 250
+WORDS_PER_CHUNK = 2500
+
+
+def text_steps(steps: Sequence[Bound]) -> list[Bound]:
+    return [step for step in steps if step.shape == "text"]
+
+
+def opening(steps: Sequence[Bound]) -> list[Bound]:
+    """The text steps and the tokenizer."""
+    return [step for step in steps if step.shape in ("text", "tokenizer")]
+
+
+def is_fitted(steps: Sequence[Bound]) -> bool:
+    return any(step.shape == "fitted" for step in steps)
+
+
+def chain_key(steps: Sequence[Bound], documents: Documents, fit: Ints) -> str:
+    return digest(documents.key, keys(steps), is_fitted(steps) and rows_digest(fit))
+
+
+def token_stream(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Stream:
+    """All the documents after these techniques, of which fitted ones see only the rows `fit`."""
+    key = "stream-" + chain_key(steps, documents, fit)
+
+    def make() -> Stream:
+        if documents.parts and not is_fitted(steps):
+            return concatenate([token_stream(steps, part, part.rows) for part in documents.parts])
+        if len(opening(steps)) == len(steps):
+            return _tokenize(steps, documents.texts)
+        *earlier, step = steps
+        stream = token_stream(earlier, documents, fit)
+        if step.shape == "tokens":
+            return _per_document(step, stream)
+        if step.shape == "fitted":
+            return stream.rename(_fitted_types(step, stream, fit, markers(earlier)))
+        return stream.rename(map_types([step], stream.types, markers(earlier)))
+
+    if is_fitted(steps):
+        # One for each split would crowd out everything else.
+        return store.remember(key, make) if len(fit) == len(documents) else make()
+    by_document = not steps or steps[-1].shape != "word"
+    if by_document and len(documents) >= LARGE and not documents.parts:
+        return store.persist(key, Stream, make)
+    return store.remember(key, make)
+
+
+def processed_texts(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Sequence[str]:
+    """Each document as one string: after any tokenizer or word step, its tokens with spaces."""
+    if len(text_steps(steps)) < len(steps):
+        return [*map(" ".join, token_stream(steps, documents, fit).documents())]
+    return store.remember(
+        "texts-" + chain_key(steps, documents, fit), lambda: apply_text(steps, documents.texts)
+    )
+
+
+def apply_text(steps: Sequence[Bound], texts: Sequence[str]) -> Sequence[str]:
+    for step in text_steps(steps):
+        with channel.inside(step.name, 1 + len(texts) / 5000):
+            texts = [*map(step.call, texts)]
+        for text in texts:
+            if not isinstance(text, str):
+                raise step.wrong_type(text, "a string")
+    return texts
+
+
+def _tokenize(steps: Sequence[Bound], texts: Sequence[str]) -> Stream:
+    def encode(interner: Interner, part: slice) -> list[bytes]:
+        cleaned = apply_text(steps, texts[part])
+        if steps and steps[-1].shape == "tokenizer":
+            return _encode(steps[-1], cleaned, interner)
+        return [*map(interner.text, cleaned)]
+
+    return build_stream(encode, _document_chunks(len(texts)), "Tokenising")
+
+
+def _per_document(step: Bound, stream: Stream) -> Stream:
+    def encode(interner: Interner, part: slice) -> list[bytes]:
+        return _encode(step, stream.documents(part), interner)
+
+    return build_stream(encode, _document_chunks(len(stream)), f"Running {step.name}")
+
+
+def _document_chunks(size: int) -> list[slice]:
+    # Small enough that a few slow documents are still shared out.
+    return chunks(size, int(np.clip(size // 24, 10, DOCUMENTS_PER_CHUNK)))
+
+
+def _encode(step: Bound, inputs: Sequence[object], interner: Interner) -> list[bytes]:
+    encoded = []
+    with channel.inside(step.name):
+        for tokens in map(step.call, inputs):
+            if not isinstance(tokens, list | tuple):
+                raise step.wrong_type(tokens, "a list of strings")
+            encoded.append(interner.tokens(tokens))
+    return encoded
+
+
+def markers(steps: Sequence[Bound]) -> set[str]:
+    """The tokens that later word steps must leave whole."""
+    return {marker for step in steps for marker in step.plugin.markers}
+
+
+def map_types(steps: Sequence[Bound], types: Sequence[str], kept: set[str]) -> list[str | None]:
+    """What these word steps make of each type, other than the markers in `kept`."""
+    words: list[str | None] = list(types)
+    for step in steps:
+        words = _each_once(step, step.call, words, kept, store.remember(f"words-{step.key}", dict))
+        kept = kept | markers([step])
+    return words
+
+
+def _fitted_types(step: Bound, stream: Stream, fit: Ints, kept: set[str]) -> list[str | None]:
+    totals = zip(stream.types, stream.counts(fit).tolist(), strict=True)
+    counts, call = Counter({word: total for word, total in totals if total}), step.call
+    return _each_once(step, lambda word: call(word, counts), stream.types, kept, {})
+
+
+def _each_once(
+    step: Bound,
+    function: Callable[[str], object],
+    words: Sequence[str | None],
+    kept: set[str],
+    known: dict[str, str | None],
+) -> list[str | None]:
+    new = [word for word in dict.fromkeys(words) if word and word not in known and word not in kept]
+    known.update(zip(new, _map_words(step, function, new), strict=True))
+    return [known[word] if word and word not in kept else word for word in words]
+
+
+def _map_words(
+    step: Bound, function: Callable[[str], object], words: list[str]
+) -> list[str | None]:
+    def work(part: slice) -> list[str | None]:
+        with channel.inside(step.name):
+            results = [*map(function, words[part])]
+        for result in results:
+            if result is not None and not isinstance(result, str):
+                raise step.wrong_type(result, "a string, or None to drop the word")
+        return results  # type: ignore[return-value]
+
+    parts = parallel_map(work, chunks(len(words), WORDS_PER_CHUNK), f"Running {step.name}")
+    return [word for part in parts for word in part]

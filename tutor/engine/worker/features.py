@@ -1,0 +1,183 @@
+"""From documents to the matrix that a model receives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from tutor.engine.worker import chain, channel, counting
+from tutor.engine.worker.documents import Documents, Ints
+from tutor.engine.worker.emptiness import empty_vocabulary
+from tutor.engine.worker.recipe import Recipe
+from tutor.engine.worker.steps import Bound
+from tutor.errors import TutorError, UnknownNameError
+
+NO_ROWS: Ints = np.empty(0, dtype=np.int64)
+
+
+@dataclass
+class Features:
+    """A recipe fitted on some rows, and applied to those and to others."""
+
+    matrix: Any
+    others: Any
+    """None when there are no other rows."""
+    counter: Any = None
+    """The scikit-learn vectorizer whose counting the engine did, if it did."""
+    counts: Any = None
+    """That counter's matrix for the fitted rows, before any weighting."""
+    transformers: list[Any] = field(default_factory=list)
+    """Everything that scikit-learn fitted, in order."""
+    list_terms: Callable[[], list[str] | None] = lambda: None
+
+    @cached_property
+    def terms(self) -> list[str] | None:
+        """The names of the columns of `counts`, or of the numeric columns that were read."""
+        return self.list_terms()
+
+    @cached_property
+    def names(self) -> list[str] | None:
+        """None where columns have no names, as after hashing."""
+        names = self.terms
+        if names is None and self.counter is not None:
+            return None
+        for transformer in self.transformers:
+            try:
+                names = transformer.get_feature_names_out(names)
+            except AttributeError:
+                return None
+        return None if names is None else [*map(str, names)]
+
+    def find(self, attribute: str) -> Any:
+        """The last fitted transformer that has the attribute, such as `idf_`, or None."""
+        parts = [
+            part
+            for each in self.transformers
+            for part in ([step for _, step in each.steps] if hasattr(each, "steps") else [each])
+        ]
+        return next((part for part in reversed(parts) if hasattr(part, attribute)), None)
+
+
+def check_recipe(recipe: Recipe, seed: int) -> None:
+    """Refuses bad options before any work is done."""
+    made = recipe.vectorizer.estimator(seed)
+    if parts := counting.take_apart(made):
+        with channel.inside(recipe.vectorizer.name):
+            counting.check_settings(parts.counter)
+    for step in recipe.matrix_steps:
+        step.estimator(seed)
+
+
+def prepare(recipe: Recipe, documents: Documents, seed: int) -> None:
+    """Does the work that all splits share, so that forked processes find it done."""
+    steps, rows = recipe.techniques, documents.rows
+    parts = counting.take_apart(recipe.vectorizer.estimator(seed))
+    if parts and not chain.is_fitted(steps):
+        count = counting.hashed_counts if parts.hashes else counting.all_terms
+        count(parts.counter, steps, documents, rows)
+    elif recipe.vectorizer.shape != "columns":
+        chain.token_stream(steps, documents, rows)
+
+
+def fit_features(
+    recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints = NO_ROWS
+) -> Features:
+    """Nothing that is fitted here sees any row but those in `fit`."""
+    vectorizer = recipe.vectorizer
+    made = vectorizer.estimator(seed)
+    if vectorizer.shape == "text" and (parts := counting.take_apart(made)):
+        features, pending = _count(recipe, parts, documents, fit, others), parts.after
+    else:
+        features, pending = _inputs(recipe, documents, fit, others), [made]
+    labels = np.array(documents.facts.classes or [""])[documents.facts.labels[fit]]
+    stages = [(vectorizer, each) for each in pending]
+    stages += [(step, step.estimator(seed)) for step in recipe.matrix_steps]
+    for step, transformer in stages:
+        _transform(features, step, transformer, labels if documents.facts.classes else None)
+    return features
+
+
+def take_rows(matrix: Any, rows: Ints) -> Any:
+    if len(rows) == matrix.shape[0] and (np.diff(rows) == 1).all():
+        return matrix
+    return matrix[rows]
+
+
+def _count(
+    recipe: Recipe, parts: counting.Counting, documents: Documents, fit: Ints, others: Ints
+) -> Features:
+    counter, steps = parts.counter, recipe.techniques
+    features = Features(None, None, counter)
+    if parts.hashes:
+        counts = counting.hashed_counts(counter, steps, documents, fit)
+        fitted, rest = take_rows(counts, fit), counts[others]
+    else:
+        terms = counting.all_terms(counter, steps, documents, fit)
+        fitted, rest = take_rows(terms.counts, fit), terms.counts[others]
+        kept = counting.kept_columns(counter, fitted)
+        if not len(kept):
+            found = len(np.unique(fitted.indices))
+            raise empty_vocabulary(steps, recipe.vectorizer, counter, documents, fit, found)
+        fitted, rest = take_columns(fitted, kept), take_columns(rest, kept)
+        features.list_terms = lambda: terms.names(kept)
+    features.matrix = features.counts = counting.as_counted(counter, fitted)
+    features.others = counting.as_counted(counter, rest) if len(others) else None
+    return features
+
+
+def take_columns(matrix: Any, columns: Ints) -> Any:
+    """For `columns` in rising order."""
+    return matrix if len(columns) == matrix.shape[1] else matrix[:, columns]
+
+
+def _inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Features:
+    """What a transformer that does its own work is given."""
+    vectorizer, steps = recipe.vectorizer, recipe.techniques
+    if vectorizer.shape == "columns":
+        names = _column_names(vectorizer, documents)
+        table = documents.facts.columns[:, [*map(documents.facts.column_names.index, names)]]
+        return Features(
+            table[fit], table[others] if len(others) else None, list_terms=lambda: names
+        )
+    inputs: Sequence[object]
+    if vectorizer.shape == "tokens":
+        inputs = chain.token_stream(steps, documents, fit).documents()
+    else:
+        inputs = chain.processed_texts(steps, documents, fit)
+    fitted, rest = ([inputs[row] for row in rows.tolist()] for rows in (fit, others))
+    return Features(fitted, rest or None)
+
+
+def _column_names(vectorizer: Bound, documents: Documents) -> list[str]:
+    known = documents.facts.column_names
+    if not known:
+        raise TutorError(
+            f"{vectorizer.name} reads numeric columns, and there are none in {documents.name}."
+        )
+    names = list(vectorizer.option("columns") or known)
+    for name in names:
+        if name not in known:
+            raise UnknownNameError("numeric column", name, known, f"in {documents.name}")
+    return names
+
+
+def _transform(features: Features, step: Bound, transformer: Any, labels: Any) -> None:
+    def checked(matrix: Any, given: Any) -> Any:
+        rows = given.shape[0] if hasattr(given, "shape") else len(given)
+        if getattr(matrix, "ndim", 0) != 2 or matrix.shape[0] != rows:
+            raise step.wrong_type(matrix, "a matrix with one row for each document")
+        return matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
+
+    with channel.inside(step.name, channel.LONG):
+        given = features.matrix
+        if hasattr(transformer, "fit_transform"):
+            features.matrix = checked(transformer.fit_transform(given, labels), given)
+        else:
+            transformer.fit(given, labels)
+            features.matrix = checked(transformer.transform(given), given)
+        if features.others is not None:
+            features.others = checked(transformer.transform(features.others), features.others)
+    features.transformers.append(transformer)

@@ -1,0 +1,78 @@
+"""Loads plugins through pluggy, one module at a time, so that a bad one spoils no other."""
+
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import pluggy
+
+from tutor import hooks
+from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
+from tutor.engine.digest import digest
+from tutor.engine.manifest import Entry, Kind
+
+Plugin = Technique | Vectorizer | Model | Dataset | LessonPack
+
+HOOKS: dict[Kind, tuple[str, type[Plugin]]] = {
+    "technique": ("register_techniques", Technique),
+    "vectorizer": ("register_vectorizers", Vectorizer),
+    "model": ("register_models", Model),
+    "dataset": ("register_datasets", Dataset),
+    "lessons": ("register_lessons", LessonPack),
+}
+
+
+def is_file(source: str) -> bool:
+    return Path(source).is_absolute()
+
+
+@cache
+def load_module(source: str) -> ModuleType:
+    """Imports a module by its name, or runs a file as one."""
+    if not is_file(source):
+        return import_module(source)
+    module = ModuleType(f"text_tutor_plugin_{digest(source)}")
+    module.__file__ = source
+    sys.modules[module.__name__] = module
+    # Compiled here, so that no bytecode is left beside the file to go stale.
+    exec(compile(Path(source).read_bytes(), source, "exec"), module.__dict__)
+    return module
+
+
+def plugin_name(plugin: Plugin) -> str:
+    if isinstance(plugin, LessonPack):
+        return plugin.name
+    return str(getattr(plugin, "name", "") or plugin.function.__name__)
+
+
+def _registered(module: ModuleType) -> Iterator[tuple[Kind, Plugin]]:
+    manager = pluggy.PluginManager("text_tutor")
+    manager.add_hookspecs(hooks)
+    manager.register(module)
+    manager.check_pending()
+    for kind, (hook, expected) in HOOKS.items():
+        for returned in getattr(manager.hook, hook)():
+            plugins = [returned] if isinstance(returned, expected) else returned
+            for plugin in plugins:
+                if not isinstance(plugin, expected):
+                    raise TypeError(
+                        f"{hook} must return a list of tutor.{expected.__name__}, "
+                        f"but the list holds a {type(plugin).__name__}"
+                    )
+                yield kind, plugin
+
+
+@cache
+def registered(source: str) -> list[tuple[Kind, Plugin]]:
+    return list(_registered(load_module(source)))
+
+
+def plugin_for(entry: Entry) -> Plugin:
+    return next(
+        plugin
+        for kind, plugin in registered(entry.source)
+        if (kind, plugin_name(plugin)) == (entry.kind, entry.name)
+    )

@@ -1,0 +1,221 @@
+"""An experiment as probes see it. Each part is computed when first asked for."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tutor.engine.digest import digest
+from tutor.engine.experiment import arm_experiment, arm_labels, vary
+from tutor.engine.manifest import Manifest
+from tutor.engine.records import Experiment, arm_name
+from tutor.engine.split import parse_split
+from tutor.engine.worker import chain, channel
+from tutor.engine.worker.documents import (
+    Documents,
+    Ints,
+    from_texts,
+    join,
+    load_documents,
+    rows_digest,
+)
+from tutor.engine.worker.recipe import Point, Recipe, arm_points
+from tutor.engine.worker.scoring import Comparison, bootstrap, corrected_t
+from tutor.engine.worker.splitting import Rows, check_classes, draw_splits
+from tutor.engine.worker.store import store
+from tutor.engine.worker.stream import Stream
+from tutor.errors import TutorError
+
+# These import scikit-learn, which reading data and tracing a sentence can do without.
+if TYPE_CHECKING:
+    from tutor.engine.worker.evaluation import Evaluation
+    from tutor.engine.worker.features import Features
+
+
+class Run:
+    def __init__(self, experiment: Experiment, manifest: Manifest) -> None:
+        self.experiment, self.manifest = experiment, manifest
+        labels = arm_labels(experiment)
+        self.arms = [ArmRun(self, index, label) for index, label in enumerate(labels)]
+        self.variations: dict[str, Run] = {}
+
+    @cached_property
+    def data(self) -> Documents:
+        """The experiment's data, without any fixed test set."""
+        return load_documents(self.experiment.data, self.experiment.seed, self.manifest)
+
+    @property
+    def pair(self) -> tuple["ArmRun", "ArmRun"]:
+        if len(self.arms) < 2:
+            raise TutorError("A comparison needs two pipelines, a and b.")
+        return self.arms[0], self.arms[1]
+
+    def vary(self, changes: Mapping[str, Any]) -> "Run":
+        if not changes:
+            return self
+        if (key := repr(changes)) not in self.variations:
+            self.variations[key] = Run(vary(self.experiment, changes), self.manifest)
+        return self.variations[key]
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        return compare(*self.pair)
+
+
+class ArmRun:
+    def __init__(self, run: Run, index: int, label: str) -> None:
+        self.run, self.index, self.label = run, index, label
+        self.name = arm_name(index)
+        self.experiment = arm_experiment(run.experiment, index)
+        self.pipeline = self.experiment.arms[index].pipeline
+        self.scored: Evaluation | None = None
+        """The evaluation, once something has asked for it."""
+
+    @property
+    def title(self) -> str:
+        """How figures name the arm."""
+        return f"{self.name.upper()}  {self.label}" if len(self.run.arms) > 1 else self.label
+
+    @cached_property
+    def points(self) -> list[Point]:
+        return arm_points(self.pipeline, self.experiment.model, self.run.manifest)
+
+    @cached_property
+    def data(self) -> Documents:
+        """The arm's data, without any fixed test set."""
+        return load_documents(self.experiment.data, self.experiment.seed, self.run.manifest)
+
+    @cached_property
+    def documents(self) -> Documents:
+        """The data, followed by the fixed test set if there is one. Splits are rows of these."""
+        if (test := self.experiment.test_data) is None:
+            return self.data
+        return join(self.data, load_documents(test, self.experiment.seed, self.run.manifest))
+
+    @property
+    def whole(self) -> Documents:
+        """What "the whole data" means: a fixed test set is part of it only under fit_on="all"."""
+        return self.documents if self.experiment.fit_on == "all" else self.data
+
+    @cached_property
+    def splits_key(self) -> str:
+        documents, experiment = self.documents, self.experiment
+        split = None if documents.parts else parse_split(experiment.split)
+        return digest(documents.key, rows_digest(documents.labels()), split, experiment.seed)
+
+    @cached_property
+    def splits(self) -> list[Rows]:
+        split, seed = parse_split(self.experiment.split), self.experiment.seed
+        return store.remember(self.splits_key, lambda: draw_splits(self.documents, split, seed))
+
+    @cached_property
+    def key(self) -> str:
+        points = [(point.recipe.key, point.model.key) for point in self.points]
+        return digest(self.splits_key, points, self.experiment.metric, self.experiment.fit_on)
+
+    def check(self) -> None:
+        """Refuses bad options of the vectorizer and matrix steps before any work is done."""
+        from tutor.engine.worker.features import check_recipe
+
+        for recipe in {point.recipe.key: point.recipe for point in self.points}.values():
+            store.remember(f"ok-{recipe.key}", partial(check_recipe, recipe, 0))
+
+    @property
+    def evaluation(self) -> "Evaluation":
+        return self.scored or score_arms([self])[0]
+
+    @property
+    def predictions(self) -> list[Ints]:
+        """The best point's labels for the test rows of each split."""
+        ends = np.cumsum([len(test) for _, test in self.splits])
+        return np.split(self.evaluation.predicted, ends[:-1])
+
+    @property
+    def point(self) -> Point:
+        """The best point. Without a grid, nothing need be scored to know it."""
+        return self.points[self.evaluation.best if len(self.points) > 1 else 0]
+
+    @property
+    def recipe(self) -> Recipe:
+        same = len({point.recipe.key for point in self.points}) == 1
+        return (self.points[0] if same else self.point).recipe
+
+    @property
+    def stream(self) -> Stream:
+        """The whole data's tokens, after all the techniques."""
+        return chain.token_stream(self.recipe.techniques, self.whole, self.whole.rows)
+
+    @property
+    def features(self) -> "Features":
+        """The recipe, fitted on the whole data."""
+        return self.whole_features(self.recipe)
+
+    def whole_features(self, recipe: Recipe) -> "Features":
+        from tutor.engine.worker.features import fit_features
+
+        def make() -> "Features":
+            self.check()
+            return fit_features(recipe, self.whole, self.experiment.seed, self.whole.rows)
+
+        return store.remember(f"features-{self._whole_key(recipe)}", make)
+
+    def _whole_key(self, recipe: Recipe) -> str:
+        labels = self.whole.facts.classes, rows_digest(self.whole.facts.labels)
+        return digest(recipe.key, self.whole.key, labels, self.experiment.seed)
+
+    def transform(self, texts: Sequence[str]) -> Any:
+        """The rows that new texts get from the recipe fitted on the whole data."""
+        from tutor.engine.worker.features import fit_features
+
+        self.check()
+        new = from_texts(texts)
+        rows = self.whole.rows, len(self.whole) + new.rows
+        return fit_features(self.recipe, join(self.whole, new), self.experiment.seed, *rows).others
+
+    @property
+    def model(self) -> Any:
+        """The best point's model, fitted on all of `data`. Its classes index `whole`'s."""
+        from tutor.engine.worker.models import fit_model, model_input
+
+        def make() -> Any:
+            check_classes(self.data)
+            model, rows = self.point.model, self.data.rows
+            matrix = model_input(model, self.features.matrix[rows])
+            channel.progress("Fitting a model on all the data")
+            return fit_model(model, matrix, self.whole.labels()[rows], self.experiment.seed)
+
+        return store.remember(digest(self._whole_key(self.recipe), self.point.model.key), make)
+
+
+def score_arms(arms: Sequence[ArmRun]) -> list["Evaluation"]:
+    """Asking for several arms at once keeps every core busy."""
+    from tutor.engine.worker.evaluation import evaluate
+
+    evaluations = evaluate(arms)
+    for arm, evaluation in zip(arms, evaluations, strict=True):
+        arm.scored = evaluation
+    return evaluations
+
+
+def are_paired(a: ArmRun, b: ArmRun) -> bool:
+    """Whether both were tested on the same documents in the same way."""
+    tests = [
+        arm.documents.parts[1].key if arm.documents.parts else arm.splits_key for arm in (a, b)
+    ]
+    same_classes = a.documents.facts.classes == b.documents.facts.classes
+    return tests[0] == tests[1] and same_classes and a.experiment.metric == b.experiment.metric
+
+
+def compare(a: ArmRun, b: ArmRun) -> Comparison:
+    if not are_paired(a, b):
+        raise TutorError(
+            f"Arms {a.name} and {b.name} were tested on different splits: there is no verdict."
+        )
+    first, second = score_arms([a, b])
+    if len(a.splits) == 1:
+        truth = a.documents.labels()[a.splits[0][1]]
+        metric, seed = a.experiment.metric, a.experiment.seed
+        return bootstrap(metric, truth, first.predicted, second.predicted, seed)
+    train, test = np.mean([[*map(len, rows)] for rows in a.splits], axis=0)
+    return corrected_t(np.subtract(second.scores, first.scores).tolist(), train, test)
