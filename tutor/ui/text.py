@@ -9,20 +9,9 @@ from tutor.safe import printable
 from tutor.ui.terminal import shows_unicode
 
 Style = Literal[
-    "",
-    "strong",
-    "em",
-    "faint",
-    "code",
-    "key",
-    "mark",
-    "right",
-    "surprise",
-    "problem",
-    "a",
-    "b",
-    "c",
-]
+    "", "strong", "em", "faint", "code", "key", "mark", "selected",
+    "right", "surprise", "problem", "a", "b", "c",
+]  # fmt: skip
 
 
 class Span(NamedTuple):

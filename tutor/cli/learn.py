@@ -1,0 +1,75 @@
+"""`text-tutor learn`: the course in the full-screen app, or as a plain dialogue."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tutor.cli._shared import add_column_arguments, data_from
+from tutor.engine.client import Engine
+from tutor.errors import TutorError
+from tutor.ui.terminal import is_full_screen
+
+if TYPE_CHECKING:
+    from tutor.course.course import Course
+    from tutor.course.session import Session
+    from tutor.ui.screens.frame import Frame
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "lesson",
+        nargs="?",
+        metavar="LESSON",
+        help="a number, an id, or a file, which is reloaded when it is saved",
+    )
+    parser.add_argument(
+        "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"
+    )
+    parser.add_argument("--data", metavar="FILE", help="run the lesson's experiments on this data")
+    add_column_arguments(parser)
+    parser.add_argument("--at", metavar="QUESTION", help="start at the question with this id")
+    parser.add_argument(
+        "--replay", action="store_true", help="start afresh; first attempts stay on record"
+    )
+    parser.add_argument(
+        "--profile", default="", metavar="NAME", help="whose progress, on a shared account"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from tutor.course.course import Course
+    from tutor.course.journal import Journal
+
+    for option in ("data", "at", "replay"):
+        if getattr(args, option) and not args.lesson:
+            raise TutorError(f"--{option} needs a lesson, as in: text-tutor learn 5 --{option}")
+    if (args.text_column or args.label_column) and not args.data:
+        raise TutorError("--text-column and --label-column describe a file: give it with --data.")
+    with Engine(plugins=args.plugin) as engine:
+        course = Course(engine, Journal.open(args.profile))
+        if args.plain or not is_full_screen():
+            from tutor.ui.plain.course import learn
+
+            learn(course, _session(course, args), watch=_is_file(args))
+            return 0
+        from tutor.ui.launch import launch
+
+        return launch(course, lambda: _screens(course, args))
+
+
+def _is_file(args: argparse.Namespace) -> bool:
+    return bool(args.lesson) and Path(args.lesson).exists()
+
+
+def _session(course: "Course", args: argparse.Namespace) -> "Session | None":
+    if not args.lesson:
+        return None
+    data = data_from(args, args.data) if args.data else None
+    return course.open(args.lesson, data=data, at=args.at, replay=args.replay)
+
+
+def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
+    from tutor.ui.screens.home import opening_screens
+
+    return opening_screens(course, _session(course, args), watch=_is_file(args))

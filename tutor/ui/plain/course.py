@@ -1,0 +1,50 @@
+"""The course in plain mode: choose a lesson, play it, and go on to the next."""
+
+from contextlib import suppress
+
+from tutor.course.course import Course
+from tutor.course.pages import Listing
+from tutor.course.session import Session
+from tutor.errors import TutorError
+from tutor.ui.listings import progress_text
+from tutor.ui.plain.dialogue import Dialogue, Leaving
+from tutor.ui.plain.session import play
+
+
+def learn(course: Course, session: Session | None, *, watch: bool = False) -> None:
+    """Plays the session given. Without one, plays the course until the learner leaves."""
+    talk = Dialogue(course.glossary)
+    talk.notes(course.take_notices(), "Notice: ")
+    with suppress(Leaving):
+        if session:
+            with session:
+                play(talk, session, watch=watch)
+            return
+        current = course.current()
+        resumed = course.open(current.name) if current and current.status == "started" else None
+        while True:
+            with resumed or _choose(talk, course) as chosen:
+                play(talk, chosen)
+            resumed = None
+
+
+def _choose(talk: Dialogue, course: Course) -> Session:
+    talk.turn_page()
+    talk.say("\n".join(map(_line, course.listings())))
+    current = course.current()
+    offer = f"Enter to start {current.title}. Or type" if current else "Type"
+    commands = {"again NUMBER": "play a lesson afresh; your first attempts stay on record"}
+    while True:
+        reply = talk.ask(f"{offer} a lesson's number, help or quit.", commands)
+        name = reply.removeprefix("again ").strip() or (current.name if current else "")
+        try:
+            if name:
+                return course.open(name, replay=reply.startswith("again "))
+            raise TutorError("Every lesson is done. Name one to reread it.")
+        except TutorError as error:
+            talk.refuse(str(error))
+
+
+def _line(listing: Listing) -> str:
+    facts = ("core path" * listing.core, f"{listing.minutes} minutes", progress_text(listing))
+    return f"{listing.number or listing.name}. {listing.title} ({', '.join(filter(None, facts))})"

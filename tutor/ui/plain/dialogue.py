@@ -1,0 +1,125 @@
+"""Writing to the learner and reading from them, a line at a time."""
+
+import shutil
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import wait
+
+from tutor.course.pending import Pending
+from tutor.engine.figures import Figure, Lines
+from tutor.errors import TutorError
+from tutor.ui.figures import as_text, in_words
+from tutor.ui.glossary import entry_lines, matching, mentioned
+from tutor.ui.prose import MEASURE, prose
+from tutor.ui.text import Line, Span, paragraph, unstyled
+
+PATIENCE = 50
+"""How many lines in a row may be of no use, when they come from a program and not a person."""
+TICK = 0.5
+COMMANDS = {
+    "glossary": "explain the terms on this page; or name one, as in: glossary corpus",
+    "pictures": "turn the pictures off or on; they are said in words either way",
+    "help": "list these commands",
+    "quit": "stop; everything is saved already",
+}
+
+
+class Leaving(Exception):
+    """The learner has quit, or the input has ended."""
+
+
+class Dialogue:
+    def __init__(self, glossary: Callable[[], Mapping[str, str]]) -> None:
+        self._glossary, self._pictures = glossary, True
+        self._page: list[str] = []
+        self._refused = 0
+
+    @property
+    def width(self) -> int:
+        return max(30, min(MEASURE, shutil.get_terminal_size().columns - 1))
+
+    def turn_page(self) -> None:
+        self._page, self._refused = [], 0
+
+    def write(self, lines: Sequence[Line]) -> None:
+        if lines:
+            self._page.append(unstyled(lines))
+            print(self._page[-1], end="\n\n")
+
+    def say(self, text: str, lead: str = "") -> None:
+        self.write(paragraph(text, self.width, lead=[Span(lead)]))
+
+    def prose(self, markdown: str, lead: str = "") -> None:
+        self.write(prose(markdown, self.width, lead=[Span(lead)], bare=True))
+
+    def figures(self, figures: Iterable[Figure | None]) -> None:
+        for figure in filter(None, figures):
+            if self._pictures:
+                print(as_text(figure, self.width), end="\n\n")
+            if not self._pictures:
+                self.say(in_words(figure))
+            elif not isinstance(figure, Lines):
+                self.say(f"In words: {in_words(figure)}".replace("\n", " "))
+
+    def notes(self, notes: Iterable[str], lead: str = "Note: ") -> None:
+        for note in notes:
+            self.say(note, lead)
+
+    def refuse(self, reason: str) -> None:
+        """Says why a line was of no use."""
+        self.say(reason)
+        self._refused += 1
+        if self._refused >= PATIENCE and not sys.stdin.isatty():
+            raise TutorError(f"Stopped after {PATIENCE} lines of input that could not be used.")
+
+    def ask(self, prompt: str, commands: Mapping[str, str] | None = None) -> str:
+        """The next line that is none of the commands common to every prompt."""
+        while True:
+            line = self._read(prompt)
+            match line.lower().split(maxsplit=1):
+                case ["quit"]:
+                    raise Leaving
+                case ["help" | "?"]:
+                    listed = {**(commands or {}), **COMMANDS}
+                    self.say("\n".join(f"{name}: {what}." for name, what in listed.items()))
+                case ["pictures"]:
+                    self._pictures = not self._pictures
+                    self.say(f"Pictures are {'on' if self._pictures else 'off'}.")
+                case ["glossary", *query]:
+                    self._explain("".join(query))
+                case _:
+                    return line
+
+    def wait(self, work: Pending[object]) -> bool:
+        """Names each stage once, on standard error. False if the learner pressed Ctrl+C."""
+        said = set()
+        try:
+            while not wait([work.ready], TICK).done:
+                if work.progress and (stage := work.progress.stage) not in said:
+                    said.add(stage)
+                    print(unstyled(paragraph(f"{stage} ...", self.width)), file=sys.stderr)
+        except KeyboardInterrupt:
+            print()
+            return False
+        return True
+
+    def _read(self, prompt: str) -> str:
+        print(unstyled(paragraph(prompt, self.width)), end="\n> ", flush=True)
+        # As bytes, so that one that is not UTF-8 spoils a line and not the lesson.
+        raw = sys.stdin.buffer.readline() if sys.stdin else b""
+        if not raw:
+            print()
+            raise Leaving
+        line = raw.decode("utf-8", "replace").strip()
+        if not sys.stdin.isatty():
+            print(unstyled(paragraph(line, self.width)))
+        print()
+        return line
+
+    def _explain(self, query: str) -> None:
+        glossary = self._glossary()
+        terms = matching(glossary, query) if query else mentioned(glossary, " ".join(self._page))
+        for term in terms:
+            print(unstyled(entry_lines(term, glossary[term], self.width)), end="\n\n")
+        if not terms:
+            self.say(f"No term matches. The glossary has: {', '.join(glossary) or 'no terms'}.")

@@ -1,0 +1,89 @@
+"""Plays a session in plain mode. A lesson is one; so is a review."""
+
+from tutor.course.pages import Asking, Finished, Reading, Reveal, Trouble, Waiting
+from tutor.course.session import Session
+from tutor.errors import TutorError
+from tutor.ui.plain.asking import Question
+from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.views.reading import finished_lines, trouble_lines
+from tutor.ui.views.reveal import provenance
+
+BACK = {"back": "reread the page before"}
+
+
+def play(talk: Dialogue, session: Session, *, watch: bool = False) -> None:
+    """Returns at the session's end; raises `Leaving` if the learner goes sooner."""
+    talk.say(session.lesson.title)
+    while True:
+        if watch:
+            _reload(talk, session)
+        page = session.page()
+        talk.turn_page()
+        talk.notes(session.take_notices(), "Notice: ")
+        match page:
+            case Reading():
+                talk.prose(page.text)
+                talk.figures(page.figures)
+                talk.notes(page.notes)
+                reply = talk.ask("Enter to go on. Or type help.", BACK)
+                _move(session, reply.lower())
+            case Asking():
+                Question(talk, session, page).ask()
+            case Reveal():
+                _reveal(talk, session, page)
+            case Waiting():
+                if not talk.wait(page.work):
+                    session.cancel()
+            case Trouble():
+                _trouble(talk, session, page)
+            case Finished():
+                talk.write(finished_lines(page, talk.width))
+                return
+
+
+def say_reveal(talk: Dialogue, page: Reveal) -> None:
+    talk.say(f"{page.headline}  {page.remark}")
+    talk.figures(page.figures)
+    talk.prose(page.explanation)
+    talk.notes(page.notes)
+    if page.cached:
+        talk.say(f"This result is {provenance(page)}. Type recompute to run it again.")
+
+
+def _reload(talk: Dialogue, session: Session) -> None:
+    try:
+        session.reload()
+    except TutorError as error:
+        talk.say(str(error), "Notice: ")
+
+
+def _move(session: Session, reply: str) -> None:
+    if reply == "back":
+        session.back()
+    else:
+        session.forward()
+
+
+def _reveal(talk: Dialogue, session: Session, page: Reveal) -> None:
+    say_reveal(talk, page)
+    commands = {"details": "more about the run", "recompute": "run it without the cache", **BACK}
+    prompt = "Enter to go on. Or type details or help."
+    while (reply := talk.ask(prompt, commands).lower()) == "details":
+        talk.prose(page.question)
+        talk.figures((page.setup, *page.details))
+    if reply == "recompute":
+        session.recompute()
+    else:
+        _move(session, reply)
+
+
+def _trouble(talk: Dialogue, session: Session, page: Trouble) -> None:
+    talk.write(trouble_lines(page, talk.width))
+    commands = {"skip": "go on without this result", **BACK}
+    while True:
+        reply = talk.ask("Type retry, skip or back.", commands).lower()
+        if reply == "retry":
+            return session.retry()
+        if reply in commands:
+            return _move(session, reply)
+        talk.refuse("That is none of them.")

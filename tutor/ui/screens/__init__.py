@@ -1,0 +1,1 @@
+"""The app's screens, one a file. Each is a `Frame`."""

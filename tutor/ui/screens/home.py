@@ -1,0 +1,132 @@
+"""The course: every lesson, how far the learner has got, and the way to everything else."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from tutor.course.course import Course
+from tutor.course.pages import Listing
+from tutor.errors import TutorError
+from tutor.ui.listings import about, progress_text
+from tutor.ui.prose import MEASURE
+from tutor.ui.screens.frame import Frame
+from tutor.ui.text import Line, Span, clip_line, pad, paragraph, shown
+from tutor.ui.views.base import Key, Layout, View
+from tutor.ui.views.menu import Menu
+
+if TYPE_CHECKING:
+    from tutor.course.session import Session
+
+ABOUT_ROWS = 3
+METER = 8
+
+
+class CourseView(View):
+    def __init__(self, listings: Sequence[Listing], at: str, play: Callable[[], object]) -> None:
+        self.listings, self._play = listings, play
+        names = [listing.name for listing in listings]
+        self.menu = Menu(len(names), names.index(at) if at in names else 0)
+        self._typed = ""
+
+    @property
+    def selected(self) -> Listing:
+        return self.listings[self.menu.selected or 0]
+
+    def press(self, key: str) -> bool:
+        """Digits go to the lesson of that number: 1 and then 2 is lesson 12."""
+        numbers = [str(listing.number) for listing in self.listings]
+        self._typed = next((n for n in (self._typed + key, key) if n in numbers), "")
+        if self._typed:
+            self.menu.selected = numbers.index(self._typed)
+        return bool(self._typed) or self.menu.press(key)
+
+    def click(self, row: int) -> None:
+        if (index := self.menu.at(row)) is not None:
+            self.menu.selected = index
+            self._play()
+
+    def layout(self, width: int, height: int) -> Layout:
+        width = min(width, MEASURE)
+        rows = self.menu.layout([[_row(listing, width - 2)] for listing in self.listings])
+        foot = paragraph(about(self.selected), width, "problem" if self.selected.problem else "")
+        if len(foot) > ABOUT_ROWS:
+            foot[ABOUT_ROWS - 1] = clip_line([*foot[ABOUT_ROWS - 1], Span(" …")], width)
+        return rows._replace(foot=foot[:ABOUT_ROWS] + [[]] * (ABOUT_ROWS - len(foot)))
+
+
+def _row(listing: Listing, width: int) -> Line:
+    full = (
+        METER if listing.status == "done" else METER * listing.answered // (listing.questions or 1)
+    )
+    meter = [Span("■" * full, "c"), Span("·" * (METER - full) + " ", "faint")]
+    extras = [Span(f"{listing.minutes:3} min  ", "faint"), *meter] if width >= 60 else []
+    return [
+        Span(f"{listing.number or '':>2}  ", "faint"),
+        Span(pad(shown(listing.title), width - 22 - 18 * bool(extras))),
+        Span(" core " if listing.core else " " * 6, "b"),
+        *extras,
+        Span(pad(progress_text(listing), 12), "right" if listing.status == "done" else ""),
+    ]
+
+
+def opening_screens(course: Course, session: "Session | None", watch: bool = False) -> list[Frame]:
+    """The course, and over it the session given, or else the lesson that the learner left."""
+    if not session and (current := course.current()) and current.status == "started":
+        # If it has been broken since, the course still opens, and choosing it says why.
+        with suppress(TutorError):
+            session = course.open(current.name)
+    if not session:
+        return [HomeScreen()]
+    from tutor.ui.screens.lesson import LessonScreen
+
+    lesson = LessonScreen(session, watch=watch)
+    lesson.notices += course.take_notices()
+    return [HomeScreen(), lesson]
+
+
+class HomeScreen(Frame):
+    def __init__(self) -> None:
+        super().__init__("text-tutor: predict, compute, reveal")
+        self._stale = True
+
+    def on_screen_resume(self) -> None:
+        if self.is_active:
+            self.act(self.refill)
+
+    def refill(self) -> None:
+        """Reads the progress again, if a lesson has been open since the last time."""
+        if not self._stale:
+            return
+        course, self._stale = self.tutor.course, False
+        listings, current = course.listings(), course.current()
+        self.notices += course.take_notices()
+        if listings:
+            self.show(CourseView(listings, current.name if current else "", self._play))
+        done = sum(listing.status == "done" for listing in listings)
+        self.status = f"{done} of {len(listings)} lessons done"
+
+    def press(self, name: str) -> None:
+        self.act(self.refill)
+        super().press(name)
+
+    def _play(self, *, replay: bool = False) -> None:
+        from tutor.ui.screens.lesson import LessonScreen
+
+        assert isinstance(self.view, CourseView)
+        session = self.tutor.course.open(self.view.selected.name, replay=replay)
+        self._stale = True
+        self.app.push_screen(LessonScreen(session))
+
+    def keys(self) -> list[Key]:
+        keys = []
+        if isinstance(self.view, CourseView):
+            status = self.view.selected.status
+            verb = {"new": "start", "started": "go on", "done": "reread"}[status]
+            keys += [
+                Key("enter right", verb, self._play, "open the lesson where you left it"),
+                Key("up down", "", None, "choose a lesson, or type its number"),
+            ]
+            if status != "new":
+                again = "play the lesson afresh; your first attempts stay on record"
+                keys.append(Key("a", "again", lambda: self._play(replay=True), again))
+        return [*keys, Key("q", "quit", self.app.exit, "quit")]

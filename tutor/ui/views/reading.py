@@ -1,0 +1,54 @@
+"""Pages with nothing to answer: prose and figures, trouble, and the end of a lesson."""
+
+from collections.abc import Callable, Sequence
+
+from tutor.course.pages import Finished, Reading, Trouble
+from tutor.ui.prose import MEASURE, prose
+from tutor.ui.text import Line, Span, paragraph, stacked
+from tutor.ui.views.base import Layout, View
+from tutor.ui.views.fitting import capped, fitted, note_lines
+
+LEGIBLE = 8
+
+
+class TextView(View):
+    """Whatever lines a function makes for a width."""
+
+    def __init__(self, lines: Callable[[int], Sequence[Line]]) -> None:
+        self._lines = lines
+
+    def layout(self, width: int, height: int) -> Layout:
+        return Layout(self._lines(width))
+
+
+class ReadingView(View):
+    def __init__(self, page: Reading) -> None:
+        self.page = page
+        self.cut = False
+        """Whether the figures had to leave something out."""
+
+    def layout(self, width: int, height: int) -> Layout:
+        text, notes = prose(self.page.text, width), note_lines(self.page.notes, width)
+        figures = fitted(self.page.figures, width, height - len(stacked(text, notes)) - 1, LEGIBLE)
+        self.cut = figures != capped(self.page.figures, width)
+        return Layout(stacked(text, figures, notes))
+
+
+def trouble_lines(page: Trouble, width: int) -> list[Line]:
+    if page.cancelled:
+        return paragraph(page.message, min(width, MEASURE), "strong")
+    heading = [[Span("The run did not finish.", "problem")]]
+    return stacked(heading, paragraph(page.message, min(width, MEASURE)))
+
+
+def finished_lines(page: Finished, width: int) -> list[Line]:
+    return stacked(
+        paragraph(f"Finished: {page.title}", width, "right"),
+        paragraph(page.summary, min(width, MEASURE)),
+        [[Span("What surprised you", "strong")]] if page.surprises else [],
+        *(
+            prose(question, width, lead=[Span("• ")])
+            + paragraph(headline, min(width, MEASURE), "surprise", [Span("  ")])
+            for question, headline in page.surprises
+        ),
+    )
