@@ -1,5 +1,6 @@
 """Finds lessons: in lesson packs, in the site folder, or at a path."""
 
+import os
 import re
 from pathlib import Path
 
@@ -64,12 +65,13 @@ class Catalogue:
         """The lesson with this id, number or path, or the lessons in this folder."""
         if item := self._named(name):
             return [item]
-        path = Path(name).expanduser()
-        if name and path.is_dir():
+        # Unlike Path's methods, these take any string: one that is too long, or ~nobody.
+        path = Path(os.path.expanduser(name))  # noqa: PTH111
+        if name and os.path.isdir(path):  # noqa: PTH112
             if items := items_in(path):
                 return items
             raise TutorError(f"There are no lessons in {path}. A lesson is a .md file.")
-        if name and path.exists():
+        if name and os.path.exists(path):  # noqa: PTH110
             return [item_at(path)]
         if path.suffix == ".md" or "/" in name:
             raise TutorError(f"There is no file {path}. Check the path.")

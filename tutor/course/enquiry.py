@@ -8,17 +8,18 @@ from collections.abc import Iterable
 from msgspec import Struct, structs
 
 from tutor.course import setup
-from tutor.course.kinds import Answer, CurveShape, Fault, Judge, PipelineChallenge
-from tutor.course.lesson import NO_EXPERIMENT, Passage, Question
+from tutor.course.kinds import Answer, Fault, Judge, PipelineChallenge
+from tutor.course.lesson import Passage, Question
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
+from tutor.course.randomness import uses_model
 from tutor.course.template import fill, placeholders, substitute
 from tutor.engine.figures import Figure, Groups, Lines
 from tutor.engine.records import Experiment, Job, Result, Value
-from tutor.engine.syntax import parse_probe
 from tutor.errors import TutorError
 
 NO_RESULT = Result({})
-_SCORING = {"score", "scores", "gap", "interval", "leader", "score_verdict", "params", "columns"}
+_SHORT = 25
+"""A longer answer that was right is not said twice."""
 _REMARKS: dict[Mark, str] = {"right": "Right.", "fair": "A fair call.", "skipped": ""}
 _SURPRISES: dict[Confidence | None, str] = {
     None: "A surprise, and worth a close look.",
@@ -68,8 +69,9 @@ class Enquiry:
     def __init__(self, question: Question) -> None:
         self.question = substitute(question, question.let)
         self.kind, self.experiment = self.question.kind, self.question.experiment
+        if isinstance(self.kind, PipelineChallenge):
+            self.experiment = structs.replace(self.experiment, arms=self.experiment.arms[:1])
         self._wording = self.question.question or self.kind.wording(self.experiment)
-        self.inspections = self.kind.inspect if isinstance(self.kind, Fault) else {}
         self._feedback = self.kind.feedback if isinstance(self.kind, Judge) else {}
 
     def asking_job(self) -> Job:
@@ -87,8 +89,12 @@ class Enquiry:
             figures=figures_of(self.question.given, result),
             hints=tuple(fill(hint, names, result) for hint in self.question.hints[:hints]),
             hints_left=max(0, len(self.question.hints) - hints),
-            inspections=tuple(self.inspections),
+            inspections=tuple(self.inspection_jobs()),
         )
+
+    def inspection_jobs(self) -> dict[str, Job]:
+        inspections = self.kind.inspect if isinstance(self.kind, Fault) else {}
+        return {name: Job(self.experiment, (probe,)) for name, probe in inspections.items()}
 
     def read(self, text: str) -> Answer:
         """The learner's answer, or a TutorError that says how to give one."""
@@ -120,12 +126,15 @@ class Enquiry:
             texts = [f"{self.kind.account(experiment, actual.key)} {self.question.principle}"]
         if said and said.key in self._feedback:
             texts.insert(0, self._feedback[said.key])
+        if said and said == actual and len(said.words) > _SHORT:
+            headline = f"You said {said.words}."
+        else:
+            opening = f"You said {said.words}." if said else "You skipped this one."
+            headline = f"{opening} {self.kind.tell(actual)}"
         own = self.kind.figures(experiment, result) if self.question.show is None else ()
-        verb = "The best answer is" if isinstance(self.kind, Judge) else "It is"
-        opening = f"You said {said.words}." if said else "You skipped this one."
         return Reveal(
             id=self.question.id,
-            headline=f"{opening} {verb} {actual.words}.",
+            headline=headline,
             remark=f"{remark} {more}".strip(),
             mark=mark,
             said=said.words if said else "",
@@ -157,27 +166,6 @@ class Enquiry:
         kind = self.kind
         if isinstance(kind, Judge):
             return None
-        scored = (
-            isinstance(kind, Fault)
-            or (isinstance(kind, CurveShape) and kind.of != "features")
-            or any(parse_probe(probe).call.name in _SCORING for probe in kind.asked(experiment))
-        )
-        if not scored and experiment.model != NO_EXPERIMENT.model:
-            # A model's weights and posteriors are asked about too; counts never depend on one.
-            scored = not all(map(is_count, kind.asked(experiment)))
+        scored = isinstance(kind, Fault) or any(map(uses_model, kind.asked(experiment)))
         dev = kind.dev_data if isinstance(kind, PipelineChallenge) else None
         return setup.describe(experiment, scored=scored, disguised=disguised, dev=dev)
-
-
-def is_count(probe: str) -> bool:
-    """Whether the probe is known to need no model and no split, and so no seed of its own."""
-    parsed = parse_probe(probe)
-    if parsed.call.name == "curve_shape":
-        return parsed.call.options.get("of") == "features" and "sample" not in parsed.call.arguments
-    return parsed.call.name in _COUNTS and not {"sample", "data"} & parsed.changes.keys()
-
-
-_COUNTS = {
-    *("features", "features_verdict", "feature_change", "documents", "nonzeros", "tokens"),
-    *("density", "names", "becomes", "cell", "idf", "df"),
-}

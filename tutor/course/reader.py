@@ -9,7 +9,7 @@ from msgspec import structs
 
 from tutor.course import rules
 from tutor.course.fields import EXPERIMENT_FIELDS, Scope
-from tutor.course.kinds import KINDS
+from tutor.course.kinds import KINDS, Word
 from tutor.course.lesson import NO_EXPERIMENT, Header, Lesson, Part, Passage, Question, Source, Step
 from tutor.course.source import (
     FieldError,
@@ -21,7 +21,8 @@ from tutor.course.source import (
     refuse_unknown,
     table,
 )
-from tutor.engine.records import Experiment
+from tutor.course.template import substitute
+from tutor.engine.records import Data, Experiment
 from tutor.errors import UnknownNameError
 
 FORMAT = 1
@@ -75,6 +76,8 @@ class _Reader:
     """Turns pieces into steps, in order, as each may build on those before it."""
 
     def __init__(self, fields: dict[str, Any], path: Path) -> None:
+        self._here = {"here": path.parent.absolute()}
+        fields = substitute(fields, self._here)
         self.header = _header(fields, path)
         self.steps: list[Step] = []
         self._scope = Scope(path.parent)
@@ -102,7 +105,7 @@ class _Reader:
             experiment, let = self._latest
             step = Passage(id=name, text=source.text, experiment=experiment, let=let)
         else:
-            step = self._block(word, table(source))
+            step = self._block(word, substitute(table(source), self._here))
         rules.check_step(step, self.header)
         self.steps.append(structs.replace(step, part=self._part, source=source))
 
@@ -127,6 +130,8 @@ class _Reader:
             step = convert({key: fields[key] for key in SHOW_FIELDS if key in fields}, Passage)
         else:
             step = self._question(fields)
+            if isinstance(step.kind, Word) and step.kind.word and experiment.data == Data():
+                experiment = structs.replace(experiment, data=Data(texts=(step.kind.word,)))
         return structs.replace(step, experiment=experiment, let=let)
 
     def _question(self, fields: dict[str, Any]) -> Question:

@@ -37,6 +37,8 @@ def _check_question(question: Question) -> None:
     if len(experiment.arms) < kind.arms_needed:
         needed = "the arms `a` and `b`" if kind.arms_needed > 1 else "the arm `a`"
         raise FieldError(f"A {kind.name} question needs {needed}.", "ask")
+    if isinstance(kind, Features | Score) and len(experiment.arms) > 2:
+        raise FieldError(f"A {kind.name} question has two arms. Remove one with c = false.", "ask")
     if kind.arms_needed and not (experiment.data.name or experiment.data.texts):
         raise FieldError(f"A {kind.name} question needs `data` or `texts`.", "ask")
     if isinstance(kind, PipelineChallenge) and experiment.test_data in (None, kind.dev_data):
@@ -46,11 +48,11 @@ def _check_question(question: Question) -> None:
         for key in question.explain:
             if key not in allowed:
                 raise FieldError(UnknownNameError("outcome", key, allowed), key, "explain")
-    if question.unstable and OTHER not in question.explain:
+    if (question.unstable or isinstance(kind, PipelineChallenge)) and OTHER not in question.explain:
         for key in outcomes or [OTHER]:
             if key not in question.explain:
-                message = f"An unstable question explains every outcome: add explain.{key}."
-                raise FieldError(message, "unstable")
+                message = f"This question can come out in any way, so add explain.{key}."
+                raise FieldError(message, "unstable", "explain")
 
 
 def _check_review(question: Question, header: Header) -> None:

@@ -161,12 +161,11 @@ class Session:
 
     def inspect(self, name: str) -> Pending[Reading]:
         """Open one of a fault question's inspections."""
-        enquiry = self._asking()
-        if name not in enquiry.inspections:
-            raise UnknownNameError("inspection", name, enquiry.inspections)
-        probes = (enquiry.inspections[name],)
+        jobs = self._asking().inspection_jobs()
+        if name not in jobs:
+            raise UnknownNameError("inspection", name, jobs)
         self._work.forget_failures()
-        task = self._work.task(Job(enquiry.experiment, probes))
+        task, probes = self._work.task(jobs[name]), jobs[name].probes
         return Pending(task, lambda result: Reading(escape(name), figures_of(probes, result)))
 
     def try_pipeline(self, text: str) -> Pending[Trial]:
@@ -174,11 +173,11 @@ class Session:
         enquiry, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
         if not isinstance(enquiry.kind, PipelineChallenge):
             raise TutorError("Only a challenge has pipelines to try.")
-        job = Job(enquiry.kind.trial(enquiry.experiment, pipeline), ("a.score",))
+        job = enquiry.kind.trial(enquiry.experiment, pipeline)
         self._engine.validate(job)
 
         def finish(result: Result) -> Trial:
-            score = value_of("a.score", result)
+            score = value_of(job.probes[0], result)
             trial = Trial(pipeline, score.value, score.text)
             self._answers.add_trial(enquiry.question.id, trial)
             return trial
@@ -238,7 +237,7 @@ class Session:
                 yield passage_job(step)
                 continue
             yield step.asking_job()
-            yield from (Job(step.experiment, (probe,)) for probe in step.inspections.values())
+            yield from step.inspection_jobs().values()
             # A challenge's test set is not touched until there is a pipeline to test.
             if not isinstance(step.kind, PipelineChallenge):
                 yield step.reveal_job()

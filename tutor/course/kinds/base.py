@@ -71,6 +71,10 @@ class Kind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
         """Whether an explanation under that key is one for this outcome."""
         return fits(key, outcome)
 
+    def tell(self, outcome: Answer) -> str:
+        """The sentence that announces the outcome."""
+        return f"It is {outcome.words}."
+
     def wording(self, experiment: Experiment) -> str:
         """The question in standard words that hold on any data, if there are such."""
         return ""

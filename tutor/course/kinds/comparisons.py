@@ -3,6 +3,7 @@
 import math
 import re
 from itertools import combinations
+from typing import Literal
 
 from tutor.course.kinds.base import Answer, Kind, arm_titles, bars_of, number_of
 from tutor.course.pages import Choice, Form, Mark, Order
@@ -11,6 +12,12 @@ from tutor.engine.figures import Figure
 from tutor.engine.records import Experiment, Result
 from tutor.errors import TutorError
 
+_SIZES = {
+    "features": "features",
+    "nonzeros": "non-zero cells",
+    "tokens": "tokens",
+    "types": "distinct words",
+}
 SCORE_ACCOUNTS = {
     "a": "A is ahead by more than chance would explain.",
     "b": "B is ahead by more than chance would explain.",
@@ -20,25 +27,29 @@ SCORE_ACCOUNTS = {
 
 class Features(Kind, frozen=True, tag="features"):
     arms_needed = 2
+    of: Literal["features", "nonzeros", "tokens", "types"] = "features"
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
-        return ("features_verdict",)
+        return (self._call("features_verdict"),)
 
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
-        alone = ("features_verdict", "feature_change", "feature_bars", "merges")
-        return [*((probe,) for probe in alone), ("a.features", "b.features")]
+        alone = ("features_verdict", "feature_change", "feature_bars")
+        return [*((self._call(probe),) for probe in alone), (f"a.{self.of}", f"b.{self.of}")]
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
         return {"more": "More", "fewer": "Fewer", "same": "The same"}
 
     def wording(self, experiment: Experiment) -> str:
-        return "On $data, will B have more features than A, fewer, or the same number?"
+        return f"On $data, will B have more {_SIZES[self.of]} than A, fewer, or the same number?"
 
     def account(self, experiment: Experiment, outcome: str) -> str:
-        return "On $data, A has {a.features} features and B has {b.features}."
+        return f"On $data, A has {{a.{self.of}}} {_SIZES[self.of]} and B has {{b.{self.of}}}."
 
     def show(self, experiment: Experiment) -> tuple[str, ...]:
-        return ("feature_bars", "merges")
+        return (self._call("feature_bars"), "merges")
+
+    def _call(self, probe: str) -> str:
+        return probe if self.of == "features" else f'{probe}("{self.of}")'
 
     def _answer(self, key: str, experiment: Experiment) -> Answer:
         return Answer(key, self.choices(experiment)[key].upper())
@@ -51,7 +62,7 @@ class Score(Kind, frozen=True, tag="score"):
         return ("score_verdict", "leader")
 
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
-        alone = ("score_verdict", "leader", "gap", "interval", "splits")
+        alone = ("score_verdict", "leader", "gap", "interval", "splits", "score_bars", "grid")
         return [*((probe,) for probe in alone), ("a.score", "b.score")]
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
@@ -94,6 +105,9 @@ class Larger(Kind, frozen=True, tag="larger"):
         key = "equal" if _equal(first, second) else "first" if first > second else "second"
         return self._answer(key, experiment)
 
+    def tell(self, outcome: Answer) -> str:
+        return "They are EQUAL." if outcome.key == "equal" else f"The larger is {outcome.words}."
+
     def account(self, experiment: Experiment, outcome: str) -> str:
         sides = (f"{verbatim(label)}: {{{probe}}}" for label, probe in (self.first, self.second))
         return f"The run gives {'; '.join(sides)}."
@@ -115,7 +129,7 @@ class Rank(Kind, frozen=True, tag="rank"):
 
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
         values = tuple(self._values(experiment).values())
-        return [values, ("splits",)] if self.probe == "score" else [values]
+        return [values, ("splits",), ("score_bars",)] if self.probe == "score" else [values]
 
     def form(self, experiment: Experiment) -> Form:
         return Order(tuple(Choice(*each) for each in arm_titles(experiment).items()))

@@ -7,7 +7,7 @@ from msgspec import field
 from tutor.course.kinds.base import Answer, Kind, fits
 from tutor.course.template import value_of, verbatim
 from tutor.engine.records import Experiment, Result
-from tutor.engine.syntax import literal
+from tutor.engine.syntax import Step
 from tutor.errors import TutorError
 
 SHAPES = {
@@ -17,7 +17,12 @@ SHAPES = {
     "peak": "It rises, then falls",
     "valley": "It falls, then rises",
 }
-_MEASURES = {"score": "the score", "gap": "the gap, B - A", "features": "the number of features"}
+_MEASURES = {
+    "score": "the score",
+    "gap": "the gap (B - A)",
+    "features": "the number of features",
+    "density": "the share of cells that are not zero",
+}
 
 
 class OneOf(Kind, frozen=True, tag="choice"):
@@ -45,6 +50,9 @@ class OneOf(Kind, frozen=True, tag="choice"):
     def explains(self, key: str, outcome: str) -> bool:
         return key in (outcome, "other")
 
+    def tell(self, outcome: Answer) -> str:
+        return f"The answer is {outcome.words}."
+
     def account(self, experiment: Experiment, outcome: str) -> str:
         return f"On $data, the run gives: {{{self.probe}}}."
 
@@ -66,14 +74,16 @@ class Fault(OneOf, frozen=True, tag="fault"):
 class CurveShape(Kind, frozen=True, tag="curve"):
     over: str
     values: tuple[Any, ...]
-    of: Literal["score", "gap", "features"] = "score"
+    of: Literal["score", "gap", "features", "density"] = "score"
+    arm: str = "a"
+    """Whose curve is asked about."""
 
     def __post_init__(self) -> None:
         if len(self.values) < 3:
             raise ValueError("`values` needs three or more points")
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
-        return (self._call("curve_shape"),)
+        return (self._call("curve_shape", arm=self.arm),)
 
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
         return [self.asked(experiment), self.show(experiment)]
@@ -81,16 +91,22 @@ class CurveShape(Kind, frozen=True, tag="curve"):
     def choices(self, experiment: Experiment) -> dict[str, str]:
         return SHAPES
 
+    def tell(self, outcome: Answer) -> str:
+        return f"It {outcome.words.removeprefix('it ')}."
+
     def wording(self, experiment: Experiment) -> str:
-        return f"On $data, as {self._sweep()}, what happens to {_MEASURES[self.of]}?"
+        return f"On $data, as {self._sweep()}, what happens to {self._measure(experiment)}?"
 
     def account(self, experiment: Experiment, outcome: str) -> str:
         shape = SHAPES.get(outcome, "").removeprefix("It ")
-        measure = _MEASURES[self.of].partition(",")[0]
-        return f"On $data, as {self._sweep()}, {measure} {shape}."
+        return f"On $data, as {self._sweep()}, {self._measure(experiment)} {shape}."
 
     def show(self, experiment: Experiment) -> tuple[str, ...]:
         return (self._call("curve"),)
+
+    def _measure(self, experiment: Experiment) -> str:
+        is_one_of_several = self.of != "gap" and len(experiment.arms) > 1
+        return _MEASURES[self.of] + f" for {self.arm.upper()}" * is_one_of_several
 
     def _sweep(self) -> str:
         name = "the training fraction" if self.over == "train" else self.over.rpartition("__")[2]
@@ -99,11 +115,11 @@ class CurveShape(Kind, frozen=True, tag="curve"):
     def _points(self) -> tuple[Any, ...]:
         return tuple(tuple(v) if isinstance(v, list) else v for v in self.values)
 
-    def _call(self, name: str) -> str:
-        return f"{name}({literal(self.over)}, {literal(self._points())}, of={literal(self.of)})"
+    def _call(self, name: str, **options: str) -> str:
+        return str(Step(name, {"of": self.of, **options}, (self.over, self._points())))
 
     def _answer(self, key: str, experiment: Experiment) -> Answer:
-        return Answer(key, _quoted(SHAPES[key]))
+        return Answer(key, f"it {SHAPES[key].removeprefix('It ').upper()}")
 
 
 class Judge(Kind, frozen=True, tag="judge"):
@@ -134,6 +150,9 @@ class Judge(Kind, frozen=True, tag="judge"):
 
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         return self._answer(self.answer, experiment)
+
+    def tell(self, outcome: Answer) -> str:
+        return f"The best answer is {outcome.words}."
 
     def _answer(self, key: str, experiment: Experiment) -> Answer:
         return Answer(key, _quoted(self.options[key]))

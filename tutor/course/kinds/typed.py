@@ -10,7 +10,7 @@ from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
 from tutor.course.pages import Challenge, Form, Mark, Type
 from tutor.course.template import value_of
 from tutor.engine.figures import Figure
-from tutor.engine.records import Arm, Data, Experiment, Result
+from tutor.engine.records import Arm, Data, Experiment, Job, Result
 from tutor.engine.syntax import literal, parse_probe
 from tutor.errors import TutorError
 
@@ -20,7 +20,8 @@ _TYPED_NUMBER = re.compile(
     r"\s*(%|k|m|)"
 )
 _SCALES = {"%": 0.01, "k": 1e3, "m": 1e6, "": 1}
-_FRACTIONS = ("score", "density", "majority")
+_FRACTIONS = ("score", "majority", "probability", "precision", "recall")
+_PERCENTAGES = ("density", "sparsity", "feature_change")
 
 
 class Number(Kind, frozen=True, tag="number"):
@@ -28,6 +29,7 @@ class Number(Kind, frozen=True, tag="number"):
     tolerance: float | str = 0
     """Absolute, or a share of the true value such as "10%"."""
     percent: bool = False
+    """The probe's value is in per cent."""
     bounds: tuple[float, float] | None = None
 
     def __post_init__(self) -> None:
@@ -40,17 +42,17 @@ class Number(Kind, frozen=True, tag="number"):
         return (self.probe,)
 
     def form(self, experiment: Experiment) -> Type:
-        what = "a percentage" if self.percent else "a number"
+        what = "a percentage" if self._in_per_cent() else "a number"
         if bounds := self._bounds():
             what += f" from {self._words(bounds[0])} to {self._words(bounds[1])}"
         if isinstance(self.tolerance, str):
             return Type(f"{what}, to within {self.tolerance}")
-        margin = self._words(self.tolerance).replace("%", " either way")
+        margin = self._words(self.tolerance).replace("%", " point" + "s" * (self.tolerance != 1))
         return Type(f"{what}, to within {margin}" if self.tolerance else what)
 
     def read(self, text: str, experiment: Experiment) -> Answer:
         if match := _TYPED_NUMBER.fullmatch(text.strip().replace("\u2212", "-")):
-            unit = match[2].lower() or ("%" if self.percent else "")
+            unit = match[2].lower().strip("%" if self._in_per_cent() else "")
             number = float(re.sub("[, _]", "", match[1])) * _SCALES[unit]
             bounds = self._bounds()
             if not bounds or bounds[0] <= number <= bounds[1]:
@@ -64,9 +66,7 @@ class Number(Kind, frozen=True, tag="number"):
             raise TutorError(f"'{key}' is not a number.") from None
 
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
-        number, text = number_of(self.probe, result), value_of(self.probe, result).text
-        words = f"{number * 100:.3g}%" if self.percent and "%" not in text else text
-        return Answer(f"{number:.15g}", words)
+        return Answer(f"{number_of(self.probe, result):.15g}", value_of(self.probe, result).text)
 
     def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
         actual = number_of(self.probe, result)
@@ -85,8 +85,11 @@ class Number(Kind, frozen=True, tag="number"):
     def _bounds(self) -> tuple[float, float] | None:
         return self.bounds or ((0, 1) if parse_probe(self.probe).call.name in _FRACTIONS else None)
 
+    def _in_per_cent(self) -> bool:
+        return self.percent or parse_probe(self.probe).call.name in _PERCENTAGES
+
     def _words(self, number: float) -> str:
-        return f"{number * 100:,.10g}%" if self.percent else f"{number:,.10g}"
+        return f"{number:,.10g}" + "%" * self._in_per_cent()
 
 
 class Word(Kind, frozen=True, tag="word"):
@@ -123,6 +126,9 @@ class Word(Kind, frozen=True, tag="word"):
             return "right", ""
         return super().grade(key, experiment, result)
 
+    def tell(self, outcome: Answer) -> str:
+        return f"It becomes {outcome.words}." if self.word else super().tell(outcome)
+
     def account(self, experiment: Experiment, outcome: str) -> str:
         return f"The pipeline gives: {{{self.asked(experiment)[0]}}}."
 
@@ -145,15 +151,19 @@ class PipelineChallenge(Kind, frozen=True, tag="challenge"):
     dev_data: Data
     tolerance: float = 0.02
 
-    def trial(self, experiment: Experiment, pipeline: str) -> Experiment:
-        """The experiment that scores a pipeline without touching the test set."""
-        return structs.replace(experiment, arms=(Arm(pipeline),), test_data=self.dev_data)
+    def trial(self, experiment: Experiment, pipeline: str) -> Job:
+        """The job that scores a pipeline without touching the test set."""
+        alone = structs.replace(experiment, arms=(Arm(pipeline),), test_data=self.dev_data)
+        return Job(alone, ("a.score",))
 
     def committed(self, experiment: Experiment, pipeline: str) -> Experiment:
         return structs.replace(experiment, arms=(experiment.arms[0], Arm(pipeline, "yours")))
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return ("score_verdict", "a.score", "b.score", self._on_dev("a"), self._on_dev("b"))
+
+    def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
+        return [("a.score",)]
 
     def form(self, experiment: Experiment) -> Form:
         return Challenge(experiment.arms[0].pipeline, self._number().form(experiment).prompt)

@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from support.lessons import play, predict_block, write_lesson
+from tutor.course.course import Course
+from tutor.course.journal import Journal
+from tutor.errors import TutorError
+
+
+@pytest.fixture
+def site(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path))
+    write_lesson(tmp_path / "lessons", predict_block(), 'glossary.Zebra = "First."', "71-zebras")
+    write_lesson(tmp_path / "lessons", "Prose.", 'glossary.zebra = "Second."', "72-yaks")
+    write_lesson(tmp_path / "lessons", "Prose.", "", "73-not-set")
+    (tmp_path / "playlist.txt").write_text("# Week 1\n72\n71-zebras\n")
+    return tmp_path
+
+
+@pytest.fixture
+def course(site, engine):
+    return Course(engine, Journal.open())
+
+
+def test_a_lesson_is_found_by_number_id_or_path(course, site):
+    for name in (
+        "71",
+        "071",
+        "71-zebras",
+        "zebras",
+        site / "lessons/71-zebras.md",
+        site / "lessons",
+    ):
+        assert course.catalogue.find(str(name))[0].header.id == "71-zebras"
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("71-zerbas", "Did you mean '71-zebras'"),
+        ("zebr", "Did you mean '71-zebras'"),
+        ("99", "no lesson 99"),
+        ("gone.md", "no file gone.md"),
+        ("x" * 300, "Unknown lesson"),
+    ],
+)
+def test_an_unknown_lesson_gets_the_nearest_name(course, name, message):
+    with pytest.raises(TutorError, match=message):
+        course.open(name)
+
+
+def test_the_course_follows_the_playlist_and_the_learner(course):
+    assert course.current().name == "72-yaks"
+    session = course.open("71")
+    assert (course.current().name, course.current().status) == ("71-zebras", "started")
+    play(session)
+    assert [(each.number, each.status) for each in course.listings()] == [(72, "new"), (71, "done")]
+    assert course.current().name == "72-yaks"
+    play(course.open("72"))
+    assert course.current() is None
+    course.reset("71")
+    assert (course.current().name, course.current().status) == ("71-zebras", "new")
+
+
+def test_the_first_definition_of_a_term_wins(course):
+    assert course.glossary()["Zebra"] == "First."
+    assert "zebra" not in course.glossary()
+
+
+def test_a_bad_file_or_playlist_line_spoils_nothing_else(site, cli):
+    (site / "lessons" / "74-broken.md").write_text("no header")
+    write_lesson(site / "lessons", "Prose.", 'id = "72-yaks"', "75-copy")
+    (site / "playlist.txt").write_text("71\n72-yask\n74\n")
+    done = cli("lessons", "--json")
+    listed = json.loads(done.stdout)
+    assert [(each["name"], bool(each["problem"])) for each in listed] == [
+        ("71-zebras", False),
+        ("74-broken", True),
+    ]
+    assert "playlist.txt:2: Unknown lesson '72-yask'. Did you mean '72-yaks'?" in done.stderr
+    assert "75-copy.md is left out" in done.stderr
+    assert "74-broken.md:1: A lesson starts" in cli("lessons").stdout

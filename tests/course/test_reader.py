@@ -1,0 +1,121 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
+from tutor.course.fields import EXPERIMENT_FIELDS
+from tutor.course.kinds import KINDS
+from tutor.course.reader import HEADER_FIELDS, QUESTION_FIELDS, SHOW_FIELDS, read_lesson
+from tutor.course.source import LessonError
+from tutor.course.variants import variant, variant_count
+from tutor.engine.records import Arm, Data
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text()
+
+
+def test_prose_is_cut_into_screens_but_code_is_not(tmp_path):
+    body = "# Title\n## Part\nOne.\n\n## Next\nTwo.\n```sh\n# comment\n---\n```\n---\nThree."
+    steps = read_lesson(write_lesson(tmp_path, body)).steps
+    assert [(step.id, step.source.line, step.text.strip()) for step in steps] == [
+        ("+1", 6, "# Title\n## Part\nOne."),
+        ("+2", 10, "## Next\nTwo.\n```sh\n# comment\n---\n```"),
+        ("+3", 17, "Three."),
+    ]
+
+
+def test_blocks_inherit_from_the_defaults_or_an_earlier_block():
+    steps = {step.id: step.experiment for step in read_lesson(EVERY_KIND).steps}
+    assert steps["toy"].data.texts[0] == "Cats nap"
+    assert steps["floor"].arms == (Arm("count", "as written"),)
+    assert (steps["rank"].data, steps["rank"].model) == (
+        Data("questions", sample=600),
+        "naive_bayes",
+    )
+    assert len(steps["rank"].arms) == 3
+
+
+def test_files_are_found_beside_the_lesson(tmp_path):
+    fields = re.sub("texts = .*", 'data = "mine.csv"', TOY).replace('"count"', "'x(f=\"$here/w\")'")
+    experiment = read_lesson(write_lesson(tmp_path, predict_block(fields))).steps[0].experiment
+    assert experiment.data.name == str(tmp_path / "mine.csv")
+    assert experiment.arms[0].pipeline == f'x(f="{tmp_path}/w")'
+
+
+def test_windows_line_ends_and_a_byte_order_mark_change_nothing(tmp_path):
+    path = write_lesson(tmp_path, f"Hello.\n{predict_block()}")
+    clean = read_lesson(path)
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    assert read_lesson(path) == clean
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("format = 1", "format = 2", "Upgrade"),
+        ("minutes = 5", 'minutes = "five"', "minutes: Expected `int`"),
+        ("core = true", "cor = true", "Did you mean 'core'"),
+        ("sample = 600", "sampel = 600", "Did you mean 'sample'"),
+        ('ask = "word"', 'ask = "wrod"', "Did you mean 'word'"),
+        ('id = "df"', 'id = "toy"', "has the id 'toy' too"),
+        ("details =", "detail =", "Did you mean 'details'"),
+        ('details = ["b.matrix"]', 'details = "b.matrix"', "details: Expected `array`"),
+        ('word = "Running"', "word = Running", "not valid TOML"),
+        ('explain.same = "No', 'explain.sane = "No', "Did you mean 'same'"),
+        ('explain.same = "No', 'explain.other = "No', "Unknown outcome"),
+        ('concept = "case"', 'concept = "cases"', "Did you mean 'case'"),
+        ("hold *$word*", "hold *$wrod*", "Unknown variable"),
+        ("b = false", 'fit_on = "test"', "fit_on: Invalid"),
+        ("b = false", 'd = "count"', "no arm c"),
+        ("b = false", 'like = "later"', "earlier block"),
+        ("b = false", "unstable = true", "add explain.rises"),
+        ("values = [1, 2, 3]", "values = [1]", "three or more"),
+        ('answer = "no"', 'answer = "maybe"', "`answer` must be"),
+        ("Lowercasing merges columns.", "{a.features}", "no placeholders"),
+        ('vary.word = ["nap", "cats", "purr"]', "vary.swap = true", "sides to swap"),
+        ("```show", "```shwo", "Did you mean 'show'"),
+    ],
+)
+def test_each_flaw_is_reported_with_its_file_and_line(tmp_path, old, new, message):
+    text = EVERY_KIND.read_text()
+    path = tmp_path / "flawed.md"
+    path.write_text(text.replace(old, new, 1))
+    with pytest.raises(LessonError) as caught:
+        read_lesson(path)
+    line = text.count("\n", 0, text.index(old)) + 1
+    assert str(caught.value).startswith(f"{path}:{line}: ")
+    assert message in caught.value.flaws[0].message
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"Just prose.", ":1: A lesson starts with a header"),
+        (b"+++\n\n\xff", ":3: This is not UTF-8"),
+        (b'+++\nformat = 1\ntitle = "x"\n+++\n```predict\n', ":5: This block is never closed"),
+        (b'+++\nformat = 1\ntitle = "x"\n+++\n', "nothing after the header"),
+    ],
+)
+def test_a_file_that_is_no_lesson_is_refused(tmp_path, content, message):
+    (tmp_path / "x.md").write_bytes(content)
+    with pytest.raises(LessonError, match=message):
+        read_lesson(tmp_path / "x.md")
+
+
+def test_variants_differ_from_each_other_and_from_the_lesson():
+    toy, df = read_lesson(EVERY_KIND).questions[:2]
+    variants = [variant(toy, number) for number in range(variant_count(toy))]
+    assert len({repr(each.experiment) for each in [toy, *variants]}) == 5
+    assert not any(each.explain or each.hints or each.question for each in variants)
+    assert variant(toy, 4).experiment == variants[0].experiment
+    assert variant(toy, 4).id == "toy#4"
+    assert variant_count(df) == 2
+    assert {(variant(df, n).kind.probe, variant(df, n).question) for n in range(2)} == {
+        (f'b.df("{word}")', f"How many documents hold *{word}*?") for word in ("cats", "purr")
+    }
+
+
+def test_the_manual_names_every_field_and_kind():
+    of_kinds = [field for kind in KINDS.values() for field in kind.__struct_fields__]
+    fields = {*HEADER_FIELDS, *QUESTION_FIELDS, *SHOW_FIELDS, *EXPERIMENT_FIELDS, *KINDS, *of_kinds}
+    assert {name for name in fields if not re.search(f"`{name}\\b", MANUAL)} == set("defg")
