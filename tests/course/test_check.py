@@ -70,7 +70,7 @@ def test_a_review_variant_that_cannot_run_is_a_flaw(engine, tmp_path):
     review = 'concept = "c"\nprinciple = "Why."\nvary.count__min_df = [9]'
     path = write_lesson(tmp_path, predict_block(TOY + review), 'concepts = ["c"]')
     (flaw,) = LessonChecker(engine).check(path).flaws
-    assert (flaw.line, "Review variant 0" in flaw.message) == (16, True)
+    assert (flaw.line, "review variant" in flaw.message) == (16, True)
 
 
 def test_the_header_names_real_lessons_and_plugins(engine, tmp_path):

@@ -8,7 +8,7 @@ from tutor.course.fields import EXPERIMENT_FIELDS
 from tutor.course.kinds import KINDS
 from tutor.course.reader import HEADER_FIELDS, QUESTION_FIELDS, SHOW_FIELDS, read_lesson
 from tutor.course.source import LessonError
-from tutor.course.variants import variant, variant_count
+from tutor.course.variants import all_variants, variant
 from tutor.engine.records import Arm, Data
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text()
@@ -104,12 +104,12 @@ def test_a_file_that_is_no_lesson_is_refused(tmp_path, content, message):
 
 def test_variants_differ_from_each_other_and_from_the_lesson():
     toy, df = read_lesson(EVERY_KIND).questions[:2]
-    variants = [variant(toy, number) for number in range(variant_count(toy))]
+    variants = [variant(toy, number) for number in range(len(all_variants(toy)))]
     assert len({repr(each.experiment) for each in [toy, *variants]}) == 5
     assert not any(each.explain or each.hints or each.question for each in variants)
     assert variant(toy, 4).experiment == variants[0].experiment
     assert variant(toy, 4).id == "toy#4"
-    assert variant_count(df) == 2
+    assert len(all_variants(df)) == 2
     assert {(variant(df, n).kind.probe, variant(df, n).question) for n in range(2)} == {
         (f'b.df("{word}")', f"How many documents hold *{word}*?") for word in ("cats", "purr")
     }

@@ -120,6 +120,8 @@ def test_hints_come_one_at_a_time_and_are_remembered(terminal):
 
 def test_going_back_rereads_but_never_shows_what_follows_an_open_question(terminal):
     session = terminal(at="df")
+    with pytest.raises(TutorError, match="Unknown question"):
+        session.jump("toy+1")
     assert session.back()
     assert session.wait().id == "toy"
     session.predict("same")
@@ -307,7 +309,9 @@ def test_own_data_replaces_the_corpus_and_the_authors_words(terminal, tmp_path):
     reveals, _ = play(session)
     assert [*reveals] == ["score", "rank", "extra"]
     assert reveals["score"].outcome == "too_close"
-    assert r"my\_\[data\].csv, A scores 1.000 and B 1.000" in reveals["score"].explanation
+    assert (
+        r"a sample of my\_\[data\].csv, A scores 1.000 and B 1.000" in reveals["score"].explanation
+    )
     assert "too few" not in reveals["score"].explanation
     assert not Journal.open().records()
 

@@ -19,7 +19,7 @@ from tutor.course.reader import read_lesson
 from tutor.course.setup import names
 from tutor.course.source import FieldError, Flaw, LessonError, read_source
 from tutor.course.template import fill
-from tutor.course.variants import variant, variant_count
+from tutor.course.variants import all_variants, variant
 from tutor.engine.client import Engine
 from tutor.engine.records import Job, Result
 from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
@@ -159,20 +159,18 @@ class LessonChecker:
         return tuple(outcomes)
 
     def _on_variants(self, question: Question, errors: list[FieldError]) -> tuple[str, ...]:
-        outcomes = []
-        count = max(1, variant_count(question)) if question.vary and self._variants else 0
-        for number in range(count):
-            try:
-                fresh = variant(question, number)
+        outcomes: list[str] = []
+        if not (question.vary and self._variants):
+            return ()
+        try:
+            for fresh in all_variants(question) or [variant(question, 0)]:
                 check_names(fresh, self._engine.manifest())
-                if number < self._variants:
+                if len(outcomes) < self._variants:
                     reveal = self._play(Enquiry(fresh))[0][-1]
                     assert isinstance(reveal, Reveal)
                     outcomes.append(reveal.outcome)
-            except TutorError as error:
-                message = f"Review variant {number} does not run: {error}"
-                errors.append(FieldError(message, "vary"))
-                break
+        except TutorError as error:
+            errors.append(FieldError(f"A review variant does not run: {error}", "vary"))
         return tuple(outcomes)
 
     def _run(self, job: Job) -> Result:

@@ -37,24 +37,20 @@ class Course:
 
     def current(self) -> Listing | None:
         """Where the learner left off, or else the next lesson to take. None when all are done."""
-        listings = [each for each in self.listings() if not each.problem]
+        listings = self.listings()
         visited = {
             places[-1].id: each
             for each in listings
-            if (places := Attempt(self.journal, each.name).find(Place))
+            if not each.problem and (places := Attempt(self.journal, each.name).find(Place))
         }
-        if not visited:
-            return next((each for each in listings if each.status != "done"), None)
-        latest = visited[max(visited)]
-        return latest if latest.status != "done" else self.after(latest.name)
+        latest = visited[max(visited)] if visited else None
+        if latest and latest.status != "done":
+            return latest
+        return _next_after(latest.name if latest else "", listings)
 
     def after(self, lesson: str) -> Listing | None:
         """The next lesson that is not done, going round to the start if need be."""
-        listings = self.listings()
-        names = [each.name for each in listings]
-        index = names.index(lesson) if lesson in names else -1
-        others = listings[index + 1 :] + listings[: max(index, 0)]
-        return next((each for each in others if each.status != "done" and not each.problem), None)
+        return _next_after(lesson, self.listings())
 
     def open(
         self, name: str, *, data: Data | None = None, at: str | None = None, replay: bool = False
@@ -114,3 +110,10 @@ class Course:
             status="done" if attempt.find(Completed) else "started" if started else "new",
             problem=problem,
         )
+
+
+def _next_after(lesson: str, listings: list[Listing]) -> Listing | None:
+    names = [each.name for each in listings]
+    index = names.index(lesson) if lesson in names else -1
+    others = listings[index + 1 :] + listings[: max(index, 0)]
+    return next((each for each in others if each.status != "done" and not each.problem), None)

@@ -3,25 +3,24 @@
 Commit, then reveal: results stay inside the session until the prediction is in the journal.
 """
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
 from typing import TYPE_CHECKING, Self
 
 from tutor.course.answers import Answers
-from tutor.course.enquiry import NO_RESULT, Enquiry, Prediction, figures_of, passage_job, reading
+from tutor.course.enquiry import Enquiry, Prediction, figures_of
 from tutor.course.journal import Journal
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.lesson import Lesson, Passage, Question
 from tutor.course.needs import playable_steps
+from tutor.course.pager import jobs_ahead, page_of
 from tutor.course.pages import Confidence, Page, Position, Reading, Trial, Trouble, Waiting
 from tutor.course.pending import Pending
 from tutor.course.reader import read_lesson
 from tutor.course.records import Place
 from tutor.course.template import escape, value_of
 from tutor.course.work import Work
-from tutor.engine.records import Job, Result
+from tutor.engine.records import Result
 from tutor.engine.syntax import format_pipeline, parse_pipeline
-from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
+from tutor.errors import TutorError, UnknownNameError
 
 if TYPE_CHECKING:
     from tutor.engine.client import Engine
@@ -74,17 +73,7 @@ class Session:
         step = self._step
         if step is None:
             return self._answers.finish([s for s in self._steps if isinstance(s, Enquiry)])
-        try:
-            if isinstance(step, Passage):
-                return self._once_run(passage_job(step), lambda result: reading(step, result))
-            return self._question_page(step)
-        except CancelledError:
-            return Trouble("Stopped. Nothing is lost.", cancelled=True)
-        except TutorError as error:
-            died = isinstance(error, WorkerDiedError)
-            if isinstance(step, Enquiry) and step.question.optional and not died:
-                return Reading(f"This question is passed over. {escape(str(error))}")
-            return Trouble(str(error))
+        return page_of(step, self._answers, self._work)
 
     def wait(self) -> Page:
         """The page, once it is no longer Waiting."""
@@ -214,7 +203,8 @@ class Session:
         self._ids = [*(step.id for step in steps), END]
 
     def _index_of(self, name: str) -> int:
-        if name not in self._ids:
+        # Prose may tell the result of the question above it, so only a block can be jumped to.
+        if name not in self._ids or "+" in name:
             raise UnknownNameError("question", name, self.question_ids, "in this lesson")
         return self._ids.index(name)
 
@@ -229,42 +219,7 @@ class Session:
         if moved or not places or places[-1].step != self._ids[index]:
             self._answers.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
         self._work.forget_failures()
-        self._work.prefetch(self._jobs_ahead())
-
-    def _jobs_ahead(self) -> Iterator[Job]:
-        for step in self._steps[self._index :]:
-            if isinstance(step, Passage):
-                yield passage_job(step)
-                continue
-            yield step.asking_job()
-            yield from step.inspection_jobs().values()
-            # A challenge's test set is not touched until there is a pipeline to test.
-            if not isinstance(step.kind, PipelineChallenge):
-                yield step.reveal_job()
-
-    def _question_page(self, enquiry: Enquiry) -> Page:
-        name, prediction = enquiry.question.id, self._answers.prediction(enquiry)
-        if prediction is None:
-            if enquiry.question.optional:
-                self._work.raise_failure(enquiry.reveal_job())
-            hints, trials = self._answers.hints(name), self._answers.trials(name)
-            return self._once_run(enquiry.asking_job(), lambda r: enquiry.asking(r, hints, trials))
-
-        def reveal(result: Result) -> Page:
-            page = enquiry.reveal(prediction, result)
-            self._answers.add_reveal(enquiry, page)
-            return page
-
-        said = prediction.answer.words if prediction.answer else ""
-        return self._once_run(enquiry.reveal_job(prediction.pipeline), reveal, said)
-
-    def _once_run(self, job: Job, page: Callable[[Result], Page], said: str = "") -> Page:
-        if not job.probes:
-            return page(NO_RESULT)
-        task = self._work.task(job)
-        if task.future.done():
-            return page(task.future.result())
-        return Waiting(Pending(task, lambda _: None), said)
+        self._work.prefetch(jobs_ahead(self._steps[index:]))
 
     def _open(self, index: int) -> Enquiry | None:
         """The question at this index, if it has no prediction yet."""

@@ -11,7 +11,7 @@ _METRICS = {"accuracy": "accuracy", "f1_macro": "macro F1", "f1_weighted": "weig
 
 def data_name(data: Data) -> str:
     name = PurePath(data.name).name if data.name else "these documents"
-    return f"a sample of {data.sample:,} from {name}" if data.sample else name
+    return f"a sample of {name}" if data.sample else name
 
 
 def names(experiment: Experiment) -> dict[str, str]:
@@ -47,9 +47,11 @@ def _data(label: str, data: Data) -> list[tuple[str, str]]:
             (f"{prefix}{number}{tag}", text or "(empty)")
             for number, (text, tag) in enumerate(zip(data.texts, tags, strict=False), 1)
         ]
-    words = data_name(data)
+    words = PurePath(data.name).name
     if data.part:
         words += f", the part from {data.part[0]:.0%} to {data.part[1]:.0%}"
+    if data.sample:
+        words += f", a sample of up to {data.sample:,} documents"
     return [(label, words + (", labels shuffled" if data.shuffle_labels else ""))]
 
 

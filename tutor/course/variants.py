@@ -23,23 +23,19 @@ def standing_alone(question: Question) -> Question:
     return replace(question, question=wording, hints=(), explain={}, vary={}, unstable=False)
 
 
-def variant_count(question: Question) -> int:
-    """How many different variants there are before they come round again."""
-    return len(_fresh(question))
-
-
 def variant(question: Question, number: int) -> Question:
     """The variant with this number, from 0. It is never the lesson's own experiment.
 
     The order is shuffled, but fixed. The id is the question's, then `#` and the number.
     """
-    fresh = _fresh(question)
+    fresh = all_variants(question)
     if not fresh:
         raise TutorError(f"The question '{question.id}' has nothing new in its `vary`.")
     return replace(fresh[number % len(fresh)], id=f"{question.id}#{number}")
 
 
-def _fresh(question: Question) -> list[Question]:
+def all_variants(question: Question) -> list[Question]:
+    """The different variants, in order, or a random hundred of them."""
     axes = [_axis(key, values) for key, values in question.vary.items()]
     total = math.prod(map(len, axes))
     found = [_apply(question, {})]
