@@ -5,6 +5,10 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+# The oracles fit small models, which more BLAS threads only slow down.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )

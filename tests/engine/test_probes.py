@@ -1,0 +1,113 @@
+"""Measurements and pictures, on texts small enough to check by eye."""
+
+import math
+
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+
+from support.jobs import answer, corpus
+from support.reference import logistic
+from tutor.engine.figures import Group
+from tutor.engine.records import Data
+
+WALKS = ["The cat walks and walked", "the cats walk", "A cat is walking"]
+LEMMAS = ["lowercase | count", "lowercase | lemmatize | count"]
+
+
+@pytest.mark.parametrize(
+    ("probe", "expected"),
+    [
+        ("a.features", 9),
+        ("b.features", 5),
+        ("features_verdict", "fewer"),
+        ('features_verdict(of="tokens")', "same"),
+        ("feature_change", pytest.approx(-400 / 9)),
+        ("a.nonzeros", 11),
+        ("a.density", pytest.approx(100 * 11 / 27)),
+        ("a.hapaxes", 7),
+        ("b.rare_columns", 2),
+        ('b.cell(1, "walk")', 2),
+        ('b.cell("walks walks unseen", "walk")', 2),
+        ('a.row_total("unseen cat")', 1),
+        ('a.same_rows("cat walks", "walks cat")', "yes"),
+        ('b.df("walk")', 3),
+        ('b.occurrences("walk")', 4),
+        ('b.becomes("Mice were")', "mouse be"),
+        ('a.has_column("a")', "no"),
+        ("a.column(1)", "and"),
+        ("a.column(-1)", "walks"),
+        ("b.commonest", "walk"),
+        ("merge_count", 2),
+        ('merged_into("cat")', ["cats"]),
+        ("gained", ["be"]),
+        ("vary(count__min_df=2).a.features", 2),
+        ('curve_shape("count__min_df", (1, 2), of="features")', "falls"),
+    ],
+)
+def test_values(engine, probe, expected):
+    assert answer(engine, WALKS, LEMMAS, probe) == expected
+
+
+def test_idf(engine):
+    assert answer(engine, WALKS, "tfidf", 'a.idf("cat")') == pytest.approx(math.log(4 / 3) + 1)
+
+
+@pytest.mark.parametrize(
+    ("arms", "first"),
+    [
+        (LEMMAS, Group("walk", ("walks", "walking", "walked"), 3)),
+        (LEMMAS[::-1], Group("walk", ("walks", "walking", "walked"), 3)),
+        (["count", "lowercase | count"], Group("the", ("The",), 1)),
+        (["count", "stopwords | count"], Group("only in A", ("and", "is", "the"), 3)),
+    ],
+)
+def test_merges(engine, arms, first):
+    assert answer(engine, WALKS, arms, "merges").groups[0] == first
+
+
+def test_the_matrix_marks_the_columns_that_changed(engine):
+    table = answer(engine, WALKS, LEMMAS, "b.matrix")
+    assert [table.header[index] for index in table.marked_columns] == ["be", "cat", "walk"]
+    assert table.rows[0][1:] == ("1", "0", "1", "1", "2")
+
+
+def test_a_trace_fits_on_the_data_and_keeps_markers_whole(engine):
+    text = "lowercase | lexicon | stem | hapax | count"
+    assert answer(engine, WALKS, text, 'a.trace("Great cats and")').lines == (
+        ("text", "Great cats and"),
+        ("lowercase", "great cats and"),
+        ("tokens", "great cats and"),
+        ("lexicon", "<POSITIVE_WORD> cats and"),
+        ("stem", "<POSITIVE_WORD> cat and"),
+        ("hapax", "<POSITIVE_WORD> cat"),
+    )
+
+
+def test_weights_and_labels_are_the_plain_models(engine):
+    data, sentence = Data("sentences", sample=1500), "a dull and bad film"
+    texts, labels = corpus(engine, data)
+    counter = CountVectorizer(lowercase=False)
+    model = logistic().fit(counter.fit_transform(texts), labels)
+    weights = dict(zip(counter.get_feature_names_out(), model.coef_[0], strict=True))
+    assert answer(engine, data, "count", 'a.weight("bad")') == pytest.approx(weights["bad"])
+    assert answer(engine, data, "count", 'a.strongest_for("neg")') == min(weights, key=weights.get)
+    row = counter.transform([sentence])
+    assert answer(engine, data, "count", f"a.label({sentence!r})") == model.predict(row)[0] == "neg"
+    chance = answer(engine, data, "count", f"a.probability({sentence!r})")
+    assert chance == pytest.approx(model.predict_proba(row)[0, 1])
+    top = answer(engine, data, "count", f"a.deciding({sentence!r})").bars[0]
+    assert top.label == min(counter.build_analyzer()(sentence), key=weights.get)
+
+
+@pytest.mark.parametrize(
+    ("over", "values", "shape"),
+    [
+        ("train", (0.02, 0.2, 0.8), "rises"),
+        ("naive_bayes__alpha", (1e-9, 1, 10000), "peak"),
+        ("naive_bayes__alpha", (1, 1.001), "flat"),
+        ("count__min_df", (1, 30, 300), "falls"),
+    ],
+)
+def test_the_shape_of_a_curve(engine, over, values, shape):
+    probe = f"curve_shape({over!r}, {values})"
+    assert answer(engine, Data("sentences", sample=3000), "count | naive_bayes", probe) == shape

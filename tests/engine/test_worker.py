@@ -1,0 +1,106 @@
+"""The worker can be cancelled, killed and restarted, and the cache never changes a result."""
+
+import time
+from concurrent.futures import CancelledError
+
+import psutil
+import pytest
+
+from support.jobs import answer, job
+from tutor.engine.cache import Cache
+from tutor.engine.client import Engine
+from tutor.engine.records import Data
+from tutor.errors import WorkerDiedError
+
+LONG = job("imdb", "count(ngram_range=(1, 2))", "a.score")
+SHORT = job(["aa bb", "bb cc"], "count", "a.features")
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return found
+
+
+def workers(before=()):
+    found = psutil.Process().children(recursive=True)
+    return [each for each in found if each not in before and each.status() != "zombie"]
+
+
+def test_a_killed_worker_is_replaced_and_cancelling_leaves_no_process(empty_cache):
+    others = workers()
+    with Engine() as engine:
+        task = engine.submit(LONG)
+        until(lambda: task.progress and task.progress.stage != "Starting")
+        next(each for each in psutil.Process().children() if each not in others).kill()
+        with pytest.raises(WorkerDiedError, match="try again"):
+            task.future.result()
+        task, waiting = engine.submit(LONG), engine.submit(SHORT)
+        until(lambda: task.progress and task.progress.stage != "Starting")
+        running = workers(others)
+        task.cancel()
+        with pytest.raises(CancelledError):
+            task.future.result()
+        assert waiting.future.result().value("a.features") == 3
+        assert not [each for each in running if each.is_running() and each.status() != "zombie"]
+        # A cached result does not wait for the job in progress.
+        task = engine.submit(LONG)
+        until(lambda: task.progress)
+        assert engine.run(SHORT).cached
+        assert not task.future.done()
+    assert not workers(others)
+
+
+def test_an_idle_worker_exits(empty_cache, monkeypatch):
+    monkeypatch.setenv("TEXT_TUTOR_IDLE_SECONDS", "0.1")
+    others = workers()
+    with Engine() as engine:
+        assert answer(engine, ["aa bb"], [], "size") == 1
+        until(lambda: not workers(others))
+        assert answer(engine, ["aa", "bb"], [], "size") == 2
+
+
+def test_damaged_entries_are_computed_again(empty_cache):
+    asked = job(Data("questions"), "lowercase", "a.tokens")
+    with Engine() as engine:
+        first = engine.run(asked)
+        assert engine.run(asked).cached
+        assert not engine.run(asked, fresh=True).cached
+    for entry in empty_cache.iterdir():
+        stored = bytearray(entry.read_bytes())
+        stored[len(stored) // 2] ^= 1
+        entry.write_bytes(stored)
+    with Engine() as engine:
+        again = engine.run(asked)
+    assert not again.cached
+    assert again.answers == first.answers
+
+
+def test_an_edited_file_is_never_served_stale(engine, tmp_path):
+    data, stops = tmp_path / "data.txt", tmp_path / "stops.txt"
+    text = f"stopwords(file={str(stops)!r}) | count"
+    for lines, stop, names in [
+        ("cat dog\nhen\n", "cat", ["dog", "hen"]),
+        ("cat pig\nhen\n", "cat", ["hen", "pig"]),
+        ("cat pig\nhen\n", "hen", ["cat", "pig"]),
+    ]:
+        data.write_text(lines)
+        stops.write_text(stop)
+        assert answer(engine, data, text, "a.names") == names
+
+
+def test_an_unwritable_cache_costs_only_time(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "file"))
+    with Engine() as engine:
+        assert answer(engine, "questions", [], "size") == 5952
+
+
+def test_the_cache_keeps_to_its_limit(tmp_path):
+    cache = Cache(tmp_path, limit=1000)
+    for number in range(20):
+        cache.put(str(number), bytes(100))
+    assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 1000
+    assert not cache.put("large", bytes(600))
