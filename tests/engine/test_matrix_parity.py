@@ -1,5 +1,7 @@
 """Random texts and random pipelines give exactly scikit-learn's vocabulary and matrix."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
@@ -10,7 +12,11 @@ from support.reference import TEXT_STEPS, TOKENIZERS, WORD_STEPS, pipeline_text,
 from tutor.engine.records import Data
 from tutor.errors import TutorError
 
-WORDS = ["the", "The", "not", "was", "us", "a", "I", "cats", "Cats", "cat", "running", "ran", "better", "boss", "don't", "café", "cafe", "CAFÉ", "İstanbul", "straße", "ΟΔΟΣ", "кошки", "猫", "猫猫", "ﬁne", "x²", "٣٤", "a_b", "1", "42", "é", "ée", "😀", ",", ".", "-", "!", "\x01"]
+WORDS = re.split(
+    " ",
+    "the The not was us a I cats Cats cat running ran better boss don't café cafe CAFÉ İstanbul "
+    "straße ΟΔΟΣ кошки 猫 猫猫 ﬁne x² ٣٤ a_b 1 42 é e\u0301e 😀 , . - ! \x01",
+)
 GAPS = [" ", " ", " ", "", "  ", "\n", "\t", ", ", "\x85", "\xa0", "\x1f"]
 piece = st.tuples(st.sampled_from(WORDS) | st.text(max_size=4), st.sampled_from(GAPS)).map("".join)
 texts = st.lists(st.lists(piece, max_size=12).map("".join), min_size=1, max_size=8)

@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from support.jobs import answer, corpus
 from support.reference import logistic
 from tutor.engine.figures import Group
-from tutor.engine.records import Data
+from tutor.engine.records import Arm, Data, Experiment, Job
 
 WALKS = ["The cat walks and walked", "the cats walk", "A cat is walking"]
 LEMMAS = ["lowercase | count", "lowercase | lemmatize | count"]
@@ -111,3 +111,9 @@ def test_weights_and_labels_are_the_plain_models(engine):
 def test_the_shape_of_a_curve(engine, over, values, shape):
     probe = f"curve_shape({over!r}, {values})"
     assert answer(engine, Data("sentences", sample=3000), "count | naive_bayes", probe) == shape
+
+
+def test_an_arms_change_can_be_a_tuple(engine):
+    arms = (Arm("count", changes={"count__ngram_range": (1, 2)}),)
+    result = engine.run(Job(Experiment(Data(texts=("aa bb",)), arms), ("a.names",)))
+    assert result.value("a.names") == ["aa", "aa bb", "bb"]

@@ -61,7 +61,9 @@ def _vary_one(experiment: Experiment, key: str, value: Any) -> Experiment:
 
 def arm_experiment(experiment: Experiment, index: int) -> Experiment:
     """The experiment as that arm runs it."""
-    return vary(experiment, experiment.arms[index].changes)
+    # A change is one value, never a grid: JSON and TOML have no tuples to say so with.
+    changes = experiment.arms[index].changes.items()
+    return vary(experiment, {k: tuple(v) if isinstance(v, list) else v for k, v in changes})
 
 
 def arm_labels(experiment: Experiment) -> list[str]:

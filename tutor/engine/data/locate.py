@@ -5,12 +5,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from tutor.engine.data.library import kept
+from tutor.engine.data.table import MAX_BYTES
 from tutor.engine.digest import digest, path_digest
 from tutor.engine.manifest import Entry, Manifest
 from tutor.engine.records import Data
 from tutor.errors import TutorError, UnknownNameError
-
-MAX_BYTES = 500_000_000
 
 
 class Source(Struct, frozen=True):

@@ -7,6 +7,7 @@ import numpy as np
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.scoring import score
 
+FAR_FEWER = 0.7
 IMBALANCE = 1.5
 """Classes count as imbalanced when the largest is this many times the smallest."""
 
@@ -46,8 +47,8 @@ def _columns(arms: list[ArmRun]) -> Iterator[str]:
     parts = [
         f"{arm.evaluation.columns:,.0f} of {arm.name.upper()}'s {whole:,}"
         for arm in arms
-        if arm.recipe.vectorizer.shape != "columns" and (whole := _width(arm))
-        if arm.evaluation.columns < 0.7 * whole
+        if len(arm.splits[0][0]) < FAR_FEWER * len(arm.whole)
+        if arm.evaluation.columns < FAR_FEWER * (whole := _width(arm))
     ]
     if parts:
         yield f"Fitted on the training part, the models saw about {' and '.join(parts)} columns."
