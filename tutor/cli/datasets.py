@@ -120,7 +120,7 @@ def _corpus(engine: Engine, args: argparse.Namespace) -> "Corpus":
 
 def _print_corpus(corpus: "Corpus") -> None:
     _print_field("documents", f"{len(corpus.texts):,}")
-    sizes = [f"{label} {size:,}" for label, size in Counter(corpus.labels or ()).most_common()]
+    sizes = [f"{label} ({size:,})" for label, size in Counter(corpus.labels or ()).most_common()]
     _print_field("classes", some(sizes, 20) or "none, so it serves for feature questions only")
     if corpus.columns:
         _print_field("numbers", some(list(corpus.columns), 20))

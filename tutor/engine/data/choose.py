@@ -51,7 +51,10 @@ def _texts(names: Sequence[str], profiles: dict[int, Profile]) -> list[int]:
     ]
     if not likely and not any(c.numeric and not c.repeats for c in profiles.values()):
         likely = [i for i, c in usable.items() if not names_label(names[i])]
-    longest = max((usable[i].length for i in likely), default=0)
+    if not likely:
+        # A text column that an export left empty must not turn the file into a table of numbers.
+        return [i for i, c in profiles.items() if names_text(names[i]) and not c.filled][:1]
+    longest = max(usable[i].length for i in likely)
     if named := [i for i in named if usable[i].length * 3 > longest]:
         likely, longest = named, max(usable[i].length for i in named)
     return [i for i in likely if usable[i].length * 2 > longest]

@@ -15,11 +15,13 @@ from tutor.errors import TutorError
 
 def _texts(table: Table, column: int, notes: list[str]) -> list[str]:
     raw = texts_of(table.columns[column])
-    # A tokenizer splits a word at an accent that is stored as a character of its own.
-    texts = [text if text.isascii() else normalize("NFC", text) for text in raw]
-    if texts != raw:
-        changed = sum(a != b for a, b in zip(texts, raw, strict=True))
-        notes.append(f"Joined accents to their letters (NFC) in {counted(changed, 'document')}.")
+    # Neither difference can be seen, but a tokenizer splits a word at a separate accent.
+    texts = [t if t.isascii() else normalize("NFC", t).replace("\xa0", " ") for t in raw]
+    if changed := sum(a != b for a, b in zip(texts, raw, strict=True)):
+        notes.append(
+            f"Read no-break spaces and separate accents as plain ones in "
+            f"{counted(changed, 'document')}."
+        )
     return texts
 
 

@@ -5,13 +5,15 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
+from typing import IO
 
 from msgspec import Struct
 
-from tutor.engine.data.grid import TOP, Layout, Row, blank_note, find_layout, fits, table_of
+from tutor.engine.data.grid import blank_note, table_of
+from tutor.engine.data.layout import TOP, Layout, Row, find_layout
 from tutor.engine.data.profile import is_known_name
 from tutor.engine.data.table import MAX_BYTES, MAX_DOCUMENTS, Table, at, check_documents, quoted
-from tutor.engine.data.unpack import as_text
+from tutor.engine.data.unpack import as_text, encoding_note
 from tutor.errors import TutorError
 
 _SEPARATORS = "\t;|,"
@@ -83,8 +85,10 @@ def _dialect(lines: list[str], suffix: str) -> Dialect | None:
     separator = max(scores, key=scores.__getitem__)
     if not scores[separator]:
         return None
-    rows = [row for _, row in Dialect(separator).records(head) if len(row) > 1]
-    return Dialect(separator, all(row[1].startswith(" ") for row in rows if row[1]))
+    # Judged outside quotes, where a program that writes such spaces puts them.
+    bare = re.sub(r'"[^"]*"', '"', "".join(head))
+    after = Counter(re.findall(f'{re.escape(separator)}([^"\n{separator}])', bare))
+    return Dialect(separator, after[" "] > 0.9 * after.total())
 
 
 def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
@@ -94,16 +98,12 @@ def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
         return row
     if not "".join(row[layout.width :]).strip():
         return row[: layout.width]
-    prose = [i for i, column in enumerate(layout.profiles) if column.prose and not column.sparse]
-    if len(prose) != 1:
+    if (start := layout.text) is None:
         return None
-    start, end = prose[0], prose[0] + surplus + 1
+    end = start + surplus + 1
     glue = dialect.separator + " " * dialect.spaced
     joined = [*row[:start], glue.join(row[start:end]), *row[end:]]
-    # Cells that fit as they stand may be a column that the header does not name.
-    if end < len(row) and fits(row[start + 1 :], layout.profiles[start + 1 :]):
-        return None
-    return None if fits(joined, layout.profiles) is False else joined
+    return None if layout.fits(joined) is False else joined
 
 
 def _swallowed(lines: Sequence[str], layout: Layout, dialect: Dialect) -> dict[int, Row]:
@@ -113,7 +113,7 @@ def _swallowed(lines: Sequence[str], layout: Layout, dialect: Dialect) -> dict[i
         if line.strip():
             cells = dialect.split(line)
             row = _rejoin(cells, layout, dialect)
-            if row is None or len(row) < layout.width or not fits(row, layout.profiles):
+            if row is None or len(row) < layout.width or not layout.fits(row):
                 return {}
             rows[offset] = cells
     return rows
@@ -140,31 +140,31 @@ def _mend(rows: list[Row], places: list[int], layout: Layout, dialect: Dialect) 
     return (note,) if mended else ()
 
 
-def _lines(raw: bytes) -> list[str]:
-    text = as_text(raw)
+def _lines(text: IO[str]) -> list[str]:
     lines = list(islice(text, 10 * MAX_DOCUMENTS))
     if text.readline():
         check_documents(len(lines))
     if lines and lines[0].startswith("```") and lines[-1].strip() == "```":
         lines[0] = lines[-1] = "\n"
-    if not any(map(str.strip, lines)):
+    if not any(line.strip(_SEPARATORS + " \n") for line in lines):
         raise TutorError("it is empty.")
     return lines
 
 
-def _plain(lines: list[str]) -> Table:
+def _plain(lines: list[str], notes: tuple[str, ...]) -> Table:
     places = [place for place, line in enumerate(lines, 1) if not line.isspace()]
     check_documents(len(places))
     texts = [lines[place - 1].removesuffix("\n") for place in places]
-    return Table(["text"], [texts], places, "line", blank_note(places[-1] - len(places)))
+    return Table(["text"], [texts], places, "line", notes + blank_note(places[-1] - len(places)))
 
 
 def read_delimited(raw: bytes, suffix: str, wanted: Collection[str]) -> Table:
     csv.field_size_limit(MAX_BYTES)
-    lines = _lines(raw)
+    text = as_text(raw)
+    lines, notes = _lines(text), encoding_note(text)
     dialect = _dialect(lines, suffix)
     if dialect is None and suffix not in _USUAL:
-        return _plain(lines)
+        return _plain(lines, notes)
     dialect = dialect or Dialect(_NO_SEPARATOR)
     rows: list[Row] = []
     places: list[int] = []
@@ -185,8 +185,8 @@ def read_delimited(raw: bytes, suffix: str, wanted: Collection[str]) -> Table:
         start = end
     if not rows:
         raise TutorError("it is empty.")
-    layout = find_layout(rows, wanted)
-    notes = blank_note(blanks)
+    layout = find_layout(rows, places, wanted)
+    notes += blank_note(blanks)
     strays = {
         place: found
         for place, end in spans.items()

@@ -134,7 +134,7 @@ def _from_object(whole: dict[str, Any], wanted: Collection[str]) -> Table:
         key = (nested or list(lists))[0]
         return _from_list(lists[key], wanted, f"Read the list under {quoted(key)}.")
     if len(lists) == len(whole) > 1:
-        if is_columns and not all(profile(items).prose for items in lists.values()):
+        if is_columns and any(c.repeats or c.numeric for c in map(profile, lists.values())):
             return _table(lists)
         labels = [key for key, items in lists.items() for _ in items]
         return _table({"text": [*chain(*lists.values())], "label": labels}, "Each key is a class.")

@@ -15,7 +15,7 @@ T = TypeVar("T")
 SAMPLE = 500
 _TEXT_WORDS = re.compile(
     "(text|review|message|body|content|sentence|tweet|comment|document|description|sms|post"
-    "|question|phrase|abstract|article|feedback|utterance|headline)s?"
+    "|question|phrase|abstract|article|feedback|utterance|headline|email)s?"
 )
 _LABEL_WORDS = re.compile("(label|class|target|category|sentiment|polarity|topic|intent)(e?s)?")
 _ID_WORDS = re.compile("id|idx|index|uuid|url|link|unnamed|date|time|timestamp")
@@ -25,11 +25,11 @@ _DATE_OR_LINK = re.compile(
 )
 
 
-def sample(items: Sequence[T]) -> Sequence[T]:
+def sample(items: Sequence[T], size: int = SAMPLE) -> Sequence[T]:
     """Some of the items, from all over, as files are often sorted by label. Always the same."""
-    if len(items) <= SAMPLE:
+    if len(items) <= size:
         return items
-    return [items[i] for i in sorted(random.Random(0).sample(range(len(items)), SAMPLE))]
+    return [items[i] for i in sorted(random.Random(0).sample(range(len(items)), size))]
 
 
 def _words(name: str) -> list[str]:
@@ -70,16 +70,8 @@ class Profile(Struct, frozen=True):
     words: float
     values: Counter[str]
     """The cells as labels, long ones cut short."""
-
-    @property
-    def prose(self) -> bool:
-        return self.words >= 2 and not (self.numeric or self.dates or self.repeats)
-
-    @property
-    def repeats(self) -> bool:
-        """Whether most cells are short and share their value with another, as labels do."""
-        shared = sum(count for count in self.values.values() if count > 1)
-        return shared > self.filled / 2 and self.length <= 60
+    repeats: bool
+    """Whether most cells are short and share their value with others, as labels do."""
 
 
 def value_of(text: str) -> str:
@@ -99,12 +91,18 @@ def profile(cells: Sequence[Any]) -> Profile:
             missing += count * is_missing_number(text)
             dates += count * bool(_DATE_OR_LINK.fullmatch(text.strip()))
     filled = len(texts)
+    length = sum(map(len, texts)) / max(filled, 1)
+    repeats = length <= 60 and sum(count for count in values.values() if count > 1) > filled / 2
+    if length <= 60 and not repeats and len(cells) > SAMPLE and filled > SAMPLE / 2 > numbers:
+        # A sample shows few repeats when there are a thousand classes.
+        repeats = len(set(texts_of(cells))) < len(cells) / 4
     return Profile(
         filled=filled,
         sparse=filled < len(sampled) / 2,
         numeric=numbers > (filled - missing) * 0.7,
         dates=dates > filled * 0.7,
-        length=sum(map(len, texts)) / max(filled, 1),
-        words=sum(text.strip().count(" ") + 1 for text in texts) / max(filled, 1),
+        length=length,
+        words=sum(len(text[:200].split()) for text in texts) / max(filled, 1),
         values=values,
+        repeats=repeats,
     )

@@ -119,12 +119,22 @@ def binary_kind(raw: bytes) -> str | None:
     return None
 
 
-def as_text(raw: bytes) -> IO[str]:
+def as_text(raw: bytes) -> io.TextIOWrapper:
     """The bytes as lines of text, without a byte-order mark and with every line end as \\n."""
     from charset_normalizer import from_bytes
 
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None:
+    # No text is too messy to read, and what is valid UTF-8 is UTF-8: left to its own ranking,
+    # the library takes a review with one odd control character for Windows-1252.
+    matches = from_bytes(
+        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+    )
+    if not matches:
         raise TutorError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    encoding = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
+    is_utf8 = any("utf_8" in match.could_be_from_charset for match in matches)
+    encoding = "utf_8_sig" if is_utf8 else matches[0].encoding
     return io.TextIOWrapper(io.BytesIO(raw), encoding)
+
+
+def encoding_note(text: io.TextIOWrapper) -> tuple[str, ...]:
+    """Windows-1252 is the one guess: almost any bytes are valid in it."""
+    return ("It is not UTF-8, so read it as Windows-1252.",) if text.encoding == "cp1252" else ()

@@ -15,7 +15,8 @@ def read_workbook(raw: bytes, wanted: Collection[str]) -> Table:
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            sheets = [sheet for sheet in map(book.get_sheet_by_name, shown) if sheet.height]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
+            sheets = [sheet for sheet in sheets if sheet.height]
             if not sheets:
                 raise TutorError("it is empty.")
             sheet = max(sheets, key=lambda sheet: (sheet.width > 1, sheet.height))
