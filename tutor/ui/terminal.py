@@ -8,14 +8,14 @@ from functools import cache
 @cache
 def shows_unicode() -> bool:
     """Whether the output is read as UTF-8."""
-    # Python writes UTF-8 even under LC_ALL=C, so the stream's own encoding is not proof enough.
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_CTYPE", "LANG"))
-    locale = next(filter(None, names), "")
-    coerced = sys.flags.utf8_mode and "PYTHONUTF8" not in os.environ and sys.version_info < (3, 15)
-    if locale in ("C", "POSIX") or (coerced and os.environ.get("LANG") in ("C", "POSIX")):
-        return False
-    encoding = getattr(sys.__stdout__, "encoding", "utf-8")
-    return "utf" in encoding.lower() and not is_vt()
+    # In the C locale Python sets LC_CTYPE for itself and writes UTF-8, so neither is proof.
+    coerced = sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8"
+    names = ("LC_ALL", "LANG") if coerced else ("LC_ALL", "LC_CTYPE", "LANG")
+    locale = next(filter(None, map(os.environ.get, names)), "C")
+    stream = getattr(sys.__stdout__, "encoding", "utf-8")
+    charsets = (stream, locale.partition(".")[2] or stream)
+    utf8 = all("utf" in charset.lower() for charset in charsets)
+    return utf8 and locale not in ("C", "POSIX") and not is_vt()
 
 
 def is_vt() -> bool:

@@ -9,6 +9,7 @@ from tutor.ui.text import Line, Span, Style, cells, pad, shown, wrap
 
 WIDEST = 84
 LEAST_RANGE = 0.02
+_DOT_STYLES = ("a", "b", "c")
 DIFFERENCE, INTERVAL = "B - A", "95% interval"
 
 
@@ -48,19 +49,14 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
         rule, ticks = _axis(scale, signed=True)
         ranked += [(3, row("", rule)), (0, row("", ticks))]
         if len(figure.differences) > 1:
-            each = " ".join(number(one, signed=True) for one in figure.differences)
-            lead = [Span(pad("per split", labels) + "  ")]
+            each = ", ".join(number(one, signed=True) for one in figure.differences)
+            lead = [Span(f"{DIFFERENCE} by split: ")]
             ranked += [(2, line) for line in wrap([Span(each)], width, lead)]
-    key = ["• one split", "2 two together", "♦ mean"] if several else []
-    if not any(
-        span.text.strip(" •♦│").isdigit()
-        for _, line in ranked
-        for span in line
-        if span.style in ("a", "b", "c")
-    ):
-        key = key[::2]
+    drawn = "".join(span.text for _, line in ranked for span in line if span.style in _DOT_STYLES)
+    piled = ["2 two splits"] if any(map(str.isdigit, drawn)) else []
+    key = ["• one split", *piled, "♦ mean"] if several else []
     if figure.interval:
-        key.append(f"│ zero: {side_of_zero(figure.interval)} the interval")
+        key.append(f"│ zero, {side_of_zero(figure.interval)} the interval")
     if key:
         ranked.append((1, [Span("   ".join(key), "faint")]))
     for rank in (5, 3, 2, 1):
@@ -80,9 +76,16 @@ def _zero(scale: Scale) -> Row:
 
 
 def _dots(plot: Row, values: Sequence[float], scale: Scale, style: Style) -> Row:
-    for at, count in Counter(map(scale, values)).items():
+    centre = mean(values)
+
+    def place(value: float) -> int:
+        """A dot under the mean would be lost, so it steps one cell to its own side."""
+        aside = scale(value) == scale(centre) and value != centre
+        return min(max(scale(value) + aside * (1 if value > centre else -1), 0), scale.size - 1)
+
+    for at, count in Counter(map(place, values)).items():
         plot.put(at, "•" if count == 1 else str(min(count, 9)), style)
-    plot.put(scale(mean(values)), "♦", "strong")
+    plot.put(scale(centre), "♦", "strong")
     return plot
 
 
@@ -102,7 +105,7 @@ def _interval(interval: tuple[float, float], scale: Scale) -> Row:
 
 def _axis(scale: Scale, *, signed: bool) -> tuple[Row, Row]:
     rule, labels = Row(scale.size, "─", "faint"), Row(scale.size)
-    ticks = scale.ticks(scale.size // 9, signed=signed)
+    ticks = scale.ticks(scale.size // 7, signed=signed)
     for at, text in sorted(ticks, key=lambda tick: tick[1] != "0"):
         rule.put(at, "┬", "faint")
         labels.label(at, text, "faint")

@@ -10,6 +10,7 @@ from tutor.course.session import Session
 from tutor.errors import TutorError
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.views.answers import picked
+from tutor.ui.views.challenge import step_lines
 
 T = TypeVar("T")
 COMMANDS = {
@@ -49,6 +50,7 @@ class Question:
                 self._talk.say("\n".join(f"{n}. {c.label}" for n, c in enumerate(choices, 1)))
             case Challenge(start):
                 self._talk.say(f"The pipeline to beat is: {start}")
+                self._talk.say("Type steps to list what a pipeline can be made of.")
                 self._list_trials()
         names = enumerate(self._page.inspections, 1)
         self._talk.say("\n".join(f"inspect {n}: {name}" for n, name in names))
@@ -89,6 +91,8 @@ class Question:
                 return True
             case ["inspect", name] if self._page.inspections:
                 self._inspect(name)
+            case ["steps"] if isinstance(self._page.form, Challenge):
+                self._talk.write(step_lines(self._talk.course.engine.manifest(), self._talk.width))
             case ["answer", _]:
                 return self._predict(line.split(maxsplit=1)[1])
             case _ if isinstance(self._page.form, Challenge) and not self._pipeline:

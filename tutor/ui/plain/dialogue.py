@@ -2,9 +2,10 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import wait
 
+from tutor.course.course import Course
 from tutor.course.pending import Pending
 from tutor.engine.figures import Figure, Lines
 from tutor.errors import TutorError
@@ -29,8 +30,8 @@ class Leaving(Exception):
 
 
 class Dialogue:
-    def __init__(self, glossary: Callable[[], Mapping[str, str]]) -> None:
-        self._glossary, self._pictures = glossary, True
+    def __init__(self, course: Course) -> None:
+        self.course, self._pictures = course, True
         self._page: list[str] = []
         self._refused = 0
 
@@ -117,7 +118,7 @@ class Dialogue:
         return line
 
     def _explain(self, query: str) -> None:
-        glossary = self._glossary()
+        glossary = self.course.glossary()
         terms = matching(glossary, query) if query else mentioned(glossary, " ".join(self._page))
         for term in terms:
             print(unstyled(entry_lines(term, glossary[term], self.width)), end="\n\n")

@@ -5,7 +5,17 @@ from concurrent.futures import CancelledError
 from functools import partial
 from typing import TypeVar
 
-from tutor.course.pages import Asking, Finished, Page, Reading, Reveal, Trial, Trouble, Waiting
+from tutor.course.pages import (
+    Asking,
+    Challenge,
+    Finished,
+    Page,
+    Reading,
+    Reveal,
+    Trial,
+    Trouble,
+    Waiting,
+)
 from tutor.course.pending import Pending
 from tutor.course.session import Session
 from tutor.ui.screens.frame import Frame
@@ -14,7 +24,7 @@ from tutor.ui.text import paragraph
 from tutor.ui.views.answers import Prediction, TypeView
 from tutor.ui.views.asking import AskingView
 from tutor.ui.views.base import Key
-from tutor.ui.views.challenge import ChallengeView
+from tutor.ui.views.challenge import ChallengeView, step_lines
 from tutor.ui.views.fitting import capped
 from tutor.ui.views.reading import ReadingView, TextView, finished_lines, trouble_lines
 from tutor.ui.views.reveal import RevealView, provenance
@@ -126,6 +136,10 @@ class SessionScreen(Frame):
         if self._asking and isinstance(self._asking.form, TypeView):
             self._asking.form.typing = True
 
+    def _list_steps(self) -> None:
+        lines = partial(step_lines, self.tutor.course.engine.manifest())
+        self.app.push_screen(Frame("Steps, joined by |", TextView(lines)))
+
     def _offer_skip(self) -> None:
         self._skipping = True
         self.show(TextView(lambda width: paragraph(SKIPPING, width, "strong")))
@@ -151,6 +165,8 @@ class SessionScreen(Frame):
             case Asking():
                 if page.hints_left:
                     keys.append(Key("h", "hint", self._hint, "a hint; each says a little more"))
+                if isinstance(page.form, Challenge):
+                    keys.append(Key("l", "list steps", self._list_steps, "the steps there are"))
                 keys.append(Key("s", "skip", self._offer_skip, "see the result without predicting"))
             case Reveal():
                 keys = [*ahead, Key("right n", "", onward), *reveal_keys(self, page)]
@@ -169,6 +185,7 @@ class SessionScreen(Frame):
         if isinstance(self.view, ReadingView | AskingView) and self.view.cut:
             keys.append(details_key(self, partial(capped, self.view.page.figures)))
         if session.position.step > 1:
-            keys.append(Key("left p", "back", partial(self.turn, session.back), "reread a page"))
+            label = "" if self.view.typing else "back"
+            keys.append(Key("left p", label, partial(self.turn, session.back), "reread a page"))
         label = "" if isinstance(page, Reveal | Asking) else "home"
         return [*keys, Key("escape", label, self.close, "leave; your place is kept")]

@@ -124,7 +124,7 @@ class TypeView(View):
         if not self.typing:
             return [Key("tab enter", "type", self.toggle, "go back to typing")]
         how = "leave the field, so that letters work as keys"
-        return [self.enter(), Key("tab", "hint, skip and other keys", self.toggle, how)]
+        return [self.enter(), Key("tab", "hint, skip, back...", self.toggle, how)]
 
     def layout(self, width: int, height: int) -> Layout:
         prompt = paragraph(f"Type {self._prompt}.", width, "faint")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from tutor.course.pages import Challenge, Trial, Type
+from tutor.engine.manifest import STEP_KINDS, Manifest
 from tutor.ui.text import Line, Span, clip_line, paragraph, shown, stacked
 from tutor.ui.views.answers import Prediction, Submit, TypeView
 from tutor.ui.views.base import Key, Layout
@@ -80,13 +81,26 @@ class ChallengeView(TypeView):
         ]
         self._menu = Menu(len(entries), None if current is None else current - first)
         advice = (
-            "Edit the pipeline, and try it on the development set."
+            "Edit the pipeline, and try it. Tab, then l, lists the steps."
             if current is None
             else "Edit it to try another, or settle on it for the one look at the test set."
         )
         field = paragraph(advice, width, "faint") + self._pipeline.lines(width, active=self.typing)
         lines = stacked(self._menu.layout(entries).lines, field)
         return Layout(lines, range(len(lines) - len(field), len(lines)))
+
+
+def step_lines(manifest: Manifest, width: int) -> list[Line]:
+    """What a pipeline can be made of, each step with its options."""
+    blocks = []
+    for kind in STEP_KINDS:
+        lines = [[Span(f"{kind.capitalize()}s", "strong")]]
+        for entry in manifest.of_kind(kind):
+            names = ", ".join(option.name for option in entry.options)
+            text = f"{entry.summary} Options: {names}." if names else entry.summary
+            lines += paragraph(text, width, lead=[Span(f"{shown(entry.name):16} ", "code")])
+        blocks.append(lines)
+    return stacked(*blocks)
 
 
 def _trial(trial: Trial, best: float) -> Line:

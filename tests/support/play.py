@@ -1,0 +1,163 @@
+"""Plays any lesson to its end as a learner would: by keys in the app, or by piped lines."""
+
+import asyncio
+import subprocess
+import sys
+from concurrent.futures import Future
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from tutor.course.course import Course
+from tutor.course.journal import Journal
+from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Trouble
+from tutor.course.records import Revealed
+from tutor.ui.app import TutorApp
+from tutor.ui.screens.home import opening_screens
+from tutor.ui.views.waiting import WaitingView
+
+TYPED = "1"
+"""A well-formed number, score and word alike."""
+
+
+class Player:
+    """A running app: press its keys, and read what is on its screen."""
+
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def text(self):
+        strips = self.app.screen._compositor.render_strips()
+        return "\n".join(strip.text.rstrip() for strip in strips)
+
+    @property
+    def page(self):
+        return self.app.screen.page
+
+    async def press(self, *keys, wait=True):
+        """Each key is a character or a name. With `wait`, any computation is seen to its end."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+            await self.pilot.pause(0)
+            if wait:
+                await self.settle()
+        await self.pilot.pause(0)
+
+    async def type(self, text):
+        for char in text:
+            self.app.post_message(events.Key(char, char))
+        await self.pilot.pause(0)
+
+    async def click(self, words):
+        y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if words in line)
+        await self.pilot.click(offset=(line.index(words), y))
+        await self.settle()
+
+    async def settle(self):
+        await self.until(lambda: not isinstance(self.app.screen.view, WaitingView))
+
+    async def until(self, condition):
+        async with asyncio.timeout(300):
+            while not condition():
+                assert self.app.is_running
+                await asyncio.sleep(0.01)
+        await self.pilot.pause(0)
+
+
+@asynccontextmanager
+async def running(course, opening, size=(80, 24)):
+    """The app, opened on the screens that `opening()` makes."""
+    ready = Future()
+    ready.set_result(course.engine.manifest())
+    app = TutorApp(course, ready, opening)
+    async with app.run_test(size=size) as pilot:
+        player = Player(app, pilot)
+        await player.settle()
+        await pilot.pause()
+        yield player
+        _drain(course.engine)
+
+
+def learning(engine, lesson=None, *, size=(80, 24), profile="", watch=False, **options):
+    """The app as `text-tutor learn [LESSON]` opens it."""
+    course = Course(engine, Journal.open(profile))
+    session = course.open(str(lesson), **options) if lesson else None
+    return running(course, lambda: opening_screens(course, session, watch), size)
+
+
+def _drain(engine):
+    """Closing a session in mid-job kills the worker, and the next test would wait for another."""
+    from tutor.engine.records import Data, Experiment, Job
+
+    engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).future.result()
+
+
+def verdicts(profile):
+    """(question, what was said, outcome, mark) for each reveal, as it was recorded."""
+    records = Journal.open(profile).records()
+    return [(r.step, r.said, r.outcome, r.mark) for r in records if isinstance(r, Revealed)]
+
+
+async def play_in_app(engine, lesson, *, size=(80, 24), profile="app", look=None):
+    """Gives the first answer to everything. `look(player)` is called on every page."""
+    async with learning(engine, lesson, size=size, profile=profile) as player:
+        while True:
+            page = player.page
+            assert not isinstance(page, Trouble), page.message
+            if look:
+                look(player)
+            if isinstance(page, Finished):
+                return verdicts(profile)
+            await player.press(*(_keys(page.form) if isinstance(page, Asking) else ["right"]))
+            assert player.page is not page, player.text
+
+
+def _keys(form):
+    match form:
+        case Choose():
+            return ["1", "2"]
+        case Order(items):
+            return [*(str(n + 1) for n in range(len(items))), "2"]
+        case Challenge():
+            return ["enter", "enter", TYPED, "enter", "2"]
+    return [TYPED, "enter", "2"]
+
+
+def plain_script(engine, lesson):
+    """The lines that give the same answers as `play_in_app`."""
+    lines = []
+    with Course(engine, Journal()).open(str(lesson)) as session:
+        while not isinstance(page := session.wait(), Finished):
+            assert not isinstance(page, Trouble), page.message
+            if not isinstance(page, Asking):
+                lines.append("")
+                session.forward()
+                continue
+            match page.form:
+                case Order(items):
+                    lines += [" ".join(str(n + 1) for n in range(len(items))), "2"]
+                    session.skip()
+                case Challenge(start):
+                    lines += [start, "1", TYPED, "2"]
+                    trial = session.try_pipeline(start).result()
+                    session.predict(TYPED, pipeline=trial.pipeline)
+                case _:
+                    lines += [TYPED, "2"]
+                    session.skip()
+    return "".join(f"{line}\n" for line in lines)
+
+
+def play_in_plain(engine, lesson, *, profile="plain", env=None):
+    """Pipes a whole script to the real command. Gives the verdicts and what was printed."""
+    plugins = [part for path in engine.plugins for part in ("--plugin", str(path))]
+    command = ["learn", str(lesson), "--plain", "--profile", profile, *plugins]
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "tutor", *command],
+        input=plain_script(engine, lesson),
+        capture_output=True,
+        text=True,
+        env=env,
+    )
+    assert done.returncode == 0 and "Finished:" in done.stdout, done.stdout + done.stderr
+    return verdicts(profile), done.stdout

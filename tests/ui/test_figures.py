@@ -1,0 +1,115 @@
+import subprocess
+import sys
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from tutor.engine.figures import (
+    Bar,
+    Bars,
+    Curve,
+    Group,
+    Groups,
+    Histogram,
+    Lines,
+    Series,
+    Splits,
+    Table,
+)
+from tutor.ui.figures import as_text, draw, in_words
+from tutor.ui.text import unstyled
+
+words = st.sampled_from(["", "a", "walked", "日本語", "e\u0301", "[/]", "\x1b[2J", "so long " * 14])
+numbers = st.floats(-1e6, 1e6) | st.sampled_from([0.0, 0.5, 0.71, 1e-9])
+
+
+def tuples(of, most=40):
+    return st.lists(of, max_size=most).map(tuple)
+
+
+series = st.builds(Series, words, tuples(numbers, 7), tuples(st.floats(0, 1), 7))
+intervals = st.none() | st.tuples(numbers, numbers).map(lambda ends: tuple(sorted(ends)))
+figures = st.one_of(
+    st.builds(Bars, tuples(st.builds(Bar, words, numbers, words, words))),
+    st.builds(Table, tuples(words), tuples(tuples(words))),
+    st.builds(Groups, tuples(st.builds(Group, words, tuples(words), st.just(50))), st.just(90)),
+    st.builds(Splits, tuples(series, 2), tuples(numbers, 7), intervals),
+    st.builds(Curve, words, words, tuples(words, 7), tuples(series, 3), st.none() | numbers),
+    st.builds(Histogram, tuples(st.integers(0, 10**6), 200), st.just(0.0), st.floats(0, 99)),
+    st.builds(Lines, tuples(st.tuples(words, words))),
+)
+
+
+@settings(max_examples=200)
+@given(figures, st.integers(30, 160), st.integers(7, 40))
+def test_any_figure_fits_and_sends_no_control_code(figure, width, height):
+    text = unstyled(draw(figure, width, height))
+    lines = text.split("\n")
+    assert len(lines) <= height
+    assert max(map(cell_len, lines)) <= width
+    assert "\x1b" not in text + in_words(figure)
+
+
+def test_bars_start_from_zero_and_negative_ones_point_left():
+    bars = Bars((Bar("up", 4, "4"), Bar("half", 2, "2"), Bar("down", -2, "-2"), Bar("nil", 0, "0")))
+    up, half, down, nil = (line.split("│") for line in as_text(bars, 71).split("\n"))
+    assert abs(up[1].count("█") - 2 * half[1].count("█")) <= 1
+    assert down[0].count("█") == half[1].count("█") > 0
+    assert "█" not in up[0] + down[1] + "".join(nil)
+
+
+def test_cut_bars_keep_both_signs():
+    bars = Bars(tuple(Bar(f"w{n}", n, str(n)) for n in range(10, -11, -1)))
+    text = unstyled(draw(bars, 76, 5))
+    assert "w10" in text and "w-10" in text and "... 17 more" in text
+
+
+def test_a_wide_matrix_is_cut_and_keeps_its_marks_in_view():
+    header = ("doc", *(f"word{n}" for n in range(200)))
+    table = Table(header, (("1", *"7" * 200),), marked_columns=(190,), marked_cells=((0, 150),))
+    text = unstyled(draw(table, 76, 3))
+    assert "word189*" in text and "word149" in text and "[7]" in text
+    assert f"... {200 - text.count('word')} more columns" in text
+
+
+def test_merges_stand_in_columns_and_count_the_rest():
+    groups = tuple(Group(f"head{n}", ("one", "two"), 2) for n in range(30))
+    lines = unstyled(draw(Groups(groups, 500, "merges"), 76, 3)).split("\n")
+    shown = "".join(lines).count("<-")
+    assert lines[0].count("<-") > 1
+    assert lines[-1].endswith(f"... {500 - shown} more merges")
+
+
+def test_an_interval_crosses_zero_only_when_it_holds_zero():
+    def picture(low):
+        arms = (Series("A", (0.5, 0.6)), Series("B", (0.6, 0.9)))
+        figure = Splits(arms, (0.1, 0.3), (low, 0.4))
+        return as_text(figure, 76) + in_words(figure)
+
+    assert "│├" in picture(1e-5) and "zero is outside" in picture(1e-5)
+    assert "┼" in picture(-1e-5) and "zero is inside" in picture(-1e-5)
+
+
+def test_the_mean_hides_no_split():
+    row = as_text(Splits((Series("A", (0.1, 0.499, 0.5011, 0.9)),)), 76).split("\n")[0]
+    assert row.count("•") == 4 and "•♦•" in row
+
+
+def test_a_curve_too_low_to_draw_gives_its_numbers():
+    curve = Curve("train", "gap", ("1%", "9%"), (Series("gap", (0.01, -0.003), (0.002,) * 2),), 0)
+    assert as_text(curve, 76).count("●") == 3
+    assert unstyled(draw(curve, 76, 4)).split() == ["train", "1%", "9%", "gap", "+0.010", "-0.003"]
+    assert "at 1%, +0.010 give or take 0.002" in in_words(curve)
+
+
+def test_a_histogram_marks_its_edges_and_says_every_value():
+    histogram = Histogram((5, 10, 0, 1), 0, 40, edges=(10, 30))
+    rule = next(line for line in as_text(histogram, 76).split("\n") if "└" in line)
+    assert rule.count("▲") == 2
+    assert "From 10 to 20: 10." in in_words(histogram)
+
+
+def test_drawing_needs_neither_textual_nor_rich():
+    code = "import sys, tutor.ui.figures; assert not {'textual', 'rich'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,0 +1,67 @@
+"""The dialogue, through the real command."""
+
+import os
+import subprocess
+
+import pytest
+
+from support.lessons import EVERY_KIND
+from support.play import verdicts
+from support.terminal import COMMAND, Terminal
+
+
+def lines(*replies):
+    return "".join(f"{reply}\n" for reply in replies)
+
+
+def test_a_pipe_gets_the_dialogue_and_the_end_of_input_is_a_clean_exit(cli):
+    first = cli(stdin=lines("", "", "2")).stdout
+    assert "71. Pets (core path" in first and "*Cats*" in first
+    assert "How sure are you?" in first and "It is" not in first
+    again = cli(stdin=lines("2", "3")).stdout
+    assert "*Cats*" not in again and "You said FEWER. It is FEWER." in again
+    assert "In words: Features. A as written: " in again
+
+
+def test_commands_work_at_every_prompt(cli):
+    replies = ["glossary", "pictures", "", "help", "hint", "hint", "hint", "7", "1", "back", "skip"]
+    replies += ["details", "", "answer back", "", "quit", "unread"]
+    said = cli("learn", "71", stdin=lines(*replies)).stdout
+    for words in ("capitals and all", "Hint 2", "no more hints", "skip: see the result", "purr 1"):
+        assert words in said
+    assert "█" not in said and "unread" not in said
+    assert [verdict[3] for verdict in verdicts("")] == ["skipped", "right"]
+
+
+def test_a_fault_can_be_inspected(cli):
+    said = cli("learn", EVERY_KIND, "--at", "fault", stdin=lines("inspect 1")).stdout
+    assert "Features" in said.partition("> inspect 1")[2]
+
+
+@pytest.mark.parametrize("locale", [{"LC_ALL": "C"}, {"LANG": "C"}, {}])
+def test_the_c_locale_gets_ascii_and_stray_bytes_do_no_harm(locale):
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("LC_", "LANG"))} | locale
+    done = subprocess.run(
+        [*COMMAND, "learn", "71"], input=b"\n\xff\x1b[2J\n2\n\n", capture_output=True, env=env
+    )
+    assert done.returncode == 0 and done.stdout.isascii() and b"\x1b" not in done.stdout
+    assert b"####" in done.stdout and rb"caf\xe9" in done.stdout
+
+
+def test_endless_useless_input_is_stopped(cli):
+    assert "could not be used" in cli("learn", "71", stdin="\n" * 500, status=2).stderr
+
+
+def test_a_dumb_terminal_gets_the_dialogue():
+    with Terminal("learn", "71", TERM="dumb") as terminal:
+        assert b"\x1b" not in terminal.expect("Enter to go on")
+        terminal.send(b"\x04")
+        assert terminal.process.wait(30) == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [(["71-pet5"], "71-pets"), (["71", "--at", "toi"], "'toy'"), (["--replay"], "needs a lesson")],
+)
+def test_bad_arguments_name_the_fix(cli, arguments, message):
+    assert message in cli("learn", *arguments, status=2).stderr
