@@ -64,6 +64,7 @@ class Vectorizer:
         as they are, and the engine does its counting.
     tokens: one list of tokens per document.
     columns: a float array of the data's numeric columns that the option `columns` names.
+        None is missing: the engine refuses a column with gaps.
     matrix: the matrix of the vectorizer before it, which makes this a matrix step.
 
     It is fitted on the training part, with its labels. `name` replaces the function's name.

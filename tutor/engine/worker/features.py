@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from tutor.engine.data.table import at
 from tutor.engine.worker import chain, channel, counting
 from tutor.engine.worker.documents import Documents, Ints
 from tutor.engine.worker.emptiness import empty_vocabulary
@@ -86,18 +87,37 @@ def fit_features(
     recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints = NO_ROWS
 ) -> Features:
     """Nothing that is fitted here sees any row but those in `fit`."""
+    features, stages = _start(recipe, documents, seed, fit, others)
+    labels = np.array(documents.facts.classes or [""])[documents.facts.labels[fit]]
+    for step, transformer in stages:
+        _transform(features, step, transformer, labels if documents.facts.classes else None)
+    return features
+
+
+def apply_features(
+    fitted: Features, recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints
+) -> Any:
+    """The rows of `others`, from transformers that were already fitted on the rows `fit`."""
+    features, stages = _start(recipe, documents, seed, fit, others)
+    rows = features.others
+    for (step, _), transformer in zip(stages, fitted.transformers, strict=True):
+        with channel.inside(step.name, channel.LONG):
+            rows = _checked(step, transformer.transform(rows), rows)
+    return rows
+
+
+def _start(
+    recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints
+) -> tuple[Features, list[tuple[Bound, Any]]]:
+    """What the first transformer is given, and all the transformers, unfitted, with their steps."""
     vectorizer = recipe.vectorizer
     made = vectorizer.estimator(seed)
     if vectorizer.shape == "text" and (parts := counting.take_apart(made)):
         features, pending = _count(recipe, parts, documents, fit, others), parts.after
     else:
         features, pending = _inputs(recipe, documents, fit, others), [made]
-    labels = np.array(documents.facts.classes or [""])[documents.facts.labels[fit]]
     stages = [(vectorizer, each) for each in pending]
-    stages += [(step, step.estimator(seed)) for step in recipe.matrix_steps]
-    for step, transformer in stages:
-        _transform(features, step, transformer, labels if documents.facts.classes else None)
-    return features
+    return features, stages + [(step, step.estimator(seed)) for step in recipe.matrix_steps]
 
 
 def take_rows(matrix: Any, rows: Ints) -> Any:
@@ -139,6 +159,8 @@ def _inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Fe
     if vectorizer.shape == "columns":
         names = _column_names(vectorizer, documents)
         table = documents.facts.columns[:, [*map(documents.facts.column_names.index, names)]]
+        for name, values in zip(names, table.T, strict=True):
+            _check_complete(vectorizer, name, values, documents)
         return Features(
             table[fit], table[others] if len(others) else None, list_terms=lambda: names
         )
@@ -164,13 +186,25 @@ def _column_names(vectorizer: Bound, documents: Documents) -> list[str]:
     return names
 
 
-def _transform(features: Features, step: Bound, transformer: Any, labels: Any) -> None:
-    def checked(matrix: Any, given: Any) -> Any:
-        rows = given.shape[0] if hasattr(given, "shape") else len(given)
-        if getattr(matrix, "ndim", 0) != 2 or matrix.shape[0] != rows:
-            raise step.wrong_type(matrix, "a matrix with one row for each document")
-        return matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
+def _check_complete(vectorizer: Bound, name: str, values: Any, documents: Documents) -> None:
+    """Any filling-in would change the result unseen, so the learner must choose one."""
+    if gaps := (np.flatnonzero(~np.isfinite(values)) + 1).tolist():
+        raise TutorError(
+            f"{vectorizer.name} needs a number in every row, but the column '{name}' of "
+            f"{documents.name} has none in {at('document', gaps)}. Fill in or remove those rows, "
+            f"or name only the other columns with {vectorizer.name}(columns=...)."
+        )
 
+
+def _checked(step: Bound, matrix: Any, given: Any) -> Any:
+    rows = given.shape[0] if hasattr(given, "shape") else len(given)
+    if getattr(matrix, "ndim", 0) != 2 or matrix.shape[0] != rows:
+        raise step.wrong_type(matrix, "a matrix with one row for each document")
+    return matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
+
+
+def _transform(features: Features, step: Bound, transformer: Any, labels: Any) -> None:
+    checked = partial(_checked, step)
     with channel.inside(step.name, channel.LONG):
         given = features.matrix
         if hasattr(transformer, "fit_transform"):

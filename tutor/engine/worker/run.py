@@ -166,12 +166,11 @@ class ArmRun:
 
     def transform(self, texts: Sequence[str]) -> Any:
         """The rows that new texts get from the recipe fitted on the whole data."""
-        from tutor.engine.worker.features import fit_features
+        from tutor.engine.worker.features import apply_features
 
-        self.check()
-        new = from_texts(texts)
+        fitted, new, seed = self.features, from_texts(texts), self.experiment.seed
         rows = self.whole.rows, len(self.whole) + new.rows
-        return fit_features(self.recipe, join(self.whole, new), self.experiment.seed, *rows).others
+        return apply_features(fitted, self.recipe, join(self.whole, new), seed, *rows)
 
     @property
     def model(self) -> Any:

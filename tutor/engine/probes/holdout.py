@@ -1,0 +1,53 @@
+"""A grid's winner, chosen on a development set and then scored on documents that had no say."""
+
+from msgspec.structs import replace
+
+from tutor.engine.figures import Table
+from tutor.engine.probes import probe
+from tutor.engine.probes._columns import largest
+from tutor.engine.probes._values import decimal, settings_text, whole
+from tutor.engine.probes.scores import METRIC_NAMES
+from tutor.engine.records import Value
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.errors import TutorError
+
+
+def _retested(arm: ArmRun, part: tuple[float, float]) -> list[float]:
+    """Each grid point's score on another part of the data that `test_data` names."""
+    if (chosen_on := arm.run.experiment.test_data) is None or chosen_on.part is None:
+        raise TutorError("A retest needs test_data with a part, to serve as the development set.")
+    for used in (arm.experiment.data, chosen_on):
+        start, end = used.part or (0, 1)
+        if used.name == chosen_on.name and start < part[1] and part[0] < end:
+            raise TutorError(f"The part {part} overlaps {(start, end)}, which is already in use.")
+    experiment = replace(arm.run.experiment, test_data=replace(chosen_on, part=part, sample=None))
+    table = Run(experiment, arm.run.manifest).arms[arm.index].evaluation.table
+    return list(table.mean(axis=1).tolist())
+
+
+@probe
+def grid_size(arm: ArmRun) -> Value:
+    """How many combinations of options the arm tries."""
+    return whole(len(arm.points))
+
+
+@probe
+def retest(arm: ArmRun, part: tuple[float, float]) -> Value:
+    """The best grid point's score on another part of the dataset that it was chosen on."""
+    return decimal(_retested(arm, part)[arm.evaluation.best])
+
+
+@probe
+def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Table:
+    """The best grid points on the development set, and their scores on another part."""
+    tests, means = _retested(arm, part), arm.evaluation.table.mean(axis=1)
+    rows = tuple(
+        (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", f"{tests[i]:.3f}")
+        for i in largest(means.round(12), count)
+    )
+    return Table(
+        ("", "development", "test"),
+        rows,
+        marked_cells=((0, 1), (0, 2)),
+        title=f"{METRIC_NAMES[arm.experiment.metric]}: the best {len(rows)} of {len(means)} tried",
+    )
