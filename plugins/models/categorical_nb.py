@@ -14,6 +14,9 @@ def categorical_nb(
     distribution of any shape. It does not know that bin 3 lies next to bin 4. Use it after
     `bins`, as in bins(columns=("age",), width=10) | categorical_nb.
 
+    Say one class has the bins 0, 0, 1 and another has 1, 1, 2. Then bin 1 has probability
+    (1+1)/(3+3) in the first and (2+1)/(3+3) in the second, so it goes to the second.
+
     alpha: the smoothing, added to every count; 0 is none at all
     fit_prior: start from each class's share of the documents; False starts them level
     min_categories: leave room for this many categories in each column, even if unseen

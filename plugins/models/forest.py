@@ -17,6 +17,9 @@ def forest(
     sample of the documents and of the columns, so their mistakes differ and tend to cancel. It
     can learn combinations of words, but is slow on wide matrices: try forest(n_estimators=20).
 
+    Train on ten copies each of "good" and "not bad" (pos), and "bad" and "not good" (neg). No
+    weight for each word can fit all four. A forest does: it asks about "not", then about "good".
+
     n_estimators: the number of trees
     max_depth: the most questions in a chain; None sets no limit
     min_samples_leaf: the fewest training documents at the end of a chain

@@ -16,6 +16,9 @@ def logreg(
     weights, called regularisation, keeps the model from relying on words that it saw only once
     or twice. Try several strengths at once with logreg(C=[0.1, 1, 10]).
 
+    Trained on the counts of "good good fun" (pos) and "dull fun" (neg), it weighs good +0.63,
+    dull -0.31 and fun 0, starting from -0.47. So "good" adds up to +0.16, above 0: pos.
+
     C: the smaller it is, the stronger the penalty
     max_iter: the most steps that the search for the weights may take
     class_weight: "balanced" makes a rare class count as much as a common one

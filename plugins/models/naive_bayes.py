@@ -12,6 +12,9 @@ def naive_bayes(alpha: float = 1.0, fit_prior: bool = True) -> Any:
     never seen in a class would make that product zero, so alpha is added to every count first.
     With naive_bayes(alpha=0), one such word rules the class out. No cell may be negative.
 
+    Train on "good good fun" (pos) and "dull fun" (neg), three words in all. Then "good" has
+    probability (2+1)/(3+3) in pos and (0+1)/(2+3) in neg, so it is pos by 0.5 to 0.2.
+
     alpha: the smoothing, added to every count; 0 is none at all
     fit_prior: start from each class's share of the documents; False starts them level
     """

@@ -17,6 +17,9 @@ def svm(
     its wrong side shape the weights, and it gives no probabilities. It suits `tfidf` well; on raw
     counts, try svm(C=0.01). This is scikit-learn's LinearSVC.
 
+    Trained on the counts of "good good fun" (pos) and "dull fun" (neg), it weighs good +0.59,
+    dull -0.45 and fun -0.16, starting from -0.16. So "good" adds up to +0.43, above 0: pos.
+
     C: the smaller it is, the wider the margin and the more training mistakes it allows
     max_iter: the most steps that the search for the weights may take
     class_weight: "balanced" makes a rare class count as much as a common one

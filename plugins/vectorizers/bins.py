@@ -17,6 +17,9 @@ def bins(
     bins(columns=("age",), width=10), 30 and 39 share a bin and 40 starts the next. The bins are
     fitted on the training part, and a value beyond it joins the nearest one.
 
+    The ages 23, 30, 39 and 58 become 0, 1, 1, 3 with width=10, and 0, 0, 1, 1 with n_bins=2.
+    Every row needs a number.
+
     columns: the numeric columns to use, such as ("age", "hours_per_week"); by default, all
     n_bins: how many bins to make, unless you give width or edges
     strategy: n_bins with equal counts ("quantile") or equal widths ("uniform")

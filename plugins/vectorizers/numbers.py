@@ -10,6 +10,9 @@ def numbers(columns: tuple[str, ...] = (), scale: bool = False) -> Any:
     two columns. `gaussian_nb` and `forest` can take it as it is. `logreg` and `svm` penalise
     every weight alike, so they do better when the columns are scaled to similar sizes.
 
+    The ages 20, 30 and 40 stay as they are or, with scale=True, become -1.22, 0 and 1.22. Every
+    row needs a number.
+
     columns: the numeric columns to use, such as ("age", "hours_per_week"); by default, all
     scale: give each column mean 0 and standard deviation 1 in the training part
     """

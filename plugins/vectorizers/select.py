@@ -11,6 +11,9 @@ def select(k: int = 10, by: Literal["chi2", "weight", "max_weight"] = "chi2") ->
     part alone: let it see the test part, and even random labels seem predictable. The weights
     ignore the labels. This is scikit-learn's SelectKBest.
 
+    In "good good fun" (pos) and "dull fun" (neg), chi-squared is 2 for good, 1 for dull and 0 for
+    fun, which both classes use alike. So select(k=2) keeps dull and good.
+
     k: how many columns to keep; if there are fewer, all stay
     by: rank columns by chi-squared, by their total ("weight") or by their largest cell
     """
