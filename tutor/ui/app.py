@@ -96,9 +96,16 @@ class TutorApp(App[TutorError]):
 
         self.push_screen(HelpScreen(frame.active_keys()))
 
+    def _repaint(self) -> None:
+        if isinstance(self._driver, SturdyDriver) and self.screen_stack:
+            self._driver.forget()
+            self.screen.refresh()
+
     async def on_event(self, event: events.Event) -> None:
         """Keys go straight to the top screen, so that those typed ahead on a slow line reach the
         screen that the keys before them led to."""
+        if isinstance(event, events.Resize):
+            self._repaint()
         frame = self.screen if self.screen_stack else None
         if not isinstance(event, events.Key | events.Paste) or not isinstance(frame, Frame):
             await super().on_event(event)
@@ -109,7 +116,7 @@ class TutorApp(App[TutorError]):
         elif event.key == "ctrl+z":
             self.action_suspend_process()
         elif event.key == "ctrl+l":
-            frame.refresh()
+            self._repaint()
         elif event.is_printable and event.character:
             frame.press(event.character)
         else:

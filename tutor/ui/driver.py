@@ -18,9 +18,10 @@ from textual.drivers.linux_driver import LinuxDriver
 from tutor.ui.terminal import is_vt, shows_unicode
 
 GRACE_SECONDS = 1.5
-# Reports of every mouse movement and focus change cost traffic. Older terminals print the queries,
-# and a shell left in the kitty keyboard mode by SIGKILL is unusable.
-_UNWANTED = re.compile(r"\x1b\[(\?(1003|1004|1015)[hl]|\?\d+\$p|[<>]\d*u)")
+# Reports of every mouse movement and focus change cost traffic. Older terminals print the queries
+# and pointer shapes, and a shell left in the kitty keyboard mode by SIGKILL is unusable.
+_UNWANTED = re.compile(r"\x1b\[(\?(1003|1004|1015)[hl]|\?\d+\$p|[<>]\d*u)|\x1b]22;.*")
+_MOVE = re.compile(r"(?=\x1b\[(\d+);\d+H)")
 
 
 class _Wire:
@@ -45,6 +46,7 @@ class SturdyDriver(LinuxDriver):
         options["mouse"] = not is_vt()
         super().__init__(app, **options)
         self._file = _Wire()  # type: ignore[assignment]
+        self._sent: dict[str, str] = {}
         self._main_loop = asyncio.get_running_loop()
         for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda number, _: self._leave(number))
@@ -58,8 +60,28 @@ class SturdyDriver(LinuxDriver):
     def write(self, data: str) -> None:
         if data == "\x1b[?1049l" and is_vt():
             data = "\x1b[2J\x1b[H"  # There is no other screen to go back to.
-        if not _UNWANTED.fullmatch(data):
+        if not _UNWANTED.fullmatch(data) and (data := self._changes(data)):
             super().write(data)
+
+    def _changes(self, data: str) -> str:
+        """Leaves out each row that the terminal has already: Textual paints a new screen thrice."""
+        start, *parts = _MOVE.split(data)
+        kept = [start]
+        for row, painting in zip(parts[::2], parts[1::2], strict=True):
+            painting = painting.removesuffix("\n")
+            only_moves = painting.index("H") == len(painting) - 1
+            if not only_moves and self._sent.get(row) != painting:
+                self._sent[row] = painting
+                kept.append(painting)
+        return "".join(kept)
+
+    def forget(self) -> None:
+        """For when the terminal may no longer show what it was sent."""
+        self._sent.clear()
+
+    def start_application_mode(self) -> None:
+        self.forget()
+        super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
         """As Textual's, but it outlives bytes that make no sense, and ends with the terminal."""

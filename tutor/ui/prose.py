@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from tutor.engine.figures import Table
 from tutor.ui.figures import draw
-from tutor.ui.text import Line, Span, Style, line_cells, shown, stacked, wrap
+from tutor.ui.text import Line, Span, Style, joined, line_cells, shown, stacked, wrap
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -50,7 +50,7 @@ def _parse(markdown: str, bare: bool) -> "SyntaxTreeNode":
 
 def _hang(lead: Line, lines: list[Line]) -> list[Line]:
     indent = [Span(" " * line_cells(lead))]
-    return [[*(indent if n else lead), *line] for n, line in enumerate(lines)]
+    return [joined([*(indent if n else lead), *line]) for n, line in enumerate(lines)]
 
 
 def _blocks(parent: "SyntaxTreeNode", width: int, style: Style) -> list[Line]:

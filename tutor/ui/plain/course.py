@@ -7,6 +7,7 @@ from tutor.course.pages import Listing
 from tutor.course.session import Session
 from tutor.errors import TutorError
 from tutor.ui.listings import progress_text
+from tutor.ui.plain import learning
 from tutor.ui.plain.dialogue import Dialogue, Leaving
 from tutor.ui.plain.session import play
 
@@ -34,10 +35,14 @@ def _choose(talk: Dialogue, course: Course) -> Session:
     current = course.current()
     offer = f"Enter to start {current.title}. Or type" if current else "Type"
     commands = {"again NUMBER": "play a lesson afresh; your first attempts stay on record"}
+    commands |= learning.COMMANDS
+    learning.offer_review(talk)
     while True:
-        reply = talk.ask(f"{offer} a lesson's number, help or quit.", commands)
+        reply = talk.ask(f"{offer} a lesson's number, review, progress, help or quit.", commands)
         name = reply.removeprefix("again ").strip() or (current.name if current else "")
         try:
+            if learning.obey(talk, reply):
+                continue
             if name:
                 return course.open(name, replay=reply.startswith("again "))
             raise TutorError("Every lesson is done. Name one to reread it.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tutor.course.course import Course
@@ -87,13 +88,13 @@ def opening_screens(course: Course, session: "Session | None", watch: bool = Fal
 class HomeScreen(Frame):
     def __init__(self) -> None:
         super().__init__("text-tutor: predict, compute, reveal")
-        self._stale = True
+        self._stale, self._due = True, 0
 
     def on_screen_resume(self) -> None:
         if self.is_active:
             self.act(self.refill)
 
-    def refill(self) -> None:
+    def refill(self, at: str = "") -> None:
         """Reads the progress again, if a lesson has been open since the last time."""
         if not self._stale:
             return
@@ -101,9 +102,17 @@ class HomeScreen(Frame):
         listings, current = course.listings(), course.current()
         self.notices += course.take_notices()
         if listings:
-            self.show(CourseView(listings, current.name if current else "", self._play))
+            self.show(CourseView(listings, at or (current.name if current else ""), self._play))
         done = sum(listing.status == "done" for listing in listings)
         self.status = f"{done} of {len(listings)} lessons done"
+        # Scheduling reads lessons and the whole history, so the first frame does not wait for it.
+        self.call_after_refresh(self.act, partial(self._count_due, self.status))
+
+    def _count_due(self, status: str) -> None:
+        from tutor.course.review import Reviewer
+
+        self._due = len(Reviewer(self.tutor.course).due())
+        self.status = status + f", {self._due} to review" * bool(self._due)
 
     def press(self, name: str) -> None:
         self.act(self.refill)
@@ -117,6 +126,29 @@ class HomeScreen(Frame):
         self._stale = True
         self.app.push_screen(LessonScreen(session))
 
+    def _review(self) -> None:
+        from tutor.ui.screens.review import ReviewScreen
+
+        self.app.push_screen(ReviewScreen(self.tutor.course))
+        self._stale = True
+
+    def _progress(self) -> None:
+        from tutor.ui.screens.progress import ProgressScreen
+
+        self.app.push_screen(ProgressScreen(self.tutor.course))
+        self._stale = True
+
+    def _recap(self, lesson: str) -> None:
+        from tutor.course.recap import recap
+        from tutor.ui.screens.recap import RecapScreen
+
+        self.app.push_screen(RecapScreen(recap(self.tutor.course.journal, lesson)))
+
+    def _reset(self, lesson: str) -> None:
+        self.tutor.course.reset(lesson)
+        self._stale = True
+        self.refill(lesson)
+
     def keys(self) -> list[Key]:
         keys = []
         if isinstance(self.view, CourseView):
@@ -129,4 +161,14 @@ class HomeScreen(Frame):
             if status != "new":
                 again = "play the lesson afresh; your first attempts stay on record"
                 keys.append(Key("a", "again", lambda: self._play(replay=True), again))
+                name, reset = self.view.selected.name, "mark it as new; first attempts stay too"
+                keys += [
+                    Key("c", "recap", partial(self._recap, name), "its predictions and results"),
+                    Key("x", "", partial(self._reset, name), reset),
+                ]
+        review = f"review {self._due} due" if self._due else "practise"
+        keys += [
+            Key("r", review, self._review, "meet concepts again, on new experiments"),
+            Key("p", "progress", self._progress, "mastery, calibration, surprises and recaps"),
+        ]
         return [*keys, Key("q", "quit", self.app.exit, "quit")]

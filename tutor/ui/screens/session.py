@@ -180,6 +180,7 @@ class SessionScreen(Frame):
                 ]
             case Finished():
                 keys = self.finished_keys()
+                keys.append(keys[0]._replace(names="right n", label="", help=""))
         if self.scroll.below and isinstance(page, Reading | Reveal | Finished):
             keys.insert(0, self.page_down())
         if isinstance(self.view, ReadingView | AskingView) and self.view.cut:

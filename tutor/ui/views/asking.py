@@ -16,7 +16,6 @@ from tutor.ui.views.fitting import capped, fitted
 
 FORM_ROWS = 4
 """Kept free for the form, so that the figures do not jump when confidence is asked."""
-LEGIBLE = 6
 
 
 class AskingView(View):
@@ -110,7 +109,7 @@ class AskingView(View):
         )
         setup = capped((page.setup,), width) if page.setup else []
         room = height - len(stacked(setup, question)) - self._form_rows - 2
-        figures = fitted(page.figures, width, room, LEGIBLE)
+        figures = fitted(page.figures, width, room)
         self.cut = figures != capped(page.figures, width)
         lines = stacked(setup, figures, question, form.lines)
         start = self._form_row = len(lines) - len(form.lines)

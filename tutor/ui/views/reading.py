@@ -8,8 +8,6 @@ from tutor.ui.text import Line, Span, paragraph, stacked
 from tutor.ui.views.base import Layout, View
 from tutor.ui.views.fitting import capped, fitted, note_lines
 
-LEGIBLE = 8
-
 
 class TextView(View):
     """Whatever lines a function makes for a width."""
@@ -29,7 +27,7 @@ class ReadingView(View):
 
     def layout(self, width: int, height: int) -> Layout:
         text, notes = prose(self.page.text, width), note_lines(self.page.notes, width)
-        figures = fitted(self.page.figures, width, height - len(stacked(text, notes)) - 1, LEGIBLE)
+        figures = fitted(self.page.figures, width, height - len(stacked(text, notes)) - 1)
         self.cut = figures != capped(self.page.figures, width)
         return Layout(stacked(text, figures, notes))
 

@@ -1,6 +1,7 @@
 """The reveal: what you said beside what happened, the picture, the reason, the notes."""
 
 from tutor.course.pages import Mark, Reveal
+from tutor.ui.figures import draw
 from tutor.ui.prose import prose
 from tutor.ui.text import Line, Span, Style, line_cells, shown, stacked, wrap
 from tutor.ui.views.base import Layout, View
@@ -8,7 +9,6 @@ from tutor.ui.views.fitting import capped, fitted, note_lines
 
 # A miss is the useful moment, so it has a colour of its own and not that of an error.
 _MARKS: dict[Mark, Style] = {"right": "right", "fair": "right", "wrong": "surprise", "skipped": ""}
-COMFORTABLE = 8
 
 
 class RevealView(View):
@@ -23,15 +23,17 @@ class RevealView(View):
         asked = stacked(prose(page.question, width, "faint"), whole)
         if len(asked) <= height:
             return Layout(asked)
-        room = height - len(stacked(head, reason, notes)) - 1
-        if len(pictures := fitted(page.figures, width, room, COMFORTABLE)) <= room:
-            return Layout(stacked(head, pictures, reason, notes))
-        # The reason must be in view. The notes go below the fold, and then the later figures.
-        room, count = height - len(stacked(head, reason)) - 1, len(page.figures)
-        while len(pictures := fitted(page.figures[:count], width, room)) > room and count > 1:
-            count -= 1
-        later = fitted(page.figures[count:], width, height - len(notes) - 1, COMFORTABLE)
-        return Layout(stacked(head, pictures, reason, notes, later))
+        # The reason must be in view. The notes go below the fold first, then the later figures.
+        for count in range(len(page.figures), 0, -1):
+            later = fitted(page.figures[count:], width, height - len(notes) - 1)
+            for in_view in (notes, []):
+                room = height - len(stacked(head, reason, in_view)) - 1
+                if len(pictures := fitted(page.figures[:count], width, room)) <= room:
+                    return Layout(stacked(head, pictures, reason, notes, later))
+        room = height - len(stacked(head, reason)) - 1
+        squeezed = draw(page.figures[0], width, room) if page.figures else []
+        later = fitted(page.figures[1:], width, height - len(notes) - 1)
+        return Layout(stacked(head, squeezed, reason, notes, later))
 
 
 def headline(page: Reveal, width: int) -> list[Line]:

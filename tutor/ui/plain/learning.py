@@ -1,0 +1,49 @@
+"""Review, progress and recaps in plain mode."""
+
+from tutor.course.overview import overview
+from tutor.course.recap import as_markdown, recap_named
+from tutor.course.review import Reviewer
+from tutor.engine.data.table import counted
+from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.session import play
+from tutor.ui.progress import progress_lines
+
+COMMANDS = {
+    "review": "meet what is due on new experiments; or name a concept or a lesson to practise",
+    "progress": "see how far you have come",
+    "recap NUMBER": "read a lesson's predictions, results and explanations",
+    "reset NUMBER": "mark a lesson as new; your first attempts stay on record",
+}
+
+
+def review(talk: Dialogue, topic: str = "", count: int = 0) -> None:
+    """Quitting a review leaves the tutor, as quitting a lesson does."""
+    with Reviewer(talk.course).open(topic, count) as session:
+        talk.notes(talk.course.take_notices(), "Notice: ")
+        play(talk, session)
+
+
+def offer_review(talk: Dialogue) -> None:
+    if due := Reviewer(talk.course).due():
+        talk.say(f"Due for review: {counted(len(due), 'concept')}. Type review to begin.")
+
+
+def obey(talk: Dialogue, line: str) -> bool:
+    """Whether the line was one of `COMMANDS`, which has now been carried out."""
+    course, (verb, _, name) = talk.course, line.partition(" ")
+    match verb.lower(), name.strip():
+        case "review", topic:
+            review(talk, topic)
+        case "progress", "":
+            talk.write(progress_lines(overview(course), talk.width))
+        case "recap" | "reset", "":
+            talk.say(f"Name the lesson, as in: {verb} 1")
+        case "recap", lesson:
+            talk.prose(as_markdown(recap_named(course, lesson)))
+        case "reset", lesson:
+            course.reset(lesson)
+            talk.say("It is as new. Your first attempts stay on record.")
+        case _:
+            return False
+    talk.notes(course.take_notices(), "Notice: ")
+    return True
