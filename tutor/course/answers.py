@@ -9,7 +9,9 @@ from tutor.course.journal import Journal
 from tutor.course.lesson import Lesson
 from tutor.course.pages import Finished, Mark, Reveal, Trial
 from tutor.course.records import Completed, Hinted, Predicted, Revealed, Tried
+from tutor.engine.data.table import counted
 from tutor.errors import TutorError
+from tutor.safe import printable
 
 
 class Answers:
@@ -63,6 +65,7 @@ class Answers:
         found = self._earliest(enquiry)
         if found is None or self._revealed(found[0]):
             return
+        setup = reveal.setup.lines if reveal.setup else ()
         self.attempt.add(
             Revealed(
                 lesson=self.lesson.id,
@@ -70,6 +73,7 @@ class Answers:
                 prediction=found[0].id,
                 title=self.lesson.title,
                 question=reveal.question,
+                setup="\n".join(f"{label}: {printable(text)}" for label, text in setup),
                 concept=enquiry.question.concept,
                 said=reveal.said,
                 actual=reveal.actual,
@@ -115,17 +119,13 @@ class Answers:
 
 def _summary(marks: Counter[Mark], still_open: int) -> str:
     held, missed = marks["right"] + marks["fair"], marks["wrong"]
-    sentences = [f"{held} of your {_count(held + missed, 'prediction')} held."] * bool(
+    sentences = [f"{held} of your {counted(held + missed, 'prediction')} held."] * bool(
         held + missed
     )
     if missed:
-        sentences.append(f"You met {_count(missed, 'surprise')}, and surprises teach the most.")
+        sentences.append(f"You met {counted(missed, 'surprise')}, and surprises teach the most.")
     if marks["skipped"]:
-        sentences.append(f"You skipped {_count(marks['skipped'], 'question')}.")
+        sentences.append(f"You skipped {counted(marks['skipped'], 'question')}.")
     if still_open:
-        sentences.append(f"Go back for {_count(still_open, 'open question')}.")
+        sentences.append(f"Go back for {counted(still_open, 'open question')}.")
     return " ".join(sentences) or "You have reached the end."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -27,12 +27,12 @@ def profiles() -> list[str]:
     return sorted(path.name for path in (data_dir() / "progress").glob("*/"))
 
 
-def _in_order(records: Iterable[Record]) -> list[Record]:
+def in_order(records: Iterable[Record]) -> list[Record]:
     # Two stable sorts take half the time of one on pairs.
     return sorted(sorted(records, key=attrgetter("id")), key=attrgetter("at"))
 
 
-def _new_id() -> str:
+def new_id() -> str:
     """Ids rise with real time, which orders records that share an `at`."""
     return f"{time.time_ns():016x}{os.urandom(6).hex()}"
 
@@ -41,13 +41,15 @@ class Journal:
     def __init__(self, folder: Path | None = None, clock: Callable[[], float] = time.time) -> None:
         """Without a folder, nothing outlives the object."""
         self.folder, self.clock = folder, clock
-        self._name = f"{_new_id()}.jsonl"
+        self._name = f"{new_id()}.jsonl"
         self._by_lesson: defaultdict[str, dict[str, Record]] = defaultdict(dict)
         self._ordered: dict[str, list[Record]] = {}
         self._read_to: dict[str, int] = {}
         self._ignored = {self._name}
         self._unsaved: list[Record] = []
         self._notices: list[str] = []
+        self.failure = ""
+        """Why the latest save that failed did so."""
         self.refresh()
 
     @classmethod
@@ -65,19 +67,24 @@ class Journal:
         """Whether everything that was added is on disk."""
         return self.folder is not None and not self._unsaved
 
+    @property
+    def profile(self) -> str:
+        """The profile's name, unless it is the default one."""
+        return self.folder.name if self.folder and self.folder.name != DEFAULT_PROFILE else ""
+
     def records(self, lesson: str | None = None) -> list[Record]:
         """Those of one lesson, or of all, the earliest first."""
         if lesson is None:
-            return _in_order(each for group in self._by_lesson.values() for each in group.values())
+            return in_order(each for group in self._by_lesson.values() for each in group.values())
         group = self._by_lesson.get(lesson, {})
         # Records are only ever added, so a list of the right length is up to date.
         if len(self._ordered.setdefault(lesson, [])) != len(group):
-            self._ordered[lesson] = _in_order(group.values())
+            self._ordered[lesson] = in_order(group.values())
         return self._ordered[lesson].copy()
 
     def add(self, record: R) -> R:
         """Stamp and save a record. If it cannot be saved there is a notice, and it is kept."""
-        stamped = structs.replace(record, id=_new_id(), at=self.clock())
+        stamped = structs.replace(record, id=new_id(), at=self.clock())
         self._keep([stamped])
         # Losing a place to a power cut costs nothing, and turning a page should not wait on a disk.
         self._save([stamped], durable=not isinstance(stamped, Place))
@@ -153,6 +160,7 @@ class Journal:
         try:
             logfile.append(self.folder / self._name, self._unsaved, durable=durable or was_failing)
         except OSError as error:
+            self.failure = error.strerror or ""
             if durable or not was_failing:
                 self._notice(
                     f"Your progress is not being saved in {self.folder}: {error.strerror}. "

@@ -42,6 +42,8 @@ def decode(content: bytes, path: Path) -> Contents:
     try:
         header = msgspec.json.decode(first, type=FileHeader)
     except _DAMAGE:
+        header = None
+    if header is None or header.format != FORMAT:
         header, rest = None, content
     if header and header.version > VERSION:
         raise TutorError(

@@ -1,6 +1,8 @@
 """What is kept of a learner's progress. docs/progress-format.md describes each record."""
 
-from msgspec import Struct
+from typing import Annotated
+
+from msgspec import Meta, Struct
 
 from tutor.course.pages import Confidence, Mark
 
@@ -8,8 +10,8 @@ from tutor.course.pages import Confidence, Mark
 class _Record(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults=True, gc=False):
     id: str = ""
     """Unique across machines. The journal sets it, and `at`."""
-    at: float = 0
-    """Seconds since 1970, UTC."""
+    at: Annotated[float, Meta(ge=0, le=1e11)] = 0
+    """Seconds since 1970, UTC. A time that no calendar can show is damage."""
     lesson: str
     attempt: int = 0
     step: str = ""
@@ -46,6 +48,8 @@ class Revealed(_Record, frozen=True, kw_only=True, tag="reveal"):
     """The id of the prediction that it grades."""
     title: str
     question: str
+    setup: str = ""
+    """The data and the arms that the question speaks of, a line each."""
     concept: str = ""
     said: str = ""
     actual: str

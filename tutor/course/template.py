@@ -27,6 +27,11 @@ def escape(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", printable(text))
 
 
+def unescape(markdown: str) -> str:
+    """A short text as one line, for where no Markdown is drawn. Emphasis keeps its marks."""
+    return " ".join(printable(re.sub(rf"\\({_MARKUP.pattern})", r"\1", markdown)).split())
+
+
 def verbatim(text: str) -> str:
     """Plain text as a template that reads the same once filled."""
     return escape(text).replace("{", "{{").replace("}", "}}").replace("$", "${dollar}")

@@ -1,0 +1,51 @@
+"""`text-tutor report`: how a class got on, from its exported files."""
+
+import argparse
+from pathlib import Path
+
+from tutor.cli._learner import print_notices
+from tutor.cli._shared import add_json_argument, output_width, print_json
+from tutor.course.class_csv import TABLES, as_csv
+from tutor.course.class_report import class_report
+from tutor.course.roster import read_roster
+from tutor.course.transfer import refuse_export
+from tutor.engine.data.atomic import write_atomically
+from tutor.errors import TutorError
+from tutor.ui.class_report import report_lines
+from tutor.ui.text import unstyled
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="files from text-tutor progress --export, or folders of them",
+    )
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a table to this file")
+    parser.add_argument(
+        "--rows", choices=TABLES, help="with --csv: what each row is (default: answers)"
+    )
+    add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.rows and not args.csv:
+        raise TutorError("--rows describes the CSV table: name its file with --csv FILE.")
+    roster = read_roster(args.paths)
+    print_notices(roster.problems)
+    if not roster.learners:
+        raise TutorError(
+            "No exported progress was found. Each learner makes a file with: "
+            'text-tutor progress --export FILE --name "NAME"'
+        )
+    report = class_report(roster)
+    if args.csv:
+        refuse_export(args.csv)
+        write_atomically(args.csv, [as_csv(roster, report, args.rows or "answers")], 0o600)
+    if args.json:
+        print_json(report)
+    else:
+        print(unstyled(report_lines(report, output_width())))
+    return 0

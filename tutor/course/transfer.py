@@ -1,0 +1,98 @@
+"""Progress as one file, to take to another machine or to hand to a teacher."""
+
+import stat
+from codecs import BOM_UTF8
+from contextlib import suppress
+from pathlib import Path
+
+from tutor.course import logfile
+from tutor.course.journal import Journal
+from tutor.course.logfile import Contents
+from tutor.engine.data.atomic import write_atomically
+from tutor.engine.data.table import counted
+from tutor.errors import TutorError
+from tutor.safe import printable
+
+MAX_MB = 100
+
+
+def read_export(path: Path) -> Contents:
+    """Every record that can be read, or a TutorError that names the file and its fault."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise TutorError(f"{path} is not an ordinary file.")
+        if status.st_size > MAX_MB * 1e6:
+            raise TutorError(f"{path} is over {MAX_MB} MB, which is too large to be progress.")
+        contents = logfile.decode(path.read_bytes().removeprefix(BOM_UTF8), path)
+    except OSError as error:
+        raise TutorError(f"Cannot read {path}: {error.strerror}.") from None
+    if not (contents.header or contents.records):
+        raise TutorError(
+            f"{path} is not exported progress, which comes from: text-tutor progress --export FILE"
+        )
+    return contents
+
+
+def damage(contents: Contents, path: Path) -> list[str]:
+    lines = counted(contents.damaged, "damaged line")
+    return [f"{path} has {lines}. The rest of it was read."] * bool(contents.damaged)
+
+
+def export_progress(journal: Journal, path: Path, name: str = "") -> int:
+    """Counts the records. It replaces an earlier export, but only if that loses nothing."""
+    journal.refresh()
+    records = journal.records()
+    if not records:
+        raise TutorError("There is no progress to export. See: text-tutor progress --profiles")
+    refuse_progress_folder(journal, path)
+    if _holds_something(path):
+        try:
+            there = {record.id for record in read_export(path).records}
+        except TutorError as error:
+            raise TutorError(f"Choose another name, so that nothing is lost. {error}") from None
+        if lost := there - {record.id for record in records}:
+            raise TutorError(
+                f"{path} has {counted(len(lost), 'record')} that this profile lacks. Import it "
+                "first, or choose another name."
+            )
+    header = logfile.header_line(printable(name or journal.profile).strip())
+    write_atomically(path, [header, logfile.encode(records)], 0o600)
+    return len(records)
+
+
+def import_progress(journal: Journal, path: Path) -> tuple[int, list[str]]:
+    """How many records were new, and what the learner should be told about the file."""
+    contents = read_export(path)
+    new = journal.merge(contents.records)
+    require_saved(journal)
+    return new, damage(contents, path)
+
+
+def require_saved(journal: Journal) -> None:
+    """For a command whose whole purpose is to save: unlike a lesson, it cannot go on without."""
+    if not journal.saved:
+        raise TutorError(f"Cannot save progress in {journal.folder}: {journal.failure}.")
+
+
+def refuse_progress_folder(journal: Journal, path: Path) -> None:
+    if journal.folder and path.resolve().is_relative_to(journal.folder.parent.resolve()):
+        raise TutorError(f"{path} is where progress itself is kept. Choose another folder.")
+
+
+def refuse_export(path: Path) -> None:
+    """Keeps other output from replacing progress, as `--csv *.jsonl` would."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                if logfile.FORMAT.encode() in file.readline(200):
+                    raise TutorError(f"{path} holds progress. Choose another name.")
+
+
+def _holds_something(path: Path) -> bool:
+    try:
+        return path.stat().st_size > 0
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError as error:
+        raise TutorError(f"Cannot write {path}: {error.strerror}.") from None
