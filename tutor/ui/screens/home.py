@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 ABOUT_ROWS = 3
 METER = 8
+TITLE = 32
+"""The titles' column in a wide window, where the summaries stand beside them."""
 
 
 class CourseView(View):
@@ -47,8 +49,8 @@ class CourseView(View):
             self._play()
 
     def layout(self, width: int, height: int) -> Layout:
-        width = min(width, MEASURE)
         rows = self.menu.layout([[_row(listing, width - 2)] for listing in self.listings])
+        width = min(width, MEASURE)
         foot = paragraph(about(self.selected), width, "problem" if self.selected.problem else "")
         if len(foot) > ABOUT_ROWS:
             foot[ABOUT_ROWS - 1] = clip_line([*foot[ABOUT_ROWS - 1], Span(" …")], width)
@@ -61,9 +63,12 @@ def _row(listing: Listing, width: int) -> Line:
     )
     meter = [Span("■" * full, "c"), Span("·" * (METER - full) + " ", "faint")]
     extras = [Span(f"{listing.minutes:3} min  ", "faint"), *meter] if width >= 60 else []
+    room = width - 22 - 18 * bool(extras)
+    titles = TITLE if room >= 2 * TITLE else room
     return [
         Span(f"{listing.number or '':>2}  ", "faint"),
-        Span(pad(shown(listing.title), width - 22 - 18 * bool(extras))),
+        Span(pad(shown(listing.title), titles)),
+        Span(pad(f" {shown(listing.summary)}", room - titles), "faint"),
         Span(" core " if listing.core else " " * 6, "b"),
         *extras,
         Span(pad(progress_text(listing), 12), "right" if listing.status == "done" else ""),

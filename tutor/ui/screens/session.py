@@ -73,6 +73,8 @@ class SessionScreen(Frame):
                 )
                 self.show(RevealView(page))
             case Waiting():
+                if page.said:
+                    self.status = f"question {at.question} of {at.questions}"
                 self.wait(page.work, self.turn, page.said, partial(self.turn, session.cancel))
             case Trouble():
                 self.show(TextView(partial(trouble_lines, page)))
