@@ -8,6 +8,19 @@ _SCORING = {
     *("score", "scores", "score_range", "score_verdict", "leader", "gap", "gap_size", "interval"),
     *("wins", "params", "best", "columns", "train_size", "test_size", "precision", "recall"),
     *("only_right", "weight", "weight_size", "strongest_for", "label", "probability"),
+    *("word_probability", "smoothing_share", "trains", "undefined_share"),
+    *("printed", "sure_share", "sure_accuracy", "retest"),
+}
+# Of those, the ones that ask one model, fitted on all the data.
+_UNSPLIT = {
+    "weight",
+    "weight_size",
+    "strongest_for",
+    "label",
+    "probability",
+    "word_probability",
+    "smoothing_share",
+    "trains",
 }
 # A probe in neither set is taken to depend on the seed, which costs `check` only time.
 _COUNTING = {
@@ -15,6 +28,8 @@ _COUNTING = {
     *("nonzeros", "density", "sparsity", "tokens", "types", "hapaxes", "rare_columns", "names"),
     *("becomes", "token_count", "df", "idf", "occurrences", "commonest", "classes_with", "size"),
     *("merge_count", "merged_into", "dropped", "gained", "has_column", "column", "class_count"),
+    *("row_length", "column_total", "bucket", "colliding_share", "empty_buckets", "memory"),
+    *("bin_of", "bin_name", "same_bin", "bin_count", "bin_size", "bin_share", "grid_size"),
 }
 
 
@@ -25,6 +40,10 @@ def _measure(probe: str) -> str:
 
 def uses_model(probe: str) -> bool:
     return _measure(probe) in _SCORING
+
+
+def uses_split(probe: str) -> bool:
+    return _measure(probe) in _SCORING - _UNSPLIT
 
 
 def seed_matters(experiment: Experiment, probe: str) -> bool:

@@ -1,5 +1,7 @@
 """Where the models went wrong on the test parts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from tutor.engine.figures import Lines, Table
@@ -43,13 +45,21 @@ def recall(arm: ArmRun, label: str) -> Value:
     return _rate(arm, label, axis=1)
 
 
+def _header(classes: Sequence[str]) -> tuple[str, ...]:
+    """Many long names would fold the table, and the rows spell them out in the same order."""
+    short = [name if len(name) <= 6 else f"{name[:4]}." for name in classes]
+    if len(" ".join(classes)) > 40 and len(set(short)) == len(short):
+        return ("true", "prec.", "recall", *short)
+    return ("true", "precision", "recall", *classes)
+
+
 @probe
 def confusion(arm: ArmRun) -> Table:
     """True classes against predicted ones, over all splits, with precision and recall."""
     counts, classes = _confusion(arm), arm.documents.facts.classes
     rates = zip(_rates(counts, 0), _rates(counts, 1), strict=True)
     return Table(
-        ("true", "precision", "recall", *classes),
+        _header(classes),
         tuple(
             (name, *(f"{rate:.2f}" for rate in pair), *(f"{count:,}" for count in row))
             for name, pair, row in zip(classes, rates, counts.tolist(), strict=True)
