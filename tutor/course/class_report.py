@@ -39,6 +39,7 @@ class QuestionRow(Struct, frozen=True, kw_only=True):
     id: str
     concept: str
     question: str
+    setup: str
     actual: str
     tally: Tally
     predictions: list[Said]
@@ -119,6 +120,7 @@ def _question_row(tries: list[Revealed]) -> QuestionRow:
         id=tries[0].step,
         concept=_commonest(each.concept for each in tries),
         question=unescape(_commonest(each.question for each in tries)),
+        setup=_commonest(each.setup for each in tries),
         actual=_commonest(each.actual for each in tries),
         tally=_tally(tries),
         predictions=[Said(*key, count, sure[key]) for key, count in said.most_common()],

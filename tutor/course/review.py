@@ -56,7 +56,7 @@ class Reviewer:
 
         if not topic and (due := self.due()):
             questions = self._deal([s.concept for s in due], count or min(len(due), LONGEST))
-            title, opening = "Review", f"Due today: {counted(len(due), 'concept')}."
+            title, opening = "Review", f"You have {counted(len(due), 'concept')} due."
         else:
             concepts, opening = (self._of_topic(topic), "") if topic else self._weakest()
             title, questions = "Practice", self._deal(concepts, count or PRACTICE)
@@ -112,7 +112,7 @@ class Reviewer:
             for concept in dict.fromkeys(question.concept for question in questions)
         )
         return (
-            f"{opening} {counted(len(questions), 'question')} now, on:\n\n{listed}\n\n"
+            f"{opening} This round has {counted(len(questions), 'question')}, on:\n\n{listed}\n\n"
             "These are not the lessons' experiments, so work each one out afresh."
         )
 

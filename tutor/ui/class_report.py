@@ -60,6 +60,7 @@ def _question(row: QuestionRow, width: int) -> list[Line]:
     )
     return [
         *paragraph(title, width, "strong"),
+        *paragraph(row.setup, width, "faint", indent),
         *paragraph(row.question, width, lead=indent),
         *paragraph(result, width, lead=indent),
         *(_answer(each, labels, tally.right + tally.wrong) for each in answers),

@@ -47,8 +47,8 @@ def calibration_lines(overview: Overview, width: int) -> list[Line]:
         lines.append(
             [
                 Span(pad(CONFIDENCES[level], 13)),
-                Span("█" * full, "a"),
-                Span("░" * (room - full), "faint"),
+                Span("■" * full, "a"),
+                Span("·" * (room - full), "faint"),
                 Span(f"  {texts[level] if each.predictions else 'none yet'}"),
             ]
         )
@@ -78,11 +78,13 @@ def concept_rows(overview: Overview, width: int) -> list[Line]:
     return [[Span(header, "strong")], *map(row, overview.concepts)]
 
 
-def surprise_lines(surprises: Sequence[Surprise], width: int, most: int) -> list[Line]:
+def surprise_lines(
+    surprises: Sequence[Surprise], width: int, most: int, *, bare: bool = False
+) -> list[Line]:
     if not surprises:
         return paragraph("No surprises yet. They are where the learning is.", width)
     more = f"... and {len(surprises) - most:,} more." * (len(surprises) > most)
-    shown_ones = (_surprise(each, min(width, MEASURE)) for each in surprises[:most])
+    shown_ones = (_surprise(each, min(width, MEASURE), bare) for each in surprises[:most])
     return stacked(*shown_ones, paragraph(more, width, "faint"))
 
 
@@ -92,19 +94,19 @@ def progress_lines(overview: Overview, width: int) -> list[Line]:
         summary_lines(overview, width),
         concept_rows(overview, width) if overview.concepts else paragraph(NO_CONCEPTS, width),
         heading("What surprised you") if overview.surprises else [],
-        surprise_lines(overview.surprises, width, 5),
+        surprise_lines(overview.surprises, width, 5, bare=True),
     )
 
 
-def _surprise(surprise: Surprise, width: int) -> list[Line]:
+def _surprise(surprise: Surprise, width: int, bare: bool) -> list[Line]:
     indent = [Span("  ")]
     about = ", ".join(filter(None, (surprise.title, sureness(surprise.confidence))))
     return [
         *paragraph(about, width, "strong", [Span("• ")]),
         *paragraph(surprise.setup, width, "faint", indent),
-        *prose(surprise.question, width, lead=indent),
+        *prose(surprise.question, width, lead=indent, bare=bare),
         *paragraph(surprise.headline, width, "surprise", indent),
-        *prose(surprise.explanation, width, lead=indent),
+        *prose(surprise.explanation, width, lead=indent, bare=bare),
     ]
 
 

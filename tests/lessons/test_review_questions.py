@@ -1,0 +1,74 @@
+"""Review over the real course."""
+
+import re
+from pathlib import Path
+
+import msgspec
+import pytest
+
+import tutor_lessons
+from support.lessons import play
+from tutor.course.catalogue import items_in
+from tutor.course.course import Course
+from tutor.course.dealer import fingerprint
+from tutor.course.journal import Journal
+from tutor.course.kinds import Features, Larger, Number, Score
+from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
+from tutor.course.reader import read_lesson
+from tutor.course.review import Reviewer
+from tutor.course.template import escape
+from tutor.course.variants import all_variants
+from tutor.engine.records import Job
+
+ITEMS = items_in(Path(tutor_lessons.__file__).parent)
+CONCEPTS = sorted({concept for item in ITEMS for concept in item.header.concepts})
+
+
+def test_every_lesson_and_every_concept_has_review_questions(engine):
+    reviewer = Reviewer(Course(engine, Journal()))
+    assert ITEMS
+    assert [item.header.id for item in ITEMS if not item.header.concepts] == []
+    assert sorted(reviewer.concepts()) == CONCEPTS
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("item", ITEMS, ids=lambda item: item.header.id)
+def test_every_lesson_has_variants_of_its_own(item):
+    questions = read_lesson(item.path).questions
+    fresh = {fingerprint(each) for question in questions for each in all_variants(question)}
+    assert fresh - set(map(fingerprint, questions))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("concept", CONCEPTS)
+def test_twenty_reviews_of_a_concept(engine, concept):
+    course, experiments, answers = Course(engine, Journal.open()), set(), set()
+    for _ in range(20):
+        with Reviewer(course).open(concept, 1) as session:
+            (question,) = session.lesson.questions
+            (reveal,) = play(session)[0].values()
+        assert_explained(engine, question, reveal)
+        experiments.add(msgspec.json.encode((reveal.experiment, question.kind)))
+        answers.add(reveal.outcome)
+    assert len(experiments) >= 10, f"only {len(experiments)} different experiments"
+    assert len(answers) > 1, f"the answer is always {answers}"
+
+
+def assert_explained(engine, question, reveal):
+    """The explanation tells of this run's own values, and they bear out the outcome."""
+    text, kind = reveal.explanation, question.kind
+    assert not re.search(r"\{[\w.(]+.*\}|\$[a-z]", f"{reveal.question} {text}"), text
+    account = text[: text.rindex(question.principle.split()[-1].strip("*`"))]
+    if isinstance(kind, Features):
+        counts = re.search(r"A has ([\d,]+) .* B has ([\d,]+)", account).groups()
+        a, b = (int(count.replace(",", "")) for count in counts)
+        assert reveal.outcome == ("more" if b > a else "fewer" if b < a else "same"), text
+    elif isinstance(kind, Score):
+        a, b = map(float, re.search(r"A scores (\d\.\d+).* B (\d\.\d+)", account).groups())
+        assert {"a": a >= b, "b": b >= a, "too_close": True}[reveal.outcome], text
+        assert SCORE_ACCOUNTS[reveal.outcome] in account
+    elif isinstance(kind, Larger | Number):
+        result = engine.run(Job(reveal.experiment, kind.asked(reveal.experiment)))
+        assert all(escape(answer.text) in account for answer in result.answers.values()), text
+    else:
+        assert re.search(r"the run gives|The pipeline gives|, as ", account), text
