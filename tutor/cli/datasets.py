@@ -1,7 +1,6 @@
 """`text-tutor datasets`: lists, shows, adds, removes and exports datasets."""
 
 import argparse
-import shlex
 import sys
 import textwrap
 from collections import Counter
@@ -168,7 +167,7 @@ def _add(engine: Engine, args: argparse.Namespace) -> None:
     keep.add(corpus, source, path, site=args.site)
     print_wrapped(f"Added '{name}'{' for the site' * args.site}.")
     _print_corpus(corpus)
-    print(f"\nTry it: text-tutor lab --data {shlex.quote(name)}")
+    print(f"\nUse it with --data {name}")
 
 
 def _remove(engine: Engine, args: argparse.Namespace) -> None:

@@ -50,6 +50,8 @@ TWO_OF_EACH = rows(
         ("text,sentiment,sentiment_score", "some words {i},s{k},0.{i}1", "text", "sentiment"),
         ("id,tweet,date", "{i},some words {i},2024-01-0{k}", "tweet", None),
         ("no,remark", "{i},some words {i}", "remark", None),
+        ("Class Index,Description", "{k},some words {i}", "Description", "Class Index"),
+        ("when,what,k", "Mon Apr 06 22:19:45 PDT 20{i:02},some words {i},{k}", "what", "k"),
         ("width,legs,species", "1.{i}5,{k},s{k}", None, "species"),
         ("width,height,kind", "1.{i}5,{i}.25,{k}", None, "kind"),
     ],
@@ -82,6 +84,21 @@ def test_a_header_may_be_named_after_a_class(read):
 def test_a_header_goes_before_a_first_row_that_looks_like_one(read):
     corpus = read(rows("v1,v2\nLoved it,rare", lambda i: f"remark number {i},{mood(i)}"))
     assert corpus.texts[0] == "Loved it"
+
+
+@pytest.mark.parametrize(
+    ("name", "header", "separator"),
+    [
+        ("a.csv", "review,mood", ","),
+        ("a.csv", "", ","),
+        ("a.csv", "Please describe your last visit;How satisfied were you overall", ";"),
+        ("a.txt", "", ";"),
+    ],
+)
+def test_texts_with_many_unquoted_commas(read, name, header, separator):
+    texts = [f"remark number {i}" + f", and then {i}" * (0, 1, 1, 2, 3)[i % 5] for i in range(30)]
+    corpus = read(rows(header, lambda i: texts[i] + separator + mood(i)), name)
+    assert (corpus.texts, corpus.labels) == (texts, ["good", "bad"] * 15)
 
 
 def test_two_rows_are_enough(read):
@@ -160,6 +177,8 @@ GZIP = gzip.compress(TWO_OF_EACH.encode())
         ("a.csv", "", "it is empty"),
         ("a.csv", "\ufeff,,\n,,\n", "it is empty"),
         ("a.csv", "text,label\n", "a header but no rows"),
+        ("a.csv", rows("art", mood), "no column looks like text"),
+        ("a.csv", rows("", lambda i: f"some more words {i}, " * (i % 4 + 1) + f"x{i}"), "in .txt"),
         ("a.csv", "text,label\n,a\n,b\n", "no row to use"),
         ("a.csv", "id,review,label\n1,,a\n2,,b\n", "no row to use"),
         ("a.csv", rows("text,score", lambda i: f"some words {i},{i / 7}"), "'score' is continuous"),

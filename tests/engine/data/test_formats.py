@@ -63,6 +63,7 @@ SAVED = {
     "bom.csv": CSV.encode("utf-8-sig"),
     "unicode.txt": table(delimiter="\t").encode("utf-16"),
     "decomposed.csv": CSV.replace("é", "e\u0301").replace("far too", "far\xa0too"),
+    "padded.csv": CSV.replace("Dull and far too long", " Dull and far too long  "),
     "title.csv": "Films we saw\n\n" + CSV,
     "padded-title.csv": "Films we saw,\n,\n" + CSV,
     "details.csv": "Exported,2024-01-02\nBy,Film club\n\n" + CSV,
@@ -170,7 +171,7 @@ def test_valid_utf8_is_never_taken_for_another_encoding(read, text):
 
 
 def test_a_very_long_cell_is_whole(read):
-    text = "word, " * 50_000
+    text = "word, " * 30_000 + "end"
     assert read(table([HEADER, [text, "pos"], *ROWS])).texts[0] == text
 
 

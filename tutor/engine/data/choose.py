@@ -38,7 +38,13 @@ def is_continuous(values: Collection[str], rows: int) -> bool:
     return len(values) > min(200, max(rows / 5, 20))
 
 
-def _texts(names: Sequence[str], profiles: dict[int, Profile]) -> list[int]:
+def _measures(column: Profile) -> bool:
+    """Whether the column is numbers of too many values to be guessed as labels."""
+    many = len(column.values) > 20 or is_continuous(column.values, column.filled)
+    return column.numeric and (many or not column.repeats)
+
+
+def _texts(names: Sequence[str], profiles: dict[int, Profile], has_label: bool) -> list[int]:
     worded = {i: c for i, c in profiles.items() if c.filled and not c.numeric}
     if exact := [i for i in worded if fold(names[i]) == "text"]:
         return exact
@@ -49,7 +55,9 @@ def _texts(names: Sequence[str], profiles: dict[int, Profile]) -> list[int]:
         for i, c in usable.items()
         if i in named or not (c.sparse or names_label(names[i]) or (c.repeats and c.words < 3))
     ]
-    if not likely and not any(c.numeric and not c.repeats for c in profiles.values()):
+    filled = [c for c in profiles.values() if c.filled]
+    if not likely and len(filled) + has_label > 1 and not any(map(_measures, filled)):
+        # Texts can be short and repeat, but a lone column like that is labels without their texts.
         likely = [i for i, c in usable.items() if not names_label(names[i])]
     if not likely:
         # A text column that an export left empty must not turn the file into a table of numbers.
@@ -72,12 +80,7 @@ def _labels(names: Sequence[str], profiles: dict[int, Profile], has_text: bool) 
         if not (c.dates or names_id(names[i]) or _counts_rows(c) or (c.sparse and not c.repeats))
         and not (c.sparse and names[i].isdigit())
     }
-    classes = [
-        i
-        for i, c in usable.items()
-        if c.repeats
-        and not (c.numeric and (len(c.values) > 20 or is_continuous(c.values, c.filled)))
-    ]
+    classes = [i for i, c in usable.items() if c.repeats and not _measures(c)]
     classes = [i for i in classes if len(usable[i].values) > 1] or classes
     if not has_text:
         # The numbers are then the features, and a few of them may well repeat.
@@ -110,7 +113,7 @@ def candidates(
         return {i: column for i, column in enumerate(profiles) if i not in taken}
 
     if texts is None:
-        texts = _texts(names, without(labels or ()))
+        texts = _texts(names, without(labels or ()), bool(labels))
     if labels is None:
         labels = _labels(names, without(texts), bool(texts))
     return texts, labels

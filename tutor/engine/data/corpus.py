@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import compress
+from operator import ne
 from unicodedata import normalize
 
 from tutor.api import Corpus
@@ -14,10 +15,10 @@ from tutor.errors import TutorError
 
 
 def _texts(table: Table, column: int, notes: list[str]) -> list[str]:
-    raw = texts_of(table.columns[column])
+    raw = list(map(str.strip, texts_of(table.columns[column])))
     # Neither difference can be seen, but a tokenizer splits a word at a separate accent.
     texts = [t if t.isascii() else normalize("NFC", t).replace("\xa0", " ") for t in raw]
-    if changed := sum(a != b for a, b in zip(texts, raw, strict=True)):
+    if changed := sum(map(ne, texts, raw)):
         notes.append(
             f"Read no-break spaces and separate accents as plain ones in "
             f"{counted(changed, 'document')}."
@@ -107,7 +108,9 @@ def corpus_of(
 
     keep = [True] * len(texts)
     for what, cells in (("text", texts), ("label", labels or ())):
-        empty = [i for i, cell in enumerate(cells) if (not cell or cell.isspace()) and keep[i]]
+        if all(cells):
+            continue
+        empty = [i for i, cell in enumerate(cells) if not cell and keep[i]]
         if empty:
             where = at(table.unit, [table.places[i] for i in empty])
             notes.append(f"Left out {counted(len(empty), 'row')} with no {what} ({where}).")

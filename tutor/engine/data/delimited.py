@@ -9,9 +9,9 @@ from typing import IO
 
 from msgspec import Struct
 
-from tutor.engine.data.grid import blank_note, table_of
+from tutor.engine.data.grid import blank_note, is_blank, table_of
 from tutor.engine.data.layout import TOP, Layout, Row, find_layout
-from tutor.engine.data.profile import is_known_name
+from tutor.engine.data.profile import is_known_name, profile
 from tutor.engine.data.table import MAX_BYTES, MAX_DOCUMENTS, Table, at, check_documents, quoted
 from tutor.engine.data.unpack import as_text, encoding_note
 from tutor.errors import TutorError
@@ -55,7 +55,7 @@ class Dialect(Struct, frozen=True):
 
 def _score(lines: Sequence[str], separator: str, suffix: str) -> float:
     """How well the separator explains the lines; 0 if it does not."""
-    rows = [row for _, row in Dialect(separator).records(lines) if "".join(row).strip()]
+    rows = [row for _, row in Dialect(separator).records(lines) if not is_blank(row)]
     titles = next((i for i, row in enumerate(rows) if len(row) > 1), len(rows))
     widths = Counter(len(row) for row in rows[titles:])
     if titles > min(TOP, widths.total()) or not widths:
@@ -69,7 +69,9 @@ def _score(lines: Sequence[str], separator: str, suffix: str) -> float:
     even = max(count for width, count in widths.items() if width > 1) / widths.total()
     if suffix == ".txt":
         # Sentences have commas, so a text file is a table only on good evidence.
-        if not (named and split > 0.8) and not (separator == "\t" and even > 0.9):
+        ends = ([row[end] for row in rows] for end in (0, -1))
+        labelled = separator == "\t" or (len(rows) >= 20 and any(profile(c).repeats for c in ends))
+        if not (named and split > 0.8) and not (labelled and even > 0.9):
             return 0
     elif split < 0.8 and not named:
         return 0
@@ -96,14 +98,15 @@ def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
     surplus = len(row) - layout.width
     if surplus <= 0:
         return row
-    if not "".join(row[layout.width :]).strip():
+    if is_blank(row[layout.width :]):
         return row[: layout.width]
     if (start := layout.text) is None:
         return None
     end = start + surplus + 1
     glue = dialect.separator + " " * dialect.spaced
     joined = [*row[:start], glue.join(row[start:end]), *row[end:]]
-    return None if layout.fits(joined) is False else joined
+    fits = layout.fits(joined)
+    return joined if fits or (fits is None and layout.header is not None) else None
 
 
 def _swallowed(lines: Sequence[str], layout: Layout, dialect: Dialect) -> dict[int, Row]:
@@ -131,7 +134,8 @@ def _mend(rows: list[Row], places: list[int], layout: Layout, dialect: Dialect) 
                 raise TutorError(
                     f"line {places[index]} has {len(row)} cells where the table has "
                     f"{layout.width}: {quoted(dialect.separator.join(row), 60)}. Put double "
-                    f"quotes round a cell that holds {dialect.separator!r}, or name every column."
+                    f"quotes round a cell that holds {dialect.separator!r}, or name every column. "
+                    "If each line is one document, end the file's name in .txt."
                 )
             rows[index] = whole
             if whole != row[: layout.width]:
@@ -141,9 +145,13 @@ def _mend(rows: list[Row], places: list[int], layout: Layout, dialect: Dialect) 
 
 
 def _lines(text: IO[str]) -> list[str]:
-    lines = list(islice(text, 10 * MAX_DOCUMENTS))
+    lines = list(islice(text, MAX_DOCUMENTS * 11 // 10))
+    if len(lines) > MAX_DOCUMENTS and not any(line.count('"') % 2 for line in lines):
+        # No cell spans lines, so they can be counted before they are parsed.
+        check_documents(len(lines) - sum(map(str.isspace, lines)) - TOP)
+    lines += islice(text, 9 * MAX_DOCUMENTS)
     if text.readline():
-        check_documents(len(lines))
+        raise TutorError(f"it has more than {len(lines):,} lines. Save a part of it and use that.")
     if lines and lines[0].startswith("```") and lines[-1].strip() == "```":
         lines[0] = lines[-1] = "\n"
     if not any(line.strip(_SEPARATORS + " \n") for line in lines):
@@ -171,7 +179,7 @@ def read_delimited(raw: bytes, suffix: str, wanted: Collection[str]) -> Table:
     spans: dict[int, int] = {}
     start = blanks = pending = 0
     for end, row in dialect.records(lines):
-        if row and (row[0].strip() or "".join(row).strip()):
+        if (row and row[0].strip()) or not is_blank(row):
             rows.append(row)
             places.append(start + 1)
             if end > start + 1:

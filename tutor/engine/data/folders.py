@@ -42,6 +42,10 @@ def _document(raw: bytes) -> str | None:
         return None
 
 
+def _is_table(name: str) -> bool:
+    return plain_name(name).suffix.lower() in TABLE_SUFFIXES
+
+
 def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
     """The files with these relative paths, labelled by their top folders if they have any."""
     check_documents(len(names))
@@ -56,7 +60,7 @@ def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
             "Give the train folder as the data, and the test folder with --test-data."
         )
     documents = inside or names
-    tables = [name for name in documents if plain_name(name).suffix.lower() in TABLE_SUFFIXES]
+    tables = [name for name in documents if not name.endswith(".txt") and _is_table(name)]
     if len(tables) * 2 >= len(documents) > 0:
         raise TutorError(
             f"it holds data files ({some([*map(quoted, tables)])}), not a folder per class. "

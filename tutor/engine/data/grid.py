@@ -13,7 +13,10 @@ _TOTAL = re.compile(r"(grand )?(totals?|sum):?")
 
 
 def is_blank(row: Row) -> bool:
-    return not any(cell is not None and (type(cell) is not str or cell.strip()) for cell in row)
+    for cell in row:
+        if cell is not None and (type(cell) is not str or (cell and not cell.isspace())):
+            return False
+    return True
 
 
 def unique_names(texts: Sequence[str]) -> list[str]:

@@ -11,7 +11,6 @@ from tutor.engine.data.cells import fold
 from tutor.engine.data.grid import read_grid, unique_names
 from tutor.engine.data.profile import is_known_name, profile
 from tutor.engine.data.table import (
-    MAX_DOCUMENTS,
     Table,
     check_columns,
     check_documents,
@@ -22,14 +21,17 @@ from tutor.engine.data.unpack import as_text
 from tutor.errors import TutorError
 
 _BLOCK = 1 << 22
+_NEXT_VALUE = re.compile(rb'[}\]"]\s*\n\s*[\[{"]')
 _BETWEEN = re.compile(r"(?:\s+|,|//.*|```.*)*+")
 
 
 def _strict(raw: bytes) -> list[Any]:
     """The values of well-formed UTF-8 JSON, straight from the bytes."""
     decoder = msgspec.json.Decoder()
-    if not re.match(rb"\s*(\{.*\}|\[.*\]|\".*\")[ \t\r]*\n\s*[\[{\"]", raw):
-        if re.match(rb"\s*\[", raw) and raw.count(b",") >= MAX_DOCUMENTS:
+    first_end = raw.find(b"\n")
+    if not _NEXT_VALUE.search(raw, max(first_end - 80, 0), first_end + 80):
+        # Counting first keeps a great many tiny records from filling the memory.
+        if len(raw) > 16 * _BLOCK and re.match(rb"\s*\[", raw):
             check_documents(len(msgspec.json.decode(raw, type=list[msgspec.Raw])))
         return [decoder.decode(raw)]
     values: list[Any] = []

@@ -73,7 +73,9 @@ def _looks_like_names(row: Row, profiles: Sequence[Profile]) -> bool:
     # A form's columns are named by its questions.
     if len(cells) > 1 and all(text.endswith("?") for text, _ in cells):
         return True
-    if any(column.repeats for _, column in cells):
+    if labels := [(text, column) for text, column in cells if column.repeats]:
+        if any(len(t.split()) > max(3, c.words + 1) and c.filled > 10 for t, c in labels):
+            return not any(text[-1] in ".!" for text, _ in cells)
         return all(t.endswith("?") or (len(t.split()) <= 3 and t[-1] not in ".!") for t, _ in cells)
     prose = [text for text, column in cells if column.words > 2.5]
     return len(cells) > 1 and bool(prose) and all(map(str.isidentifier, prose))
@@ -94,6 +96,17 @@ def _profiles(rows: Sequence[Row], width: int) -> list[Profile]:
     return [profile(column) for column in zip_longest(*whole, fillvalue="")]
 
 
+def _width(rows: Sequence[Row], first_is_named: bool) -> int:
+    widths = Counter(map(len, rows))
+    width, count = widths.most_common(1)[0]
+    if count >= 0.7 * len(rows) or len(rows) < 10:
+        return width
+    # Separators that nobody quoted only ever make a row wider.
+    if first_is_named and len(rows[0]) > 1:
+        return len(rows[0])
+    return min((w for w, n in widths.items() if w > 1 and n * 4 >= count), default=width)
+
+
 def find_layout(rows: Sequence[Row], places: Sequence[int], wanted: Collection[str]) -> Layout:
     """The layout of rows that are not blank. Names in `wanted` are expected in the header."""
     top = rows[:TOP]
@@ -106,7 +119,7 @@ def find_layout(rows: Sequence[Row], places: Sequence[int], wanted: Collection[s
     # Files that were joined repeat their header, which must not make it look like data.
     rest = [*top[1:], *sample(rows[TOP:], 400)]
     seen = [top[0], *(row for row in rest if row != top[0])]
-    width = Counter(map(len, seen)).most_common(1)[0][0]
+    width = _width(seen, bool(named[0]))
     check_columns(width)
     profiles = _profiles(seen, width)
     first = next((i for i, row in enumerate(top) if _is_data(row, profiles)), len(top))

@@ -1,5 +1,6 @@
 """What a file's name says about it."""
 
+import re
 from pathlib import PurePosixPath
 
 STORED_SUFFIX = ".dataset"
@@ -7,7 +8,7 @@ JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 TABLE_SUFFIXES = JSON_SUFFIXES | {".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods"}
 DATA_SUFFIXES = TABLE_SUFFIXES | {".txt"}
 _PACKED = (".gz", ".bz2", ".xz", ".zst", ".zip")
-_HIDDEN = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
+_HIDDEN = re.compile(r"(^|/)(\.(?!/)|~\$|__MACOSX|Thumbs\.db|desktop\.ini)")
 
 
 def plain_name(name: str) -> PurePosixPath:
@@ -20,7 +21,7 @@ def plain_name(name: str) -> PurePosixPath:
 
 def is_hidden(name: str) -> bool:
     """Whether a relative path is a dot-file, an Office lock or another system's leftover."""
-    return any(part.startswith(_HIDDEN) for part in name.split("/"))
+    return bool(_HIDDEN.search(name))
 
 
 def shown(name: str) -> str:

@@ -17,11 +17,14 @@ _TEXT_WORDS = re.compile(
     "(text|review|message|body|content|sentence|tweet|comment|document|description|sms|post"
     "|question|phrase|abstract|article|feedback|utterance|headline|email)s?"
 )
-_LABEL_WORDS = re.compile("(label|class|target|category|sentiment|polarity|topic|intent)(e?s)?")
+_LABEL_WORDS = re.compile(
+    "(label|class|target|category|sentiment|polarity|topic|intent|outcome)(e?s)?"
+)
 _ID_WORDS = re.compile("id|idx|index|uuid|url|link|unnamed|date|time|timestamp")
 _DATE_OR_LINK = re.compile(
     r"(\d{1,4}[-/.]\d\d?[-/.]\d{1,4}|\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4})"
     r"([ T]\d\d?:\d\d.{0,20})?|\d\d?:\d\d(:\d\d)?|https?://\S+"
+    r"|[A-Za-z]{3} [A-Za-z]{3} \d\d \d\d:\d\d:\d\d \S+ \d{4}"
 )
 
 
@@ -47,7 +50,7 @@ def names_text(name: str) -> bool:
 
 
 def names_label(name: str) -> bool:
-    return _says(name, _LABEL_WORDS)
+    return _says(re.sub(r"(?i)[ _](id|index|name|code)$", "", name), _LABEL_WORDS)
 
 
 def names_id(name: str) -> bool:

@@ -1,5 +1,6 @@
 """From a file to its bytes, and from bytes to text."""
 
+import codecs
 import io
 import re
 from pathlib import Path
@@ -24,8 +25,9 @@ _BINARY = {
     rb".{257}ustar[\x00 ]": "a tar archive, which must be unpacked first",
     rb"7z\xbc\xaf|Rar!\x1a": "an archive, which must be unpacked first",
 }
+_MAGIC = re.compile(b"|".join(b"(%s)" % magic for magic in _BINARY), re.DOTALL)
 # Escape and white space are left out: text copied from a terminal has them.
-_CONTROLS = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_CONTROLS = bytes(set(range(32)) - set(b"\t\n\v\f\r\x1b"))
 
 
 def _zstd_blocks(file: IO[bytes]) -> "Iterator[bytes]":
@@ -110,29 +112,41 @@ def read_member(archive: "ZipFile", member: "ZipInfo") -> bytes:
 def binary_kind(raw: bytes) -> str | None:
     """What the bytes are, if they are not text."""
     head = raw[:4096]
-    for magic, kind in _BINARY.items():
-        if re.match(magic, head, re.DOTALL):
-            return kind
-    is_utf16 = head.startswith((b"\xff\xfe", b"\xfe\xff"))
-    if not is_utf16 and len(_CONTROLS.findall(head)) > 2 + len(head) / 20:
-        return "a binary file"
-    return None
+    if known := _MAGIC.match(head):
+        return list(_BINARY.values())[known.groups().index(known[0])]
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return "a binary file" if controls > 2 + len(head) / 20 and not is_utf16 else None
+
+
+def _is_utf8(raw: bytes) -> bool:
+    if raw.isascii():
+        return True
+    decoder = codecs.getincrementaldecoder("utf_8")()
+    try:
+        for start in range(0, len(raw), _BLOCK):
+            decoder.decode(raw[start : start + _BLOCK], final=start + _BLOCK >= len(raw))
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _encoding(raw: bytes) -> str:
+    # Valid UTF-8 needs no guess, and a guess can be wrong: the library takes a tenth of IMDb's
+    # non-ASCII reviews for Windows-1252. The threshold says that no text is too messy to read.
+    if _is_utf8(raw):
+        return "utf_8_sig"
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    if match is None:
+        raise TutorError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return match.encoding
 
 
 def as_text(raw: bytes) -> io.TextIOWrapper:
     """The bytes as lines of text, without a byte-order mark and with every line end as \\n."""
-    from charset_normalizer import from_bytes
-
-    # No text is too messy to read, and what is valid UTF-8 is UTF-8: left to its own ranking,
-    # the library takes a review with one odd control character for Windows-1252.
-    matches = from_bytes(
-        raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
-    )
-    if not matches:
-        raise TutorError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    is_utf8 = any("utf_8" in match.could_be_from_charset for match in matches)
-    encoding = "utf_8_sig" if is_utf8 else matches[0].encoding
-    return io.TextIOWrapper(io.BytesIO(raw), encoding)
+    return io.TextIOWrapper(io.BytesIO(raw), _encoding(raw))
 
 
 def encoding_note(text: io.TextIOWrapper) -> tuple[str, ...]:
