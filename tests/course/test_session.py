@@ -322,3 +322,25 @@ def test_own_data_passes_over_what_it_cannot_answer(terminal, tmp_path):
     assert [*play(session)[0]] == ["extra"]
     session.jump("score")
     assert "passed over" in session.wait().text and "label" in session.wait().text
+
+
+@pytest.mark.parametrize(
+    ("probe", "shown"),
+    [
+        ("a.features", None),
+        ('a.weight("good")', "logreg"),
+        ("a.score", "logreg, kfold(5), accuracy"),
+    ],
+)
+def test_the_setup_names_only_what_the_question_uses(terminal, tmp_path, probe, shown):
+    fields = f"""
+id = "model"
+ask = "number"
+texts = ["good", "bad"]
+labels = ["pos", "neg"]
+a = "count"
+probe = '{probe}'
+question = "What is it?"
+"""
+    page = terminal(write_lesson(tmp_path, predict_block(fields))).wait()
+    assert dict(page.setup.lines).get("Model") == shown

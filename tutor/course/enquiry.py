@@ -11,7 +11,7 @@ from tutor.course import setup
 from tutor.course.kinds import Answer, Fault, Judge, PipelineChallenge
 from tutor.course.lesson import Passage, Question
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
-from tutor.course.randomness import uses_model
+from tutor.course.randomness import uses_model, uses_split
 from tutor.course.template import fill, placeholders, substitute
 from tutor.engine.figures import Figure, Groups, Lines
 from tutor.engine.records import Experiment, Job, Result, Value
@@ -166,6 +166,13 @@ class Enquiry:
         kind = self.kind
         if isinstance(kind, Judge):
             return None
-        scored = isinstance(kind, Fault) or any(map(uses_model, kind.asked(experiment)))
+        asked = kind.asked(experiment)
+        scored = isinstance(kind, Fault) or any(map(uses_split, asked))
         dev = kind.dev_data if isinstance(kind, PipelineChallenge) else None
-        return setup.describe(experiment, scored=scored, disguised=disguised, dev=dev)
+        return setup.describe(
+            experiment,
+            scored=scored,
+            fitted=any(map(uses_model, asked)),
+            disguised=disguised,
+            dev=dev,
+        )

@@ -21,9 +21,14 @@ def names(experiment: Experiment) -> dict[str, str]:
 
 
 def describe(
-    experiment: Experiment, *, scored: bool, disguised: bool = False, dev: Data | None = None
+    experiment: Experiment,
+    *,
+    scored: bool,
+    fitted: bool = False,
+    disguised: bool = False,
+    dev: Data | None = None,
 ) -> Lines:
-    """`scored` adds the model and split. `disguised` shows only the labels of the arms."""
+    """`scored` adds the model and split, `fitted` the model alone. `disguised` hides pipelines."""
     lines = _data("Train" if experiment.test_data else "Data", experiment.data)
     for label, data in (("Dev", dev), ("Test", experiment.test_data)):
         lines += _data(label, data) if data else []
@@ -36,6 +41,8 @@ def describe(
         if experiment.fit_on == "all":
             parts.append("steps fitted on all the data")
         lines.append(("Model", ", ".join(parts)))
+    elif fitted:
+        lines.append(("Model", experiment.model))
     return Lines(tuple(lines))
 
 
