@@ -117,3 +117,25 @@ def test_an_arms_change_can_be_a_tuple(engine):
     arms = (Arm("count", changes={"count__ngram_range": (1, 2)}),)
     result = engine.run(Job(Experiment(Data(texts=("aa bb",)), arms), ("a.names",)))
     assert result.value("a.names") == ["aa", "aa bb", "bb"]
+
+
+def test_a_renamed_column_is_not_reported_as_lost(engine):
+    texts = ["Ann met Bob in Rome", "The end, the end, said Cyd"]
+    figure = answer(engine, texts, ["count", "lowercase | count"], "merges")
+    assert figure.groups == (Group("the", ("The",), 1),)
+
+
+def test_rescued_columns_pass_min_df_only_by_merging(engine):
+    texts = ["cat walks", "cat walked", "cats walk", "dogs"]
+    arms = ["count(min_df=2)", "lemmatize | count(min_df=2)"]
+    assert answer(engine, texts, arms, "rescued").groups == (
+        Group("walk(3)", ("walk(1)", "walked(1)", "walks(1)"), 3),
+    )
+
+
+def test_a_word_table_has_a_column_for_each_arm(engine):
+    arms = ["stopwords | count", "lemmatize | count"]
+    assert answer(engine, WALKS, arms, 'word_table(("were", "mice ran"))').rows == (
+        ("were", "(nothing)", "be"),
+        ("mice ran", "mice ran", "mouse run"),
+    )

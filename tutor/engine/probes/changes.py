@@ -1,6 +1,6 @@
 """Which columns merged, vanished or appeared between two arms."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import takewhile
 
 import numpy as np
@@ -88,6 +88,13 @@ def _merged(source: ArmRun, target: ArmRun) -> dict[str, list[str]]:
     }
 
 
+def _renamed(source: ArmRun, target: ArmRun) -> set[str]:
+    """Both names of each column that lives on in the target, as "John" does in "john"."""
+    ours, theirs = set(source.features.names or []), set(target.features.names or [])
+    pairs = ((name, head) for name, (head, _) in _destinations(source, target).items())
+    return {name for pair in pairs if pair[0] in ours and pair[1] in theirs for name in pair}
+
+
 def _only_in(arm: ArmRun, other: ArmRun) -> list[str]:
     theirs = set(other.features.names or [])
     return [name for name in _use(arm) if name not in theirs]
@@ -117,9 +124,34 @@ def merges(run: Run) -> Groups:
         note = "" if extra else "Both have exactly the same columns."
         return Groups(tuple(extra), len(extra), link=":", note=note)
     # Columns that simply vanished lead, when they are the larger part of the story.
+    if any(group.size > len(explained) for group in extra):
+        renamed = _renamed(b, a) if backward else _renamed(a, b)
+        extra = [_group(head, [n for n in names if n not in renamed]) for head, names in lone]
     leading = [group for group in extra if group.size > len(explained)]
     title = f"Merged in {'A' if backward else 'B'}"
     return Groups((*leading, *groups), len(merged) + len(leading), noun="merges", title=title)
+
+
+@probe
+def rescued(run: Run, count: int = 6) -> Groups:
+    """B's columns that merge words too rare for a column in A, with the documents of each."""
+    a, b = run.pair
+    use, kept = _use(b), set(a.features.names or [])
+    destinations = _destinations(a, b)
+    documents = Counter(token for tokens in a.stream.documents() for token in set(tokens))
+    groups = []
+    for head, others in _merged(a, b).items():
+        forms = [head, *others] if destinations.get(head, ("",))[0] == head else others
+        if kept.isdisjoint(forms):
+            forms = sorted(forms, key=lambda form: (-documents[form], form))
+            members = [f"{form}({documents[form]:,})" for form in forms]
+            groups.append(_group(f"{head}({use[head]:,})", members))
+    return Groups(
+        tuple(groups[:count]),
+        len(groups),
+        noun="columns",
+        title="New columns in B. In brackets, how many documents hold each word",
+    )
 
 
 @probe

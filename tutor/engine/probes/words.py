@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tutor.engine.figures import Bar, Bars, Lines
+from tutor.engine.figures import Bar, Bars, Lines, Table
 from tutor.engine.probes import probe
 from tutor.engine.probes._columns import dense, largest, position, required, word_counts
 from tutor.engine.probes._values import decimal, listed, whole
 from tutor.engine.records import Value
 from tutor.engine.worker import chain
 from tutor.engine.worker.documents import from_texts, join
-from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.steps import Bound
 from tutor.errors import TutorError
 
@@ -32,6 +32,17 @@ def becomes(arm: ArmRun, text: str) -> Value:
     """The tokens that the techniques make of a word or a text, joined by spaces."""
     result = " ".join(tokens_after(arm, arm.recipe.techniques, [text])[0])
     return Value(result, result or "nothing")
+
+
+@probe
+def word_table(run: Run, words: tuple[str, ...]) -> Table:
+    """What each arm's techniques make of some words, a row for each word."""
+    columns = [tokens_after(arm, arm.recipe.techniques, words) for arm in run.arms]
+    rows = (
+        (text, *(" ".join(tokens) or "(nothing)" for tokens in results))
+        for text, *results in zip(words, *columns, strict=True)
+    )
+    return Table(("", *(arm.title for arm in run.arms)), tuple(rows))
 
 
 @probe
