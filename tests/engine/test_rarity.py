@@ -1,0 +1,54 @@
+"""The probes for rare words, refusals and tokenizers' cost, against plain scikit-learn."""
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import MultinomialNB
+
+from support.jobs import answer, corpus, job
+from tutor.engine.records import Data
+from tutor.errors import TutorError
+
+DATA = Data("sentences", sample=600)
+
+
+def test_document_frequencies(engine):
+    counter = CountVectorizer(binary=True)
+    use = counter.fit_transform(corpus(engine, DATA)[0]).sum(axis=0).A1
+    bands = answer(engine, DATA, "count", "a.rarity_bars").bars
+    assert [bar.value for bar in bands] == list(np.histogram(use, [1, 2, 5, 10, 100, 601])[0])
+    assert [bar.label for bar in bands[:2]] == ["in 1", "in 2 to 4"]
+    top = answer(engine, DATA, "count", "a.df_bars(3)").bars
+    assert [bar.value for bar in top] == sorted(use, reverse=True)[:3]
+    assert all(use[counter.vocabulary_[bar.label]] == bar.value for bar in top)
+
+
+def test_the_training_score(engine):
+    texts, labels = corpus(engine, DATA)
+    matrix = CountVectorizer().fit_transform(texts)
+    expected = MultinomialNB().fit(matrix, labels).score(matrix, labels)
+    result = engine.run(job(DATA, "count", "a.overfit_bars", "a.score", model="naive_bayes"))
+    seen, unseen = result.answers["a.overfit_bars"].bars
+    assert (seen.value, unseen.value) == pytest.approx((expected, result.value("a.score")))
+
+
+def test_a_refusal_is_an_answer(engine):
+    apart, overlapping = ["warm bread", "rude staff"], ["warm bread", "warm staff"]
+    with pytest.raises(ValueError, match="no terms remain"):
+        CountVectorizer(min_df=2).fit(apart)
+    assert answer(engine, apart, "count(min_df=2)", "a.vectorizes") == "no"
+    assert "min_df=2" in answer(engine, apart, "count(min_df=2)", "a.refusal").lines[0][1]
+    assert answer(engine, overlapping, "count(min_df=2)", "a.vectorizes") == "yes"
+    assert answer(engine, overlapping, "count(min_df=2)", "a.refusal").lines[0][1] == "2 x 1"
+
+
+def test_a_bad_option_is_still_an_error(engine):
+    with pytest.raises(TutorError, match="ngram_range"):
+        answer(engine, ["warm bread"], "count(ngram_range=(2, 1))", "a.vectorizes")
+
+
+def test_the_slowdown_is_the_ratio_of_the_times_shown(engine):
+    result = engine.run(job(DATA, ["count", "treebank | count"], "slowdown", "time_bars"))
+    default, treebank = result.answers["time_bars"].bars
+    assert result.value("slowdown") == pytest.approx(treebank.value / default.value)
+    assert treebank.note == f"x {result.text('slowdown')}"
