@@ -25,12 +25,14 @@ def words_in(file: Path) -> frozenset[str]:
 
 @functools.lru_cache(maxsize=16)
 def _read_words(file: Path, _version: tuple[int, int]) -> frozenset[str]:
-    from charset_normalizer import from_bytes
-
-    text = from_bytes(file.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
+    raw = file.read_bytes()
+    try:
+        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeError:
+        text = raw.decode("cp1252", "replace")
+    if "\0" in text or "\ufffd" in text:
         raise ValueError(f"{file.name} is not a text file. Save it as UTF-8, one word a line.")
-    words = parse_words(str(text))
+    words = parse_words(text)
     if not words:
         raise ValueError(f"{file.name} lists no words. Write one word a line.")
     return words

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tutor.engine.figures import Figure
 from tutor.engine.manifest import Manifest, Option
 from tutor.engine.pipeline import check_model, check_pipeline, check_step, grid_axes, phase
-from tutor.engine.records import Arm, Experiment, Job, Result, Value
+from tutor.engine.records import Experiment, Job, Result, Value
 from tutor.engine.syntax import Step, format_pipeline, parse_literal, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
@@ -36,6 +36,11 @@ class Verdict(Struct, frozen=True):
     interval: tuple[float, float]
     test: str
     winner: str
+
+    @property
+    def effect(self) -> str:
+        """How the arm did against arm a: `better`, `worse` or `too_close`."""
+        return {"a": "worse", self.arm: "better"}.get(self.winner, self.winner)
 
 
 class Outcome(Struct, frozen=True):
@@ -72,7 +77,8 @@ class Study(Struct, frozen=True):
     def job(self, *more: str, pictures: bool = True) -> Job:
         labels = [text_probe("label", text) for text in self.texts]
         drawn = self.pictures if pictures else ()
-        return Job(self.experiment, (*self._outcome_probes(), *labels, *drawn, *more))
+        probes = (*self._outcome_probes(), *labels, *drawn, *more)
+        return Job(self.experiment, tuple(dict.fromkeys(probes)))
 
     def outcomes(self, result: Result) -> list[Outcome]:
         """One for each of `changes`."""
@@ -85,6 +91,11 @@ class Study(Struct, frozen=True):
     def figures(self, result: Result) -> list[Figure]:
         answers = (result.answers[probe] for probe in self.pictures)
         return [answer for answer in answers if not isinstance(answer, Value)]
+
+
+def as_study(study: Study | Experiment) -> Study:
+    """A bare experiment is a comparison of however many arms it has."""
+    return study if isinstance(study, Study) else Study("compare", study)
 
 
 def text_probe(name: str, text: str) -> str:

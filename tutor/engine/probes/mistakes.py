@@ -69,6 +69,14 @@ def confusion(arm: ArmRun) -> Table:
     )
 
 
+@probe
+def confusion_counts(arm: ArmRun) -> Value:
+    """The classes, and for each a row of how often it was taken for each."""
+    counts, classes = _confusion(arm), arm.documents.facts.classes
+    record = {"classes": classes, "counts": counts.tolist()}
+    return Value(record, f"{counts.trace():,} of {counts.sum():,} right")
+
+
 def _only_right(run: Run) -> list[Ints]:
     """For each of the pair, the tests that it passed and the other failed."""
     run.comparison  # noqa: B018  Refuses arms that were not tested on the same documents.

@@ -5,12 +5,13 @@ import hashlib
 import msgspec
 
 from tutor.engine.data.export import corpus_from_probe, json_lines
+from tutor.engine.export import whole_data
 from tutor.engine.figures import Table
 from tutor.engine.probes import probe
 from tutor.engine.probes._values import signed
 from tutor.engine.probes.corpora import corpus
 from tutor.engine.probes.scores import METRIC_NAMES
-from tutor.engine.records import Data, Experiment, Value
+from tutor.engine.records import Experiment, Value
 from tutor.engine.studies import ArmOutcome, Outcome, Verdict
 from tutor.engine.worker.documents import load_documents
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
@@ -59,7 +60,7 @@ def against_first(run: Run, scored: bool = True) -> Table:
         each.arm: (
             signed(each.gap).text,
             " to ".join(signed(end).text for end in each.interval),
-            {"a": "worse", "too_close": "too close"}.get(each.winner, "better"),
+            each.effect.replace("_", " "),
         )
         for each in found.verdicts
     }
@@ -80,7 +81,7 @@ def against_first(run: Run, scored: bool = True) -> Table:
 def fingerprint(run: Run, test: bool = False) -> Value:
     """The size of the data or the test data, and the SHA-256 of what `datasets export` writes."""
     data = (test and run.experiment.test_data) or run.experiment.data
-    source = Data(data.name, data.texts, data.labels, data.text_column, data.label_column)
+    source = whole_data(data)
     whole = corpus_from_probe(corpus(Run(Experiment(source), run.manifest)).value)
     hashed = hashlib.sha256()
     for line in json_lines(whole):

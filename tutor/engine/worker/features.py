@@ -157,7 +157,7 @@ def _inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Fe
     """What a transformer that does its own work is given."""
     vectorizer, steps = recipe.vectorizer, recipe.techniques
     if vectorizer.shape == "columns":
-        names = _column_names(vectorizer, documents)
+        names = column_names(vectorizer, documents)
         table = documents.facts.columns[:, [*map(documents.facts.column_names.index, names)]]
         for name, values in zip(names, table.T, strict=True):
             _check_complete(vectorizer, name, values, documents)
@@ -173,7 +173,7 @@ def _inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Fe
     return Features(fitted, rest or None)
 
 
-def _column_names(vectorizer: Bound, documents: Documents) -> list[str]:
+def column_names(vectorizer: Bound, documents: Documents) -> list[str]:
     known = documents.facts.column_names
     if not known:
         raise TutorError(

@@ -1,0 +1,21 @@
+"""`text-tutor ablate`: a pipeline, against itself without each step in turn."""
+
+import argparse
+
+from tutor.cli import _shared, _study
+from tutor.engine.client import Engine
+from tutor.engine.studies import ablation
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "pipeline", metavar="PIPELINE", help='such as "lowercase | stopwords | stem | count"'
+    )
+    _study.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    experiment = _shared.experiment_from(args, [args.pipeline])
+    with Engine(args.plugin) as engine:
+        study = ablation(experiment, engine.manifest(), not args.features_only)
+        return _study.run(engine, study, args)

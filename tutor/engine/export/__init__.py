@@ -1,0 +1,43 @@
+"""Takes a study out of the tutor: as a program, or as results to cite."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from tutor.engine.data.locate import source_digest
+from tutor.engine.manifest import Manifest
+from tutor.engine.records import Data
+from tutor.errors import TutorError
+
+SCRIPT_NAME = "experiment.py"
+
+
+class ExistsError(TutorError):
+    """Saving would overwrite a file, and nobody asked for that."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} exists already. Give another path, or add --replace.")
+        self.path = path
+
+
+class Attachment(Struct, frozen=True):
+    """A file that a program needs: the one at `path`, or else `data` as JSON Lines."""
+
+    name: str
+    path: str = ""
+    data: Data | None = None
+
+
+class Program(Struct, frozen=True):
+    source: str
+    attachments: tuple[Attachment, ...]
+
+
+def whole_data(data: Data) -> Data:
+    """The data before any part or sample is taken."""
+    return Data(data.name, data.texts, data.labels, data.text_column, data.label_column)
+
+
+def copy_name(data: Data, manifest: Manifest) -> str:
+    """What the cache calls its plain copy of the data, for printed programs to read."""
+    return f"data-{source_digest(data, manifest)[:16]}.jsonl"

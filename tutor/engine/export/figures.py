@@ -1,0 +1,100 @@
+"""A study's figures as JSON and in words, without the facts that are needed only to cite them."""
+
+from typing import Any
+
+from tutor.engine.figures import Bars
+from tutor.engine.records import Result
+from tutor.engine.studies import ArmOutcome, Outcome, Study, Verdict, text_probe
+from tutor.engine.syntax import literal
+
+_CONFUSION = "a.confusion_counts"
+
+
+def json_probes(study: Study) -> list[str]:
+    """What `as_json` needs, beyond the study's own job."""
+    deciding = [text_probe("deciding", text) for text in study.texts]
+    return [_CONFUSION, *deciding] if study.kind == "score" else []
+
+
+def _arm(arm: ArmOutcome) -> dict[str, Any]:
+    scored = {"score": arm.score, "scores": arm.scores, "params": arm.params}
+    return {"features": arm.features, **({} if arm.score is None else scored)}
+
+
+def _features_verdict(first: ArmOutcome, second: ArmOutcome) -> str:
+    difference = second.features - first.features
+    return "more" if difference > 0 else "fewer" if difference < 0 else "same"
+
+
+def _tested(verdict: Verdict) -> dict[str, Any]:
+    return {"interval": verdict.interval, "gap": verdict.gap, "test": verdict.test}
+
+
+def _compared(outcome: Outcome) -> dict[str, Any]:
+    record: dict[str, Any] = {arm.name: _arm(arm) for arm in outcome.arms}
+    if len(outcome.arms) > 1:
+        record["features"] = _features_verdict(*outcome.arms[:2])
+    for verdict in outcome.verdicts:
+        if verdict.arm == "b":
+            record |= {"score": verdict.winner, **_tested(verdict)}
+    return record
+
+
+def _ablated(outcome: Outcome) -> dict[str, Any]:
+    whole, *others = outcome.arms
+    verdicts = {each.arm: {"verdict": each.effect, **_tested(each)} for each in outcome.verdicts}
+    without = [
+        {"step": arm.label.split()[1], "pipeline": arm.pipeline}
+        | _arm(arm)
+        | verdicts.get(arm.name, {})
+        for arm in others
+    ]
+    return {"whole": {"pipeline": whole.pipeline, **_arm(whole)}, "without": without}
+
+
+def _scored(study: Study, result: Result, outcome: Outcome) -> dict[str, Any]:
+    texts = []
+    for text, label in zip(study.texts, study.labels(result), strict=True):
+        bars = result.answers[text_probe("deciding", text)]
+        assert isinstance(bars, Bars)
+        deciding = [{"feature": bar.label, "push": bar.value} for bar in bars.bars]
+        texts.append({"text": text, "label": label, "deciding": deciding})
+    return _arm(outcome.arms[0]) | {"confusion": result.value(_CONFUSION), "texts": texts}
+
+
+def as_json(study: Study, result: Result) -> dict[str, Any]:
+    outcomes = study.outcomes(result)
+    if study.kind == "sweep":
+        pairs = zip(study.values, outcomes, strict=True)
+        record = {"over": study.over, "points": [{"value": v, **_compared(o)} for v, o in pairs]}
+    elif study.kind == "score":
+        record = _scored(study, result, outcomes[0])
+    else:
+        record = (_ablated if study.kind == "ablate" else _compared)(outcomes[0])
+    return record | {"notes": result.notes}
+
+
+def params_text(arm: ArmOutcome) -> str:
+    return ", ".join(f"{name}={literal(value)}" for name, value in (arm.params or {}).items())
+
+
+def interval_text(verdict: Verdict) -> str:
+    return "{:+.3f} to {:+.3f}".format(*verdict.interval)
+
+
+def conclusion(outcome: Outcome) -> str:
+    """What a comparison of two arms found. It holds none of the learner's own text."""
+    features = _features_verdict(*outcome.arms[:2]).replace("same", "the same number of")
+    sentences = [f"B has {features} features."]
+    for verdict in outcome.verdicts:
+        close = verdict.winner == "too_close"
+        name = verdict.arm.upper()
+        found = (
+            "The scores are too close to call"
+            if close
+            else f"{verdict.winner.upper()} scores higher"
+        )
+        sentences.append(
+            f"{found}: {name} - A is {verdict.gap:+.3f} (95% interval {interval_text(verdict)})."
+        )
+    return " ".join(sentences)

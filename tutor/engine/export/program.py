@@ -1,0 +1,109 @@
+"""A study as a standalone program: to print, or to save with the files that it needs."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace as changed
+
+from tutor.engine.client import Engine
+from tutor.engine.data.atomic import write_atomically
+from tutor.engine.data.export import corpus_from_probe, json_lines
+from tutor.engine.data.library import kept
+from tutor.engine.digest import digest, walk
+from tutor.engine.export import SCRIPT_NAME, Attachment, ExistsError, Program, copy_name
+from tutor.engine.inputs import MAX_ARMS
+from tutor.engine.records import Data, Experiment, Job
+from tutor.engine.studies import Study, as_study
+from tutor.engine.syntax import Step
+from tutor.errors import TutorError
+
+_LIBRARIES = ("sklearn", "nltk", "numpy", "scipy", "joblib", "regex")
+
+
+def _program(engine: Engine, study: Study | Experiment, copies: str) -> Program:
+    study = as_study(study)
+    arms = study.experiment.arms
+    # Each point of a sweep becomes arms of its own.
+    every = [changed(arm, changes=arm.changes | each) for each in study.changes for arm in arms]
+    if not 1 <= len(every) <= MAX_ARMS:
+        raise TutorError(
+            f"A program holds from 1 to {MAX_ARMS} pipelines, and this would have {len(every)}."
+        )
+    place = digest(Path.cwd(), Path.home(), sorted(engine.manifest().stamps), kept())
+    options = {"scored": study.scored, "group": len(arms), "copies": copies, "place": place}
+    probe = str(Step("program", options))
+    result = engine.run(Job(changed(study.experiment, arms=tuple(every)), (probe,)))
+    return msgspec.convert(result.value(probe), Program)
+
+
+def _data_lines(engine: Engine, data: Data) -> Iterator[bytes]:
+    return json_lines(
+        corpus_from_probe(engine.run(Job(Experiment(data), ("corpus",))).value("corpus"))
+    )
+
+
+def script(engine: Engine, study: Study | Experiment) -> str:
+    """A program that runs as it is on this machine.
+
+    Data that plain Python cannot read is copied into the cache for it.
+    """
+    folder = engine.cache.folder.absolute()
+    program = _program(engine, study, str(folder))
+    for data in filter(None, (each.data for each in program.attachments)):
+        copy = folder / copy_name(data, engine.manifest())
+        if not copy.exists():
+            lines = _data_lines(engine, data)
+            # Without the copy, the program says which command writes the data.
+            with suppress(OSError, TutorError):
+                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                write_atomically(copy, lines)
+    return program.source
+
+
+def _contents(engine: Engine, attachment: Attachment) -> Iterator[tuple[Path, bytes]]:
+    if attachment.data:
+        yield Path(attachment.name), b"".join(_data_lines(engine, attachment.data))
+        return
+    top = Path(attachment.path)
+    for path in walk(top):
+        if path.is_file():
+            yield Path(attachment.name) / path.relative_to(top), path.read_bytes()
+
+
+def save(
+    engine: Engine, study: Study | Experiment, target: Path, replace: bool = False
+) -> list[Path]:
+    """Writes the program and its files into a folder, or as NAME.py with the files beside it.
+
+    Gives the program's path, then the others. If one would be overwritten, none is written.
+    """
+    target = target.expanduser()
+    path = target if target.suffix == ".py" else target / SCRIPT_NAME
+    if path.stem in (*sys.stdlib_module_names, *_LIBRARIES):
+        raise TutorError(
+            f"A program called {path.name} would hide the module {path.stem}. Use another name."
+        )
+    program = _program(engine, study, "")
+    try:
+        files = {path: program.source.encode()}
+        for attachment in program.attachments:
+            files |= {path.parent / name: data for name, data in _contents(engine, attachment)}
+        new = {
+            each: data
+            for each, data in files.items()
+            if not (each.is_file() and each.read_bytes() == data)
+        }
+        for each in new:
+            if os.path.lexists(each) and not replace:
+                raise ExistsError(each)
+        # The program goes last, so that it never stands without its files.
+        for each, data in reversed(new.items()):
+            each.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(each, [data])
+    except OSError as error:
+        raise TutorError(f"Cannot save to {target}: {error.filename}: {error.strerror}.") from None
+    return [path, *(path.parent / each.name for each in program.attachments)]

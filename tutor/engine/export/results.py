@@ -1,0 +1,235 @@
+"""A study's results as JSON, CSV or Markdown, with all that is needed to cite and repeat them."""
+
+import csv
+import io
+import json
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from tutor.engine.client import Engine
+from tutor.engine.data.atomic import write_atomically
+from tutor.engine.experiment import arm_experiment, vary
+from tutor.engine.export import ExistsError, figures
+from tutor.engine.manifest import Manifest
+from tutor.engine.pipeline import check_pipeline
+from tutor.engine.records import Data, Experiment, Job, Result
+from tutor.engine.split import parse_split
+from tutor.engine.studies import Study, as_study
+from tutor.engine.syntax import literal
+from tutor.errors import TutorError, UnknownNameError
+from tutor.safe import printable, spreadsheet_cell
+
+Record = dict[str, Any]
+
+_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".markdown": "markdown"}
+_FINGERPRINTS = {"data": "fingerprint", "test_data": "fingerprint(test=True)"}
+_TESTS = {
+    "corrected paired t-test": (
+        "a paired t-test over the splits with the variance correction of Nadeau and Bengio "
+        "(2003), using the smaller of test/train and train/test, text-tutor's own heuristic"
+    ),
+    "paired bootstrap": "a paired percentile bootstrap of the test documents, 2,000 resamples",
+}
+
+
+def _sources(experiment: Experiment) -> dict[str, Data]:
+    return {key: data for key in _FINGERPRINTS if (data := getattr(experiment, key))}
+
+
+def job(study: Study, pictures: bool = False) -> Job:
+    """The job whose result `written` takes."""
+    fingerprints = [_FINGERPRINTS[key] for key in _sources(study.experiment)]
+    return study.job(*figures.json_probes(study), *fingerprints, pictures=pictures)
+
+
+def _data(study: Study, result: Result, manifest: Manifest) -> dict[str, Record]:
+    credits = {each.name: each.credit.get("citation") for each in manifest.of_kind("dataset")}
+    found = {}
+    for key, data in _sources(study.experiment).items():
+        known = {"name": "written texts", **msgspec.to_builtins(data)}
+        found[key] = {name: known[name] for name in known if name not in ("texts", "labels")}
+        found[key] |= result.value(_FINGERPRINTS[key])
+        found[key] |= {"citation": credits[data.name]} if credits.get(data.name) else {}
+    return found
+
+
+def _settings(experiment: Experiment, scored: bool) -> Record:
+    split = "fixed test set" if experiment.test_data else str(parse_split(experiment.split))
+    testing = {"split": split, "metric": experiment.metric, "fit_on": experiment.fit_on}
+    return (testing if scored else {}) | {"seed": experiment.seed}
+
+
+def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[Record]:
+    """One for each arm of each run, with the settings that it really had."""
+    for changes, outcome in zip(study.changes, study.outcomes(result), strict=True):
+        verdicts = {each.arm: each for each in outcome.verdicts}
+        for index, arm in enumerate(outcome.arms):
+            own = arm_experiment(vary(study.experiment, changes), index)
+            row = {"over": study.over, "value": changes[study.over]} if changes else {}
+            row |= {"arm": arm.name, "pipeline": arm.pipeline, "features": arm.features}
+            if departures := study.experiment.arms[index].changes:
+                row["changes"] = ", ".join(f"{k}={literal(v)}" for k, v in departures.items())
+            if study.scored:
+                model = check_pipeline(arm.pipeline, manifest).model or own.model
+                row |= {"model": str(model), "params": figures.params_text(arm)}
+                row |= {"score": arm.score, "scores": arm.scores}
+            if verdict := verdicts.get(arm.name):
+                low, high = verdict.interval
+                row |= {"gap": verdict.gap, "low": low, "high": high}
+                row |= {"verdict": verdict.effect, "test": verdict.test}
+            yield row | _settings(own, study.scored)
+
+
+def _json(study: Study, result: Result, manifest: Manifest) -> str:
+    record = figures.as_json(study, result) | {
+        "format": 1,
+        "study": study.kind,
+        "settings": _settings(study.experiment, study.scored),
+        "arms": list(_rows(study, result, manifest)),
+        **_data(study, result, manifest),
+        "versions": manifest.versions,
+    }
+    return json.dumps(msgspec.to_builtins(record), indent=2) + "\n"
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value
+    return spreadsheet_cell(value if isinstance(value, str) else literal(value))
+
+
+def _csv(study: Study, result: Result, manifest: Manifest) -> str:
+    shared = {
+        key if name == "name" else f"{key}_{name}": value
+        for key, facts in _data(study, result, manifest).items()
+        for name, value in facts.items()
+    }
+    shared |= {**manifest.versions, "notes": " ".join(result.notes)}
+    rows = list(_rows(study, result, manifest))
+    for row in rows:
+        row |= {f"split_{n}": score for n, score in enumerate(row.pop("scores", ()), 1)}
+    header = [*dict.fromkeys(name for row in sorted(rows, key=len)[::-1] for name in row), *shared]
+    text = io.StringIO()
+    # All text is quoted, or a spreadsheet that splits at semicolons would start a cell within it.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(header)
+    writer.writerows([_cell((row | shared).get(name, "")) for name in header] for row in rows)
+    return text.getvalue()
+
+
+def _code(text: str) -> str:
+    """Text in a code span, where Markdown reads nothing as markup."""
+    text = printable(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    pad = " " * ("`" in text)
+    return f"{fence}{pad}{text}{pad}{fence}" if text.strip() else ""
+
+
+def _prose(text: str) -> str:
+    escaped = re.sub(
+        r"[\\`*_\[\]<>&|~$@]|^[#+=-]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text).strip()
+    )
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", escaped)
+
+
+def _table(rows: list[dict[str, str]]) -> list[str]:
+    """Columns that are empty throughout are left out."""
+    header = [name for name in rows[0] if any(row[name] for row in rows)]
+    lines = [header, ["---"] * len(header), *([row[name] for name in header] for row in rows)]
+    return ["| " + " | ".join(cell.replace("|", r"\|") for cell in each) + " |" for each in lines]
+
+
+def _table_row(row: Record, study: Study) -> dict[str, str]:
+    tested = "gap" in row
+    return {
+        study.over: _code(literal(row["value"])) if study.over else "",
+        "Arm": row["arm"].upper(),
+        "Pipeline": _code(row["pipeline"]),
+        "Changes": _code(row.get("changes", "")),
+        "Model": _code(row.get("model", "")),
+        "Best of the grid": _code(row.get("params", "")),
+        "Features": f"{row['features']:,}",
+        "Score": f"{row['score']:.3f}" if "score" in row else "",
+        "Gap to A": f"{row['gap']:+.3f}" if tested else "",
+        "95% interval": f"{row['low']:+.3f} to {row['high']:+.3f}" if tested else "",
+        "Verdict": row.get("verdict", "").replace("too_close", "too close to call"),
+    }
+
+
+def _method(study: Study, result: Result, manifest: Manifest, rows: list[Record]) -> Iterator[str]:
+    for key, facts in _data(study, result, manifest).items():
+        size = f"{facts['documents']:,} documents"
+        size += f", of which {facts['used']:,} were used" * (facts["used"] < facts["documents"])
+        citation = f" {_prose(facts['citation'])}" if "citation" in facts else ""
+        title = key.replace("_", " ").capitalize()
+        yield f"{title}: {_code(facts['name'])}, {size}; SHA-256 `{facts['sha256']}`.{citation}"
+    titles = {"split": "Split", "metric": "Metric", "fit_on": "Features fitted on", "seed": "Seed"}
+    for key, title in titles.items():
+        if values := dict.fromkeys(_code(str(row[key])) for row in rows if key in row):
+            yield f"{title}: {', '.join(values)}"
+    for test in dict.fromkeys(row["test"] for row in rows if "test" in row):
+        yield f"Test: {_TESTS[test]}. A verdict needs a 95% interval that excludes zero."
+    yield "Software: " + ", ".join(f"{name} {each}" for name, each in manifest.versions.items())
+
+
+def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
+    rows = list(_rows(study, result, manifest))
+    title = {"compare": "Comparison", "ablate": "Ablation"}.get(study.kind, study.kind.title())
+    lines = [f"# {title}", ""]
+    if study.kind == "compare" and len(rows) > 1:
+        lines += [figures.conclusion(study.outcomes(result)[0]), ""]
+    lines += _table([_table_row(row, study) for row in rows])
+    labelled = zip(study.texts, study.labels(result), strict=True)
+    sections = {
+        "Labels": [f"{_code(text)}: {_code(label)}" for text, label in labelled],
+        "Method": list(_method(study, result, manifest, rows)),
+        "Notes": [*map(_prose, result.notes)],
+    }
+    for heading, items in sections.items():
+        lines += ["", f"## {heading}", "", *(f"- {item}" for item in items)] if items else []
+    return "\n".join(lines) + "\n"
+
+
+_WRITERS: dict[str, Callable[[Study, Result, Manifest], str]] = {
+    "json": _json,
+    "csv": _csv,
+    "markdown": _markdown,
+}
+FORMATS = tuple(_WRITERS)
+
+
+def written(study: Study, result: Result, manifest: Manifest, format: str) -> str:
+    if format not in _WRITERS:
+        raise UnknownNameError("format", format, _WRITERS)
+    return _WRITERS[format](study, result, manifest)
+
+
+def render(engine: Engine, study: Study | Experiment, format: str) -> str:
+    study = as_study(study)
+    return written(study, engine.run(job(study)), engine.manifest(), format)
+
+
+def check_target(path: Path, replace: bool = False) -> str:
+    """The format that the path asks for, if the path may be written."""
+    if path.suffix.lower() not in _SUFFIXES:
+        raise TutorError(f"Cannot tell the format from {path}. End the name in .json, .csv or .md.")
+    if os.path.lexists(path) and not replace:
+        raise ExistsError(path)
+    if not path.parent.is_dir():
+        raise TutorError(f"There is no folder {path.parent}. Make it, or give another path.")
+    return _SUFFIXES[path.suffix.lower()]
+
+
+def write(path: Path, text: str) -> None:
+    # Without a byte-order mark, Excel reads UTF-8 as the local code page.
+    write_atomically(path, [text.encode("utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8")])
+
+
+def save(engine: Engine, study: Study | Experiment, path: Path, replace: bool = False) -> None:
+    path = path.expanduser()
+    write(path, render(engine, study, check_target(path, replace)))

@@ -1,0 +1,135 @@
+"""How a program gets its documents: written out, read from the learner's file, or from a copy."""
+
+import csv
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from tutor.engine.data.locate import locate
+from tutor.engine.export import copy_name, whole_data
+from tutor.engine.manifest import Manifest
+from tutor.engine.records import Data
+from tutor.engine.syntax import literal
+from tutor.engine.worker.documents import Documents, load_documents
+from tutor.engine.worker.program import plumbing
+from tutor.engine.worker.program.expressions import Brackets, Expression, call, dict_of, list_of
+from tutor.engine.worker.program.quoting import OWN_FILE, Quoter
+
+_OPENERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+# The ways in which a cell can become a text or a label, as code and as a function.
+_CELLS: dict[str, Callable[[Any], object]] = {
+    "{}": lambda cell: cell,
+    "{}.strip()": lambda cell: cell.strip(),
+    "str({})": str,
+    '"; ".join({})': "; ".join,
+}
+
+
+def data_arguments(data: Data) -> list[str]:
+    columns = {"--text-column": data.text_column, "--label-column": data.label_column}
+    return [data.name, *(f"{flag}={name}" for flag, name in columns.items() if name)]
+
+
+class Reader:
+    def __init__(self, quoter: Quoter, manifest: Manifest, copies: Path, numeric: bool) -> None:
+        self.quoter, self.page, self.manifest = quoter, quoter.page, manifest
+        self.copies, self.numeric = copies, numeric
+        self._read: dict[Data, Expression] = {}
+
+    def rows(self, wanted: str, data: Data, seed: int) -> str:
+        """A variable that holds a dictionary for each document."""
+        if (source := whole_data(data)) not in self._read:
+            self._read[source] = self._source(wanted, source)
+        rows, helper = self._read[source], self.quoter.helper
+        if data.part:
+            rows = call(helper("part"), rows, *map(literal, data.part))
+        if data.sample is not None:
+            rows = call(helper("sample"), rows, str(data.sample), seed=str(seed))
+        if data.shuffle_labels:
+            rows = call(helper("shuffle_labels"), rows, seed=str(seed))
+        return self.page.define(f"chosen_{wanted}", rows) if isinstance(rows, Brackets) else rows
+
+    def _source(self, wanted: str, data: Data) -> str:
+        if not data.name:
+            labels = [[('"label"', literal(label))] for label in data.labels]
+            rows = zip(data.texts, labels or [[]] * len(data.texts), strict=True)
+            written = list_of(dict_of([('"text"', literal(t)), *label]) for t, label in rows)
+            return self.page.assign(wanted, written)
+        source = locate(data, self.manifest)
+        if source.entry and (citation := source.entry.credit.get("citation")):
+            self.page.comment(f"The dataset {data.name}: {citation}")
+        direct = source.path and not (self.quoter.portable or self.numeric)
+        if source.path and direct and (found := self._direct(wanted, source.path, data)):
+            return found
+        stem = Path(data.name).name.partition(".")[0] or "data"
+        # A cleaned copy must not take the name of the file that it was made from.
+        is_file = source.path == Path(data.name).expanduser()
+        name = self.page.attach(f"{stem}{'-clean' if is_file else ''}.jsonl", data=data)
+        place, *columns = data_arguments(data)
+        command = shlex.join(["text-tutor", "datasets", "export", place, name, *columns])
+        copy = self.copies / copy_name(data, self.manifest)
+        path = self.quoter.find(name, f"To write it, run: {command}", copy)
+        return self.page.assign(wanted, call(self.quoter.helper("read_json_lines"), path))
+
+    def _direct(self, wanted: str, path: Path, data: Data) -> str | None:
+        """Reads the file itself, if a plain reader turns out to get the very same documents."""
+        documents = load_documents(data, 0, self.manifest)
+        packed = _OPENERS.get(path.suffix.lower())
+        opener = import_module(packed).open if packed else open
+        for reader, settings in _readers(Path(path.stem) if packed else path):
+            try:
+                rows = getattr(plumbing, reader)(path, opener, **settings)
+            except (OSError, ValueError, TypeError, EOFError, csv.Error):
+                continue
+            if fields := _fields(rows, documents):
+                keywords = {name: literal(value) for name, value in settings.items()}
+                if "quoting" in keywords:
+                    keywords["quoting"] = f"{self.page.imported('csv')}.QUOTE_NONE"
+                if packed:
+                    keywords["opener"] = f"{self.page.imported(packed)}.open"
+                file = self.quoter.find(path.name, OWN_FILE, path.absolute())
+                read = call(self.quoter.helper(reader), file, **keywords)
+                if all(cell == f"row[{key}]" for key, cell in fields):
+                    return self.page.assign(wanted, read)
+                loop = f"{dict_of(fields)} for row in {self.page.assign('table', read)}"
+                return self.page.assign(wanted, list_of([loop]))
+        return None
+
+
+def _readers(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    suffix = path.suffix.lower()
+    if suffix in (".jsonl", ".ndjson"):
+        yield "read_json_lines", {}
+    elif suffix == ".json":
+        yield "read_json", {}
+    elif suffix in (".csv", ".tsv"):
+        dialects: list[dict[str, Any]] = [{}, {"delimiter": ";"}]
+        if suffix == ".tsv":
+            dialects = [{"delimiter": "\t"}, {"delimiter": "\t", "quoting": csv.QUOTE_NONE}]
+        for encoding, dialect in product([{}, {"encoding": "cp1252"}], dialects):
+            yield "read_csv", encoding | dialect
+
+
+def _fields(rows: list[Any], documents: Documents) -> list[tuple[str, str]] | None:
+    """The code that takes the text and the label from a row."""
+    if len(rows) != len(documents) or not isinstance(rows[0], dict):
+        return None
+    facts = documents.facts
+    columns = {'"text"': documents.texts}
+    if facts.classes:
+        columns['"label"'] = [facts.classes[index] for index in facts.labels.tolist()]
+    fields = [(key, _field(rows, values)) for key, values in columns.items()]
+    return fields if all(code for _, code in fields) else None
+
+
+def _field(rows: list[Any], values: Sequence[str]) -> str:
+    for (code, convert), name in product(_CELLS.items(), list(rows[0])):
+        try:
+            if all(convert(row[name]) == value for row, value in zip(rows, values, strict=True)):
+                return code.format(f"row[{literal(name)}]")
+        except (AttributeError, KeyError, TypeError):
+            continue
+    return ""
