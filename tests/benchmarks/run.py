@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).parents[1]))
 
 import experiments
+import learning
 
 SECTIONS = {
     section.__name__: section
@@ -20,6 +21,7 @@ SECTIONS = {
         experiments.bound,
         experiments.sizes,
         experiments.formats,
+        learning.learning,
     )
 }
 

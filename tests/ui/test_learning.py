@@ -66,8 +66,12 @@ async def test_a_lesson_is_recapped_and_reset_from_the_home_screen(engine):
     async with learning(engine) as player:
         await player.press("up", "c")
         assert "1 of 3 first predictions held" in player.text
-        await player.press("escape", "x")
-        assert "0 of 2 lessons done" in player.text and "enter start" in player.text
+        await player.press("escape", "x", "escape")
+        assert "1 of 2 lessons done" in player.text
+        await player.press("enter", "c")
+        assert "1 of 3 first predictions held" in player.text
+        await player.press("escape", "escape", "up", "x", "y")
+        await player.until(lambda: "0 of 2 lessons done" in player.text)
         await player.press("p")
         assert "1 of 3 (33%) right" in player.text
 

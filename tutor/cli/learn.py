@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tutor.cli._learner import add_profile_argument
 from tutor.cli._shared import add_column_arguments, data_from
 from tutor.engine.client import Engine
 from tutor.errors import TutorError
@@ -32,9 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--replay", action="store_true", help="start afresh; first attempts stay on record"
     )
-    parser.add_argument(
-        "--profile", default="", metavar="NAME", help="whose progress, on a shared account"
-    )
+    add_profile_argument(parser)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -1,8 +1,8 @@
 """`text-tutor lessons`: the course, and how far the learner has come."""
 
 import argparse
-import sys
 
+from tutor.cli._learner import add_profile_argument, print_notices
 from tutor.cli._shared import add_json_argument, print_json
 from tutor.course.course import Course
 from tutor.course.journal import Journal
@@ -12,7 +12,7 @@ from tutor.safe import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--profile", default="", metavar="NAME", help="whose progress to show")
+    add_profile_argument(parser)
     add_json_argument(parser)
 
 
@@ -20,8 +20,7 @@ def run(args: argparse.Namespace) -> int:
     with Engine(plugins=args.plugin) as engine:
         course = Course(engine, Journal.open(args.profile))
         listings = course.listings()
-    for notice in course.take_notices():
-        print(printable(notice), file=sys.stderr)
+    print_notices(course.take_notices())
     if args.json:
         print_json(listings)
         return 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,6 +28,8 @@ LONGEST, PRACTICE = 8, 5
 
 
 class Reviewer:
+    """Has the records as they were when it was made, so `due` may run in another thread."""
+
     def __init__(self, course: Course) -> None:
         self._course, self._journal = course, course.journal
         self._journal.refresh()
@@ -37,7 +40,10 @@ class Reviewer:
             if item in course.catalogue.playlist or self._journal.records(item.header.id)
         ]
         self._questions: dict[Path, list[Question]] = {}
-        self.standings = standings(self._records, self._journal.clock())
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        return standings(self._records, self._journal.clock())
 
     def concepts(self) -> list[str]:
         """Those that can be reviewed, in the order of the course."""

@@ -39,7 +39,7 @@ class Session:
         replay: bool = False,
     ) -> None:
         """Resumes where the journal left off. Without one, nothing is recorded."""
-        self._engine, self._journal = engine, journal or Journal()
+        self._engine, self.journal = engine, journal or Journal()
         self._work = Work(engine)
         self._notices: list[str] = []
         self._stamp, self._index = _stamp(lesson), -1
@@ -190,7 +190,7 @@ class Session:
     def take_notices(self) -> list[str]:
         """What the learner should be told at once, each once."""
         notices, self._notices = self._notices, []
-        return notices + self._journal.take_notices()
+        return notices + self.journal.take_notices()
 
     @property
     def _step(self) -> Passage | Enquiry | None:
@@ -198,7 +198,7 @@ class Session:
 
     def _load(self, lesson: Lesson) -> None:
         steps = playable_steps(lesson, self._engine.manifest())
-        self.lesson, self._answers = lesson, Answers(self._journal, lesson)
+        self.lesson, self._answers = lesson, Answers(self.journal, lesson)
         self._steps = [Enquiry(step) if isinstance(step, Question) else step for step in steps]
         self._ids = [*(step.id for step in steps), END]
 

@@ -2,34 +2,19 @@
 
 import gc
 from concurrent.futures import Future
-from threading import Thread
 from typing import TYPE_CHECKING
+
+from tutor.ui.background import in_background
 
 if TYPE_CHECKING:
     from tutor.course.course import Course
-    from tutor.engine.client import Engine
     from tutor.ui.app import Opening
-
-
-def prepare(engine: "Engine") -> Future[object]:
-    """Done once the engine knows its plugins. With an empty cache that takes a worker."""
-    ready: Future[object] = Future()
-    ready.set_running_or_notify_cancel()
-
-    def work() -> None:
-        try:
-            ready.set_result(engine.manifest())
-        except BaseException as error:
-            ready.set_exception(error)
-
-    # A daemon, so that quitting never waits for it.
-    Thread(target=work, name="prepare", daemon=True).start()
-    return ready
 
 
 def launch(course: "Course", opening: "Opening") -> int:
     """Runs the app to its end, and gives the exit status. `opening` should import its screens."""
-    ready = prepare(course.engine)
+    # With an empty cache, learning what plugins there are takes a worker.
+    ready: Future[object] = in_background(course.engine.manifest)
     # Importing makes many objects and no garbage, so collecting meanwhile is wasted time.
     gc.disable()
     from tutor.ui.app import TutorApp

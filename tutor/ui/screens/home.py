@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from tutor.course.course import Course
 from tutor.course.pages import Listing
 from tutor.errors import TutorError
+from tutor.ui.background import in_background
 from tutor.ui.listings import about, progress_text
 from tutor.ui.prose import MEASURE
 from tutor.ui.screens.frame import Frame
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 ABOUT_ROWS = 3
 METER = 8
+SETTLE_SECONDS = 0.05
 TITLE = 32
 """The titles' column in a wide window, where the summaries stand beside them."""
 
@@ -93,13 +95,13 @@ def opening_screens(course: Course, session: "Session | None", watch: bool = Fal
 class HomeScreen(Frame):
     def __init__(self) -> None:
         super().__init__("text-tutor: predict, compute, reveal")
-        self._stale, self._due = True, 0
+        self._stale, self._due, self._done = True, 0, ""
 
     def on_screen_resume(self) -> None:
         if self.is_active:
             self.act(self.refill)
 
-    def refill(self, at: str = "") -> None:
+    def refill(self) -> None:
         """Reads the progress again, if a lesson has been open since the last time."""
         if not self._stale:
             return
@@ -107,17 +109,21 @@ class HomeScreen(Frame):
         listings, current = course.listings(), course.current()
         self.notices += course.take_notices()
         if listings:
-            self.show(CourseView(listings, at or (current.name if current else ""), self._play))
+            self.show(CourseView(listings, current.name if current else "", self._play))
         done = sum(listing.status == "done" for listing in listings)
-        self.status = f"{done} of {len(listings)} lessons done"
-        # Scheduling reads lessons and the whole history, so the first frame does not wait for it.
-        self.call_after_refresh(self.act, partial(self._count_due, self.status))
+        self.status = self._done = f"{done} of {len(listings)} lessons done"
+        # Scheduling reads lessons and the whole history, so neither a frame nor a key waits for it.
+        self.call_after_refresh(self.set_timer, SETTLE_SECONDS, self._count_due)
 
-    def _count_due(self, status: str) -> None:
+    def _count_due(self) -> None:
         from tutor.course.review import Reviewer
 
-        self._due = len(Reviewer(self.tutor.course).due())
-        self.status = status + f", {self._due} to review" * bool(self._due)
+        def tell() -> None:
+            self._due = len(due.result())
+            self.status = self._done + f", {self._due} to review" * bool(self._due)
+
+        due = in_background(Reviewer(self.tutor.course).due)
+        self.when_done(due, tell)
 
     def press(self, name: str) -> None:
         self.act(self.refill)
@@ -149,10 +155,15 @@ class HomeScreen(Frame):
 
         self.app.push_screen(RecapScreen(recap(self.tutor.course.journal, lesson)))
 
-    def _reset(self, lesson: str) -> None:
-        self.tutor.course.reset(lesson)
-        self._stale = True
-        self.refill(lesson)
+    def _reset(self, lesson: Listing) -> None:
+        from tutor.ui.screens.confirm import ConfirmScreen
+
+        def reset() -> None:
+            self.tutor.course.reset(lesson.name)
+            self._stale = True
+
+        question = "Mark this lesson as new? Your first attempts and its recap stay on record."
+        self.app.push_screen(ConfirmScreen(lesson.title, question, "reset", reset))
 
     def keys(self) -> list[Key]:
         keys = []
@@ -166,10 +177,10 @@ class HomeScreen(Frame):
             if status != "new":
                 again = "play the lesson afresh; your first attempts stay on record"
                 keys.append(Key("a", "again", lambda: self._play(replay=True), again))
-                name, reset = self.view.selected.name, "mark it as new; first attempts stay too"
+                lesson = self.view.selected
                 keys += [
-                    Key("c", "recap", partial(self._recap, name), "its predictions and results"),
-                    Key("x", "", partial(self._reset, name), reset),
+                    Key("c", "recap", partial(self._recap, lesson.name), "read its results"),
+                    Key("x", "", partial(self._reset, lesson), "reset it: mark it as new"),
                 ]
         review = f"review {self._due} due" if self._due else "practise"
         keys += [

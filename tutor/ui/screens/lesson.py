@@ -31,10 +31,17 @@ class LessonScreen(SessionScreen):
     def _open(self, name: str) -> None:
         self.app.switch_screen(LessonScreen(self.tutor.course.open(name)))
 
+    def _recap(self) -> None:
+        from tutor.course.recap import recap
+        from tutor.ui.screens.recap import RecapScreen
+
+        self.app.push_screen(RecapScreen(recap(self.session.journal, self.session.lesson.id)))
+
     def finished_keys(self) -> list[Key]:
         replay = partial(self.restart, self.session.replay)
         again = Key("a", "again", replay, "play it afresh; your first attempts stay on record")
+        keys = [again, Key("c", "recap", self._recap, "read its predictions and results")]
         if not (after := self.tutor.course.after(self.session.lesson.id)):
-            return [Key("enter", "the course", self.close, "go to the list of lessons"), again]
+            return [Key("enter", "the course", self.close, "go to the list of lessons"), *keys]
         onward = partial(self._open, after.name)
-        return [Key("enter", "next lesson", onward, f"start {after.title}"), again]
+        return [Key("enter", "next lesson", onward, f"start {after.title}"), *keys]
