@@ -139,3 +139,9 @@ def test_a_word_table_has_a_column_for_each_arm(engine):
         ("were", "(nothing)", "be"),
         ("mice ran", "mice ran", "mouse run"),
     )
+
+
+def test_a_spread_table_counts_documents_by_class(engine):
+    data = Data(texts=("hot hot tea", "hot soup", "cold tea"), labels=("pos", "pos", "neg"))
+    table = answer(engine, data, "count", 'a.spread_table(("hot", "tea"))')
+    assert (table.header, *table.rows) == (("", "neg", "pos"), ("hot", "0", "2"), ("tea", "1", "1"))
