@@ -15,10 +15,14 @@ class Brackets:
     closing: str = ")"
     defaults: Mapping[str, str] = field(default_factory=dict, compare=False)
     """What the items that were left out would be, by prefix."""
+    comma: str = ","
+
+    @property
+    def inside(self) -> str:
+        return f"{self.comma} ".join(f"{prefix}{item}" for prefix, item in self.items)
 
     def __str__(self) -> str:
-        inside = ", ".join(f"{prefix}{item}" for prefix, item in self.items)
-        return f"{self.opening}{inside}{self.closing}"
+        return f"{self.opening}{self.inside}{self.closing}"
 
 
 Expression = Brackets | str
@@ -33,6 +37,10 @@ def list_of(items: Iterable[Expression]) -> Brackets:
     return Brackets("[", tuple(("", item) for item in items), "]")
 
 
+def comprehension(*clauses: Expression) -> Brackets:
+    return replace(list_of(clauses), comma="")
+
+
 def dict_of(pairs: Iterable[tuple[str, Expression]], closing: str = "}") -> Brackets:
     return Brackets("{", tuple((f"{key}: ", value) for key, value in pairs), closing)
 
@@ -43,9 +51,9 @@ def line(before: str, expression: Expression, after: str = "", indent: str = "")
     if len(flat) <= WIDTH or isinstance(expression, str) or not expression.items:
         return flat
     inner = indent + "    "
-    items = [inner + ", ".join(f"{prefix}{item}" for prefix, item in expression.items)]
+    items = [inner + expression.inside]
     if len(items[0]) > WIDTH:
-        comma = "," if len(expression.items) > 1 else ""
+        comma = expression.comma if len(expression.items) > 1 else ""
         items = [line(prefix, item, comma, inner) for prefix, item in expression.items]
     closing = f"{indent}{expression.closing}{after}"
     return "\n".join([f"{indent}{before}{expression.opening}", *items, closing])

@@ -65,11 +65,17 @@ class Page:
         if key not in self._defined:
             self._defined[key] = name = self.claim(wanted)
             head = [f"@{decorator}"] if decorator else []
-            self.body += ["", "", *head, f"def {name}({parameters}):", *lines, "", ""]
+            comments: list[str] = []
+            while self.body and self.body[-1].startswith("# "):
+                comments.insert(0, self.body.pop())
+            self.body += ["", "", *comments, *head, f"def {name}({parameters}):", *lines, "", ""]
         return self._defined[key]
 
     def comment(self, text: str) -> None:
-        self.body += ["", *comment_lines(text)]
+        self.body += [
+            "",
+            *textwrap.wrap(printable(text), WIDTH, initial_indent="# ", subsequent_indent="# "),
+        ]
 
     def attach(self, wanted: str, path: Path | None = None, data: Data | None = None) -> str:
         """The name under which a file, or a dataset as JSON Lines, lies beside the program."""
@@ -101,7 +107,3 @@ class Page:
             lines.append(flat if len(flat) <= WIDTH else line(f"from {module} import ", wrapped))
         standard = [each for each in lines if re.split("[ .]", each)[1] in sys.stdlib_module_names]
         return "\n".join([*standard, "", *(each for each in lines if each not in standard)]).strip()
-
-
-def comment_lines(text: str) -> list[str]:
-    return textwrap.wrap(printable(text), WIDTH, initial_indent="# ", subsequent_indent="# ")

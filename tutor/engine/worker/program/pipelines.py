@@ -10,7 +10,7 @@ from tutor.engine.worker import chain, counting
 from tutor.engine.worker.features import column_names
 from tutor.engine.worker.program import objects
 from tutor.engine.worker.program.bindings import has_source, statements_for
-from tutor.engine.worker.program.expressions import Brackets, Expression, call, line
+from tutor.engine.worker.program.expressions import Expression, call, comprehension, line
 from tutor.engine.worker.program.page import NotExportableError
 from tutor.engine.worker.program.quoting import Quoter
 from tutor.engine.worker.recipe import Point, Recipe
@@ -149,9 +149,15 @@ class Stages:
             applied = call(name, given, **objects.options(self.quoter, step))
         if step.shape != "word":
             return line(f"{result} = ", applied, indent=_INDENT)
-        new = f"word if word in {literal(markers)} else {applied}" if markers else applied
-        loop = Brackets("[", (("", f"new for word in tokens if (new := {new})"),), "]")
-        return line("tokens = ", loop, indent=_INDENT)
+        new = f"word if word in {self._markers(markers)} else {applied}" if markers else applied
+        return line(
+            "tokens = ",
+            comprehension("new", "for word in tokens", f"if (new := {new})"),
+            indent=_INDENT,
+        )
+
+    def _markers(self, markers: tuple[str, ...]) -> str:
+        return self.page.define("markers", literal(markers))
 
     def _fitted(self, step: Bound, markers: tuple[str, ...]) -> Expression:
         with _exporting(step):
@@ -159,5 +165,5 @@ class Stages:
             if options := objects.options(self.quoter, step):
                 partial = f"{self.page.imported('functools')}.partial"
                 function = call(partial, function, **options)
-        kept = {"markers": literal(markers)} if markers else {}
+        kept = {"markers": self._markers(markers)} if markers else {}
         return call(self.quoter.helper("WithCounts"), function, **kept)

@@ -1,8 +1,9 @@
 """How a program gets its documents: written out, read from the learner's file, or from a copy."""
 
 import csv
+import os
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib import import_module
 from itertools import product
 from pathlib import Path
@@ -10,12 +11,20 @@ from typing import Any
 
 from tutor.engine.data.locate import locate
 from tutor.engine.export import copy_name, whole_data
-from tutor.engine.manifest import Manifest
+from tutor.engine.manifest import Entry, Manifest
 from tutor.engine.records import Data
 from tutor.engine.syntax import literal
+from tutor.engine.worker import host
 from tutor.engine.worker.documents import Documents, load_documents
 from tutor.engine.worker.program import plumbing
-from tutor.engine.worker.program.expressions import Brackets, Expression, call, dict_of, list_of
+from tutor.engine.worker.program.expressions import (
+    Brackets,
+    Expression,
+    call,
+    comprehension,
+    dict_of,
+    list_of,
+)
 from tutor.engine.worker.program.quoting import OWN_FILE, Quoter
 
 _OPENERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
@@ -31,6 +40,11 @@ _CELLS: dict[str, Callable[[Any], object]] = {
 def data_arguments(data: Data) -> list[str]:
     columns = {"--text-column": data.text_column, "--label-column": data.label_column}
     return [data.name, *(f"{flag}={name}" for flag, name in columns.items() if name)]
+
+
+def plugin_arguments(entries: Iterable[Entry]) -> list[str]:
+    files = {entry.source for entry in entries if host.is_file(entry.source)}
+    return [f"--plugin={os.path.relpath(each)}" for each in sorted(files)]
 
 
 class Reader:
@@ -69,7 +83,8 @@ class Reader:
         is_file = source.path == Path(data.name).expanduser()
         name = self.page.attach(f"{stem}{'-clean' if is_file else ''}.jsonl", data=data)
         place, *columns = data_arguments(data)
-        command = shlex.join(["text-tutor", "datasets", "export", place, name, *columns])
+        plugins = plugin_arguments([source.entry] if source.entry else [])
+        command = shlex.join(["text-tutor", *plugins, "datasets", "export", place, name, *columns])
         copy = self.copies / copy_name(data, self.manifest)
         path = self.quoter.find(name, f"To write it, run: {command}", copy)
         return self.page.assign(wanted, call(self.quoter.helper("read_json_lines"), path))
@@ -94,8 +109,8 @@ class Reader:
                 read = call(self.quoter.helper(reader), file, **keywords)
                 if all(cell == f"row[{key}]" for key, cell in fields):
                     return self.page.assign(wanted, read)
-                loop = f"{dict_of(fields)} for row in {self.page.assign('table', read)}"
-                return self.page.assign(wanted, list_of([loop]))
+                loop = f"for row in {self.page.assign('table', read)}"
+                return self.page.assign(wanted, comprehension(dict_of(fields), loop))
         return None
 
 

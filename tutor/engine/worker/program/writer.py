@@ -22,7 +22,7 @@ from tutor.engine.worker.program.objects import write
 from tutor.engine.worker.program.page import Page
 from tutor.engine.worker.program.pipelines import Stages, numeric_columns
 from tutor.engine.worker.program.quoting import Quoter
-from tutor.engine.worker.program.reading import Reader, data_arguments
+from tutor.engine.worker.program.reading import Reader, data_arguments, plugin_arguments
 from tutor.engine.worker.run import ArmRun, Run, are_paired
 from tutor.engine.worker.steps import Bound
 
@@ -57,6 +57,7 @@ class Writer:
         for arm in self.run.arms:
             arm.check()
             self.quoter.remedy = _remedy(arm)
+            self.page.body.append("")
             if scored and arm.data.facts.classes:
                 done.append(self._scored(arm))
             else:
@@ -251,7 +252,6 @@ def _remedy(arm: ArmRun) -> str:
     data = arm.experiment.data
     named = [entry.name for entry in arm.run.manifest.of_kind("dataset")]
     source = data_arguments(data) if data.name else named[:1]
-    plugins = {step.entry.source for step in _steps(arm) if host.is_file(step.entry.source)}
     command = ["text-tutor", "score", arm.pipeline, "--data", *source]
-    command += [f"--plugin={Path(each).name}" for each in sorted(plugins)]
+    command += plugin_arguments(step.entry for step in _steps(arm))
     return f"To write it, run: {shlex.join([*command, '--save', 'steps.py'])}"

@@ -1,0 +1,182 @@
+"""`score`, `sweep` and `ablate`, and the exports that they share with `compare`."""
+
+import csv
+import hashlib
+import io
+import json
+
+import numpy as np
+import pytest
+from markdown_it import MarkdownIt
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import confusion_matrix
+from sklearn.model_selection import StratifiedKFold, cross_val_predict, cross_val_score
+from sklearn.naive_bayes import MultinomialNB
+from sklearn.pipeline import make_pipeline
+
+from support.jobs import corpus
+from support.programs import run_program
+from tutor.cli import _study, main
+from tutor.engine import studies
+from tutor.engine.export import results
+from tutor.engine.records import Arm, Data, Experiment
+
+SETTINGS = "--data", "sentences", "--sample", "200", "--model", "naive_bayes"
+FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
+
+
+@pytest.fixture
+def tutor(engine, capsysbinary, monkeypatch):
+    """Runs a command in this process, on the engine whose worker is already warm."""
+    run = _study.run
+    monkeypatch.setattr(_study, "run", lambda _, *rest: run(engine, *rest))
+
+    def command(*arguments, status=0):
+        assert main([*map(str, arguments)]) == status
+        return capsysbinary.readouterr()[1 if status else 0].decode()
+
+    return command
+
+
+@pytest.fixture
+def sentences(engine):
+    return corpus(engine, Data("sentences", sample=200))
+
+
+def bayes(**options):
+    return make_pipeline(CountVectorizer(**options), MultinomialNB())
+
+
+def test_score_and_label_a_sentence(tutor, sentences):
+    arguments = "score", "lowercase | count", *SETTINGS, "--text", "a bad, dull film"
+    found = json.loads(tutor(*arguments, "--json"))
+    predicted = cross_val_predict(bayes(), *sentences, cv=FOLDS)
+    assert found["scores"] == pytest.approx(cross_val_score(bayes(), *sentences, cv=FOLDS))
+    assert found["confusion"]["counts"] == confusion_matrix(sentences[1], predicted).tolist()
+    [text] = found["texts"]
+    assert text["label"] == bayes().fit(*sentences).predict([text["text"]])[0]
+    assert "bad" in {each["feature"] for each in text["deciding"]}
+    assert f"is labelled '{text['label']}'" in tutor(*arguments)
+
+
+def test_sweep_an_option(tutor, sentences):
+    arguments = "sweep", "lowercase | count", *SETTINGS, "--over", "min_df", "--values", "1,", "3"
+    found = json.loads(tutor(*arguments, "--json"))
+    assert {point["value"]: point["a"]["score"] for point in found["points"]} == pytest.approx(
+        {n: cross_val_score(bayes(min_df=n), *sentences, cv=FOLDS).mean() for n in (1, 3)}
+    )
+    assert "min_df" in tutor(*arguments)
+
+
+def test_sweep_two_pipelines_over_the_training_part(tutor):
+    points = json.loads(tutor("sweep", "count", "tfidf", *SETTINGS, "--json"))["points"]
+    assert tuple(point["value"] for point in points) == studies.TRAINING_FRACTIONS
+    split = "--split", "shuffle(train=0.2, repeats=5)"
+    alone = json.loads(tutor("compare", "count", "tfidf", *SETTINGS, *split, "--json"))
+    assert all(points[2][key] == alone[key] for key in ("a", "b", "score", "interval"))
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("1, 2.5", (1, 2.5)),
+        ("(1, 1), (1, 2)", ((1, 1), (1, 2))),
+        ("l2,None", ("l2", None)),
+        ('[",", ";"]', (",", ";")),
+    ],
+)
+def test_values_are_read_as_typed(text, values):
+    assert studies.parse_values(text) == values
+
+
+def test_ablate(tutor, sentences):
+    found = json.loads(tutor("ablate", "lowercase | stopwords | count", *SETTINGS, "--json"))
+    assert [each["step"] for each in found["without"]] == ["lowercase", "stopwords"]
+    whole, without = (
+        cross_val_score(bayes(stop_words=words), *sentences, cv=FOLDS)
+        for words in ("english", None)
+    )
+    assert found["without"][1]["gap"] == pytest.approx(np.mean(without - whole))
+    assert found["without"][0]["verdict"] == "too_close"
+    assert "no stopwords" in tutor("ablate", "lowercase | stopwords | count", *SETTINGS)
+
+
+def test_compare_shows_the_merges_and_the_best_point(tutor):
+    arguments = "compare", "count", "stem | count | naive_bayes(alpha=[1, 2])", *SETTINGS
+    best = json.loads(tutor(*arguments, "--json"))["b"]["params"]["alpha"]
+    shown = tutor(*arguments)
+    assert f"B is best with alpha={best}." in shown
+    assert "Merged in B" in shown
+
+
+def test_unlabelled_text_serves_for_features(tutor, tmp_path):
+    (path := tmp_path / "notes.csv").write_text("text\nthe cats sat\nthe cat sits down\n")
+    arguments = "compare", "count", "stem | count", "--data", path, "--features-only"
+    found = json.loads(tutor(*arguments, "--json"))
+    assert (found["a"], found["b"], found["features"]) == (
+        {"features": 6},
+        {"features": 5},
+        "fewer",
+    )
+    assert "B has fewer features." in tutor(*arguments, "--format", "markdown")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["ablate", "count"], "no step to leave out"),
+        (["sweep", "count", "--over", "mindf"], "Did you mean 'min_df'?"),
+        (["sweep", "count", "--over", "min_df"], "two or more values"),
+        (["sweep", "count", "tfidf", "--over", "min_df"], "count__min_df or tfidf__min_df"),
+        (["score", "count", "--output", "results.doc"], ".json, .csv or .md"),
+        (["score", "lowercase", "--script"], "no vectorizer"),
+    ],
+)
+def test_bad_input(tutor, arguments, message):
+    assert message in tutor(*arguments, *SETTINGS, status=2)
+
+
+def test_results_hold_what_a_citation_needs(tutor, tmp_path):
+    arguments = "compare", "count", "tfidf", *SETTINGS, "--seed", "7"
+    figures = json.loads(tutor(*arguments, "--json"))
+    full = json.loads(tutor(*arguments, "--format", "json"))
+    assert full | figures == full
+    digest = hashlib.sha256(tutor("datasets", "export", "sentences", "-").encode()).hexdigest()
+    assert (full["data"]["sha256"], full["data"]["used"]) == (digest, 200)
+
+    tutor(*arguments, "--output", table := tmp_path / "results.csv")
+    a, b = csv.DictReader(io.StringIO(table.read_text("utf-8-sig")))
+    assert [float(b["low"]), float(b["high"])] == figures["interval"]
+    assert (float(a["split_5"]), a["gap"], a["seed"]) == (figures["a"]["scores"][4], "", "7")
+    assert "exists already" in tutor(*arguments, "--output", table, status=2)
+
+    page = tutor(*arguments, "--format", "markdown")
+    low, version = figures["interval"][0], full["versions"]["scikit-learn"]
+    for fact in (f"{low:+.3f}", "Nadeau", "Seed: `7`", "kfold(5)", digest, version, "A sample"):
+        assert fact in page
+
+
+def test_text_stays_text_in_results(engine, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name = "=1+1 <b>[x](y) `*z*|\x1b.jsonl"
+    labels = ["=A1 <i>", "`**b**`"]
+    rows = [{"text": f"word{n % 2} and more", "label": labels[n % 3 > 0]} for n in range(30)]
+    (tmp_path / name).write_text("\n".join(map(json.dumps, rows)))
+    pipeline = 'stopwords(extra=("<b>|`", "\\\\|")) | count'
+    study = studies.scoring(Experiment(Data(name, sample=24), (Arm(pipeline),)), ["<u>word1"])
+    written = {each: results.render(engine, study, each) for each in results.FORMATS}
+    assert not any("\x1b" in text for text in written.values())
+    assert json.loads(written["json"])["data"]["name"] == name
+    _, cells = csv.reader(io.StringIO(written["csv"]))
+    assert not any(cell.startswith("=") for cell in cells)
+    html = MarkdownIt("commonmark").enable("table").render(written["markdown"])
+    assert not any(tag in html for tag in ("<b>", "<i>", "<u>", "<a ", "<em>", "<strong>"))
+    assert "| count</code></td>" in html
+
+
+@pytest.mark.slow
+def test_a_printed_program_runs_as_it_is(cli, tmp_path):
+    arguments = "compare", "count", "lemmatize | count", *SETTINGS
+    (path := tmp_path / "printed.py").write_text(cli(*arguments, "--script").stdout)
+    low, high = json.loads(cli(*arguments, "--json").stdout)["interval"]
+    assert f"{low:+.3f} to {high:+.3f}" in run_program(path).stdout

@@ -1,0 +1,35 @@
+"""Runs an exported program where only scikit-learn, NLTK and what they need can be imported."""
+
+import subprocess
+import sys
+
+_ABSENT = ["tutor", "tutor_plugins", "msgspec", "pluggy", "zstandard", "charset_normalizer"]
+_RUNNER = (
+    f"import runpy, sys; sys.modules.update(dict.fromkeys({_ABSENT})); "
+    "runpy.run_path(sys.argv[1], run_name='__main__')"
+)
+
+
+def run_program(path, status=0):
+    command = [sys.executable, "-I", "-X", "utf8", "-W", "error", "-c", _RUNNER, str(path)]
+    done = subprocess.run(command, capture_output=True, text=True, cwd="/")
+    assert done.returncode == status, done.stderr
+    assert status or not done.stderr
+    return done
+
+
+def figure_lines(outcome, metric):
+    """What a program must print for the engine's outcome, in any order."""
+    for arm in outcome.arms:
+        name = arm.name.upper()
+        yield f"{name}: {arm.features:,} features"
+        if arm.scores:
+            each = " ".join(f"{score:.3f}" for score in arm.scores)
+            yield f"{name}: {metric} {arm.score:.3f} (on each split: {each})"
+        if arm.params:
+            yield f"{name}: best of the grid {arm.params}".replace("[", "(").replace("]", ")")
+    for verdict in outcome.verdicts:
+        (low, high), winner = verdict.interval, verdict.winner
+        found = "too close to call" if winner == "too_close" else f"{winner.upper()} scores higher"
+        interval = f"95% interval {low:+.3f} to {high:+.3f}"
+        yield f"{verdict.arm.upper()} - A: {verdict.gap:+.3f}, {interval}: {found}"
