@@ -11,7 +11,10 @@ from pathlib import Path
 
 import pytest
 
+from support.lessons import play
 from support.terminal import COMMAND
+from tutor.course.course import Course
+from tutor.course.journal import Journal
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")]
 SNAPSHOTS = Path(__file__).parent / "snapshots"
@@ -40,13 +43,21 @@ def tmux():
         subprocess.run([*base, "kill-server"], check=True)
 
 
+@pytest.fixture(autouse=True)
+def _cached(engine, _small_course):
+    """A reveal says where its result came from, which must not depend on the tests before."""
+    for lesson in ("71", "72"):
+        with Course(engine, Journal()).open(lesson) as session:
+            play(session)
+
+
 def screen_with(tmux, words):
     deadline, before = time.monotonic() + 120, None
     while (screen := tmux("capture-pane", "-p")) != before or words not in screen:
         assert time.monotonic() < deadline, screen
         before = screen
         time.sleep(0.15)
-    return re.sub(r"[-─]+ (\d of \d), (from the cache|computed in .* s)", r"\1", screen)
+    return screen
 
 
 @pytest.mark.parametrize(
