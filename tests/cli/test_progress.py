@@ -8,6 +8,8 @@ import stat
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -213,23 +215,28 @@ def test_200_kills_of_two_terminals_at_once_lose_no_answer_whose_result_was_show
     (tmp_path / "keys").write_text("1\n3\n\n" * 60)
     chance, shown, killed = random.Random(0), set(), 0
 
-    def start(lesson):
-        with (tmp_path / "keys").open() as keys:
-            command = [sys.executable, "-P", "-m", "tutor", "learn", lesson, "--plain"]
-            return subprocess.Popen(command, stdin=keys, stdout=subprocess.PIPE, text=True)
+    def answer_until_killed(lesson, lines, delay):
+        command = [sys.executable, "-P", "-m", "tutor", "learn", lesson, "--plain"]
+        with (
+            (tmp_path / "keys").open() as keys,
+            subprocess.Popen(command, stdin=keys, stdout=subprocess.PIPE, text=True) as process,
+        ):
+            # Counted in lines, so that a slow machine is not always killed while it starts.
+            text = "".join(islice(process.stdout, lines))
+            time.sleep(delay)
+            process.kill()
+            text += process.stdout.read()
+        return process.returncode == -9, re.findall(r"Shown (q\d+)\.", text)
 
-    for turn in range(1000):
-        lesson = write_lesson(tmp_path, body, name=f"kill{turn}")
-        for process in [start(lesson), start(lesson)]:
-            with process:
-                text = process.stdout.readline()
-                time.sleep(chance.random() / 20)
-                process.kill()
-                text += process.stdout.read()
-            killed += process.returncode == -9
-            shown |= {(lesson.stem, step) for step in re.findall(r"Shown (q\d+)\.", text)}
-        if killed >= 200:
-            break
+    with ThreadPoolExecutor(2) as terminals:
+        for turn in range(1000):
+            lesson = write_lesson(tmp_path, body, name=f"kill{turn}")
+            moments = [(chance.randrange(1, 150), chance.random() / 200) for _ in range(2)]
+            for run in [terminals.submit(answer_until_killed, lesson, *at) for at in moments]:
+                killed += run.result()[0]
+                shown |= {(lesson.stem, step) for step in run.result()[1]}
+            if killed >= 200:
+                break
     journal = Journal.open()
     assert killed >= 200 and len(shown) > 200 and not journal.take_notices()
     assert shown <= {(r.lesson, r.step) for r in journal.records() if isinstance(r, Predicted)}

@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 
-from support.lessons import predict_block, write_lesson
+from support.lessons import TOY, play, predict_block, write_lesson
 from support.study import DAY, WORDS, Student, counting_question, install_course
 from tutor.course.journal import Journal
 from tutor.course.overview import overview
@@ -159,3 +159,16 @@ def test_two_terminals_review_at_once_and_both_count(engine):
         "bee",
     }
     assert not Journal.open().take_notices()
+
+
+def test_a_detail_follows_its_arm_when_the_arms_are_swapped(engine, lessons):
+    fields = """
+details = ['a.weight_bars(("Cats",))']
+labels = ["x", "y"]
+concept = "case"
+principle = "Case splits columns."
+vary.swap = true"""
+    write_lesson(lessons, predict_block(TOY + fields), 'concepts = ["case"]', "82-second")
+    with Reviewer(Student(engine).course).open("case") as session:
+        (reveal,) = play(session)[0].values()
+    assert (reveal.outcome, reveal.details[0].bars[0].label) == ("more", "Cats")

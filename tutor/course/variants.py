@@ -66,4 +66,10 @@ def _apply(question: Question, changes: Mapping[str, Any]) -> Question:
     elif changes.get("swap"):
         first, second, *rest = experiment.arms
         experiment = replace(experiment, arms=(second, first, *rest))
+        question = replace(question, details=tuple(map(_other_arm, question.details)))
     return replace(question, experiment=experiment, kind=kind)
+
+
+def _other_arm(probe: str) -> str:
+    """A detail may name a word that only one pipeline has a column for, so it follows its arm."""
+    return {"a.": "b.", "b.": "a."}.get(probe[:2], probe[:2]) + probe[2:]
