@@ -41,8 +41,10 @@ class Technique:
     fitted: `f(word, counts) -> str | None`, like `word`. `counts` is a `Counter` of the words in
         the training part, so the step is run anew for every split.
 
-    `example` is a sentence that shows the step at work. `markers` are tokens that the step
-    writes, which later word and fitted steps leave whole.
+    `example` is a sentence that shows the step at work, and `example_options` are the options to
+    show it with. They must hold every option that has no default: the generated lesson and the
+    conformance kit take those from here. `markers` are tokens that the step writes, which later
+    word and fitted steps leave whole.
     """
 
     function: Callable[..., Any]
@@ -50,6 +52,7 @@ class Technique:
     example: str = ""
     markers: tuple[str, ...] = ()
     variant: Variant | None = None
+    example_options: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -68,12 +71,14 @@ class Vectorizer:
     matrix: the matrix of the vectorizer before it, which makes this a matrix step.
 
     It is fitted on the training part, with its labels. `name` replaces the function's name.
+    The worked example has only a few documents, so choose `example_options` to suit.
     """
 
     function: Callable[..., Any]
     reads: Reads = "text"
     example: str = ""
     name: str = ""
+    example_options: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -89,6 +94,7 @@ class Model:
     dense: bool = False
     ignores_empty_columns: bool = False
     example: str = ""
+    example_options: Mapping[str, object] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -48,4 +48,5 @@ def hashing(
 
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(hashing, example="the dog chased the ball")]
+    few = {"n_features": 8, "norm": None}
+    return [Vectorizer(hashing, example="the dog chased the ball", example_options=few)]

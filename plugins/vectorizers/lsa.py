@@ -50,4 +50,4 @@ def lsa(
 
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(lsa, example="the dog chased the ball")]
+    return [Vectorizer(lsa, example="the dog chased the ball", example_options={"n_components": 2})]

@@ -55,4 +55,4 @@ def _largest_weight(matrix: Any, labels: Any = None) -> Any:
 
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(select, reads="matrix")]
+    return [Vectorizer(select, reads="matrix", example_options={"k": 3})]

@@ -53,7 +53,7 @@ def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
                 default=[],
                 type=Path,
                 metavar="FILE",
-                help="also load the plugin in this file",
+                help="also load this plugin file, package folder or folder of lessons",
             )
     return parser
 
@@ -73,6 +73,28 @@ def _command_first(arguments: list[str]) -> list[str]:
     return [arguments[0], *leading, *arguments[1:]]
 
 
+def _run(args: argparse.Namespace) -> int:
+    """Runs the command. A fault in a plugin given with --plugin is told, even if it was not used."""
+    try:
+        status: int = import_module(f"{__name__}.{args.command}").run(args)
+    except TutorError as error:
+        _warn_of_plugins(args.plugin, told=str(error))
+        raise
+    # These two report every such fault themselves.
+    if not (args.command == "plugins" and not args.name) and args.command != "check":
+        _warn_of_plugins(args.plugin)
+    return status
+
+
+def _warn_of_plugins(plugins: Sequence[Path], told: str = "") -> None:
+    if plugins:
+        from tutor.engine.client import Engine
+
+        for message in Engine(plugins).manifest().given_problems():
+            if message not in told:
+                print(f"text-tutor: {printable(message)}", file=sys.stderr)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = _command_first(list(sys.argv[1:] if argv is None else argv))
@@ -82,7 +104,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
             print("text-tutor", version("text-tutor"))
             return 0
-        status: int = import_module(f"{__name__}.{args.command}").run(args)
+        status = _run(args)
         sys.stdout.flush()
     except TutorError as error:
         print(f"text-tutor: {printable(str(error), newlines=True)}", file=sys.stderr)

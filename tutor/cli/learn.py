@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "lesson",
         nargs="?",
         metavar="LESSON",
-        help="a number, an id, or a file, which is reloaded when it is saved",
+        help="a number, an id, a step's name, or a file, which is reloaded when it is saved",
     )
     parser.add_argument(
         "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"

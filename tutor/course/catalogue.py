@@ -45,6 +45,7 @@ def items_in(folder: Path, pack: str = "") -> list[Item]:
 
 class Catalogue:
     def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
         self.notices: list[str] = []
         packs = sorted(manifest.of_kind("lessons"), key=lambda pack: pack.origin != BUILT_IN)
         folders = [(pack.name, Path(pack.folder)) for pack in packs]
@@ -63,7 +64,7 @@ class Catalogue:
 
     def find(self, name: str) -> list[Item]:
         """The lesson with this id, number or path, or the lessons in this folder."""
-        if item := self._named(name):
+        if item := self.named(name):
             return [item]
         # Unlike Path's methods, these take any string: one that is too long, or ~nobody.
         path = Path(os.path.expanduser(name))  # noqa: PTH111
@@ -81,9 +82,10 @@ class Catalogue:
         holding = [each for each in ids if name.lower() in each]
         if len(holding) == 1:
             raise TutorError(f"Unknown lesson '{name}'. Did you mean '{holding[0]}'?")
-        raise UnknownNameError("lesson", name, ids)
+        steps = [entry.name for entry in self._manifest.of_kind("technique", "vectorizer")]
+        raise self._manifest.missing(UnknownNameError("lesson", name, [*ids, *steps]))
 
-    def _named(self, name: str) -> Item | None:
+    def named(self, name: str) -> Item | None:
         """By id, by number, or by the id without its number."""
         number = int(name) if re.fullmatch("[0-9]{1,6}", name) else -1
         by_id = [item for item in self.items if item.header.id == name]
@@ -107,7 +109,7 @@ class Catalogue:
         for number, line in enumerate(lines, 1):
             if not (name := line.partition("#")[0].strip()):
                 continue
-            if item := self._named(name):
+            if item := self.named(name):
                 chosen[item.header.id] = item
             else:
                 ids = (each.header.id for each in self.items)

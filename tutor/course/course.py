@@ -58,19 +58,28 @@ class Course:
         """A session on the lesson with this id, number or path; of a folder, the first not done.
 
         `data` replays its experiments on other data, and records nothing. `at` is a question's id.
+        A step's name gives its generated lesson, which is new each time and records nothing.
         """
+        from tutor.course.examples import names_step, specimens
+        from tutor.course.mini_lesson import mini_lesson
         from tutor.course.own_data import on_own_data
         from tutor.course.session import Session
 
         self.journal.refresh()
-        items = self.catalogue.find(str(name))
-        item = next((i for i in items if self._listing(i).status != "done"), items[0])
-        lesson = read_lesson(item.path)
+        name, manifest = str(name), self.engine.manifest()
+        if generated := names_step(name, manifest) and not self.catalogue.named(name):
+            lesson = mini_lesson(specimens(name, manifest)[0])
+        else:
+            items = self.catalogue.find(name)
+            item = next((i for i in items if self._listing(i).status != "done"), items[0])
+            lesson = read_lesson(item.path)
         self._opened |= lesson.glossary
         if data is not None:
             self.engine.validate(Job(Experiment(data), ()))
             return Session(on_own_data(lesson, data), self.engine, at=at)
-        return Session(lesson, self.engine, self.journal, at=at, replay=replay)
+        return Session(
+            lesson, self.engine, None if generated else self.journal, at=at, replay=replay
+        )
 
     def reset(self, name: str) -> None:
         """Make a lesson new again. Its earlier attempts stay on record."""

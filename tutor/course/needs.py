@@ -12,9 +12,10 @@ from tutor.errors import TutorError
 def missing_plugins(header: Header, manifest: Manifest) -> str:
     """What to install or mend before the lesson can be played, or nothing."""
     installed = {entry.name for entry in manifest.entries}
-    broken = {problem.name: problem.message for problem in manifest.problems}
+    broken = {each.name: each.message for each in manifest.problems if each.kind != "prints"}
     return " ".join(
-        f"This lesson needs the plugin '{name}'. " + broken.get(name, f"Install it with: {how}")
+        f"This lesson needs the plugin '{name}'. "
+        + broken.get(name, f"Install it with: {how}{manifest.load_failures()}")
         for name, how in header.requires.items()
         if name not in installed
     )

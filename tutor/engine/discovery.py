@@ -19,8 +19,11 @@ def is_current(manifest: Manifest) -> bool:
 
 def load_manifest(files: Sequence[Path], cache: Cache, fresh: bool = False) -> Manifest:
     for file in files:
-        if not file.is_file():
-            raise TutorError(f"There is no plugin file {file}. --plugin takes a Python file.")
+        if not (file.is_file() or file.is_dir()):
+            raise TutorError(
+                f"There is no plugin file {file}. --plugin takes a Python file, "
+                "a package's folder or a folder of lessons."
+            )
     names = tuple(dict.fromkeys(str(file.resolve()) for file in files))
     key = "manifest-" + digest(sys.executable, __file__, os.environ.get("PYTHONPATH"), names)
     if not fresh and (stored := cache.get(key)):

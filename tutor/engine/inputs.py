@@ -1,5 +1,6 @@
 """Everything that a job's result depends on. Collecting it also validates the job."""
 
+import os
 from pathlib import Path
 
 from msgspec import Struct
@@ -7,11 +8,11 @@ from msgspec import Struct
 from tutor.engine.data.locate import locate, source_digest
 from tutor.engine.digest import digest, path_digest, record_digest
 from tutor.engine.experiment import arm_experiment, vary
-from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, ProbeInfo
+from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option, ProbeInfo
 from tutor.engine.pipeline import check_model, check_pipeline, grid_points
 from tutor.engine.records import Data, Experiment, Job, arm_name
 from tutor.engine.split import parse_split
-from tutor.engine.syntax import Probe, Step, parse_probe
+from tutor.engine.syntax import Probe, Step, parse_literal, parse_probe
 from tutor.errors import TutorError, UnknownNameError
 
 MAX_ARMS = 26
@@ -69,9 +70,22 @@ def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Mani
 
 
 def option_files(step: Step, entry: Entry) -> dict[str, str]:
-    """The digest of each file that the step's options name."""
-    values = [step.options.get(option.name) for option in entry.options if option.is_file]
-    return {each: path_digest(Path(each).expanduser()) for each in values if isinstance(each, str)}
+    """The digest of each file that the step's options name, however they are annotated."""
+    files = {}
+    for option in entry.options:
+        given = option.name in step.options
+        value = step.options[option.name] if given else _default(option)
+        for each in value if isinstance(value, tuple) else [value]:
+            # Unlike Path's methods, these take any string: a pattern, or ~nobody.
+            path = os.path.expanduser(each) if isinstance(each, str) else ""  # noqa: PTH111
+            if path and ((given and option.is_file) or os.path.isfile(path)):  # noqa: PTH113
+                files[each] = path_digest(Path(path))
+    return files
+
+
+def _default(option: Option) -> str | None:
+    """The default, if it is a string."""
+    return parse_literal(option.default) if (option.default or "")[:1] in ("'", '"') else None
 
 
 def step_digest(step: Step, manifest: Manifest) -> str:

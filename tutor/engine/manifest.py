@@ -31,26 +31,33 @@ class Entry(Struct, frozen=True, kw_only=True):
     summary: str = ""
     help: str = ""
     example: str = ""
+    example_options: dict[str, str] = {}
+    """As Python literals."""
     options: tuple[Option, ...] = ()
     credit: dict[str, str] = {}
     """A dataset's authors, citation and terms."""
     folder: str = ""
     """A lesson pack's folder."""
     origin: str
-    """The distribution, or the file given with --plugin."""
+    """The distribution, or the absolute path given with --plugin."""
     version: str = ""
     source: str
     """The module or file that the worker loads to get it."""
+    file: str = ""
+    """Where the plugin is registered."""
+    line: int = 1
     digest: str
     """Of the plugin's code and data."""
 
 
 class Problem(Struct, frozen=True):
-    """A plugin that could not be loaded, or a name that two plugins claim."""
+    """A plugin that could not be loaded or printed as it was, or a name that two plugins claim."""
 
     name: str
     origin: str
     message: str
+    kind: Literal["broken", "clash", "prints"] = "broken"
+    file: str = ""
 
 
 class ProbeInfo(Struct, frozen=True):
@@ -71,6 +78,8 @@ class Manifest(Struct, frozen=True):
     """Of those versions and the engine's own code."""
     stamps: dict[str, tuple[int, ...]]
     """The files and folders that it was made from, as they then were."""
+    roots: tuple[str, ...] = ()
+    """The folders that packages given with --plugin are imported from."""
 
     def of_kind(self, *kinds: Kind) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind in kinds]
@@ -81,7 +90,25 @@ class Manifest(Struct, frozen=True):
         for entry in entries:
             if entry.name == name:
                 return entry
+        raise self.missing(UnknownNameError(what, name, (entry.name for entry in entries)))
+
+    def missing(self, error: UnknownNameError) -> TutorError:
+        """The error for a name that was not found, with any plugin's fault that may be why."""
         for problem in self.problems:
-            if problem.name == name:
-                raise TutorError(problem.message)
-        raise UnknownNameError(what, name, (entry.name for entry in entries))
+            if problem.name == error.name and problem.kind != "prints":
+                return TutorError(problem.message)
+        error.args = (f"{error}{self.load_failures()}",)
+        return error
+
+    def load_failures(self) -> str:
+        """Lines to add to a message about something missing: a broken plugin may hold it."""
+        broken = [problem.message for problem in self.problems if problem.kind == "broken"]
+        return "\n".join(["\nIt may be in a plugin that did not load:", *broken]) if broken else ""
+
+    def given_problems(self) -> list[str]:
+        """What is wrong with the plugins that were given with --plugin."""
+        return [
+            problem.message
+            for problem in self.problems
+            if any(origin.startswith("/") for origin in problem.origin.split(" and "))
+        ]

@@ -39,10 +39,7 @@ def locate(data: Data, manifest: Manifest) -> Source:
             error.args = (f"There is no file {path}. Check the path.",)
         error.what = "dataset"
         raise error
-    for problem in manifest.problems:
-        if problem.name == data.name:
-            raise TutorError(problem.message)
-    raise UnknownNameError("dataset", data.name, [*registered, *library])
+    raise manifest.missing(UnknownNameError("dataset", data.name, [*registered, *library]))
 
 
 def source_digest(data: Data, manifest: Manifest) -> str:

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -51,22 +51,41 @@ def progress(stage: str, done: int = 0, total: int = 0) -> None:
         send(Progress(stage, done, total))
 
 
-def explain(error: BaseException) -> str:
-    """The error in one line, with the place where it was raised."""
+def _sendable(error: BaseException) -> str:
+    return str(error).encode(errors="backslashreplace").decode()
+
+
+def explain(error: BaseException, outside: Path | None = None) -> str:
+    """The error in one line, with the last place, `outside` a folder, that it came through."""
     if isinstance(error, SystemExit):
         return f"it called sys.exit({'' if error.code is None else repr(error.code)})"
     frames = [
-        frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename[0] != "<"
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if frame.filename[0] != "<" and outside not in Path(frame.filename).parents
     ]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{'' if isinstance(error, SyntaxError) else place}"
+    return f"{type(error).__name__}: {_sendable(error)}{'' if isinstance(error, SyntaxError) else place}"
+
+
+def patience_for(inputs: Any) -> float:
+    """The patience for fitting on these rows: a hang on a few of them is noticed sooner."""
+    rows: int = inputs.shape[0] if hasattr(inputs, "shape") else len(inputs)
+    return min(LONG, 1 + rows / 100)
+
+
+class _Opening(io.StringIO):
+    """Keeps only the start of what is printed, so that an endless loop fills no memory."""
+
+    def write(self, text: str) -> int:
+        return super().write(text) if self.tell() < 1000 else len(text)
 
 
 @contextmanager
 def watched(plugin: str, patience: float = 1) -> Iterator[io.StringIO]:
     """Tells the face which plugin to name after a crash or a hang, and catches its printing."""
     send(Inside(os.getpid(), plugin, patience))
-    printed = io.StringIO()
+    printed = _Opening()
     stdout, sys.stdout = sys.stdout, printed
     try:
         yield printed
@@ -80,7 +99,8 @@ def printing_note(plugin: str, printed: str) -> str:
     return f"The plugin {plugin} printed {first[:60]!r}, which was ignored."
 
 
-_noted: set[str] = set()
+noted: set[str] = set()
+"""The plugins whose printing this job has reported."""
 
 
 @contextmanager
@@ -93,9 +113,9 @@ def inside(plugin: str, patience: float = 1) -> Iterator[None]:
             raise
         except ValueError as error:
             # How plugins and scikit-learn refuse an option or an input.
-            raise TutorError(f"{plugin}: {error}") from None
+            raise TutorError(f"{plugin}: {_sendable(error)}") from None
         except BaseException as error:
             raise TutorError(f"The plugin {plugin} failed: {explain(error)}") from None
-    if printed.getvalue().strip() and plugin not in _noted:
-        _noted.add(plugin)
+    if printed.getvalue().strip() and plugin not in noted:
+        noted.add(plugin)
         send(Note(printing_note(plugin, printed.getvalue())))

@@ -14,6 +14,7 @@ from tutor.engine.records import Answer, Result
 from tutor.engine.syntax import parse_probe
 from tutor.engine.worker import chain, channel
 from tutor.engine.worker.caveats import caveats
+from tutor.engine.worker.origins import import_from
 from tutor.engine.worker.parallel import meanwhile, process_count
 from tutor.engine.worker.probe_index import probe_index
 from tutor.engine.worker.run import Run
@@ -52,6 +53,8 @@ def ask(run: Run, text: str) -> Answer:
 
 def _adopt(request: Compute) -> None:
     os.chdir(request.folder)
+    import_from(request.manifest.roots)
+    channel.noted.clear()
     for name in [name for name in os.environ if name.startswith("TEXT_TUTOR_")]:
         del os.environ[name]
     os.environ.update(request.environment)

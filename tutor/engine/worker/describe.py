@@ -1,16 +1,18 @@
 """Builds the manifest by loading every plugin."""
 
+import keyword
 import platform
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from importlib import metadata
-from importlib.util import cache_from_source, find_spec
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import get_args
 
-from msgspec import Struct
+import msgspec
 
 import tutor
 from tutor.api import Dataset, LessonPack, Reads, Shape, Technique, Vectorizer
@@ -18,19 +20,12 @@ from tutor.engine.digest import digest, path_digest, stamp, walk
 from tutor.engine.manifest import STEP_KINDS, Entry, Kind, Manifest, Problem
 from tutor.engine.protocol import Describe
 from tutor.engine.worker import channel, host
+from tutor.engine.worker.origins import Origin, import_from, origins
 from tutor.engine.worker.probe_index import probe_index
-from tutor.engine.worker.signature import read_docstring
+from tutor.engine.worker.signature import option_literal, read_docstring
 
 LIBRARIES = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy")
-
-
-class Origin(Struct, frozen=True):
-    """An entry point or a --plugin file: its modules, and all the files that it is made of."""
-
-    name: str
-    version: str
-    sources: list[str]
-    paths: list[Path]
+IMPORT_PATIENCE = 0.5
 
 
 def describe(request: Describe) -> Manifest:
@@ -39,32 +34,20 @@ def describe(request: Describe) -> Manifest:
     package = Path(tutor.__file__).parent
     engine = [package / "api.py", package / "engine"]
     watched = [*map(Path, sys.path), *(path for top in engine for path in walk(top))]
-    for origin in _origins(request.files, problems):
-        _drop_stale_bytecode(origin.paths)
-        code = digest(origin.version, [path_digest(p) for p in origin.paths if p.is_file()])
-        watched += origin.paths
-        for source in origin.sources:
-            name = Path(source).stem if host.is_file(source) else source.rpartition(".")[2]
-            what = f"The plugin {name} ({origin.name})"
-            if source in request.broken:
-                message = f"{what} cannot be loaded: it {request.broken[source]}."
-                problems.append(Problem(name, origin.name, message))
-                continue
-            with channel.watched(source) as printed:
-                try:
-                    data = _data_files(source, origin)
-                    watched += [path for top in data for path in walk(top)]
-                    content = digest(code, [path_digest(p) for p in data if p.exists()])
-                    entries += [
-                        _entry(kind, plugin, origin, source, content)
-                        for kind, plugin in host.registered(source)
-                    ]
-                except BaseException as error:
-                    message = f"{what} cannot be loaded: {channel.explain(error)}"
-                    problems.append(Problem(name, origin.name, message))
-            if printed.getvalue().strip():
-                note = channel.printing_note(name, printed.getvalue())
-                problems.append(Problem(name, origin.name, note))
+    found = origins(request.files)
+    roots = tuple(dict.fromkeys(origin.root for origin in found if origin.root))
+    import_from(roots)
+    for origin in found:
+        entries += _load(origin, request.broken, problems, watched)
+    reported = {each.origin for each in entries} | {
+        p.origin for p in problems if p.kind == "broken"
+    }
+    for name in dict.fromkeys(origin.name for origin in found if origin.name not in reported):
+        message = (
+            f"The plugin {name} registers nothing. It needs a function such as "
+            "register_techniques, marked @hookimpl, that returns a list."
+        )
+        problems.append(Problem(Path(name).stem, name, message))
     stamps = {str(path): stamp(path) for path in watched}
     versions = {"python": platform.python_version()}
     versions |= {name: metadata.version(name) for name in LIBRARIES}
@@ -76,38 +59,57 @@ def describe(request: Describe) -> Manifest:
         versions=versions,
         digest=digest(versions, [*map(path_digest, engine)]),
         stamps=stamps,
+        roots=roots,
     )
 
 
-def _origins(files: tuple[str, ...], problems: list[Problem]) -> Iterator[Origin]:
-    for point in sorted(metadata.entry_points(group="text_tutor"), key=lambda point: point.value):
-        assert point.dist
-        top, *inner = point.module.split(".")
-        spec = find_spec(top)
-        if spec is None:
-            message = (
-                f"The plugin {point.name} ({point.dist.name}) cannot be loaded: "
-                f"there is no module {top}. Install it again."
-            )
-            problems.append(Problem(point.name, point.dist.name, message))
+def _load(
+    origin: Origin, broken: dict[str, str], problems: list[Problem], watched: list[Path]
+) -> Iterator[Entry]:
+    """What the origin registers. Adds to `problems`, and to the files that are `watched`."""
+
+    def cannot_load(name: str, why: str) -> None:
+        message = f"The plugin {name} ({origin.name}) cannot be loaded: {why}"
+        problems.append(Problem(name, origin.name, message))
+
+    watched += origin.paths
+    if origin.error:
+        cannot_load(Path(origin.name).name, f"{origin.error}.")
+    _drop_stale_bytecode(origin.paths)
+    code = cache(lambda: [path_digest(path) for path in origin.paths if path.is_file()])
+    failed: list[str] = []
+    for source in origin.sources:
+        name = Path(source).stem if host.is_file(source) else source.rpartition(".")[2]
+        # The modules of a package that failed would each fail, or hang, in the same way.
+        if source.startswith(tuple(failed)):
             continue
-        root = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""])))
-        # Lessons are read afresh each time, so editing one need not empty the cache.
-        paths = [path for path in walk(root) if path.suffix != ".md"]
-        sources = [point.module, *_modules(root.joinpath(*inner), point.module)]
-        yield Origin(point.dist.name, point.dist.version, sources, paths)
-    for file in files:
-        yield Origin(file, "", [file], [Path(file)])
+        if source in broken:
+            failed.append(f"{source}.")
+            cannot_load(name, f"it {broken[source]}.")
+            continue
+        with channel.watched(source, IMPORT_PATIENCE) as printed:
+            try:
+                plugins = host.registered(source)
+                data = _data_files(source, origin)
+                watched += [path for top in data for path in walk(top)]
+                content = digest(
+                    origin.version, code(), [path_digest(p) for p in data if p.exists()]
+                )
+                entries = [_entry(*each, origin, source, content) for each in plugins]
+            except BaseException as error:
+                failed.append(f"{source}.")
+                cannot_load(name, channel.explain(error, outside=Path(tutor.__file__).parent))
+                entries = []
+        yield from entries
+        if printed.getvalue().strip():
+            note = channel.printing_note(name, printed.getvalue())
+            problems.append(Problem(name, origin.name, note, "prints", _file(source)))
 
 
-def _modules(folder: Path, package: str) -> Iterator[str]:
-    """The public modules under a package, found without importing it."""
-    for path in sorted(folder.glob("[!_.]*")) if folder.is_dir() else []:
-        if path.stem.startswith(("test_", "conftest")) or path.name == "tests":
-            continue
-        if path.suffix == ".py" or (path / "__init__.py").exists():
-            yield f"{package}.{path.stem}"
-            yield from _modules(path, f"{package}.{path.stem}")
+def _file(source: str) -> str:
+    return (
+        source if host.is_file(source) else getattr(sys.modules.get(source), "__file__", "") or ""
+    )
 
 
 def _drop_stale_bytecode(paths: list[Path]) -> None:
@@ -122,6 +124,8 @@ def _drop_stale_bytecode(paths: list[Path]) -> None:
 
 def _data_files(source: str, origin: Origin) -> list[Path]:
     """The files that the module names in constants, where they are not in its package."""
+    if Path(_file(source)).is_dir():
+        return []
     values = vars(host.load_module(source)).values()
     paths = [value.absolute() for value in values if isinstance(value, Path)]
     # A folder that holds the plugin itself only says where its files are.
@@ -134,7 +138,7 @@ def _data_files(source: str, origin: Origin) -> list[Path]:
 
 def _entry(kind: Kind, plugin: host.Plugin, origin: Origin, source: str, content: str) -> Entry:
     name, shape, credit = host.plugin_name(plugin), "", {}
-    if kind in STEP_KINDS and not name.isidentifier():
+    if kind in STEP_KINDS and (not name.isidentifier() or keyword.iskeyword(name)):
         raise ValueError(f"'{name}' cannot be written in a pipeline; use a named function")
     if isinstance(plugin, Technique | Vectorizer):
         shape = plugin.shape if isinstance(plugin, Technique) else plugin.reads
@@ -143,22 +147,33 @@ def _entry(kind: Kind, plugin: host.Plugin, origin: Origin, source: str, content
             raise ValueError(f"{name} says {shape!r}, which is not one of {', '.join(allowed)}")
     if isinstance(plugin, Dataset):
         credit = {"authors": plugin.authors, "citation": plugin.citation, "terms": plugin.terms}
+    if isinstance(plugin, LessonPack) and not any(Path(plugin.folder).glob("*.md")):
+        raise ValueError(f"there are no lessons, which are .md files, in {plugin.folder}")
     summary, help, options = read_docstring(plugin)
-    return Entry(
+    shown = getattr(plugin, "example_options", {})
+    for unknown in shown.keys() - {option.name for option in options}:
+        raise ValueError(f"example_options names {unknown}, which is no option of {name}")
+    code = getattr(getattr(plugin, "function", None), "__code__", None)
+    entry = Entry(
         name=name,
         kind=kind,
         shape=shape,
         summary=summary,
         help=help,
         example=getattr(plugin, "example", ""),
+        example_options={key: option_literal(value) for key, value in shown.items()},
         options=options,
         credit=credit,
         folder=str(plugin.folder) if isinstance(plugin, LessonPack) else "",
         origin=origin.name,
         version=origin.version,
         source=source,
+        file=_file(source),
+        line=code.co_firstlineno if code and code.co_filename == _file(source) else 1,
         digest=content,
     )
+    # One field of the wrong type would make the whole manifest unreadable.
+    return msgspec.json.decode(msgspec.json.encode(entry), type=Entry)
 
 
 def _without_clashes(entries: list[Entry]) -> tuple[tuple[Entry, ...], list[Problem]]:
@@ -175,10 +190,10 @@ def _without_clashes(entries: list[Entry]) -> tuple[tuple[Entry, ...], list[Prob
     clashes = []
     for (_, name), rivals in claims.items():
         if len(rivals) > 1:
-            origins = " and ".join(rival.origin for rival in rivals)
+            both = " and ".join(rival.origin for rival in rivals)
             message = (
-                f"Two plugins are named {name}, from {origins}, so neither is used. "
+                f"Two plugins are named {name}, from {both}, so neither is used. "
                 "Rename or remove one."
             )
-            clashes.append(Problem(name, origins, message))
+            clashes.append(Problem(name, both, message, "clash"))
     return tuple(rivals[0] for rivals in claims.values() if len(rivals) == 1), clashes

@@ -75,7 +75,7 @@ def load_documents(data: Data, seed: int, manifest: Manifest) -> Documents:
     else:
 
         def corpus() -> Corpus:
-            return store.remember(f"corpus-{key}", lambda: _read(data, manifest))
+            return store.remember(f"corpus-{key}", lambda: read_data(data, manifest))
 
         facts = store.persist(f"facts-{key}", Facts, lambda: _facts(corpus()))
         whole = Documents(key, data.name, facts, lambda: corpus().texts)
@@ -92,7 +92,7 @@ def from_texts(texts: Sequence[str]) -> Documents:
     return from_corpus(Corpus(texts), digest(list(texts)), "these texts")
 
 
-def _read(data: Data, manifest: Manifest) -> Corpus:
+def read_data(data: Data, manifest: Manifest) -> Corpus:
     channel.progress("Reading the data")
     source = locate(data, manifest)
     if source.path:
@@ -100,7 +100,7 @@ def _read(data: Data, manifest: Manifest) -> Corpus:
 
         return read_corpus(source.path, data.text_column, data.label_column)
     assert source.entry
-    with channel.inside(data.name, channel.LONG):
+    with channel.inside(data.name, patience=5):
         plugin = host.plugin_for(source.entry)
         assert isinstance(plugin, Dataset)
         corpus = plugin.function()

@@ -101,8 +101,8 @@ def apply_features(
     features, stages = _start(recipe, documents, seed, fit, others)
     rows = features.others
     for (step, _), transformer in zip(stages, fitted.transformers, strict=True):
-        with channel.inside(step.name, channel.LONG):
-            rows = _checked(step, transformer.transform(rows), rows)
+        with channel.inside(step.name, channel.patience_for(rows)):
+            rows = checked_matrix(step, transformer.transform(rows), rows)
     return rows
 
 
@@ -115,7 +115,7 @@ def _start(
     if vectorizer.shape == "text" and (parts := counting.take_apart(made)):
         features, pending = _count(recipe, parts, documents, fit, others), parts.after
     else:
-        features, pending = _inputs(recipe, documents, fit, others), [made]
+        features, pending = raw_inputs(recipe, documents, fit, others), [made]
     stages = [(vectorizer, each) for each in pending]
     return features, stages + [(step, step.estimator(seed)) for step in recipe.matrix_steps]
 
@@ -153,7 +153,7 @@ def take_columns(matrix: Any, columns: Ints) -> Any:
     return matrix if len(columns) == matrix.shape[1] else matrix[:, columns]
 
 
-def _inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Features:
+def raw_inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Features:
     """What a transformer that does its own work is given."""
     vectorizer, steps = recipe.vectorizer, recipe.techniques
     if vectorizer.shape == "columns":
@@ -196,7 +196,7 @@ def _check_complete(vectorizer: Bound, name: str, values: Any, documents: Docume
         )
 
 
-def _checked(step: Bound, matrix: Any, given: Any) -> Any:
+def checked_matrix(step: Bound, matrix: Any, given: Any) -> Any:
     rows = given.shape[0] if hasattr(given, "shape") else len(given)
     if getattr(matrix, "ndim", 0) != 2 or matrix.shape[0] != rows:
         raise step.wrong_type(matrix, "a matrix with one row for each document")
@@ -204,8 +204,8 @@ def _checked(step: Bound, matrix: Any, given: Any) -> Any:
 
 
 def _transform(features: Features, step: Bound, transformer: Any, labels: Any) -> None:
-    checked = partial(_checked, step)
-    with channel.inside(step.name, channel.LONG):
+    checked = partial(checked_matrix, step)
+    with channel.inside(step.name, channel.patience_for(features.matrix)):
         given = features.matrix
         if hasattr(transformer, "fit_transform"):
             features.matrix = checked(transformer.fit_transform(given, labels), given)

@@ -1,7 +1,7 @@
 """Loads plugins through pluggy, one module at a time, so that a bad one spoils no other."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -45,7 +45,7 @@ def load_module(source: str) -> ModuleType:
 def plugin_name(plugin: Plugin) -> str:
     if isinstance(plugin, LessonPack):
         return plugin.name
-    return str(getattr(plugin, "name", "") or plugin.function.__name__)
+    return str(getattr(plugin, "name", "") or getattr(plugin.function, "__name__", plugin.function))
 
 
 def _registered(module: ModuleType) -> Iterator[tuple[Kind, Plugin]]:
@@ -56,6 +56,11 @@ def _registered(module: ModuleType) -> Iterator[tuple[Kind, Plugin]]:
     for kind, (hook, expected) in HOOKS.items():
         for returned in getattr(manager.hook, hook)():
             plugins = [returned] if isinstance(returned, expected) else returned
+            if isinstance(plugins, str) or not isinstance(plugins, Iterable):
+                raise TypeError(
+                    f"{hook} must return a list of tutor.{expected.__name__}, "
+                    f"not a {type(plugins).__name__}"
+                )
             for plugin in plugins:
                 if not isinstance(plugin, expected):
                     raise TypeError(
@@ -67,6 +72,8 @@ def _registered(module: ModuleType) -> Iterator[tuple[Kind, Plugin]]:
 
 @cache
 def registered(source: str) -> list[tuple[Kind, Plugin]]:
+    if is_file(source) and (folder := Path(source)).is_dir():
+        return [("lessons", LessonPack(folder.name, folder))]
     return list(_registered(load_module(source)))
 
 

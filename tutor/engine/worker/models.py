@@ -41,7 +41,7 @@ def split_input(model: Bound, train: Any, test: Any) -> tuple[Any, Any]:
 
 def fit_model(model: Bound, matrix: Any, labels: Ints, seed: int) -> Any:
     estimator = model.estimator(seed)
-    with channel.inside(model.name, channel.LONG):
+    with channel.inside(model.name, channel.patience_for(matrix)):
         try:
             estimator.fit(matrix, labels)
         except ValueError as error:
@@ -60,7 +60,7 @@ def fit_model(model: Bound, matrix: Any, labels: Ints, seed: int) -> Any:
 
 
 def predict(model: Bound, estimator: Any, matrix: Any) -> Ints:
-    with channel.inside(model.name, channel.LONG):
+    with channel.inside(model.name, channel.patience_for(matrix)):
         predicted = np.asarray(estimator.predict(matrix))
         if predicted.shape != matrix.shape[:1] or predicted.dtype.kind not in "iu":
             raise model.wrong_type(predicted, "one of the training labels for each document")

@@ -77,6 +77,11 @@ def _type_text(annotation: Any) -> str:
     return re.sub(r"\b(\w+\.)+", "", inspect.formatannotation(annotation))
 
 
+def option_literal(value: object) -> str:
+    """The value as a pipeline would give it."""
+    return literal(str(value) if isinstance(value, Path) else value)
+
+
 def read_docstring(plugin: Plugin) -> tuple[str, str, tuple[Option, ...]]:
     """The summary, the rest of the help, and the options."""
     known = parameters(plugin)
@@ -91,7 +96,7 @@ def read_docstring(plugin: Plugin) -> tuple[str, str, tuple[Option, ...]]:
             Option(
                 parameter.name,
                 _type_text(parameter.annotation),
-                None if parameter.default is parameter.empty else literal(parameter.default),
+                None if parameter.default is parameter.empty else option_literal(parameter.default),
                 " ".join(line[2].split()) if line else "",
                 tuple(map(literal, _choices(parameter.annotation))),
                 Path in _alternatives(parameter.annotation),

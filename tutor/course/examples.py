@@ -1,0 +1,101 @@
+"""Puts any plugin to work: the pipeline that it belongs in, and its worked example."""
+
+from msgspec import Struct
+
+from tutor.engine.manifest import STEP_KINDS, Entry, Manifest
+from tutor.engine.pipeline import check_step, phase
+from tutor.engine.records import Arm, Data, Experiment, Job
+from tutor.engine.syntax import Step, parse_call, parse_literal
+from tutor.errors import TutorError
+
+TEXTS, NUMBERS = "pros_cons", "adult"
+"""Short texts as people typed them, capitals and all; and a table of numbers."""
+SENTENCE = "The dogs were NOT chasing 2 cats."
+_COMPANY = {"a good dog": "pos", "the bad cat": "neg", "a bad bad ball": "neg"}
+# The pipeline without the step, and with it. Word lists expect lower case.
+_PLACES = {
+    "text step": ("count", "{} | count"),
+    "tokenizer": ("count", "{} | count"),
+    "word step": ("lowercase | count", "lowercase | {} | count"),
+    "vectorizer": ("lowercase | count", "lowercase | {}"),
+    "matrix step": ("lowercase | count", "lowercase | count | {}"),
+    "model": ("lowercase | count", "lowercase | count(binary=True, max_features=300) | {}"),
+}
+
+
+class Specimen(Struct, frozen=True):
+    """A plugin, with the options that someone asked for."""
+
+    entry: Entry
+    options: dict[str, object] = {}
+
+    @property
+    def sentence(self) -> str:
+        return self.entry.example or SENTENCE
+
+    @property
+    def dataset(self) -> str:
+        return NUMBERS if self.entry.shape == "columns" else TEXTS
+
+    def step(self, toy: bool = False) -> Step:
+        """The step for real data, or else with all of its example's options."""
+        entry = self.entry
+        required = [option.name for option in entry.options if option.default is None]
+        options = {
+            name: parse_literal(text)
+            for name, text in entry.example_options.items()
+            if toy or name in required
+        } | self.options
+        if missing := [name for name in required if name not in options]:
+            raise TutorError(
+                f"{entry.name} needs its option {missing[0]}. Give it, as in "
+                f"'{entry.name}({missing[0]}=...)', or register the plugin with "
+                f'example_options={{"{missing[0]}": ...}}.'
+            )
+        return Step(entry.name, options)
+
+    def baseline(self) -> str:
+        """The usual pipeline, which the step is measured against."""
+        return "numbers" if self.entry.shape == "columns" else _PLACES[phase(self.entry)][0]
+
+    def pipeline(self, toy: bool = False) -> str:
+        place = "{}" if self.entry.shape == "columns" else _PLACES[phase(self.entry)][1]
+        return place.format(self.step(toy))
+
+    def example(self) -> Job | None:
+        """The job whose answers are the worked example. A lesson pack has none."""
+        entry, sentence = self.entry, self.sentence
+        if entry.kind == "lessons":
+            return None
+        if entry.kind == "dataset":
+            return Job(Experiment(Data(entry.name)), ("preview",))
+        arms = (Arm(self.pipeline(toy=True), entry.name),)
+        if entry.kind == "technique":
+            return Job(Experiment(Data(texts=(sentence,)), arms), ("a.trace",))
+        if entry.kind == "model":
+            return Job(Experiment(Data(TEXTS, sample=1000), arms), ("splits",))
+        if entry.shape == "columns":
+            return Job(Experiment(Data(NUMBERS, sample=6), arms), ("a.matrix",))
+        data = Data(texts=(sentence, *_COMPANY), labels=("pos", *_COMPANY.values()))
+        return Job(Experiment(data, arms), ("a.matrix",))
+
+
+def step_name(text: str) -> str:
+    return text.partition("(")[0].strip()
+
+
+def names_step(text: str, manifest: Manifest) -> bool:
+    return any(entry.name == step_name(text) for entry in manifest.of_kind(*STEP_KINDS))
+
+
+def specimens(text: str, manifest: Manifest) -> list[Specimen]:
+    """The plugins of that name. A step may be written with options, as in a pipeline."""
+    if "(" not in text:
+        found = [entry for entry in manifest.entries if entry.name == text]
+        found.sort(key=lambda entry: entry.kind not in STEP_KINDS)
+        kinds = {entry.kind for entry in manifest.entries}
+        return [*map(Specimen, found or [manifest.find(text, "plugin", *kinds)])]
+    step = parse_call(text, "step", 'stem(algorithm="lancaster")')
+    specimen = Specimen(manifest.find(step.name, "step", *STEP_KINDS), step.options)
+    check_step(Step(step.name, specimen.step().options, step.arguments), manifest)
+    return [specimen]

@@ -1,0 +1,108 @@
+"""Plugins as lines of text, for the browser, the plain mode and the command alike."""
+
+from collections.abc import Sequence
+
+from tutor.course.catalogue import Catalogue
+from tutor.course.mini_lesson import has_mini_lesson
+from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option
+from tutor.engine.pipeline import PHASES, phase
+from tutor.engine.records import Job
+from tutor.ui.prose import MEASURE
+from tutor.ui.text import Line, Span, clip_line, pad, paragraph, shown, stacked
+
+ROLES = (*PHASES, "dataset", "lesson pack")
+
+
+def role(entry: Entry) -> str:
+    """One of `ROLES`: for a step, its place in a pipeline."""
+    if entry.kind in STEP_KINDS:
+        return phase(entry)
+    return "dataset" if entry.kind == "dataset" else "lesson pack"
+
+
+def in_order(entries: Sequence[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: (ROLES.index(role(entry)), entry.name))
+
+
+def origin(entry: Entry) -> str:
+    return f"{entry.origin} {entry.version}".strip()
+
+
+def summary(entry: Entry) -> str:
+    return entry.summary or (f"The lessons in {entry.folder}" if entry.folder else "")
+
+
+def rows(entries: Sequence[Entry], width: int) -> list[Line]:
+    """A line for each."""
+    names = min(24, max((len(entry.name) for entry in entries), default=0))
+    return [
+        clip_line(
+            [
+                Span(pad(shown(entry.name), max(names, len(entry.name))) + "  ", "code"),
+                Span(pad(role(entry), 12), "faint"),
+                Span(shown(summary(entry))),
+            ],
+            width,
+        )
+        for entry in entries
+    ]
+
+
+def listing_lines(manifest: Manifest, width: int) -> list[Line]:
+    """Every plugin, under where it comes from, and then every problem."""
+    blocks = []
+    for name in dict.fromkeys(map(origin, manifest.entries)):
+        own = in_order([entry for entry in manifest.entries if origin(entry) == name])
+        blocks.append(paragraph(f"From {name}", width, "strong") + rows(own, width))
+    return stacked(*blocks, problem_lines(manifest, width))
+
+
+def problem_lines(manifest: Manifest, width: int) -> list[Line]:
+    lead = [Span("! ", "problem")]
+    return [
+        line
+        for problem in manifest.problems
+        for line in paragraph(problem.message, width, "problem", lead)
+    ]
+
+
+def heading_lines(entry: Entry, width: int) -> list[Line]:
+    width = min(width, MEASURE)
+    return paragraph(summary(entry), width, "strong") + paragraph(
+        f"{entry.name}: a {role(entry)}, from {origin(entry)}", width, "faint"
+    )
+
+
+def example_heading(job: Job, width: int) -> list[Line]:
+    arms, data = job.experiment.arms, job.experiment.data
+    words = [arm.pipeline for arm in arms] + [f"on {data.name}"] * bool(data.name and arms)
+    return paragraph(", ".join(words) or data.name, width, "code", [Span("Example: ", "strong")])
+
+
+def help_lines(entry: Entry, width: int) -> list[Line]:
+    """The rest of its docstring, its options and any credit."""
+    width = min(width, MEASURE)
+    options = [line for option in entry.options for line in _option_lines(option, width)]
+    credit = [
+        line
+        for name, text in entry.credit.items()
+        for line in paragraph(text, width, lead=[Span(f"{name.title()}: ", "faint")])
+    ]
+    return stacked(
+        *(paragraph(" ".join(part.split()), width) for part in entry.help.split("\n\n")),
+        [[Span("Options", "strong")], *options] if options else [],
+        credit,
+    )
+
+
+def _option_lines(option: Option, width: int) -> list[Line]:
+    default = "(required)" if option.default is None else f"= {option.default}"
+    head = paragraph(f"{option.name}: {option.type} {default}", width, "code", [Span("  ")])
+    return head + paragraph(option.help, width, lead=[Span(" " * 6)])
+
+
+def lesson_name(entry: Entry, manifest: Manifest) -> str:
+    """What to ask `learn` for, to get the plugin's generated lesson; nothing if it has none."""
+    if not has_mini_lesson(entry):
+        return ""
+    return f"{entry.name}()" if Catalogue(manifest).named(entry.name) else entry.name
