@@ -74,13 +74,14 @@ def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -
         "features": ("Features", ""),
         "density": ("Cells that are not zero, %", ""),
     }[of]
+    series = tuple(_series(_runs(run, over, values, of), of))
     return Curve(
         axes.get(over, over.rpartition("__")[2]),
         y_label,
         tuple(_point_label(over, value) for value in values),
-        tuple(_series(_runs(run, over, values, of), of)),
+        series,
         baseline=0 if of == "gap" else None,
-        note=note,
+        note=note if any(any(each.spreads) for each in series) else "",
     )
 
 

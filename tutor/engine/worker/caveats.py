@@ -51,7 +51,8 @@ def _columns(arms: list[ArmRun]) -> Iterator[str]:
         if arm.evaluation.columns < FAR_FEWER * (whole := _width(arm))
     ]
     if parts:
-        yield f"Fitted on the training part, the models saw about {' and '.join(parts)} columns."
+        listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+        yield f"Fitted on the training part, the models saw about {listed} columns."
 
 
 def _width(arm: ArmRun) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from tutor.engine.worker.parallel import chunks, parallel_map
 from tutor.engine.worker.steps import Bound, keys
 from tutor.engine.worker.store import store
 from tutor.engine.worker.stream import Interner, Stream, build_stream, concatenate
+
+T = TypeVar("T")
 
 DOCUMENTS_PER_CHUNK = 250
 WORDS_PER_CHUNK = 2500
@@ -34,9 +37,17 @@ def chain_key(steps: Sequence[Bound], documents: Documents, fit: Ints) -> str:
     return digest(documents.key, keys(steps), is_fitted(steps) and rows_digest(fit))
 
 
+def shared(
+    what: object, steps: Sequence[Bound], documents: Documents, fit: Ints, make: Callable[[], T]
+) -> T:
+    """Remembers what was made from these steps, unless it holds for one split only."""
+    if is_fitted(steps) and len(fit) < len(documents):
+        return make()
+    return store.remember(digest(what, chain_key(steps, documents, fit)), make)
+
+
 def token_stream(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Stream:
     """All the documents after these techniques, of which fitted ones see only the rows `fit`."""
-    key = "stream-" + chain_key(steps, documents, fit)
 
     def make() -> Stream:
         if documents.parts and not is_fitted(steps):
@@ -51,22 +62,17 @@ def token_stream(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Str
             return stream.rename(_fitted_types(step, stream, fit, markers(earlier)))
         return stream.rename(map_types([step], stream.types, markers(earlier)))
 
-    if is_fitted(steps):
-        # One for each split would crowd out everything else.
-        return store.remember(key, make) if len(fit) == len(documents) else make()
     by_document = not steps or steps[-1].shape != "word"
-    if by_document and len(documents) >= LARGE and not documents.parts:
-        return store.persist(key, Stream, make)
-    return store.remember(key, make)
+    if by_document and len(documents) >= LARGE and not (documents.parts or is_fitted(steps)):
+        return store.persist(f"stream-{chain_key(steps, documents, fit)}", Stream, make)
+    return shared("stream", steps, documents, fit, make)
 
 
 def processed_texts(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Sequence[str]:
     """Each document as one string: after any tokenizer or word step, its tokens with spaces."""
     if len(text_steps(steps)) < len(steps):
         return [*map(" ".join, token_stream(steps, documents, fit).documents())]
-    return store.remember(
-        "texts-" + chain_key(steps, documents, fit), lambda: apply_text(steps, documents.texts)
-    )
+    return shared("texts", steps, documents, fit, lambda: apply_text(steps, documents.texts))
 
 
 def apply_text(steps: Sequence[Bound], texts: Sequence[str]) -> Sequence[str]:
@@ -84,7 +90,7 @@ def _tokenize(steps: Sequence[Bound], texts: Sequence[str]) -> Stream:
         cleaned = apply_text(steps, texts[part])
         if steps and steps[-1].shape == "tokenizer":
             return _encode(steps[-1], cleaned, interner)
-        return [*map(interner.text, cleaned)]
+        return interner.scanner.scan(cleaned)
 
     return build_stream(encode, _document_chunks(len(texts)), "Tokenising")
 

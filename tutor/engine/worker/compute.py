@@ -2,7 +2,6 @@
 
 import inspect
 import os
-import sys
 import time
 from importlib import import_module
 
@@ -12,10 +11,10 @@ from tutor.engine.inputs import check_probe
 from tutor.engine.protocol import Compute
 from tutor.engine.records import Answer, Result
 from tutor.engine.syntax import parse_probe
-from tutor.engine.worker import chain, channel
+from tutor.engine.worker import channel
 from tutor.engine.worker.caveats import caveats
+from tutor.engine.worker.head_start import head_start
 from tutor.engine.worker.origins import import_from
-from tutor.engine.worker.parallel import meanwhile, process_count
 from tutor.engine.worker.probe_index import probe_index
 from tutor.engine.worker.run import Run
 from tutor.engine.worker.store import store
@@ -27,7 +26,7 @@ def compute(request: Compute) -> Result:
     _adopt(request)
     run = Run(request.job.experiment, request.manifest)
     try:
-        _head_start(run)
+        head_start(run)
         answers = {text: ask(run, text) for text in request.job.probes}
         return Result(answers, caveats(run), time.perf_counter() - start)
     finally:
@@ -61,33 +60,3 @@ def _adopt(request: Compute) -> None:
     store.salt, store.trust_disk = request.manifest.digest, not request.fresh
     if request.fresh:
         store.memory.clear()
-
-
-def _head_start(run: Run) -> None:
-    """In a new worker, reads and tokenises the data in a child while scikit-learn loads."""
-    if "sklearn" in sys.modules or not run.experiment.data.name or process_count() == 1:
-        return
-    arms = [
-        arm
-        for arm in run.arms
-        if any(s.entry.kind == "vectorizer" for s in arm.points[0].recipe.steps)
-    ]
-    if not arms:
-        return
-
-    def tokenise() -> dict[str, tuple[object, int]]:
-        known = set(store.memory)
-        for arm in arms:
-            recipe, documents = arm.points[0].recipe, arm.documents
-            if recipe.vectorizer.shape != "columns":
-                chain.token_stream(chain.opening(recipe.techniques), documents, documents.rows)
-        return {key: entry for key, entry in store.memory.items() if key not in known}
-
-    with meanwhile(tokenise) as result:
-        channel.progress("Loading scikit-learn")
-        import_module("tutor.engine.worker.evaluation")
-        import_module("sklearn.model_selection")
-        for arm in arms:
-            arm.check()
-            arm.points[0].model.estimator(0)
-        store.memory.update(result())

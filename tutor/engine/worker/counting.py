@@ -18,14 +18,13 @@ from sklearn.feature_extraction.text import (
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import Normalizer
 
-from tutor.engine.digest import digest
 from tutor.engine.worker import chain, channel
 from tutor.engine.worker.documents import Documents, Ints
 from tutor.engine.worker.parallel import chunks, parallel_map
+from tutor.engine.worker.scanner import TOKEN_PATTERN
 from tutor.engine.worker.steps import Bound
-from tutor.engine.worker.store import store
-from tutor.engine.worker.stream import TOKEN_PATTERN, build_stream
-from tutor.engine.worker.terms import Terms, character_stream, count_terms, spread
+from tutor.engine.worker.stream import build_stream
+from tutor.engine.worker.terms import Terms, character_stream, count_terms, spread, word_terms
 
 MAX_NGRAM = 10
 MAX_BUCKETS = 2**24
@@ -91,19 +90,13 @@ def check_settings(counter: Any) -> None:
             raise
 
 
-def _key(counter: Any, steps: Sequence[Bound], documents: Documents, fit: Ints) -> str:
-    return digest(chain.chain_key(steps, documents, fit), counter.analyzer, counter.ngram_range)
-
-
 def all_terms(counter: Any, steps: Sequence[Bound], documents: Documents, fit: Ints) -> Terms:
     """The counts of every term in every document, before any is pruned."""
+    low, high = counter.ngram_range
+    if counter.analyzer == "word":
+        return word_terms(steps, documents, fit, low, high)
 
     def make() -> Terms:
-        low, high = counter.ngram_range
-        if counter.analyzer == "word":
-            stream = chain.token_stream(steps, documents, fit)
-            channel.progress("Counting")
-            return count_terms(stream, low, high)
         texts = chain.processed_texts(steps, documents, fit)
         channel.progress("Counting")
         if counter.analyzer == "char":
@@ -113,9 +106,7 @@ def all_terms(counter: Any, steps: Sequence[Bound], documents: Documents, fit: I
         words = _count_with(str.split, texts)
         return spread(words.counts, _count_with(counter.build_analyzer(), words.types))
 
-    if chain.is_fitted(steps) and len(fit) < len(documents):
-        return make()
-    return store.remember("terms-" + _key(counter, steps, documents, fit), make)
+    return chain.shared((counter.analyzer, low, high), steps, documents, fit, make)
 
 
 def _count_with(split: Any, texts: Sequence[str]) -> Terms:
@@ -170,10 +161,8 @@ def hashed_counts(counter: Any, steps: Sequence[Bound], documents: Documents, fi
         hashed.sum_duplicates()
         return hashed
 
-    if chain.is_fitted(steps):
-        return make()
-    settings = counter.n_features, counter.alternate_sign
-    return store.remember(digest(_key(counter, steps, documents, fit), settings), make)
+    settings = counter.analyzer, counter.ngram_range, counter.n_features, counter.alternate_sign
+    return chain.shared(settings, steps, documents, fit, make)
 
 
 def as_counted(counter: Any, counts: Any) -> Any:

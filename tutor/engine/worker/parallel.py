@@ -2,12 +2,15 @@
 
 import multiprocessing
 import os
+import pickle
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
+
+import numpy as np
 
 from tutor.engine.worker import channel
 from tutor.engine.worker.lifetime import die_with
@@ -67,7 +70,7 @@ def _forked(
                 following.value += 1
             if index >= len(items):
                 return
-            pipe.send((index, _outcome(function, items[index])))
+            _send(pipe, (index, _outcome(function, items[index])))
 
     results: dict[int, R] = {}
     with _children(work, workers, allowance=1) as pipes:
@@ -84,7 +87,7 @@ def meanwhile(function: Callable[[], R]) -> Iterator[Callable[[], R]]:
     """Runs `function` in a child during the block, and gives a way to wait for its result."""
 
     def work(pipe: Connection) -> None:
-        pipe.send(_outcome(function))
+        _send(pipe, _outcome(function))
 
     def result() -> R:
         outcome: R | Exception = next(_received(pipes))
@@ -115,7 +118,7 @@ def _children(
     pipes: dict[Connection, int] = {}
     try:
         for _ in range(count):
-            ours, theirs = _fork.Pipe(duplex=False)
+            ours, theirs = _fork.Pipe()
             if (child := os.fork()) == 0:
                 global _allowance
                 _allowance, status = allowance, 1
@@ -135,12 +138,33 @@ def _children(
             pipe.close()
 
 
+def _send(pipe: Connection, value: object) -> None:
+    """As `pipe.send`, but arrays go straight from their memory into the pipe."""
+    buffers: list[pickle.PickleBuffer] = []
+    body = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    parts = [memoryview(body), *(buffer.raw() for buffer in buffers)]
+    pipe.send([len(part) for part in parts])
+    for part in parts:
+        while len(part):
+            part = part[os.write(pipe.fileno(), part) :]
+
+
+def _receive(pipe: Connection) -> Any:
+    parts = [np.empty(size, dtype=np.uint8).data for size in pipe.recv()]
+    for part in parts:
+        while len(part):
+            if not (count := os.readv(pipe.fileno(), [part])):
+                raise EOFError
+            part = part[count:]
+    return pickle.loads(parts[0], buffers=parts[1:])
+
+
 def _received(pipes: dict[Connection, int]) -> Iterator[Any]:
     while pipes:
         for pipe in wait(list(pipes)):
             assert isinstance(pipe, Connection)
             try:
-                yield pipe.recv()
+                yield _receive(pipe)
             except EOFError:
                 status = os.waitstatus_to_exitcode(os.waitpid(pipes.pop(pipe), 0)[1])
                 pipe.close()

@@ -1,10 +1,10 @@
 """A tokenised corpus: integer ids, document offsets and a table of word types."""
 
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -12,11 +12,7 @@ import numpy as np
 
 from tutor.engine.worker.documents import Ints
 from tutor.engine.worker.parallel import parallel_map
-
-TOKEN_PATTERN = re.compile(r"(?u)\b\w\w+\b")
-
-# Every ASCII character that cannot be part of a word becomes a space.
-_SEPARATE = bytes(b if b > 127 or re.match(r"\w", chr(b)) else 32 for b in range(256))
+from tutor.engine.worker.scanner import Scanner
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,6 @@ class Interner(dict[Any, bytes]):
 
     def __init__(self) -> None:
         self.types: list[str] = []
-        self._pieces = _Pieces(self)
 
     def __missing__(self, token: object) -> bytes:
         if not isinstance(token, str):
@@ -88,22 +83,9 @@ class Interner(dict[Any, bytes]):
     def tokens(self, tokens: Iterable[str]) -> bytes:
         return b"".join(map(self.__getitem__, tokens))
 
-    def text(self, text: str) -> bytes:
-        """The ids of scikit-learn's tokens, with the pattern run once per distinct piece."""
-        return b"".join(map(self._pieces.__getitem__, text.encode().translate(_SEPARATE).split()))
-
-
-class _Pieces(dict[bytes, bytes]):
-    def __init__(self, interner: Interner) -> None:
-        self._interner = interner
-
-    def __missing__(self, piece: bytes) -> bytes:
-        if piece.isascii():
-            code = self._interner[piece.decode()] if len(piece) > 1 else b""
-        else:
-            code = self._interner.tokens(TOKEN_PATTERN.findall(piece.decode()))
-        self[piece] = code
-        return code
+    @cached_property
+    def scanner(self) -> Scanner:
+        return Scanner(self.__getitem__)
 
 
 def build_stream(
@@ -119,6 +101,7 @@ def build_stream(
         return os.getpid(), interner.types[known:], b"".join(encoded), lengths
 
     results = parallel_map(work, parts, stage)
+    vars(interner).pop("scanner", None)  # It refers back to the interner, so both would linger.
     offsets = _offsets([length for *_, lengths in results for length in lengths])
     # Each child went on numbering from this process's table, in its own way.
     table = {word: index for index, word in enumerate(interner.types)}
@@ -130,6 +113,6 @@ def build_stream(
     ids, start = np.empty(offsets[-1], dtype=np.int32), 0
     for process, _, encoded, _ in results:
         local = np.frombuffer(encoded, dtype=np.int32)
-        ids[start : start + len(local)] = joined[process][local]
+        ids[start : start + len(local)] = joined[process].take(local)
         start += len(local)
     return Stream(list(table), ids, offsets)

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from tutor.engine.worker.documents import Ints
+from tutor.engine.worker import chain, channel
+from tutor.engine.worker.documents import Documents, Ints
+from tutor.engine.worker.steps import Bound
 from tutor.engine.worker.stream import Stream, renumbering
 from tutor.errors import TutorError
 
@@ -34,6 +36,17 @@ class Terms:
             for position in range(1, grams.shape[1]):
                 names += tails[grams[:, position]]
         return list(names.tolist())
+
+
+def word_terms(
+    steps: Sequence[Bound], documents: Documents, fit: Ints, low: int = 1, high: int = 1
+) -> Terms:
+    def make() -> Terms:
+        stream = chain.token_stream(steps, documents, fit)
+        channel.progress("Counting")
+        return count_terms(stream, low, high)
+
+    return chain.shared(("word", low, high), steps, documents, fit, make)
 
 
 def count_terms(stream: Stream, low: int = 1, high: int = 1, joiner: str = " ") -> Terms:

@@ -15,8 +15,8 @@ from tutor.engine.worker.program.page import NotExportableError
 from tutor.engine.worker.program.quoting import Quoter
 from tutor.engine.worker.recipe import Point, Recipe
 from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.scanner import TOKEN_PATTERN
 from tutor.engine.worker.steps import Bound
-from tutor.engine.worker.stream import TOKEN_PATTERN
 from tutor.errors import TutorError
 
 _INDENT = "    "

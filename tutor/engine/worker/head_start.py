@@ -1,0 +1,61 @@
+"""A new worker spends over a second loading scikit-learn. A child uses that time on the data."""
+
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+from tutor.engine.worker import chain, channel
+from tutor.engine.worker.parallel import meanwhile, process_count
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.engine.worker.store import store
+from tutor.errors import TutorError
+
+
+def head_start(run: Run) -> None:
+    if "sklearn" in sys.modules or not run.experiment.data.name or process_count() == 1:
+        return
+    arms = [
+        arm
+        for arm in run.arms
+        if any(step.entry.kind == "vectorizer" for step in arm.points[0].recipe.steps)
+    ]
+    if not arms:
+        return
+    with meanwhile(lambda: _prepare(arms)) as prepared:
+        channel.progress("Loading scikit-learn")
+        import_module("tutor.engine.worker.evaluation")
+        import_module("sklearn.model_selection")
+        for arm in arms:
+            arm.check()
+            arm.points[0].model.estimator(0)
+        store.memory.update(prepared())
+
+
+class _SlowImportError(BaseException):
+    """Not an `Exception`, so that no plugin takes it for a missing library and carries on."""
+
+
+class _RefuseSlowImports:
+    def find_spec(self, name: str, *_: object) -> None:
+        if name in ("sklearn", "nltk"):
+            raise _SlowImportError
+
+
+def _prepare(arms: list[ArmRun]) -> dict[str, tuple[object, int]]:
+    """Does what needs neither scikit-learn nor NLTK, and returns what the store gained."""
+    known = set(store.memory)
+    sys.meta_path.insert(0, _RefuseSlowImports())  # type: ignore[arg-type]
+    for arm in arms:
+        recipe, documents = arm.points[0].recipe, arm.documents
+        steps, vectorizer = recipe.techniques, recipe.vectorizer
+        by_word = vectorizer.option("analyzer") in ("word", None)
+        if vectorizer.shape == "columns" or not by_word:
+            continue
+        # Whatever fails here is left for the parent, to do or to report.
+        with suppress(TutorError):
+            chain.token_stream(steps, documents, documents.rows)
+            if vectorizer.option("ngram_range") == (1, 1):
+                from tutor.engine.worker.terms import word_terms
+
+                word_terms(steps, documents, documents.rows)
+    return {key: entry for key, entry in store.memory.items() if key not in known}
