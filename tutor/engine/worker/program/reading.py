@@ -141,10 +141,10 @@ def _fields(rows: list[Any], documents: Documents) -> list[tuple[str, str]] | No
 
 
 def _field(rows: list[Any], values: Sequence[str]) -> str:
-    for (code, convert), name in product(_CELLS.items(), list(rows[0])):
+    for (code, convert), name in product(_CELLS.items(), rows[0]):
         try:
             if all(convert(row[name]) == value for row, value in zip(rows, values, strict=True)):
-                return code.format(f"row[{literal(name)}]")
+                return str(code.format(f"row[{literal(name)}]"))
         except (AttributeError, KeyError, TypeError):
             continue
     return ""
