@@ -4,11 +4,10 @@ import csv
 import json
 import lzma
 import random
-import re
-import zipfile
-from xml.sax.saxutils import escape
 
 from measure import TUTOR, measure, new_home
+
+from support.workbooks import write_workbook
 
 FORMATS = ("csv", "tsv", "json", "jsonl", "jsonl.xz", "xlsx", "folder")
 
@@ -51,7 +50,7 @@ def converted(source, form):
     elif form == "jsonl.xz":
         path.write_bytes(lzma.compress(json_lines(rows).encode(), preset=1))
     elif form == "xlsx":
-        _workbook(path, [list(rows[0]), *(row.values() for row in rows)])
+        write_workbook(path, data=[list(rows[0]), *(list(row.values()) for row in rows)])
     elif form == "folder":
         for number, row in enumerate(rows):
             (path / row["label"]).mkdir(parents=True, exist_ok=True)
@@ -59,26 +58,3 @@ def converted(source, form):
     else:
         path.write_text(json.dumps(rows) if form == "json" else json_lines(rows))
     return path
-
-
-def _workbook(path, rows):
-    def cell(text):
-        return f'<c t="inlineStr"><is><t>{escape(re.sub(r"[^ -~]", " ", text))}</t></is></c>'
-
-    sheet = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
-    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-
-    def link(kind, target):
-        relation = f'<Relationship Id="r1" Type="{schema}/{kind}" Target="{target}"/>'
-        return f"<Relationships>{relation}</Relationships>"
-
-    parts = {
-        "_rels/.rels": link("officeDocument", "xl/workbook.xml"),
-        "xl/_rels/workbook.xml.rels": link("worksheet", "worksheets/sheet1.xml"),
-        "xl/workbook.xml": f'<workbook xmlns:r="{schema}"><sheets>'
-        '<sheet name="data" sheetId="1" r:id="r1"/></sheets></workbook>',
-        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{sheet}</sheetData></worksheet>",
-    }
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in parts.items():
-            archive.writestr(name, content)

@@ -12,6 +12,7 @@ sys.path.insert(1, str(Path(__file__).parents[1]))
 
 import experiments
 import learning
+import waiting
 
 SECTIONS = {
     section.__name__: section
@@ -21,6 +22,9 @@ SECTIONS = {
         experiments.bound,
         experiments.sizes,
         experiments.formats,
+        waiting.commands,
+        waiting.reveals,
+        waiting.slowest,
         learning.learning,
     )
 }

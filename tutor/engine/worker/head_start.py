@@ -44,7 +44,7 @@ class _RefuseSlowImports:
 def _prepare(arms: list[ArmRun]) -> dict[str, tuple[object, int]]:
     """Does what needs neither scikit-learn nor NLTK, and returns what the store gained."""
     known = set(store.memory)
-    sys.meta_path.insert(0, _RefuseSlowImports())  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _RefuseSlowImports())
     for arm in arms:
         recipe, documents = arm.points[0].recipe, arm.documents
         steps, vectorizer = recipe.techniques, recipe.vectorizer

@@ -72,7 +72,7 @@ class Scanner(dict[bytes, bytes]):
         tails[long] = windows[starts[long] + 8] & _MASKS.take(lengths[long] - 8, mode="clip")
         slots = ((heads + tails * _MIXER) * _MIXER >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         seen = self._slots.take(slots, axis=0)
-        ids = seen[:, 2].astype(np.int32)
+        ids: Ints = seen[:, 2].astype(np.int32)
         missed = np.flatnonzero(
             (seen[:, 0] != heads) | (seen[:, 1] != tails) | (lengths > _LONGEST)
         )

@@ -1,0 +1,67 @@
+"""The course as a whole: its size, and that no way of guessing does well."""
+
+from collections import Counter
+
+import pytest
+
+from support.lessons import play
+from tutor.course.course import Course
+from tutor.course.journal import Journal
+from tutor.course.kinds import Features, Judge, Larger, Score
+from tutor.engine.syntax import parse_pipeline
+
+pytestmark = pytest.mark.slow
+POSITIONS = {
+    Features: ("more", "fewer", "same"),
+    Score: ("a", "b", "too_close"),
+    Larger: ("first", "second", "equal"),
+}
+
+
+@pytest.fixture(scope="module")
+def played(engine):
+    """For each lesson, its computed questions with their reveals."""
+    course, lessons = Course(engine, Journal()), {}
+    for listing in course.listings():
+        with course.open(listing.id) as session:
+            reveals, _ = play(session)
+            lessons[listing.id] = [
+                (question, reveals[question.id])
+                for question in session.lesson.questions
+                if question.id in reveals and not isinstance(question.kind, Judge)
+            ]
+    return lessons
+
+
+def outcomes(played, kind):
+    return [each for lesson in played.values() for each in lesson if type(each[0].kind) is kind]
+
+
+def test_sixteen_lessons_hold_ninety_computed_predictions(played):
+    print(sum(map(len, played.values())), "computed predictions")
+    assert len(played) == 16
+    assert min(map(len, played.values())) >= 4
+    assert sum(map(len, played.values())) >= 90
+
+
+@pytest.mark.parametrize("kind", POSITIONS)
+def test_no_answer_is_a_safe_guess(played, kind):
+    counts = Counter(reveal.outcome for _, reveal in outcomes(played, kind))
+    print(kind.__name__, dict(counts))
+    assert set(counts) <= set(POSITIONS[kind])
+    assert max(counts.values()) < 0.55 * counts.total()
+
+
+def fanciness(arm):
+    steps = parse_pipeline(arm.pipeline)
+    plain = any(step.name == "count" for step in steps)
+    return len(steps), not plain, sum(len(step.options) for step in steps) + len(arm.changes)
+
+
+def test_backing_the_fancier_method_is_no_safe_guess(played):
+    right = []
+    for _, reveal in outcomes(played, Score):
+        a, b = map(fanciness, reveal.experiment.arms[:2])
+        right.append(reveal.outcome == ("a" if a > b else "b"))
+    print(f"The fancier arm wins {sum(right)} of {len(right)}")
+    assert sum(right) < 0.55 * len(right)

@@ -1,0 +1,46 @@
+"""Installed outside the checkout, in each way that users do, the tutor plays lesson 5."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import ROOT
+from support.play import plain_script
+
+pytestmark = pytest.mark.slow
+UV = Path(sys.executable).with_name("uv")
+
+
+def run(*command, **options):
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sources")
+    run("git", "clone", "--quiet", ROOT, folder / "clone")
+    run(sys.executable, "-m", "build", "--outdir", folder, folder / "clone")
+    return {"wheel": next(folder.glob("*.whl")), "git": f"git+{(folder / 'clone').as_uri()}"}
+
+
+def test_the_wheel_is_under_25_mb(sources):
+    assert sources["wheel"].stat().st_size < 25e6
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("installer", ["pip", "uv"])
+def test_an_install_plays_lesson_5(engine, sources, tmp_path, monkeypatch, installer, source):
+    script, python = plain_script(engine, "5"), tmp_path / "env/bin/python"
+    run(sys.executable, "-m", "venv", tmp_path / "env")
+    if installer == "pip":
+        run(python, "-m", "pip", "install", "--quiet", sources[source])
+    else:
+        run(UV, "pip", "install", "--quiet", "--python", python, sources[source])
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    printed = run(python.with_name("text-tutor"), "learn", "5", input=script, cwd=tmp_path)
+    assert "20,560" in printed
+    assert "Finished:" in printed
