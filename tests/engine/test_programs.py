@@ -202,14 +202,12 @@ def uses_of(entry):
 def arms_for(entry, use):
     """Ways to run a step, of which the first that the engine accepts without a warning is used."""
     numeric = {"data": {"name": "adult", "sample": 300}}
+    if entry.shape == "columns":
+        return [Arm(f"{use} | gaussian_nb", changes=numeric)]
     return {
         "model": [Arm(f"tfidf(min_df=3) | {use}"), Arm(f"bins | {use}", changes=numeric)],
         "matrix step": [Arm(f"count | {use}")],
-        "vectorizer": [
-            Arm(f"{use} | naive_bayes"),
-            Arm(f"{use} | gaussian_nb", changes=numeric),
-            Arm(f"{use} | logreg"),
-        ],
+        "vectorizer": [Arm(f"{use} | {model}") for model in ("naive_bayes", "svm", "logreg")],
     }.get(phase(entry), [Arm(f"{use} | count | naive_bayes")])
 
 
@@ -222,9 +220,10 @@ def accepted(engine, arm):
 
 
 @pytest.mark.slow
-def test_every_built_in_step_and_model(engine, tmp_path):
+@pytest.mark.parametrize("kind", STEP_KINDS)
+def test_every_built_in_step_and_model(engine, tmp_path, kind):
     arms = []
-    for entry in engine.manifest().of_kind(*STEP_KINDS):
+    for entry in engine.manifest().of_kind(kind):
         for use in uses_of(entry):
             found = [*islice((a for a in arms_for(entry, use) if accepted(engine, a)), 1)]
             # Only an option that needs another one beside it may go untried.
