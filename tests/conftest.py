@@ -23,6 +23,7 @@ def _private_folders(tmp_path_factory):
             patch.delenv(name)
         for name in ("CACHE", "CONFIG", "DATA"):
             patch.setenv(f"XDG_{name}_HOME", str(tmp_path_factory.mktemp(name.lower())))
+        patch.setenv("TEXT_TUTOR_QUEUE", str(tmp_path_factory.mktemp("queue")))
         patch.setenv("LC_ALL", "C.UTF-8")
         patch.setenv("TERM", "xterm-256color")
         patch.delenv("NO_COLOR", raising=False)

@@ -9,6 +9,7 @@ import sys
 import tomllib
 from functools import cache
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 import platformdirs
@@ -16,18 +17,28 @@ import platformdirs
 from tutor.errors import TutorError, UnknownNameError
 
 APP = "text-tutor"
+_Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
+_Count = Annotated[int, msgspec.Meta(ge=0)]
 
 
 class Settings(msgspec.Struct, frozen=True):
     site: str = ""
     """The teacher's folder: datasets, lessons, a playlist and a shared cache."""
-    cache_mb: float = 200
+    cache_mb: _Amount = 200
     """The size cap of the personal cache."""
-    processes: int = 4
+    processes: _Count = 4
     """The most processes that one job computes in."""
-    idle_seconds: float = 60
+    memory_mb: _Amount = 0
+    """The most memory that one job may use; 0 goes by the machine's size."""
+    turns: _Count = 0
+    """How many jobs run at once on the whole machine; 0 goes by its cores and memory."""
+    queue: str = ""
+    """A local folder that everyone can write to, in which the turns are agreed."""
+    wait_seconds: _Amount = 120
+    """How long the first in the queue waits for a turn before going ahead without one."""
+    idle_seconds: _Amount = 60
     """How long a worker with nothing to do stays alive."""
-    patience_seconds: float = 60
+    patience_seconds: _Amount = 60
     """How long a plugin may go without any progress before it counts as hung."""
 
 
@@ -79,4 +90,11 @@ def cache_dir() -> Path:
 
 def site_dir() -> Path | None:
     site = settings().site
-    return Path(site).expanduser() if site else None
+    # Lessons name their data by paths under it, and so it must be spelt alike for everyone.
+    return Path(os.path.realpath(os.path.expanduser(site))) if site else None  # noqa: PTH111
+
+
+def shared_cache_dir() -> Path | None:
+    """What `text-tutor warm` has computed for everyone."""
+    site = site_dir()
+    return site / "cache" if site else None

@@ -58,7 +58,7 @@ def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
-def _command_first(arguments: list[str]) -> list[str]:
+def command_first(arguments: list[str]) -> list[str]:
     """Allow `--plugin FILE` before the command, and make `learn` the default."""
     leading: list[str] = []
     while arguments and arguments[0].partition("=")[0] == "--plugin":
@@ -74,7 +74,7 @@ def _command_first(arguments: list[str]) -> list[str]:
 
 
 def _run(args: argparse.Namespace) -> int:
-    """Runs the command. A fault in a plugin given with --plugin is told, even if it was not used."""
+    """Runs the command, and tells of a fault in any --plugin, even one that was not used."""
     try:
         status: int = import_module(f"{__name__}.{args.command}").run(args)
     except TutorError as error:
@@ -97,7 +97,7 @@ def _warn_of_plugins(plugins: Sequence[Path], told: str = "") -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        arguments = _command_first(list(sys.argv[1:] if argv is None else argv))
+        arguments = command_first(list(sys.argv[1:] if argv is None else argv))
         args = build_parser(arguments[:1]).parse_args(arguments)
         if args.version:
             from importlib.metadata import version

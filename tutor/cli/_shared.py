@@ -101,6 +101,10 @@ def output_width() -> int:
     return min(shutil.get_terminal_size().columns, 160)
 
 
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:,.{0 if size >= 1e7 else 1}f} MB"
+
+
 def print_json(value: object) -> None:
     import json
 

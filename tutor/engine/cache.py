@@ -2,25 +2,36 @@
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tutor.settings import cache_dir, settings, site_dir
+from tutor.settings import cache_dir, settings, shared_cache_dir
 
 
 class Cache:
     """Writes to one folder, and also reads from others. The least recently used entries go."""
 
-    def __init__(self, folder: Path, read_also: Sequence[Path] = (), limit: float | None = None):
-        self.folder, self.read_also, self.limit = folder, read_also, limit
+    def __init__(
+        self,
+        folder: Path,
+        read_also: Sequence[Path] = (),
+        limit: float | None = None,
+        public: bool = False,
+    ) -> None:
+        """Everyone can read what a `public` cache writes, whatever the umask."""
+        self.folder, self.read_also, self.limit, self.public = folder, read_also, limit, public
 
     @classmethod
     def personal(cls) -> "Cache":
-        site = site_dir()
-        return cls(cache_dir(), [site / "cache"] if site else [], settings().cache_mb * 1e6)
+        shared = shared_cache_dir()
+        return cls(cache_dir(), [shared] if shared else [], settings().cache_mb * 1e6)
 
     def get(self, key: str) -> memoryview | None:
+        return next(self.copies(key), None)
+
+    def copies(self, key: str) -> Iterator[memoryview]:
+        """What each folder holds undamaged under the key."""
         for folder in (self.folder, *self.read_also):
             try:
                 stored = memoryview((folder / key).read_bytes())
@@ -30,8 +41,7 @@ class Cache:
                 if folder == self.folder:
                     with suppress(OSError):
                         os.utime(folder / key)
-                return stored[:-4]
-        return None
+                yield stored[:-4]
 
     def put(self, key: str, *parts: bytes | memoryview) -> bool:
         """Says whether the entry was kept."""
@@ -42,6 +52,8 @@ class Cache:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with scratch.open("wb") as file:
+                if self.public:
+                    os.fchmod(file.fileno(), 0o644)
                 file.writelines([*parts, _checksum(parts)])
             scratch.replace(self.folder / key)
         except OSError:
@@ -61,6 +73,9 @@ class Cache:
                     if entry.is_file():
                         found.append((entry.stat().st_mtime, entry.stat().st_size, entry.path))
         return sorted(found)
+
+    def size(self) -> int:
+        return sum(size for _, size, _ in self.entries())
 
     def trim(self, limit: float) -> None:
         entries = self.entries()

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
@@ -13,16 +14,24 @@ from msgspec.structs import replace
 
 from tutor.engine.cache import Cache
 from tutor.engine.discovery import is_current, load_manifest
-from tutor.engine.inputs import job_files, job_inputs, job_key
+from tutor.engine.inputs import is_tiny, job_files, job_inputs, job_key
 from tutor.engine.manifest import Manifest
 from tutor.engine.protocol import Compute, Computed
 from tutor.engine.records import Job, Progress, Result
+from tutor.engine.turns import Turn, should_give_way
 from tutor.settings import settings
 
 if TYPE_CHECKING:
     from tutor.engine.process import WorkerProcess
 
 OnProgress = Callable[[Progress], None]
+
+
+def stored_result(key: str, cache: Cache) -> Result | None:
+    for stored in cache.copies(key):
+        with suppress(msgspec.DecodeError):
+            return replace(msgspec.json.decode(stored, type=Result), cached=True)
+    return None
 
 
 class Task:
@@ -39,7 +48,7 @@ class Task:
 
     def hurry(self) -> None:
         """Moves the task to the front of the queue."""
-        self.urgency = self._engine.next_urgency()
+        self._engine.hurry(self)
 
     def cancel(self) -> None:
         self.future.cancel()
@@ -71,6 +80,7 @@ class Engine:
         self._dispatcher: threading.Thread | None = None
         self._worker: WorkerProcess | None = None
         self._worker_knows: dict[str, str] = {}
+        self._turn = Turn()
         self._urgency = 1
         self._closed = False
 
@@ -107,9 +117,8 @@ class Engine:
             if self._dispatcher is None:
                 self._dispatcher = threading.Thread(target=self._dispatch, daemon=True)
                 self._dispatcher.start()
-            elif self._running is not None and not background:
-                # A cached result need not wait for the job that is running.
-                threading.Thread(target=self._try_cache, args=[task], daemon=True).start()
+            if not background:
+                self._overtake(task)
             self._changed.notify()
         return task
 
@@ -118,9 +127,13 @@ class Engine:
     ) -> Result:
         return self.submit(job, on_progress, fresh=fresh).future.result()
 
-    def next_urgency(self) -> int:
-        self._urgency += 1
-        return self._urgency
+    def hurry(self, task: Task) -> None:
+        with self._changed:
+            self._urgency += 1
+            was_background, task.urgency = not task.urgency, self._urgency
+            if was_background:
+                self._overtake(task)
+                self._changed.notify()
 
     def close(self) -> None:
         with self._changed:
@@ -140,30 +153,69 @@ class Engine:
 
     def _dispatch(self) -> None:
         while task := self._next_task():
+            outcome: Result | Exception | None
             try:
-                manifest = self.manifest()
-                key = job_key(task.job, manifest)
-                outcome: Result | Exception
-                outcome = self._cached(task, key) or self._compute(task, key, manifest)
+                outcome = self._attempt(task)
             except Exception as error:
                 outcome = error
             with self._changed:
                 self._running = None
+                if outcome is None and not task.future.done():
+                    self._queue.insert(0, task)
+                if not self._queue:
+                    self._turn.leave()
             if task.future.cancelled() and task.progress:
                 self._stop_worker()
-            task.settle(outcome)
+            if outcome is not None:
+                task.settle(outcome)
         self._stop_worker()
+        self._turn.leave()
 
     def _next_task(self) -> Task | None:
+        idle_until = time.monotonic() + settings().idle_seconds if self._worker else 0
         with self._changed:
             while not (self._queue or self._closed):
-                if not self._changed.wait(settings().idle_seconds if self._worker else None):
+                self._turn.leave()
+                pause = min(1, idle_until - time.monotonic()) if self._worker else None
+                woken = self._changed.wait(pause)
+                if not woken and (time.monotonic() >= idle_until or should_give_way()):
                     self._stop_worker()
             if self._closed:
                 return None
             self._running = max(self._queue, key=lambda task: task.urgency)
             self._queue.remove(self._running)
             return self._running
+
+    def _attempt(self, task: Task) -> Result | None:
+        """None after a wait, since by then the caches and the most urgent task may be others."""
+        manifest = self.manifest()
+        key = job_key(task.job, manifest)
+        if result := self._cached(task, key):
+            return result
+        self._stop_unfit_worker(task.job, manifest)
+        if not (self._worker and is_tiny(task.job, manifest)) and self._waited(task, key):
+            return None
+        return self._compute(task, key, manifest)
+
+    def _waited(self, task: Task, key: str) -> bool:
+        """Asks for a turn. If none is free, waits until one is, or there is other work to do."""
+        if not (ahead := self._turn.ask(urgent=task.urgency > 0)):
+            return False
+        self._stop_worker()
+        while ahead and not self._cached(task, key):
+            if (waiting := Progress(f"Waiting for a turn: {ahead} ahead")) != task.progress:
+                task.report(waiting)
+            with self._changed:
+                if task.future.done() or any(t.urgency > task.urgency for t in self._queue):
+                    break
+                self._changed.wait(min(0.05 * ahead, 0.5))
+            ahead = self._turn.ask(urgent=task.urgency > 0)
+        return True
+
+    def _overtake(self, task: Task) -> None:
+        """A cached result need not wait for the job that is running."""
+        if self._running not in (None, task):
+            threading.Thread(target=self._try_cache, args=[task], daemon=True).start()
 
     def _try_cache(self, task: Task) -> None:
         # What is wrong with a job is reported when its turn comes.
@@ -172,12 +224,13 @@ class Engine:
                 task.settle(result)
 
     def _cached(self, task: Task, key: str) -> Result | None:
-        if task.fresh or (stored := self.cache.get(key)) is None:
-            return None
-        return replace(msgspec.json.decode(stored, type=Result), cached=True)
+        return None if task.fresh else stored_result(key, self.cache)
 
     def _compute(self, task: Task, key: str, manifest: Manifest) -> Result:
-        worker = self._worker_for(task.job, manifest)
+        from tutor.engine.process import WorkerProcess
+
+        worker = self._worker = self._worker or WorkerProcess()
+        self._worker_knows |= _needs(task.job, manifest)
         task.report(Progress("Starting"))
         if task.future.cancelled():
             worker.kill()
@@ -193,20 +246,21 @@ class Engine:
             self.cache.put(key, msgspec.json.encode(result))
         return result
 
-    def _worker_for(self, job: Job, manifest: Manifest) -> "WorkerProcess":
-        """A worker that holds no older copy of any code or file that the job uses."""
-        from tutor.engine.process import WorkerProcess
-
-        needs = {entry.source: entry.digest for entry in manifest.entries}
-        needs |= job_files(job, manifest) | {"": manifest.digest}
-        stale = any(self._worker_knows.get(name, new) != new for name, new in needs.items())
-        if stale or (self._worker and not self._worker.alive):
-            self._stop_worker()
-        self._worker = self._worker or WorkerProcess()
-        self._worker_knows |= needs
-        return self._worker
+    def _stop_unfit_worker(self, job: Job, manifest: Manifest) -> None:
+        """A worker must hold no older copy of any code or file that the job uses."""
+        if worker := self._worker:
+            needs = _needs(job, manifest).items()
+            stale = any(self._worker_knows.get(name, new) != new for name, new in needs)
+            if stale or not worker.alive or worker.bloated:
+                self._stop_worker()
 
     def _stop_worker(self) -> None:
         worker, self._worker, self._worker_knows = self._worker, None, {}
         if worker:
             worker.close()
+
+
+def _needs(job: Job, manifest: Manifest) -> dict[str, str]:
+    """The digest of each piece of code and each file that a worker would keep after the job."""
+    plugins = {entry.source: entry.digest for entry in manifest.entries}
+    return plugins | job_files(job, manifest) | {"": manifest.digest}

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
+from stat import S_ISDIR
 
 import msgspec
 
@@ -21,7 +22,9 @@ def stamp(path: Path) -> tuple[int, ...]:
         status = path.stat()
     except OSError:
         return ()
-    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    # A hard-linked file's ctime changes whenever an installer links it into another environment.
+    linked = status.st_nlink > 1 and not S_ISDIR(status.st_mode)
+    return status.st_mtime_ns, status.st_ino if linked else status.st_ctime_ns, status.st_size
 
 
 def walk(path: Path) -> Iterator[Path]:

@@ -16,6 +16,7 @@ from tutor.engine.syntax import Probe, Step, parse_literal, parse_probe
 from tutor.errors import TutorError, UnknownNameError
 
 MAX_ARMS = 26
+TINY_CHARACTERS = 20_000
 
 
 class Inputs(Struct, frozen=True):
@@ -72,7 +73,8 @@ def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Mani
 def option_files(step: Step, entry: Entry) -> dict[str, str]:
     """The digest of each file that the step's options name, however they are annotated."""
     files = {}
-    for option in entry.options:
+    # One of a few listed words is no file's name, whatever lies in the working folder.
+    for option in (option for option in entry.options if not option.choices):
         given = option.name in step.options
         value = step.options[option.name] if given else _default(option)
         for each in value if isinstance(value, tuple) else [value]:
@@ -111,3 +113,10 @@ def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
             step, manifest.find(step.name, "step", *STEP_KINDS)
         ).items()
     }
+
+
+def is_tiny(job: Job, manifest: Manifest) -> bool:
+    """Whether all the job's data is a few texts that are written out in it."""
+    data = job_inputs(job, manifest).data
+    size = sum(len(text) for each in data for text in each.texts)
+    return size <= TINY_CHARACTERS and not any(each.name for each in data)

@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import msgspec
 
+from tutor.engine import memory
 from tutor.engine.protocol import Computed, Described, Failed, Inside, Note, Reply, Request
 from tutor.engine.records import Progress
 from tutor.errors import TutorError, WorkerDiedError
@@ -18,6 +19,7 @@ from tutor.settings import settings
 
 # The worker spreads its work over processes, so each of them keeps to one thread.
 _THREADS = ("OMP", "OPENBLAS", "MKL")
+_WEIGHING_SECONDS = 0.2
 _decode = msgspec.json.Decoder(Reply).decode
 
 
@@ -51,6 +53,11 @@ class WorkerProcess:
     def alive(self) -> bool:
         return self._process.poll() is None
 
+    @property
+    def bloated(self) -> bool:
+        """Whether what it remembers would leave the next job too little of its memory."""
+        return memory.uses_more_than(self._process.pid, memory.job_cap() // 2)
+
     def ask(
         self, request: Request, on_progress: Callable[[Progress], None] = lambda _: None
     ) -> tuple[Described | Computed, list[str]]:
@@ -66,7 +73,11 @@ class WorkerProcess:
         notes: list[str] = []
         inside: dict[int, tuple[str, float]] = {}
         patience = settings().patience_seconds
+        cap, weighed = memory.job_cap(), time.monotonic()
         for reply in self._replies():
+            if time.monotonic() - weighed > _WEIGHING_SECONDS:
+                self._keep_within(cap)
+                weighed = time.monotonic()
             match reply:
                 case Described() | Computed():
                     return reply, notes
@@ -94,6 +105,15 @@ class WorkerProcess:
             "The worker process stopped before it had finished, perhaps for lack of memory. "
             "Nothing is lost: try again."
         )
+
+    def _keep_within(self, cap: int) -> None:
+        if memory.uses_more_than(self._process.pid, cap):
+            self.close()
+            raise TutorError(
+                f"This experiment needs more memory than the {cap / 1e6:,.0f} MB that one job may "
+                "use here, and was stopped. Try a sample of the data, fewer n-grams or a higher "
+                "min_df. The limit is the setting memory_mb."
+            )
 
     def _replies(self) -> Iterator[Reply | None]:
         """Replies until the worker ends, and None whenever it has been silent for a moment."""
