@@ -1,5 +1,6 @@
 """The public API for plugins: everything a plugin needs is imported from here."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
         Vectorizer,
         hookimpl,
     )
+    from tutor.kit.testing import check_plugin
 
 __all__ = [
     "Corpus",
@@ -22,6 +24,7 @@ __all__ = [
     "Technique",
     "Variant",
     "Vectorizer",
+    "check_plugin",
     "hookimpl",
 ]
 
@@ -29,7 +32,6 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that the commands and the app start without pluggy.
     if name in __all__:
-        from tutor import api
-
-        return getattr(api, name)
+        module = "tutor.kit.testing" if name == "check_plugin" else "tutor.api"
+        return getattr(import_module(module), name)
     raise AttributeError(f"module 'tutor' has no attribute {name!r}")

@@ -1,28 +1,27 @@
-"""`text-tutor check`: run lessons for real, and say what is wrong and where."""
+"""`text-tutor check`: run lessons and plugins for real, and say what is wrong and where."""
 
 import argparse
 import sys
 import textwrap
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 
+from tutor.cli._learner import print_notices
 from tutor.cli._shared import add_json_argument, output_width, print_answers, print_json
-from tutor.course.catalogue import Catalogue, Item
-from tutor.course.check import Checked, LessonChecker, Report
+from tutor.course.check import Checked, LessonChecker
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.engine.client import Engine
 from tutor.errors import TutorError
+from tutor.kit.targets import Target, Targets, plugin_path
 from tutor.safe import printable
-
-OnChecked = Callable[[Checked], None]
-Target = tuple[str, Callable[[OnChecked], Report]]
-"""A name, and the function that checks what it names."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "targets", nargs="*", metavar="LESSON|PATH", help="what to check (default: everything)"
+        "targets",
+        nargs="*",
+        metavar="LESSON|PLUGIN|PATH",
+        help="what to check (default: everything)",
     )
     parser.add_argument(
         "--seeds", type=int, default=5, metavar="N", help="seeds to try (default: %(default)s)"
@@ -43,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
     if args.seeds < 1 or args.variants < 0:
         raise TutorError("--seeds must be 1 or more, and --variants 0 or more.")
     reports = []
-    with Engine(plugins=args.plugin) as engine:
+    paths = [*args.plugin, *filter(None, map(plugin_path, args.targets))]
+    with Engine(plugins=paths) as engine:
         for name, check in _targets(args, engine):
             if not args.json:
                 print(printable(name), flush=True)
@@ -62,17 +62,14 @@ def run(args: argparse.Namespace) -> int:
 
 def _targets(args: argparse.Namespace, engine: Engine) -> list[Target]:
     """Everything that the arguments name. All are found before any is run."""
-    catalogue = Catalogue(engine.manifest())
-    checker = LessonChecker(engine, args.seeds, args.variants)
-
-    def lesson(item: Item) -> Target:
-        return item.header.id, partial(checker.check, item.path, args.only)
-
-    for notice in catalogue.notices:
-        print(printable(notice), file=sys.stderr)
+    targets = Targets(engine, LessonChecker(engine, args.seeds, args.variants), args.only)
+    print_notices(targets.catalogue.notices)
     if not args.targets:
-        return [*map(lesson, catalogue.items)]
-    return [lesson(item) for name in args.targets for item in catalogue.find(name)]
+        return targets.everything()
+    named = [target for name in args.targets for target in targets.named(name)]
+    seen = {name for name, _ in named}
+    given = [target for path in args.plugin for target in targets.faults_at(path.resolve())]
+    return [target for target in given if target[0] not in seen] + named
 
 
 def _print_checked(checked: Checked, args: argparse.Namespace) -> None:
@@ -83,7 +80,7 @@ def _print_checked(checked: Checked, args: argparse.Namespace) -> None:
         for label, outcomes in (("seeds", checked.seeds), ("variants", checked.variants)):
             tally = ", ".join(f"{key:.12} x{n}" for key, n in Counter(outcomes).items())
             extras += [f"{label}: {tally}"] if outcomes else []
-        line = f"  {checked.id:<24} {checked.kind:<9} {checked.outcome:<12.40}"
+        line = f"  {checked.id:<24} {checked.kind:<10} {checked.outcome:<12.40}"
         print(printable("  ".join([line, f"{checked.seconds:5.1f} s", *extras])), flush=True)
     for page in checked.pages if args.explain else ():
         _print_page(page)

@@ -18,6 +18,7 @@ from tutor.cli._shared import (
 from tutor.engine.client import Engine
 from tutor.engine.manifest import Entry, Manifest, Problem
 from tutor.errors import TutorError
+from tutor.safe import printable
 
 if TYPE_CHECKING:
     from tutor.course.examples import Specimen
@@ -91,4 +92,5 @@ def _print_plugin(specimen: "Specimen", engine: Engine) -> None:
         print_notes(result)
     if name := plugins.lesson_name(entry, engine.manifest()):
         asked = str(specimen.step()) if specimen.options else name
-        print(f"Its lesson: text-tutor learn {shlex.quote(asked)}")
+        loaded = [word for path in engine.plugins for word in ("--plugin", str(path))]
+        print(printable(f"Its lesson: text-tutor learn {shlex.join([asked, *loaded])}"))

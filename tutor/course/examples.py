@@ -37,6 +37,11 @@ class Specimen(Struct, frozen=True):
     def dataset(self) -> str:
         return NUMBERS if self.entry.shape == "columns" else TEXTS
 
+    @property
+    def model(self) -> str:
+        """Numeric columns of very different sizes would keep the usual model from converging."""
+        return "gaussian_nb" if self.entry.shape == "columns" else Experiment(Data()).model
+
     def step(self, toy: bool = False) -> Step:
         """The step for real data, or else with all of its example's options."""
         entry = self.entry
@@ -81,7 +86,8 @@ class Specimen(Struct, frozen=True):
 
 
 def step_name(text: str) -> str:
-    return text.partition("(")[0].strip()
+    """The name in a step as someone typed it, perhaps with the hyphens of its package."""
+    return text.partition("(")[0].strip().replace("-", "_")
 
 
 def names_step(text: str, manifest: Manifest) -> bool:
@@ -91,7 +97,7 @@ def names_step(text: str, manifest: Manifest) -> bool:
 def specimens(text: str, manifest: Manifest) -> list[Specimen]:
     """The plugins of that name. A step may be written with options, as in a pipeline."""
     if "(" not in text:
-        found = [entry for entry in manifest.entries if entry.name == text]
+        found = [entry for entry in manifest.entries if entry.name in (text, step_name(text))]
         found.sort(key=lambda entry: entry.kind not in STEP_KINDS)
         kinds = {entry.kind for entry in manifest.entries}
         return [*map(Specimen, found or [manifest.find(text, "plugin", *kinds)])]

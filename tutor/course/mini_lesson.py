@@ -55,15 +55,12 @@ def mini_lesson(specimen: Specimen) -> Lesson:
 def _steps(specimen: Specimen) -> Iterator[Step]:
     entry, name = specimen.entry, specimen.entry.name
     arms = (Arm(specimen.baseline(), "without"), Arm(specimen.pipeline(), f"with {name}"))
-    real = Experiment(Data(specimen.dataset, sample=DOCUMENTS), arms)
-    if entry.shape == "columns":
-        # Columns of very different sizes keep the default model from converging.
-        real = replace(real, model="gaussian_nb")
+    real = Experiment(Data(specimen.dataset, sample=DOCUMENTS), arms, specimen.model)
     yield Passage(
         id="start",
         text=f"# {verbatim(name)}\n\n{verbatim(entry.summary)}\n\n"
         "You will predict what this step does to a few documents, to the number of features, and "
-        "to the score. This lesson is generated: it reports what happens, and leaves the why to you.",
+        "to the score. This lesson is generated: it reports what happens, and leaves you the why.",
     )
     yield _by_hand(specimen)
     if entry.help:

@@ -58,6 +58,12 @@ class Problem(Struct, frozen=True):
     message: str
     kind: Literal["broken", "clash", "prints"] = "broken"
     file: str = ""
+    rivals: tuple[str, ...] = ()
+    """In a clash, the origins of the other claims."""
+
+    @property
+    def origins(self) -> tuple[str, ...]:
+        return (*self.rivals, self.origin)
 
 
 class ProbeInfo(Struct, frozen=True):
@@ -110,5 +116,5 @@ class Manifest(Struct, frozen=True):
         return [
             problem.message
             for problem in self.problems
-            if any(origin.startswith("/") for origin in problem.origin.split(" and "))
+            if any(origin.startswith("/") for origin in problem.origins)
         ]

@@ -64,6 +64,7 @@ class TutorApp(App[TutorError]):
         except TutorError as error:
             self.exit(error)
             return
+        screens[-1].notices += self.course.engine.manifest().given_problems()
         while len(self.screen_stack) > 1:
             self.pop_screen()
         for screen in screens:

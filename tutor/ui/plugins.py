@@ -1,14 +1,19 @@
 """Plugins as lines of text, for the browser, the plain mode and the command alike."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
-from tutor.course.catalogue import Catalogue
-from tutor.course.mini_lesson import has_mini_lesson
+from tutor.course.pending import Pending
+from tutor.engine.figures import Figure
 from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option
 from tutor.engine.pipeline import PHASES, phase
 from tutor.engine.records import Job
 from tutor.ui.prose import MEASURE
 from tutor.ui.text import Line, Span, clip_line, pad, paragraph, shown, stacked
+
+if TYPE_CHECKING:
+    from tutor.engine.client import Engine
 
 ROLES = (*PHASES, "dataset", "lesson pack")
 
@@ -22,6 +27,23 @@ def role(entry: Entry) -> str:
 
 def in_order(entries: Sequence[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: (ROLES.index(role(entry)), entry.name))
+
+
+def matching(entries: Sequence[Entry], query: str) -> list[Entry]:
+    """Those that mention every word of the query, with matching names first."""
+    words = query.casefold().split()
+
+    def mentions(*texts: str) -> bool:
+        return all(word in " ".join(texts).casefold() for word in words)
+
+    found = [e for e in in_order(entries) if mentions(e.name, role(e), e.summary, e.origin)]
+    return sorted(found, key=lambda entry: not mentions(entry.name))
+
+
+def start_example(engine: "Engine", job: Job) -> Pending[tuple[Figure, ...]]:
+    from tutor.course.enquiry import figures_of
+
+    return Pending(engine.submit(job), partial(figures_of, job.probes))
 
 
 def origin(entry: Entry) -> str:
@@ -48,12 +70,14 @@ def rows(entries: Sequence[Entry], width: int) -> list[Line]:
     ]
 
 
-def listing_lines(manifest: Manifest, width: int) -> list[Line]:
-    """Every plugin, under where it comes from, and then every problem."""
+def listing_lines(manifest: Manifest, width: int, *, whole: bool = False) -> list[Line]:
+    """Every plugin under its origin, then every problem. `whole` gives sentences, not a table."""
     blocks = []
     for name in dict.fromkeys(map(origin, manifest.entries)):
         own = in_order([entry for entry in manifest.entries if origin(entry) == name])
-        blocks.append(paragraph(f"From {name}", width, "strong") + rows(own, width))
+        said = "\n".join(f"{entry.name} ({role(entry)}): {summary(entry)}" for entry in own)
+        listed = paragraph(said, width) if whole else rows(own, width)
+        blocks.append(paragraph(f"From {name}", width, "strong") + listed)
     return stacked(*blocks, problem_lines(manifest, width))
 
 
@@ -103,6 +127,9 @@ def _option_lines(option: Option, width: int) -> list[Line]:
 
 def lesson_name(entry: Entry, manifest: Manifest) -> str:
     """What to ask `learn` for, to get the plugin's generated lesson; nothing if it has none."""
+    from tutor.course.catalogue import Catalogue
+    from tutor.course.mini_lesson import has_mini_lesson
+
     if not has_mini_lesson(entry):
         return ""
     return f"{entry.name}()" if Catalogue(manifest).named(entry.name) else entry.name

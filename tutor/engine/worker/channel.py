@@ -65,7 +65,8 @@ def explain(error: BaseException, outside: Path | None = None) -> str:
         if frame.filename[0] != "<" and outside not in Path(frame.filename).parents
     ]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {_sendable(error)}{'' if isinstance(error, SyntaxError) else place}"
+    place = "" if isinstance(error, SyntaxError) else place
+    return f"{type(error).__name__}: {_sendable(error)}{place}"
 
 
 def patience_for(inputs: Any) -> float:

@@ -190,10 +190,10 @@ def _without_clashes(entries: list[Entry]) -> tuple[tuple[Entry, ...], list[Prob
     clashes = []
     for (_, name), rivals in claims.items():
         if len(rivals) > 1:
-            both = " and ".join(rival.origin for rival in rivals)
+            *others, last = (rival.origin for rival in rivals)
             message = (
-                f"Two plugins are named {name}, from {both}, so neither is used. "
-                "Rename or remove one."
+                f"Two plugins are named {name}, from {', '.join(others)} and {last}, "
+                "so neither is used. Rename or remove one."
             )
-            clashes.append(Problem(name, both, message, "clash"))
+            clashes.append(Problem(name, last, message, "clash", rivals=tuple(others)))
     return tuple(rivals[0] for rivals in claims.values() if len(rivals) == 1), clashes

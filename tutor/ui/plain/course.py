@@ -15,7 +15,7 @@ from tutor.ui.plain.session import play
 def learn(course: Course, session: Session | None, *, watch: bool = False) -> None:
     """Plays the session given. Without one, plays the course until the learner leaves."""
     talk = Dialogue(course)
-    talk.notes(course.take_notices(), "Notice: ")
+    talk.notes(course.take_notices() + course.engine.manifest().given_problems(), "Notice: ")
     with suppress(Leaving):
         if session:
             with session:

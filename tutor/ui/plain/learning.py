@@ -1,10 +1,11 @@
-"""Review, progress and recaps in plain mode."""
+"""Review, progress, recaps and plugins in plain mode."""
 
 from tutor.course.overview import overview
 from tutor.course.recap import as_markdown, recap_named
 from tutor.course.review import Reviewer
 from tutor.engine.data.table import counted
 from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.plugins import browse
 from tutor.ui.plain.session import play
 from tutor.ui.progress import progress_lines
 
@@ -13,6 +14,7 @@ COMMANDS = {
     "progress": "see how far you have come",
     "recap NUMBER": "read a lesson's predictions, results and explanations",
     "reset NUMBER": "mark a lesson as new; your first attempts stay on record",
+    "plugins": "list the techniques, vectorizers and models; or name one, as in: plugins stem",
 }
 
 
@@ -36,6 +38,8 @@ def obey(talk: Dialogue, line: str) -> bool:
             review(talk, topic)
         case "progress", "":
             talk.write(progress_lines(overview(course), talk.width))
+        case "plugins", plugin:
+            browse(talk, plugin)
         case "recap" | "reset", "":
             talk.say(f"Name the lesson, as in: {verb} 1")
         case "recap", lesson:

@@ -149,6 +149,11 @@ class HomeScreen(Frame):
         self.app.push_screen(ProgressScreen(self.tutor.course))
         self._stale = True
 
+    def _plugins(self) -> None:
+        from tutor.ui.screens.plugins import PluginsScreen
+
+        self.app.push_screen(PluginsScreen(self.tutor.course))
+
     def _recap(self, lesson: str) -> None:
         from tutor.course.recap import recap
         from tutor.ui.screens.recap import RecapScreen
@@ -186,5 +191,6 @@ class HomeScreen(Frame):
         keys += [
             Key("r", review, self._review, "meet concepts again, on new experiments"),
             Key("p", "progress", self._progress, "mastery, calibration, surprises and recaps"),
+            Key("b", "plugins", self._plugins, "browse the techniques, vectorizers and models"),
         ]
         return [*keys, Key("q", "quit", self.app.exit, "quit")]

@@ -1,0 +1,64 @@
+"""`text-tutor new`: start a plugin or a lesson from one that works."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from tutor.engine.client import Engine
+from tutor.engine.manifest import Kind
+from tutor.errors import TutorError
+from tutor.kit.scaffold import SHAPES, new_lesson, new_plugin
+from tutor.safe import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("what", choices=("plugin", "lesson"))
+    parser.add_argument(
+        "name",
+        metavar="NAME",
+        help="a plugin goes in the folder NAME, or in one file if it ends in .py; "
+        "a lesson goes in NAME.md",
+    )
+    parser.add_argument("--kind", choices=SHAPES, help="the kind of plugin (default: technique)")
+    shapes = (f"for a {kind}: {', '.join(each)}" for kind, each in SHAPES.items() if each[0])
+    parser.add_argument(
+        "--shape",
+        default="",
+        help=f"what its function is given, the first by default; {'; '.join(shapes)}",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.what == "lesson" and (args.kind or args.shape):
+        raise TutorError("--kind and --shape are for a plugin, not a lesson.")
+    path, manifest = Path(args.name), Engine(plugins=args.plugin).manifest()
+    if args.what == "lesson":
+        path = new_lesson(path, manifest)
+        steps = {
+            f"text-tutor learn {_typed(path)}": "play it; it reloads when you save",
+            f"text-tutor check {_typed(path)}": "run every question",
+        }
+    else:
+        kind: Kind = args.kind or "technique"
+        steps = _next_steps(path, kind, new_plugin(path, kind, args.shape, manifest))
+    print(printable(f"Wrote {path}. It works as it stands; make it your own, and try:"))
+    for command, purpose in steps.items():
+        print(f"\n  # {purpose}\n  {printable(command)}")
+    return 0
+
+
+def _typed(path: Path) -> str:
+    return shlex.quote(str(path) if path.is_absolute() else f"./{path}")
+
+
+def _next_steps(path: Path, kind: str, name: str) -> dict[str, str]:
+    loaded = f"--plugin {_typed(path)}"
+    steps = {f"text-tutor plugins {name} {loaded}": "see it at work"}
+    if kind in ("technique", "vectorizer"):
+        steps[f"text-tutor learn {name} {loaded}"] = "play its generated lesson"
+    elif kind == "lessons":
+        steps = {f"text-tutor lessons {loaded}": "see its lesson in the course"}
+    steps[f"text-tutor check {_typed(path)}"] = "put it through the conformance kit"
+    if path.is_dir():
+        steps[f"pip install -e {_typed(path)}"] = "install it, so that it needs no --plugin"
+    return steps

@@ -1,0 +1,1 @@
+"""For contributors: scaffolds for plugins and lessons, and the conformance kit."""
