@@ -25,12 +25,12 @@ def words_in(file: Path) -> frozenset[str]:
 
 @functools.lru_cache(maxsize=16)
 def _read_words(file: Path, _version: tuple[int, int]) -> frozenset[str]:
-    raw = file.read_bytes()
-    try:
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeError:
-        text = raw.decode("cp1252", "replace")
-    if "\0" in text or "\ufffd" in text:
+    from charset_normalizer import from_path
+
+    # With these options the first encoding that fits wins, however odd the words look.
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    match = from_path(file, cp_isolation=encodings, steps=1, chunk_size=1, threshold=100).best()
+    if match is None or "\0" in (text := str(match)):
         raise ValueError(f"{file.name} is not a text file. Save it as UTF-8, one word a line.")
     words = parse_words(text)
     if not words:

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-_ABSENT = ["tutor", "tutor_plugins", "msgspec", "pluggy", "zstandard", "charset_normalizer"]
+_ABSENT = ["tutor", "tutor_plugins", "msgspec", "pluggy", "zstandard"]
 _RUNNER = (
     f"import runpy, sys; sys.modules.update(dict.fromkeys({_ABSENT})); "
     "runpy.run_path(sys.argv[1], run_name='__main__')"

@@ -6,6 +6,8 @@ import re
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from charset_normalizer import from_bytes
+
 from tutor.engine.data.table import check_bytes
 from tutor.errors import TutorError
 
@@ -119,34 +121,21 @@ def binary_kind(raw: bytes) -> str | None:
     return "a binary file" if controls > 2 + len(head) / 20 and not is_utf16 else None
 
 
-def _is_utf8(raw: bytes) -> bool:
-    if raw.isascii():
-        return True
-    decoder = codecs.getincrementaldecoder("utf_8")()
-    try:
-        for start in range(0, len(raw), _BLOCK):
-            decoder.decode(raw[start : start + _BLOCK], final=start + _BLOCK >= len(raw))
-    except UnicodeDecodeError:
-        return False
-    return True
-
-
-def _encoding(raw: bytes) -> str:
-    # Valid UTF-8 needs no guess, and a guess can be wrong: the library takes a tenth of IMDb's
-    # non-ASCII reviews for Windows-1252. The threshold says that no text is too messy to read.
-    if _is_utf8(raw):
-        return "utf_8_sig"
-    from charset_normalizer import from_bytes
-
-    match = from_bytes(raw, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if match is None:
-        raise TutorError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return match.encoding
-
-
 def as_text(raw: bytes) -> io.TextIOWrapper:
     """The bytes as lines of text, without a byte-order mark and with every line end as \\n."""
-    return io.TextIOWrapper(io.BytesIO(raw), _encoding(raw))
+    # These options make the first encoding that fits win. Left to judge which looks tidier, the
+    # library takes a twelfth of IMDb's non-ASCII reviews for Windows-1252.
+    match = from_bytes(
+        raw,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        raise TutorError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return io.TextIOWrapper(io.BytesIO(raw), match.encoding.replace("utf_8", "utf_8_sig"))
 
 
 def encoding_note(text: io.TextIOWrapper) -> tuple[str, ...]:
