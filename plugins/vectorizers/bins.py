@@ -38,4 +38,4 @@ def bins(
 
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(bins, reads="columns")]
+    return [Vectorizer(bins, reads="columns", example_options={"width": 10})]

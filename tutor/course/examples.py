@@ -1,5 +1,8 @@
 """Puts any plugin to work: the pipeline that it belongs in, and its worked example."""
 
+import re
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from tutor.engine.manifest import STEP_KINDS, Entry, Manifest
@@ -10,7 +13,8 @@ from tutor.errors import TutorError
 
 TEXTS, NUMBERS = "pros_cons", "adult"
 """Short texts as people typed them, capitals and all; and a table of numbers."""
-SENTENCE = "The dogs were NOT chasing 2 cats."
+RAW_NUMBERS, ONE_COLUMN = "numbers", ("age",)
+SENTENCE = "The Dogs chased 2 cats"
 _COMPANY = {"a good dog": "pos", "the bad cat": "neg", "a bad bad ball": "neg"}
 # The pipeline without the step, and with it. Word lists expect lower case.
 _PLACES = {
@@ -46,11 +50,15 @@ class Specimen(Struct, frozen=True):
         """The step for real data, or else with all of its example's options."""
         entry = self.entry
         required = [option.name for option in entry.options if option.default is None]
-        options = {
+        options: dict[str, object] = {}
+        if toy and entry.shape == "columns" and "columns" in (each.name for each in entry.options):
+            options["columns"] = ONE_COLUMN
+        options |= {
             name: parse_literal(text)
             for name, text in entry.example_options.items()
             if toy or name in required
-        } | self.options
+        }
+        options |= self.options
         if missing := [name for name in required if name not in options]:
             raise TutorError(
                 f"{entry.name} needs its option {missing[0]}. Give it, as in "
@@ -61,7 +69,10 @@ class Specimen(Struct, frozen=True):
 
     def baseline(self) -> str:
         """The usual pipeline, which the step is measured against."""
-        return "numbers" if self.entry.shape == "columns" else _PLACES[phase(self.entry)][0]
+        numeric = self.entry.shape == "columns"
+        usual = RAW_NUMBERS if numeric else _PLACES[phase(self.entry)][0]
+        # The usual vectorizer itself is set against the next most usual.
+        return usual if usual != self.pipeline() else "bins" if numeric else "lowercase | tfidf"
 
     def pipeline(self, toy: bool = False) -> str:
         place = "{}" if self.entry.shape == "columns" else _PLACES[phase(self.entry)][1]
@@ -83,6 +94,15 @@ class Specimen(Struct, frozen=True):
             return Job(Experiment(Data(NUMBERS, sample=6), arms), ("a.matrix",))
         data = Data(texts=(sentence, *_COMPANY), labels=("pos", *_COMPANY.values()))
         return Job(Experiment(data, arms), ("a.matrix",))
+
+
+def help_paragraphs(entry: Entry, escape: Callable[[str], str]) -> str:
+    """The plugin's help as Markdown, in which only simple `code` is markup."""
+    # A library's class that is registered as it is goes on for pages of underlined sections.
+    opening = re.split(r"(?m)^.+\n-{3,}$", entry.help)[0].strip()
+    text = "\n\n".join(" ".join(part.split()) for part in opening.split("\n\n"))
+    pieces = re.split(r"(`[\w ()=.,|]+`|\n)", text)
+    return "".join(piece if index % 2 else escape(piece) for index, piece in enumerate(pieces))
 
 
 def step_name(text: str) -> str:

@@ -1,16 +1,19 @@
 """The lesson that every technique and vectorizer gets. Its words are true of any outcome."""
 
+import shlex
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tutor.course.examples import Specimen
+from tutor.course.examples import RAW_NUMBERS, Specimen, help_paragraphs
 from tutor.course.kinds import Features, Kind, Number, OneOf, Score, Word
 from tutor.course.lesson import Lesson, Passage, Question, Step
 from tutor.course.template import verbatim
+from tutor.engine import syntax
 from tutor.engine.manifest import Entry
+from tutor.engine.pipeline import phase
 from tutor.engine.records import Arm, Data, Experiment
-from tutor.engine.syntax import literal
+from tutor.engine.syntax import literal, parse_pipeline
 from tutor.errors import TutorError
 
 DOCUMENTS, FEW, MANY = 4000, 100, 3200
@@ -23,12 +26,9 @@ _FEATURES = {
     "cells may still differ.",
 }
 _SCORES = {
-    "a": "The step loses here: {b.score} with it and {a.score} without, a gap larger than chance "
-    "would explain.",
-    "b": "The step wins here: {b.score} with it and {a.score} without, a gap larger than chance "
-    "would explain.",
-    "too_close": "It is {b.score} with the step and {a.score} without. The splits give no good "
-    "reason to prefer either.",
+    "a": "A wins here, with {a.score} against {b.score}: more than chance would explain.",
+    "b": "B wins here, with {b.score} against {a.score}: more than chance would explain.",
+    "too_close": "A scores {a.score} and B {b.score}. Chance alone could explain such a gap.",
 }
 
 
@@ -54,7 +54,11 @@ def mini_lesson(specimen: Specimen) -> Lesson:
 
 def _steps(specimen: Specimen) -> Iterator[Step]:
     entry, name = specimen.entry, specimen.entry.name
-    arms = (Arm(specimen.baseline(), "without"), Arm(specimen.pipeline(), f"with {name}"))
+    baseline = specimen.baseline()
+    # A vectorizer takes another's place, while any other step is added.
+    replaces = phase(entry) == "vectorizer"
+    labels = (parse_pipeline(baseline)[-1].name, name) if replaces else ("without", f"with {name}")
+    arms = tuple(map(Arm, (baseline, specimen.pipeline()), labels))
     real = Experiment(Data(specimen.dataset, sample=DOCUMENTS), arms, specimen.model)
     yield Passage(
         id="start",
@@ -64,7 +68,7 @@ def _steps(specimen: Specimen) -> Iterator[Step]:
     )
     yield _by_hand(specimen)
     if entry.help:
-        text = "\n\n".join(verbatim(" ".join(part.split())) for part in entry.help.split("\n\n"))
+        text = help_paragraphs(entry, verbatim)
         yield Passage(id="help", text=f"# In its author's words\n\n{text}")
     yield Question(
         id="features",
@@ -72,7 +76,7 @@ def _steps(specimen: Specimen) -> Iterator[Step]:
         experiment=real,
         question="Now real data. Will B have more features than A, fewer, or the same number?",
         given=("preview(2, 60)",),
-        hints=("Does the step merge columns, drop some, add some, or only change the cells?",),
+        hints=("Does B merge columns, drop some, add some, or only change the cells?",),
         explain=_FEATURES,
     )
     small, large = (replace(real, split=f"shuffle(train={n}, repeats=5)") for n in (FEW, MANY))
@@ -81,7 +85,7 @@ def _steps(specimen: Specimen) -> Iterator[Step]:
         kind=Score(),
         experiment=small,
         question=f"The model learns from only {FEW} documents. Which scores higher?",
-        hints=("With few examples, most columns are seen once or never. Does the step help that?",),
+        hints=("With few examples, most weights are guesses. Which arm suffers less?",),
         explain=_SCORES,
         unstable=True,
     )
@@ -98,13 +102,16 @@ def _steps(specimen: Specimen) -> Iterator[Step]:
     yield Passage(
         id="end",
         text="That was one dataset and one model, and another may disagree. Ask again on any "
-        f"data:\n\n`text-tutor compare '{_code(arms[0].pipeline)}' '{_code(arms[1].pipeline)}' "
-        f"--data {specimen.dataset}`",
+        f"data:\n\n```\n{_command(specimen, real)}\n```",
     )
 
 
-def _code(text: str) -> str:
-    return text.replace("{", "{{").replace("}", "}}").replace("$", "${dollar}").replace("`", "'")
+def _command(specimen: Specimen, experiment: Experiment) -> str:
+    words = ["text-tutor", "compare", *(arm.pipeline for arm in experiment.arms)]
+    words += ["--data", experiment.data.name]
+    words += ["--model", experiment.model] * (experiment.model != Experiment(Data()).model)
+    words += ["--plugin", specimen.entry.origin] * specimen.entry.origin.startswith("/")
+    return shlex.join(words)
 
 
 def _by_hand(specimen: Specimen) -> Question:
@@ -113,12 +120,18 @@ def _by_hand(specimen: Specimen) -> Question:
     assert example is not None
     toy = replace(example.experiment, arms=(Arm(specimen.pipeline(toy=True)),))
     kind: Kind
-    if specimen.entry.kind == "technique":
+    if specimen.entry.shape == "tokenizer":
+        kind = Number(f"a.token_count({literal(specimen.sentence)})")
+        question = "Into how many tokens will it cut this text?"
+        explanation = "Spaces part the tokens here, and one that holds a space is in brackets."
+    elif specimen.entry.kind == "technique":
         kind = Word(probe=f"a.becomes({literal(specimen.sentence)})")
         question = "Which tokens reach the vectorizer? Type them, with spaces between."
         explanation = "Each line shows the text after one more step."
     elif specimen.entry.shape == "columns":
-        toy = replace(toy, arms=(Arm(specimen.baseline()), *toy.arms))
+        columns = specimen.step(toy=True).options.get("columns", ())
+        raw = syntax.Step(RAW_NUMBERS, {"columns": columns})
+        toy = replace(toy, arms=(Arm(str(raw)), *toy.arms))
         return Question(
             id="example",
             kind=OneOf("b.same_rows(1, 2)"),

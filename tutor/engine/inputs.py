@@ -77,17 +77,19 @@ def option_files(step: Step, entry: Entry) -> dict[str, str]:
     for option in (option for option in entry.options if not option.choices):
         given = option.name in step.options
         value = step.options[option.name] if given else _default(option)
-        for each in value if isinstance(value, tuple) else [value]:
+        values = value if isinstance(value, tuple) else [value]
+        for each in [each for each in values if isinstance(each, str)]:
             # Unlike Path's methods, these take any string: a pattern, or ~nobody.
-            path = os.path.expanduser(each) if isinstance(each, str) else ""  # noqa: PTH111
-            if path and ((given and option.is_file) or os.path.isfile(path)):  # noqa: PTH113
+            path = os.path.expanduser(each)  # noqa: PTH111
+            if (given and option.is_file) or os.path.isfile(path):  # noqa: PTH113
                 files[each] = path_digest(Path(path))
     return files
 
 
 def _default(option: Option) -> str | None:
     """The default, if it is a string."""
-    return parse_literal(option.default) if (option.default or "")[:1] in ("'", '"') else None
+    text = option.default or ""
+    return parse_literal(text) if text.startswith(("'", '"')) else None
 
 
 def step_digest(step: Step, manifest: Manifest) -> str:

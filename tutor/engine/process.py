@@ -94,6 +94,8 @@ class WorkerProcess:
                 case None:
                     if late := {name for name, due in inside.values() if due < time.monotonic()}:
                         self.kill()
+                        # Until it has gone, the next job would be sent to it.
+                        self._process.wait()
                         raise PluginFaultError(sorted(late), "hung, and was stopped")
         self.kill()
         status = self._process.wait()

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from tutor.course.examples import help_paragraphs
 from tutor.course.pending import Pending
+from tutor.course.template import escape
 from tutor.engine.figures import Figure
 from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option
 from tutor.engine.pipeline import PHASES, phase
 from tutor.engine.records import Job
-from tutor.ui.prose import MEASURE
+from tutor.ui.prose import MEASURE, prose
 from tutor.ui.text import Line, Span, clip_line, pad, paragraph, shown, stacked
 
 if TYPE_CHECKING:
@@ -113,7 +115,7 @@ def help_lines(entry: Entry, width: int) -> list[Line]:
         for line in paragraph(text, width, lead=[Span(f"{name.title()}: ", "faint")])
     ]
     return stacked(
-        *(paragraph(" ".join(part.split()), width) for part in entry.help.split("\n\n")),
+        prose(help_paragraphs(entry, escape), width),
         [[Span("Options", "strong")], *options] if options else [],
         credit,
     )
