@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.jobs import answer
+from support.plugins import write_step
 from tutor.engine.client import Engine
 from tutor.errors import TutorError
 from tutor.kit.scaffold import SHAPES, new_lesson, new_plugin
@@ -105,3 +106,11 @@ def test_a_scaffold_and_the_example_work_installed_in_a_fresh_environment(cli, t
     assert "Checked 5: no flaws" in run(command, "check", "my_step", "./my-step", "word_vectors")
     for lesson in ("my_step", "my-step-lesson", "17"):
         assert "Finished:" in run(command, "learn", lesson, "--plain", stdin="1\n" * 60)
+
+
+def test_a_third_party_word_step_runs_once_for_each_distinct_word(tmp_path):
+    log = tmp_path / "calls"
+    body = f"print(word, file=open({str(log)!r}, 'a')); return word"
+    with Engine([write_step(tmp_path, "logged", body)]) as own:
+        assert answer(own, ["aa bb aa", "bb aa cc"] * 50, "logged", "a.tokens") == 300
+    assert log.read_text().split() == ["aa", "bb", "cc"]
