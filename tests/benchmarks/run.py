@@ -10,8 +10,11 @@ from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).parents[1]))
 
+import classroom
 import experiments
 import learning
+import screen
+import third_party
 import waiting
 
 SECTIONS = {
@@ -22,10 +25,14 @@ SECTIONS = {
         experiments.bound,
         experiments.sizes,
         experiments.formats,
+        third_party.third_party,
         waiting.commands,
         waiting.reveals,
         waiting.slowest,
         learning.learning,
+        screen.screen,
+        classroom.classroom,
+        classroom.cold_classroom,
     )
 }
 

@@ -1,15 +1,12 @@
-"""What the app costs on a real pseudo-terminal: python tests/benchmarks/screen.py"""
+"""What the app costs on a real pseudo-terminal."""
 
 import statistics
-import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
-from measure import new_home
+from measure import heading, line, new_home
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.terminal import Terminal
 
 DOWN, IDLE_SECONDS = b"\x1b[B", 10
@@ -27,7 +24,7 @@ def first_frame(words, *arguments):
 
 def report(name, runs):
     seconds, cpu = (statistics.median(column) for column in zip(*runs, strict=True))
-    print(f"First frame, {name}: {seconds:.2f} s ({cpu:.2f} s of CPU)")
+    line(name, f"{seconds:.2f}", f"{cpu:.2f}")
 
 
 def wait_for_background_work(process):
@@ -64,26 +61,24 @@ def traffic(size):
         before = sum(process.cpu_times()[:2])
         idle = len(terminal.read(IDLE_SECONDS))
         cpu = (sum(process.cpu_times()[:2]) - before) / IDLE_SECONDS
-        print(
-            f"At {size[0]}x{size[1]}: a selection {max(moves):,} bytes at most, a screen "
-            f"{max(screens):,}; idle {idle} bytes and {cpu:.1%} of a core; "
-            f"{process.memory_full_info().pss / 1e6:.0f} MB PSS"
-        )
+        pss = process.memory_full_info().pss / 1e6
+        sizes = (f"{max(moves):,}", f"{max(screens):,}", idle)
+        line(f"{size[0]}x{size[1]}", *sizes, f"{cpu:.1%}", f"{pss:.0f}")
 
 
-def main():
+def screen(folder):
+    """The app on a pseudo-terminal: the first frame, bytes sent, idle processor time and memory."""
+    heading("The first frame", "Of", "s", "CPU, s")
     cold = []
     for _ in range(5):
         with new_home():
             cold.append(first_frame("Getting ready"))
-    report("empty cache", cold)
+    report("The first start", cold)
     with new_home():
         first_frame("lessons done")
-        report("the course", [first_frame("lessons done") for _ in range(5)])
-        report("a lesson", [first_frame("page 1", "learn", "1") for _ in range(5)])
+        report("The course", [first_frame("lessons done") for _ in range(5)])
+        report("A lesson", [first_frame("page 1", "learn", "1") for _ in range(5)])
+        most = ("A selection, most bytes", "A screen, most bytes")
+        heading("On the wire", "Size", *most, "Idle, bytes", "Idle, CPU", "PSS, MB")
         for size in ((80, 24), (140, 45)):
             traffic(size)
-
-
-if __name__ == "__main__":
-    main()

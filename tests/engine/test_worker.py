@@ -1,12 +1,12 @@
 """The worker can be cancelled, killed and restarted, and the cache never changes a result."""
 
-import time
 from concurrent.futures import CancelledError
 
 import psutil
 import pytest
 
 from support.jobs import answer, job
+from support.processes import until, workers
 from tutor.engine.cache import Cache
 from tutor.engine.client import Engine
 from tutor.engine.records import Data
@@ -14,19 +14,6 @@ from tutor.errors import WorkerDiedError
 
 LONG = job("imdb", "count(ngram_range=(1, 2))", "a.score")
 SHORT = job(["aa bb", "bb cc"], "count", "a.features")
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return found
-
-
-def workers(before=()):
-    found = psutil.Process().children(recursive=True)
-    return [each for each in found if each not in before and each.status() != "zombie"]
 
 
 def test_a_killed_worker_is_replaced_and_cancelling_leaves_no_process(empty_cache):

@@ -14,14 +14,14 @@ COMMAND = [sys.executable, "-P", "-m", "tutor"]
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24), **env):
+    def __init__(self, *arguments, size=(80, 24), command=COMMAND, **env):
         self.line, self.far_end = pty.openpty()
         fcntl.ioctl(self.line, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
         self.modes_before = termios.tcgetattr(self.far_end)
         self.received = b""
         inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         self.process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments)],
+            [*command, *map(str, arguments)],
             stdin=self.far_end,
             stdout=self.far_end,
             stderr=self.far_end,

@@ -1,0 +1,157 @@
+"""A class that takes lesson 5 together, each learner in the real app on a pseudo-terminal."""
+
+import os
+import random
+import re
+import select
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+import psutil
+from measure import TUTOR, heading, line, measure, new_home, percentile, pss
+
+from support.terminal import Terminal
+from tutor.course.catalogue import Catalogue
+from tutor.course.kinds import Number
+from tutor.course.lesson import Question
+from tutor.course.reader import read_lesson
+from tutor.engine.client import Engine
+
+LESSON, LEARNERS = "5", 30
+READING = (1, 4)
+"""The seconds that a learner spends on a page: far fewer than a real one does."""
+PATIENCE = 1800
+RIGHT = b"\x1b[C"
+COLUMNS = (
+    "Learners", "Reveals", "Median, s", "95%, s", "Slowest, s", "PSS a learner, MB",
+    "Most workers", "Saw the queue", "Errors", "All done, s",
+)  # fmt: skip
+_ROW = re.compile(r"\x1b\[(\d+);\d+H")
+_STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
+
+
+@dataclass
+class Learner:
+    number: int
+    terminal: Terminal | None = None
+    reveals: list[float] = field(default_factory=list)
+    """The seconds from each answer's last key to its reveal on the screen."""
+    rows: dict[int, str] = field(default_factory=dict)
+    queued: bool = False
+
+    def play(self, steps, home):
+        chance = random.Random(self.number)
+        folders = {f"XDG_{n}_HOME": f"{home}/{self.number}/{n}" for n in ("CACHE", "DATA")}
+        questions = [step for step in steps if isinstance(step, Question)]
+        with Terminal("learn", LESSON, **folders) as self.terminal:
+            for page, step in enumerate(steps, 1):
+                if isinstance(step, Question):
+                    place = f"{questions.index(step) + 1} of {len(questions)}"
+                    self.await_page(f"question {place}")
+                    time.sleep(chance.uniform(*READING))
+                    self.answer(step, place)
+                else:
+                    self.await_page(f"page {page} of")
+                time.sleep(chance.uniform(*READING))
+                self.terminal.send(RIGHT)
+            self.until(lambda: "Finished" in self.text)
+            self.terminal.send(b"q")
+            self.terminal.read()
+            assert self.terminal.process.wait(60) == 0
+
+    def answer(self, question, place):
+        self.terminal.send(b"1\r" if isinstance(question.kind, Number) else b"1")
+        self.until(lambda: "How sure" in self.text)
+        time.sleep(0.5)
+        start = time.perf_counter()
+        self.terminal.send(b"2")
+        self.await_page(f"(?<!question )(?<!page )\\b{place}")
+        self.reveals.append(time.perf_counter() - start)
+        assert "You said" in self.text, self.text
+
+    @property
+    def text(self):
+        return "\n".join(text for _, text in sorted(self.rows.items()))
+
+    def await_page(self, status):
+        """Until the top row has this status, and the key bar is not that of a computation."""
+        self.until(lambda: re.search(status, self.rows.get(1, "")) and "cancel" not in self.bar)
+
+    @property
+    def bar(self):
+        return self.rows.get(24, "cancel")
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline and "retry" not in self.bar, self.text
+            assert self.terminal.process.poll() is None, self.text
+            if select.select([self.terminal.line], [], [], 1)[0]:
+                _, *parts = _ROW.split(self.terminal.read(0.005).decode(errors="replace"))
+                for row, painting in zip(parts[::2], parts[1::2], strict=True):
+                    if text := _STYLE.sub("", painting):
+                        self.rows[int(row)] = text
+                self.queued |= "Waiting for a turn" in self.text
+
+
+@contextmanager
+def lab_machine():
+    """A site and a queue of its own, and bytecode as an install has it, but outside the tree."""
+    with new_home() as home:
+        for name in ("site", "queue"):
+            (home / name).mkdir()
+            os.environ[f"TEXT_TUTOR_{name.upper()}"] = str(home / name)
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(home / "bytecode")
+        with Terminal("learn", LESSON) as terminal:
+            terminal.expect("page 1")
+        measure(TUTOR, "compare", "count", "lemmatize | count", "--data", "questions")
+        yield home
+
+
+def lesson_together(title, home, count):
+    with Engine() as engine:
+        steps = read_lesson(Catalogue(engine.manifest()).find(LESSON)[0].path).steps
+    learners = [Learner(number) for number in range(count)]
+    start, memory, workers = time.perf_counter(), 0.0, 0
+    with ThreadPoolExecutor(count) as pool:
+        plays = [pool.submit(learner.play, steps, home) for learner in learners]
+        while wait(plays, 2).not_done:
+            apps = psutil.Process().children()
+            # Shared pages cost the last few learners more, so the peak of the total counts.
+            memory = max(memory, sum(map(pss, apps)) / count)
+            parents = {app.pid for app in apps}
+            found = psutil.process_iter(["ppid"])
+            workers = max(workers, sum(each.info["ppid"] in parents for each in found))
+    errors = [error for play in plays if (error := play.exception())]
+    times = [seconds for learner in learners for seconds in learner.reveals] or [float("nan")]
+    summary = (statistics.median(times), percentile(times, 0.95), max(times))
+    heading(title, *COLUMNS)
+    line(
+        count,
+        sum(len(learner.reveals) for learner in learners),
+        *(f"{seconds:.2f}" for seconds in summary),
+        f"{memory:.0f}",
+        workers,
+        sum(learner.queued for learner in learners),
+        len(errors),
+        f"{time.perf_counter() - start:.0f}",
+    )
+    for error in errors:
+        print(f"\n```\n{type(error).__name__}: {error}\n```")
+
+
+def classroom(folder, learners=LEARNERS):
+    """Thirty learners take lesson 5 at once, from a warmed site."""
+    with lab_machine() as home:
+        measure(TUTOR, "warm", LESSON)
+        lesson_together("A class in lesson 5, warmed", home, learners)
+
+
+def cold_classroom(folder, learners=LEARNERS):
+    """The same with nothing cached, so that each learner computes it all. The longest section."""
+    with lab_machine() as home:
+        lesson_together("A class in lesson 5, cold", home, learners)
