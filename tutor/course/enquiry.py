@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from msgspec import Struct, structs
 
 from tutor.course import setup
-from tutor.course.kinds import Answer, Fault, Judge, PipelineChallenge
+from tutor.course.kinds import Answer, CurveShape, Fault, Judge, PipelineChallenge
 from tutor.course.lesson import Passage, Question
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
 from tutor.course.randomness import uses_model, uses_split
@@ -148,6 +148,8 @@ class Enquiry:
             question=fill(self._wording, names, result),
             setup=self._setup(experiment),
             experiment=experiment if result.answers and experiment.arms else None,
+            scored=self._scored(experiment),
+            swept=(self.kind.over, self.kind.values) if isinstance(self.kind, CurveShape) else None,
             cached=result.cached,
             seconds=result.seconds,
         )
@@ -162,16 +164,18 @@ class Enquiry:
     def _show(self, experiment: Experiment) -> tuple[str, ...]:
         return self.kind.show(experiment) if self.question.show is None else self.question.show
 
+    def _scored(self, experiment: Experiment) -> bool:
+        return isinstance(self.kind, Fault) or any(map(uses_split, self.kind.asked(experiment)))
+
     def _setup(self, experiment: Experiment, disguised: bool = False) -> Lines | None:
         kind = self.kind
         if isinstance(kind, Judge):
             return None
         asked = kind.asked(experiment)
-        scored = isinstance(kind, Fault) or any(map(uses_split, asked))
         dev = kind.dev_data if isinstance(kind, PipelineChallenge) else None
         return setup.describe(
             experiment,
-            scored=scored,
+            scored=self._scored(experiment),
             fitted=any(map(uses_model, asked)),
             disguised=disguised,
             dev=dev,

@@ -4,7 +4,7 @@ A field typed `Markdown` is CommonMark in which every computed value is already 
 string is plain text, and may be a learner's own.
 """
 
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -113,6 +113,10 @@ class Reveal(Struct, frozen=True, kw_only=True):
     setup: Lines | None = None
     experiment: Experiment | None = None
     """For the lab and code keys. None when nothing was run."""
+    scored: bool = False
+    """Whether the question turned on scores, and not on the features alone."""
+    swept: tuple[str, tuple[Any, ...]] | None = None
+    """What a curve varied, and over which values."""
     cached: bool = False
     seconds: float = 0
 

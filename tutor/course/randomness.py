@@ -9,7 +9,7 @@ _SCORING = {
     *("wins", "params", "best", "columns", "train_size", "test_size", "precision", "recall"),
     *("only_right", "weight", "weight_size", "strongest_for", "label", "probability"),
     *("word_probability", "smoothing_share", "trains", "undefined_share"),
-    *("printed", "sure_share", "sure_accuracy", "retest"),
+    *("printed", "sure_share", "sure_accuracy", "retest", "most_missed"),
 }
 # Of those, the ones that ask one model, fitted on all the data.
 _UNSPLIT = {

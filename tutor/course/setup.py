@@ -34,7 +34,7 @@ def describe(
         lines += _data(label, data) if data else []
     for index, arm in enumerate(experiment.arms):
         label = arm_name(index).upper() if len(experiment.arms) > 1 else "Steps"
-        lines.append((label, arm.label or "(not shown)" if disguised else _arm(arm)))
+        lines.append((label, arm.label or "(not shown)" if disguised else arm_text(arm)))
     if scored:
         parts = [experiment.model, *([] if experiment.test_data else [experiment.split])]
         parts.append(_METRICS[experiment.metric])
@@ -54,15 +54,19 @@ def _data(label: str, data: Data) -> list[tuple[str, str]]:
             (f"{prefix}{number}{tag}", text or "(empty)")
             for number, (text, tag) in enumerate(zip(data.texts, tags, strict=False), 1)
         ]
-    words = PurePath(data.name).name
+    return [(label, data_text(data))]
+
+
+def data_text(data: Data) -> str:
+    words = PurePath(data.name).name or data.name
     if data.part:
         words += f", the part from {data.part[0]:.0%} to {data.part[1]:.0%}"
     if data.sample:
         words += f", a sample of up to {data.sample:,} documents"
-    return [(label, words + (", labels shuffled" if data.shuffle_labels else ""))]
+    return words + (", labels shuffled" if data.shuffle_labels else "")
 
 
-def _arm(arm: Arm) -> str:
+def arm_text(arm: Arm) -> str:
     words = f"{arm.label}: {arm.pipeline}" if arm.label else arm.pipeline
     changes = ", ".join(f"{key}={_change(value)}" for key, value in arm.changes.items())
     return f"{words}, with {changes}" if changes else words

@@ -178,13 +178,16 @@ class Engine:
                 self._turn.leave()
                 pause = min(1, idle_until - time.monotonic()) if self._worker else None
                 woken = self._changed.wait(pause)
-                if not woken and (time.monotonic() >= idle_until or should_give_way()):
+                if not woken and (time.monotonic() >= idle_until or self._gives_way()):
                     self._stop_worker()
             if self._closed:
                 return None
             self._running = max(self._queue, key=lambda task: task.urgency)
             self._queue.remove(self._running)
             return self._running
+
+    def _gives_way(self) -> bool:
+        return should_give_way()
 
     def _attempt(self, task: Task) -> Result | None:
         """None after a wait, since by then the caches and the most urgent task may be others."""

@@ -14,7 +14,7 @@ from tutor.errors import TutorError, UnknownNameError
 MAX_GRID_POINTS = 500
 
 PHASES = ("text step", "tokenizer", "word step", "vectorizer", "matrix step", "model")
-_SINGLE = ("tokenizer", "vectorizer", "model")
+SINGLE = ("tokenizer", "vectorizer", "model")
 
 
 class Pipeline(Struct, frozen=True):
@@ -58,7 +58,7 @@ def check_pipeline(text: str, manifest: Manifest) -> Pipeline:
     steps = parse_pipeline(text)
     phases = [phase(check_step(step, manifest)) for step in steps]
     for before, step, earlier, later in zip(steps, steps[1:], phases, phases[1:], strict=False):
-        if earlier == later and later in _SINGLE:
+        if earlier == later and later in SINGLE:
             raise TutorError(
                 f"A pipeline has one {later}, but this has {before.name} and {step.name}. "
                 "Remove one."

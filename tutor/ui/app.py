@@ -18,6 +18,7 @@ from tutor.ui.widgets.palette import Sendable
 
 if TYPE_CHECKING:
     from tutor.course.course import Course
+    from tutor.engine.records import Experiment
 
 Opening = Callable[[], Sequence[Frame]]
 """Makes the first screens, the lowest first."""
@@ -46,6 +47,8 @@ class TutorApp(App[TutorError]):
         self.animation_level = "none"
         self.theme = "ansi-dark"
         self._sendable = Sendable()
+        self.bench: Experiment | None = None
+        """The lab's experiment, as it was left."""
 
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), self._sendable]

@@ -10,7 +10,7 @@ from tutor.engine.probes._columns import dense, largest, position, required, wor
 from tutor.engine.probes._values import decimal, listed, whole
 from tutor.engine.records import Value
 from tutor.engine.worker import chain
-from tutor.engine.worker.documents import from_texts, join
+from tutor.engine.worker.documents import from_texts
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.steps import Bound
 from tutor.errors import TutorError
@@ -23,8 +23,7 @@ def tokens_after(arm: ArmRun, steps: Sequence[Bound], texts: Sequence[str]) -> l
     new = from_texts(texts)
     if not chain.is_fitted(steps):
         return chain.token_stream(steps, new, new.rows).documents()
-    stream = chain.token_stream(steps, join(arm.whole, new), arm.whole.rows)
-    return stream.documents(slice(len(arm.whole), None))
+    return chain.apply_fitted(steps, arm.whole, new).documents()
 
 
 @probe

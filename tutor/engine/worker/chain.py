@@ -59,13 +59,38 @@ def token_stream(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Str
         if step.shape == "tokens":
             return _per_document(step, stream)
         if step.shape == "fitted":
-            return stream.rename(_fitted_types(step, stream, fit, markers(earlier)))
+            return stream.rename(
+                _fitted_types(step, stream, _totals(stream, fit), markers(earlier))
+            )
         return stream.rename(map_types([step], stream.types, markers(earlier)))
 
     by_document = not steps or steps[-1].shape != "word"
     if by_document and len(documents) >= LARGE and not (documents.parts or is_fitted(steps)):
         return store.persist(f"stream-{chain_key(steps, documents, fit)}", Stream, make)
     return shared("stream", steps, documents, fit, make)
+
+
+def apply_fitted(steps: Sequence[Bound], fitted_on: Documents, new: Documents) -> Stream:
+    """New documents after these techniques, at a cost that does not grow with `fitted_on`."""
+    *earlier, step = steps
+    stream = (
+        apply_fitted(earlier, fitted_on, new)
+        if is_fitted(earlier)
+        else token_stream(earlier, new, new.rows)
+    )
+    if step.shape == "tokens":
+        return _per_document(step, stream)
+    if step.shape != "fitted":
+        return stream.rename(map_types([step], stream.types, markers(earlier)))
+    rows = fitted_on.rows
+    counts = shared(
+        "totals",
+        earlier,
+        fitted_on,
+        rows,
+        lambda: _totals(token_stream(earlier, fitted_on, rows), rows),
+    )
+    return stream.rename(_fitted_types(step, stream, counts, markers(earlier)))
 
 
 def processed_texts(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Sequence[str]:
@@ -131,9 +156,15 @@ def map_types(steps: Sequence[Bound], types: Sequence[str], kept: set[str]) -> l
     return words
 
 
-def _fitted_types(step: Bound, stream: Stream, fit: Ints, kept: set[str]) -> list[str | None]:
+def _totals(stream: Stream, fit: Ints) -> Counter[str]:
     totals = zip(stream.types, stream.counts(fit).tolist(), strict=True)
-    counts, call = Counter({word: total for word, total in totals if total}), step.call
+    return Counter({word: total for word, total in totals if total})
+
+
+def _fitted_types(
+    step: Bound, stream: Stream, counts: Counter[str], kept: set[str]
+) -> list[str | None]:
+    call = step.call
     return _each_once(step, lambda word: call(word, counts), stream.types, kept, {})
 
 

@@ -11,6 +11,7 @@ from tutor.ui.progress import progress_lines
 
 COMMANDS = {
     "review": "meet what is due on new experiments; or name a concept or a lesson to practise",
+    "lab": "ask your own question, on any data",
     "progress": "see how far you have come",
     "recap NUMBER": "read a lesson's predictions, results and explanations",
     "reset NUMBER": "mark a lesson as new; your first attempts stay on record",
@@ -36,6 +37,10 @@ def obey(talk: Dialogue, line: str) -> bool:
     match verb.lower(), name.strip():
         case "review", topic:
             review(talk, topic)
+        case "lab", "":
+            from tutor.ui.lab.plain import visit
+
+            visit(talk)
         case "progress", "":
             talk.write(progress_lines(overview(course), talk.width))
         case "plugins", plugin:

@@ -11,7 +11,7 @@ from tutor.ui.views.reveal import provenance
 BACK = {"back": "reread the page before"}
 
 
-def play(talk: Dialogue, session: Session, *, watch: bool = False) -> None:
+def play(talk: Dialogue, session: Session, *, watch: bool = False, in_lab: bool = False) -> None:
     """Returns at the session's end; raises `Leaving` if the learner goes sooner."""
     talk.say(session.lesson.title)
     while True:
@@ -30,14 +30,14 @@ def play(talk: Dialogue, session: Session, *, watch: bool = False) -> None:
             case Asking():
                 Question(talk, session, page).ask()
             case Reveal():
-                _reveal(talk, session, page)
+                _reveal(talk, session, page, in_lab)
             case Waiting():
                 if not talk.wait(page.work):
                     session.cancel()
             case Trouble():
                 _trouble(talk, session, page)
             case Finished():
-                talk.write(finished_lines(page, talk.width))
+                talk.write([] if in_lab else finished_lines(page, talk.width))
                 return
 
 
@@ -64,17 +64,34 @@ def _move(session: Session, reply: str) -> None:
         session.forward()
 
 
-def _reveal(talk: Dialogue, session: Session, page: Reveal) -> None:
+def _reveal(talk: Dialogue, session: Session, page: Reveal, in_lab: bool) -> None:
     say_reveal(talk, page)
     commands = {"details": "more about the run", "recompute": "run it without the cache", **BACK}
+    commands |= {"code": "print it as a Python program"} if page.experiment else {}
+    commands |= {} if in_lab else {"lab": "change the experiment in the lab, and come back here"}
     prompt = "Enter to go on. Or type details or help."
-    while (reply := talk.ask(prompt, commands).lower()) == "details":
-        talk.prose(page.question)
-        talk.figures((page.setup, *page.details))
+    while (reply := talk.ask(prompt, commands).lower()) in {"details", "code", "lab"} & {*commands}:
+        _look_closer(talk, page, reply)
     if reply == "recompute":
         session.recompute()
     else:
         _move(session, reply)
+
+
+def _look_closer(talk: Dialogue, page: Reveal, how: str) -> None:
+    if how == "details":
+        talk.prose(page.question)
+        talk.figures((page.setup, *page.details))
+        return
+    from tutor.ui.lab.plain import say_code, visit
+
+    try:
+        if how == "code":
+            say_code(talk, page)
+        else:
+            visit(talk, page.experiment)
+    except TutorError as error:
+        talk.refuse(str(error))
 
 
 def _trouble(talk: Dialogue, session: Session, page: Trouble) -> None:

@@ -38,6 +38,8 @@ class Frame(Screen[None]):
         self.scroll = Scroll()
         self.notices: list[str] = []
         """Shown above the keys until the next key is pressed."""
+        self.news: list[str] = []
+        """As `notices`, for what went well."""
         self._head, self._body, self._foot = Rows("head"), Rows("body"), Rows("foot")
         self._waits: set[asyncio.Task[None]] = set()
 
@@ -102,6 +104,7 @@ class Frame(Screen[None]):
 
     def press(self, name: str) -> None:
         self.notices.clear()
+        self.news.clear()
         self.act(partial(self._dispatch, name))
 
     def _dispatch(self, name: str) -> None:
@@ -164,6 +167,7 @@ class Frame(Screen[None]):
         notices = [
             line for text in self.notices for line in paragraph(text, width, "problem", lead)
         ]
+        notices += [line for text in self.news for line in paragraph(text, width, "right")]
         return notices[: height // 2] + key_lines(self.active_keys(), width)
 
     def on_resize(self) -> None:

@@ -143,6 +143,11 @@ class HomeScreen(Frame):
         self.app.push_screen(ReviewScreen(self.tutor.course))
         self._stale = True
 
+    def _lab(self) -> None:
+        from tutor.ui.lab.entrance import open_lab
+
+        open_lab(self)
+
     def _progress(self) -> None:
         from tutor.ui.screens.progress import ProgressScreen
 
@@ -190,6 +195,7 @@ class HomeScreen(Frame):
         review = f"review {self._due} due" if self._due else "practise"
         keys += [
             Key("r", review, self._review, "meet concepts again, on new experiments"),
+            Key("l", "lab", self._lab, "ask your own question, on any data"),
             Key("p", "progress", self._progress, "mastery, calibration, surprises and recaps"),
             Key("b", "plugins", self._plugins, "browse the techniques, vectorizers and models"),
         ]

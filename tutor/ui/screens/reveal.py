@@ -12,7 +12,20 @@ from tutor.ui.views.reveal import details_lines
 
 
 def reveal_keys(frame: Frame, page: Reveal) -> list[Key]:
-    return [details_key(frame, partial(details_lines, page))]
+    def code() -> None:
+        from tutor.ui.lab.entrance import open_code
+
+        open_code(frame, page)
+
+    def lab() -> None:
+        from tutor.ui.lab.entrance import open_lab
+
+        open_lab(frame, page.experiment)
+
+    keys = [details_key(frame, partial(details_lines, page))]
+    if page.experiment:
+        keys.append(Key("c", "code", code, "this experiment as a Python program"))
+    return [*keys, Key("l", "lab", lab, "change the experiment in the lab, and come back here")]
 
 
 def details_key(frame: Frame, lines: Callable[[int], Sequence[Line]]) -> Key:

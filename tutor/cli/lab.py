@@ -1,0 +1,66 @@
+"""`text-tutor lab`: an experiment of the learner's own, in the app or as a plain dialogue."""
+
+import argparse
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from tutor.cli._learner import add_profile_argument
+from tutor.cli._shared import add_experiment_arguments, experiment_from
+from tutor.engine.client import Engine
+from tutor.engine.records import Experiment, Job
+from tutor.errors import TutorError
+from tutor.ui.terminal import is_full_screen
+
+if TYPE_CHECKING:
+    from tutor.course.course import Course
+    from tutor.ui.screens.frame import Frame
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("a", metavar="A", nargs="?", help='a pipeline, such as "lowercase | count"')
+    parser.add_argument("b", metavar="B", nargs="?", help="another, to compare it with")
+    add_experiment_arguments(parser, data_required=False)
+    parser.add_argument(
+        "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"
+    )
+    add_profile_argument(parser)
+
+
+def _experiment(engine: Engine, args: argparse.Namespace) -> Experiment:
+    from tutor.course.lab.bench import FIRST
+
+    args.data = args.data or FIRST.data.name
+    pipelines = [each for each in (args.a, args.b) if each is not None]
+    experiment = experiment_from(args, pipelines or [arm.pipeline for arm in FIRST.arms])
+    engine.validate(Job(experiment, ()))
+    return experiment
+
+
+def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
+    from tutor.course.lab.lab import Lab
+    from tutor.ui.lab.screen import LabScreen
+    from tutor.ui.screens.home import HomeScreen
+
+    lab = Lab(course, _experiment(course.engine, args))
+    return [HomeScreen(), LabScreen(lab, previewing=not (args.text_column and args.label_column))]
+
+
+def run(args: argparse.Namespace) -> int:
+    from tutor.course.course import Course
+    from tutor.course.journal import Journal
+
+    if (args.text_column or args.label_column) and not args.data:
+        raise TutorError("--text-column and --label-column describe a file: give it with --data.")
+    with Engine(plugins=args.plugin) as engine:
+        course = Course(engine, Journal.open(args.profile))
+        if args.plain or not is_full_screen():
+            from tutor.ui.lab.plain import visit
+            from tutor.ui.plain.dialogue import Dialogue, Leaving
+
+            with suppress(Leaving):
+                visit(Dialogue(course), _experiment(engine, args))
+            return 0
+        from tutor.ui.launch import launch
+
+        return launch(course, lambda: _screens(course, args))

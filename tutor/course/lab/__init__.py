@@ -1,0 +1,1 @@
+"""The lab: an experiment of the learner's own. It knows nothing of screens."""

@@ -1,0 +1,94 @@
+"""What the lab shows while an experiment is being put together, and what it asks of an ablation."""
+
+import msgspec
+import numpy as np
+
+from tutor.engine.data.locate import locate
+from tutor.engine.figures import Lines
+from tutor.engine.probes import probe
+from tutor.engine.probes._columns import row_index
+from tutor.engine.probes._values import excerpt
+from tutor.engine.probes.words import tokens_after, trace
+from tutor.engine.records import Value
+from tutor.engine.worker import chain
+from tutor.engine.worker.run import ArmRun, Run, compare, score_arms
+from tutor.errors import TutorError
+
+SENTENCES, SENTENCE = 8, 110
+LONGEST_DOCUMENT = 20_000
+
+
+@probe
+def survey(run: Run) -> Value:
+    """The data's size and classes, and the start of a few of its documents."""
+    data = run.data
+    rows = np.random.RandomState(0).permutation(len(data))[:SENTENCES].tolist()
+    starts = dict.fromkeys(excerpt(data.texts[row], SENTENCE) for row in rows)
+    record = {
+        "documents": len(data),
+        "classes": data.facts.classes,
+        "sentences": [*filter(None, starts)],
+        "notes": data.facts.notes,
+    }
+    return Value(record, f"{len(data):,} documents")
+
+
+@probe
+def file_preview(run: Run) -> Value:
+    """The first rows of the data's file, and the columns that could be its text and its label."""
+    from tutor.engine.data.read import preview
+
+    data = run.experiment.data
+    if (path := locate(data, run.manifest).path) is None:
+        raise TutorError("Only a file or a folder has a preview.")
+    found = preview(path, data.text_column, data.label_column)
+    rows = [[excerpt(cell) for cell in row] for row in found.rows]
+    return Value(msgspec.to_builtins(found) | {"rows": rows}, f"{found.count:,} rows")
+
+
+@probe
+def full_trace(arm: ArmRun, text: str | int) -> Lines:
+    """As `trace`, and then the n-grams that the vectorizer makes. It refuses bad options."""
+    if isinstance(text, int):
+        text = excerpt(arm.data.texts[row_index(arm, text)], LONGEST_DOCUMENT)
+    lines, recipe = trace(arm, text).lines, arm.points[0].recipe
+    if all(step.entry.kind != "vectorizer" for step in recipe.steps):
+        return Lines(lines)
+    from tutor.engine.worker.counting import take_apart
+
+    arm.check()
+    if recipe.vectorizer.shape == "columns":
+        return Lines((lines[0], (recipe.vectorizer.name, "(reads numbers, and not the text)")))
+    parts, steps = take_apart(recipe.vectorizer.estimator(0)), recipe.techniques
+    if not parts or (parts.counter.analyzer, parts.counter.ngram_range) == ("word", (1, 1)):
+        return Lines(lines)
+    tokens = tokens_after(arm, steps, [text])[0]
+    whole = len(chain.text_steps(steps)) == len(steps)
+    given = chain.apply_text(steps, [text])[0] if whole else " ".join(tokens)
+    if parts.counter.analyzer == "word":
+        parts.counter.set_params(tokenizer=lambda _: tokens, token_pattern=None)
+    terms = [f"[{t}]" if " " in t else t for t in parts.counter.build_analyzer()(given)]
+    return Lines((*lines, (recipe.vectorizer.name, " ".join(terms) or "(nothing)")))
+
+
+@probe
+def most_missed(run: Run) -> Value:
+    """The arm that scores furthest below the first, beyond chance; or `none`."""
+    score_arms(run.arms)
+    first, *others = run.arms
+    worse = [(found.gap, arm) for arm in others if (found := compare(first, arm)).verdict == "a"]
+    if not worse:
+        return Value("none", "No step can be shown to help: any loss without it could be chance.")
+    gap, arm = min(worse, key=lambda each: each[0])
+    return Value(arm.name, f"With {arm.label}, the score falls the most: by {-gap:.3f}.")
+
+
+@probe
+def most_changed(run: Run) -> Value:
+    """The arm whose number of features is furthest from that of the first; or `none`."""
+    sizes = [int(arm.features.matrix.shape[1]) for arm in run.arms]
+    index = max(range(len(sizes)), key=lambda index: abs(sizes[index] - sizes[0]))
+    if not index:
+        return Value("none", f"Whichever step is left out, there are {sizes[0]:,} features.")
+    arm = run.arms[index]
+    return Value(arm.name, f"With {arm.label}, {sizes[0]:,} features become {sizes[index]:,}.")

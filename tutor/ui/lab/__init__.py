@@ -1,0 +1,1 @@
+"""The lab's screens, and its dialogue for plain mode."""

@@ -1,0 +1,192 @@
+"""Chooses data: a dataset, or a file, which is previewed before it is used."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tutor.course.lab import files
+from tutor.course.lab.completion import Completion
+from tutor.course.lab.lab import Lab
+from tutor.engine.data import keep
+from tutor.engine.data.choose import NONE
+from tutor.engine.data.locate import locate
+from tutor.engine.data.read import Preview
+from tutor.engine.data.table import counted
+from tutor.engine.records import Data
+from tutor.ui.lab.base import LabFrame, aside, tell
+from tutor.ui.lab.prompt import Prompt, ask
+from tutor.ui.screens.frame import Frame
+from tutor.ui.text import Line, Span, cells, clip_line, pad, paragraph, shown, stacked
+from tutor.ui.views.base import Key, Layout, View
+from tutor.ui.views.menu import Menu
+
+QUESTIONS = {"text": "Which column holds the text?", "label": "Which column holds the labels?"}
+NARROWEST = 6
+
+
+def pick_data(frame: Frame, lab: Lab, name: str = "data") -> None:
+    """`name` is `data` or `test_data`."""
+
+    def suggest(text: str, cursor: int) -> Completion:
+        found = files.sources(text, lab.manifest)
+        return Completion(found, unfinished=bool(found))
+
+    def chosen(text: str) -> None:
+        if files.is_file(Data(text), lab.manifest):
+            preview_file(frame, lab, Data(text), name)
+        else:
+            lab.use(Data(text), name)
+
+    prompt = Prompt(
+        "Data" if name == "data" else "A fixed test set",
+        "Choose a file or a dataset, or type a path. A file may be CSV, TSV, xlsx, JSON or JSON "
+        "Lines, or a folder with a folder for each class.",
+        suggest=suggest,
+        check=lambda text: locate(Data(text or "./"), lab.manifest),
+        choosing=True,
+        verb="open",
+    )
+    ask(frame, lab, prompt, lambda text: chosen(text or "./"))
+
+
+def preview_file(frame: Frame, lab: Lab, data: Data, name: str = "data") -> None:
+    def use(settled: Data) -> None:
+        lab.use(settled, name)
+        if settled.name != data.name:
+            tell(frame, f"Kept as '{settled.name}'. It is in the list of datasets from now on.")
+
+    def show(preview: Preview) -> None:
+        frame.app.push_screen(PreviewScreen(lab, data, preview, use))
+
+    aside(frame, lab.preview(data), show)
+
+
+def _table(preview: Preview, width: int, rows: int) -> list[Line]:
+    """The chosen columns come first, and the widest gives way."""
+    roles = dict.fromkeys(preview.text_columns, "text")
+    roles |= dict.fromkeys(preview.label_columns, "label")
+    order = sorted(range(len(preview.columns)), key=lambda i: preview.columns[i] not in roles)
+    order = order[: width // (NARROWEST + 4)]
+    sure = {"text": len(preview.text_columns) == 1, "label": len(preview.label_columns) == 1}
+    marks = {name: role.upper() + "?" * (not sure[role]) for name, role in roles.items()}
+    grid = [[marks.get(name, "") for name in preview.columns], preview.columns, *preview.rows]
+    texts = [[shown(row[i]) for i in order] for row in grid[: rows + 2]]
+    sizes = [max(map(cells, column)) for column in zip(*texts, strict=True)]
+    while sum(sizes) + 2 * (len(sizes) - 1) > width and max(sizes) > NARROWEST:
+        sizes[sizes.index(max(sizes))] -= 1
+    lines = [
+        [
+            Span(pad(text, size) + "  ", "mark" if n == 0 else "strong" if n == 1 else "")
+            for text, size in zip(row, sizes, strict=True)
+        ]
+        for n, row in enumerate(texts)
+    ]
+    hidden = len(preview.columns) - len(order)
+    more = paragraph(f"... and {counted(hidden, 'more column')}" * bool(hidden), width, "faint")
+    return [[*line[:-1], line[-1]._replace(text=line[-1].text[:-2])] for line in lines] + more
+
+
+class PreviewView(View):
+    def __init__(self, preview: Preview, asking: str, answer: Callable[[str, str], object]) -> None:
+        self.preview, self.asking, self._answer = preview, asking, answer
+        likely = preview.text_columns if asking == "text" else preview.label_columns
+        taken = preview.text_columns if asking == "label" else ()
+        self._columns = [*dict.fromkeys([*likely, *(c for c in preview.columns if c not in taken)])]
+        self._columns.append(NONE)
+        self._menu, self._top = Menu(len(self._columns) * bool(asking), 0), 0
+
+    def press(self, key: str) -> bool:
+        return self._menu.press(key)
+
+    def choose(self) -> None:
+        self._answer(self.asking, self._columns[self._menu.selected or 0])
+
+    def click(self, row: int) -> None:
+        if self.asking and (index := self._menu.at(row - self._top)) is not None:
+            self._menu.selected = index
+            self.choose()
+
+    def layout(self, width: int, height: int) -> Layout:
+        preview = self.preview
+        if not self.asking:
+            notes = [line for note in preview.notes for line in paragraph(note, width)]
+            if not preview.label_columns and not preview.problem:
+                notes += paragraph("With no labels, it serves for feature questions only.", width)
+            said = stacked(paragraph(preview.problem, width, "problem"), notes)
+            return Layout(stacked(said, _table(preview, width, max(3, height - len(said) - 4))))
+        table = _table(preview, width, max(2, height - len(self._columns) - 5))
+        head = stacked(table, [[Span(QUESTIONS[self.asking], "strong")]])
+        names = [*self._columns[:-1], f"(no {'labels' if self.asking == 'label' else 'text'})"]
+        menu = self._menu.layout([[clip_line([Span(shown(name))], width - 2)] for name in names])
+        self._top = len(head)
+        focus = range(self._top + menu.focus.start, self._top + menu.focus.stop)
+        return Layout([*head, *menu.lines], focus)
+
+
+class PreviewScreen(LabFrame):
+    def __init__(
+        self, lab: Lab, data: Data, preview: Preview, use: Callable[[Data], object]
+    ) -> None:
+        super().__init__(lab, Path(data.name).name or data.name)
+        self._use = use
+        self._take(data, preview)
+
+    def _take(self, data: Data, preview: Preview) -> None:
+        self._data, self._preview = data, preview
+        self.status = counted(preview.count, "row")
+        doubts = {"text": preview.text_columns, "label": preview.label_columns}
+        self._doubt = next((role for role, columns in doubts.items() if len(columns) > 1), "")
+        self._ask(self._doubt)
+
+    def _ask(self, role: str) -> None:
+        self._shown = PreviewView(self._preview, role, self._answer)
+        self.show(self._shown)
+
+    def _answer(self, role: str, column: str) -> None:
+        data = replace(self._data, **{f"{role}_column": column})
+        if role == "text" and column == data.label_column != NONE:
+            data = replace(data, label_column=None)
+        aside(self, self.lab.preview(data), partial(self._take, data))
+
+    def _finish(self, data: Data) -> None:
+        self._use(data)
+        self.close()
+
+    def _keep(self) -> None:
+        manifest = self.lab.manifest
+
+        def add(name: str) -> None:
+            work = self.lab.errand(lambda _: files.kept_as(name, self._data, manifest))
+            aside(self, work, self._finish)
+
+        prompt = Prompt(
+            "Keep it under a name",
+            "A copy is kept with these columns, to choose by name here and with --data.",
+            keep.name_for(files.path_of(self._data.name)),
+            check=lambda name: files.place_to_keep(name, manifest),
+            replacing=True,
+            verb="keep",
+        )
+        ask(self, self.lab, prompt, add)
+
+    def own_keys(self) -> list[Key]:
+        leave = Key("escape", "cancel", self.close, "go back without this file")
+        if self._shown.asking:
+            back = leave if self._doubt else Key("escape", "back", partial(self._ask, ""))
+            choose = Key("enter", "this one", self._shown.choose, "use the selected column")
+            return [choose, Key("down up", "choose", None), back]
+        keys = [
+            Key("t", "text column", partial(self._ask, "text"), "choose another column of texts"),
+            Key("l", "label column", partial(self._ask, "label"), "choose the labels, or none"),
+        ]
+        if self._preview.problem:
+            return [*keys, leave]
+        use = Key("enter", "use it", partial(self._finish, self._data), "put it on the bench")
+        return [
+            use,
+            *keys,
+            Key("n", "name and keep", self._keep, "keep a copy under a name"),
+            leave,
+        ]
