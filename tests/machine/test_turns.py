@@ -170,6 +170,24 @@ def test_a_waiting_job_can_be_cancelled_or_be_answered_by_the_cache(other, empty
 
 
 @pytest.mark.slow
+def test_work_done_ahead_gives_way_to_what_is_wanted_now_and_is_done_later(tmp_path, empty_cache):
+    plugin, gate = tmp_path / "gated.py", tmp_path / "gate"
+    plugin.write_text(
+        "import os, time\nfrom tutor import Technique, hookimpl\n"
+        f"def gated(text):\n    while not os.path.exists({str(gate)!r}):\n"
+        "        time.sleep(0.05)\n    return text\n"
+        "@hookimpl\ndef register_techniques():\n    return [Technique(gated, 'text')]\n"
+    )
+    with Engine([plugin]) as engine:
+        ahead = engine.submit(job(["aa bb"], "gated | count", "a.features"), background=True)
+        until(lambda: stage(ahead))
+        assert engine.submit(NAMED).future.result(40).value("size") == 5952
+        assert not ahead.future.done()
+        gate.touch()
+        assert ahead.future.result(40).value("a.features") == 2
+
+
+@pytest.mark.slow
 def test_many_who_ask_at_once_never_hold_more_than_the_turns(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXT_TUTOR_TURNS", "2")
     program = """
@@ -192,6 +210,7 @@ for _ in range(40):
     assert max(sum(a <= start < b for a, b in spans) for start, _ in spans) == 2
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
 def test_a_job_over_the_memory_cap_is_stopped_and_the_next_one_runs(tmp_path, monkeypatch):
     plugin = tmp_path / "hoard.py"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from tutor.engine.records import Progress, Result
 
 if TYPE_CHECKING:
-    from tutor.engine.client import Task
+    from tutor.engine.task import Task
 
 T_co = TypeVar("T_co", covariant=True)
 

@@ -8,7 +8,8 @@ import msgspec
 from tutor.engine.records import Job
 
 if TYPE_CHECKING:
-    from tutor.engine.client import Engine, Task
+    from tutor.engine.client import Engine
+    from tutor.engine.task import Task
 
 
 class Work:
@@ -20,7 +21,7 @@ class Work:
         key = msgspec.json.encode(job)
         if key not in self._tasks:
             self._tasks[key] = self._engine.submit(job, background=background)
-        elif not background and not self._tasks[key].future.done():
+        if not background and not self._tasks[key].future.done():
             self._tasks[key].hurry()
         return self._tasks[key]
 

@@ -3,8 +3,8 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, InvalidStateError
+from collections.abc import Sequence
+from concurrent.futures import wait
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -14,17 +14,19 @@ from msgspec.structs import replace
 
 from tutor.engine.cache import Cache
 from tutor.engine.discovery import is_current, load_manifest
-from tutor.engine.inputs import is_tiny, job_files, job_inputs, job_key
+from tutor.engine.inputs import is_tiny, job_inputs, job_key, worker_needs
 from tutor.engine.manifest import Manifest
 from tutor.engine.protocol import Compute, Computed
 from tutor.engine.records import Job, Progress, Result
+from tutor.engine.task import OnProgress, Task
 from tutor.engine.turns import Turn, should_give_way
 from tutor.settings import settings
 
 if TYPE_CHECKING:
     from tutor.engine.process import WorkerProcess
 
-OnProgress = Callable[[Progress], None]
+DISPLACE_SECONDS = 2
+"""How long a job may keep a more urgent one waiting, before it is stopped and queued again."""
 
 
 def stored_result(key: str, cache: Cache) -> Result | None:
@@ -32,38 +34,6 @@ def stored_result(key: str, cache: Cache) -> Result | None:
         with suppress(msgspec.DecodeError):
             return replace(msgspec.json.decode(stored, type=Result), cached=True)
     return None
-
-
-class Task:
-    """A submitted job. `future` gives its result, or raises why there is none."""
-
-    def __init__(
-        self, engine: "Engine", job: Job, on_progress: OnProgress | None, fresh: bool, urgency: int
-    ) -> None:
-        self.job, self.fresh, self.urgency = job, fresh, urgency
-        self.on_progress = on_progress
-        self.future: Future[Result] = Future()
-        self.progress: Progress | None = None
-        self._engine = engine
-
-    def hurry(self) -> None:
-        """Moves the task to the front of the queue."""
-        self._engine.hurry(self)
-
-    def cancel(self) -> None:
-        self.future.cancel()
-
-    def report(self, progress: Progress) -> None:
-        self.progress = progress
-        if self.on_progress:
-            self.on_progress(progress)
-
-    def settle(self, outcome: Result | Exception) -> None:
-        with suppress(InvalidStateError):  # Cancelled in the meantime.
-            if isinstance(outcome, Result):
-                self.future.set_result(outcome)
-            else:
-                self.future.set_exception(outcome)
 
 
 class Engine:
@@ -82,7 +52,7 @@ class Engine:
         self._worker_knows: dict[str, str] = {}
         self._turn = Turn()
         self._urgency = 1
-        self._closed = False
+        self._displaced = self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -107,7 +77,7 @@ class Engine:
         fresh: bool = False,
         background: bool = False,
     ) -> Task:
-        task = Task(self, job, on_progress, fresh, urgency=0 if background else 1)
+        task = Task(job, on_progress, fresh, 0 if background else 1, self._hurry)
         task.future.add_done_callback(lambda _: self._abandon(task))
         with self._changed:
             if self._closed:
@@ -127,14 +97,6 @@ class Engine:
     ) -> Result:
         return self.submit(job, on_progress, fresh=fresh).future.result()
 
-    def hurry(self, task: Task) -> None:
-        with self._changed:
-            self._urgency += 1
-            was_background, task.urgency = not task.urgency, self._urgency
-            if was_background:
-                self._overtake(task)
-                self._changed.notify()
-
     def close(self) -> None:
         with self._changed:
             self._closed = True
@@ -143,6 +105,13 @@ class Engine:
             self._changed.notify()
         if self._dispatcher:
             self._dispatcher.join(timeout=2)
+
+    def _hurry(self, task: Task) -> None:
+        with self._changed:
+            if task.urgency <= 1 or task.urgency < self._urgency:
+                task.urgency = self._urgency = self._urgency + 1
+                self._overtake(task)
+                self._changed.notify()
 
     def _abandon(self, task: Task) -> None:
         with self._changed:
@@ -159,12 +128,13 @@ class Engine:
             except Exception as error:
                 outcome = error
             with self._changed:
-                self._running = None
+                self._running, displaced, self._displaced = None, self._displaced, False
+                outcome = None if displaced and not isinstance(outcome, Result) else outcome
                 if outcome is None and not task.future.done():
                     self._queue.insert(0, task)
                 if not self._queue:
                     self._turn.leave()
-            if task.future.cancelled() and task.progress:
+            if displaced or (task.future.cancelled() and task.progress):
                 self._stop_worker()
             if outcome is not None:
                 task.settle(outcome)
@@ -216,15 +186,21 @@ class Engine:
         return True
 
     def _overtake(self, task: Task) -> None:
-        """A cached result need not wait for the job that is running."""
         if self._running not in (None, task):
-            threading.Thread(target=self._try_cache, args=[task], daemon=True).start()
+            threading.Thread(target=self._pass, args=[task, self._running], daemon=True).start()
 
-    def _try_cache(self, task: Task) -> None:
+    def _pass(self, task: Task, running: Task) -> None:
+        """A cached result does not wait for the running job, and an urgent one not for long."""
         # What is wrong with a job is reported when its turn comes.
         with suppress(Exception):
             if result := self._cached(task, job_key(task.job, self.manifest())):
                 task.settle(result)
+        wait([task.future], DISPLACE_SECONDS)
+        with self._changed:
+            blocked = running is self._running and task in self._queue
+            if blocked and running.urgency < task.urgency and (worker := self._worker):
+                self._displaced = True
+                worker.kill()
 
     def _cached(self, task: Task, key: str) -> Result | None:
         return None if task.fresh else stored_result(key, self.cache)
@@ -233,7 +209,7 @@ class Engine:
         from tutor.engine.process import WorkerProcess
 
         worker = self._worker = self._worker or WorkerProcess()
-        self._worker_knows |= _needs(task.job, manifest)
+        self._worker_knows |= worker_needs(task.job, manifest)
         task.report(Progress("Starting"))
         if task.future.cancelled():
             worker.kill()
@@ -252,7 +228,7 @@ class Engine:
     def _stop_unfit_worker(self, job: Job, manifest: Manifest) -> None:
         """A worker must hold no older copy of any code or file that the job uses."""
         if worker := self._worker:
-            needs = _needs(job, manifest).items()
+            needs = worker_needs(job, manifest).items()
             stale = any(self._worker_knows.get(name, new) != new for name, new in needs)
             if stale or not worker.alive or worker.bloated:
                 self._stop_worker()
@@ -261,9 +237,3 @@ class Engine:
         worker, self._worker, self._worker_knows = self._worker, None, {}
         if worker:
             worker.close()
-
-
-def _needs(job: Job, manifest: Manifest) -> dict[str, str]:
-    """The digest of each piece of code and each file that a worker would keep after the job."""
-    plugins = {entry.source: entry.digest for entry in manifest.entries}
-    return plugins | job_files(job, manifest) | {"": manifest.digest}

@@ -122,3 +122,9 @@ def is_tiny(job: Job, manifest: Manifest) -> bool:
     data = job_inputs(job, manifest).data
     size = sum(len(text) for each in data for text in each.texts)
     return size <= TINY_CHARACTERS and not any(each.name for each in data)
+
+
+def worker_needs(job: Job, manifest: Manifest) -> dict[str, str]:
+    """The digest of each piece of code and each file that a worker would keep after the job."""
+    plugins = {entry.source: entry.digest for entry in manifest.entries}
+    return plugins | job_files(job, manifest) | {"": manifest.digest}

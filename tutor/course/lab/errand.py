@@ -6,9 +6,10 @@ from threading import Thread
 from typing import TypeVar
 
 from tutor.course.pending import Pending
-from tutor.engine.client import Engine, OnProgress, Task
+from tutor.engine.client import Engine
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Job, Progress, Result
+from tutor.engine.task import OnProgress, Task
 
 T = TypeVar("T")
 

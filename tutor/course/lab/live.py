@@ -9,10 +9,11 @@ from msgspec import Struct
 from tutor.course.pending import Pending
 from tutor.engine import memory
 from tutor.engine.cache import Cache
-from tutor.engine.client import Engine, Task
+from tutor.engine.client import Engine
 from tutor.engine.inputs import is_tiny
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Experiment, Job, Result
+from tutor.engine.task import Task
 from tutor.errors import TutorError
 
 LATE = 0.2
