@@ -12,6 +12,7 @@ sys.path.insert(1, str(Path(__file__).parents[1]))
 
 import classroom
 import experiments
+import lab
 import learning
 import screen
 import third_party
@@ -29,6 +30,7 @@ SECTIONS = {
         waiting.commands,
         waiting.reveals,
         waiting.slowest,
+        lab.lab,
         learning.learning,
         screen.screen,
         classroom.classroom,

@@ -57,8 +57,8 @@ class Player:
     async def settle(self):
         await self.until(lambda: not isinstance(self.app.screen.view, WaitingView))
 
-    async def until(self, condition):
-        async with asyncio.timeout(300):
+    async def until(self, condition, seconds=300):
+        async with asyncio.timeout(seconds):
             while not condition():
                 assert self.app.is_running
                 await asyncio.sleep(0.01)

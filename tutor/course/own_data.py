@@ -29,7 +29,7 @@ def on_own_data(lesson: Lesson, data: Data) -> Lesson:
     if passed := len(lesson.questions) - len(questions):
         text += (
             f" {passed} of its {len(lesson.questions)} questions belong to the lesson's own "
-            "examples, and are passed over."
+            "examples and corpora, and are passed over."
         )
     text += " Your progress in the course stays as it is."
     steps: tuple[Step, ...] = (

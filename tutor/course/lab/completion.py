@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option
 from tutor.engine.pipeline import PHASES, check_pipeline, phase
@@ -30,6 +31,8 @@ class Completion(Struct, frozen=True):
     hint: str = ""
     unfinished: bool = False
     """The cursor is in the middle of something that may well turn out right."""
+    settled: str = ""
+    """The steps before the cursor's, in which a mistake is one already."""
 
 
 def matching(typed: str, offered: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
@@ -106,6 +109,11 @@ def sound_part(text: str, manifest: Manifest) -> str:
 
 
 def complete(text: str, cursor: int, entries: list[Entry]) -> Completion:
+    settled = text[: _Scan(text[:cursor]).steps[-1]].removesuffix("|")
+    return replace(_at_cursor(text, cursor, entries), settled=settled)
+
+
+def _at_cursor(text: str, cursor: int, entries: list[Entry]) -> Completion:
     before, after = text[:cursor], re.sub(r"^\w+", "", text[cursor:])
     scan, known = _Scan(before), {entry.name: entry for entry in entries}
     *earlier, entry = (known.get(re.split(r"\W", before[at:].lstrip())[0]) for at in scan.steps)

@@ -1,6 +1,8 @@
 """The experiment on the bench, and all that can be done with it. No method waits for a run."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
 from typing import Literal, Self, TypeVar
 
 import msgspec
@@ -18,8 +20,10 @@ from tutor.course.pending import Pending
 from tutor.course.template import escape
 from tutor.engine import studies
 from tutor.engine.client import Engine
+from tutor.engine.data.locate import locate
 from tutor.engine.data.read import Preview
 from tutor.engine.data.table import counted, some
+from tutor.engine.digest import stamp
 from tutor.engine.figures import Bars
 from tutor.engine.records import Arm, Data, Experiment, Job, Result
 from tutor.engine.studies import Study
@@ -60,7 +64,7 @@ class Lab:
         profile = course.journal.folder
         self.history = History(profile and data_dir() / "history" / profile.name)
         self.live = Live(self.engine, self.manifest)
-        self._survey: tuple[Job, Pending[Survey]] | None = None
+        self._survey: tuple[tuple[Experiment, object], Pending[Survey]] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -73,8 +77,13 @@ class Lab:
 
     def refresh(self) -> None:
         """Takes in plugins and files that have changed on disk."""
-        self.manifest, self._survey = self.engine.manifest(), None
+        self.manifest = self.engine.manifest()
         self.live.use(self.manifest)
+        if self._survey and (work := self._survey[1]).ready.done():
+            try:
+                work.result()
+            except (TutorError, CancelledError):
+                self._survey = None
 
     def set(self, name: str, text: str) -> None:
         self.experiment = bench.changed(self.experiment, name, text, self.manifest)
@@ -93,9 +102,16 @@ class Lab:
         return self._pending(job, lambda result: msgspec.convert(result.value(probe), kind))
 
     def survey(self) -> Pending[Survey]:
-        job = Job(Experiment(self.experiment.data, seed=self.experiment.seed), ())
-        if not self._survey or self._survey[0] != job:
-            self._survey = job, self._value(job.experiment, "survey", Survey)
+        """What the data holds. Work on data that has left the bench is stopped."""
+        alone = Experiment(self.experiment.data, seed=self.experiment.seed)
+        path = None
+        with suppress(TutorError):  # The job says why.
+            path = locate(alone.data, self.manifest).path
+        state = alone, path and stamp(path)
+        if self._survey and self._survey[0][0].data.name != alone.data.name:
+            self._survey[1].cancel()
+        if not self._survey or self._survey[0] != state:
+            self._survey = state, self._value(alone, "survey", Survey)
         return self._survey[1]
 
     def preview(self, data: Data) -> Pending[Preview]:

@@ -30,7 +30,8 @@ def _question(
     details: tuple[str, ...] = (),
 ) -> Question:
     """It explains every outcome, since nobody has chosen the experiment for its stability."""
-    outcomes = kind.choices(experiment) if isinstance(kind, Features | Score) else ["other"]
+    by_outcome = isinstance(kind, Features | Score | CurveShape)
+    outcomes = kind.choices(experiment) if by_outcome else ["other"]
     return Question(
         id=name,
         kind=kind,

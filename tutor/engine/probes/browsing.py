@@ -28,7 +28,9 @@ def _line(data: Documents, row: int, words: list[str]) -> str:
     if not text.strip():
         cells = zip(facts.column_names, facts.columns[row], strict=True)
         return "  ".join(f"{name}={value:g}" for name, value in cells)
-    start = max(0, text.lower().find(words[0]) - LEAD) if words else 0
+    place = text.lower().find(words[0]) if words else 0
+    start = text.find(" ", place - LEAD, place) + 1 if place > 2 * LEAD else 0
+    start = start or max(0, place - 2 * LEAD)
     return "..." * bool(start) + excerpt(text[start:], EXCERPT)
 
 

@@ -65,7 +65,8 @@ class PromptView(View):
         text, cursor = ("", 0) if self._offer else (self.field.text, self.field.cursor)
         self._found, self._problem = self.prompt.suggest(text, cursor), ""
         self.selected = None
-        if text.strip() and not self._found.unfinished:
+        text = self._found.settled if self._found.unfinished else text
+        if text.strip():
             try:
                 (self.prompt.so_far or self.prompt.check)(text)
             except TutorError as error:

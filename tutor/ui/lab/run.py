@@ -36,6 +36,6 @@ class RunScreen(SessionScreen):
         if not isinstance(self.page, Reveal):
             return [*keys, back]
         last = run.position.question == run.position.questions
-        labels = {"next": "done" if last else "next", "back": "", "recompute": ""}
+        labels = {"next": "done" if last else "next", "back": "", "rerun": ""}
         keys = [key._replace(label=labels.get(key.label, key.label)) for key in keys]
         return [*keys, *output_keys(self, self._lab, lambda then: then(run.study)), back]

@@ -109,6 +109,7 @@ class CodeScreen(LabFrame):
         work = lab.errand(lambda engine: program.script(engine, study))
 
         def cancel() -> None:
+            self.show(TextView(lambda width: []))
             work.cancel()
             self.close()
 

@@ -1,0 +1,52 @@
+"""What a key costs in the lab, once its worker is warm."""
+
+import time
+
+from measure import heading, line, new_home, percentile
+from msgspec.structs import replace
+
+from tutor.course.course import Course
+from tutor.course.journal import Journal
+from tutor.course.lab.lab import Lab
+from tutor.course.lab.search import Search, found_in
+from tutor.course.lab.tracing import SENTENCE
+from tutor.engine.client import Engine
+from tutor.engine.records import Arm, Data, Experiment
+
+TRACED = ("stem | count", "stopwords | lemmatize | tfidf(ngram_range=(1, 2))", "hapax | count")
+BIGRAMS = "lowercase | count(ngram_range=(1, 2))"
+
+
+def report(name, action, typed):
+    """`action` takes what has been typed so far, and returns once the screen could show it."""
+    seconds = []
+    for end in range(len(typed) + 1):
+        start = time.perf_counter()
+        action(typed[:end])
+        seconds.append(time.perf_counter() - start)
+    first, *keys = seconds
+    line(name, f"{first:.2f}", *(f"{1000 * percentile(keys, p):.0f}" for p in (0.5, 0.95)))
+
+
+def lab(folder):
+    """A sentence traced through both arms, and searches of IMDb, for each key that is typed."""
+    heading("The lab", "Case", "First answer, s", "A key, median ms", "95th percentile, ms")
+    experiment = Experiment(Data("imdb"), (Arm("lowercase | count"),))
+    with new_home(), Engine() as engine, Lab(Course(engine, Journal()), experiment) as bench:
+
+        def trace(text):
+            while not all(each.current for each in bench.traces(sentence=text)):
+                for work in bench.live.work.values():
+                    work.ready.result()
+
+        def find(search, query=""):
+            job = replace(search, query=query).job(bench.experiment, 0, 16)
+            return found_in(bench.live.start(job).result())
+
+        for pipeline in TRACED:
+            bench.set("b", f"lowercase | {pipeline}")
+            report(f"Trace, with B as lowercase | {pipeline}", trace, SENTENCE)
+        bench.set("b", BIGRAMS)
+        report("Search word pairs", lambda text: find(Search("b"), text), "the worst film ever")
+        line(f"(of which there are {find(Search('b')).total:,})", "", "", "")
+        report("Search documents", lambda text: find(Search(), text), "the worst film ever")

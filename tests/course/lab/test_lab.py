@@ -1,0 +1,163 @@
+"""Runs, searches, traces, the history and saved questions, through the real engine."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+from sklearn.feature_extraction.text import CountVectorizer
+
+from support.lab import open_lab, reviews, write_csv
+from tutor.course.check import LessonChecker
+from tutor.course.lab.history import History, differences
+from tutor.course.lab.lab import Plan
+from tutor.course.lab.lesson_file import save_questions
+from tutor.course.lab.search import Search, found_in
+from tutor.course.pages import Reveal
+from tutor.course.reader import read_lesson
+from tutor.errors import TutorError
+from tutor.settings import data_dir
+
+PLANS = [
+    Plan(),
+    Plan("score", 1),
+    Plan("ablate", 1),
+    Plan("sweep", over="min_df", values=(1, 2, 3)),
+    Plan("sweep", over="ngram_range", values=((1, 1), (1, 2))),
+]
+
+
+@pytest.fixture
+def lab(engine, tmp_path):
+    with open_lab(engine, write_csv(tmp_path / "food.csv", reviews())) as opened:
+        yield opened
+
+
+def study_of(lab, plan=PLANS[0]):
+    return lab.study(plan, lab.survey().result())
+
+
+def reveals(lab, plan=PLANS[0]):
+    with lab.run(study_of(lab, plan)) as run:
+        run.decline()
+        found = []
+        while isinstance(page := run.wait(), Reveal):
+            found.append(page)
+            run.forward()
+        return found
+
+
+def test_a_comparison_reveals_features_then_score_and_is_remembered(lab, engine):
+    assert [page.id for page in reveals(lab)] == ["features", "score"]
+    size = len(CountVectorizer().fit([text for text, _ in reviews()]).vocabulary_)
+    with open_lab(engine, "imdb") as other:
+        [entry] = other.history.entries()
+        assert f"B has {size}." in entry.findings[0] and len(entry.findings) == 2
+        assert other.load(entry) == (Plan(), []) and other.experiment == lab.experiment
+        write_csv(Path(lab.experiment.data.name), reviews()[2:])
+        assert "has changed" in other.load(entry)[1][0]
+    [path] = (data_dir() / "history").rglob("*.jsonl")
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_sweep_s_reveal_names_the_shape(lab):
+    [page] = reveals(lab, PLANS[3])
+    assert page.explanation.endswith("the score for A stays flat.")
+
+
+def test_unlabelled_text_gives_features_only(engine, tmp_path):
+    path = write_csv(tmp_path / "plain.csv", [row[:1] for row in reviews()], ["text"])
+    with open_lab(engine, path) as lab:
+        assert [[page.id for page in reveals(lab, plan)] for plan in PLANS[:4]] == [
+            ["features"],
+            ["features"],
+            ["ablation"],
+            ["sweep"],
+        ]
+
+
+def test_a_version_1_history_is_read_beside_damaged_and_newer_files(tmp_path, lab):
+    folder = tmp_path / "history"
+    shutil.copytree(Path(__file__).parent / "fixtures", folder)
+    (folder / "cut.jsonl").write_text('{"id":"03","at')
+    (folder / "new.jsonl").write_text('{"format":"text-tutor-history","version":2}\n')
+    history = History(folder)
+    sweep, compare = history.entries()
+    assert compare.findings == ("Features.", "Scores.")
+    assert lab.load(sweep)[0].values == ((1, 1), (1, 2))
+    assert ["damaged" in n or "newer" in n for n in history.take_notices()] == [True, True]
+    assert differences(sweep, compare) == ["data", "splits"]
+    reseeded = replace(compare, experiment=replace(compare.experiment, seed=1))
+    remodelled = replace(compare, experiment=replace(compare.experiment, model="svm"))
+    assert (differences(compare, reseeded), differences(compare, remodelled)) == (["splits"], [])
+
+
+def test_two_terminals_lose_no_entry(lab, engine):
+    with open_lab(engine, lab.experiment.data.name) as other:
+        for each in (lab, other, lab):
+            reveals(each, PLANS[1])
+        assert len(other.history.entries()) == len(lab.history.entries()) == 3
+
+
+def test_every_kind_of_study_is_saved_as_a_question_that_passes_the_check(lab, engine, tmp_path):
+    path = tmp_path / "mine.md"
+    names = [save_questions(engine, study_of(lab, plan), path) for plan in PLANS[:1] + PLANS[2:]]
+    assert names == [["features", "score"], ["ablation"], ["sweep"], ["sweep-2"]]
+    assert not LessonChecker(engine).check(path).flaws
+    before = path.read_bytes()
+    assert b'"./food.csv"' in before
+    with pytest.raises(TutorError, match="given away"):
+        save_questions(engine, study_of(lab), path)
+    assert path.read_bytes() == before and not [*tmp_path.glob(".*")]
+
+
+def test_a_lesson_s_defaults_do_not_change_an_added_question(lab, engine, tmp_path):
+    path = tmp_path / "old.md"
+    defaults = 'a = "count"\nb = "tfidf"\nc = "hashing"\ntest_data = "imdb"\nseed = 4'
+    path.write_text(f'+++\nformat = 1\ntitle = "Old"\n[defaults]\n{defaults}\n+++\nHello.')
+    study = study_of(lab, PLANS[1])
+    save_questions(engine, study, path)
+    assert read_lesson(path).questions[0].experiment == study.experiment
+
+
+def test_searches_agree_with_scikit_learn(lab, engine):
+    def find(search, start=0, count=100):
+        return found_in(engine.run(search.job(lab.experiment, start, count)))
+
+    texts, counter = [text for text, _ in reviews()], CountVectorizer(lowercase=False)
+    matrix, names = counter.fit_transform(texts), counter.get_feature_names_out()
+    for query in ("", "LOVE", "n1", "s", "dn", "no such long name"):
+        wanted = [
+            (i, name, str(matrix[:, i].nnz), str(matrix[:, i].sum()))
+            for i, name in enumerate(names)
+            if query.lower() in name.lower()
+        ]
+        assert list(find(Search("a", query=query, order="columns")).rows) == wanted
+    assert find(Search("a", query="n1", order="rarest")).rows[0][1] == "n1"
+    assert find(Search("a"), 2, 3).rows == find(Search("a")).rows[2:5]
+    column = counter.vocabulary_["great"]
+    holders = [*(matrix[:, column].nonzero()[0] + 1)]
+    assert [row[0] for row in find(Search("a", column)).rows] == holders
+    assert [row[:2] for row in find(Search(query="DISH n19 label:ba")).rows] == [(40, "bad")]
+
+
+def test_tracing_follows_the_last_key_and_leaves_nothing_on_disk(lab, engine):
+    def traced():
+        while not all(trace.current for trace in lab.traces()):
+            [work.ready.result() for work in lab.live.work.values()]
+        return lab.traces()
+
+    lab.set("b", "lowercase | count(ngram_range=(2, 2))")
+    before, asked = set(engine.cache.folder.iterdir()), set()
+    for end in range(30):
+        lab.sentence = "Great dish xyzzy"[:end]
+        lab.traces()
+        asked |= {*lab.live.work.values()}
+    assert len(asked) < 10
+    assert traced()[1].lines[-1] == ("count", "[great dish] [dish xyzzy]")
+    assert set(engine.cache.folder.iterdir()) == before
+    write_csv(Path(lab.experiment.data.name), [*reviews(), ("xyzzy", "bad")])
+    lab.set("a", "lowercase | hapax | stem | count")
+    lab.set("b", "count(min_df=-1)")
+    fitted, broken = traced()
+    assert fitted.lines[-1] == ("stem", "great dish") and "min_df=-1" in broken.problem

@@ -1,0 +1,171 @@
+"""The lab by keys, in the real app and in plain mode."""
+
+import csv
+import json
+import random
+
+import pytest
+from markdown_it import MarkdownIt
+
+from support.lab import open_lab, reviews, write_csv
+from support.lessons import EVERY_KIND
+from support.play import _keys, learning, running
+from support.programs import run_program
+from tutor.course.check import LessonChecker
+from tutor.course.course import Course
+from tutor.course.journal import Journal
+from tutor.course.pages import Asking, Finished, Reveal
+from tutor.engine.data.library import kept
+from tutor.engine.records import Data
+from tutor.ui.lab.screen import LabScreen
+
+HOSTILE = "=1+1 [/] [@click=app.quit] \x1b[2J \"q' *x* $a {b}"
+SHOWN = "[@click=app.quit]"
+
+
+def in_lab(engine, lab, size=(80, 24)):
+    return running(Course(engine, Journal.open()), lambda: [LabScreen(lab)], size)
+
+
+async def see(player, words):
+    try:
+        await player.until(lambda: words in " ".join(player.text.split()), seconds=40)
+    except TimeoutError:
+        pytest.fail(f"{words!r} never showed:\n{player.text}")
+    # The widgets' own rows, before the filter that guards the wire.
+    screen = player.app.screen
+    rows = [row for part in (screen._head, screen._body, screen._foot) for row in part.rows]
+    assert all(span.text.isprintable() for row in rows for span in row)
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+async def test_from_a_spreadsheet_in_doubt_to_a_comparison_and_a_script(engine, tmp_path):
+    rows = [(text, label, "ab"[n % 3 == 0]) for n, (text, label) in enumerate(reviews())]
+    write_csv(tmp_path / "food.csv", rows, ("words", "mood", "shop"))
+    lab = open_lab(engine, "questions", "count", "count")
+    async with in_lab(engine, lab) as player:
+        await player.press("enter", "enter")
+        await see(player, "Which column holds the labels?")
+        await player.press("enter")
+        await see(player, "text from 'words', labels from 'mood'")
+        await player.press("n", "enter")
+        await see(player, "Kept as 'food'")
+        assert "food" in kept() and lab.experiment.data == Data("food")
+        await player.press("down", "down", "down", "enter", "a", *"stem", "enter")
+        await player.press("enter", "enter", *"snow", "tab", "enter")
+        await player.press("t", "home", *"lowercse | ")
+        await see(player, "Did you mean 'lowercase'?")
+        await player.press("escape", "a", *"stopw", "enter", "[", "escape")
+        assert lab.experiment.arms[1].pipeline == 'stopwords | stem(algorithm="snowball") | count'
+        await see(player, "B stem the actor weren tri love movi")
+        await player.press("r", "2", "3")
+        await see(player, "You said FEWER. It is FEWER.")
+        await player.press("enter", "r")
+        await see(player, "It is TOO CLOSE TO CALL")
+        await player.press("c")
+        await player.press("y", "s", "enter")
+        await see(player, "Saved experiment.py")
+        assert "SnowballStemmer" in player.app.clipboard
+        (tmp_path / "experiment.py").write_text("mine")
+        await player.press("s", "enter")
+        await see(player, "Replace it?")
+        assert (tmp_path / "experiment.py").read_text() == "mine"
+        await player.press("y")
+        await see(player, "Saved experiment.py")
+        await player.press("escape", "escape", "h")
+        await see(player, "You said FEWER")
+        await player.press("r")
+        await see(player, "question 1 of 2")
+    assert "B: accuracy 1.000" in run_program(tmp_path / "experiment.py").stdout
+
+
+@pytest.mark.slow
+async def test_the_lab_and_the_code_open_from_a_reveal_and_return_to_it(engine):
+    async with learning(engine, EVERY_KIND) as player:
+        while not isinstance(page := player.page, Finished):
+            if isinstance(page, Reveal) and page.experiment:
+                await player.press("c")
+                await see(player, "y copy")
+                await player.press("escape")
+                if page.id == player.app.screen.session.question_ids[0]:
+                    await player.press("l")
+                    await see(player, page.experiment.arms[1].pipeline)
+                    await player.press("escape")
+                assert player.page is page
+            await player.press(*(_keys(page.form) if isinstance(page, Asking) else ["right"]))
+
+
+async def test_users_text_stays_text_on_every_screen_and_in_every_export(engine, tmp_path):
+    name = f"={SHOWN}\x1b[2J'\".csv"
+    rows = reviews((HOSTILE, "=[/]"), HOSTILE)
+    write_csv(tmp_path / name, rows, (f"text {SHOWN}", "label"))
+    lab = open_lab(engine, "questions", "whitespace | count", "lowercase | whitespace | count")
+    async with in_lab(engine, lab, (120, 40)) as player:
+        for keys, words in [
+            (["enter"], SHOWN),
+            (["enter"], f"=1+1 [/] {SHOWN} \\x1b[2J"),
+            (["t"], f"> text {SHOWN}"),
+            (["escape", "enter"], "40 documents"),
+            (["b"], f"[/] {SHOWN}"),
+            (["enter"], f"B whitespace {rows[0][0].split()[0].lower()}"),
+            (["escape", "tab", *"click"], SHOWN),
+            (["enter"], f"Documents with: {SHOWN}"),
+            (["escape", "escape", "up", "enter", "down"], f"[/] {SHOWN}"),
+            (["enter", "t", "enter"], "B says ="),
+            (["escape", "r"], f"On ={SHOWN}\\x1b[2J"),
+            (["r", "right", "d"], "Right in one arm"),
+            (["escape", "c"], "y copy"),
+            (["s", "enter"], "Saved experiment.py"),
+            (["escape", "e", "enter"], "results.md"),
+            (["e", *"r.csv", "enter"], "Saved the results"),
+            (["e", *"r.json", "enter"], "Saved the results"),
+            (["w", "enter"], "Added 'features', 'score'"),
+            (["escape", "o", "enter", "r"], "=[/]"),
+            (["escape", "h"], f"On ={SHOWN}\\x1b[2J"),
+        ]:
+            await player.press(*keys)
+            await see(player, words)
+    for path in ("experiment.py", "results.md", "r.csv", "r.json", "my-lesson.md"):
+        assert "\x1b" not in (tmp_path / path).read_text()
+    assert json.loads((tmp_path / "r.json").read_text())["data"]["name"] == name
+    with (tmp_path / "r.csv").open(encoding="utf-8-sig") as file:
+        assert not any(cell.startswith("=") for row in csv.reader(file) for cell in row)
+    assert f"<code>={SHOWN}" in MarkdownIt().render((tmp_path / "results.md").read_text())
+    assert not LessonChecker(engine).check(tmp_path / "my-lesson.md").flaws
+    async with learning(engine, tmp_path / "my-lesson.md", data=Data(name)) as player:
+        await see(player, f"on ={SHOWN}\\x1b[2J")
+        await see(player, f"=1+1 [/] {SHOWN}")
+        await player.press("right", "1", "1")
+        await see(player, f"On ={SHOWN}\\x1b[2J")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(80, 24), (40, 10), (160, 50)])
+async def test_no_keys_crash_the_lab(engine, tmp_path, size):
+    draw = random.Random(size[0])
+    keys = [*"rsaotbhcxul[]12(|=", "tab", "backspace", "pagedown", "ctrl+o", "left", "right"]
+    keys += ["enter", "down", "escape", "up"] * 5
+    lab = open_lab(engine, write_csv(tmp_path / "food.csv", reviews()))
+    async with in_lab(engine, lab, size) as player:
+        for key in draw.choices(keys, k=400):
+            if key != "escape" or not isinstance(player.app.screen, LabScreen):
+                await player.press(key)
+            assert player.app.is_running
+
+
+@pytest.mark.slow
+def test_the_plain_dialogue(cli, tmp_path):
+    write_csv(tmp_path / "food.csv", reviews((HOSTILE, "bad")))
+    lines = ["data food.csv", "b stme | count", "b lowercase | count", "trace Hello", "run", "2"]
+    lines += ["3", "", "skip", "", "vocabulary b love", "documents n19", "history", "code go.py"]
+    printed = cli("lab", "count", stdin="\n".join(lines) + "\n").stdout
+    words = " ".join(printed.split())
+    for part in ("Did you mean 'stem'?", "tokens hello", "You said FEWER. It is THE SAME", SHOWN):
+        assert part in words
+    assert "Found 2 of 30 features" in words and "Found 2 of 40 documents" in words
+    assert "\x1b" not in printed and (tmp_path / "go.py").exists()
+    assert "Did you mean 'count'" in cli("lab", "cont", status=2).stderr
