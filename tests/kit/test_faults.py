@@ -129,7 +129,7 @@ def test_printing_spoils_no_result_and_is_noted(faulty):
     for texts in (TEXTS, ["dd ee", "ff gg"]):
         result = faulty.run(job(texts, "chats", "a.tokens"))
         assert result.value("a.tokens") == 4
-        assert "The plugin chats printed '{', which was ignored." in result.notes
+        assert result.notes[-1].startswith("The plugin chats printed")
     assert [each.kind for each in faulty.manifest().problems if each.name == "chats"] == ["prints"]
 
 

@@ -18,6 +18,8 @@ from tutor.ui.views.fitting import capped
 from tutor.ui.views.menu import Menu
 from tutor.ui.views.reading import TextView
 
+EXAMPLE_ROWS = 10
+
 
 class PluginsView(View):
     typing = True
@@ -112,7 +114,7 @@ class PluginScreen(Frame):
             plugins.heading_lines(self._entry, width),
             plugins.example_heading(self._job, width) if self._job else [],
             paragraph("Running it ...", width, "faint") if waiting else [],
-            capped(self._figures, width),
+            capped(self._figures, width, EXAMPLE_ROWS),
             paragraph(self._trouble, width, "problem"),
             plugins.help_lines(self._entry, width),
         )
