@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -108,6 +109,19 @@ def test_a_histogram_marks_its_edges_and_says_every_value():
     rule = next(line for line in as_text(histogram, 76).split("\n") if "└" in line)
     assert rule.count("▲") == 2
     assert "From 10 to 20: 10." in in_words(histogram)
+
+
+@pytest.mark.parametrize("slices", [1, 37, 60, 75, 200])
+def test_a_histogram_fills_the_width_and_loses_no_bar(slices):
+    for at in range(slices):
+        counts = tuple(int(n == at) for n in range(slices))
+        lines = as_text(Histogram(counts, 0, slices), 76).split("\n")
+        assert len(next(line for line in lines if "└" in line)) >= 74
+        assert "█" in "".join(lines)
+
+
+def test_a_histogram_prefers_a_round_tick_to_the_end_of_its_range():
+    assert as_text(Histogram((9,) * 60, 0, 100_020), 76).split()[-1] == "100,000"
 
 
 def test_drawing_needs_neither_textual_nor_rich():

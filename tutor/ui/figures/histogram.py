@@ -18,10 +18,10 @@ def draw(figure: Histogram, width: int, height: int) -> list[Line]:
     if not any(figure.counts):
         return NONE
     room = min(WIDEST, width - len(f"{sum(figure.counts):,}") - 3)
-    # Whole slices are pooled or widened, so that every bar covers the same range.
+    # Only whole slices are pooled, so that every bar covers the same range.
     pool = math.ceil(len(figure.counts) / room)
     counts = [sum(figure.counts[n : n + pool]) for n in range(0, len(figure.counts), pool)]
-    columns = [count for count in counts for _ in range(room // len(counts))]
+    columns = [counts[(2 * at + 1) * len(counts) // (2 * room)] for at in range(room)]
     high = figure.low + (figure.high - figure.low) * len(counts) * pool / len(figure.counts)
     scale = Scale((figure.low, high), len(columns) + 1)
     edges = sorted(edge for edge in figure.edges if figure.low <= edge <= figure.high)
@@ -42,11 +42,11 @@ def draw(figure: Histogram, width: int, height: int) -> list[Line]:
     for at, edge in zip(marks, edges, strict=True):
         rule.put(at, "▲", "strong")
         labels.label(at, short(edge))
-    for value in (figure.low, figure.high):
-        labels.label(scale(value), short(value), "faint")
     for at, text in [] if edges else scale.ticks(scale.size // 10):
         rule.put(at, "┬", "faint")
         labels.label(at, text, "faint")
+    for value in (figure.low, figure.high):
+        labels.label(scale(value), short(value), "faint")
     indent = Span(" " * (margin + 2))
     lines += [[Span("0".rjust(margin) + " └", "faint"), *rule.line()], [indent, *labels.line()]]
     return [*lines, [indent, Span("▲ bin edge", "faint")]] if edges else lines
