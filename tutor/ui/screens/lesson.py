@@ -2,10 +2,12 @@
 
 from functools import partial
 
+from tutor.course.pages import Finished
 from tutor.course.session import Session
 from tutor.errors import TutorError
 from tutor.ui.screens.session import SessionScreen
-from tutor.ui.views.base import Key
+from tutor.ui.views.base import Key, View
+from tutor.ui.views.reading import FinishedView
 
 WATCH_SECONDS = 0.5
 
@@ -36,6 +38,9 @@ class LessonScreen(SessionScreen):
         from tutor.ui.screens.recap import RecapScreen
 
         self.app.push_screen(RecapScreen(recap(self.session.journal, self.session.lesson.id)))
+
+    def finished_view(self, page: Finished) -> View:
+        return FinishedView(page)
 
     def finished_keys(self) -> list[Key]:
         replay = partial(self.restart, self.session.replay)

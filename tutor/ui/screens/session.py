@@ -23,7 +23,7 @@ from tutor.ui.screens.reveal import details_key, reveal_keys
 from tutor.ui.text import paragraph
 from tutor.ui.views.answers import Prediction, TypeView
 from tutor.ui.views.asking import AskingView
-from tutor.ui.views.base import Key
+from tutor.ui.views.base import Key, View
 from tutor.ui.views.challenge import ChallengeView, step_lines
 from tutor.ui.views.fitting import capped
 from tutor.ui.views.reading import ReadingView, TextView, finished_lines, trouble_lines
@@ -80,7 +80,10 @@ class SessionScreen(Frame):
                 self.show(TextView(partial(trouble_lines, page)))
             case Finished():
                 self.status = ""
-                self.show(TextView(partial(finished_lines, page)))
+                self.show(self.finished_view(page))
+
+    def finished_view(self, page: Finished) -> View:
+        return TextView(partial(finished_lines, page))
 
     def restart(self, move: Callable[[], object] | None = None) -> None:
         """As `turn`, but forgets any half-made answer."""
@@ -174,7 +177,7 @@ class SessionScreen(Frame):
                 keys = [*ahead, Key("right n", "", onward), *reveal_keys(self, page)]
                 if page.cached:
                     again = partial(self.turn, session.recompute)
-                    keys.append(Key("r", "recompute", again, "run it again, without the cache"))
+                    keys.append(Key("r", "rerun", again, "run it again, without the cache"))
             case Trouble():
                 keys = [
                     Key("enter r", "retry", partial(self.turn, session.retry), "run it again"),

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from tutor.course.pages import Finished, Reading, Trouble
 from tutor.ui.prose import MEASURE, prose
 from tutor.ui.text import Line, Span, paragraph, stacked
@@ -30,6 +32,25 @@ class ReadingView(View):
         figures = fitted(self.page.figures, width, height - len(stacked(text, notes)) - 1)
         self.cut = figures != capped(self.page.figures, width)
         return Layout(stacked(text, figures, notes))
+
+
+class FinishedView(View):
+    """The end of a lesson on one screen, so that enter goes on. Its recap has whatever is cut."""
+
+    def __init__(self, page: Finished) -> None:
+        self.page = page
+
+    def layout(self, width: int, height: int) -> Layout:
+        surprises, lines = self.page.surprises, finished_lines(self.page, width)
+        for kept in reversed(range(len(surprises))):
+            if len(lines) <= height:
+                break
+            rest = f"... and {len(surprises) - kept} more, in the recap."
+            lines = stacked(
+                finished_lines(replace(self.page, surprises=surprises[:kept]), width),
+                paragraph(rest if kept else "The recap has your surprises.", width, "faint"),
+            )
+        return Layout(lines)
 
 
 def trouble_lines(page: Trouble, width: int) -> list[Line]:
