@@ -30,6 +30,8 @@ def test_the_winner_on_the_development_set_is_scored_on_the_other_part(engine):
     assert [row[1:] for row in ask(engine, "a.retest_table((0.8, 1))").rows] == [
         (f"{model.score(*dev):.3f}", f"{model.score(*test):.3f}") for model in models
     ]
+    assert ask(engine, "a.retest_table((0.8, 1), 3)").title == "Accuracy: all 3 tried"
+    assert ask(engine, "a.retest_table((0.8, 1), 2)").title == "Accuracy: the best 2 of 3 tried"
 
 
 @pytest.mark.parametrize(

@@ -45,9 +45,10 @@ def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Tabl
         (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", f"{tests[i]:.3f}")
         for i in largest(means.round(12), count)
     )
+    which = f"the best {len(rows)} of" if len(rows) < len(means) else "all"
     return Table(
         ("", "development", "test"),
         rows,
         marked_cells=((0, 1), (0, 2)),
-        title=f"{METRIC_NAMES[arm.experiment.metric]}: the best {len(rows)} of {len(means)} tried",
+        title=f"{METRIC_NAMES[arm.experiment.metric]}: {which} {len(means)} tried",
     )
