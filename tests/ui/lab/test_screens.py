@@ -62,6 +62,8 @@ async def test_from_a_spreadsheet_in_doubt_to_a_comparison_and_a_script(engine, 
         await player.press("escape", "a", *"stopw", "enter", "[", "escape")
         assert lab.experiment.arms[1].pipeline == 'stopwords | stem(algorithm="snowball") | count'
         await see(player, "B stem the actor weren tri love movi")
+        await player.press("down", "enter", *"svm(C=1", "enter", ")", "enter")
+        assert lab.experiment.model == "svm(C=1)"
         await player.press("r", "2", "3")
         await see(player, "You said FEWER. It is FEWER.")
         await player.press("enter", "r")

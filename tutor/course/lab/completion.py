@@ -33,6 +33,8 @@ class Completion(Struct, frozen=True):
     """The cursor is in the middle of something that may well turn out right."""
     settled: str = ""
     """The steps before the cursor's, in which a mistake is one already."""
+    exhaustive: bool = True
+    """Whether what is typed is most likely meant to pick one of the suggestions."""
 
 
 def matching(typed: str, offered: Iterable[Suggestion]) -> tuple[Suggestion, ...]:
@@ -110,7 +112,7 @@ def sound_part(text: str, manifest: Manifest) -> str:
 
 def complete(text: str, cursor: int, entries: list[Entry]) -> Completion:
     settled = text[: _Scan(text[:cursor]).steps[-1]].removesuffix("|")
-    return replace(_at_cursor(text, cursor, entries), settled=settled)
+    return replace(_at_cursor(text, cursor, entries), settled=settled, exhaustive=False)
 
 
 def _at_cursor(text: str, cursor: int, entries: list[Entry]) -> Completion:

@@ -95,11 +95,16 @@ class _Vocabulary:
         """For each name, whether the text is in it."""
         wanted = np.frombuffer(_bytes(text), np.uint8)
         span = max(0, len(self.letters) - len(wanted) + 1)
-        hits = np.zeros(len(self.letters), dtype=bool)
-        hits[:span] = True
-        for offset, letter in enumerate(wanted):
-            hits[:span] &= self.letters[offset : offset + span] == letter
-        return np.logical_or.reduceat(hits[:-1], self.breaks[:-1])
+        hits = self.letters[:span] == wanted[0]
+        # After three letters, so few places are left that it is quicker to look at only those.
+        for offset, letter in enumerate(wanted[1:3], 1):
+            hits &= self.letters[offset : offset + span] == letter
+        places = np.flatnonzero(hits)
+        for offset, letter in enumerate(wanted[3:], 3):
+            places = places[self.letters[places + offset] == letter]
+        held = np.zeros(len(self.names), dtype=bool)
+        held[np.searchsorted(self.breaks, places) - 1] = True
+        return held
 
 
 def _bytes(text: str) -> bytes:
@@ -141,7 +146,7 @@ def find_features(
         found = np.arange(len(found))
     if query and len(found):
         found = found[known.holding(query)[found]]
-        exact = (np.diff(known.breaks) == len(_bytes(query)) + 1)[found]
+        exact = known.breaks[found + 1] - known.breaks[found] == len(_bytes(query)) + 1
         found = np.concatenate([found[exact], found[~exact]])
     page = [
         [int(known.columns[i]), known.names[i], f"{known.use[i]:,}", number(known.totals[i]).text]

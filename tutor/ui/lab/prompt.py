@@ -91,7 +91,7 @@ class PromptView(View):
             return False
         self._offer = False
         self._update()
-        if self.prompt.choosing and self._found.suggestions:
+        if self.prompt.choosing and self._found.suggestions and self._found.exhaustive:
             self.selected = 0
         return True
 

@@ -74,6 +74,6 @@ def trace_problem(traces: Sequence[Trace]) -> str:
 
 
 def at_most(lines: list[Line], rows: int, width: int) -> list[Line]:
-    if len(lines) <= rows:
-        return lines
-    return [*lines[: rows - 1], clip_line([*lines[rows - 1], Span(" …")], width)][: max(0, rows)]
+    if len(lines) <= rows or rows < 1:
+        return lines[: max(0, rows)]
+    return [*lines[: rows - 1], clip_line([*lines[rows - 1], Span(" …")], width)]
