@@ -96,4 +96,4 @@ def test_imbalance_and_duplicates_are_reported(engine):
         job(Data(texts=texts, labels=("x",) * 10 + ("y",) * 30), "count", "a.score")
     )
     assert "The classes are imbalanced: always answering 'y' scores 0.750." in result.notes
-    assert "10 of 40 tested documents have a duplicate in their training part." in result.notes
+    assert "Tested documents with a duplicate in their training part: 10 of 40." in result.notes

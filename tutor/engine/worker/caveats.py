@@ -84,4 +84,4 @@ def _duplicates(arm: ArmRun) -> Iterator[str]:
     shared = sum(int(np.isin(prints[test], prints[train]).sum()) for train, test in arm.splits)
     if shared:
         tested = sum(len(test) for _, test in arm.splits)
-        yield f"{shared:,} of {tested:,} tested documents have a duplicate in their training part."
+        yield f"Tested documents with a duplicate in their training part: {shared:,} of {tested:,}."
