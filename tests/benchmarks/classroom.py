@@ -112,6 +112,12 @@ def lab_machine():
         yield home
 
 
+def loaded_workers(apps):
+    """Leaves out the small workers that only list the plugins, which take no turn."""
+    found = [each.info for each in psutil.process_iter(["ppid", "memory_info"])]
+    return sum(each["ppid"] in apps and each["memory_info"].rss > 60e6 for each in found)
+
+
 def lesson_together(title, home, count):
     with Engine() as engine:
         steps = read_lesson(Catalogue(engine.manifest()).find(LESSON)[0].path).steps
@@ -123,9 +129,7 @@ def lesson_together(title, home, count):
             apps = psutil.Process().children()
             # Shared pages cost the last few learners more, so the peak of the total counts.
             memory = max(memory, sum(map(pss, apps)) / count)
-            parents = {app.pid for app in apps}
-            found = psutil.process_iter(["ppid"])
-            workers = max(workers, sum(each.info["ppid"] in parents for each in found))
+            workers = max(workers, loaded_workers({app.pid for app in apps}))
     errors = [error for play in plays if (error := play.exception())]
     times = [seconds for learner in learners for seconds in learner.reveals] or [float("nan")]
     summary = (statistics.median(times), percentile(times, 0.95), max(times))
