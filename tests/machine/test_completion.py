@@ -75,15 +75,14 @@ def test_tab_in_a_real_shell(folder, shell):
         pytest.skip(f"there is no {shell}")
     command, loading = SHELLS[shell]
     with Terminal(command=command, size=(200, 24), PATH=PATH, HOME=str(folder)) as terminal:
-        terminal.send(f"{loading}; echo lo''aded\n".encode())
-        terminal.expect("loaded")
-        for typed, completed in COMPLETED.items():
+        # Keys sent before the next prompt would go to the terminal, not to the line editor.
+        terminal.send(f"{loading}; PS1=rea''dy\n".encode())
+        terminal.expect("ready")
+        for number, (typed, completed) in enumerate(COMPLETED.items()):
             # The completed line is written to a file instead of being run.
-            terminal.send(
-                f"text-tutor {typed}\t\x01cat >line <<'END'\x16\n\x05\x16\nEND\n".encode()
-            )
-            terminal.send(b"echo do''ne\n")
-            terminal.expect("done")
+            before = f"PS1=rea''dy{number}; cat >line <<'END'\x16\n"
+            terminal.send(f"text-tutor {typed}\t\x01{before}\x05\x16\nEND\n".encode())
+            terminal.expect(f"ready{number}")
             assert (folder / "line").read_text().rstrip().endswith(completed)
 
 
