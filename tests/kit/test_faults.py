@@ -20,12 +20,15 @@ AT_IMPORT = {
     "crashes": ("import os; os.abort()", "it crashed its process"),
     "hangs": ("import time; time.sleep(600)", "it hung"),
     "no_hook": ("def step(word): return word", "registers nothing"),
-    "wrong_hook": ("@hookimpl\ndef register_technique(): return []", "register_technique"),
+    "wrong_hook": (
+        "@hookimpl\ndef register_technique(): return []",
+        "loaded: Unknown hook 'register_technique'. Did you mean 'register_techniques'?",
+    ),
     "no_list": ("@hookimpl\ndef register_models(): return len", "must return a list of"),
     "no_record": ("@hookimpl\ndef register_models(): return [len]", "list of tutor.Model"),
 }
 RECORDS = {
-    "shapeless": ('Technique(f, "words")', "not one of text, tokenizer"),
+    "shapeless": ('Technique(f, "words")', "shape 'words' for f. Did you mean 'word'?"),
     "nameless": ('Technique(lambda word: word, "word")', "use a named function"),
     "odd_example": ('Technique(f, "word", example=3)', "example"),
     "odd_option": ('Technique(f, "word", example_options={"x": 1})', "no option of f"),

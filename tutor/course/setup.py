@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from tutor.engine.figures import Lines
 from tutor.engine.records import Arm, Data, Experiment, arm_name
-from tutor.engine.syntax import literal
+from tutor.engine.syntax import abridged, literal
 
 _METRICS = {"accuracy": "accuracy", "f1_macro": "macro F1", "f1_weighted": "weighted F1"}
 
@@ -32,7 +32,9 @@ def describe(
     lines = _data("Train" if experiment.test_data else "Data", experiment.data)
     for label, data in (("Dev", dev), ("Test", experiment.test_data)):
         lines += _data(label, data) if data else []
-    for index, arm in enumerate(experiment.arms):
+    pipelines = abridged([arm.pipeline for arm in experiment.arms])
+    for index, whole in enumerate(experiment.arms):
+        arm = Arm(pipelines[index], whole.label, whole.changes)
         label = arm_name(index).upper() if len(experiment.arms) > 1 else "Steps"
         lines.append((label, arm.label or "(not shown)" if disguised else arm_text(arm)))
     if scored:

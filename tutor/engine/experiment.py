@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tutor.engine.records import Data, Experiment
 from tutor.engine.split import Split, parse_split
-from tutor.engine.syntax import Step, format_pipeline, parse_pipeline
+from tutor.engine.syntax import Step, abridged, format_pipeline, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
 _FIELDS = ("model", "split", "metric", "fit_on", "seed")
@@ -68,7 +68,8 @@ def arm_experiment(experiment: Experiment, index: int) -> Experiment:
 
 def arm_labels(experiment: Experiment) -> list[str]:
     """Each arm's own label or, failing that, the steps that set it apart from the others."""
-    pipelines = [[*map(str, parse_pipeline(arm.pipeline))] for arm in experiment.arms]
+    texts = abridged([arm.pipeline for arm in experiment.arms])
+    pipelines = [[*map(str, parse_pipeline(text))] for text in texts]
     own = [
         [step for step in steps if not all(step in other for other in pipelines)]
         for steps in pipelines

@@ -1,6 +1,8 @@
 """The text of pipelines, splits and probes. It is parsed, and nothing in it is evaluated."""
 
 import ast
+import os
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -45,6 +47,18 @@ def literal(value: object) -> str:
 
 def format_pipeline(steps: Iterable[Step]) -> str:
     return " | ".join(map(str, steps))
+
+
+def abridged(texts: list[str]) -> list[str]:
+    """Pipelines for show, without their files' folders unless only those tell two apart."""
+
+    def name_only(found: re.Match[str]) -> str:
+        # A pattern may begin with a slash too, and Path.is_file raises on a long one.
+        is_file = os.path.isfile(found[1])  # noqa: PTH113
+        return f'".../{found[1].rpartition("/")[2]}"' if is_file else found[0]
+
+    short = [re.sub(r'"(/[^"]+)"', name_only, text) for text in texts]
+    return short if len(set(short)) == len(set(texts)) else texts
 
 
 def parse_pipeline(text: str) -> tuple[Step, ...]:

@@ -23,6 +23,7 @@ from tutor.engine.worker import channel, host
 from tutor.engine.worker.origins import Origin, import_from, origins
 from tutor.engine.worker.probe_index import probe_index
 from tutor.engine.worker.signature import option_literal, read_docstring
+from tutor.errors import UnknownNameError
 
 LIBRARIES = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy")
 IMPORT_PATIENCE = 0.5
@@ -98,7 +99,8 @@ def _load(
                 entries = [_entry(*each, origin, source, content) for each in plugins]
             except BaseException as error:
                 failed.append(f"{source}.")
-                cannot_load(name, channel.explain(error, outside=Path(tutor.__file__).parent))
+                fault = channel.explain(error, outside=Path(tutor.__file__).parent)
+                cannot_load(name, str(error) if isinstance(error, UnknownNameError) else fault)
                 entries = []
         yield from entries
         if printed.getvalue().strip():
@@ -144,7 +146,7 @@ def _entry(kind: Kind, plugin: host.Plugin, origin: Origin, source: str, content
         shape = plugin.shape if isinstance(plugin, Technique) else plugin.reads
         allowed = get_args(Shape if isinstance(plugin, Technique) else Reads)
         if shape not in allowed:
-            raise ValueError(f"{name} says {shape!r}, which is not one of {', '.join(allowed)}")
+            raise UnknownNameError("shape", str(shape), allowed, f"for {name}")
     if isinstance(plugin, Dataset):
         credit = {"authors": plugin.authors, "citation": plugin.citation, "terms": plugin.terms}
     if isinstance(plugin, LessonPack) and not any(Path(plugin.folder).glob("*.md")):

@@ -13,6 +13,7 @@ from tutor import hooks
 from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
 from tutor.engine.digest import digest
 from tutor.engine.manifest import Entry, Kind
+from tutor.errors import UnknownNameError
 
 Plugin = Technique | Vectorizer | Model | Dataset | LessonPack
 
@@ -52,7 +53,10 @@ def _registered(module: ModuleType) -> Iterator[tuple[Kind, Plugin]]:
     manager = pluggy.PluginManager("text_tutor")
     manager.add_hookspecs(hooks)
     manager.register(module)
-    manager.check_pending()
+    known = [hook for hook, _ in HOOKS.values()]
+    for caller in manager.get_hookcallers(module) or ():
+        if caller.name not in known:
+            raise UnknownNameError("hook", caller.name, known)
     for kind, (hook, expected) in HOOKS.items():
         for returned in getattr(manager.hook, hook)():
             plugins = [returned] if isinstance(returned, expected) else returned
