@@ -107,6 +107,8 @@ class Reveal(Struct, frozen=True, kw_only=True):
     figures: tuple[Figure, ...] = ()
     explanation: Markdown = ""
     notes: tuple[str, ...] = ()
+    old_notes: tuple[str, ...] = ()
+    """Notes that the learner has read already. They are shown only with the details."""
     details: tuple[Figure, ...] = ()
     """For the details key, with `question` and `setup`."""
     question: Markdown = ""

@@ -171,3 +171,21 @@ def test_the_plain_dialogue(cli, tmp_path):
     assert "Found 2 of 30 features" in words and "Found 2 of 40 documents" in words
     assert "\x1b" not in printed and (tmp_path / "go.py").exists()
     assert "Did you mean 'count'" in cli("lab", "cont", status=2).stderr
+
+
+async def test_a_reveal_repeats_only_the_first_note_of_a_preview(engine, tmp_path):
+    rows = [*reviews(), ("", reviews()[0][1])]
+    write_csv(tmp_path / "food.csv", rows)
+    lab = open_lab(engine, "questions", "count", "lowercase | count")
+    async with in_lab(engine, lab, (80, 40)) as player:
+        await player.press("enter", "enter")
+        await see(player, "1 row with no text")
+        await player.press("enter", "r", "r")
+        await see(player, "and left out 1:")
+        assert "with no text" not in player.text
+        await player.press("d")
+        await see(player, "1 row with no text")
+        await player.press("escape", "escape")
+        write_csv(tmp_path / "food.csv", [*rows, rows[-1]])
+        await player.press("r", "r")
+        await see(player, "2 rows with no text")

@@ -64,6 +64,7 @@ class Lab:
         profile = course.journal.folder
         self.history = History(profile and data_dir() / "history" / profile.name)
         self.live = Live(self.engine, self.manifest)
+        self._previewed: set[str] = set()
         self._survey: tuple[tuple[Experiment, object], Pending[Survey]] | None = None
 
     def __enter__(self) -> Self:
@@ -117,6 +118,10 @@ class Lab:
     def preview(self, data: Data) -> Pending[Preview]:
         return self._value(Experiment(data), "file_preview", Preview)
 
+    def accept(self, preview: Preview) -> None:
+        """Reveals need not repeat its notes, but for the first, which sums them up."""
+        self._previewed.update(preview.notes[1:])
+
     def traces(
         self, experiment: Experiment | None = None, sentence: str | None = None
     ) -> list[tracing.Trace]:
@@ -140,7 +145,7 @@ class Lab:
         return studies.scoring(alone) if scored else Study("compare", alone, scored=False)
 
     def run(self, study: Study) -> Run:
-        return Run(study, self.engine, self.history)
+        return Run(study, self.engine, self.history, self._previewed)
 
     def label(self, text: str) -> Pending[Reading]:
         """Each arm's label for a text, and the features that decided it."""

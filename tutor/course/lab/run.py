@@ -1,6 +1,7 @@
 """One study being played as a lesson of a question or two. Each reveal goes into the history."""
 
 import time
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
@@ -20,10 +21,12 @@ TITLES = {"compare": "Comparison", "score": "Score", "sweep": "Sweep", "ablate":
 
 
 class Run(Session):
-    def __init__(self, study: Study, engine: Engine, history: History) -> None:
+    def __init__(
+        self, study: Study, engine: Engine, history: History, previewed: Collection[str]
+    ) -> None:
         engine.validate(study.job())
         self.study, self._history, manifest = study, history, engine.manifest()
-        self._predicting = True
+        self._predicting, self._previewed = True, previewed
         self._revealed: set[str] = set()
         self._entry = Entry(
             id=new_id(),
@@ -57,6 +60,11 @@ class Run(Session):
                 predictions=(*self._entry.predictions, *said),
             )
             self._history.add(self._entry)
+        if isinstance(page, Reveal):
+            # How a messy file was read can fill half a screen, and bury the run's own warnings.
+            old = tuple(note for note in page.notes if note in self._previewed)
+            new = tuple(note for note in page.notes if note not in old)
+            return replace(page, notes=new, old_notes=old)
         return page
 
     def take_notices(self) -> list[str]:

@@ -152,7 +152,7 @@ class LabelView(View):
         return took
 
     def layout(self, width: int, height: int) -> Layout:
-        intro = "Type a text. Each pipeline's model is trained on all the data, and labels it."
+        intro = "Type a text. Each pipeline's model, trained on all the data, labels it."
         head = [*paragraph(intro, width, "faint"), *self.field.lines(width)]
         below = self.page and ReadingView(self.page).layout(width, height - len(head) - 1).lines
         return Layout(stacked(head, below or []))

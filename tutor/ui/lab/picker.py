@@ -151,6 +151,7 @@ class PreviewScreen(LabFrame):
         aside(self, self.lab.preview(data), partial(self._take, data))
 
     def _finish(self, data: Data) -> None:
+        self.lab.accept(self._preview)
         self._use(data)
         self.close()
 

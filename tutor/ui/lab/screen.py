@@ -162,6 +162,10 @@ class LabScreen(LabFrame):
         ablate = partial(self._one, "Ablation", Plan("ablate"))
         score = partial(self._one, "Score one pipeline", Plan("score"))
         history = partial(HistoryScreen, lab, lambda *taken: self.act(partial(self._take, *taken)))
+
+        def label_text() -> None:
+            push(editors.LabelScreen(lab))
+
         keys = [
             Key("enter right", "change", self._change, "change the selected setting"),
             Key("up down", "", None, "choose a setting"),
@@ -169,7 +173,7 @@ class LabScreen(LabFrame):
             Key("s", "sweep", sweep, "vary an option or the training fraction, and see the curve"),
             Key("a", "ablate", ablate, "leave out each step of a pipeline in turn"),
             Key("o", "score one", score, "score one pipeline alone, and see its mistakes"),
-            Key("t", "label a text", lambda: push(editors.LabelScreen(lab)), "and see why"),
+            Key("t", "label a text", label_text, "have each model label your text, and see why"),
             Key("b", "browse", lambda: push(BrowserScreen(lab)), "search documents and vocabulary"),
             Key("h", "history", lambda: push(history()), "earlier runs, to load or run again"),
             *output_keys(self, lab, partial(self._with_study, Plan())),

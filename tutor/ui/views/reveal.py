@@ -59,5 +59,5 @@ def details_lines(page: Reveal, width: int) -> list[Line]:
         prose(page.question, width),
         headline(page, width),
         capped((*setup, *page.details, *page.figures), width),
-        note_lines(page.notes, width),
+        note_lines((*page.notes, *page.old_notes), width),
     )
