@@ -108,14 +108,14 @@ async def test_the_reason_stays_in_view_and_the_rest_scrolls_with_a_cue(engine):
         await player.press("enter")
         assert isinstance(player.page, Reveal) and "You said" not in player.text
         await player.pilot.resize_terminal(140, 90)
-        assert "You said" in player.text and "more line" not in player.text
+        await player.until(lambda: "You said" in player.text and "more line" not in player.text)
 
 
 async def test_a_small_window_scrolls_or_says_what_it_needs(engine):
     async with learning(engine, "71", at="toy", size=(44, 12)) as player:
         assert "Fewer" in player.text and "↑" in player.text
         await player.pilot.resize_terminal(30, 6)
-        assert "80x24" in player.text
+        await player.until(lambda: "80x24" in player.text)
 
 
 async def test_inspections_and_trials_return_to_their_question(engine):

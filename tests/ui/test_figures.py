@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
@@ -44,6 +44,7 @@ figures = st.one_of(
 
 @settings(max_examples=200)
 @given(figures, st.integers(30, 160), st.integers(7, 40))
+@example(Table(("head",), (("cell",) * 9,) * 6), 30, 7)
 def test_any_figure_fits_and_sends_no_control_code(figure, width, height):
     text = unstyled(draw(figure, width, height))
     lines = text.split("\n")

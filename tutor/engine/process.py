@@ -19,6 +19,11 @@ from tutor.settings import settings
 
 # The worker spreads its work over processes, so each of them keeps to one thread.
 _THREADS = ("OMP", "OPENBLAS", "MKL")
+# Arrays come and go by the hundred, and each fresh page costs a fault: glibc is told to reuse them.
+_ALLOCATOR = {
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
+}
 _WEIGHING_SECONDS = 0.2
 _decode = msgspec.json.Decoder(Reply).decode
 
@@ -38,7 +43,7 @@ class WorkerProcess:
     """On Linux the worker dies with the thread that made it, so that thread must outlive it."""
 
     def __init__(self) -> None:
-        environment = os.environ | {f"{name}_NUM_THREADS": "1" for name in _THREADS}
+        environment = _ALLOCATOR | os.environ | {f"{name}_NUM_THREADS": "1" for name in _THREADS}
         self._process = subprocess.Popen(
             # -P keeps the current folder off the import path.
             [sys.executable, "-P", "-m", "tutor.engine.worker", str(os.getpid())],

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 import zstandard
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tutor.engine.data import table
@@ -277,6 +277,7 @@ JSON = st.recursive(
         ).map("".join),
     )
 )
+@example(("a.json", "[[[]]]"))
 def test_any_file_gives_a_whole_corpus_or_a_message(tmp_path_factory, file):
     path = tmp_path_factory.getbasetemp() / file[0]
     path.write_bytes(file[1].encode())

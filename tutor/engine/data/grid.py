@@ -32,7 +32,7 @@ def unique_names(texts: Sequence[str]) -> list[str]:
 
 
 def _is_total(row: Row) -> bool:
-    first, *rest = filled(row)
+    first, *rest = filled(row) or [""]
     return bool(rest and _TOTAL.fullmatch(fold(first))) and all(map(is_number, rest))
 
 

@@ -46,7 +46,10 @@ def word_counts(arm: ArmRun) -> tuple[Any, list[str]]:
 
 def column_use(matrix: Any) -> Any:
     """In how many documents each column is not zero."""
-    return np.asarray((matrix != 0).sum(axis=0)).ravel()
+    if sparse.issparse(matrix):
+        used = matrix.indices if matrix.data.all() else matrix.indices[matrix.data != 0]
+        return np.bincount(used, minlength=matrix.shape[1])
+    return np.count_nonzero(matrix, axis=0)
 
 
 def largest(values: Any, count: int) -> list[int]:

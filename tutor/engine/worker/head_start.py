@@ -54,8 +54,4 @@ def _prepare(arms: list[ArmRun]) -> dict[str, tuple[object, int]]:
         # Whatever fails here is left for the parent, to do or to report.
         with suppress(TutorError):
             chain.token_stream(steps, documents, documents.rows)
-            if vectorizer.option("ngram_range") == (1, 1):
-                from tutor.engine.worker.terms import word_terms
-
-                word_terms(steps, documents, documents.rows)
     return {key: entry for key, entry in store.memory.items() if key not in known}

@@ -14,7 +14,7 @@ COLUMN = 36
 def draw(figure: Groups, width: int, height: int) -> list[Line]:
     groups, total = figure.groups, max(figure.total, len(figure.groups))
     if not groups:
-        return [[more(total, shown(figure.noun))]] if total else NONE
+        return [[more(total, shown(figure.noun))]] if total else [] if figure.note else NONE
     height = max(height, 2)
     if len(groups) <= 3 and len(groups) + (total > len(groups)) <= height:
         across = 1

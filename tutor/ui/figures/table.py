@@ -55,8 +55,9 @@ def draw(figure: Table, width: int, height: int) -> list[Line]:
         lines = [line for band in bands for line in ([], *_band([names, *band], headed, folded))]
         lines = lines[1:] + ([cut] if cut else [])
         if len(lines) <= height:
-            break
-    return lines
+            return lines
+    # The rows filled the height, and left no line to say that columns were cut.
+    return draw(figure, width, height - 1) if len(rows) > 4 else lines
 
 
 def _rows_in_view(table: Table, height: int) -> list[int]:
