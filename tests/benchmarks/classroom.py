@@ -42,7 +42,7 @@ class Learner:
     rows: dict[int, str] = field(default_factory=dict)
     queued: bool = False
 
-    def play(self, steps, home):
+    def play(self, steps, home, last):
         chance = random.Random(self.number)
         folders = {f"XDG_{n}_HOME": f"{home}/{self.number}/{n}" for n in ("CACHE", "DATA")}
         questions = [step for step in steps if isinstance(step, Question)]
@@ -55,9 +55,12 @@ class Learner:
                     self.answer(step, place)
                 else:
                     self.await_page(f"page {page} of")
+                if step.id == last:
+                    break
                 time.sleep(chance.uniform(*READING))
                 self.terminal.send(RIGHT)
-            self.until(lambda: "Finished" in self.text)
+            else:
+                self.until(lambda: "Finished" in self.text)
             self.terminal.send(b"q")
             self.terminal.read()
             assert self.terminal.process.wait(60) == 0
@@ -118,13 +121,13 @@ def loaded_workers(apps):
     return sum(each["ppid"] in apps and each["memory_info"].rss > 60e6 for each in found)
 
 
-def lesson_together(title, home, count):
+def lesson_together(title, home, count, last=None):
     with Engine() as engine:
         steps = read_lesson(Catalogue(engine.manifest()).find(LESSON)[0].path).steps
     learners = [Learner(number) for number in range(count)]
     start, memory, workers = time.perf_counter(), 0.0, 0
     with ThreadPoolExecutor(count) as pool:
-        plays = [pool.submit(learner.play, steps, home) for learner in learners]
+        plays = [pool.submit(learner.play, steps, home, last) for learner in learners]
         while wait(plays, 2).not_done:
             apps = psutil.Process().children()
             # Shared pages cost the last few learners more, so the peak of the total counts.
@@ -156,6 +159,6 @@ def classroom(folder, learners=LEARNERS):
 
 
 def cold_classroom(folder, learners=LEARNERS):
-    """The same with nothing cached, so that each learner computes it all. The longest section."""
+    """The same with nothing cached, as far as the flagship's score: the third of ten questions."""
     with lab_machine() as home:
-        lesson_together("A class in lesson 5, cold", home, learners)
+        lesson_together("A class in lesson 5, cold, to its third question", home, learners, "score")

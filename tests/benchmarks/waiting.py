@@ -66,7 +66,7 @@ def lesson_waits(lesson):
 
 def lesson_ids():
     with new_home(), Engine() as engine:
-        return [listing.id for listing in Course(engine, Journal()).listings()]
+        return [listing.name for listing in Course(engine, Journal()).listings()]
 
 
 def reveals(_folder):

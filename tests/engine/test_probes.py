@@ -145,3 +145,9 @@ def test_a_spread_table_counts_documents_by_class(engine):
     data = Data(texts=("hot hot tea", "hot soup", "cold tea"), labels=("pos", "pos", "neg"))
     table = answer(engine, data, "count", 'a.spread_table(("hot", "tea"))')
     assert (table.header, *table.rows) == (("", "neg", "pos"), ("hot", "0", "2"), ("tea", "1", "1"))
+
+
+def test_a_label_says_which_words_it_ignored(engine):
+    data = Data(texts=("good soup", "bad tea"), labels=("pos", "neg"))
+    bars = answer(engine, data, "lowercase | count", 'a.deciding("Good pizza")')
+    assert bars.note == "Ignored, for lack of a column: pizza."

@@ -23,9 +23,9 @@ def played(engine):
     """For each lesson, its computed questions with their reveals."""
     course, lessons = Course(engine, Journal()), {}
     for listing in course.listings():
-        with course.open(listing.id) as session:
+        with course.open(listing.name) as session:
             reveals, _ = play(session)
-            lessons[listing.id] = [
+            lessons[listing.name] = [
                 (question, reveals[question.id])
                 for question in session.lesson.questions
                 if question.id in reveals and not isinstance(question.kind, Judge)

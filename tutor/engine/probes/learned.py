@@ -8,6 +8,7 @@ from tutor.engine.figures import Bar, Bars, Group, Groups
 from tutor.engine.probes import probe
 from tutor.engine.probes._columns import column_names, dense, largest, required
 from tutor.engine.probes._values import decimal, listed, signed, word
+from tutor.engine.probes.words import tokens_after
 from tutor.engine.records import Value
 from tutor.engine.worker.models import model_input, predict
 from tutor.engine.worker.run import ArmRun
@@ -130,5 +131,20 @@ def deciding(arm: ArmRun, text: str, count: int = 8) -> Bars:
     return Bars(
         tuple(Bar(names[used[i]], float(pushes[i]), signed(pushes[i]).text) for i in order),
         title=f"For (+) and against (-) '{chosen}'",
-        note="" if row.any() else "None of its words has a column, so the model can only guess.",
+        note=_ignored(arm, text)
+        if row.any()
+        else "None of its words has a column, so the model can only guess.",
     )
+
+
+def _ignored(arm: ArmRun, text: str) -> str:
+    counter, terms = arm.features.counter, arm.features.terms
+    if (
+        counter is None
+        or terms is None
+        or (counter.analyzer, counter.ngram_range[0]) != ("word", 1)
+    ):
+        return ""
+    tokens, known = tokens_after(arm, arm.recipe.techniques, [text])[0], set(terms)
+    unknown = [token for token in dict.fromkeys(tokens) if token not in known]
+    return f"Ignored, for lack of a column: {listed(unknown).text}." if unknown else ""
