@@ -62,8 +62,7 @@ SAVED = {
     "mac.csv": table(lineterminator="\r"),
     "bom.csv": CSV.encode("utf-8-sig"),
     "unicode.txt": table(delimiter="\t").encode("utf-16"),
-    "decomposed.csv": CSV.replace("é", "e\u0301").replace("far too", "far\xa0too"),
-    "padded.csv": CSV.replace("Dull and far too long", " Dull and far too long  "),
+    "decomposed.csv": CSV.replace("é", "e\u0301"),
     "title.csv": "Films we saw\n\n" + CSV,
     "padded-title.csv": "Films we saw,\n,\n" + CSV,
     "details.csv": "Exported,2024-01-02\nBy,Film club\n\n" + CSV,
@@ -236,3 +235,9 @@ def test_public_files_load_as_they_are(name, count, classes, start):
     corpus = read_corpus(shared_file(f"data/{name}"))
     assert (len(corpus.texts), len(set(corpus.labels))) == (count, classes)
     assert corpus.texts[0].startswith(start)
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.csv", CSV), ("a.jsonl", LINES)])
+def test_spaces_reach_character_ngrams_as_they_would_in_scikit_learn(read, name, content):
+    spaced = " Dull and far\xa0too long  "
+    assert spaced in read(content.replace("Dull and far too long", spaced), name).texts

@@ -15,14 +15,12 @@ from tutor.errors import TutorError
 
 
 def _texts(table: Table, column: int, notes: list[str]) -> list[str]:
-    raw = list(map(str.strip, texts_of(table.columns[column])))
-    # Neither difference can be seen, but a tokenizer splits a word at a separate accent.
-    texts = [t if t.isascii() else normalize("NFC", t).replace("\xa0", " ") for t in raw]
+    # Spaces stay as they are: words are the same either way, and character n-grams count them.
+    raw = ["" if text.isspace() else text for text in texts_of(table.columns[column])]
+    # A separate accent cannot be seen, but a tokenizer splits the word there.
+    texts = [text if text.isascii() else normalize("NFC", text) for text in raw]
     if changed := sum(map(ne, texts, raw)):
-        notes.append(
-            f"Read no-break spaces and separate accents as plain ones in "
-            f"{counted(changed, 'document')}."
-        )
+        notes.append(f"Joined separate accents to their letters in {counted(changed, 'document')}.")
     return texts
 
 
