@@ -91,3 +91,14 @@ def test_the_cache_keeps_to_its_limit(tmp_path):
         cache.put(str(number), bytes(100))
     assert sum(path.stat().st_size for path in tmp_path.iterdir()) <= 1000
     assert not cache.put("large", bytes(600))
+
+
+def test_a_folder_is_read_again_after_any_change(engine, tmp_path):
+    for name, text in {"x/1.txt": "cat", "y/1.txt": "dog"}.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    assert answer(engine, tmp_path, "count", "a.names") == ["cat", "dog"]
+    (tmp_path / "y/1.txt").write_text("pig")
+    assert answer(engine, tmp_path, "count", "a.names") == ["cat", "pig"]
+    (tmp_path / "x/2.txt").write_text("hen")
+    assert answer(engine, tmp_path, "count", "a.names") == ["cat", "hen", "pig"]
