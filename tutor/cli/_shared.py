@@ -11,6 +11,7 @@ import msgspec
 
 from tutor.engine.client import Engine
 from tutor.engine.records import (
+    READING,
     Answer,
     Arm,
     Data,
@@ -22,6 +23,7 @@ from tutor.engine.records import (
     Result,
     Value,
 )
+from tutor.errors import TutorError
 from tutor.safe import printable
 
 
@@ -30,8 +32,21 @@ def add_json_argument(parser: argparse._ActionsContainer) -> None:
 
 
 def add_column_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--text-column", metavar="NAME", help="the file's column of texts")
+    parser.add_argument(
+        "--text-column", metavar="NAME", help="the file's column of texts; A,B joins two columns"
+    )
     parser.add_argument("--label-column", metavar="NAME", help="the file's column of labels")
+    parser.add_argument("--encoding", metavar="NAME", help="the file's encoding, such as cp1250")
+    parser.add_argument(
+        "--table", metavar="NAME", help="which sheet, zip member or JSON key of the file to read"
+    )
+
+
+def check_data_is_given(args: argparse.Namespace) -> None:
+    """Refuses an option that describes a file, if no file is named."""
+    for field in READING:
+        if getattr(args, field) and not args.data:
+            raise TutorError(f"--{field.replace('_', '-')} describes a file: give it with --data.")
 
 
 def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: bool = True) -> None:
@@ -47,6 +62,7 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: boo
         help='"kfold(5)", the default, or "shuffle(train=0.1, repeats=5)"',
     )
     testing.add_argument("--test-data", metavar="DATA", help="a fixed test set instead of a split")
+    parser.add_argument("--test-table", metavar="NAME", help="as --table, for the test data")
     parser.add_argument(
         "--metric", choices=get_args(Metric), default=default.metric, help="default: %(default)s"
     )
@@ -60,7 +76,15 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: boo
 
 
 def data_from(args: argparse.Namespace, name: str, sample: int | None = None) -> Data:
-    return Data(name, text_column=args.text_column, label_column=args.label_column, sample=sample)
+    return Data(name, sample=sample, **{field: getattr(args, field) for field in READING})
+
+
+def _test_data_from(args: argparse.Namespace) -> Data | None:
+    if args.test_data:
+        return msgspec.structs.replace(data_from(args, args.test_data), table=args.test_table)
+    if args.test_table:
+        raise TutorError("--test-table describes a file: give it with --test-data.")
+    return None
 
 
 def experiment_from(args: argparse.Namespace, pipelines: Sequence[str]) -> Experiment:
@@ -72,7 +96,7 @@ def experiment_from(args: argparse.Namespace, pipelines: Sequence[str]) -> Exper
         args.metric,
         args.fit_on,
         args.seed,
-        data_from(args, args.test_data) if args.test_data else None,
+        _test_data_from(args),
     )
 
 

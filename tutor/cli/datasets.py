@@ -113,7 +113,7 @@ def _corpus(engine: Engine, args: argparse.Namespace) -> "Corpus":
 
     data = data_from(args, args.data)
     if path := locate(data, engine.manifest()).path:
-        return read_corpus(path, args.text_column, args.label_column)
+        return read_corpus(path, **data.reading)
     return corpus_from_probe(run_job(engine, Job(Experiment(data), ("corpus",))).value("corpus"))
 
 
@@ -163,7 +163,7 @@ def _add(engine: Engine, args: argparse.Namespace) -> None:
     source = args.file.expanduser()
     name = keep.name_for(source) if args.name is None else args.name
     path = keep.place_for(name, _registered(engine), site=args.site, replace=args.replace)
-    corpus = read_corpus(source, args.text_column, args.label_column)
+    corpus = read_corpus(source, **data_from(args, str(source)).reading)
     keep.add(corpus, source, path, site=args.site)
     print_wrapped(f"Added '{name}'{' for the site' * args.site}.")
     _print_corpus(corpus)

@@ -6,10 +6,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from tutor.cli._learner import add_profile_argument
-from tutor.cli._shared import add_experiment_arguments, experiment_from
+from tutor.cli._shared import add_experiment_arguments, check_data_is_given, experiment_from
 from tutor.engine.client import Engine
 from tutor.engine.records import Experiment, Job
-from tutor.errors import TutorError
 from tutor.ui.terminal import is_full_screen
 
 if TYPE_CHECKING:
@@ -50,8 +49,7 @@ def run(args: argparse.Namespace) -> int:
     from tutor.course.course import Course
     from tutor.course.journal import Journal
 
-    if (args.text_column or args.label_column) and not args.data:
-        raise TutorError("--text-column and --label-column describe a file: give it with --data.")
+    check_data_is_given(args)
     with Engine(plugins=args.plugin) as engine:
         course = Course(engine, Journal.open(args.profile))
         if args.plain or not is_full_screen():

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutor.cli._learner import add_profile_argument
-from tutor.cli._shared import add_column_arguments, data_from
+from tutor.cli._shared import add_column_arguments, check_data_is_given, data_from
 from tutor.engine.client import Engine
 from tutor.errors import TutorError
 from tutor.ui.terminal import is_full_screen
@@ -43,8 +43,7 @@ def run(args: argparse.Namespace) -> int:
     for option in ("data", "at", "replay"):
         if getattr(args, option) and not args.lesson:
             raise TutorError(f"--{option} needs a lesson, as in: text-tutor learn 5 --{option}")
-    if (args.text_column or args.label_column) and not args.data:
-        raise TutorError("--text-column and --label-column describe a file: give it with --data.")
+    check_data_is_given(args)
     with Engine(plugins=args.plugin) as engine:
         course = Course(engine, Journal.open(args.profile))
         if args.plain or not is_full_screen():

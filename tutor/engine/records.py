@@ -8,6 +8,8 @@ from tutor.engine.figures import Figure
 
 Metric = Literal["accuracy", "f1_macro", "f1_weighted"]
 FitOn = Literal["train", "all"]
+READING = ("text_column", "label_column", "encoding", "table")
+"""The fields of `Data` that say how a file is read. Each is also an option of the commands."""
 
 
 class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -17,6 +19,7 @@ class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     texts: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
     text_column: str | None = None
+    """One column, or several with commas between them, whose texts are joined."""
     label_column: str | None = None
     part: tuple[float, float] | None = None
     """A slice of one fixed shuffle of the rows, so (0, 0.8) and (0.8, 1) never overlap."""
@@ -24,6 +27,14 @@ class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """At most this many documents, drawn with the experiment's seed."""
     shuffle_labels: bool = False
     """Deal the labels out at random, so that there is nothing to learn."""
+    encoding: str | None = None
+    table: str | None = None
+    """Which key of a JSON file, member of a zip or sheet of a workbook holds the documents."""
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """Those of the `READING` fields that are set."""
+        return {field: value for field in READING if (value := getattr(self, field))}
 
 
 class Arm(Struct, frozen=True, omit_defaults=True):

@@ -81,7 +81,7 @@ def kept_as(name: str, data: Data, manifest: Manifest) -> Data:
     place, source = place_to_keep(name, manifest), locate(data, manifest).path
     if source is None:
         raise TutorError("Only a file or a folder can be kept under a name.")
-    keep.add(read_corpus(source, data.text_column, data.label_column), source, place, site=False)
+    keep.add(read_corpus(source, **data.reading), source, place, site=False)
     return Data(name.strip(), sample=data.sample)
 
 

@@ -55,7 +55,7 @@ def source_digest(data: Data, manifest: Manifest) -> str:
             "Use a sample of it."
         )
     # The name decides the format, and appears in the notes.
-    return digest(source.path.name, path_digest(source.path), data.text_column, data.label_column)
+    return digest(source.path.name, path_digest(source.path), data.reading)
 
 
 def _check(data: Data) -> None:

@@ -35,7 +35,7 @@ class Program(Struct, frozen=True):
 
 def whole_data(data: Data) -> Data:
     """The data before any part or sample is taken."""
-    return Data(data.name, data.texts, data.labels, data.text_column, data.label_column)
+    return Data(data.name, data.texts, data.labels, **data.reading)
 
 
 def copy_name(data: Data, manifest: Manifest) -> str:

@@ -41,7 +41,7 @@ def file_preview(run: Run) -> Value:
     data = run.experiment.data
     if (path := locate(data, run.manifest).path) is None:
         raise TutorError("Only a file or a folder has a preview.")
-    found = preview(path, data.text_column, data.label_column)
+    found = preview(path, **data.reading)
     rows = [[excerpt(cell) for cell in row] for row in found.rows]
     return Value(msgspec.to_builtins(found) | {"rows": rows}, f"{found.count:,} rows")
 

@@ -98,7 +98,7 @@ def read_data(data: Data, manifest: Manifest) -> Corpus:
     if source.path:
         from tutor.engine.data.read import read_corpus
 
-        return read_corpus(source.path, data.text_column, data.label_column)
+        return read_corpus(source.path, **data.reading)
     assert source.entry
     with channel.inside(data.name, patience=5):
         plugin = host.plugin_for(source.entry)

@@ -38,8 +38,8 @@ _CELLS: dict[str, Callable[[Any], object]] = {
 
 
 def data_arguments(data: Data) -> list[str]:
-    columns = {"--text-column": data.text_column, "--label-column": data.label_column}
-    return [data.name, *(f"{flag}={name}" for flag, name in columns.items() if name)]
+    options = (f"--{field.replace('_', '-')}={value}" for field, value in data.reading.items())
+    return [data.name, *options]
 
 
 def plugin_arguments(entries: Iterable[Entry]) -> list[str]:
