@@ -5,9 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tutor.engine.data.names import TABLE_SUFFIXES, is_hidden, plain_name, shown
-from tutor.engine.data.table import Table, at, check_bytes, check_documents, quoted, some
+from tutor.engine.data.table import Table, at, check_bytes, check_documents, counted, quoted, some
 from tutor.engine.data.unpack import as_text, binary_kind
 from tutor.errors import TutorError
+
+UNLABELLED_FOLDERS = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
+"""Folders with these names hold text without labels, as `unsup` does in Stanford's IMDb."""
 
 
 def files_under(folder: Path) -> list[str]:
@@ -69,6 +72,13 @@ def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
     notes = []
     if inside and (loose := [shown(name) for name in names if "/" not in name[skip:]]):
         notes.append(f"Left out what is in no class's folder ({at('file', loose)}).")
+    unlabelled = {name for name in classes if name.casefold() in UNLABELLED_FOLDERS}
+    if unlabelled and unlabelled != classes:
+        documents = [name for name in inside if name[skip:].partition("/")[0] not in unlabelled]
+        notes.append(
+            f"Left out {counted(len(inside) - len(documents), 'file')} in "
+            f"{some([*map(quoted, sorted(unlabelled))])}: that is text without labels, not a class."
+        )
     found = {name: _document(read(name)) for name in documents}
     if binary := [shown(name) for name, text in found.items() if text is None]:
         notes.append(f"Left out what is not text ({at('file', binary)}).")
@@ -76,6 +86,6 @@ def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
     if not texts:
         raise TutorError("it holds no text files. Put each document in its class's folder.")
     columns = {"text": list(texts.values())}
-    if inside:
+    if classes - unlabelled:
         columns["label"] = [shown(name[skip:].partition("/")[0]) for name in texts]
     return Table(list(columns), list(columns.values()), [*map(shown, texts)], "file", tuple(notes))
