@@ -15,6 +15,7 @@ from tutor.engine.records import (
     Answer,
     Arm,
     Data,
+    Duplicates,
     Experiment,
     FitOn,
     Job,
@@ -72,6 +73,13 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: boo
         default=default.fit_on,
         help="what the vocabulary and the like are fitted on (default: %(default)s)",
     )
+    parser.add_argument(
+        "--duplicates",
+        choices=get_args(Duplicates),
+        default=default.duplicates,
+        help="what to do with copies of a text, once they are 1%% of the documents "
+        "(default: %(default)s)",
+    )
     parser.add_argument("--seed", type=int, default=default.seed, help="default: %(default)s")
 
 
@@ -97,6 +105,7 @@ def experiment_from(args: argparse.Namespace, pipelines: Sequence[str]) -> Exper
         args.fit_on,
         args.seed,
         _test_data_from(args),
+        args.duplicates,
     )
 
 

@@ -11,7 +11,7 @@ from tutor.engine.split import Split, parse_split
 from tutor.engine.syntax import Step, abridged, format_pipeline, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
-_FIELDS = ("model", "split", "metric", "fit_on", "seed")
+_FIELDS = ("model", "split", "metric", "fit_on", "seed", "duplicates")
 _KEYS = ("train", "sample", "data", "test_data", *_FIELDS)
 
 

@@ -8,6 +8,7 @@ from tutor.engine.figures import Figure
 
 Metric = Literal["accuracy", "f1_macro", "f1_weighted"]
 FitOn = Literal["train", "all"]
+Duplicates = Literal["drop", "keep"]
 READING = ("text_column", "label_column", "encoding", "table")
 """The fields of `Data` that say how a file is read. Each is also an option of the commands."""
 
@@ -55,6 +56,8 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
     fit_on: FitOn = "train"
     seed: int = 0
     test_data: Data | None = None
+    duplicates: Duplicates = "drop"
+    """Whether copies of a text are left out before a model is scored."""
 
 
 class Job(Struct, frozen=True):
