@@ -136,7 +136,7 @@ def test_each_bad_file_is_named_and_the_others_are_read(report):
 def test_names_stay_text_in_a_spreadsheet(report, students, name):
     hand_in(students["one"], "one", name)
     for table in ("answers", "learners"):
-        report("class", "--csv", "out.csv", "--rows", table)
+        report("class", "--csv", "out.csv", "--replace", "--rows", table)
         assert {row["learner"] for row in rows()} == {f"'{name.strip()}", "two", "three"}
 
 
@@ -144,7 +144,7 @@ def test_nothing_in_a_file_acts_on_the_terminal_or_the_spreadsheet(cli):
     path = Path("class/one.jsonl")
     content = path.read_text().replace('"said":"99"', r'"said":"=A1\u001b[2J"')
     path.write_text(content.replace('"one"', r'"Zoë;=A1,\"\u001b[2J"', 1))
-    assert "\x1b" not in cli("report", "class", "--csv", "out.csv").stdout
+    assert "\x1b" not in cli("report", "class", "--csv", "out.csv", "--replace").stdout
     assert (rows()[-1]["learner"], rows()[-1]["said"]) == (r'Zoë;=A1,"\x1b[2J', r"'=A1\x1b[2J")
 
 
@@ -152,9 +152,9 @@ def test_the_tables_hold_the_answers_the_questions_and_the_learners(report):
     report("class", "--csv", "out.csv")
     bee = [(r["learner"], r["mark"], r["hints"]) for r in rows() if r["id"] == "bee"]
     assert bee == [("one", "right", "0"), ("three", "right", "1"), ("two", "skipped", "0")]
-    report("class", "--csv", "out.csv", "--rows", "questions")
+    report("class", "--csv", "out.csv", "--replace", "--rows", "questions")
     assert (rows()[0]["confident_errors"], rows()[0]["predictions"]) == ("2", "99: 2; 1: 1")
-    report("class", "--csv", "out.csv", "--rows", "learners")
+    report("class", "--csv", "out.csv", "--replace", "--rows", "learners")
     assert [row["81-first"] for row in rows()] == ["done"] * 3
     before = Path("class/one.jsonl").read_bytes()
     report("--csv", "class/one.jsonl", "class/two.jsonl", status=2)

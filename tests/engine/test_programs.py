@@ -13,12 +13,12 @@ from support.jobs import corpus
 from support.programs import figure_lines, run_program
 from tutor.engine import studies
 from tutor.engine.client import Engine
-from tutor.engine.export import ExistsError
 from tutor.engine.export.program import save, script
 from tutor.engine.manifest import STEP_KINDS
 from tutor.engine.pipeline import phase
 from tutor.engine.records import Arm, Data, Experiment
 from tutor.errors import TutorError
+from tutor.files import ExistsError
 
 AWKWARD = Path(__file__).parent / "fixtures" / "awkward_plugin.py"
 SENTENCES = Data("sentences", sample=150)

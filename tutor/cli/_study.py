@@ -89,6 +89,8 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
     sys.stdout.flush()
     _shared.print_notes(result)
     if path:
-        results.write(path, results.written(study, result, engine.manifest(), file_format))
+        results.write(
+            path, results.written(study, result, engine.manifest(), file_format), args.replace
+        )
         print(printable(f"Wrote {path}."), file=sys.stderr)
     return 0

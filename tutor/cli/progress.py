@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from tutor import files
 from tutor.cli._learner import add_profile_argument, print_notices
 from tutor.cli._shared import add_json_argument, output_width, print_json
 from tutor.course import recap, transfer
@@ -10,7 +11,6 @@ from tutor.course.course import Course
 from tutor.course.journal import Journal, profiles
 from tutor.course.overview import overview
 from tutor.engine.client import Engine
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.safe import printable
@@ -40,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument("--profiles", action="store_true", help="list this account's profiles")
     parser.add_argument("--name", default="", help="with --export: your name, for a class report")
     parser.add_argument("--output", type=Path, metavar="FILE", help="with --recap: write it here")
+    parser.add_argument("--replace", action="store_true", help="let --output overwrite")
     add_profile_argument(parser)
     add_json_argument(parser)
 
@@ -76,13 +77,13 @@ def _act(course: Course, args: argparse.Namespace) -> Outcome:
         transfer.require_saved(course.journal)
         return {"reset": args.reset}, "It is as new. Your first attempts stay on record."
     if args.recap is not None:
-        return _recap(course, args.recap, args.output)
+        return _recap(course, args.recap, args.output, args.replace)
     found = overview(course)
     print_notices(course.take_notices())
     return found, unstyled(progress_lines(found, output_width()))
 
 
-def _recap(course: Course, name: str, output: Path | None) -> Outcome:
+def _recap(course: Course, name: str, output: Path | None, replace: bool) -> Outcome:
     found = [recap.recap_named(course, name)] if name else recap.recaps(course.journal)
     if not found:
         raise TutorError("There is no recap yet. Play a lesson with: text-tutor learn")
@@ -91,5 +92,5 @@ def _recap(course: Course, name: str, output: Path | None) -> Outcome:
         return found, markdown
     transfer.refuse_progress_folder(course.journal, output)
     transfer.refuse_export(output)
-    write_atomically(output, [markdown.encode()], 0o600)
+    files.write(output, [markdown.encode()], replace=replace)
     return found, f"Wrote {output}."

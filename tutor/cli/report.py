@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
+from tutor import files
 from tutor.cli._learner import print_notices
 from tutor.cli._shared import add_json_argument, output_width, print_json
 from tutor.course.class_csv import TABLES, as_csv
 from tutor.course.class_report import class_report
 from tutor.course.roster import read_roster
 from tutor.course.transfer import refuse_export
-from tutor.engine.data.atomic import write_atomically
 from tutor.errors import TutorError
 from tutor.ui.class_report import report_lines
 from tutor.ui.text import unstyled
@@ -27,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rows", choices=TABLES, help="with --csv: what each row is (default: answers)"
     )
+    parser.add_argument("--replace", action="store_true", help="let --csv overwrite")
     add_json_argument(parser)
 
 
@@ -43,7 +44,8 @@ def run(args: argparse.Namespace) -> int:
     report = class_report(roster)
     if args.csv:
         refuse_export(args.csv)
-        write_atomically(args.csv, [as_csv(roster, report, args.rows or "answers")], 0o600)
+        table = as_csv(roster, report, args.rows or "answers")
+        files.write(args.csv, [table], replace=args.replace)
     if args.json:
         print_json(report)
     else:

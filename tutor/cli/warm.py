@@ -27,7 +27,7 @@ from tutor.errors import TutorError
 from tutor.safe import printable
 from tutor.settings import shared_cache_dir
 
-_ENTRY = re.compile(r"(manifest-)?[0-9a-f]{32}(\.[0-9a-f]+\.part)?")
+_ENTRY = re.compile(r"(manifest-)?[0-9a-f]{32}|[0-9a-f]*\.[0-9a-f]+\.part")
 
 
 class Warmed(Struct, frozen=True):

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tutor import files
 from tutor.course.course import Course
 from tutor.course.history import first_tries, held, is_review, reveals
 from tutor.course.journal import Journal
 from tutor.course.pages import CONFIDENCES, Confidence, Markdown
 from tutor.course.records import Completed, Revealed
 from tutor.course.template import escape
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.safe import printable
@@ -99,7 +99,7 @@ def save_here(recap: Recap) -> Path:
     stem = "recap-" + re.sub(r"[^\w.-]", "_", recap.lesson)[:50]
     paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.md") for number in count(1))
     path = next(each for each in paths if not os.path.lexists(each))
-    write_atomically(path, [as_markdown(recap).encode()], 0o600)
+    files.write(path, [as_markdown(recap).encode()])
     return path
 
 

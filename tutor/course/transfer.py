@@ -5,10 +5,10 @@ from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 
+from tutor import files
 from tutor.course import logfile
 from tutor.course.journal import Journal
 from tutor.course.logfile import Contents
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.safe import printable
@@ -57,7 +57,7 @@ def export_progress(journal: Journal, path: Path, name: str = "") -> int:
                 "first, or choose another name."
             )
     header = logfile.header_line(printable(name or journal.profile).strip())
-    write_atomically(path, [header, logfile.encode(records)], 0o600)
+    files.write(path, [header, logfile.encode(records)], replace=True)
     return len(records)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from tutor import files
 from tutor.settings import cache_dir, settings, shared_cache_dir
 
 
@@ -48,17 +49,12 @@ class Cache:
         # One large entry must not push out all the others.
         if self.limit is not None and sum(map(len, parts)) > self.limit / 4:
             return False
-        scratch = self.folder / f"{key}.{os.urandom(6).hex()}.part"
+        mode = files.PUBLIC_MODE if self.public else files.PRIVATE_MODE
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with scratch.open("wb") as file:
-                if self.public:
-                    os.fchmod(file.fileno(), 0o644)
-                file.writelines([*parts, _checksum(parts)])
-            scratch.replace(self.folder / key)
+            content = [*parts, _checksum(parts)]
+            files.put_in_place(self.folder / key, content, mode, replace=True, durable=False)
         except OSError:
-            with suppress(OSError):
-                scratch.unlink()
             return False
         if self.limit is not None:
             self.trim(self.limit)

@@ -12,6 +12,7 @@ from tutor.course.catalogue import Catalogue
 from tutor.course.examples import Specimen
 from tutor.engine.manifest import STEP_KINDS, Entry, Kind, Manifest
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import ExistsError, write
 
 SHAPES: dict[Kind, tuple[str, ...]] = {
     "technique": ("word", "text", "tokenizer", "tokens", "fitted"),
@@ -141,15 +142,19 @@ def _write(top: Path, files: Mapping[Path, str]) -> None:
     is_folder = Path() not in files
     try:
         if os.path.lexists(top):
-            raise TutorError(f"{top} is there already, and is left as it is. Choose another name.")
+            raise ExistsError(
+                top, f"{top} is there already, and is left as it is. Choose another name."
+            )
         top.parent.mkdir(parents=True, exist_ok=True)
-        top.mkdir() if is_folder else top.touch(exist_ok=False)
+        if is_folder:
+            top.mkdir()
         try:
             for path, text in files.items():
                 (top / path).parent.mkdir(parents=True, exist_ok=True)
-                (top / path).write_text(text, encoding="utf-8")
-        except OSError:
-            shutil.rmtree(top) if is_folder else top.unlink()
+                write(top / path, [text.encode()], access="usual")
+        except (OSError, TutorError):
+            if is_folder:
+                shutil.rmtree(top)
             raise
     except OSError as error:
         raise TutorError(f"Cannot write {top}: {error.strerror}.") from None

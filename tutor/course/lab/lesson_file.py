@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from tutor import files
 from tutor.course.check import LessonChecker
 from tutor.course.fields import LETTERS
 from tutor.course.lab.bench import anchored
@@ -18,7 +19,6 @@ from tutor.course.lesson import Question
 from tutor.course.reader import FORMAT, read_lesson
 from tutor.course.source import read_source, table
 from tutor.engine.client import Engine
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.studies import Study
 from tutor.errors import TutorError
 
@@ -97,12 +97,13 @@ def save_questions(engine: Engine, study: Study, path: Path) -> list[str]:
         text += _block(replace(question, id=new[-1]), inherited)
     # Beside the lesson, where the files that it names are found.
     trial = path.with_name(f".{os.urandom(6).hex()}.md")
-    write_atomically(trial, [text.encode()])
+    files.write(trial, [text.encode()])
     try:
         for name in new:
             for flaw in LessonChecker(engine, seeds=1, variants=0).check(trial, name).flaws:
                 raise TutorError(f"Not saved, as {path.name} would fail its check. {flaw.message}")
     finally:
         trial.unlink()
-    write_atomically(path, [text.encode()], path.stat().st_mode & 0o777 if taken else None)
+    # A lesson is written to be shared. It names its data, and holds none of a file's documents.
+    files.write(path, [text.encode()], replace=bool(taken), access="usual")
     return new

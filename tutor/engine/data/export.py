@@ -9,8 +9,8 @@ from pathlib import Path
 
 import msgspec
 
+from tutor import files
 from tutor.api import Corpus
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.data.cells import text_of
 from tutor.engine.data.stored import Body, as_table
 from tutor.errors import TutorError
@@ -60,10 +60,9 @@ def check_target(path: Path, *, replace: bool = False) -> Callable[[Corpus], Ite
     formats = {".jsonl": json_lines, ".ndjson": json_lines, ".csv": csv_lines}
     if path.suffix.lower() not in formats:
         raise TutorError(f"Cannot tell the format from {path}. End the name in .jsonl or .csv.")
-    if path.exists() and not replace:
-        raise TutorError(f"{path} exists already. Give another path, or add --replace.")
+    files.check_free(path, replace=replace)
     return formats[path.suffix.lower()]
 
 
 def export(corpus: Corpus, path: Path, *, replace: bool = False) -> None:
-    write_atomically(path, check_target(path, replace=replace)(corpus))
+    files.write(path, check_target(path, replace=replace)(corpus), replace=replace)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
+from tutor import files
 from tutor.api import Corpus
 from tutor.engine.data import stored
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.data.library import kept_in, own_folder, site_folder
 from tutor.engine.data.names import STORED_SUFFIX, plain_name, shown
 from tutor.errors import TutorError, UnknownNameError
@@ -57,9 +57,10 @@ def place_for(name: str, registered: Collection[str], *, site: bool, replace: bo
     path = folder / f"{name}{STORED_SUFFIX}"
     if present := kept_in(folder).get(name, path if path.is_file() else None):
         if not replace:
-            raise TutorError(
+            raise files.ExistsError(
+                present,
                 f"There is already a dataset called '{name}'. "
-                "Give another with --name, or add --replace."
+                "Give another with --name, or add --replace.",
             )
         if stored.is_stored(present):
             _check_ours(present)
@@ -75,7 +76,7 @@ def add(corpus: Corpus, source: Path, path: Path, *, site: bool) -> None:
     except OSError as error:
         raise TutorError(f"Cannot make the folder {path.parent}: {error.strerror}.") from None
     parts = stored.encode(corpus, shown(source.resolve().name))
-    write_atomically(path, parts, 0o644 if site else 0o600)
+    files.write(path, parts, replace=True, access="public" if site else "private")
 
 
 def remove(name: str, registered: Collection[str], *, site: bool) -> None:

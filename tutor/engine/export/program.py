@@ -1,6 +1,5 @@
 """A study as a standalone program: to print, or to save with the files that it needs."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,12 +8,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace as changed
 
+from tutor import files
 from tutor.engine.client import Engine
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.data.export import corpus_from_probe, json_lines
 from tutor.engine.data.library import kept
 from tutor.engine.digest import digest, walk
-from tutor.engine.export import SCRIPT_NAME, Attachment, ExistsError, Program, copy_name
+from tutor.engine.export import SCRIPT_NAME, Attachment, Program, copy_name
 from tutor.engine.inputs import MAX_ARMS
 from tutor.engine.records import Data, Experiment, Job
 from tutor.engine.studies import Study, as_study
@@ -60,7 +59,7 @@ def script(engine: Engine, study: Study | Experiment) -> str:
             # Without the copy, the program says which command writes the data.
             with suppress(OSError, TutorError):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                write_atomically(copy, lines)
+                files.write(copy, lines)
     return program.source
 
 
@@ -89,21 +88,20 @@ def save(
         )
     program = _program(engine, study, "")
     try:
-        files = {path: program.source.encode()}
+        contents = {path: program.source.encode()}
         for attachment in program.attachments:
-            files |= {path.parent / name: data for name, data in _contents(engine, attachment)}
+            contents |= {path.parent / name: data for name, data in _contents(engine, attachment)}
         new = {
             each: data
-            for each, data in files.items()
+            for each, data in contents.items()
             if not (each.is_file() and each.read_bytes() == data)
         }
         for each in new:
-            if os.path.lexists(each) and not replace:
-                raise ExistsError(each)
+            files.check_free(each, replace=replace)
         # The program goes last, so that it never stands without its files.
         for each, data in reversed(new.items()):
             each.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(each, [data])
+            files.write(each, [data], replace=replace)
     except OSError as error:
         raise TutorError(f"Cannot save to {target}: {error.filename}: {error.strerror}.") from None
     return [path, *(path.parent / each.name for each in program.attachments)]

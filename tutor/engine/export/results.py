@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import os
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,10 +10,10 @@ from typing import Any
 
 import msgspec
 
+from tutor import files
 from tutor.engine.client import Engine
-from tutor.engine.data.atomic import write_atomically
 from tutor.engine.experiment import arm_experiment, vary
-from tutor.engine.export import ExistsError, figures
+from tutor.engine.export import figures
 from tutor.engine.manifest import Manifest
 from tutor.engine.pipeline import check_pipeline
 from tutor.engine.records import Data, Experiment, Job, Result
@@ -218,18 +217,18 @@ def check_target(path: Path, replace: bool = False) -> str:
     """The format that the path asks for, if the path may be written."""
     if path.suffix.lower() not in _SUFFIXES:
         raise TutorError(f"Cannot tell the format from {path}. End the name in .json, .csv or .md.")
-    if os.path.lexists(path) and not replace:
-        raise ExistsError(path)
+    files.check_free(path, replace=replace)
     if not path.parent.is_dir():
         raise TutorError(f"There is no folder {path.parent}. Make it, or give another path.")
     return _SUFFIXES[path.suffix.lower()]
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str, replace: bool = False) -> None:
     # Without a byte-order mark, Excel reads UTF-8 as the local code page.
-    write_atomically(path, [text.encode("utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8")])
+    encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
+    files.write(path, [text.encode(encoding)], replace=replace)
 
 
 def save(engine: Engine, study: Study | Experiment, path: Path, replace: bool = False) -> None:
     path = path.expanduser()
-    write(path, render(engine, study, check_target(path, replace)))
+    write(path, render(engine, study, check_target(path, replace)), replace)

@@ -14,11 +14,12 @@ from tutor.course.lab.questions import study_of
 from tutor.course.lab.search import Search, found_in
 from tutor.course.pages import Reveal
 from tutor.course.pending import Pending
-from tutor.engine.export import ExistsError, program
+from tutor.engine.export import program
 from tutor.engine.figures import Lines
 from tutor.engine.records import Experiment
 from tutor.engine.studies import Study, parse_values
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import ExistsError
 from tutor.safe import printable
 from tutor.ui.lab.listing import account_of, count_text, table_lines, title_of, warning_of
 from tutor.ui.plain.dialogue import Dialogue

@@ -8,8 +8,9 @@ from tutor.course.lab import files, outputs
 from tutor.course.lab.completion import Completion, Suggestion
 from tutor.course.lab.lab import Lab
 from tutor.engine.client import Engine
-from tutor.engine.export import SCRIPT_NAME, ExistsError, program
+from tutor.engine.export import SCRIPT_NAME, program
 from tutor.engine.studies import Study
+from tutor.files import ExistsError
 from tutor.ui.lab.base import LabFrame, aside, tell
 from tutor.ui.lab.prompt import Prompt, ask
 from tutor.ui.screens.confirm import ConfirmScreen

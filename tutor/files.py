@@ -1,0 +1,96 @@
+"""The one way to write a file: whole or not at all, over nothing unasked, private by default."""
+
+import os
+import stat
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from tutor.errors import TutorError
+
+Access = Literal["private", "usual", "public"]
+"""Who may read a file: its owner alone, whoever the umask allows, or everyone."""
+
+PRIVATE_MODE = 0o600
+PUBLIC_MODE = 0o644
+_MODES = {"private": PRIVATE_MODE, "usual": None, "public": PUBLIC_MODE}
+
+
+class ExistsError(TutorError):
+    """Writing would overwrite a file, and nobody asked for that."""
+
+    def __init__(self, path: Path, message: str = "") -> None:
+        super().__init__(message or f"{path} exists already. Give another path, or add --replace.")
+        self.path = path
+
+
+def check_free(path: Path, *, replace: bool) -> None:
+    """Refuses as `write` would. Call it before slow work, or before the first of several files."""
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        raise TutorError(f"Cannot write {path}: it is not an ordinary file.")
+    if os.path.lexists(path) and not replace:
+        raise ExistsError(path)
+
+
+def write(
+    path: Path, parts: Iterable[bytes], *, replace: bool = False, access: Access = "private"
+) -> None:
+    """Writes a user's file. Nobody can read it who could not read the file that it replaces."""
+    check_free(path, replace=replace)
+    mode, group = _MODES[access], None
+    try:
+        target = Path(os.path.realpath(path))
+        with suppress(FileNotFoundError):
+            old = target.stat()
+            mode, group = old.st_mode & (mode or 0o777), old.st_gid
+        put_in_place(target, parts, mode, group=group, replace=replace)
+    except FileExistsError:
+        raise ExistsError(path) from None
+    except OSError as error:
+        raise TutorError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def put_in_place(
+    target: Path,
+    parts: Iterable[bytes | memoryview],
+    mode: int | None,
+    *,
+    replace: bool,
+    group: int | None = None,
+    durable: bool = True,
+) -> None:
+    """Writes beside the target, and then renames. Without a `mode`, the umask decides.
+
+    Raises OSError. Only the cache calls this directly: all else goes through `write`.
+    """
+    scratch = target.with_name(f".{os.urandom(6).hex()}.part")
+    create = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+    try:
+        descriptor = os.open(scratch, create, 0o666 if mode is None else PRIVATE_MODE)
+        with os.fdopen(descriptor, "wb") as file:
+            if mode is not None:
+                _set_access(descriptor, mode, group)
+            file.writelines(parts)
+            file.flush()
+            if durable:
+                os.fsync(descriptor)
+        if not replace:
+            # This fails if another program has made the file in the meantime.
+            os.close(os.open(target, create, PRIVATE_MODE))
+        scratch.replace(target)
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def _set_access(descriptor: int, mode: int, group: int | None) -> None:
+    if group is not None and group != os.fstat(descriptor).st_gid:
+        try:
+            os.fchown(descriptor, -1, group)
+        except OSError:
+            # The old group's rights must not pass to another group.
+            mode &= ~stat.S_IRWXG
+    # A memory stick's file system has no modes, and may refuse to set one.
+    with suppress(PermissionError):
+        os.fchmod(descriptor, mode)
