@@ -1,7 +1,11 @@
-"""The one way to write a file: whole or not at all, over nothing unasked, private by default."""
+"""Users' files: the one way to turn a name into a path, and the one way to write a file.
+
+A file is written whole or not at all, over nothing unasked, and private by default.
+"""
 
 import os
 import stat
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +27,21 @@ class ExistsError(TutorError):
     def __init__(self, path: Path, message: str = "") -> None:
         super().__init__(message or f"{path} exists already. Give another path, or add --replace.")
         self.path = path
+
+
+def user_path(name: str | Path) -> Path:
+    """The path that a user means. It never raises, whatever they typed.
+
+    `~` is the home folder, but `~old.csv` is just a name. A character that no path can hold is
+    spelt out, so that opening the path fails as it does for any other missing file.
+    """
+    text = str(name).replace("\0", r"\x00")
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        encoding = sys.getfilesystemencoding()
+        text = text.encode(encoding, "backslashreplace").decode(encoding)
+    return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def check_free(path: Path, *, replace: bool) -> None:

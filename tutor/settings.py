@@ -15,6 +15,7 @@ import msgspec
 import platformdirs
 
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
 
 APP = "text-tutor"
 _Amount = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
@@ -91,7 +92,7 @@ def cache_dir() -> Path:
 def site_dir() -> Path | None:
     site = settings().site
     # Lessons name their data by paths under it, and so it must be spelt alike for everyone.
-    return Path(os.path.realpath(os.path.expanduser(site))) if site else None  # noqa: PTH111
+    return Path(os.path.realpath(user_path(site))) if site else None
 
 
 def shared_cache_dir() -> Path | None:

@@ -11,6 +11,7 @@ from tutor.engine.export import figures, results
 from tutor.engine.records import Result
 from tutor.engine.studies import Study
 from tutor.errors import TutorError
+from tutor.files import user_path
 from tutor.safe import printable
 
 Show = Callable[[Study, Result], None]
@@ -72,7 +73,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
     if args.script or args.save:
         _export_program(engine, study, args)
         return 0
-    path = args.output and args.output.expanduser()
+    path = args.output and user_path(args.output)
     file_format = path and results.check_target(path, args.replace)
     pictures = not (args.json or args.format)
     if path or args.format:

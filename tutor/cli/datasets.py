@@ -21,6 +21,7 @@ from tutor.engine.data.listing import Listing, listings
 from tutor.engine.data.locate import locate
 from tutor.engine.data.table import counted, some
 from tutor.engine.records import Experiment, Job
+from tutor.files import user_path
 from tutor.safe import printable
 
 if TYPE_CHECKING:
@@ -160,7 +161,7 @@ def _add(engine: Engine, args: argparse.Namespace) -> None:
     from tutor.engine.data import keep
     from tutor.engine.data.read import read_corpus
 
-    source = args.file.expanduser()
+    source = user_path(args.file)
     name = keep.name_for(source) if args.name is None else args.name
     path = keep.place_for(name, _registered(engine), site=args.site, replace=args.replace)
     corpus = read_corpus(source, **data_from(args, str(source)).reading)
@@ -183,7 +184,7 @@ def _export(engine: Engine, args: argparse.Namespace) -> None:
     if str(args.path) == "-":
         sys.stdout.buffer.writelines(export.json_lines(_corpus(engine, args)))
         return
-    path = (args.path or Path()).expanduser()
+    path = user_path(args.path or ".")
     if path.is_dir():
         path /= f"{keep.name_for(Path(args.data))}.jsonl"
     export.check_target(path, replace=args.replace)

@@ -10,6 +10,7 @@ from tutor.course.lesson import Header
 from tutor.course.reader import read_header
 from tutor.engine.manifest import Manifest
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
 from tutor.settings import site_dir
 
 BUILT_IN = "text-tutor"
@@ -66,8 +67,7 @@ class Catalogue:
         """The lesson with this id, number or path, or the lessons in this folder."""
         if item := self.named(name):
             return [item]
-        # Unlike Path's methods, these take any string: one that is too long, or ~nobody.
-        path = Path(os.path.expanduser(name))  # noqa: PTH111
+        path = user_path(name)
         if name and os.path.isdir(path):  # noqa: PTH112
             if items := items_in(path):
                 return items

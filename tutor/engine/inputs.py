@@ -1,7 +1,6 @@
 """Everything that a job's result depends on. Collecting it also validates the job."""
 
 import os
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -14,6 +13,7 @@ from tutor.engine.records import Data, Experiment, Job, arm_name
 from tutor.engine.split import parse_split
 from tutor.engine.syntax import Probe, Step, parse_literal, parse_probe
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
 
 MAX_ARMS = 26
 TINY_CHARACTERS = 20_000
@@ -79,10 +79,9 @@ def option_files(step: Step, entry: Entry) -> dict[str, str]:
         value = step.options[option.name] if given else _default(option)
         values = value if isinstance(value, tuple) else [value]
         for each in [each for each in values if isinstance(each, str)]:
-            # Unlike Path's methods, these take any string: a pattern, or ~nobody.
-            path = os.path.expanduser(each)  # noqa: PTH111
+            path = user_path(each)
             if (given and option.is_file) or os.path.isfile(path):  # noqa: PTH113
-                files[each] = path_digest(Path(path))
+                files[each] = path_digest(path)
     return files
 
 

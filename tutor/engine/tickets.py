@@ -14,6 +14,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from tutor.files import user_path
 from tutor.settings import settings
 
 PREFIX = "text-tutor-ticket-"
@@ -41,7 +42,7 @@ class Place(NamedTuple):
 def queue_folder() -> Path:
     """Local, unlike home folders and the site folder, where locks may not work."""
     if chosen := settings().queue:
-        return Path(chosen).expanduser()
+        return user_path(chosen)
     return Path("/dev/shm" if os.access("/dev/shm", os.W_OK) else "/tmp")
 
 

@@ -12,6 +12,7 @@ from tutor.course.source import Flaw
 from tutor.engine.client import Engine
 from tutor.engine.manifest import Entry, Problem
 from tutor.errors import TutorError
+from tutor.files import user_path
 from tutor.kit.conformance import OnChecked, PluginChecker
 
 Target = tuple[str, Callable[[OnChecked], Report]]
@@ -20,10 +21,9 @@ Target = tuple[str, Callable[[OnChecked], Report]]
 
 def plugin_path(name: str) -> Path | None:
     """The Python file or the package's folder that the name is a path to."""
-    # Unlike Path's methods, these take any string: one that is too long, or ~nobody.
-    path = os.path.expanduser(name)  # noqa: PTH111
-    is_package = name and os.path.isfile(os.path.join(path, "pyproject.toml"))  # noqa: PTH113, PTH118
-    return Path(path) if is_package or (name.endswith(".py") and "(" not in name) else None
+    path = user_path(name)
+    is_package = name and os.path.isfile(path / "pyproject.toml")  # noqa: PTH113
+    return path if is_package or (name.endswith(".py") and "(" not in name) else None
 
 
 class Targets:

@@ -16,6 +16,7 @@ from tutor.engine.pipeline import check_model
 from tutor.engine.records import Arm, Data, Experiment, FitOn, Job, Metric, arm_name
 from tutor.engine.split import parse_split
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
 
 FIRST = Experiment(Data("sentences"), (Arm("lowercase | count"), Arm("lowercase | stem | count")))
 FIXED_TEST = "a fixed test set"
@@ -171,7 +172,7 @@ def anchored(experiment: Experiment, manifest: Manifest, beside: Path | None = N
 
     def anchor(data: Data) -> Data:
         path = locate(data, manifest).path
-        if path is None or path != Path(data.name).expanduser():
+        if path is None or path != user_path(data.name):
             return data
         path = path.absolute()
         if beside and path.is_relative_to(beside) and "$" not in str(path):

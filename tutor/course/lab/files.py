@@ -13,6 +13,7 @@ from tutor.engine.data.names import DATA_SUFFIXES, STORED_SUFFIX, is_hidden, pla
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Data
 from tutor.errors import TutorError
+from tutor.files import user_path
 
 
 def _size(entry: os.DirEntry[str]) -> str:
@@ -23,7 +24,7 @@ def _size(entry: os.DirEntry[str]) -> str:
 def _entries(folder: str, name: str, suffixes: Collection[str]) -> Iterator[Suggestion]:
     """Files first. One of another kind shows once its name has been started."""
     files, folders = [], [Suggestion("../", f"{folder}../", "the folder above", final=False)]
-    with suppress(OSError, ValueError), os.scandir(os.path.expanduser(folder or ".")) as listing:  # noqa: PTH111
+    with suppress(OSError, ValueError), os.scandir(user_path(folder or ".")) as listing:
         for entry in sorted(listing, key=lambda entry: entry.name.casefold()):
             if is_hidden(entry.name) and not name.startswith("."):
                 continue
@@ -62,7 +63,7 @@ def sources(text: str, manifest: Manifest) -> tuple[Suggestion, ...]:
 
 def is_file(data: Data, manifest: Manifest) -> bool:
     """Whether the data is named by its path, and so may leave doubt about its columns."""
-    return locate(data, manifest).path == Path(data.name).expanduser()
+    return locate(data, manifest).path == user_path(data.name)
 
 
 def place_to_keep(name: str, manifest: Manifest) -> Path:
@@ -88,4 +89,4 @@ def kept_as(name: str, data: Data, manifest: Manifest) -> Data:
 def path_of(text: str) -> Path:
     if not text.strip() or "\0" in text:
         raise TutorError("Type the name of a file.")
-    return Path(os.path.expanduser(text.strip()))  # noqa: PTH111  (an unknown ~user stays as it is)
+    return user_path(text.strip())

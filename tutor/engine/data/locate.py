@@ -10,6 +10,7 @@ from tutor.engine.digest import digest, path_digest
 from tutor.engine.manifest import Entry, Manifest
 from tutor.engine.records import Data
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
 
 
 class Source(Struct, frozen=True):
@@ -29,7 +30,7 @@ def locate(data: Data, manifest: Manifest) -> Source:
     library = kept()
     if data.name in library:
         return Source(path=library[data.name])
-    path = Path(data.name).expanduser()
+    path = user_path(data.name)
     if path.exists():
         return Source(path=path)
     if path.suffix or path.name != data.name:

@@ -19,6 +19,7 @@ from tutor.engine.records import Data, Experiment, Job
 from tutor.engine.studies import Study, as_study
 from tutor.engine.syntax import Step
 from tutor.errors import TutorError
+from tutor.files import user_path
 
 _LIBRARIES = ("sklearn", "nltk", "numpy", "scipy", "joblib", "regex")
 
@@ -80,7 +81,7 @@ def save(
 
     Gives the program's path, then the others. If one would be overwritten, none is written.
     """
-    target = target.expanduser()
+    target = user_path(target)
     path = target if target.suffix == ".py" else target / SCRIPT_NAME
     if path.stem in (*sys.stdlib_module_names, *_LIBRARIES):
         raise TutorError(

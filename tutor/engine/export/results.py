@@ -21,6 +21,7 @@ from tutor.engine.split import parse_split
 from tutor.engine.studies import Study, as_study
 from tutor.engine.syntax import literal
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
 from tutor.safe import printable, spreadsheet_cell
 
 Record = dict[str, Any]
@@ -230,5 +231,5 @@ def write(path: Path, text: str, replace: bool = False) -> None:
 
 
 def save(engine: Engine, study: Study | Experiment, path: Path, replace: bool = False) -> None:
-    path = path.expanduser()
+    path = user_path(path)
     write(path, render(engine, study, check_target(path, replace)), replace)

@@ -15,6 +15,7 @@ from tutor.engine.manifest import Option
 from tutor.engine.syntax import Step, literal
 from tutor.engine.worker.host import Plugin
 from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
 
 _WORDS: dict[object, str] = {
     int: "a whole number",
@@ -112,7 +113,7 @@ def checked_options(step: Step, plugin: Plugin) -> dict[str, Any]:
     for name, value in options.items():
         alternatives = _alternatives(annotations[name])
         if Path in alternatives and isinstance(value, str):
-            options[name] = Path(value).expanduser()
+            options[name] = user_path(value)
         elif not any(_accepts(each, value) for each in alternatives):
             raise _refusal(step, name, annotations[name])
     return options

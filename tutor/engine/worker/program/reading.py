@@ -26,6 +26,7 @@ from tutor.engine.worker.program.expressions import (
     list_of,
 )
 from tutor.engine.worker.program.quoting import OWN_FILE, Quoter
+from tutor.files import user_path
 
 _OPENERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 # The ways in which a cell can become a text or a label, as code and as a function.
@@ -80,7 +81,7 @@ class Reader:
             return found
         stem = Path(data.name).name.partition(".")[0] or "data"
         # A cleaned copy must not take the name of the file that it was made from.
-        is_file = source.path == Path(data.name).expanduser()
+        is_file = source.path == user_path(data.name)
         name = self.page.attach(f"{stem}{'-clean' if is_file else ''}.jsonl", data=data)
         place, *columns = data_arguments(data)
         plugins = plugin_arguments([source.entry] if source.entry else [])
