@@ -192,7 +192,7 @@ def test_a_full_disk_is_reported_at_once_and_the_review_goes_on(cli, student):
     before = Journal.open().records()
     text = cli("review", "cat", "--count", 1, stdin="\n99\n3\n\n", preexec_fn=fill_disk).stdout
     assert text.index("not being saved") < text.index("Question 1") < text.index("Finished")
-    for action in (("--import", SAMPLE), ("--reset", 81), ("--export", "mine.jsonl")):
+    for action in (("--import", SAMPLE, "--yes"), ("--reset", 81), ("--export", "mine.jsonl")):
         assert "too large" in cli("progress", *action, status=2, preexec_fn=fill_disk).stderr
     assert Journal.open().records() == before and not Path("mine.jsonl").exists()
 

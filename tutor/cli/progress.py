@@ -1,6 +1,8 @@
 """`text-tutor progress`: see it, recap a lesson, reset one, or move it between machines."""
 
 import argparse
+import sys
+from functools import partial
 from pathlib import Path
 
 from tutor import files
@@ -39,6 +41,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     action.add_argument("--profiles", action="store_true", help="list this account's profiles")
     parser.add_argument("--name", default="", help="with --export: your name, for a class report")
+    parser.add_argument(
+        "--yes", action="store_true", help="with --import: the file is mine, so do not ask"
+    )
     parser.add_argument("--output", type=Path, metavar="FILE", help="with --recap: write it here")
     parser.add_argument("--replace", action="store_true", help="let --output overwrite")
     add_profile_argument(parser)
@@ -50,6 +55,8 @@ def run(args: argparse.Namespace) -> int:
         raise TutorError("--name goes with --export. To see someone's progress, use --profile.")
     if args.output and args.recap is None:
         raise TutorError("--output goes with --recap. To save all progress, use --export FILE.")
+    if args.yes and not args.source:
+        raise TutorError("--yes goes with --import.")
     journal = Journal.open(args.profile)
     print_notices(journal.take_notices())
     with Engine(plugins=args.plugin) as engine:
@@ -68,7 +75,8 @@ def _act(course: Course, args: argparse.Namespace) -> Outcome:
         count = transfer.export_progress(course.journal, args.export, args.name)
         return {"exported": count}, f"Exported {counted(count, 'record')} to {args.export}."
     if args.source:
-        count, notices = transfer.import_progress(course.journal, args.source)
+        confirm = partial(_confirm, agreed=args.yes)
+        count, notices = transfer.import_progress(course.journal, args.source, confirm)
         print_notices(notices)
         text = f"Imported {counted(count, 'new record')}." if count else "Nothing in it is new."
         return {"imported": count}, text
@@ -81,6 +89,16 @@ def _act(course: Course, args: argparse.Namespace) -> Outcome:
     found = overview(course)
     print_notices(course.take_notices())
     return found, unstyled(progress_lines(found, output_width()))
+
+
+def _confirm(doubt: str, *, agreed: bool) -> bool:
+    if agreed:
+        return True
+    print_notices([doubt])
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    print("Is it yours? Type yes to import it: ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
 
 
 def _recap(course: Course, name: str, output: Path | None, replace: bool) -> Outcome:

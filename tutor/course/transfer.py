@@ -2,13 +2,16 @@
 
 import stat
 from codecs import BOM_UTF8
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from tutor import files
 from tutor.course import logfile
-from tutor.course.journal import Journal
+from tutor.course.history import first_tries
+from tutor.course.journal import Journal, in_order
 from tutor.course.logfile import Contents
+from tutor.course.records import Record
 from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.safe import printable
@@ -51,22 +54,59 @@ def export_progress(journal: Journal, path: Path, name: str = "") -> int:
             there = {record.id for record in read_export(path).records}
         except TutorError as error:
             raise TutorError(f"Choose another name, so that nothing is lost. {error}") from None
-        if lost := there - {record.id for record in records}:
+        own = {record.id for record in records}
+        if there and not there & own:
             raise TutorError(
-                f"{path} has {counted(len(lost), 'record')} that this profile lacks. Import it "
-                "first, or choose another name."
+                f"{path} holds progress that is not this profile's. It may be another learner's, "
+                "so it is left as it is. Choose another name."
+            )
+        if lost := there - own:
+            raise TutorError(
+                f"{path} has {counted(len(lost), 'record')} that this profile lacks. Choose "
+                "another name or, if the file is your own, import it first."
             )
     header = logfile.header_line(printable(name or journal.profile).strip())
     files.write(path, [header, logfile.encode(records)], replace=True)
     return len(records)
 
 
-def import_progress(journal: Journal, path: Path) -> tuple[int, list[str]]:
-    """How many records were new, and what the learner should be told about the file."""
+def import_progress(
+    journal: Journal, path: Path, confirm: Callable[[str], bool]
+) -> tuple[int, list[str]]:
+    """How many records were new, and what the learner should be told about the file.
+
+    If the file may be another learner's, `confirm` is given the reason, and decides.
+    """
     contents = read_export(path)
+    journal.refresh()
+    if (doubt := _doubt(journal.records(), contents, path)) and not confirm(doubt):
+        raise TutorError(
+            "Nothing was imported. If the file is your own, add --yes. To look at another "
+            "learner's, import it into a new profile with --profile NAME."
+        )
     new = journal.merge(contents.records)
     require_saved(journal)
     return new, damage(contents, path)
+
+
+def _doubt(own: list[Record], contents: Contents, path: Path) -> str:
+    """Why the import needs a confirmation, or nothing. A new profile has nothing to lose."""
+    ids = {record.id for record in own}
+    new = [record for record in contents.records if record.id not in ids]
+    if not (new and own):
+        return ""
+    kept = {reveal.id for reveal in first_tries(in_order([*own, *new]))}
+    replaced = sum(reveal.id not in kept for reveal in first_tries(own))
+    is_related = len(new) < len(contents.records)
+    if is_related and not replaced:
+        return ""
+    name = contents.header.learner if contents.header else ""
+    sentences = [f"{path} may be another learner's progress."]
+    if name:
+        sentences.append(f"It was exported under the name '{name}'.")
+    if replaced:
+        sentences.append(f"It would replace {replaced:,} of your first tries.")
+    return " ".join([*sentences, "An import cannot be undone."])
 
 
 def require_saved(journal: Journal) -> None:
