@@ -4,9 +4,9 @@ No file has two writers, so nothing needs a lock, which NFS could not be trusted
 """
 
 import os
-import re
 import time
-from collections import defaultdict
+import unicodedata
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from operator import attrgetter
 from pathlib import Path
@@ -21,15 +21,43 @@ from tutor.settings import data_dir
 
 R = TypeVar("R", bound=Record)
 DEFAULT_PROFILE = "default"
+LONGEST_PROFILE = 60
+_JOINERS = "\u200c\u200d"
+"""Persian and the scripts of India need these inside a word."""
 
 
 def profiles() -> list[str]:
     return sorted(path.name for path in (data_dir() / "progress").glob("*/"))
 
 
+def _profile_folder(name: str) -> str:
+    """The folder's name: one for all the ways in which Unicode can spell the profile's."""
+    composed = unicodedata.normalize("NFC", name)
+    starts_well = composed[0].isalnum() or composed[0] == "_"
+    if not (starts_well and len(composed) <= LONGEST_PROFILE and all(map(_fits_a_name, composed))):
+        raise TutorError(
+            f"'{name}' cannot name a profile. Use up to {LONGEST_PROFILE} letters, digits, spaces, "
+            "dots and hyphens, starting with a letter or a digit."
+        )
+    # A folder that is there already keeps its spelling.
+    spellings = [each for each in profiles() if unicodedata.normalize("NFC", each) == composed]
+    return name if name in spellings else next(iter(spellings), composed)
+
+
+def _fits_a_name(character: str) -> bool:
+    is_mark = unicodedata.category(character).startswith("M")
+    return character.isalnum() or is_mark or character in f"_ .-{_JOINERS}"
+
+
 def in_order(records: Iterable[Record]) -> list[Record]:
-    # Two stable sorts take half the time of one on pairs.
-    return sorted(sorted(records, key=attrgetter("id")), key=attrgetter("at"))
+    """By attempt within a lesson, because a clock can go back. Otherwise by time, then by id."""
+    # Stable sorts, one after another, take half the time of one on tuples.
+    by_time = sorted(sorted(records, key=attrgetter("id")), key=attrgetter("at"))
+    lessons: defaultdict[str, deque[Record]] = defaultdict(deque)
+    for record in sorted(by_time, key=attrgetter("attempt")):
+        lessons[record.lesson].append(record)
+    # The attempts of two lessons cannot be compared, so each lesson keeps its places in time.
+    return [lessons[record.lesson].popleft() for record in by_time]
 
 
 def new_id() -> str:
@@ -54,13 +82,7 @@ class Journal:
 
     @classmethod
     def open(cls, profile: str = "", clock: Callable[[], float] = time.time) -> "Journal":
-        profile = profile or DEFAULT_PROFILE
-        if not re.fullmatch(r"\w[\w .-]{0,59}", profile):
-            raise TutorError(
-                f"'{profile}' cannot name a profile. Use up to 60 letters, digits, spaces, dots "
-                "and hyphens, starting with a letter or a digit."
-            )
-        return cls(data_dir() / "progress" / profile, clock)
+        return cls(data_dir() / "progress" / _profile_folder(profile or DEFAULT_PROFILE), clock)
 
     @property
     def saved(self) -> bool:

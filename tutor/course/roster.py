@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -50,6 +51,7 @@ def read_roster(paths: Iterable[Path]) -> Roster:
             continue
         problems += damage(contents, path)
         name = " ".join(contents.header.learner.split()) if contents.header else ""
+        name = unicodedata.normalize("NFC", name)
         files.append(_File(path, name, {record.id: record for record in contents.records}))
     groups = _by_learner(files)
     stems = Counter(group[0].home.stem for group in groups)

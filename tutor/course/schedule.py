@@ -51,11 +51,14 @@ def standings(records: Sequence[Record], now: float) -> list[Standing]:
     """Every concept met: the due ones first, then by surprise, then the least remembered."""
     today, first = _day(now), {reveal.id for reveal in first_tries(records)}
     days: defaultdict[str, dict[date, list[Revealed]]] = defaultdict(dict)
+    latest: dict[str, date] = {}
     for reveal in reveals(records):
+        # Whatever the clock said, no reveal is from the future, or from before an earlier attempt.
+        day = max(min(_day(reveal.at), today), latest.get(reveal.lesson, date.min))
+        latest[reveal.lesson] = day
         # Being right in a replay may be mere memory of the answer. Being wrong there still tells.
         if reveal.concept and (reveal.id in first or reveal.mark == "wrong"):
-            # A record from a clock that ran ahead must not be the future's to review.
-            days[reveal.concept].setdefault(min(_day(reveal.at), today), []).append(reveal)
+            days[reveal.concept].setdefault(day, []).append(reveal)
     found = [_standing(concept, met, today) for concept, met in days.items()]
     return sorted(found, key=lambda s: (not s.due, -s.surprise, s.recall, s.due_in))
 
