@@ -1,12 +1,13 @@
 """Runs a lesson for real, and reports each outcome and each flaw."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tutor.course.access import reads, refusal
 from tutor.course.catalogue import Catalogue, items_in
 from tutor.course.enquiry import NO_RESULT, Enquiry, Prediction, figures_of, passage_job, reading
 from tutor.course.kinds import PipelineChallenge
@@ -54,7 +55,11 @@ class Report(Struct, frozen=True, kw_only=True):
 
 
 class LessonChecker:
-    def __init__(self, engine: Engine, seeds: int = 5, variants: int = 3) -> None:
+    def __init__(
+        self, engine: Engine, seeds: int = 5, variants: int = 3, allowed: Collection[Path] = ()
+    ) -> None:
+        """`allowed` holds the real paths of files that the user has chosen to have read."""
+        self._allowed = allowed
         self._engine, self._seeds, self._variants = engine, seeds, variants
 
     def check(
@@ -102,6 +107,7 @@ class LessonChecker:
         kind = step.kind.name if isinstance(step, Question) else "passage"
         checked = Checked(id=step.id, line=step.source.line, kind=kind)
         available = is_available(step.part, manifest)
+        self._refuse_private_files(step)
         check_names(step, manifest, has_data=available)
         if step.part and not available:
             return replace(checked, note=f"not run: it needs {step.part.needs}")
@@ -123,6 +129,11 @@ class LessonChecker:
             variants=self._on_variants(step, errors),
             pages=pages,
         )
+
+    def _refuse_private_files(self, step: Step) -> None:
+        if private := reads(step, self._engine.manifest(), self._allowed).private:
+            names = (file.dataset or file.path.name for file in private)
+            raise FieldError(refusal(private), *filter(None, names))
 
     def _play(self, enquiry: Enquiry) -> tuple[tuple[Reading | Asking | Reveal, ...], Result]:
         asking = enquiry.asking(self._run(enquiry.asking_job()), len(enquiry.question.hints))
@@ -160,10 +171,15 @@ class LessonChecker:
 
     def _on_variants(self, question: Question, errors: list[FieldError]) -> tuple[str, ...]:
         outcomes: list[str] = []
-        if not (question.vary and self._variants):
+        if not question.vary:
             return ()
         try:
-            for fresh in all_variants(question) or [variant(question, 0)]:
+            every = all_variants(question)
+            for fresh in every:
+                self._refuse_private_files(fresh)
+            if not self._variants:
+                return ()
+            for fresh in every or [variant(question, 0)]:
                 check_names(fresh, self._engine.manifest())
                 if len(outcomes) < self._variants:
                     reveal = self._play(Enquiry(fresh))[0][-1]

@@ -7,7 +7,7 @@ from functools import cache
 
 from msgspec.structs import astuple
 
-from tutor.course.class_report import ClassReport, Tally, lesson_tries
+from tutor.course.class_report import ClassReport, Tally, lesson_tries, version_marks
 from tutor.course.roster import Roster
 from tutor.course.template import unescape
 from tutor.safe import spreadsheet_cell
@@ -19,22 +19,34 @@ def _answers(roster: Roster, report: ClassReport) -> Rows:
     yield (
         *("learner", "lesson", "completed", "id", "concept", "question"),
         *("said", "actual", "mark", "confidence", "hints"),
+        *_version_cell(report, "version"),
     )
-    plain = cache(unescape)
+    plain, version = cache(unescape), version_marks(roster)
     for learner, row in zip(roster.learners, report.learners, strict=True):
         for each in lesson_tries(learner):
             yield (
                 *(_name(row.name), each.lesson, int(each.lesson in row.completed), each.step),
                 *(each.concept, plain(each.question), each.said, each.actual, each.mark),
-                *(each.confidence or "", each.hints),
+                *(each.confidence or "", each.hints, *_version_cell(report, version[each.id])),
             )
 
 
 def _questions(roster: Roster, report: ClassReport) -> Rows:
-    yield ("lesson", "id", "concept", "question", "actual", *Tally.__struct_fields__, "predictions")
+    yield (
+        *("lesson", "id", "concept", "question", "actual", *Tally.__struct_fields__),
+        *("predictions", *_version_cell(report, "version")),
+    )
     for row in report.questions:
         said = "; ".join(f"{each.said}: {each.learners}" for each in row.predictions)
-        yield (row.lesson, row.id, row.concept, row.question, row.actual, *astuple(row.tally), said)
+        yield (
+            *(row.lesson, row.id, row.concept, row.question, row.actual, *astuple(row.tally)),
+            *(said, *_version_cell(report, row.version)),
+        )
+
+
+def _version_cell(report: ClassReport, text: str) -> list[str]:
+    """The column is there only if the class met several versions of some question."""
+    return [_name(text)] if any(row.version for row in report.questions) else []
 
 
 def _learners(roster: Roster, report: ClassReport) -> Rows:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from tutor.course.history import CONFIDENT, first_tries, held, is_review, surprise
+from tutor.course.history import CONFIDENT, first_tries, held, is_review, surprise, versions
 from tutor.course.records import Completed, Revealed
 from tutor.course.roster import Learner, Roster
 from tutor.course.template import unescape
@@ -37,6 +37,8 @@ class Said(Struct, frozen=True):
 class QuestionRow(Struct, frozen=True, kw_only=True):
     lesson: str
     id: str
+    version: str
+    """Its fingerprint if the class met several versions of the question, and otherwise empty."""
     concept: str
     question: str
     setup: str
@@ -74,19 +76,31 @@ def lesson_tries(learner: Learner) -> list[Revealed]:
     return [reveal for reveal in first_tries(learner.records) if not is_review(reveal)]
 
 
+def version_marks(roster: Roster) -> dict[str, str]:
+    """By a reveal's id: the fingerprint of its question, or nothing if there is one version."""
+    records = [record for learner in roster.learners for record in learner.records]
+    version = versions(records)
+    shown = [record for record in records if type(record) is Revealed]
+    met: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for reveal in shown:
+        met[reveal.lesson, reveal.step].add(version[reveal.id])
+    return {r.id: version[r.id] if len(met[r.lesson, r.step]) > 1 else "" for r in shown}
+
+
 def class_report(roster: Roster) -> ClassReport:
-    asked: defaultdict[tuple[str, str], list[Revealed]] = defaultdict(list)
+    asked: defaultdict[tuple[str, str, str], list[Revealed]] = defaultdict(list)
+    version = version_marks(roster)
     learners = []
     for learner in roster.learners:
         tries = lesson_tries(learner)
         for reveal in tries:
-            asked[reveal.lesson, reveal.step].append(reveal)
+            asked[reveal.lesson, reveal.step, version[reveal.id]].append(reveal)
         learners.append(_learner_row(learner, tries))
-    titles = {lesson: tries[0].title for (lesson, _), tries in asked.items()}
+    titles = {lesson: tries[0].title for (lesson, *_), tries in asked.items()}
     started = Counter(lesson for row in learners for lesson in row.started)
     completed = Counter(lesson for row in learners for lesson in row.completed)
     questions = sorted(
-        map(_question_row, asked.values()),
+        (_question_row(tries, version[tries[0].id]) for tries in asked.values()),
         key=lambda row: (-row.tally.confident_errors, -row.tally.wrong, row.lesson),
     )
     lessons = [LessonRow(n, titles.get(n, n), started[n], completed[n]) for n in sorted(started)]
@@ -109,7 +123,7 @@ def _learner_row(learner: Learner, tries: list[Revealed]) -> LearnerRow:
     )
 
 
-def _question_row(tries: list[Revealed]) -> QuestionRow:
+def _question_row(tries: list[Revealed], version: str) -> QuestionRow:
     unaided = [each for each in tries if each.mark != "skipped" and not each.hints]
     said = Counter((each.said, held(each)) for each in unaided)
     sure = Counter(
@@ -118,6 +132,7 @@ def _question_row(tries: list[Revealed]) -> QuestionRow:
     return QuestionRow(
         lesson=tries[0].lesson,
         id=tries[0].step,
+        version=version,
         concept=_commonest(each.concept for each in tries),
         question=unescape(_commonest(each.question for each in tries)),
         setup=_commonest(each.setup for each in tries),
@@ -142,5 +157,5 @@ def _tally(tries: list[Revealed]) -> Tally:
 
 
 def _commonest(texts: Iterable[str]) -> str:
-    """Learners may have played different versions of a lesson."""
+    """The words of a question may have been edited, though its experiment is the same."""
     return Counter(texts).most_common(1)[0][0]

@@ -60,6 +60,7 @@ class Course:
         `data` replays its experiments on other data, and records nothing. `at` is a question's id.
         A step's name gives its generated lesson, which is new each time and records nothing.
         """
+        from tutor.course.access import named_files
         from tutor.course.examples import names_step, specimens
         from tutor.course.mini_lesson import mini_lesson
         from tutor.course.own_data import on_own_data
@@ -75,8 +76,10 @@ class Course:
             lesson = read_lesson(item.path)
         self._opened |= lesson.glossary
         if data is not None:
-            self.engine.validate(Job(Experiment(data), ()))
-            return Session(on_own_data(lesson, data), self.engine, at=at)
+            job = Job(Experiment(data), ())
+            self.engine.validate(job)
+            chosen = [file.real for file in named_files([job], manifest)]
+            return Session(on_own_data(lesson, data), self.engine, at=at, allowed=chosen)
         return Session(
             lesson, self.engine, None if generated else self.journal, at=at, replay=replay
         )

@@ -1,17 +1,14 @@
 """Chooses review questions: experiments that the learner has not met, on what they got wrong."""
 
 from collections.abc import Iterable, Sequence
-from hashlib import blake2b
 from itertools import count
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
-from tutor.course.enquiry import Enquiry
+from tutor.course.fingerprint import fingerprint
 from tutor.course.history import is_review, surprise
 from tutor.course.lesson import Question
-from tutor.course.randomness import seed_matters
 from tutor.course.records import Predicted, Record, Revealed
 from tutor.course.variants import all_variants
 
@@ -22,21 +19,6 @@ class _Candidate(NamedTuple):
     fingerprint: str
     gist: str
     question: Question
-
-
-def fingerprint(question: Question, *, either_way: bool = False) -> str:
-    """The same for two questions that ask the same of the same run, whatever their words.
-
-    With `either_way`, also for two that differ only in which side is which.
-    """
-    enquiry = Enquiry(question)
-    experiment = enquiry.experiment
-    asked = enquiry.kind.asked(experiment)
-    arms = [msgspec.json.encode(replace(arm, label="")) for arm in experiment.arms]
-    seed = experiment.seed if any(seed_matters(experiment, probe) for probe in asked) else 0
-    sides = (sorted(asked), sorted(arms)) if either_way else (asked, arms)
-    content = msgspec.json.encode((replace(experiment, arms=(), seed=seed), sides))
-    return blake2b(content, digest_size=6).hexdigest()
 
 
 class Dealer:

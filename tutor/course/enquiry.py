@@ -146,13 +146,16 @@ class Enquiry:
             notes=result.notes,
             details=figures_of(self.question.details, result),
             question=fill(self._wording, names, result),
-            setup=self._setup(experiment),
+            setup=self.revealed_setup(prediction.pipeline),
             experiment=experiment if result.answers and experiment.arms else None,
             scored=self._scored(experiment),
             swept=(self.kind.over, self.kind.values) if isinstance(self.kind, CurveShape) else None,
             cached=result.cached,
             seconds=result.seconds,
         )
+
+    def revealed_setup(self, pipeline: str) -> Lines | None:
+        return self._setup(self._run(pipeline))
 
     def _run(self, pipeline: str) -> Experiment:
         if isinstance(self.kind, PipelineChallenge):

@@ -24,6 +24,8 @@ class Source(Struct, frozen=True):
 
     line: int = 0
     text: str = ""
+    path: Path | None = None
+    """The lesson's file, as an absolute path. None for a step that the tutor made itself."""
 
     def line_of(self, *clues: str) -> int:
         """The line of the first clue that is there, as a field if it can be, or else the first."""

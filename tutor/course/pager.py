@@ -43,11 +43,11 @@ def jobs_ahead(steps: Iterable[Passage | Enquiry]) -> Iterator[Job]:
 
 
 def _question_page(enquiry: Enquiry, answers: Answers, work: Work) -> Page:
-    name, prediction = enquiry.question.id, answers.prediction(enquiry)
+    prediction = answers.prediction(enquiry)
     if prediction is None:
         if enquiry.question.optional:
             work.raise_failure(enquiry.reveal_job())
-        hints, trials = answers.hints(name), answers.trials(name)
+        hints, trials = answers.hints(enquiry), answers.trials(enquiry)
         return _once_run(work, enquiry.asking_job(), lambda r: enquiry.asking(r, hints, trials))
 
     def reveal(result: Result) -> Page:

@@ -138,6 +138,12 @@ class Trouble(Struct, frozen=True):
     cancelled: bool = False
 
 
+class Consent(Struct, frozen=True):
+    """The step would read files that are not the lesson's own: `allow` them, or go `forward`."""
+
+    files: tuple[str, ...]
+
+
 class Finished(Struct, frozen=True, kw_only=True):
     """The page after the last step."""
 
@@ -149,7 +155,7 @@ class Finished(Struct, frozen=True, kw_only=True):
     """The question and the headline of each prediction that missed."""
 
 
-Page = Reading | Asking | Reveal | Waiting | Trouble | Finished
+Page = Reading | Asking | Reveal | Waiting | Trouble | Consent | Finished
 
 
 class Position(Struct, frozen=True):

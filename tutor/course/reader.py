@@ -76,7 +76,8 @@ class _Reader:
     """Turns pieces into steps, in order, as each may build on those before it."""
 
     def __init__(self, fields: dict[str, Any], path: Path) -> None:
-        self._here = {"here": path.parent.absolute()}
+        self._path = path.absolute()
+        self._here = {"here": self._path.parent}
         fields = substitute(fields, self._here)
         self.header = _header(fields, path)
         self.steps: list[Step] = []
@@ -107,6 +108,7 @@ class _Reader:
         else:
             step = self._block(word, substitute(table(source), self._here))
         rules.check_step(step, self.header)
+        source = structs.replace(source, path=self._path)
         self.steps.append(structs.replace(step, part=self._part, source=source))
 
     def _block(self, word: str, fields: dict[str, Any]) -> Step:

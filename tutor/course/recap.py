@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from tutor import files
 from tutor.course.course import Course
-from tutor.course.history import first_tries, held, is_review, reveals
+from tutor.course.history import held, is_review, reveals, tries
 from tutor.course.journal import Journal
 from tutor.course.pages import CONFIDENCES, Confidence, Markdown
 from tutor.course.records import Completed, Revealed
@@ -53,11 +53,7 @@ def recap(journal: Journal, lesson: str) -> Recap:
     shown = reveals(records)
     if not shown:
         raise TutorError(f"There is no recap of {lesson} yet. It starts with your first result.")
-    latest = {reveal.step: reveal for reveal in shown}
-    entries = [
-        Entry(first, None if latest[first.step] is first else latest[first.step])
-        for first in first_tries(shown)
-    ]
+    entries = [Entry(first, later[-1] if later else None) for first, *later in tries(records)]
     finished = any(isinstance(record, Completed) for record in records)
     return Recap(lesson, shown[-1].title, finished, entries)
 

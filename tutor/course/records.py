@@ -15,6 +15,8 @@ class _Record(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults
     lesson: str
     attempt: int = 0
     step: str = ""
+    fingerprint: str = ""
+    """Which version of the question this is about. The records of 0.1.0 have none."""
 
 
 class Place(_Record, frozen=True, kw_only=True, tag="place"):

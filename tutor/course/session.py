@@ -3,8 +3,11 @@
 Commit, then reveal: results stay inside the session until the prediction is in the journal.
 """
 
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from tutor.course.access import NamedFile, reads
 from tutor.course.answers import Answers
 from tutor.course.enquiry import Enquiry, Prediction, figures_of
 from tutor.course.journal import Journal
@@ -12,7 +15,7 @@ from tutor.course.kinds import PipelineChallenge
 from tutor.course.lesson import Lesson, Passage, Question
 from tutor.course.needs import playable_steps
 from tutor.course.pager import jobs_ahead, page_of
-from tutor.course.pages import Confidence, Page, Position, Reading, Trial, Trouble, Waiting
+from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
 from tutor.course.pending import Pending
 from tutor.course.reader import read_lesson
 from tutor.course.records import Place
@@ -37,8 +40,14 @@ class Session:
         *,
         at: str | None = None,
         replay: bool = False,
+        allowed: Iterable[Path] = (),
     ) -> None:
-        """Resumes where the journal left off. Without one, nothing is recorded."""
+        """Resumes where the journal left off. Without one, nothing is recorded.
+
+        `allowed` holds the real paths of files that the learner has chosen to have read.
+        """
+        self._allowed = set(allowed)
+        self._named: set[str] = set()
         self._engine, self.journal = engine, journal or Journal()
         self._work = Work(engine)
         self._notices: list[str] = []
@@ -73,6 +82,8 @@ class Session:
         step = self._step
         if step is None:
             return self._answers.finish([s for s in self._steps if isinstance(s, Enquiry)])
+        if private := self._private(self._index):
+            return Consent(tuple(map(str, private)))
         return page_of(step, self._answers, self._work)
 
     def wait(self) -> Page:
@@ -80,6 +91,11 @@ class Session:
         while isinstance(page := self.page(), Waiting):
             page.work.ready.result()
         return page
+
+    def allow(self) -> None:
+        """Let the lesson read the files that the page names, until the session ends."""
+        self._allowed.update(file.real for file in self._private(self._index))
+        self._go(self._index)
 
     def forward(self) -> bool:
         """Go on, unless a question is open. One that cannot be shown is recorded as a skip."""
@@ -90,7 +106,7 @@ class Session:
             if isinstance(page, Trouble) and page.cancelled:
                 self.retry()
                 return True
-            if not isinstance(page, Trouble | Reading):
+            if not isinstance(page, Trouble | Consent | Reading):
                 return False
             self._answers.add_prediction(enquiry, Prediction(None))
         self._go(self._index + 1)
@@ -126,9 +142,9 @@ class Session:
     def hint(self) -> bool:
         """Take the next hint, if there is one."""
         enquiry = self._open(self._index)
-        if not enquiry or self._answers.hints(enquiry.question.id) >= len(enquiry.question.hints):
+        if not enquiry or self._answers.hints(enquiry) >= len(enquiry.question.hints):
             return False
-        self._answers.add_hint(enquiry.question.id)
+        self._answers.add_hint(enquiry)
         return True
 
     def read_answer(self, answer: str, *, pipeline: str = "") -> str:
@@ -168,7 +184,7 @@ class Session:
         def finish(result: Result) -> Trial:
             score = value_of(job.probes[0], result)
             trial = Trial(pipeline, score.value, score.text)
-            self._answers.add_trial(enquiry.question.id, trial)
+            self._answers.add_trial(enquiry, trial)
             return trial
 
         self._work.forget_failures()
@@ -183,7 +199,7 @@ class Session:
 
     def recompute(self) -> None:
         """Run this reveal's experiment afresh, whatever the cache holds."""
-        step = self._step
+        step = None if self._private(self._index) else self._step
         if isinstance(step, Enquiry) and (prediction := self._answers.prediction(step)):
             self._work.recompute(step.reveal_job(prediction.pipeline))
 
@@ -197,10 +213,23 @@ class Session:
         return self._steps[self._index] if self._index < len(self._steps) else None
 
     def _load(self, lesson: Lesson) -> None:
-        steps = playable_steps(lesson, self._engine.manifest())
+        manifest = self._engine.manifest()
+        steps = playable_steps(lesson, manifest)
+        self._reads = [reads(step, manifest, self._allowed) for step in steps]
+        self._name_files(str(file) for each in self._reads for file in each.free)
         self.lesson, self._answers = lesson, Answers(self.journal, lesson)
         self._steps = [Enquiry(step) if isinstance(step, Question) else step for step in steps]
         self._ids = [*(step.id for step in steps), END]
+
+    def _name_files(self, names: Iterable[str]) -> None:
+        if new := sorted(set(names) - self._named):
+            self._named.update(new)
+            self._notices.append(f"This lesson reads {', '.join(new)}.")
+
+    def _private(self, index: int) -> list[NamedFile]:
+        """The files that the step at this index needs, and may not read yet."""
+        files = self._reads[index].private if index < len(self._reads) else []
+        return [file for file in files if file.real not in self._allowed]
 
     def _index_of(self, name: str) -> int:
         # Prose may tell the result of the question above it, so only a block can be jumped to.
@@ -219,7 +248,8 @@ class Session:
         if moved or not places or places[-1].step != self._ids[index]:
             self._answers.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
         self._work.forget_failures()
-        self._work.prefetch(jobs_ahead(self._steps[index:]))
+        ahead = range(index, len(self._steps))
+        self._work.prefetch(jobs_ahead(self._steps[i] for i in ahead if not self._private(i)))
 
     def _open(self, index: int) -> Enquiry | None:
         """The question at this index, if it has no prediction yet."""
@@ -227,7 +257,7 @@ class Session:
         return step if isinstance(step, Enquiry) and not self._answers.prediction(step) else None
 
     def _asking(self) -> Enquiry:
-        if enquiry := self._open(self._index):
+        if (enquiry := self._open(self._index)) and not self._private(self._index):
             return enquiry
         raise TutorError("No question is open here. A prediction, once made, stands.")
 
@@ -235,7 +265,7 @@ class Session:
         """The pipeline that a challenge's answer commits to."""
         if not isinstance(enquiry.kind, PipelineChallenge):
             return ""
-        tried = [trial.pipeline for trial in self._answers.trials(enquiry.question.id)]
+        tried = [trial.pipeline for trial in self._answers.trials(enquiry)]
         if pipeline and (text := format_pipeline(parse_pipeline(pipeline))) in tried:
             return text
         raise TutorError("Commit to a pipeline that you have tried on the development set.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
+from tutor.course.access import reads, refusal
 from tutor.course.catalogue import Item
 from tutor.course.enquiry import Enquiry
 from tutor.course.kinds import PipelineChallenge
@@ -50,7 +51,7 @@ def plan(item: Item, manifest: Manifest, variants: int = 0) -> Plan:
         optional = isinstance(step, Question) and step.optional
         try:
             fresh = all_variants(step)[:variants] if variants and isinstance(step, Question) else []
-            for job in _jobs([step, *fresh]):
+            for job in _jobs([step, *fresh], manifest):
                 if job.probes:
                     found.needs.setdefault(job_key(job, manifest), Need(job, step.id, optional))
         except TutorError as error:
@@ -59,8 +60,10 @@ def plan(item: Item, manifest: Manifest, variants: int = 0) -> Plan:
     return found
 
 
-def _jobs(steps: Iterable[Step]) -> Iterator[Job]:
+def _jobs(steps: Iterable[Step], manifest: Manifest) -> Iterator[Job]:
     for step in steps:
+        if private := reads(step, manifest).private:
+            raise TutorError(refusal(private))
         ready = Enquiry(step) if isinstance(step, Question) else step
         yield from jobs_ahead([ready])
         # Of all the pipelines that learners will try, only the one they start from is known.

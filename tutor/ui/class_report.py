@@ -54,7 +54,8 @@ def _question(row: QuestionRow, width: int) -> list[Line]:
         + f" ({tally.hinted_right:,} right)" * bool(tally.hinted)
         + f". Skipped: {tally.skipped:,}."
     )
-    title = f"{row.lesson}, {row.id}: {counted(tally.confident_errors, 'confident error')}"
+    name = f"{row.id} (version {row.version})" if row.version else row.id
+    title = f"{row.lesson}, {name}: {counted(tally.confident_errors, 'confident error')}"
     result = (
         f"Result: {row.actual}. Right unaided: {share(tally.right, tally.right + tally.wrong)}."
     )

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from tutor.course.markdown import parser
 from tutor.engine.figures import Table
 from tutor.ui.figures import draw
 from tutor.ui.text import Line, Span, Style, joined, line_cells, shown, stacked, wrap
 
 if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
     from markdown_it.tree import SyntaxTreeNode
 
 MEASURE = 92
@@ -28,19 +28,11 @@ def prose(
     return _hang(list(lead), _blocks(_parse(markdown, bare), room, style)) if markdown else []
 
 
-@lru_cache(maxsize=1)
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    # Without HTML, so that <NUM> is a token like any other.
-    return MarkdownIt("commonmark", {"html": False}).enable("table")
-
-
 @lru_cache(maxsize=256)
 def _parse(markdown: str, bare: bool) -> "SyntaxTreeNode":
     from markdown_it.tree import SyntaxTreeNode
 
-    tokens = _parser().parse(markdown)
+    tokens = parser().parse(markdown)
     for token in (child for block in tokens if bare for child in block.children or ()):
         if token.type in ("em_open", "em_close", "code_inline"):
             token.content = f"`{token.content}`" if token.type == "code_inline" else "*"

@@ -11,11 +11,13 @@ import msgspec
 from msgspec.structs import replace
 
 from tutor import files
+from tutor.course.access import named_files, permit
 from tutor.course.check import LessonChecker
 from tutor.course.fields import LETTERS
 from tutor.course.lab.bench import anchored
 from tutor.course.lab.questions import questions
 from tutor.course.lesson import Question
+from tutor.course.lint import jobs_of
 from tutor.course.reader import FORMAT, read_lesson
 from tutor.course.source import read_source, table
 from tutor.engine.client import Engine
@@ -90,20 +92,23 @@ def save_questions(engine: Engine, study: Study, path: Path) -> list[str]:
         raise TutorError(f"A lesson's question has at most {len(LETTERS)} pipelines.")
     text, inherited, taken = _opening(path)
     experiment = anchored(study.experiment, engine.manifest(), path.parent.absolute())
-    new = []
-    for question in questions(replace(study, experiment=experiment)):
+    new, asked = [], questions(replace(study, experiment=experiment))
+    for question in asked:
         names = (f"{question.id}-{n}" if n > 1 else question.id for n in count(1))
         new.append(next(name for name in names if name not in taken))
         text += _block(replace(question, id=new[-1]), inherited)
+    chosen = named_files((job for each in asked for job in jobs_of(each)), engine.manifest())
+    checker = LessonChecker(engine, seeds=1, variants=0, allowed=[file.real for file in chosen])
     # Beside the lesson, where the files that it names are found.
     trial = path.with_name(f".{os.urandom(6).hex()}.md")
     files.write(trial, [text.encode()])
     try:
         for name in new:
-            for flaw in LessonChecker(engine, seeds=1, variants=0).check(trial, name).flaws:
+            for flaw in checker.check(trial, name).flaws:
                 raise TutorError(f"Not saved, as {path.name} would fail its check. {flaw.message}")
     finally:
         trial.unlink()
     # A lesson is written to be shared. It names its data, and holds none of a file's documents.
     files.write(path, [text.encode()], replace=bool(taken), access="usual")
+    permit(path.absolute(), chosen)
     return new

@@ -1,11 +1,11 @@
 """Plays a session in plain mode. A lesson is one; so is a review."""
 
-from tutor.course.pages import Asking, Finished, Reading, Reveal, Trouble, Waiting
+from tutor.course.pages import Asking, Consent, Finished, Reading, Reveal, Trouble, Waiting
 from tutor.course.session import Session
 from tutor.errors import TutorError
 from tutor.ui.plain.asking import Question
 from tutor.ui.plain.dialogue import Dialogue
-from tutor.ui.views.reading import finished_lines, trouble_lines
+from tutor.ui.views.reading import consent_lines, finished_lines, trouble_lines
 from tutor.ui.views.reveal import provenance
 
 BACK = {"back": "reread the page before"}
@@ -36,6 +36,8 @@ def play(talk: Dialogue, session: Session, *, watch: bool = False, in_lab: bool 
                     session.cancel()
             case Trouble():
                 _trouble(talk, session, page)
+            case Consent():
+                _consent(talk, session, page)
             case Finished():
                 talk.write([] if in_lab else finished_lines(page, talk.width))
                 return
@@ -92,6 +94,18 @@ def _look_closer(talk: Dialogue, page: Reveal, how: str) -> None:
             visit(talk, page.experiment)
     except TutorError as error:
         talk.refuse(str(error))
+
+
+def _consent(talk: Dialogue, session: Session, page: Consent) -> None:
+    talk.write(consent_lines(page, talk.width))
+    commands = {"yes": "let the lesson read them", "no": "go on without this page", **BACK}
+    while True:
+        reply = talk.ask("May it read them? Type yes, no or back.", commands).lower()
+        if reply in ("yes", "y"):
+            return session.allow()
+        if reply in ("no", "n", "back"):
+            return _move(session, reply)
+        talk.refuse("That is none of them.")
 
 
 def _trouble(talk: Dialogue, session: Session, page: Trouble) -> None:

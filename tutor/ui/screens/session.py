@@ -8,6 +8,7 @@ from typing import TypeVar
 from tutor.course.pages import (
     Asking,
     Challenge,
+    Consent,
     Finished,
     Page,
     Reading,
@@ -26,7 +27,13 @@ from tutor.ui.views.asking import AskingView
 from tutor.ui.views.base import Key, View
 from tutor.ui.views.challenge import ChallengeView, step_lines
 from tutor.ui.views.fitting import capped
-from tutor.ui.views.reading import ReadingView, TextView, finished_lines, trouble_lines
+from tutor.ui.views.reading import (
+    ReadingView,
+    TextView,
+    consent_lines,
+    finished_lines,
+    trouble_lines,
+)
 from tutor.ui.views.reveal import RevealView, provenance
 
 T = TypeVar("T")
@@ -78,6 +85,8 @@ class SessionScreen(Frame):
                 self.wait(page.work, self.turn, page.said, partial(self.turn, session.cancel))
             case Trouble():
                 self.show(TextView(partial(trouble_lines, page)))
+            case Consent():
+                self.show(TextView(partial(consent_lines, page)))
             case Finished():
                 self.status = ""
                 self.show(self.finished_view(page))
@@ -182,6 +191,12 @@ class SessionScreen(Frame):
                 keys = [
                     Key("enter r", "retry", partial(self.turn, session.retry), "run it again"),
                     Key("right n", "go on", onward, "go on without this result"),
+                ]
+            case Consent():
+                # Not enter, which a learner presses without reading.
+                keys = [
+                    Key("y", "allow", partial(self.turn, session.allow), "let it read them"),
+                    Key("n right", "do not allow", onward, "go on without this page"),
                 ]
             case Finished():
                 keys = self.finished_keys()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from tutor.course.pages import Finished, Reading, Trouble
+from tutor.course.pages import Consent, Finished, Reading, Trouble
 from tutor.ui.prose import MEASURE, prose
 from tutor.ui.text import Line, Span, paragraph, stacked
 from tutor.ui.views.base import Layout, View
@@ -58,6 +58,20 @@ def trouble_lines(page: Trouble, width: int) -> list[Line]:
         return paragraph(page.message, min(width, MEASURE), "strong")
     heading = [[Span("The run did not finish.", "problem")]]
     return stacked(heading, paragraph(page.message, min(width, MEASURE)))
+
+
+def consent_lines(page: Consent, width: int) -> list[Line]:
+    width = min(width, MEASURE)
+    return stacked(
+        paragraph("This lesson asks to read what is not its own:", width, "strong"),
+        [line for name in page.files for line in paragraph(name, width, lead=[Span("• ")])],
+        paragraph(
+            "Nothing has been read yet. What the lesson shows of it may be saved in your "
+            "progress, and so in any progress file that you hand in. Allow this only if you "
+            "trust the lesson. If you do not allow it, this page is skipped.",
+            width,
+        ),
+    )
 
 
 def finished_lines(page: Finished, width: int) -> list[Line]:
