@@ -31,6 +31,20 @@ class Variant:
 
 
 @dataclass(frozen=True)
+class Needs:
+    """What must reach a step for it to work. A note tells the learner when it does not.
+
+    `words` are those that it looks for: the note names the earlier step that drops or changes one.
+    `script` is the only script that it knows, by its Unicode name, such as "Latin". `advice` is a
+    sentence on what to do about text in another.
+    """
+
+    words: Sequence[str] = ()
+    script: str = ""
+    advice: str = ""
+
+
+@dataclass(frozen=True)
 class Technique:
     """A preprocessing step. Its shape says what the function takes and returns.
 
@@ -45,6 +59,10 @@ class Technique:
     show it with. They must hold every option that has no default: the generated lesson and the
     conformance kit take those from here. `markers` are tokens that the step writes, which later
     word and fitted steps leave whole.
+
+    `by_clause` is for a `tokens` step that must not reach past punctuation. The default tokenizer
+    drops the punctuation, so after it the step is run on one clause at a time. `needs` is a
+    function that takes all the step's options by name, and returns a `Needs`.
     """
 
     function: Callable[..., Any]
@@ -53,6 +71,8 @@ class Technique:
     markers: tuple[str, ...] = ()
     variant: Variant | None = None
     example_options: Mapping[str, object] = field(default_factory=dict)
+    by_clause: bool = False
+    needs: Callable[..., Needs] | None = None
 
 
 @dataclass(frozen=True)
@@ -64,7 +84,8 @@ class Vectorizer:
     text: one string per document; after a tokenizer or a word step, the tokens joined by spaces.
         A `CountVectorizer`, `TfidfVectorizer` or `HashingVectorizer` with `lowercase=False` and no
         preprocessing of its own, alone or first in a `Pipeline`, is given the pipeline's tokens
-        as they are, and the engine does its counting.
+        as they are, and the engine does its counting. With other settings, as a subclass or in
+        a `FeatureUnion`, it counts those same tokens itself, unless it has a tokenizer of its own.
     tokens: one list of tokens per document.
     columns: a float array of the data's numeric columns that the option `columns` names.
         None is missing: the engine refuses a column with gaps.

@@ -9,7 +9,8 @@ from pathlib import Path
 from types import ModuleType
 
 from tutor.engine.syntax import literal
-from tutor.engine.worker.program import plumbing
+from tutor.engine.worker import clauses, tokenizer
+from tutor.engine.worker.program import plumbing, token_plumbing
 from tutor.engine.worker.program.bindings import alias_name, has_source, parsed, statements_for
 from tutor.engine.worker.program.expressions import Brackets, call, line
 from tutor.engine.worker.program.page import NotExportableError, Page
@@ -17,6 +18,8 @@ from tutor.engine.worker.program.rewriting import Rewriter, import_source
 from tutor.engine.worker.program.tidying import shortened, written
 from tutor.safe import printable
 
+_QUOTED = {module.__name__ for module in (plumbing, token_plumbing, tokenizer, clauses)}
+"""The tutor's own modules whose code a program may be given."""
 OWN_FILE = "It is your own: copy it beside this program."
 _ADVICE = (
     "Name each data file, or a folder of them, in a module-level Path, "
@@ -38,7 +41,7 @@ class Quoter:
         self._open: list[ModuleType] = []
 
     def owns(self, module: str) -> bool:
-        return module == plumbing.__name__ or module.partition(".")[0] in self.packages
+        return module in _QUOTED or module.partition(".")[0] in self.packages
 
     def module(self, name: str) -> ModuleType:
         return sys.modules.get(name) or import_module(name)
