@@ -15,6 +15,7 @@ from tutor.engine.syntax import Step, format_pipeline, parse_literal, parse_pipe
 from tutor.errors import TutorError, UnknownNameError
 
 TRAINING_FRACTIONS = (0.05, 0.1, 0.2, 0.4, 0.8)
+MAX_SWEEP_VALUES = 50
 _SETTINGS = ("train", "sample", "seed")
 
 
@@ -191,6 +192,11 @@ def sweep(
     values = tuple(values or usual)
     if len(values) < 2:
         raise TutorError(f"Give two or more values of {over} to sweep, such as: 1, 2, 5")
+    if len(values) > MAX_SWEEP_VALUES:
+        raise TutorError(
+            f"A sweep takes at most {MAX_SWEEP_VALUES} values, and this one has {len(values):,}. "
+            "Give fewer, further apart."
+        )
     measures = ["score", "gap"][: len(experiment.arms)] if scored else ["features"]
     pictures = tuple(str(Step("curve", {"of": of}, (over, values))) for of in measures)
     return Study("sweep", experiment, pictures, scored, over, values)

@@ -34,6 +34,14 @@ _TESTS = {
         "(2003), using the smaller of test/train and train/test, text-tutor's own heuristic"
     ),
     "paired bootstrap": "a paired percentile bootstrap of the test documents, 2,000 resamples",
+    "paired permutation test": (
+        "the usual interval, widened to cover that of a paired permutation test of the test "
+        "documents, 2,000 draws"
+    ),
+    "nested cross-validation": (
+        "the interval at each grid's best point, widened to cover the one found when each split "
+        "chooses its point by 3-fold cross-validation within its training part"
+    ),
 }
 
 

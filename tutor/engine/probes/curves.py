@@ -11,17 +11,17 @@ from tutor.engine.probes._values import word
 from tutor.engine.probes.scores import METRIC_NAMES
 from tutor.engine.probes.sizes import density
 from tutor.engine.records import Value
+from tutor.engine.studies import MAX_SWEEP_VALUES
 from tutor.engine.syntax import literal
 from tutor.engine.worker.run import Run, are_paired, compare, score_arms
 from tutor.errors import TutorError
 
 Measure = Literal["score", "gap", "features", "density"]
-MAX_POINTS = 50
 
 
 def _runs(run: Run, over: str, values: tuple[Any, ...], of: Measure) -> list[Run]:
-    if not 2 <= len(values) <= MAX_POINTS:
-        raise TutorError(f"A curve needs from 2 to {MAX_POINTS} values, not {len(values)}.")
+    if not 2 <= len(values) <= MAX_SWEEP_VALUES:
+        raise TutorError(f"A curve needs from 2 to {MAX_SWEEP_VALUES} values, not {len(values)}.")
     step, _, option = over.partition("__")
     # The cache key is made without the probes' arguments, so they must bring in no new input.
     if over in ("data", "test_data", "model") or any(
@@ -40,7 +40,10 @@ def _runs(run: Run, over: str, values: tuple[Any, ...], of: Measure) -> list[Run
 def _series(runs: list[Run], of: Measure) -> list[Series]:
     if of == "gap":
         comparisons = [run.comparison for run in runs]
-        spreads = tuple((each.interval[1] - each.interval[0]) / 2 for each in comparisons)
+        # An interval may be lopsided. The side that faces zero is the one that gives the verdict.
+        spreads = tuple(
+            abs(each.gap - each.interval[0 if each.gap > 0 else 1]) for each in comparisons
+        )
         return [Series("B - A", tuple(each.gap for each in comparisons), spreads)]
     series = []
     for arms in zip(*(run.arms for run in runs), strict=True):

@@ -1,4 +1,7 @@
-"""A grid's winner, chosen on a development set and then scored on documents that had no say."""
+"""A grid's winner, chosen on a development set and then scored on documents that had no say.
+
+For these probes alone, `test_data` is the development set, and every point is scored on it.
+"""
 
 from msgspec.structs import replace
 
@@ -6,8 +9,9 @@ from tutor.engine.figures import Table
 from tutor.engine.probes import probe
 from tutor.engine.probes._columns import largest
 from tutor.engine.probes._values import decimal, settings_text, whole
-from tutor.engine.probes.scores import METRIC_NAMES
+from tutor.engine.probes.scores import METRIC_NAMES, option_at
 from tutor.engine.records import Value
+from tutor.engine.worker.evaluation import best_point, every_point_tested
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.errors import TutorError
 
@@ -21,7 +25,7 @@ def _retested(arm: ArmRun, part: tuple[float, float]) -> list[float]:
         if used.name == chosen_on.name and start < part[1] and part[0] < end:
             raise TutorError(f"The part {part} overlaps {(start, end)}, which is already in use.")
     experiment = replace(arm.run.experiment, test_data=replace(chosen_on, part=part, sample=None))
-    table = Run(experiment, arm.run.manifest).arms[arm.index].evaluation.table
+    table = every_point_tested(Run(experiment, arm.run.manifest).arms[arm.index])
     return list(table.mean(axis=1).tolist())
 
 
@@ -32,15 +36,27 @@ def grid_size(arm: ArmRun) -> Value:
 
 
 @probe
+def dev_score(arm: ArmRun) -> Value:
+    """The highest score of any grid point on `test_data`, used as a development set."""
+    return decimal(float(every_point_tested(arm).mean(axis=1).max()))
+
+
+@probe
+def dev_best(arm: ArmRun, option: str) -> Value:
+    """The value that one option has at the best point on the development set."""
+    return option_at(arm.points[best_point(every_point_tested(arm))], option)
+
+
+@probe
 def retest(arm: ArmRun, part: tuple[float, float]) -> Value:
-    """The best grid point's score on another part of the dataset that it was chosen on."""
-    return decimal(_retested(arm, part)[arm.evaluation.best])
+    """The score, on another part of its dataset, of the best point on the development set."""
+    return decimal(_retested(arm, part)[best_point(every_point_tested(arm))])
 
 
 @probe
 def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Table:
     """The best grid points on the development set, and their scores on another part."""
-    tests, means = _retested(arm, part), arm.evaluation.table.mean(axis=1)
+    tests, means = _retested(arm, part), every_point_tested(arm).mean(axis=1)
     rows = tuple(
         (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", f"{tests[i]:.3f}")
         for i in largest(means.round(12), count)

@@ -1,5 +1,6 @@
 """Where the models went wrong on the test parts."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,37 +13,48 @@ from tutor.engine.worker.documents import Ints
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.errors import UnknownNameError
 
+MOST_CLASSES = 20
+"""With more classes than this, nobody can read the whole confusion matrix."""
+WORST_CLASSES, CONFUSED_PAIRS = 10, 5
+
 
 def _tested(arm: ArmRun) -> Ints:
     return np.concatenate([test for _, test in arm.splits])
 
 
+def _truth(arm: ArmRun) -> Ints:
+    return arm.documents.labels()[_tested(arm)]
+
+
 def _confusion(arm: ArmRun) -> Ints:
     size = len(arm.documents.facts.classes)
-    pairs = arm.documents.labels()[_tested(arm)].astype(np.int64) * size + arm.evaluation.predicted
+    pairs = _truth(arm).astype(np.int64) * size + arm.evaluation.predicted
     return np.bincount(pairs, minlength=size * size).reshape(size, size)
 
 
-def _rates(counts: Ints, axis: int) -> list[float]:
-    return list((counts.diagonal() / np.maximum(counts.sum(axis=axis), 1)).tolist())
+def _rates(arm: ArmRun, labels: Ints) -> list[float]:
+    """For each class, the share of right answers among the tests where `labels` names it."""
+    size, right = len(arm.documents.facts.classes), _truth(arm) == arm.evaluation.predicted
+    totals = np.maximum(np.bincount(labels, minlength=size), 1)
+    return list((np.bincount(labels[right], minlength=size) / totals).tolist())
 
 
-def _rate(arm: ArmRun, label: str, axis: int) -> Value:
+def _rate(arm: ArmRun, label: str, labels: Ints) -> Value:
     if label not in (classes := arm.documents.facts.classes):
         raise UnknownNameError("class", label, classes)
-    return decimal(_rates(_confusion(arm), axis)[classes.index(label)])
+    return decimal(_rates(arm, labels)[classes.index(label)])
 
 
 @probe
 def precision(arm: ArmRun, label: str) -> Value:
     """Of the test documents given that label, the share that have it."""
-    return _rate(arm, label, axis=0)
+    return _rate(arm, label, arm.evaluation.predicted)
 
 
 @probe
 def recall(arm: ArmRun, label: str) -> Value:
     """Of the test documents that have that label, the share that were given it."""
-    return _rate(arm, label, axis=1)
+    return _rate(arm, label, _truth(arm))
 
 
 def _header(classes: Sequence[str]) -> tuple[str, ...]:
@@ -53,11 +65,45 @@ def _header(classes: Sequence[str]) -> tuple[str, ...]:
     return ("true", "precision", "recall", *classes)
 
 
+def _worst_classes(arm: ArmRun) -> Table:
+    """The classes with the lowest recall, the larger first in a tie, and the commonest mistakes."""
+    classes, truth, predicted = arm.documents.facts.classes, _truth(arm), arm.evaluation.predicted
+    precisions, recalls = _rates(arm, predicted), _rates(arm, truth)
+    tests, wrong = Counter(truth.tolist()), truth != predicted
+    mistakes = Counter(zip(truth[wrong].tolist(), predicted[wrong].tolist(), strict=True))
+    taken_for: dict[int, str] = {}
+    for (true, given), _ in mistakes.most_common():
+        taken_for.setdefault(true, classes[given])
+    worst = sorted(tests, key=lambda i: (recalls[i], -tests[i], i))[:WORST_CLASSES]
+    rows = tuple(
+        (
+            classes[i],
+            f"{precisions[i]:.2f}",
+            f"{recalls[i]:.2f}",
+            f"{tests[i]:,}",
+            taken_for.get(i, ""),
+        )
+        for i in worst
+    )
+    pairs = "; ".join(
+        f"'{excerpt(classes[true])}' taken for '{excerpt(classes[given])}' ({count:,})"
+        for (true, given), count in mistakes.most_common(CONFUSED_PAIRS)
+    )
+    return Table(
+        ("true", "precision", "recall", "tests", "most often taken for"),
+        rows,
+        title=f"{arm.title}: the {len(rows)} of {len(classes):,} classes with the lowest recall",
+        note=f"The most confused pairs: {pairs}." if pairs else "There were no mistakes.",
+    )
+
+
 @probe
 def confusion(arm: ArmRun) -> Table:
-    """True classes against predicted ones, over all splits, with precision and recall."""
-    counts, classes = _confusion(arm), arm.documents.facts.classes
-    rates = zip(_rates(counts, 0), _rates(counts, 1), strict=True)
+    """True classes against predicted ones, with precision and recall; of over 20, the worst."""
+    if len(classes := arm.documents.facts.classes) > MOST_CLASSES:
+        return _worst_classes(arm)
+    counts = _confusion(arm)
+    rates = zip(_rates(arm, arm.evaluation.predicted), _rates(arm, _truth(arm)), strict=True)
     return Table(
         _header(classes),
         tuple(
@@ -80,7 +126,7 @@ def confusion_counts(arm: ArmRun) -> Value:
 def _only_right(run: Run) -> list[Ints]:
     """For each of the pair, the tests that it passed and the other failed."""
     run.comparison  # noqa: B018  Refuses arms that were not tested on the same documents.
-    right = [arm.evaluation.predicted == arm.documents.labels()[_tested(arm)] for arm in run.pair]
+    right = [arm.evaluation.predicted == _truth(arm) for arm in run.pair]
     return [np.flatnonzero(right[0] & ~right[1]), np.flatnonzero(right[1] & ~right[0])]
 
 

@@ -5,6 +5,7 @@ from tutor.engine.probes import probe
 from tutor.engine.probes._values import decimal, listed, settings_text, signed, whole, word
 from tutor.engine.records import Value
 from tutor.engine.worker.caveats import majority_score
+from tutor.engine.worker.recipe import Point
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.errors import UnknownNameError
 
@@ -16,6 +17,13 @@ def _two(run: Run, first: str, second: str) -> tuple[ArmRun, ArmRun]:
     for name in {first, second} - arms.keys():
         raise UnknownNameError("arm", name, arms)
     return arms[first], arms[second]
+
+
+def option_at(point: Point, option: str) -> Value:
+    if option not in point.params:
+        raise UnknownNameError("grid", option, point.params)
+    value = point.params[option]
+    return Value(value if isinstance(value, int | float) else str(value), str(value))
 
 
 @probe
@@ -46,10 +54,7 @@ def params(arm: ArmRun) -> Value:
 @probe
 def best(arm: ArmRun, option: str) -> Value:
     """The value that one option has at the best point of the grid."""
-    if option not in arm.point.params:
-        raise UnknownNameError("grid", option, arm.point.params)
-    value = arm.point.params[option]
-    return Value(value if isinstance(value, int | float) else str(value), str(value))
+    return option_at(arm.point, option)
 
 
 @probe
@@ -168,21 +173,24 @@ def score_bars(run: Run) -> Bars:
 @probe
 def grid(run: Run) -> Table:
     """The mean score at each point of each arm's grid, with the best marked."""
-    evaluations = score_arms(run.arms)
+    score_arms(run.arms)
+    # A score on the test set does not belong beside scores on folds of the training data.
+    arms = [arm for arm in run.arms if arm.is_tuned] or run.arms
+    where = ", on folds of the training data" if arms[0].is_tuned else ""
     means = [
         {
             settings_text(point.params) or "(no grid)": f"{row.mean():.3f}"
-            for point, row in zip(arm.points, evaluation.table, strict=True)
+            for point, row in zip(arm.points, arm.evaluation.table, strict=True)
         }
-        for arm, evaluation in zip(run.arms, evaluations, strict=True)
+        for arm in arms
     ]
     labels = list(dict.fromkeys(label for each in means for label in each))
     return Table(
-        ("", *(arm.title for arm in run.arms)),
+        ("", *(arm.title for arm in arms)),
         tuple((label, *(each.get(label, "") for each in means)) for label in labels),
         marked_cells=tuple(
-            (labels.index(settings_text(arm.point.params) or "(no grid)"), arm.index + 1)
-            for arm in run.arms
+            (labels.index(settings_text(arm.point.params) or "(no grid)"), column)
+            for column, arm in enumerate(arms, 1)
         ),
-        title=f"{METRIC_NAMES[run.experiment.metric]}: the mean at each point of the grid",
+        title=f"{METRIC_NAMES[run.experiment.metric]}: the mean at each point of the grid{where}",
     )

@@ -73,14 +73,20 @@ def full_trace(arm: ArmRun, text: str | int) -> Lines:
 
 @probe
 def most_missed(run: Run) -> Value:
-    """The arm that scores furthest below the first, beyond chance; or `none`."""
+    """The arm that scores furthest below the first; or `none`, if every loss could be chance."""
     score_arms(run.arms)
     first, *others = run.arms
-    worse = [(found.gap, arm) for arm in others if (found := compare(first, arm)).verdict == "a"]
-    if not worse:
+    found = {arm: compare(first, arm) for arm in others}
+    clear = [arm for arm in others if found[arm].verdict == "a"]
+    if not clear:
         return Value("none", "No step can be shown to help: any loss without it could be chance.")
-    gap, arm = min(worse, key=lambda each: each[0])
-    return Value(arm.name, f"With {arm.label}, the score falls the most: by {-gap:.3f}.")
+    # Of equal losses, a clear one is named.
+    lowest = min([*clear, *others], key=lambda arm: round(found[arm].gap, 12))
+    text = f"With {lowest.label}, the score falls the most: by {-found[lowest].gap:.3f}."
+    if lowest not in clear:
+        labels = " and with ".join(arm.label for arm in clear)
+        text += f" That could be chance. The loss is smaller, but clear, with {labels}."
+    return Value(lowest.name, text)
 
 
 @probe

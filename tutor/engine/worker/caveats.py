@@ -4,6 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tutor.engine.experiment import vary
+from tutor.engine.syntax import literal
+from tutor.engine.worker.comparison import NESTED, PERMUTATION
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.scoring import score
 
@@ -11,13 +14,68 @@ FAR_FEWER = 0.7
 IMBALANCE = 1.5
 """Classes count as imbalanced when the largest is this many times the smallest."""
 
+_WIDENED = {
+    PERMUTATION: (
+        "The interval of {gap} was widened to allow for luck in which documents were tested "
+        "(a paired permutation test)."
+    ),
+    NESTED: (
+        "The interval of {gap} was widened, because the best point of a grid may only be the "
+        "luckiest. With the point chosen on each training part alone, the lead was not clear "
+        "(nested cross-validation)."
+    ),
+}
+
 
 def caveats(run: Run) -> tuple[str, ...]:
-    """Notes on what was computed, and on nothing else. Figures are given only for `run` itself."""
+    """Notes on what was computed, and on nothing else."""
     notes = [*_general(run)]
-    if scored := [arm for arm in run.arms if arm.scored]:
-        notes += [*_columns(scored), *_imbalance(scored[0]), *_duplicates(scored[0])]
+    if _scored(run):
+        notes += [*_on_scores(run), *_widened(run)]
+    else:
+        notes += _on_sweep(run)
     return tuple(dict.fromkeys(notes))
+
+
+def _scored(run: Run) -> list[ArmRun]:
+    return [arm for arm in run.arms if arm.scored]
+
+
+def _on_scores(run: Run) -> list[str]:
+    return [note for notes in _by_subject(run) for note in notes]
+
+
+def _by_subject(run: Run) -> list[list[str]]:
+    arms = _scored(run)
+    return [[*_columns(arms)], [*_imbalance(arms[0])], [*_duplicates(arms[0])]]
+
+
+def _on_sweep(run: Run) -> Iterator[str]:
+    """The notes of a run's variations. Where their figures differ, the first stands for all."""
+    swept = [
+        each
+        for each in run.variations.values()
+        if _scored(each) and each.experiment.data.name == run.experiment.data.name
+    ]
+    subjects = [[*_by_subject(each), [*_widened(each)]] for each in swept]
+    for found in zip(*subjects, strict=True):
+        if all(notes == found[0] for notes in found):
+            yield from found[0]
+        else:
+            first = next(index for index, notes in enumerate(found) if notes)
+            changes = ", ".join(f"{k}={literal(v)}" for k, v in swept[first].changes.items())
+            yield from (f"At {changes}: {note}" for note in found[first])
+
+
+def _widened(run: Run) -> Iterator[str]:
+    for test, text in _WIDENED.items():
+        gaps = [
+            f"{b.name.upper()} - {a.name.upper()}"
+            for (a, b), found in run.compared.items()
+            if found.test == test and b.run is run
+        ]
+        if gaps:
+            yield text.format(gap=" and of ".join(gaps) if len(run.arms) > 2 else "the gap")
 
 
 def _general(run: Run, varied_data: bool = False) -> Iterator[str]:
@@ -31,16 +89,22 @@ def _general(run: Run, varied_data: bool = False) -> Iterator[str]:
                 same = all(other.experiment.fit_on == "all" for other in run.arms)
                 whose = "The features" if same else f"{arm.name.upper()}'s features"
                 yield f"{whose} were fitted on all the documents, the test part included."
-            if len(arm.points) > 1:
+            if arm.is_tuned:
+                yield (
+                    "The grid's best point was chosen by cross-validation on the training data, "
+                    "and then tested once."
+                )
+            elif len(arm.points) > 1:
                 yield "A best-of-the-grid score is a little optimistic."
             yield from arm.scored.warnings
     for variation in run.variations.values():
-        # A curve over sample sizes names them on its axis.
-        yield from _general(
-            variation,
-            variation.experiment.data.name == run.experiment.data.name
-            and variation.experiment.data != run.experiment.data,
-        )
+        data, own = variation.experiment.data, run.experiment.data
+        resampled = data.name == own.name and data != own
+        if resampled and variation.arms:
+            # A curve over sample sizes names them on its axis. The notes on the data still hold.
+            whole = Run(vary(run.experiment, {"sample": None}), run.manifest)
+            yield from whole.arms[0].documents.facts.notes
+        yield from _general(variation, resampled)
 
 
 def _columns(arms: list[ArmRun]) -> Iterator[str]:

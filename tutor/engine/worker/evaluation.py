@@ -1,19 +1,22 @@
 """Scores every grid point of some arms on every split, all in one pool of processes."""
 
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tutor.engine.worker import features as building
+from tutor.engine.worker.choosing import NESTED_FOLDS, TUNING_FOLDS, training_folds
 from tutor.engine.worker.documents import LARGE, Ints
 from tutor.engine.worker.models import fit_model, predict, split_input
 from tutor.engine.worker.parallel import parallel_map, process_count
 from tutor.engine.worker.scoring import Floats, score
+from tutor.engine.worker.splitting import Rows
 from tutor.engine.worker.store import store
+from tutor.errors import TutorError
 
 if TYPE_CHECKING:
     from tutor.engine.worker.run import ArmRun
@@ -22,9 +25,14 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Evaluation:
     table: Floats
-    """A score for each grid point and split."""
+    """The scores that chose the best point: a row for each point, and a column for each split.
+
+    With a fixed test set and a grid, these splits are folds of the training data.
+    """
     best: int
     """The point with the best mean; the first on a tie."""
+    scores: list[float]
+    """The best point's score on each split's test rows."""
     predicted: Ints
     """The best point's labels for each split's test rows, one split after another."""
     columns: float
@@ -32,12 +40,13 @@ class Evaluation:
     warnings: list[str]
 
     @property
-    def scores(self) -> list[float]:
-        return list(self.table[self.best].tolist())
-
-    @property
     def mean(self) -> float:
-        return float(self.table[self.best].mean())
+        return float(np.mean(self.scores))
+
+
+@dataclass(frozen=True)
+class _Predictions:
+    labels: Ints
 
 
 @dataclass(frozen=True)
@@ -45,7 +54,7 @@ class _Fit:
     """Grid points that share their features, on one split."""
 
     arm: "ArmRun"
-    split: int
+    rows: Rows
     points: list[int]
 
 
@@ -57,31 +66,80 @@ class _Outcome:
     warnings: list[str]
 
 
+_Grid = list[list[_Outcome]]
+"""A row for each point, and a column for each split."""
+
+_FAILED = _Outcome(-np.inf, building.NO_ROWS, 0, [])
+
+
 def evaluate(arms: Sequence["ArmRun"]) -> list[Evaluation]:
     missing = {
         arm.key: arm for arm in arms if store.load(f"scores-{arm.key}", Evaluation) is None
     }.values()
-    fits = [fit for arm in missing for fit in _plan(arm)]
-    if len(fits) < 2 * process_count():
-        fits = [_Fit(fit.arm, fit.split, [point]) for fit in fits for point in fit.points]
-    heavy = any(len(arm.documents) >= LARGE for arm in missing)
-    outcomes = {
-        (fit.arm.key, point, fit.split): outcome
-        for fit, found in zip(fits, parallel_map(_run, fits, "Fitting models", heavy), strict=True)
-        for point, outcome in zip(fit.points, found, strict=True)
-    }
-    for arm in missing:
-        grid = [
-            [outcomes[arm.key, point, split] for split in range(len(arm.splits))]
-            for point in range(len(arm.points))
-        ]
-        store.save(f"scores-{arm.key}", _summarise(grid))
+    grids = _grids([(arm, _choosing_splits(arm)) for arm in missing])
+    for arm, grid in zip(missing, grids, strict=True):
+        table = _scores(grid)
+        best = best_point(table)
+        tested = _run(_Fit(arm, arm.splits[0], [best])) if arm.is_tuned else grid[best]
+        evaluation = Evaluation(
+            table,
+            best,
+            [outcome.score for outcome in tested],
+            np.concatenate([outcome.predicted for outcome in tested]),
+            float(np.mean([outcome.columns for outcome in tested])),
+            list(dict.fromkeys(text for outcome in tested for text in outcome.warnings))[:2],
+        )
+        store.save(f"scores-{arm.key}", evaluation)
     return [store.memory[f"scores-{arm.key}"][0] for arm in arms]
 
 
-def _plan(arm: "ArmRun") -> list[_Fit]:
+def every_point_tested(arm: "ArmRun") -> Floats:
+    """Each point's scores on the arm's own test rows, even those of a fixed test set."""
+    return store.remember(f"points-{arm.key}", lambda: _scores(_grids([(arm, arm.splits)])[0]))
+
+
+def nested_predictions(arm: "ArmRun") -> Ints:
+    """As `Evaluation.predicted`, but each split chooses its point within its own training part."""
+    if arm.points_tested == 1:
+        return arm.evaluation.predicted
+
+    def make() -> _Predictions:
+        labels, seed = arm.documents.labels(), arm.experiment.seed
+        folds = [training_folds(labels, train, NESTED_FOLDS, seed) for train, _ in arm.splits]
+        grids = _grids([(arm, each) for each in folds], _run_or_fail)
+        fits = [
+            _Fit(arm, rows, [best_point(_scores(grid))])
+            for rows, grid in zip(arm.splits, grids, strict=True)
+        ]
+        found = parallel_map(_run, fits, "Fitting models")
+        return _Predictions(np.concatenate([outcome.predicted for [outcome] in found]))
+
+    return store.persist(f"nested-{arm.key}", _Predictions, make).labels
+
+
+def best_point(table: Floats) -> int:
+    # Rounded, so that the order of a sum cannot break a tie.
+    return int(table.mean(axis=1).round(12).argmax()) if table.size else 0
+
+
+def _scores(grid: _Grid) -> Floats:
+    return np.array([[outcome.score for outcome in row] for row in grid])
+
+
+def _choosing_splits(arm: "ArmRun") -> list[Rows]:
+    if not arm.is_tuned:
+        return arm.splits
+    [(train, _)] = arm.splits
+    if folds := training_folds(arm.documents.labels(), train, TUNING_FOLDS, arm.experiment.seed):
+        return folds
+    raise TutorError(
+        "A grid is chosen by cross-validation on the training data, but each class of "
+        f"{arm.data.name} has only one document. Add documents, or give each option one value."
+    )
+
+
+def _plan(arm: "ArmRun", splits: list[Rows]) -> list[_Fit]:
     fits = []
-    splits = range(len(arm.splits))
     arm.check()
     for _, group in groupby(enumerate(arm.points), key=lambda each: each[1].recipe.key):
         indices = [index for index, _ in group]
@@ -90,13 +148,13 @@ def _plan(arm: "ArmRun") -> list[_Fit]:
             arm.whole_features(recipe)
         else:
             building.prepare(recipe, arm.documents, arm.experiment.seed)
-        fits += [_Fit(arm, split, indices) for split in splits]
+        fits += [_Fit(arm, rows, indices) for rows in splits]
     return fits
 
 
 def _run(fit: _Fit) -> list[_Outcome]:
     arm, first = fit.arm, fit.arm.points[fit.points[0]]
-    train, test = arm.splits[fit.split]
+    train, test = fit.rows
     labels, seed = arm.documents.labels(), arm.experiment.seed
     if arm.experiment.fit_on == "all":
         matrix = arm.whole_features(first.recipe).matrix
@@ -121,14 +179,28 @@ def _run(fit: _Fit) -> list[_Outcome]:
     return outcomes
 
 
-def _summarise(grid: list[list[_Outcome]]) -> Evaluation:
-    table = np.array([[outcome.score for outcome in row] for row in grid])
-    # Rounded, so that the order of a sum cannot break a tie.
-    best = int(table.mean(axis=1).round(12).argmax())
-    return Evaluation(
-        table,
-        best,
-        np.concatenate([outcome.predicted for outcome in grid[best]]),
-        float(np.mean([outcome.columns for outcome in grid[best]])),
-        list(dict.fromkeys(text for outcome in grid[best] for text in outcome.warnings))[:2],
-    )
+def _run_or_fail(fit: _Fit) -> list[_Outcome]:
+    """A fold may be too small for a point, as for a high `min_df`. That point then ranks last."""
+    try:
+        return _run(fit)
+    except TutorError:
+        if len(fit.points) == 1:
+            return [_FAILED]
+        return [_run_or_fail(replace(fit, points=[point]))[0] for point in fit.points]
+
+
+def _grids(
+    asked: Sequence[tuple["ArmRun", list[Rows]]],
+    run: Callable[[_Fit], list[_Outcome]] = _run,
+) -> list[_Grid]:
+    """The outcome of every point of each arm, on each of the splits that are given with it."""
+    grids: list[_Grid] = [[[] for _ in arm.points] for arm, _ in asked]
+    work = [(grid, fit) for grid, each in zip(grids, asked, strict=True) for fit in _plan(*each)]
+    if len(work) < 2 * process_count():
+        work = [(grid, replace(fit, points=[point])) for grid, fit in work for point in fit.points]
+    heavy = any(len(arm.documents) >= LARGE for arm, _ in asked)
+    found = parallel_map(run, [fit for _, fit in work], "Fitting models", heavy)
+    for (grid, fit), outcomes in zip(work, found, strict=True):
+        for point, outcome in zip(fit.points, outcomes, strict=True):
+            grid[point].append(outcome)
+    return grids

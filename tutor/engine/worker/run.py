@@ -4,24 +4,21 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from tutor.engine.digest import digest
 from tutor.engine.experiment import arm_experiment, arm_labels, vary
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Experiment, arm_name
 from tutor.engine.split import parse_split
 from tutor.engine.worker import chain, channel
+from tutor.engine.worker.comparison import Comparison, judge
 from tutor.engine.worker.documents import (
     Documents,
-    Ints,
     from_texts,
     join,
     load_documents,
     rows_digest,
 )
 from tutor.engine.worker.recipe import Point, Recipe, arm_points
-from tutor.engine.worker.scoring import Comparison, bootstrap, corrected_t
 from tutor.engine.worker.splitting import Rows, check_classes, draw_splits
 from tutor.engine.worker.store import store
 from tutor.engine.worker.stream import Stream
@@ -39,6 +36,9 @@ class Run:
         labels = arm_labels(experiment)
         self.arms = [ArmRun(self, index, label) for index, label in enumerate(labels)]
         self.variations: dict[str, Run] = {}
+        self.changes: Mapping[str, Any] = {}
+        """For a variation, how it departs from the run that it was made from."""
+        self.compared: dict[tuple[ArmRun, ArmRun], Comparison] = {}
 
     @cached_property
     def data(self) -> Documents:
@@ -56,6 +56,7 @@ class Run:
             return self
         if (key := repr(changes)) not in self.variations:
             self.variations[key] = Run(vary(self.experiment, changes), self.manifest)
+            self.variations[key].changes = changes
         return self.variations[key]
 
     @cached_property
@@ -126,10 +127,14 @@ class ArmRun:
         return self.scored or score_arms([self])[0]
 
     @property
-    def predictions(self) -> list[Ints]:
-        """The best point's labels for the test rows of each split."""
-        ends = np.cumsum([len(test) for _, test in self.splits])
-        return np.split(self.evaluation.predicted, ends[:-1])
+    def is_tuned(self) -> bool:
+        """Whether a grid is chosen on the training data, and then meets a fixed test set once."""
+        return len(self.points) > 1 and self.experiment.test_data is not None
+
+    @property
+    def points_tested(self) -> int:
+        """How many points were scored on the test rows, so that the best of them was chosen."""
+        return 1 if self.is_tuned else len(self.points)
 
     @property
     def point(self) -> Point:
@@ -211,10 +216,7 @@ def compare(a: ArmRun, b: ArmRun) -> Comparison:
         raise TutorError(
             f"Arms {a.name} and {b.name} were tested on different splits: there is no verdict."
         )
-    first, second = score_arms([a, b])
-    if len(a.splits) == 1:
-        truth = a.documents.labels()[a.splits[0][1]]
-        metric, seed = a.experiment.metric, a.experiment.seed
-        return bootstrap(metric, truth, first.predicted, second.predicted, seed)
-    train, test = np.mean([[*map(len, rows)] for rows in a.splits], axis=0)
-    return corrected_t(np.subtract(second.scores, first.scores).tolist(), train, test)
+    if (a, b) not in a.run.compared:
+        score_arms([a, b])
+        a.run.compared[a, b] = judge(a, b)
+    return a.run.compared[a, b]

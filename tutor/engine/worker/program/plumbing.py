@@ -9,9 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.model_selection import cross_val_score
+
+from tutor.engine.worker.choosing import NESTED_FOLDS, training_folds
+from tutor.engine.worker.intervals import Design, winner
+from tutor.engine.worker.scoring import score
 
 Rows = list[dict[str, Any]]
 
@@ -117,46 +121,47 @@ def score_fitted_on_all(pipeline: Any, inputs: Any, labels: Any, **how: Any) -> 
 
 
 def search(
-    build: Any, grid: Any, inputs: Any, labels: Any, score: Any = cross_val_score, **how: Any
+    build: Any, grid: Any, inputs: Any, labels: Any, validate: Any = cross_val_score, **how: Any
 ) -> tuple[Any, dict[str, Any], Any]:
     """Scores each point of the grid. The best has the highest mean, or comes first in a tie."""
     points = itertools.product(*grid.values())
-    trials = [(point, score(build(*point), inputs, labels, **how)) for point in points]
+    trials = [(point, validate(build(*point), inputs, labels, **how)) for point in points]
     best, scores = max(trials, key=lambda trial: round(trial[1].mean(), 12))
     return build(*best), dict(zip(grid, best, strict=True)), scores
 
 
 def held_out_labels(model: Any, inputs: Any, labels: Any, splits: Any) -> Any:
-    """The true and the predicted labels of the one test part."""
-    [(train, test)] = splits
+    """For each split, the true and the predicted classes of its test part, as numbers."""
     inputs = np.array(inputs, dtype=object) if isinstance(inputs, list) else inputs
-    labels = np.array(labels)
-    return labels[test], model.fit(inputs[train], labels[train]).predict(inputs[test])
+    classes, truth = np.unique(labels, return_inverse=True)
+    tested = []
+    for train, test in splits:
+        predicted = model.fit(inputs[train], classes[truth[train]]).predict(inputs[test])
+        tested.append((truth[test], np.searchsorted(classes, predicted)))
+    return tested
 
 
-def corrected_t_interval(differences: Any, splits: Any) -> tuple[float, float]:
-    """The 95% interval of a paired t-test, widened because the splits share documents."""
-    train, test = np.mean([[len(rows) for rows in split] for split in splits], axis=0)
-    # Nadeau and Bengio add test / train. Taking the smaller ratio is text-tutor's own heuristic.
-    overlap = min(test / train, train / test)
-    k = len(differences)
-    margin = stats.t.ppf(0.975, k - 1) * differences.std(ddof=1) * np.sqrt(1 / k + overlap)
-    return differences.mean() - margin, differences.mean() + margin
+def nested_labels(
+    build: Any, grid: Any, inputs: Any, labels: Any, design: Design, fit_on_all: bool = False
+) -> Any:
+    """As held_out_labels, but each split chooses its point within its own training part."""
+    points = [(build(*point), inputs) for point in itertools.product(*grid.values())]
+    if fit_on_all:
+        points = [(each[-1], each[:-1].fit_transform(inputs, labels)) for each, _ in points]
 
+    def mean_score(point: Any, folds: Any) -> Any:
+        try:
+            tested = held_out_labels(point[0], point[1], labels, folds)
+        except ValueError:  # The folds are too small for this point.
+            return -1
+        return np.mean([score(design.metric, *each) for each in tested] or 0).round(12)
 
-def accuracy(truth: Any, predicted: Any, sample_weight: Any) -> Any:
-    return np.average(truth == predicted, weights=sample_weight)
-
-
-def bootstrap_interval(truth: Any, first: Any, second: Any, metric: Any, seed: int) -> Any:
-    """The 95% interval of the gap, from 2,000 resamples of the test documents."""
-    # Documents with the same three labels are interchangeable, so draw how many of each kind.
-    kinds, counts = np.unique(np.column_stack([truth, first, second]), axis=0, return_counts=True)
-    gaps = []
-    for draw in np.random.default_rng(seed).multinomial(len(truth), counts / len(truth), 2000):
-        (true, a, b), times = kinds[draw > 0].T, draw[draw > 0]
-        gaps.append(metric(true, b, sample_weight=times) - metric(true, a, sample_weight=times))
-    return np.quantile(gaps, [0.025, 0.975])
+    tested = []
+    for train, test in design.splits:
+        folds = training_folds(labels, train, NESTED_FOLDS, design.seed)
+        model, own_inputs = points[np.argmax([mean_score(point, folds) for point in points])]
+        tested += held_out_labels(model, own_inputs, labels, [(train, test)])
+    return tested
 
 
 def print_scores(arm: str, metric: str, scores: Any) -> None:
@@ -165,6 +170,6 @@ def print_scores(arm: str, metric: str, scores: Any) -> None:
 
 
 def print_verdict(first: str, second: str, gap: float, low: float, high: float) -> None:
-    winner = second if low > 0 else first if high < 0 else None
-    verdict = f"{winner} scores higher" if winner else "too close to call"
+    ahead = winner((low, high))
+    verdict = "too close to call" if ahead is None else f"{(first, second)[ahead]} scores higher"
     print(f"{second} - {first}: {gap:+.3f}, 95% interval {low:+.3f} to {high:+.3f}: {verdict}")

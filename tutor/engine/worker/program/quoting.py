@@ -4,12 +4,13 @@ import ast
 import re
 import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
 from tutor.engine.syntax import literal
-from tutor.engine.worker import clauses, tokenizer
+from tutor.engine.worker import choosing, clauses, intervals, scoring, tokenizer
 from tutor.engine.worker.program import plumbing, token_plumbing
 from tutor.engine.worker.program.bindings import alias_name, has_source, parsed, statements_for
 from tutor.engine.worker.program.expressions import Brackets, call, line
@@ -18,7 +19,9 @@ from tutor.engine.worker.program.rewriting import Rewriter, import_source
 from tutor.engine.worker.program.tidying import shortened, written
 from tutor.safe import printable
 
-_QUOTED = {module.__name__ for module in (plumbing, token_plumbing, tokenizer, clauses)}
+_HELPERS = (scoring, intervals, choosing, plumbing)
+"""What a program starts with, each module after those that it needs."""
+_QUOTED = {module.__name__ for module in (*_HELPERS, token_plumbing, tokenizer, clauses)}
 """The tutor's own modules whose code a program may be given."""
 OWN_FILE = "It is your own: copy it beside this program."
 _ADVICE = (
@@ -175,7 +178,7 @@ class Quoter:
     def blocks(self) -> list[str]:
         """The helpers, the files, and each plugin module after those that it needs."""
         order: list[ModuleType] = []
-        seen = {plumbing}
+        seen = set(_HELPERS)
 
         def visit(module: ModuleType) -> None:
             if module not in seen:
@@ -186,8 +189,8 @@ class Quoter:
 
         for module in list(self._code):
             visit(module)
-        helpers, *quoted = (
-            [text for _, text in sorted(self._code[module].items())]
-            for module in (plumbing, *order)
-        )
-        return [*helpers, *self.constants, *(text for texts in quoted for text in texts)]
+
+        def code(modules: Iterable[ModuleType]) -> list[str]:
+            return [text for each in modules for _, text in sorted(self._code[each].items())]
+
+        return [*code(_HELPERS), *self.constants, *code(order)]

@@ -2,15 +2,13 @@
 
 import re
 import shlex
-from dataclasses import dataclass
 from pathlib import Path
 
 from tutor.engine.export import Program
 from tutor.engine.split import parse_split
 from tutor.engine.syntax import format_pipeline, literal, parse_pipeline
-from tutor.engine.worker import host
+from tutor.engine.worker import choosing, host
 from tutor.engine.worker.program.expressions import (
-    Brackets,
     Expression,
     call,
     dict_of,
@@ -23,20 +21,9 @@ from tutor.engine.worker.program.page import Page
 from tutor.engine.worker.program.pipelines import Stages, numeric_columns
 from tutor.engine.worker.program.quoting import Quoter
 from tutor.engine.worker.program.reading import Reader, data_arguments, plugin_arguments
+from tutor.engine.worker.program.verdicts import Scored, write_verdict
 from tutor.engine.worker.run import ArmRun, Run, are_paired
 from tutor.engine.worker.steps import Bound
-
-
-@dataclass(frozen=True)
-class Scored:
-    """The variables that hold a scored arm: `model` takes `inputs`."""
-
-    arm: ArmRun
-    model: str
-    inputs: str
-    labels: str
-    splits: str
-    scores: str
 
 
 class Writer:
@@ -65,7 +52,7 @@ class Writer:
         for index, other in enumerate(done):
             first = done[index - index % group]
             if first is not other and are_paired(first.arm, other.arm):
-                self._verdict(first, other)
+                write_verdict(self.quoter, first, other)
         return Program(self._source(), tuple(self.page.attachments))
 
     def _source(self) -> str:
@@ -163,27 +150,32 @@ class Writer:
             fit = call(f"{page.assign(f'features_{name}', features)}.fit_transform", *whole)
             inputs = matrix = page.assign(f"matrix_{name}", fit)
         versions = [each[-1] if shared else stages.pipeline(each) for each in found]
-        if arm.points[0].params:
-            if on_all and not shared:
-                how["score"] = self.quoter.helper("score_fitted_on_all")
-            model, scores = self._search(arm, versions, [inputs, labels], how)
+        apart = on_all and not shared
+        grid = self._grid(arm, versions) if arm.points[0].params else ()
+        if grid:
+            model, scores = self._search(arm, grid, inputs, labels, how, apart)
         else:
             model = page.assign(name, versions[0])
-            validate = page.imported("sklearn.model_selection", "cross_val_score")
-            scores = page.assign(f"scores_{name}", call(validate, model, inputs, labels, **how))
+            scores = page.assign(
+                f"scores_{name}", call(self._validator(apart), model, inputs, labels, **how)
+            )
+        given = inputs
         if not shared:
             matrix = page.assign(f"matrix_{name}", call(f"{model}[:-1].fit_transform", *whole))
-        if on_all and not shared:
+        if apart:
             model, inputs = f"{model}[-1]", matrix
         self._print_features(arm, matrix)
         report = self.quoter.helper("print_scores")
         page.body.append(str(call(report, literal(name.upper()), how["scoring"], scores)))
-        return Scored(arm, model, inputs, labels, splits, scores)
+        return Scored(arm, model, inputs, given, labels, splits, scores, grid, apart)
 
-    def _search(
-        self, arm: ArmRun, versions: list[Expression], data: list[str], how: dict[str, str]
-    ) -> tuple[str, str]:
-        """Writes the search of a grid. Gives the variables for its best model and its scores."""
+    def _validator(self, features_apart: bool) -> str:
+        if features_apart:
+            return self.quoter.helper("score_fitted_on_all")
+        return self.page.imported("sklearn.model_selection", "cross_val_score")
+
+    def _grid(self, arm: ArmRun, versions: list[Expression]) -> tuple[str, str]:
+        """Writes a function that builds any point, and the grid. Gives their names."""
         page = self.page
         values = {
             axis: [str(write(self.quoter, point.params[axis])) for point in arm.points]
@@ -193,54 +185,36 @@ class Writer:
         body = line("return ", merge(versions, axes), indent="    ")
         build = page.function(f"build_{arm.name}", ", ".join(axes), [body])
         grid = dict_of((literal(k), list_of(dict.fromkeys(each))) for k, each in values.items())
-        search = call(self.quoter.helper("search"), build, grid, *data, **how)
+        return build, page.assign(f"grid_{arm.name}", grid)
+
+    def _search(
+        self,
+        arm: ArmRun,
+        grid: tuple[str, ...],
+        inputs: str,
+        labels: str,
+        how: dict[str, str],
+        features_apart: bool,
+    ) -> tuple[str, str]:
+        """Writes the search of a grid. Gives the variables for its best model and its scores."""
+        page, validate = self.page, self._validator(features_apart)
         model, best, scores = (page.claim(each + arm.name) for each in ("", "best_", "scores_"))
-        page.body.append(line(f"{model}, {best}, {scores} = ", search))
+        options: dict[str, Expression] = {**how}
+        if features_apart:
+            options["validate"] = validate
+        if arm.is_tuned:
+            page.body.append("# The point is chosen on the training data, and then tested once.")
+            train, count = f"{how['cv']}[0][0]", str(choosing.TUNING_FOLDS)
+            folds = self.quoter.name(choosing, "training_folds")
+            options["cv"] = call(folds, labels, train, count, seed=str(arm.experiment.seed))
+        search = call(self.quoter.helper("search"), *grid, inputs, labels, **options)
+        if arm.is_tuned:
+            page.body.append(line(f"{model}, {best}, _ = ", search))
+            page.body.append(line(f"{scores} = ", call(validate, model, inputs, labels, **how)))
+        else:
+            page.body.append(line(f"{model}, {best}, {scores} = ", search))
         page.body.append(f'print("{arm.name.upper()}: best of the grid", {best})')
         return model, scores
-
-    def _verdict(self, first: Scored, other: Scored) -> None:
-        page, helper = self.page, self.quoter.helper
-        names = [each.arm.name.upper() for each in (first, other)]
-        page.comment(f"Is {names[1]} better than {names[0]}, or could the gap be chance?")
-        gaps = f"{other.scores} - {first.scores}"
-        if len(first.arm.splits) > 1:
-            interval = call(helper("corrected_t_interval"), gaps, first.splits)
-        else:
-            interval = self._bootstrap(first, other)
-        found = page.assign(f"interval_{other.arm.name}", interval)
-        verdict = call(
-            helper("print_verdict"), *map(literal, names), f"({gaps}).mean()", f"*{found}"
-        )
-        page.body.append(line("", verdict))
-
-    def _bootstrap(self, first: Scored, other: Scored) -> Brackets:
-        page, experiment = self.page, first.arm.experiment
-        tested = [
-            page.define(
-                f"tested_{each.arm.name}",
-                call(
-                    self.quoter.helper("held_out_labels"),
-                    each.model,
-                    each.inputs,
-                    each.labels,
-                    each.splits,
-                ),
-            )
-            for each in (first, other)
-        ]
-        name, _, average = experiment.metric.partition("_")
-        metric: Expression
-        if average:
-            partial = f"{page.imported('functools')}.partial"
-            function = page.imported("sklearn.metrics", f"{name}_score")
-            metric = call(partial, function, average=literal(average))
-        else:
-            metric = self.quoter.helper(name)
-        labels = f"*{tested[0]}", f"{tested[1]}[1]"
-        return call(
-            self.quoter.helper("bootstrap_interval"), *labels, metric, seed=str(experiment.seed)
-        )
 
 
 def _steps(arm: ArmRun) -> list[Bound]:
