@@ -206,7 +206,7 @@ def test_stored_fingerprints_keep_their_values(sitting):
         *("0c29d32f97de", "9fce173d1368", "833a168049d6", "f06ee995fa25")
     ]
     sitting(TOY)
-    assert {record.fingerprint for record in Journal.open().records()} == {"", "PINNED"}
+    assert {record.fingerprint for record in Journal.open().records()} == {"", "e8afc587f126"}
 
 
 @pytest.mark.parametrize("name", ["राहुल", "José", "สมศักดิ์", "Nguyễn Văn", "علی\u200cرضا", "민준"])

@@ -143,9 +143,7 @@ def test_its_own_files_are_read_and_named(home, command):
     (folder / "stop.txt").write_text("nap\n")
     text = command("learn", path, stdin="\n")
     assert "Columns: cats" in text and "nap" not in text
-    assert "This lesson reads" in text
-    for name in ("stop.txt", "texts/own.txt"):
-        assert str(folder / name) in text.replace(" ", "")
+    assert "This lesson reads stop.txt, texts/own.txt." in text
     assert "no flaws" in command("check", path)
 
 
@@ -221,7 +219,7 @@ def test_lesson_10_reads_recipes_but_a_copy_of_it_asks(home, command, engine, mo
 
 
 def test_data_that_the_learner_gives_needs_no_consent_and_nothing_else_gains_it(home, terminal):
-    data = Data(str(write_csv(home / "mine.csv", reviews())))
+    data = Data(str(write_csv(home / "mine.csv", reviews(extra="Dish"))))
     fields = TOY.replace('texts = ["Cats nap", "cats purr"]', 'data = "imdb"')
     session = terminal(write_lesson(home / "pack", predict_block(fields)), data=data)
     assert play(session)[0]["toy"].outcome == "fewer"

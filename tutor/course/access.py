@@ -5,7 +5,7 @@ Nothing here opens a file that a lesson names: it looks only at names and links.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -49,12 +49,12 @@ class NamedFile(Struct, frozen=True):
 class Reads(Struct, frozen=True):
     """The files of one step. The site's datasets and those of plugins are in neither list."""
 
-    free: list[NamedFile]
-    """It may read these without asking."""
+    free: list[str]
+    """The names of those that it may read without asking."""
     private: list[NamedFile]
 
 
-def reads(step: Step, manifest: Manifest, allowed: Iterable[Path] = ()) -> Reads:
+def reads(step: Step, manifest: Manifest, allowed: Collection[Path] = ()) -> Reads:
     """`allowed` holds the real paths of files that the learner has agreed to."""
     found, lesson = Reads([], []), step.source.path
     if lesson is None:
@@ -63,9 +63,10 @@ def reads(step: Step, manifest: Manifest, allowed: Iterable[Path] = ()) -> Reads
     for file in named_files(jobs_of(step), manifest):
         if _is_for_the_course(file, lesson, manifest):
             continue
-        is_agreed = file.real in allowed or _permit(lesson, file).exists()
-        if is_agreed or _is_own(file, lesson.parent):
-            found.free.append(file)
+        if _is_own(file, lesson.parent):
+            found.free.append(str(file.real.relative_to(_real(lesson.parent))))
+        elif file.real in allowed or _permit(lesson, file).exists():
+            found.free.append(str(file))
         else:
             found.private.append(file)
     return found
@@ -135,7 +136,7 @@ def _curve_points(probe: Probe) -> list[dict[str, Any]]:
 
 
 def _data_files(data: Data, manifest: Manifest) -> list[NamedFile]:
-    path = _expanded(data.name)
+    path = files.user_path(data.name)
     if path.name != data.name and data.name:
         # Asking whether or not it exists keeps a lesson from finding out what is there.
         return [NamedFile(path)]
@@ -158,7 +159,7 @@ def _option_files(pipeline: str, manifest: Manifest) -> Iterator[NamedFile]:
         for option in entries[step.name].options:
             for text in _strings(step.options.get(option.name)):
                 if option.is_file or (not option.choices and _names_a_file(text)):
-                    yield NamedFile(_expanded(text))
+                    yield NamedFile(files.user_path(text))
 
 
 def _strings(value: object) -> Iterator[str]:
@@ -174,7 +175,7 @@ def _strings(value: object) -> Iterator[str]:
 
 def _names_a_file(text: str) -> bool:
     """Whether an option that takes any text is given a path, and not a word or a separator."""
-    path = _expanded(text)
+    path = files.user_path(text)
     is_spelt_as_path = "/" in text and bool(text.strip("/"))
     return os.path.isfile(path) or (is_spelt_as_path and os.path.exists(path))  # noqa: PTH110, PTH113
 
@@ -201,11 +202,11 @@ def _is_general(folder: Path) -> bool:
         platformdirs.user_downloads_path(),
         platformdirs.user_desktop_path(),
         platformdirs.user_documents_path(),
-        *(_expanded(f"~/{name.title()}") for name in _GENERAL_FOLDERS),
+        *(files.user_path(f"~/{name.title()}") for name in _GENERAL_FOLDERS),
         Path(os.environ.get("TMPDIR", "/tmp")),
     )
     return (
-        _real(_expanded("~")).is_relative_to(folder)
+        _real(files.user_path("~")).is_relative_to(folder)
         or folder.name.casefold() in _GENERAL_FOLDERS
         or folder in map(_real, usual)
     )
@@ -235,11 +236,6 @@ def _links_under(folder: Path) -> Iterator[Path]:
 
 def _permit(lesson: Path, file: NamedFile) -> Path:
     return data_dir() / "permits" / digest(str(_real(lesson)), str(file.real))
-
-
-def _expanded(name: str) -> Path:
-    # Unlike Path's own method, this takes ~nobody. No file's name holds a null.
-    return Path(os.path.expanduser(name.replace("\0", "\ufffd")))  # noqa: PTH111
 
 
 def _real(path: Path) -> Path:

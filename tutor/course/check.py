@@ -13,7 +13,7 @@ from tutor.course.enquiry import NO_RESULT, Enquiry, Prediction, figures_of, pas
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.lesson import Lesson, Passage, Question, Step
 from tutor.course.lint import Shown, check_names, jobs_of
-from tutor.course.needs import is_available, missing_plugins
+from tutor.course.needs import is_available, missing_plugins, stand_in
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.course.randomness import seed_matters
 from tutor.course.reader import read_lesson
@@ -108,6 +108,8 @@ class LessonChecker:
         checked = Checked(id=step.id, line=step.source.line, kind=kind)
         available = is_available(step.part, manifest)
         self._refuse_private_files(step)
+        if step.part:
+            self._refuse_private_files(stand_in(step, step.part))
         check_names(step, manifest, has_data=available)
         if step.part and not available:
             return replace(checked, note=f"not run: it needs {step.part.needs}")

@@ -37,6 +37,10 @@ def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Step]:
         if part is None or is_available(part, manifest):
             steps += group
         else:
-            first = next(group)
-            steps.append(Passage(id=first.id, text=part.missing, source=first.source))
+            steps.append(stand_in(next(group), part))
     return steps
+
+
+def stand_in(step: Step, part: Part) -> Passage:
+    """What is shown in the step's place when its part's dataset is not there."""
+    return Passage(id=step.id, text=part.missing, source=step.source)

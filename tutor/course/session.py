@@ -216,7 +216,7 @@ class Session:
         manifest = self._engine.manifest()
         steps = playable_steps(lesson, manifest)
         self._reads = [reads(step, manifest, self._allowed) for step in steps]
-        self._name_files(str(file) for each in self._reads for file in each.free)
+        self._name_files(name for each in self._reads for name in each.free)
         self.lesson, self._answers = lesson, Answers(self.journal, lesson)
         self._steps = [Enquiry(step) if isinstance(step, Question) else step for step in steps]
         self._ids = [*(step.id for step in steps), END]
