@@ -6,18 +6,26 @@ import re
 import select
 import signal
 import sys
+import threading
+import time
 from codecs import getincrementaldecoder
 from contextlib import suppress
 from typing import Any
 
+from textual import events
 from textual._parser import ParseError
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 
+from tutor.ui import pastes
 from tutor.ui.terminal import is_vt, shows_unicode
 
 GRACE_SECONDS = 1.5
+POLL_SECONDS = 0.1
+CATCH_UP_SECONDS = 2
+LONGEST_BURST = 10_000_000
+"""Input that never pauses is handed on after this many characters."""
 # Reports of every mouse movement and focus change cost traffic. Older terminals print the queries
 # and pointer shapes, and a shell left in the kitty keyboard mode by SIGKILL is unusable.
 _UNWANTED = re.compile(r"\x1b\[(\?(1003|1004|1015)[hl]|\?\d+\$p|[<>]\d*u)|\x1b]22;.*")
@@ -47,6 +55,7 @@ class SturdyDriver(LinuxDriver):
         super().__init__(app, **options)
         self._file = _Wire()  # type: ignore[assignment]
         self._sent: dict[str, str] = {}
+        self._decode = getincrementaldecoder("utf-8")("ignore").decode
         self._main_loop = asyncio.get_running_loop()
         for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda number, _: self._leave(number))
@@ -84,20 +93,45 @@ class SturdyDriver(LinuxDriver):
         super().start_application_mode()  # type: ignore[no-untyped-call]
 
     def run_input_thread(self) -> None:
-        """As Textual's, but it outlives bytes that make no sense, and ends with the terminal."""
-        parser, decode = XTermParser(), getincrementaldecoder("utf-8")("ignore").decode
+        """As Textual's, but a paste presses no key, bytes that make no sense do no harm, and it
+        ends with the terminal."""
+        parser = XTermParser()
         while not self.exit_event.is_set():
-            text = ""
-            if select.select([self.fileno], [], [], 0.1)[0]:
-                data = b""
-                with suppress(OSError):
-                    data = os.read(self.fileno, 4096)
-                if not data:
-                    self._leave(signal.SIGHUP)
-                    return
-                text = decode(data)
             try:
-                for message in (*(parser.feed(text) if text else ()), *parser.tick()):
+                burst = self._read_burst()
+            except EOFError:
+                self._leave(signal.SIGHUP)
+                return
+            try:
+                for text, pasted in pastes.pieces(burst):
+                    for message in [events.Paste(text)] if pasted else parser.feed(text):
+                        self.process_message(message)
+                for message in parser.tick():
                     self.process_message(message)
             except (ParseError, ValueError, LookupError, ArithmeticError):
                 parser = XTermParser()
+            if burst:
+                self._let_app_catch_up()
+
+    def _read_burst(self) -> str:
+        """The input that has arrived together. If it is a paste, this waits for the rest of it."""
+        burst, seconds = "", POLL_SECONDS
+        while len(burst) < LONGEST_BURST and select.select([self.fileno], [], [], seconds)[0]:
+            data = b""
+            with suppress(OSError):
+                data = os.read(self.fileno, 1 << 16)
+            if not data:
+                raise EOFError
+            burst += self._decode(data)
+            seconds = pastes.patience(burst)
+        return burst
+
+    def _let_app_catch_up(self) -> None:
+        """A paste that comes in small pieces then gathers in the terminal, and is read as one.
+        Otherwise it would become a long queue of keys, with Ctrl+C at the back."""
+        caught_up = threading.Event()
+        self.send_message(events.Callback(caught_up.set))
+        deadline = time.monotonic() + CATCH_UP_SECONDS
+        while not (caught_up.wait(0.01) or self.exit_event.is_set()):
+            if time.monotonic() > deadline:
+                return

@@ -54,6 +54,10 @@ class BrowserView(View):
             self.change(query=self.field.text)
         return True
 
+    def paste(self, text: str) -> None:
+        self.field.insert(text)
+        self.change(query=self.field.text)
+
     def click(self, row: int) -> None:
         if self.found and 0 <= row - HEAD_ROWS < len(self.found.rows):
             self.at = self._start + row - HEAD_ROWS

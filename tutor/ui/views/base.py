@@ -44,6 +44,11 @@ class View:
         """Sees every key first, and says whether it took it."""
         return False
 
+    def paste(self, text: str) -> None:
+        """Takes a line of text. A view that does slow work after each key should do it once."""
+        for char in text:
+            self.press(char)
+
     def click(self, row: int) -> None:
         """A click on a row of the layout. One on a span styled `key` presses that key instead."""
 

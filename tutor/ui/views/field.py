@@ -15,6 +15,11 @@ class Field:
     def set(self, text: str) -> None:
         self.text, self.cursor = text, len(text)
 
+    def insert(self, text: str) -> None:
+        text = text[: max(0, LONGEST - len(self.text))]
+        self.text = self.text[: self.cursor] + text + self.text[self.cursor :]
+        self.cursor += len(text)
+
     def press(self, key: str) -> bool:
         """Edits as a shell's line does. An empty field leaves `?` and the left arrow alone."""
         before, after = self.text[: self.cursor], self.text[self.cursor :]
@@ -40,7 +45,8 @@ class Field:
             case "ctrl+k":
                 after = ""
             case _ if len(key) == 1:
-                before += key * (len(self.text) < LONGEST)
+                self.insert(key)
+                return True
             case _:
                 return False
         self.text, self.cursor = before + after, len(before)
