@@ -1,6 +1,8 @@
 """The errors that a learner sees: a cause and a fix, never a traceback."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class TutorError(Exception):
@@ -24,3 +26,25 @@ class UnknownNameError(TutorError):
 
 class WorkerDiedError(TutorError):
     """The worker process ended in mid-job. Trying again starts a new one."""
+
+
+def explained(error: OSError) -> TutorError:
+    """What the system refused, such as a closed folder or too long a name, as a message."""
+    if isinstance(error, FileNotFoundError) and error.filename is None:
+        try:
+            os.getcwd()  # noqa: PTH109
+        except FileNotFoundError:
+            return TutorError("The current folder has been deleted. Go to another one with cd.")
+    reason = error.strerror or str(error)
+    if error.filename is None:
+        return TutorError(f"The system refused: {reason}.")
+    return TutorError(f"Cannot use {error.filename}: {reason}.")
+
+
+@contextmanager
+def system_errors_explained() -> Iterator[None]:
+    """Almost any use of a path can fail, so each face puts this around what a user asks for."""
+    try:
+        yield
+    except OSError as error:
+        raise explained(error) from None

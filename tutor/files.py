@@ -44,6 +44,14 @@ def user_path(name: str | Path) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
+def current_folder() -> Path:
+    """Its whole path, or `.` if it has been deleted: most work does not need it."""
+    try:
+        return Path.cwd()
+    except OSError:
+        return Path()
+
+
 def check_free(path: Path, *, replace: bool) -> None:
     """Refuses as `write` would. Call it before slow work, or before the first of several files."""
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113

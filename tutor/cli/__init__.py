@@ -1,15 +1,17 @@
 """The `text-tutor` command. A subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from tutor.errors import TutorError, UnknownNameError
+from tutor.cli import _streams
+from tutor.errors import TutorError, UnknownNameError, system_errors_explained
+from tutor.files import user_path
 from tutor.safe import printable
 
+NEEDS_WSL = "On Windows, run it inside WSL. To set that up, type: wsl --install"
 # Named here, so that `--help` imports none of them.
 COMMANDS = {
     "learn": "play a lesson (the default: go on where you left off)",
@@ -51,7 +53,7 @@ def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
                 "--plugin",
                 action="append",
                 default=[],
-                type=Path,
+                type=user_path,
                 metavar="FILE",
                 help="also load this plugin file, package folder or folder of lessons",
             )
@@ -95,24 +97,37 @@ def _warn_of_plugins(plugins: Sequence[Path], told: str = "") -> None:
                 print(f"text-tutor: {printable(message)}", file=sys.stderr)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    try:
-        arguments = command_first(list(sys.argv[1:] if argv is None else argv))
-        args = build_parser(arguments[:1]).parse_args(arguments)
-        if args.version:
-            from importlib.metadata import version
+def _obey(argv: Sequence[str]) -> int:
+    arguments = command_first(list(argv))
+    args = build_parser(arguments[:1]).parse_args(arguments)
+    if args.version:
+        from importlib.metadata import version
 
-            print("text-tutor", version("text-tutor"))
-            return 0
-        status = _run(args)
-        sys.stdout.flush()
+        print("text-tutor", version("text-tutor"))
+        return 0
+    return _run(args)
+
+
+def _refuse(message: str) -> int:
+    print(f"text-tutor: {printable(message, newlines=True)}", file=sys.stderr)
+    return 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    # This comes before any command is imported, since they need modules that Windows lacks.
+    if sys.platform == "win32":
+        return _refuse(NEEDS_WSL)
+    _streams.prepare()
+    try:
+        try:
+            with system_errors_explained():
+                return _obey(sys.argv[1:] if argv is None else argv)
+        finally:
+            sys.stdout.flush()
     except TutorError as error:
-        print(f"text-tutor: {printable(str(error), newlines=True)}", file=sys.stderr)
-        return 2
+        return _refuse(str(error))
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader has gone, as `head` does; Python would complain again when it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    return status
+    except _streams.OutputError as error:
+        # A reader that has seen enough, as `head` does, is no fault.
+        return 141 if error.reader_left else _refuse(str(error))

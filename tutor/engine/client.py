@@ -20,6 +20,7 @@ from tutor.engine.protocol import Compute, Computed
 from tutor.engine.records import Job, Progress, Result
 from tutor.engine.task import OnProgress, Task
 from tutor.engine.turns import Turn, should_give_way
+from tutor.files import current_folder
 from tutor.settings import settings
 
 if TYPE_CHECKING:
@@ -215,7 +216,7 @@ class Engine:
             worker.kill()
         environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
         request = Compute(
-            task.job, replace(manifest, stamps={}), str(Path.cwd()), environment, task.fresh
+            task.job, replace(manifest, stamps={}), str(current_folder()), environment, task.fresh
         )
         reply, notes = worker.ask(request, task.report)
         assert isinstance(reply, Computed)

@@ -5,6 +5,7 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 
 from tutor.engine.records import Job, Progress, Result
+from tutor.errors import explained
 
 OnProgress = Callable[[Progress], None]
 
@@ -42,5 +43,7 @@ class Task:
         with suppress(InvalidStateError):  # Cancelled in the meantime.
             if isinstance(outcome, Result):
                 self.future.set_result(outcome)
+            elif isinstance(outcome, OSError):
+                self.future.set_exception(explained(outcome))
             else:
                 self.future.set_exception(outcome)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter
 
-from tutor.errors import TutorError
+from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.driver import SturdyDriver
 from tutor.ui.screens.frame import Frame
 from tutor.ui.text import paragraph
@@ -23,6 +24,12 @@ if TYPE_CHECKING:
 Opening = Callable[[], Sequence[Frame]]
 """Makes the first screens, the lowest first."""
 STARTING = "Getting ready. The first start looks through the plugins, and takes a few seconds."
+
+
+def _without_caps_lock(event: events.Key) -> events.Key:
+    if event.character and event.character in ascii_uppercase:
+        return events.Key(event.character.lower(), event.character.lower())
+    return event
 
 
 class StartingScreen(Frame):
@@ -62,8 +69,9 @@ class TutorApp(App[TutorError]):
 
     def _open(self) -> None:
         try:
-            self._prepared.result()
-            screens = self._opening()
+            with system_errors_explained():
+                self._prepared.result()
+                screens = self._opening()
         except TutorError as error:
             self.exit(error)
             return
@@ -105,11 +113,19 @@ class TutorApp(App[TutorError]):
             self._driver.forget()
             self.screen.refresh()
 
+    @property
+    def _is_typing(self) -> bool:
+        """Whether a letter is text just now, and not a command."""
+        frame = self.screen if self.screen_stack else None
+        return isinstance(frame, Frame) and frame.view.typing
+
     async def on_event(self, event: events.Event) -> None:
         """Keys go straight to the top screen, so that those typed ahead on a slow line reach the
         screen that the keys before them led to."""
         if isinstance(event, events.Resize):
             self._repaint()
+        if isinstance(event, events.Key) and not self._is_typing:
+            event = _without_caps_lock(event)
         frame = self.screen if self.screen_stack else None
         if not isinstance(event, events.Key | events.Paste) or not isinstance(frame, Frame):
             await super().on_event(event)

@@ -10,6 +10,7 @@ from tutor.engine.client import Engine
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Job, Progress, Result
 from tutor.engine.task import OnProgress, Task
+from tutor.errors import system_errors_explained
 
 T = TypeVar("T")
 
@@ -44,7 +45,8 @@ class Errand(Pending[T]):
 
     def _work(self, call: Callable[[Engine], T]) -> None:
         try:
-            self._outcome.set_result(call(self._engine))
+            with system_errors_explained():
+                self._outcome.set_result(call(self._engine))
         except (Exception, CancelledError) as error:
             self._outcome.set_exception(error)
         self.ready.set_result(None)

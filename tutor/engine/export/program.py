@@ -19,7 +19,7 @@ from tutor.engine.records import Data, Experiment, Job
 from tutor.engine.studies import Study, as_study
 from tutor.engine.syntax import Step
 from tutor.errors import TutorError
-from tutor.files import user_path
+from tutor.files import current_folder, user_path
 
 _LIBRARIES = ("sklearn", "nltk", "numpy", "scipy", "joblib", "regex")
 
@@ -33,7 +33,7 @@ def _program(engine: Engine, study: Study | Experiment, copies: str) -> Program:
         raise TutorError(
             f"A program holds from 1 to {MAX_ARMS} pipelines, and this would have {len(every)}."
         )
-    place = digest(Path.cwd(), Path.home(), sorted(engine.manifest().stamps), kept())
+    place = digest(current_folder(), user_path("~"), sorted(engine.manifest().stamps), kept())
     options = {"scored": study.scored, "group": len(arms), "copies": copies, "place": place}
     probe = str(Step("program", options))
     result = engine.run(Job(changed(study.experiment, arms=tuple(every)), (probe,)))

@@ -9,7 +9,8 @@ import msgspec
 from tutor.engine.protocol import Computed, Describe, Described, Failed, Reply, Request
 from tutor.engine.worker import channel
 from tutor.engine.worker.lifetime import die_with
-from tutor.errors import TutorError
+from tutor.errors import TutorError, explained
+from tutor.safe import printable
 
 
 def answer(request: Request) -> Reply:
@@ -23,6 +24,8 @@ def answer(request: Request) -> Reply:
         return Computed(compute(request))
     except TutorError as error:
         return Failed(str(error))
+    except OSError as error:
+        return Failed(printable(str(explained(error))))
     except MemoryError:
         return Failed(channel.OUT_OF_MEMORY)
     except Exception as error:

@@ -3,6 +3,7 @@
 import inspect
 import os
 import time
+from contextlib import suppress
 from importlib import import_module
 
 import msgspec
@@ -51,7 +52,9 @@ def ask(run: Run, text: str) -> Answer:
 
 
 def _adopt(request: Compute) -> None:
-    os.chdir(request.folder)
+    # A folder that is closed to this user cannot be entered, but the worker started inside it.
+    with suppress(OSError):
+        os.chdir(request.folder)
     import_from(request.manifest.roots)
     channel.noted.clear()
     for name in [name for name in os.environ if name.startswith("TEXT_TUTOR_")]:

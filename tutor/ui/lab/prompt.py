@@ -7,7 +7,7 @@ from functools import partial
 from tutor.course.lab.completion import Completion, Suggestion, matching
 from tutor.course.lab.lab import Lab
 from tutor.course.lab.tracing import Trace
-from tutor.errors import TutorError
+from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.lab.base import LabFrame
 from tutor.ui.lab.trace import at_most, trace_lines, trace_problem
 from tutor.ui.screens.frame import Frame
@@ -68,7 +68,8 @@ class PromptView(View):
         text = self._found.settled if self._found.unfinished else text
         if text.strip():
             try:
-                (self.prompt.so_far or self.prompt.check)(text)
+                with system_errors_explained():
+                    (self.prompt.so_far or self.prompt.check)(text)
             except TutorError as error:
                 self._problem = str(error)
 
@@ -89,11 +90,20 @@ class PromptView(View):
             self.field.set("")
         if not self.field.press(key):
             return False
+        self._edited()
+        return True
+
+    def paste(self, text: str) -> None:
+        if self._offer:
+            self.field.set("")
+        self.field.insert(text)
+        self._edited()
+
+    def _edited(self) -> None:
         self._offer = False
         self._update()
         if self.prompt.choosing and self._found.suggestions and self._found.exhaustive:
             self.selected = 0
-        return True
 
     def _fill(self) -> None:
         suggestion = self._chosen or self._found.suggestions[0]

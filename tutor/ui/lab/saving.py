@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from functools import lru_cache, partial
-from pathlib import Path
 
 from tutor.course.lab import files, outputs
 from tutor.course.lab.completion import Completion, Suggestion
@@ -10,7 +9,7 @@ from tutor.course.lab.lab import Lab
 from tutor.engine.client import Engine
 from tutor.engine.export import SCRIPT_NAME, program
 from tutor.engine.studies import Study
-from tutor.files import ExistsError
+from tutor.files import ExistsError, current_folder
 from tutor.ui.lab.base import LabFrame, aside, tell
 from tutor.ui.lab.prompt import Prompt, ask
 from tutor.ui.screens.confirm import ConfirmScreen
@@ -37,7 +36,7 @@ def _path_prompt(
 ) -> Prompt:
     def suggest(text: str, cursor: int) -> Completion:
         found = files.paths(text, suffixes) if text or not offered else tuple(offered)
-        return Completion(found, f"A name alone is saved in {Path.cwd()}", unfinished=True)
+        return Completion(found, f"A name alone is saved in {current_folder()}", unfinished=True)
 
     return Prompt(heading, intro, name, suggest, files.path_of, replacing=True, verb="save")
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from tutor.course.course import Course
 from tutor.course.pages import Listing
 from tutor.course.session import Session
-from tutor.errors import TutorError
+from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.listings import progress_text
 from tutor.ui.plain import learning
 from tutor.ui.plain.dialogue import Dialogue, Leaving
@@ -39,12 +39,15 @@ def _choose(talk: Dialogue, course: Course) -> Session:
     learning.offer_review(talk)
     while True:
         reply = talk.ask(f"{offer} a lesson's number, review, progress, help or quit.", commands)
-        name = reply.removeprefix("again ").strip() or (current.name if current else "")
+        verb, _, rest = reply.partition(" ")
+        replay = verb.lower() == "again" and bool(rest)
+        name = (rest.strip() if replay else reply) or (current.name if current else "")
         try:
-            if learning.obey(talk, reply):
-                continue
-            if name:
-                return course.open(name, replay=reply.startswith("again "))
+            with system_errors_explained():
+                if learning.obey(talk, reply):
+                    continue
+                if name:
+                    return course.open(name, replay=replay)
             raise TutorError("Every lesson is done. Name one to reread it.")
         except TutorError as error:
             talk.refuse(str(error))

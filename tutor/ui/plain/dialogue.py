@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import wait
+from contextlib import suppress
 
 from tutor.course.course import Course
 from tutor.course.pending import Pending
@@ -107,7 +108,9 @@ class Dialogue:
     def _read(self, prompt: str) -> str:
         print(unstyled(paragraph(prompt, self.width)), end="\n> ", flush=True)
         # As bytes, so that one that is not UTF-8 spoils a line and not the lesson.
-        raw = sys.stdin.buffer.readline() if sys.stdin else b""
+        raw = b""
+        with suppress(OSError):  # Input that cannot be read, as under nohup, has ended.
+            raw = sys.stdin.buffer.readline()
         if not raw:
             print()
             raise Leaving

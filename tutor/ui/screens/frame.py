@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.screen import Screen
 
 from tutor.course.pending import Pending
-from tutor.errors import TutorError
+from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.text import Line, Span, cells, clip, paragraph, shown, unstyled
 from tutor.ui.views.base import Key, View, key_lines
 from tutor.ui.views.field import LONGEST
@@ -88,7 +88,8 @@ class Frame(Screen[None]):
     def act(self, action: Callable[[], object]) -> None:
         """Does something for the learner, and shows what came of it."""
         try:
-            action()
+            with system_errors_explained():
+                action()
         except TutorError as error:
             self.notices.append(str(error))
         self.redraw()
@@ -127,9 +128,14 @@ class Frame(Screen[None]):
     def paste(self, text: str) -> None:
         """Pasted text is only ever text: it presses no keys."""
         if self.view.typing:
-            for char in " ".join(text.split())[:LONGEST]:
-                self.view.press(char)
-            self.redraw()
+            self.notices.clear()
+            self.act(partial(self._type, " ".join(text.split())))
+
+    def _type(self, text: str) -> None:
+        if len(text) > LONGEST:
+            self.notices.append(f"The paste was cut: a line holds {LONGEST:,} characters.")
+        if text:
+            self.view.paste(text[:LONGEST])
 
     def body_text(self) -> str:
         return unstyled(self._body.rows)
