@@ -1,14 +1,33 @@
 """Lists of words, bundled or in a learner's own file."""
 
 import functools
+import re
+import unicodedata
 import zipfile
 from pathlib import Path
+
+# The comma in 1,000 separates nothing.
+SEPARATOR = re.compile(r"(?<!\d),|,(?!\d)|[;，、،]")
+QUOTED = re.compile(r"""["'“‘](.+)["'”’]""")
+
+
+def composed(word: str) -> str:
+    """The word with "é" as one character. Some programs save it as "e" and a separate accent."""
+    return unicodedata.normalize("NFC", word)
 
 
 def parse_words(text: str) -> frozenset[str]:
     """One word a line. Blank lines, and comments that start with ";" or "# ", are skipped."""
-    lines = (line.strip() for line in text.splitlines())
+    lines = (line.strip() for line in composed(text).splitlines())
     return frozenset(line for line in lines if line and not line.startswith((";", "# ")))
+
+
+def _items(line: str) -> list[str]:
+    """The words on a line of a learner's list. A line without letters, such as ":,(", is one."""
+    if not any(map(str.isalpha, line)):
+        return [line]
+    items = filter(None, map(str.strip, SEPARATOR.split(line)))
+    return [quoted[1] if (quoted := QUOTED.fullmatch(item)) else item for item in items]
 
 
 @functools.cache
@@ -32,7 +51,12 @@ def _read_words(file: Path, _version: tuple[int, int]) -> frozenset[str]:
     match = from_path(file, cp_isolation=encodings, steps=1, chunk_size=1, threshold=100).best()
     if match is None or "\0" in (text := str(match)):
         raise ValueError(f"{file.name} is not a text file. Save it as UTF-8, one word a line.")
-    words = parse_words(text)
+    if text.startswith("{\\rtf"):
+        raise ValueError(
+            f"{file.name} is saved as RTF (rich text), so its words are mixed with formatting "
+            "codes. Save it as plain text."
+        )
+    words = frozenset(word for line in parse_words(text) for word in _items(line))
     if not words:
         raise ValueError(f"{file.name} lists no words. Write one word a line.")
     return words

@@ -1,7 +1,7 @@
 import re
 from typing import Literal
 
-from tutor import Technique, hookimpl
+from tutor import Needs, Technique, hookimpl
 
 from ._tagger import parts_of_speech
 
@@ -25,6 +25,11 @@ def keep_pos(tokens: list[str], pos: Pos | tuple[Pos, ...] = ("n", "v", "a", "r"
     return [word for word, part in tagged if part in wanted or MARKER.fullmatch(word)]
 
 
+def _needs(**_: object) -> Needs:
+    return Needs(script="Latin", advice="The tagger is English.")
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(keep_pos, "tokens", example="the old dog slept quietly under the table")]
+    example = "the old dog slept quietly under the table"
+    return [Technique(keep_pos, "tokens", example=example, needs=_needs)]

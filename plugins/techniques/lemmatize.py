@@ -1,6 +1,6 @@
 from typing import Literal
 
-from tutor import Technique, Variant, hookimpl
+from tutor import Needs, Technique, Variant, hookimpl
 
 from ._tagger import parts_of_speech
 from ._wordnet import lemma
@@ -15,7 +15,8 @@ def lemmatize(word: str, pos: Pos = "auto") -> str:
     part of speech: "leaves" is "leaf" as a noun and "leave" as a verb. "auto" takes the first of
     the verb, noun and adjective lemmas that differs from the word. "tagged" works out the part of
     speech from the neighbouring words, which is far slower. WordNet is in lower case, so put
-    `lowercase` first.
+    `lowercase` first. Where several lemmas fit, NLTK takes the shortest, which can be wrong:
+    "hated" becomes "hat".
 
     pos: "n" (noun, NLTK's default), "v" (verb), "a" (adjective), "r" (adverb), "auto" or "tagged"
     """
@@ -39,5 +40,6 @@ def register_techniques() -> list[Technique]:
             "word",
             example="the mice were hiding in older boxes",
             variant=Variant({"pos": "tagged"}, lemmatize_in_context, "tokens"),
+            needs=lambda **_: Needs(script="Latin", advice="WordNet is English."),
         )
     ]

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from tutor import Technique, hookimpl
+from tutor import Needs, Technique, hookimpl
 
-from ._word_lists import bundled_words, words_in
+from ._word_lists import bundled_words, composed, words_in
 
 OPINION_LEXICON = Path(__file__).parent / "_data" / "opinion_lexicon.zip"
 POSITIVE = "<POSITIVE_WORD>"
@@ -20,9 +20,9 @@ def lexicon(word: str, positive: Path | None = None, negative: Path | None = Non
     positive: a file of positive words, one a line, in place of the bundled list
     negative: a file of negative words, one a line, in place of the bundled list
     """
-    if word in _words(positive, "opinion_lexicon/positive-words.txt"):
+    if composed(word) in _words(positive, "opinion_lexicon/positive-words.txt"):
         return POSITIVE
-    if word in _words(negative, "opinion_lexicon/negative-words.txt"):
+    if composed(word) in _words(negative, "opinion_lexicon/negative-words.txt"):
         return NEGATIVE
     return word
 
@@ -31,7 +31,13 @@ def _words(file: Path | None, bundled: str) -> frozenset[str]:
     return bundled_words(OPINION_LEXICON, bundled) if file is None else words_in(file)
 
 
+def _needs(positive: Path | None, negative: Path | None) -> Needs:
+    if files := [file for file in (positive, negative) if file]:
+        return Needs([word for file in files for word in sorted(words_in(file))])
+    return Needs(script="Latin", advice="Its lists are English. Give lists of your own.")
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     example = "superb acting in a dull and clumsy story"
-    return [Technique(lexicon, "word", example=example, markers=(POSITIVE, NEGATIVE))]
+    return [Technique(lexicon, "word", example=example, markers=(POSITIVE, NEGATIVE), needs=_needs)]

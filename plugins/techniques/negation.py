@@ -1,6 +1,6 @@
 import re
 
-from tutor import Technique, hookimpl
+from tutor import Needs, Technique, hookimpl
 
 # The default token pattern cuts "isn't" down to "isn". Its "can" and "won" are words of their own.
 NEGATOR = re.compile(
@@ -16,8 +16,8 @@ def negation(tokens: list[str], window: int | None = 3) -> list[str]:
 
     A bag of words cannot tell "good" from "not good". Marking gives the negated word a column of
     its own, at far less cost than counting every pair. The marking stops at "but", and at
-    punctuation if the tokenizer keeps it, as `treebank` and `tweet` do. Put this step before
-    `stopwords`, which drops "not".
+    punctuation. If you name a tokenizer, choose one that keeps the punctuation: `treebank` and
+    `tweet` do, and `regex` does not. Put this step before `stopwords`, which drops "not".
 
     window: the most words to mark after each negation; None marks to the end of the clause
     """
@@ -38,6 +38,11 @@ def negation(tokens: list[str], window: int | None = 3) -> list[str]:
     return marked
 
 
+def _needs(**_: object) -> Needs:
+    return Needs(("not", "no", "never"), "Latin", "Its negations are English.")
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(negation, "tokens", example="not very funny but well acted")]
+    example = "not very funny but well acted"
+    return [Technique(negation, "tokens", example=example, by_clause=True, needs=_needs)]

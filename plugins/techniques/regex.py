@@ -7,9 +7,11 @@ from tutor import Technique, hookimpl
 def regex(text: str, pattern: str = r"(?u)\b\w\w+\b") -> list[str]:
     r"""Take each match of a regular expression as a token.
 
-    The default is scikit-learn's token pattern, which applies whenever a pipeline names no
-    tokenizer: two or more letters or digits. It drops "I" and "a", and cuts "don't" down to
-    "don". regex(pattern=r"\w+") keeps the short words, and r"[\w']+" the apostrophes too.
+    The default is scikit-learn's token pattern: two or more letters or digits. It drops "I" and
+    "a", and cuts "don't" down to "don". regex(pattern=r"\w+") keeps the short words, and
+    r"[\w']+" the apostrophes too. In Latin, Greek and Cyrillic script, a pipeline that names no
+    tokenizer gets the same tokens. But this pattern cuts Hindi words at their vowel signs, and
+    takes a whole Chinese clause for one word.
 
     pattern: what a token looks like; with one (group), the token is that part of the match
     """

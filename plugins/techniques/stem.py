@@ -1,12 +1,13 @@
 import functools
 from typing import Any, Literal
 
-from tutor import Technique, hookimpl
+from tutor import Needs, Technique, hookimpl
 
 Language = Literal[
     "arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian", "italian",
     "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish",
 ]  # fmt: skip
+SCRIPTS = {"arabic": "Arabic", "russian": "Cyrillic"}
 
 
 def stem(
@@ -23,11 +24,17 @@ def stem(
     algorithm: "porter" is the classic, "snowball" its revision, and "lancaster" cuts deepest
     language: the language of the Snowball stemmer
     """
-    return str(_stemmer(algorithm, language).stem(word))
+    # NLTK's Arabic stemmer remembers things about the last word, so each word gets a new one.
+    make = _new_stemmer if language == "arabic" else _stemmer
+    return str(make(algorithm, language).stem(word))
 
 
 @functools.cache
 def _stemmer(algorithm: str, language: str) -> Any:
+    return _new_stemmer(algorithm, language)
+
+
+def _new_stemmer(algorithm: str, language: str) -> Any:
     from nltk.stem import LancasterStemmer, PorterStemmer, SnowballStemmer
 
     if algorithm == "snowball":
@@ -40,6 +47,15 @@ def _stemmer(algorithm: str, language: str) -> Any:
     return PorterStemmer() if algorithm == "porter" else LancasterStemmer()
 
 
+def _needs(language: str, **_: object) -> Needs:
+    advice = 'For another language, write stem(algorithm="snowball", language=...).'
+    return Needs(
+        script=SCRIPTS.get(language, "Latin"), advice=f"It stems {language.title()}. {advice}"
+    )
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(stem, "word", example="the ponies ran and kept running happily")]
+    return [
+        Technique(stem, "word", example="the ponies ran and kept running happily", needs=_needs)
+    ]

@@ -2,9 +2,9 @@ import functools
 from pathlib import Path
 from typing import Literal
 
-from tutor import Technique, hookimpl
+from tutor import Needs, Technique, hookimpl
 
-from ._word_lists import bundled_words, words_in
+from ._word_lists import bundled_words, composed, words_in
 
 STOP_LISTS = Path(__file__).parent / "_data" / "stopwords.zip"
 
@@ -13,6 +13,10 @@ Language = Literal[
     "german", "greek", "hungarian", "indonesian", "italian", "kazakh", "nepali", "norwegian",
     "portuguese", "romanian", "russian", "slovene", "spanish", "swedish", "tajik", "turkish",
 ]  # fmt: skip
+SCRIPTS = {
+    "arabic": "Arabic", "bengali": "Bengali", "greek": "Greek", "kazakh": "Cyrillic",
+    "nepali": "Devanagari", "russian": "Cyrillic", "tajik": "Cyrillic",
+}  # fmt: skip
 
 
 def stopwords(
@@ -33,11 +37,12 @@ def stopwords(
     language: the language of NLTK's list
     extra: more words to drop, such as ("film", "movie")
     keep: words never to drop, such as ("not", "no")
-    file: a file of more words to drop, one a line
+    file: a file of more words to drop, one a line or with commas between them
     """
-    listed = word in _stop_list(list, language) or word in extra
-    if listed or (file is not None and word in words_in(file)):
-        return word if word in keep else None
+    form = composed(word)
+    listed = form in _stop_list(list, language) or form in map(composed, extra)
+    if listed or (file is not None and form in words_in(file)):
+        return word if form in map(composed, keep) else None
     return word
 
 
@@ -57,6 +62,19 @@ def _stop_list(name: str, language: str) -> frozenset[str]:
     return frozenset(ENGLISH_STOP_WORDS)
 
 
+def _needs(
+    list: str, language: str, extra: tuple[str, ...], keep: tuple[str, ...], file: Path | None
+) -> Needs:
+    dropped = [*map(composed, extra), *sorted(words_in(file) if file else ())]
+    words = [*dropped, *map(composed, keep)]
+    if list == "none" or dropped:
+        return Needs(words)
+    advice = 'For another language, write stopwords(list="nltk", language=...).'
+    return Needs(words, SCRIPTS.get(language, "Latin"), f"Its list is {language.title()}. {advice}")
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(stopwords, "word", example="the soup was not as hot as the plate")]
+    return [
+        Technique(stopwords, "word", example="the soup was not as hot as the plate", needs=_needs)
+    ]

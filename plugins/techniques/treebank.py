@@ -9,7 +9,8 @@ def treebank(text: str) -> list[str]:
 
     Punctuation marks become tokens, and contractions are cut into their grammatical parts, which
     is what part-of-speech taggers expect. This is NLTK's TreebankWordTokenizer. It takes the text
-    for one sentence, so only the last full stop is split from its word.
+    for one sentence, so only the last full stop is split from its word. The inner full stops
+    stay on their words, and so do curly quotes: "good.", “good” and "good" are three tokens.
     """
     return list(_tokenizer().tokenize(text))
 

@@ -60,7 +60,8 @@ class Lab:
     def __init__(self, course: Course, experiment: Experiment = bench.FIRST) -> None:
         self.engine, self.manifest = course.engine, course.engine.manifest()
         self.experiment = bench.runnable(experiment, self.manifest)
-        self.sentence = next(iter(experiment.data.texts), "") or tracing.SENTENCE
+        self._chosen: tuple[str, str] | None = None
+        """The name of some data, and the sentence that the learner chose while it was loaded."""
         profile = course.journal.folder
         self.history = History(profile and data_dir() / "history" / profile.name)
         self.live = Live(self.engine, self.manifest)
@@ -75,6 +76,22 @@ class Lab:
 
     def close(self) -> None:
         self.live.close()
+
+    @property
+    def sentence(self) -> str:
+        """The learner's choice or else, once the data has been read, a sentence from it."""
+        data = self.experiment.data
+        if self._chosen and self._chosen[0] == data.name:
+            return self._chosen[1]
+        found = data.texts
+        if not found and (work := self.survey()).ready.done():
+            with suppress(TutorError, CancelledError):  # The bench says what is wrong.
+                found = work.result().sentences
+        return next(filter(None, found), tracing.SENTENCE)
+
+    @sentence.setter
+    def sentence(self, text: str) -> None:
+        self._chosen = self.experiment.data.name, text
 
     def refresh(self) -> None:
         """Takes in plugins and files that have changed on disk."""

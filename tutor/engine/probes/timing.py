@@ -11,6 +11,8 @@ from tutor.engine.worker import chain, channel
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.steps import keys
 from tutor.engine.worker.store import store
+from tutor.engine.worker.tokenizer import default_tokens
+from tutor.engine.worker.word_notes import differing_text
 
 ROUNDS = 3
 
@@ -27,6 +29,8 @@ def _measure(arm: ArmRun) -> Timing:
     texts = chain.apply_text(steps, arm.whole.texts)
     step = next((step for step in steps if step.shape == "tokenizer"), None)
     custom = {"tokenizer": step.call, "token_pattern": None} if step else {}
+    if differing_text(arm.recipe, arm.whole):
+        custom = {"tokenizer": default_tokens, "token_pattern": None}
     rounds = []
     for done in range(ROUNDS):
         channel.progress(f"Timing {arm.name.upper()}", done, ROUNDS)

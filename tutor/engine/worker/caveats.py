@@ -9,6 +9,7 @@ from tutor.engine.syntax import literal
 from tutor.engine.worker.comparison import NESTED, PERMUTATION
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.scoring import score
+from tutor.engine.worker.word_notes import word_notes
 
 FAR_FEWER = 0.7
 IMBALANCE = 1.5
@@ -29,12 +30,28 @@ _WIDENED = {
 
 def caveats(run: Run) -> tuple[str, ...]:
     """Notes on what was computed, and on nothing else."""
-    notes = [*_general(run)]
+    notes = [*_general(run), *_on_words(run)]
     if _scored(run):
         notes += [*_on_scores(run), *_widened(run)]
     else:
         notes += _on_sweep(run)
     return tuple(dict.fromkeys(notes))
+
+
+def _on_words(run: Run) -> Iterator[str]:
+    """A note that holds for only some arms names them. A sweep's last point stands for all."""
+    for each in (run, *reversed(run.variations.values())):
+        if arms := [arm for arm in each.arms if arm.scored or arm.vectorized]:
+            break
+    holders: dict[str, list[str]] = {}
+    for arm in arms:
+        recipe = arm.recipe if arm.scored else arm.vectorized
+        assert recipe
+        documents = arm.documents if arm.scored else arm.whole
+        for note in word_notes(recipe, documents, is_example=not arm.experiment.data.name):
+            holders.setdefault(note, []).append(arm.name.upper())
+    for note, names in holders.items():
+        yield note if len(names) == len(run.arms) else f"{', '.join(names)}: {note}"
 
 
 def _scored(run: Run) -> list[ArmRun]:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from tutor.engine.digest import digest
-from tutor.engine.worker import channel
+from tutor.engine.worker import channel, clauses
 from tutor.engine.worker.documents import LARGE, Documents, Ints, rows_digest
 from tutor.engine.worker.parallel import chunks, parallel_map
 from tutor.engine.worker.steps import Bound, keys
@@ -29,6 +30,15 @@ def opening(steps: Sequence[Bound]) -> list[Bound]:
     return [step for step in steps if step.shape in ("text", "tokenizer")]
 
 
+def has_default_tokenizer(steps: Sequence[Bound]) -> bool:
+    return not any(step.shape == "tokenizer" for step in steps)
+
+
+def is_tokenised(steps: Sequence[Bound]) -> bool:
+    """Whether the steps give tokens, and not text."""
+    return any(step.shape != "text" for step in steps)
+
+
 def is_fitted(steps: Sequence[Bound]) -> bool:
     return any(step.shape == "fitted" for step in steps)
 
@@ -46,56 +56,76 @@ def shared(
     return store.remember(digest(what, chain_key(steps, documents, fit)), make)
 
 
-def token_stream(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Stream:
-    """All the documents after these techniques, of which fitted ones see only the rows `fit`."""
+def token_stream(
+    steps: Sequence[Bound], documents: Documents, fit: Ints, ends: bool = False
+) -> Stream:
+    """All the documents after these techniques, of which fitted ones see only the rows `fit`.
+
+    With `ends`, the ends of the clauses are among the tokens, for a later step that needs them.
+    """
 
     def make() -> Stream:
         if documents.parts and not is_fitted(steps):
-            return concatenate([token_stream(steps, part, part.rows) for part in documents.parts])
+            parts = [token_stream(steps, part, part.rows, ends) for part in documents.parts]
+            return concatenate(parts)
         if len(opening(steps)) == len(steps):
-            return _tokenize(steps, documents.texts)
-        *earlier, step = steps
-        stream = token_stream(earlier, documents, fit)
-        if step.shape == "tokens":
-            return _per_document(step, stream)
-        if step.shape == "fitted":
-            return stream.rename(
-                _fitted_types(step, stream, _totals(stream, fit), markers(earlier))
-            )
-        return stream.rename(map_types([step], stream.types, markers(earlier)))
+            return _tokenize(steps, documents.texts, ends)
+        stream = token_stream(steps[:-1], documents, fit, ends or needs_ends(steps))
+        return _last_step(steps, stream, lambda: totals(stream, fit), ends)
 
+    name = "clauses" if ends else "stream"
     by_document = not steps or steps[-1].shape != "word"
     if by_document and len(documents) >= LARGE and not (documents.parts or is_fitted(steps)):
-        return store.persist(f"stream-{chain_key(steps, documents, fit)}", Stream, make)
-    return shared("stream", steps, documents, fit, make)
+        return store.persist(f"{name}-{chain_key(steps, documents, fit)}", Stream, make)
+    return shared(name, steps, documents, fit, make)
 
 
-def apply_fitted(steps: Sequence[Bound], fitted_on: Documents, new: Documents) -> Stream:
+def apply_fitted(
+    steps: Sequence[Bound], fitted_on: Documents, new: Documents, ends: bool = False
+) -> Stream:
     """New documents after these techniques, at a cost that does not grow with `fitted_on`."""
+    earlier, rows = steps[:-1], fitted_on.rows
+    if is_fitted(earlier):
+        stream = apply_fitted(earlier, fitted_on, new, ends or needs_ends(steps))
+    else:
+        stream = token_stream(earlier, new, new.rows, ends or needs_ends(steps))
+
+    def count() -> Counter[str]:
+        return totals(token_stream(earlier, fitted_on, rows), rows)
+
+    return _last_step(
+        steps, stream, lambda: shared("totals", earlier, fitted_on, rows, count), ends
+    )
+
+
+def needs_ends(steps: Sequence[Bound]) -> bool:
+    """Whether the last step works clause by clause, after a tokenizer that drops punctuation."""
+    step = steps[-1]
+    return step.shape == "tokens" and step.plugin.by_clause and has_default_tokenizer(steps)
+
+
+def _last_step(
+    steps: Sequence[Bound], stream: Stream, counts: Callable[[], Counter[str]], ends: bool
+) -> Stream:
+    """Runs the last step on what the others made. `counts` is asked only for a fitted step."""
     *earlier, step = steps
-    stream = (
-        apply_fitted(earlier, fitted_on, new)
-        if is_fitted(earlier)
-        else token_stream(earlier, new, new.rows)
-    )
-    if step.shape == "tokens":
-        return _per_document(step, stream)
-    if step.shape != "fitted":
-        return stream.rename(map_types([step], stream.types, markers(earlier)))
-    rows = fitted_on.rows
-    counts = shared(
-        "totals",
-        earlier,
-        fitted_on,
-        rows,
-        lambda: _totals(token_stream(earlier, fitted_on, rows), rows),
-    )
-    return stream.rename(_fitted_types(step, stream, counts, markers(earlier)))
+    kept = markers(earlier) | {clauses.END_OF_CLAUSE}
+    if step.shape == "word":
+        return stream.rename(map_types([step], stream.types, kept))
+    if step.shape == "fitted":
+        return stream.rename(_fitted_types(step, stream, counts(), kept))
+    call = _listing(step)
+    if not needs_ends(steps):
+        return _per_document(step, partial(clauses.across_clauses, call) if ends else call, stream)
+    stream = _per_document(step, partial(clauses.each_clause, call), stream)
+    if ends:
+        return stream
+    return stream.rename([None if word == clauses.END_OF_CLAUSE else word for word in stream.types])
 
 
 def processed_texts(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Sequence[str]:
     """Each document as one string: after any tokenizer or word step, its tokens with spaces."""
-    if len(text_steps(steps)) < len(steps):
+    if is_tokenised(steps):
         return [*map(" ".join, token_stream(steps, documents, fit).documents())]
     return shared("texts", steps, documents, fit, lambda: apply_text(steps, documents.texts))
 
@@ -110,19 +140,21 @@ def apply_text(steps: Sequence[Bound], texts: Sequence[str]) -> Sequence[str]:
     return texts
 
 
-def _tokenize(steps: Sequence[Bound], texts: Sequence[str]) -> Stream:
+def _tokenize(steps: Sequence[Bound], texts: Sequence[str], ends: bool) -> Stream:
     def encode(interner: Interner, part: slice) -> list[bytes]:
         cleaned = apply_text(steps, texts[part])
         if steps and steps[-1].shape == "tokenizer":
-            return _encode(steps[-1], cleaned, interner)
+            return _encode(steps[-1], _listing(steps[-1]), cleaned, interner)
+        if ends:
+            cleaned = [*map(clauses.mark_clauses, cleaned)]
         return interner.scanner.scan(cleaned)
 
     return build_stream(encode, _document_chunks(len(texts)), "Tokenising")
 
 
-def _per_document(step: Bound, stream: Stream) -> Stream:
+def _per_document(step: Bound, call: clauses.TokensStep, stream: Stream) -> Stream:
     def encode(interner: Interner, part: slice) -> list[bytes]:
-        return _encode(step, stream.documents(part), interner)
+        return _encode(step, call, stream.documents(part), interner)
 
     return build_stream(encode, _document_chunks(len(stream)), f"Running {step.name}")
 
@@ -132,14 +164,23 @@ def _document_chunks(size: int) -> list[slice]:
     return chunks(size, int(np.clip(size // 24, 10, DOCUMENTS_PER_CHUNK)))
 
 
-def _encode(step: Bound, inputs: Sequence[object], interner: Interner) -> list[bytes]:
-    encoded = []
+def _listing(step: Bound) -> Callable[[Any], Any]:
+    """The step's function, which must return a list."""
+    call = step.call
+
+    def checked(given: object) -> object:
+        if not isinstance(tokens := call(given), list | tuple):
+            raise step.wrong_type(tokens, "a list of strings")
+        return tokens
+
+    return checked
+
+
+def _encode(
+    step: Bound, call: Callable[[Any], list[str]], inputs: Sequence[object], interner: Interner
+) -> list[bytes]:
     with channel.inside(step.name):
-        for tokens in map(step.call, inputs):
-            if not isinstance(tokens, list | tuple):
-                raise step.wrong_type(tokens, "a list of strings")
-            encoded.append(interner.tokens(tokens))
-    return encoded
+        return [interner.tokens(call(given)) for given in inputs]
 
 
 def markers(steps: Sequence[Bound]) -> set[str]:
@@ -156,9 +197,12 @@ def map_types(steps: Sequence[Bound], types: Sequence[str], kept: set[str]) -> l
     return words
 
 
-def _totals(stream: Stream, fit: Ints) -> Counter[str]:
-    totals = zip(stream.types, stream.counts(fit).tolist(), strict=True)
-    return Counter({word: total for word, total in totals if total})
+def totals(stream: Stream, fit: Ints) -> Counter[str]:
+    """How often each word occurs in those rows."""
+    counted = zip(stream.types, stream.counts(fit).tolist(), strict=True)
+    counts = Counter({word: total for word, total in counted if total})
+    del counts[clauses.END_OF_CLAUSE]
+    return counts
 
 
 def _fitted_types(

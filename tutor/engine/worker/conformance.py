@@ -16,7 +16,7 @@ from scipy import sparse
 
 from tutor.engine.worker import chain, channel, models
 from tutor.engine.worker.documents import Documents, from_texts, join
-from tutor.engine.worker.features import checked_matrix, fit_features, raw_inputs
+from tutor.engine.worker.features import checked_matrix, fit_features, give_tokenizer, raw_inputs
 from tutor.engine.worker.parallel import chunks, meanwhile
 from tutor.engine.worker.recipe import Recipe
 from tutor.engine.worker.steps import Bound
@@ -35,6 +35,7 @@ UNICODE = (
 )
 SPEED_SHARE = 1 / 6
 """The share of the patience for a hang that a step may spend on the corpus of the speed check."""
+USE_TOKENS = 'A step that needs context or writes several tokens has the shape "tokens".'
 UNSEEDED = "Seed any randomness: an option random_state=None gets the experiment's seed."
 
 
@@ -152,14 +153,18 @@ class TechniqueSubject(Subject):
         return forward
 
     def word_level(self) -> str:
-        advice = 'A step that needs context or writes several tokens has the shape "tokens".'
-        results = self._independent(f", so it depends on other words. {advice}")
-        for word, result in zip(self._inputs(self.documents), results, strict=True):
+        results = self._independent(f", so it depends on other words. {USE_TOKENS}")
+        self._one_word_each(self._inputs(self.documents), results)
+        return ""
+
+    def _one_word_each(self, words: list[str], results: list[Any]) -> None:
+        """The example's words are tried too: the documents may hold none that the step changes."""
+        example = self._inputs(from_texts([self.step.entry.example]))
+        for word, result in zip(words + example, results + self._run(example), strict=True):
             if isinstance(result, str) and len(result.split()) > 1:
                 raise self._flaw(
-                    f"turns {word!r} into {result!r:.40}, which would be one column. {advice}"
+                    f"turns {word!r} into {result!r:.40}, which would be one column. {USE_TOKENS}"
                 )
-        return ""
 
     def no_leak(self) -> str:
         if self.step.shape != "fitted":
@@ -174,6 +179,7 @@ class TechniqueSubject(Subject):
         later = apart(lambda: (self._run(inputs, everything), self._run(inputs))[1])
         why = " with the same counts, so it remembers another split's, and test words with them."
         self._same(inputs, fresh, later, why)
+        self._one_word_each(inputs, fresh)
         return ""
 
     def speed(self) -> str:
@@ -205,6 +211,8 @@ class EstimatorSubject(Subject):
         if self.step.entry.kind == "model":
             return models.fit_model(self.step, inputs, labels, 0)
         estimator = self.step.estimator(0)
+        if self.step.shape == "text":
+            give_tokenizer(estimator, self.before)
         with channel.inside(self.step.name):
             fit = getattr(estimator, "fit_transform", estimator.fit)
             fit(inputs, np.array(self.documents.facts.classes)[labels])

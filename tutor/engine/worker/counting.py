@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -21,10 +22,10 @@ from sklearn.preprocessing import Normalizer
 from tutor.engine.worker import chain, channel
 from tutor.engine.worker.documents import Documents, Ints
 from tutor.engine.worker.parallel import chunks, parallel_map
-from tutor.engine.worker.scanner import TOKEN_PATTERN
 from tutor.engine.worker.steps import Bound
 from tutor.engine.worker.stream import build_stream
 from tutor.engine.worker.terms import Terms, character_stream, count_terms, spread, word_terms
+from tutor.engine.worker.tokenizer import TOKEN_PATTERN
 
 MAX_NGRAM = 10
 MAX_BUCKETS = 2**24
@@ -60,9 +61,7 @@ def take_apart(vectorizer: Any) -> Counting | None:
     counter, *after = parts
     if type(counter) not in (CountVectorizer, TfidfVectorizer, HashingVectorizer):
         return None
-    if callable(counter.analyzer) or any(
-        getattr(counter, name, plain) != plain for name, plain in _UNTOUCHED.items()
-    ):
+    if callable(counter.analyzer) or not all(_is_untouched(counter, name) for name in _UNTOUCHED):
         return None
     if isinstance(counter, TfidfVectorizer):
         options = {name: getattr(counter, name) for name in TfidfTransformer().get_params()}
@@ -70,6 +69,13 @@ def take_apart(vectorizer: Any) -> Counting | None:
     elif isinstance(counter, HashingVectorizer) and counter.norm:
         after.insert(0, Normalizer(counter.norm))
     return Counting(counter, [part for part in after if part not in (None, "passthrough")])
+
+
+def _is_untouched(counter: Any, name: str) -> bool:
+    plain = _UNTOUCHED[name]
+    value = getattr(counter, name, plain)
+    # A vocabulary or a stop list may be an array, which == would compare item by item.
+    return value is None if plain is None else bool(value == plain)
 
 
 def check_settings(counter: Any) -> None:
@@ -123,7 +129,7 @@ def kept_columns(counter: Any, counts: Any) -> Ints:
     documents, width = counts.shape
     frequency = np.bincount(counts.indices, minlength=width)
     low, high = (
-        limit if isinstance(limit, int) else limit * documents
+        limit if isinstance(limit, Integral) else limit * documents
         for limit in (counter.min_df, counter.max_df)
     )
     kept = np.flatnonzero((frequency > 0) & (frequency >= low) & (frequency <= high))

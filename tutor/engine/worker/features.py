@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from tutor.engine.data.table import at
-from tutor.engine.worker import chain, channel, counting
+from tutor.engine.worker import chain, channel, counting, tokenizer
 from tutor.engine.worker.documents import Documents, Ints
 from tutor.engine.worker.emptiness import empty_vocabulary
 from tutor.engine.worker.recipe import Recipe
@@ -116,8 +116,16 @@ def _start(
         features, pending = _count(recipe, parts, documents, fit, others), parts.after
     else:
         features, pending = raw_inputs(recipe, documents, fit, others), [made]
+        if vectorizer.shape == "text":
+            give_tokenizer(made, recipe.techniques)
     stages = [(vectorizer, each) for each in pending]
     return features, stages + [(step, step.estimator(seed)) for step in recipe.matrix_steps]
+
+
+def give_tokenizer(vectorizer: Any, steps: Sequence[Bound]) -> None:
+    """Keeps a vectorizer that does its own counting from cutting the steps' tokens again."""
+    split = tokenizer.split_tokens if chain.is_tokenised(steps) else tokenizer.default_tokens
+    tokenizer.use_tokenizer(vectorizer, split)
 
 
 def take_rows(matrix: Any, rows: Ints) -> Any:
@@ -176,6 +184,9 @@ def raw_inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) ->
     inputs: Sequence[object]
     if vectorizer.shape == "tokens":
         inputs = chain.token_stream(steps, documents, fit).documents()
+    elif chain.is_tokenised(steps) and tokenizer.word_counters(vectorizer.estimator(0)):
+        stream = chain.token_stream(steps, documents, fit)
+        inputs = [*map(tokenizer.join_tokens, stream.documents())]
     else:
         inputs = chain.processed_texts(steps, documents, fit)
     fitted, rest = ([inputs[row] for row in rows.tolist()] for rows in (fit, others))

@@ -72,6 +72,8 @@ class ArmRun:
         self.pipeline = self.experiment.arms[index].pipeline
         self.scored: Evaluation | None = None
         """The evaluation, once something has asked for it."""
+        self.vectorized: Recipe | None = None
+        """The recipe whose features something has asked for."""
 
     @property
     def title(self) -> str:
@@ -163,6 +165,7 @@ class ArmRun:
             self.check()
             return fit_features(recipe, self.whole, self.experiment.seed, self.whole.rows)
 
+        self.vectorized = recipe
         return store.remember(f"features-{self._whole_key(recipe)}", make)
 
     def _whole_key(self, recipe: Recipe) -> str:

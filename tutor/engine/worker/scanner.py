@@ -1,4 +1,4 @@
-"""scikit-learn's default tokens, found without making a Python string for each of them."""
+"""The default tokenizer's tokens, found without making a Python string for each of them."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -7,8 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tutor.engine.worker.documents import Ints
-
-TOKEN_PATTERN = re.compile(r"(?u)\b\w\w+\b")
+from tutor.engine.worker.tokenizer import default_tokens
 
 # Every ASCII character that cannot be part of a word becomes a space.
 _SEPARATE = bytes(b if b > 127 or re.match(r"\w", chr(b)) else 32 for b in range(256))
@@ -34,7 +33,7 @@ class Scanner(dict[bytes, bytes]):
         if piece.isascii():
             code = self._intern(piece.decode()) if len(piece) > 1 else b""
         else:
-            code = b"".join(map(self._intern, TOKEN_PATTERN.findall(piece.decode())))
+            code = b"".join(map(self._intern, default_tokens(piece.decode())))
         self[piece] = code
         return code
 

@@ -40,6 +40,17 @@ class Stream:
             ids = ids[np.repeat(chosen, np.diff(self.offsets))]
         return np.bincount(ids, minlength=len(self.types))
 
+    def same_as(self, other: "Stream") -> bool:
+        """Whether both hold the same tokens, however they number them."""
+        if not np.array_equal(self.offsets, other.offsets):
+            return False
+        table: dict[str, int] = {}
+        ours, theirs = renumbering(self.types, table), renumbering(other.types, table)
+        # Streams that differ mostly do so early, which saves comparing all of them.
+        return all(
+            np.array_equal(ours[self.ids[:end]], theirs[other.ids[:end]]) for end in (10_000, None)
+        )
+
     def rename(self, words: Sequence[str | None]) -> "Stream":
         """Each type becomes the word in its place, or is dropped for None or ""."""
         table: dict[str, int] = {}

@@ -142,11 +142,19 @@ class PlainLab:
         self._lab.use(files.kept_as(name, self._lab.experiment.data, self._lab.manifest))
         self._talk.say(f"Kept as '{name}'.")
 
+    def _sentence(self) -> str:
+        """Waits for the data, which the sentence may come from."""
+        with suppress(TutorError):
+            _outcome(self._talk, self._lab.survey())
+        return self._lab.sentence
+
     def _trace(self, text: str) -> None:
         lab = self._lab
-        lab.sentence = text or lab.sentence
+        if text:
+            lab.sentence = text
+        sentence = text or self._sentence()
         for name, arm in zip(bench.arm_names(lab.experiment), lab.experiment.arms, strict=True):
-            job = tracing.trace_job(lab.experiment, arm.pipeline, lab.sentence, lab.manifest)
+            job = tracing.trace_job(lab.experiment, arm.pipeline, sentence, lab.manifest)
             [figure] = _outcome(self._talk, lab.live.start(job)).answers.values()
             assert isinstance(figure, Lines)
             self._talk.figures([replace(figure, title=name.upper())])
@@ -173,7 +181,7 @@ class PlainLab:
         self._run(Plan("sweep", 0, over or "train", parse_values(values) if values else ()))
 
     def _label(self, text: str) -> None:
-        page = _outcome(self._talk, self._lab.label(text or self._lab.sentence))
+        page = _outcome(self._talk, self._lab.label(text or self._sentence()))
         self._talk.prose(page.text)
         self._talk.figures(page.figures)
 

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from tutor.engine.syntax import literal
-from tutor.engine.worker import chain, counting
+from tutor.engine.worker import chain, clauses, counting, tokenizer
 from tutor.engine.worker.features import column_names
-from tutor.engine.worker.program import objects
+from tutor.engine.worker.program import objects, token_plumbing
 from tutor.engine.worker.program.bindings import has_source, statements_for
 from tutor.engine.worker.program.expressions import Expression, call, comprehension, line
 from tutor.engine.worker.program.page import NotExportableError
 from tutor.engine.worker.program.quoting import Quoter
 from tutor.engine.worker.recipe import Point, Recipe
 from tutor.engine.worker.run import ArmRun
-from tutor.engine.worker.scanner import TOKEN_PATTERN
 from tutor.engine.worker.steps import Bound
+from tutor.engine.worker.word_notes import differing_text
 from tutor.errors import TutorError
 
 _INDENT = "    "
@@ -66,28 +66,41 @@ class Stages:
 
     def features(self, recipe: Recipe) -> list[Expression]:
         vectorizer, steps = recipe.vectorizer, recipe.techniques
-        parts = vectorizer.shape == "text" and counting.take_apart(vectorizer.estimator(self.seed))
+        made = vectorizer.estimator(self.seed) if vectorizer.shape == "text" else None
+        parts = counting.take_apart(made)
         overrides: dict[str, Expression] = {}
         if parts and steps and _only_lowercases(steps[0]) and not chain.is_fitted(steps):
             later_text = chain.text_steps(steps[1:])
             if not later_text and (parts.counter.analyzer == "word" or len(steps) == 1):
                 overrides["lowercase"], steps = "", steps[1:]
-        tokenised = len(chain.text_steps(steps)) < len(steps)
+        tokenised = chain.is_tokenised(steps)
         takes_tokens = vectorizer.shape == "tokens" or (
             parts and parts.counter.analyzer == "word" and tokenised
         )
         before, last = self._techniques(recipe, steps, tokenised or vectorizer.shape == "tokens")
+        # `split` is the tokenizer of a vectorizer that is given strings, where it needs one.
+        split, join = "", '" ".join'
+        if tokenised and not parts and tokenizer.word_counters(made):
+            split = self.quoter.name(tokenizer, "split_tokens")
+            join = self.quoter.name(tokenizer, "join_tokens")
+        elif made is not None and not tokenised and differing_text(recipe, self.arm.documents):
+            split = self.quoter.name(tokenizer, "default_tokens")
+        if parts and split:
+            overrides |= {"tokenizer": split, "token_pattern": "None"}
         if parts and takes_tokens:
             overrides |= {"tokenizer": last or "list", "token_pattern": "None"}
         elif parts and last and not tokenised:
             overrides["preprocessor"] = last
         else:
-            joins = ['" ".join'] if tokenised and not takes_tokens else []
+            joins = [join] if tokenised and not takes_tokens else []
             before += [*map(self._each, [*filter(None, [last]), *joins])]
         if vectorizer.shape == "columns":
             before = self._choose(column_names(vectorizer, self.arm.documents))
         after = [stage for step in recipe.matrix_steps for stage in self._estimator(step)]
-        return [*before, *self._estimator(vectorizer, overrides), *after]
+        first, *rest = self._estimator(vectorizer, overrides)
+        if split and not parts:
+            first = call(self.quoter.name(token_plumbing, "WithTokenizer"), first, split)
+        return [*before, first, *rest, *after]
 
     def _estimator(
         self, step: Bound, overrides: dict[str, Expression] | None = None
@@ -112,22 +125,46 @@ class Stages:
         lines = [self._line(step, ()) for step in chain.opening(steps)]
         if not tokenise:
             return [], self._function("clean", "text", lines, "text")
-        if chain.opening(steps) == chain.text_steps(steps):
-            findall = f"{self.page.imported('re')}.findall"
-            lines.append(f'{_INDENT}tokens = {findall}(r"{TOKEN_PATTERN.pattern}", text)')
+        by_clause = [i for i in range(len(steps)) if chain.needs_ends(steps[: i + 1])]
+        # The ends of the clauses are among the tokens until this step has run.
+        last_with_ends = max(by_clause, default=-1)
+        if by_clause:
+            lines.append(f"{_INDENT}text = {self.quoter.name(clauses, 'mark_clauses')}(text)")
+        if chain.has_default_tokenizer(steps):
+            lines.append(f"{_INDENT}tokens = {self._default_tokens(recipe)}")
         source = "text"
         skipped = len(recipe.techniques) - len(steps)
         for index in range(len(chain.opening(steps)), len(steps)):
             step = steps[index]
             markers = tuple(sorted(chain.markers(recipe.techniques[: skipped + index])))
+            ends = index <= last_with_ends
+            if ends and step.shape == "tokens":
+                lines.append(self._clause_line(step))
+                if index == last_with_ends:
+                    unmarked = self.quoter.name(clauses, "unmarked")
+                    lines.append(f"{_INDENT}tokens = {unmarked}(tokens)")
+                continue
+            if ends:
+                markers += (clauses.END_OF_CLAUSE,)
             if step.shape != "fitted":
                 lines.append(self._line(step, markers))
                 continue
             if lines:
                 stages.append(self._each(self._function("tokenize", source, lines, "tokens")))
-            stages.append(self._fitted(step, markers))
+            stages.append(self._fitted(step, markers, ends))
             lines, source = [], "tokens"
         return stages, self._function("tokenize", source, lines, "tokens")
+
+    def _default_tokens(self, recipe: Recipe) -> str:
+        """scikit-learn's own pattern, wherever it gives the same tokens."""
+        if differing_text(recipe, self.arm.documents):
+            return f"{self.quoter.name(tokenizer, 'default_tokens')}(text)"
+        return f'{self.page.imported("re")}.findall(r"{tokenizer.TOKEN_PATTERN.pattern}", text)'
+
+    def _clause_line(self, step: Bound) -> str:
+        how = "each_clause" if step.plugin.by_clause else "across_clauses"
+        applied = call(self.quoter.name(clauses, how), self._with_options(step), "tokens")
+        return line("tokens = ", applied, indent=_INDENT)
 
     def _function(self, verb: str, source: str, lines: list[str], result: str) -> str:
         if not lines:
@@ -159,11 +196,17 @@ class Stages:
     def _markers(self, markers: tuple[str, ...]) -> str:
         return self.page.define("markers", literal(markers))
 
-    def _fitted(self, step: Bound, markers: tuple[str, ...]) -> Expression:
+    def _with_options(self, step: Bound) -> Expression:
         with _exporting(step):
             function: Expression = objects.function_name(self.quoter, step)
             if options := objects.options(self.quoter, step):
                 partial = f"{self.page.imported('functools')}.partial"
                 function = call(partial, function, **options)
+        return function
+
+    def _fitted(self, step: Bound, markers: tuple[str, ...], ends: bool) -> Expression:
+        helper = self.quoter.helper("WithCounts")
+        if ends:
+            helper = self.quoter.name(token_plumbing, "WithCountsOfWords")
         kept = {"markers": self._markers(markers)} if markers else {}
-        return call(self.quoter.helper("WithCounts"), function, **kept)
+        return call(helper, self._with_options(step), **kept)
