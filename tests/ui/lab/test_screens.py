@@ -61,7 +61,7 @@ async def test_from_a_spreadsheet_in_doubt_to_a_comparison_and_a_script(engine, 
         await see(player, "Did you mean 'lowercase'?")
         await player.press("escape", "a", *"stopw", "enter", "[", "escape")
         assert lab.experiment.arms[1].pipeline == 'stopwords | stem(algorithm="snowball") | count'
-        await see(player, "B stem the actor weren tri love movi")
+        await see(player, "B stem love great dish n11")
         await player.press("down", "enter", *"svm(C=1", "enter", ")", "enter")
         assert lab.experiment.model == "svm(C=1)"
         await player.press("r", "2", "3")
@@ -172,6 +172,16 @@ def test_the_plain_dialogue(cli, tmp_path):
     assert "Found 2 of 30 features" in words and "Found 2 of 40 documents" in words
     assert "\x1b" not in printed and (tmp_path / "go.py").exists()
     assert "Did you mean 'count'" in cli("lab", "cont", status=2).stderr
+
+
+def test_plain_mode_traces_a_sentence_from_the_data(cli, tmp_path):
+    write_csv(tmp_path / "one.csv", [("我爱北京", "a"), ("我爱北京", "b")])
+    write_csv(tmp_path / "two.csv", [("кошки спят", "a"), ("кошки спят", "b")])
+    lines = ["trace", "trace my own", "data two.csv", "trace"]
+    printed = cli("lab", "count", "--data", "one.csv", stdin="\n".join(lines) + "\n").stdout
+    for tokens in ("我爱 爱北 北京", "my own", "кошки спят"):
+        assert f"tokens {tokens}" in " ".join(printed.split())
+    assert "actors" not in printed
 
 
 async def test_a_reveal_repeats_only_the_first_note_of_a_preview(engine, tmp_path):
