@@ -15,6 +15,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from support.jobs import corpus
+from support.lab import write_csv
 from support.programs import run_program
 from tutor.cli import _study, main
 from tutor.engine import studies
@@ -89,6 +90,44 @@ def test_values_are_read_as_typed(text, values):
     assert studies.parse_values(text) == values
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["ablate"],
+        ["sweep", "--over", "alpha", "--values", "1,2"],
+        ["sweep", "--over", "seed", "--values", "0,1"],
+        ["sweep", "--over", "sample", "--values", "120,60"],
+    ],
+)
+def test_sweep_and_ablate_give_the_notes_of_score(tutor, tmp_path, command):
+    rows = [(f"word{n} Word{n % 7}", "rare" if n % 4 == 0 else "usual") for n in range(120)]
+    path = write_csv(tmp_path / "uneven.csv", rows)
+    arguments = "lowercase | count", "--data", path, "--model", "naive_bayes", "--json"
+    notes = json.loads(tutor("score", *arguments))["notes"]
+    assert any("imbalanced" in note for note in notes) and any("120 rows" in n for n in notes)
+    found = json.loads(tutor(command[0], *arguments, *command[1:]))["notes"]
+    assert [note for note in notes if not any(each.endswith(note) for each in found)] == []
+
+
+@pytest.mark.parametrize("classes", [21, 77, 400])
+def test_many_classes_give_a_short_account(tutor, tmp_path, classes):
+    # Class 3 has the words of class 2, which is larger.
+    sizes = {label: 15 if label == 2 else 5 for label in range(classes)}
+    rows = [
+        (f"word{2 if label == 3 else label} n{label}x{n}", f"c{label}")
+        for label, size in sizes.items()
+        for n in range(size)
+    ]
+    path = write_csv(tmp_path / "many.csv", rows)
+    arguments = "score", "count(min_df=2) | naive_bayes(alpha=0.01)", "--data", path
+    shown = tutor(*arguments)
+    assert len(shown.splitlines()) < 30
+    assert shown.partition("taken for\n")[2].split()[:5] == ["c3", "0.00", "0.00", "5", "c2"]
+    assert "pairs: 'c3' taken for 'c2' (5)." in shown
+    counts = np.array(json.loads(tutor(*arguments, "--json"))["confusion"]["counts"])
+    assert (counts.shape, counts.trace()) == ((classes, classes), len(rows) - 5)
+
+
 def test_ablate(tutor, sentences):
     found = json.loads(tutor("ablate", "lowercase | stopwords | count", *SETTINGS, "--json"))
     assert [each["step"] for each in found["without"]] == ["lowercase", "stopwords"]
@@ -127,6 +166,8 @@ def test_unlabelled_text_serves_for_features(tutor, tmp_path):
         (["ablate", "count"], "no step to leave out"),
         (["sweep", "count", "--over", "mindf"], "Did you mean 'min_df'?"),
         (["sweep", "count", "--over", "min_df"], "two or more values"),
+        (["sweep", "count", "--over", "seed", "--values", *range(51)], "at most 50 values"),
+        (["sweep", "count", "--over", "seed", "--values", "1," * 9000, "--json"], "has 9,000"),
         (["sweep", "count", "tfidf", "--over", "min_df"], "count__min_df or tfidf__min_df"),
         (["score", "count", "--output", "results.doc"], ".json, .csv or .md"),
         (["score", "lowercase", "--script"], "no vectorizer"),

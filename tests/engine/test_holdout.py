@@ -26,6 +26,8 @@ def test_the_winner_on_the_development_set_is_scored_on_the_other_part(engine):
     dev, test = corpus(engine, DEV), corpus(engine, TEST)
     models.sort(key=lambda model: -model.score(*dev))
     assert ask(engine, "a.grid_size") == 3
+    assert ask(engine, "a.dev_score") == pytest.approx(models[0].score(*dev))
+    assert ask(engine, 'a.dev_best("min_df")') == models[0][0].min_df
     assert ask(engine, "a.retest((0.8, 1))") == pytest.approx(models[0].score(*test))
     assert [row[1:] for row in ask(engine, "a.retest_table((0.8, 1))").rows] == [
         (f"{model.score(*dev):.3f}", f"{model.score(*test):.3f}") for model in models
