@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from tutor.errors import TutorError
+from tutor.errors import TutorError, system_errors_explained
 
 Access = Literal["private", "usual", "public"]
 """Who may read a file: its owner alone, whoever the umask allows, or everyone."""
@@ -52,6 +52,12 @@ def current_folder() -> Path:
         return Path()
 
 
+def check_readable(path: Path) -> None:
+    """Call it before saying that a path is missing or empty: it may be closed to this user."""
+    with system_errors_explained(), suppress(FileNotFoundError, NotADirectoryError):
+        os.scandir(path).close()
+
+
 def check_free(path: Path, *, replace: bool) -> None:
     """Refuses as `write` would. Call it before slow work, or before the first of several files."""
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
@@ -66,8 +72,9 @@ def write(
     """Writes a user's file. Nobody can read it who could not read the file that it replaces."""
     check_free(path, replace=replace)
     mode, group = _MODES[access], None
-    try:
+    with system_errors_explained():
         target = Path(os.path.realpath(path))
+    try:
         with suppress(FileNotFoundError):
             old = target.stat()
             mode, group = old.st_mode & (mode or 0o777), old.st_gid

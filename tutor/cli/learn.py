@@ -1,14 +1,15 @@
 """`text-tutor learn`: the course in the full-screen app, or as a plain dialogue."""
 
 import argparse
+import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutor.cli._learner import add_profile_argument
 from tutor.cli._shared import add_column_arguments, check_data_is_given, data_from
 from tutor.engine.client import Engine
 from tutor.errors import TutorError
+from tutor.files import user_path
 from tutor.ui.terminal import is_full_screen
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _is_file(args: argparse.Namespace) -> bool:
-    return bool(args.lesson) and Path(args.lesson).exists()
+    return bool(args.lesson) and os.path.exists(user_path(args.lesson))  # noqa: PTH110
 
 
 def _session(course: "Course", args: argparse.Namespace) -> "Session | None":

@@ -10,7 +10,7 @@ from tutor.course.lesson import Header
 from tutor.course.reader import read_header
 from tutor.engine.manifest import Manifest
 from tutor.errors import TutorError, UnknownNameError
-from tutor.files import user_path
+from tutor.files import check_readable, user_path
 from tutor.settings import site_dir
 
 BUILT_IN = "text-tutor"
@@ -71,10 +71,12 @@ class Catalogue:
         if name and os.path.isdir(path):  # noqa: PTH112
             if items := items_in(path):
                 return items
+            check_readable(path)
             raise TutorError(f"There are no lessons in {path}. A lesson is a .md file.")
         if name and os.path.exists(path):  # noqa: PTH110
             return [item_at(path)]
         if path.suffix == ".md" or "/" in name:
+            check_readable(path)
             raise TutorError(f"There is no file {path}. Check the path.")
         if name.isdecimal():
             raise TutorError(f"There is no lesson {name}. See them all with: text-tutor lessons")

@@ -7,7 +7,7 @@ from typing import TypeVar
 from tutor.course.pages import CONFIDENCES, Asking, Challenge, Choose, Confidence, Order, Type
 from tutor.course.pending import Pending
 from tutor.course.session import Session
-from tutor.errors import TutorError
+from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.views.answers import picked
 from tutor.ui.views.challenge import step_lines
@@ -38,8 +38,9 @@ class Question:
         while True:
             line = talk.ask(self._prompt(), COMMANDS)
             try:
-                if self._obey(line):
-                    return
+                with system_errors_explained():
+                    if self._obey(line):
+                        return
             except TutorError as error:
                 talk.refuse(str(error))
             talk.notes(self._session.take_notices(), "Notice: ")

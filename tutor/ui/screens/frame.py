@@ -13,7 +13,7 @@ from textual.screen import Screen
 from tutor.course.pending import Pending
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.text import Line, Span, cells, clip, paragraph, shown, unstyled
-from tutor.ui.views.base import Key, View, key_lines
+from tutor.ui.views.base import Key, Layout, View, key_lines
 from tutor.ui.views.field import LONGEST
 from tutor.ui.views.reading import TextView
 from tutor.ui.views.scroll import CUES, Scroll
@@ -153,7 +153,7 @@ class Frame(Screen[None]):
         foot = self._footer(width, size.height)
         for _ in range(2):
             height = size.height - 1 - len(foot)
-            body = self.scroll.window(self.view.layout(width, height - CUES), height)
+            body = self.scroll.window(self._layout_view(width, height - CUES), height)
             rows, foot = len(foot), self._footer(width, size.height)
             if len(foot) == rows:
                 break
@@ -161,6 +161,14 @@ class Frame(Screen[None]):
         self._head.show([self._title(width)], indent)
         self._body.show(body, indent)
         self._foot.show(foot, indent)
+
+    def _layout_view(self, width: int, height: int) -> Layout:
+        """A view may look at a file as it is drawn, and that file may have gone."""
+        try:
+            with system_errors_explained():
+                return self.view.layout(width, height)
+        except TutorError as error:
+            return Layout(paragraph(str(error), width, "problem"))
 
     def _title(self, width: int) -> Line:
         status = clip(shown(self.status), width * 2 // 3)
