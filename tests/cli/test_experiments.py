@@ -3,10 +3,15 @@
 import json
 from collections import Counter
 
+import numpy as np
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import StratifiedShuffleSplit, cross_val_score
 
 from support import shared_file
 from support.jobs import answer
+from support.nltk_oracle import lemma
+from support.reference import logistic
 
 FLAGSHIP = {
     "model": "logreg(C=[0.001,0.01,0.1,1,10])",
@@ -34,7 +39,37 @@ def test_hashing_has_no_names_and_data_gives_no_rows(cli):
     assert json.loads(printed) == {"documents": 5952, "features": 32, "names": None}
 
 
+def plain_flagship(texts, labels, tokenize):
+    """The number of features, and the best mean accuracy over the grid."""
+    counts = CountVectorizer(min_df=5, tokenizer=tokenize, token_pattern=None).fit_transform(texts)
+    splits = StratifiedShuffleSplit(5, train_size=0.01, test_size=0.99, random_state=0)
+    means = [
+        cross_val_score(logistic(C), counts, labels, cv=splits).mean()
+        for C in (0.001, 0.01, 0.1, 1, 10)
+    ]
+    return counts.shape[1], max(means)
+
+
 def test_the_flagship(cli):
+    rows = [*map(json.loads, cli("datasets", "export", "imdb", "-").stdout.split("\n")[:-1])]
+    texts, labels = [row["text"] for row in rows], np.array([row["label"] for row in rows])
+    words = CountVectorizer().build_tokenizer()
+    expected = {
+        "a": plain_flagship(texts, labels, words),
+        "b": plain_flagship(texts, labels, lambda text: [*map(lemma, words(text))]),
+    }
+    options = [f"--{name.replace('_', '-')}={value}" for name, value in FLAGSHIP.items()]
+    found = json.loads(cli("compare", WORDS, LEMMAS, "--data", "imdb", *options, "--json").stdout)
+    for arm, (features, score) in expected.items():
+        assert found[arm]["features"] == features
+        assert found[arm]["score"] == pytest.approx(score, abs=0.001)
+    assert (found["a"]["features"], found["b"]["features"]) == (27271, 20560)
+    assert (found["features"], found["score"]) == ("fewer", "b")
+    assert found["interval"][0] > 0
+
+
+@pytest.mark.slow
+def test_the_flagship_in_the_books_order_of_rows(cli):
     arguments = ["compare", WORDS, LEMMAS, "--data", shared_file("data/imdb_book_order.jsonl.xz")]
     arguments += [f"--{name.replace('_', '-')}={value}" for name, value in FLAGSHIP.items()]
     found = json.loads(cli(*arguments, "--json").stdout)
