@@ -88,8 +88,9 @@ def covering(first: Interval, second: Interval) -> Interval:
 
 def checked_interval(design: Design, a: Tested, b: Tested, risk: float = RISK) -> Interval:
     """The usual interval, widened if it has no width or if luck could explain its winner."""
-    usual: Interval = design.usual(design, a, b, risk)
-    has_width = not np.isclose(*usual)
+    low, high = design.usual(design, a, b, risk)
+    usual = float(low), float(high)
+    has_width = not np.isclose(low, high)
     if has_width and winner(usual) is None:
         return usual
     check = permutation_interval(design, a, b, risk)
