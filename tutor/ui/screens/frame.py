@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from tutor.ui.app import TutorApp
 
 NARROWEST, LOWEST = 40, 10
+LEAST_ABOVE_FOOTER = 2 + CUES
+"""The rows for the title, one line of the view, and the cues that there is more."""
 TICK = 0.25
 WHEEL = 3
 
@@ -182,7 +184,9 @@ class Frame(Screen[None]):
             line for text in self.notices for line in paragraph(text, width, "problem", lead)
         ]
         notices += [line for text in self.news for line in paragraph(text, width, "right")]
-        return notices[: height // 2] + key_lines(self.active_keys(), width)
+        keys = key_lines(self.active_keys(), width)
+        spare = height - LEAST_ABOVE_FOOTER - len(keys)
+        return notices[: max(1, min(height // 2, spare))] + keys
 
     def on_resize(self) -> None:
         self.scroll.following = True
