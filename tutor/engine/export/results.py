@@ -69,6 +69,7 @@ def _data(study: Study, result: Result, manifest: Manifest) -> dict[str, Record]
 def _settings(experiment: Experiment, scored: bool) -> Record:
     split = "fixed test set" if experiment.test_data else str(parse_split(experiment.split))
     testing = {"split": split, "metric": experiment.metric, "fit_on": experiment.fit_on}
+    testing["duplicates"] = experiment.duplicates
     return (testing if scored else {}) | {"seed": experiment.seed}
 
 
@@ -177,6 +178,7 @@ def _method(study: Study, result: Result, manifest: Manifest, rows: list[Record]
         title = key.replace("_", " ").capitalize()
         yield f"{title}: {_code(facts['name'])}, {size}; SHA-256 `{facts['sha256']}`.{citation}"
     titles = {"split": "Split", "metric": "Metric", "fit_on": "Features fitted on", "seed": "Seed"}
+    titles["duplicates"] = "Duplicates"
     for key, title in titles.items():
         if values := dict.fromkeys(_code(str(row[key])) for row in rows if key in row):
             yield f"{title}: {', '.join(values)}"
