@@ -1,9 +1,11 @@
 """Numbers into numbered bins."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.preprocessing import KBinsDiscretizer
 from sklearn.utils.validation import validate_data
 
 MOST_BINS = 1_000_000
@@ -14,7 +16,8 @@ class Bins(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: igno
 
     `bin_edges_` has an array for each column, from the first bin's lower edge to the last bin's
     upper one. The first and last bins hold training values, and take in anything beyond them,
-    so no later value gets a number that a model has no room for.
+    so no later value gets a number that a model has no room for. As in scikit-learn,
+    `n_bins_` says how many of the `n_bins` each column really has.
     """
 
     def __init__(
@@ -35,6 +38,7 @@ class Bins(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: igno
             self.bin_edges_ = [*map(_given_edges, columns, self._for_each_column("edges", several))]
         else:
             self.bin_edges_ = [_equal_bins(each, self.n_bins, self.strategy) for each in columns]
+            self.n_bins_ = [len(edges) - 1 for edges in self.bin_edges_]
         return self
 
     def transform(self, values: Any) -> Any:
@@ -80,10 +84,14 @@ def _given_edges(column: Any, cuts: tuple[float, ...]) -> Any:
 def _equal_bins(column: Any, n_bins: int, strategy: str) -> Any:
     """The edges of scikit-learn's KBinsDiscretizer."""
     low, high = column.min(), column.max()
-    if strategy == "uniform":
-        edges = np.linspace(low, high, n_bins + 1)
-    else:
-        shares = np.linspace(0, 100, n_bins + 1)
-        edges = np.percentile(column, shares, method="averaged_inverted_cdf")
-    # Where many values are equal, edges coincide and their bins merge.
-    return np.unique(edges) if low < high else np.array([low, high])
+    binner = KBinsDiscretizer(
+        n_bins,
+        encode="ordinal",
+        strategy=strategy,
+        quantile_method="averaged_inverted_cdf",
+        subsample=None,
+    )
+    # Where many values are equal, edges coincide and their bins merge. `n_bins_` shows that.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        edges = binner.fit(column[:, None]).bin_edges_[0]
+    return np.array([low, *edges[1:-1], high])

@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
+from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.naive_bayes import CategoricalNB
+from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer
 
-from support.jobs import answer
+from support.jobs import answer, job
+from support.lab import write_csv
+from support.programs import exported_output
 from tutor.errors import TutorError
 
 AGES = [19, 21, 22, 24, 29, 30, 39, 47, 58, 79]
@@ -84,3 +89,23 @@ def test_the_complete_columns_can_still_be_used(engine, gappy):
     assert answer(engine, gappy, pipeline, "a.rows") == [[age] for age in AGES]
     figure = answer(engine, gappy, pipeline, 'a.histogram("hours")')
     assert (sum(figure.counts), figure.note) == (8, "Left out: 2 without a number.")
+
+
+@pytest.mark.filterwarnings("ignore:Bins whose width")
+@pytest.mark.parametrize(
+    "values", [[0, 1] * 20, [0] * 30 + [1] * 10, [1, 2, 3, 3] * 10, [5, 5 + 1e-10, 7, 9] * 10]
+)
+def test_few_values_get_scikit_learns_bins_and_merging_is_said(engine, tmp_path, values):
+    labels = ["yes" if value == max(values) else "no" for value in values]
+    path = write_csv(tmp_path / "few.csv", zip(values, labels, strict=True), ("member", "label"))
+    binner, column = KBinsDiscretizer(encode="ordinal"), np.array(values)[:, None]
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    plain = cross_val_score(make_pipeline(binner, CategoricalNB()), column, labels, cv=folds)
+    asked = job(path, "bins | categorical_nb", "a.scores")
+    assert engine.run(asked).value("a.scores") == pytest.approx(list(plain))
+    said = f"'member' has {binner.fit(column).n_bins_[0]} bin"
+    for each in (asked, job(path, "bins", "a.features")):
+        assert said in " ".join(engine.run(each).notes)
+    assert "merged" not in " ".join(engine.run(job(path, "bins(width=1)", "a.features")).notes)
+    if len(set(values)) == 3:
+        exported_output(engine, asked.experiment, tmp_path / "out")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from support.jobs import corpus
-from support.programs import figure_lines, run_program
+from support.programs import assert_prints_figures, run_program
 from tutor.engine import studies
 from tutor.engine.client import Engine
 from tutor.engine.export.program import save, script
@@ -30,18 +30,6 @@ COLUMN = 'the "text" {x} it\'s'
 def experiment(data, *arms, split="kfold(3)", **settings):
     arms = tuple(Arm(arm) if isinstance(arm, str) else arm for arm in arms)
     return Experiment(data, arms, split=split, **settings)
-
-
-def assert_prints_figures(engine, study, path):
-    study = studies.as_study(study)
-    [outcome] = study.outcomes(engine.run(study.job(pictures=False)))
-    expected = figure_lines(outcome, study.experiment.metric)
-    printed = run_program(path).stdout.splitlines()
-
-    def unsigned(lines):
-        return sorted(line.replace("-0.000", "+0.000") for line in lines)
-
-    assert unsigned(printed) == unsigned(expected)
 
 
 def check(engine, study, folder):

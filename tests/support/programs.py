@@ -3,6 +3,9 @@
 import subprocess
 import sys
 
+from tutor.engine import studies
+from tutor.engine.export.program import save
+
 _ABSENT = ["tutor", "tutor_plugins", "msgspec", "pluggy", "zstandard"]
 _RUNNER = (
     f"import runpy, sys; sys.modules.update(dict.fromkeys({_ABSENT})); "
@@ -33,3 +36,22 @@ def figure_lines(outcome, metric):
         found = "too close to call" if winner == "too_close" else f"{winner.upper()} scores higher"
         interval = f"95% interval {low:+.3f} to {high:+.3f}"
         yield f"{verdict.arm.upper()} - A: {verdict.gap:+.3f}, {interval}: {found}"
+
+
+def assert_prints_figures(engine, study, path):
+    study = studies.as_study(study)
+    [outcome] = study.outcomes(engine.run(study.job(pictures=False)))
+    expected = figure_lines(outcome, study.experiment.metric)
+    output = run_program(path).stdout
+    printed = [line for line in output.splitlines() if not line.startswith("Left out ")]
+
+    def unsigned(lines):
+        return sorted(line.replace("-0.000", "+0.000") for line in lines)
+
+    assert unsigned(printed) == unsigned(expected)
+    return output
+
+
+def exported_output(engine, study, folder):
+    """What the saved program prints, once its figures are known to be the engine's."""
+    return assert_prints_figures(engine, study, save(engine, study, folder)[0])

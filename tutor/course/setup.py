@@ -42,6 +42,8 @@ def describe(
         parts.append(_METRICS[experiment.metric])
         if experiment.fit_on == "all":
             parts.append("steps fitted on all the data")
+        if experiment.duplicates == "keep":
+            parts.append("duplicates kept")
         lines.append(("Model", ", ".join(parts)))
     elif fitted:
         lines.append(("Model", experiment.model))

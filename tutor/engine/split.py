@@ -17,6 +17,11 @@ class Split(Struct, frozen=True):
     train: float | None = None
     """For `shuffle`: a fraction of the documents or, as an int, their number. None for `kfold`."""
 
+    @property
+    def least_per_class(self) -> int:
+        """How many documents a class needs, so that every part can have one."""
+        return self.count if self.train is None else 2
+
     def __str__(self) -> str:
         if self.train is None:
             return f"kfold({self.count})"

@@ -1,7 +1,6 @@
 """An experiment as a list of settings, each of which is read and changed as text."""
 
 from pathlib import Path
-from typing import get_args
 
 from msgspec.structs import replace
 
@@ -13,7 +12,7 @@ from tutor.engine.experiment import vary
 from tutor.engine.inputs import job_inputs
 from tutor.engine.manifest import Manifest
 from tutor.engine.pipeline import check_model
-from tutor.engine.records import Arm, Data, Experiment, FitOn, Job, Metric, arm_name
+from tutor.engine.records import Arm, Data, Experiment, Job, arm_name
 from tutor.engine.split import parse_split
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
@@ -30,6 +29,7 @@ HELP = {
     "metric": "How the model's labels are scored.",
     "fit_on": "Which documents the vocabulary and the like are fitted on.",
     "seed": "Fixes the sample, the split and the model's own chance.",
+    "duplicates": "Copies of a text let a model meet its test documents in training.",
     "sentence": "Any text, to watch what each step makes of it.",
 }
 BRIEFS = {
@@ -42,6 +42,7 @@ BRIEFS = {
     "metric": "how the labels are scored",
     "fit_on": "where the vocabulary comes from",
     "seed": "fixes all that is random",
+    "duplicates": "what is done with copies of a text",
     "sentence": "traced through the steps below",
 }
 _CHOICES = {
@@ -62,6 +63,10 @@ _CHOICES = {
         "train": "the training part only, as is right",
         "all": "the test part too, which leaks it",
     },
+    "duplicates": {
+        "drop": "keep one copy of each text, once repeats are 1% of the data",
+        "keep": "use every copy, which can make a score too high",
+    },
 }
 _NOTHING = ("", "none", "all")
 
@@ -72,7 +77,7 @@ def arm_names(experiment: Experiment) -> list[str]:
 
 def setting_names(experiment: Experiment) -> list[str]:
     arms = map(arm_name, range(max(2, len(experiment.arms))))
-    return ["data", "sample", *arms, "model", "split", "metric", "fit_on", "seed"]
+    return ["data", "sample", *arms, "model", "split", "metric", "fit_on", "seed", "duplicates"]
 
 
 def arm_index(name: str) -> int | None:
@@ -144,7 +149,7 @@ def changed(experiment: Experiment, name: str, text: str, manifest: Manifest) ->
         value = str(check_model(text, manifest))
     elif name == "split":
         return replace(experiment, split=str(parse_split(text)), test_data=None)
-    elif text not in (allowed := get_args(Metric if name == "metric" else FitOn)):
+    elif text not in (allowed := _CHOICES[name]):
         raise UnknownNameError(f"value of {name}", text, allowed)
     experiment = vary(experiment, {name: value})
     # Only what was set here is checked, so that a file that has gone stands in nobody's way.

@@ -51,7 +51,11 @@ def _conditions(entry: Entry) -> dict[str, object]:
     split = (entry.contents[1:], test.part) if test else (experiment.split, experiment.seed)
     return {
         "data": (entry.contents[:1], rows, varied("data", "sample")),
-        "splits": (split, varied("train", "split", "seed", "test_data")),
+        "splits": (
+            split,
+            experiment.duplicates,
+            varied("train", "split", "seed", "test_data", "duplicates"),
+        ),
         "metric": (experiment.metric, varied("metric")),
     }
 

@@ -60,7 +60,7 @@ def _fields(question: Question, inherited: Collection[str]) -> Iterator[tuple[st
         yield "test_data", _short(experiment.test_data, "name") if experiment.test_data else False
     yield from zip(LETTERS, (_short(arm, "pipeline") for arm in experiment.arms), strict=False)
     yield from ((name, False) for name in LETTERS[len(experiment.arms) :] if name in inherited)
-    for name in ("model", "split", "metric", "fit_on", "seed"):
+    for name in ("model", "split", "metric", "fit_on", "seed", "duplicates"):
         yield name, getattr(experiment, name)
     for name in ("question", "show", "details", "unstable"):
         if value := getattr(question, name):

@@ -16,7 +16,7 @@ _SCORES = {
     "< 0.9": "0.8 to 0.9",
     ">= 0.9": "0.9 or more",
 }
-_UNPAIRING = {"data", "test_data", "sample", "train", "split", "seed", "metric"}
+_UNPAIRING = {"data", "test_data", "sample", "train", "split", "seed", "metric", "duplicates"}
 
 
 def _question(

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tutor.engine.data.table import counted, quoted, some
 from tutor.engine.experiment import vary
 from tutor.engine.syntax import literal
 from tutor.engine.worker.comparison import NESTED, PERMUTATION
+from tutor.engine.worker.copies import find_copies
+from tutor.engine.worker.eligible import class_sizes
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.scoring import score
 from tutor.engine.worker.word_notes import word_notes
@@ -30,7 +33,8 @@ _WIDENED = {
 
 def caveats(run: Run) -> tuple[str, ...]:
     """Notes on what was computed, and on nothing else."""
-    notes = [*_general(run), *_on_words(run)]
+    # What the splits left out or lack comes first, so that it stands beside the score.
+    notes = [*_on_rows(_scored(run)), *_general(run), *_on_words(run)]
     if _scored(run):
         notes += [*_on_scores(run), *_widened(run)]
     else:
@@ -62,9 +66,18 @@ def _on_scores(run: Run) -> list[str]:
     return [note for notes in _by_subject(run) for note in notes]
 
 
+def _on_rows(arms: list[ArmRun]) -> list[str]:
+    return [*dict.fromkeys(note for arm in arms for note in arm.eligible.notes)]
+
+
 def _by_subject(run: Run) -> list[list[str]]:
     arms = _scored(run)
-    return [[*_columns(arms)], [*_imbalance(arms[0])], [*_duplicates(arms[0])]]
+    return [
+        _on_rows(arms),
+        [*_columns(arms)],
+        [*_imbalance(arms[0])],
+        [*_duplicates(arms[0])],
+    ]
 
 
 def _on_sweep(run: Run) -> Iterator[str]:
@@ -101,6 +114,7 @@ def _general(run: Run, varied_data: bool = False) -> Iterator[str]:
             for documents in filter(None, map(vars(owner).get, ("data", "documents"))):
                 yield from documents.facts.notes
     for arm in run.arms:
+        yield from _merged_bins(arm)
         if arm.scored:
             if arm.experiment.fit_on == "all":
                 same = all(other.experiment.fit_on == "all" for other in run.arms)
@@ -136,6 +150,29 @@ def _columns(arms: list[ArmRun]) -> Iterator[str]:
         yield f"Fitted on the training part, the models saw about {listed} columns."
 
 
+def _merged_bins(arm: ArmRun) -> Iterator[str]:
+    """For any transformer that says, as KBinsDiscretizer does, how many bins it really made."""
+    recipe = arm.recipe if arm.scored else arm.vectorized
+    if recipe is None or arm.reads_text:
+        return
+    features = arm.whole_features(recipe)
+    if (binner := features.find("n_bins_")) is None:
+        return
+    asked = np.broadcast_to(binner.n_bins, len(binner.n_bins_))
+    merged = [
+        f"{quoted(name)} has {counted(int(made), 'bin')}, not {wanted:,}"
+        for name, made, wanted in zip(features.terms or (), binner.n_bins_, asked, strict=False)
+        if made < wanted
+    ]
+    if merged:
+        yield f"Bins were merged where many values are equal: {some(merged)}."
+        if min(binner.n_bins_) == 1:
+            yield (
+                "A column with one bin tells a model nothing. "
+                'If its values differ, strategy="uniform" keeps them apart.'
+            )
+
+
 def _width(arm: ArmRun) -> int:
     return int(arm.features.matrix.shape[1])
 
@@ -143,7 +180,7 @@ def _width(arm: ArmRun) -> int:
 def majority_score(arm: ArmRun) -> tuple[str, float]:
     """The commonest class, and the mean score of always answering it."""
     labels = arm.documents.labels()
-    commonest = int(np.bincount(labels[arm.data.rows]).argmax())
+    commonest = int(np.bincount(labels[arm.eligible.rows]).argmax())
     scores = [
         score(arm.experiment.metric, labels[test], np.full(len(test), commonest))
         for _, test in arm.splits
@@ -152,17 +189,21 @@ def majority_score(arm: ArmRun) -> tuple[str, float]:
 
 
 def _imbalance(arm: ArmRun) -> Iterator[str]:
-    sizes = np.bincount(arm.documents.labels())
+    sizes = class_sizes(arm.documents, arm.eligible.rows)
+    if len(arm.eligible.test):
+        # A class that only the test data has gets a note of its own.
+        sizes = np.where(sizes > 0, sizes + class_sizes(arm.documents, arm.eligible.test), 0)
+    sizes = sizes[sizes > 0]
     if sizes.max() >= IMBALANCE * sizes.min():
         name, value = majority_score(arm)
         yield f"The classes are imbalanced: always answering '{name}' scores {value:.3f}."
 
 
 def _duplicates(arm: ArmRun) -> Iterator[str]:
-    if arm.recipe.vectorizer.shape == "columns":
+    if not arm.reads_text:
         return
-    prints = arm.documents.facts.fingerprints
-    shared = sum(int(np.isin(prints[test], prints[train]).sum()) for train, test in arm.splits)
+    copies = find_copies(arm.documents)
+    shared = sum(len(copies.also_in(test, train)) for train, test in arm.splits)
     if shared:
         tested = sum(len(test) for _, test in arm.splits)
         yield f"Tested documents with a duplicate in their training part: {shared:,} of {tested:,}."

@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutor.api import Corpus, Dataset
+from tutor.engine.data.cells import label_key
 from tutor.engine.data.locate import locate, source_digest
+from tutor.engine.data.table import quoted, some
 from tutor.engine.digest import digest
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Data
@@ -32,8 +34,6 @@ class Facts:
     """In scikit-learn's order; empty for unlabelled documents."""
     labels: Ints
     """Indices into `classes`."""
-    fingerprints: Ints
-    """Equal for equal texts."""
     column_names: list[str]
     columns: NDArray[np.float64]
     notes: list[str]
@@ -49,7 +49,7 @@ class Documents:
     """The documents that these were joined from, each of which is tokenised by itself."""
 
     def __len__(self) -> int:
-        return len(self.facts.fingerprints)
+        return len(self.facts.labels)
 
     @cached_property
     def texts(self) -> Sequence[str]:
@@ -121,8 +121,6 @@ def _facts(corpus: Corpus) -> Facts:
     return Facts(
         list(classes),
         np.array([classes[label] for label in labels] or [0] * len(corpus.texts), dtype=np.int32),
-        # The worker's hash seed is fixed, so these hold across processes.
-        np.array([*map(hash, corpus.texts)], dtype=np.int64),
         list(corpus.columns),
         columns.reshape(len(corpus.columns), len(corpus.texts)).T,
         list(corpus.notes),
@@ -156,14 +154,7 @@ def _selection(whole: Documents, data: Data, seed: int) -> Documents:
     return Documents(
         digest(whole.key, rows_digest(rows)),
         whole.name,
-        Facts(
-            classes,
-            labels,
-            facts.fingerprints[rows],
-            facts.column_names,
-            facts.columns[rows],
-            notes,
-        ),
+        Facts(classes, labels, facts.column_names, facts.columns[rows], notes),
         lambda: [whole.texts[row] for row in rows.tolist()],
     )
 
@@ -172,22 +163,35 @@ def rows_digest(rows: Ints) -> str:
     return hashlib.sha256(np.ascontiguousarray(rows).data).hexdigest()[:32]
 
 
+def respellings(first: Documents, second: Documents) -> dict[str, str]:
+    """The labels of `second` that `first` spells in another way, each with that spelling."""
+    known = set(first.facts.classes)
+    usual = {label_key(name): name for name in first.facts.classes}
+    new = [name for name in second.facts.classes if name not in known]
+    return {name: usual[label_key(name)] for name in new if label_key(name) in usual}
+
+
 def join(first: Documents, second: Documents) -> Documents:
     """The rows of one, then those of the other. Only columns that both have are kept."""
     both = (first.facts, second.facts)
-    classes = sorted({*first.facts.classes, *second.facts.classes})
+    spellings = respellings(first, second)
+    spelt = [[spellings.get(name, name) for name in each.classes] for each in both]
+    classes = sorted({*spelt[0], *spelt[1]})
     names = [name for name in first.facts.column_names if name in second.facts.column_names]
     labels = [
-        np.array([classes.index(name) for name in each.classes] or [0])[each.labels]
-        for each in both
+        np.array([classes.index(name) for name in own] or [0])[each.labels]
+        for each, own in zip(both, spelt, strict=True)
     ]
+    notes = [*first.facts.notes, *second.facts.notes]
+    if spellings:
+        pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in spellings.items()]
+        notes.append(f"Matched the test labels to the training labels: {some(pairs)}.")
     facts = Facts(
         classes,
         np.concatenate(labels),
-        np.concatenate([each.fingerprints for each in both]),
         names,
         np.vstack([each.columns[:, [*map(each.column_names.index, names)]] for each in both]),
-        [*first.facts.notes, *second.facts.notes],
+        notes,
     )
     key = digest(first.key, second.key)
     return Documents(key, first.name, facts, lambda: [*first.texts, *second.texts], (first, second))

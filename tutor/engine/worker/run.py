@@ -18,8 +18,9 @@ from tutor.engine.worker.documents import (
     load_documents,
     rows_digest,
 )
+from tutor.engine.worker.eligible import Eligible, check_classes, eligible_rows
 from tutor.engine.worker.recipe import Point, Recipe, arm_points
-from tutor.engine.worker.splitting import Rows, check_classes, draw_splits
+from tutor.engine.worker.splitting import Rows, draw_splits
 from tutor.engine.worker.store import store
 from tutor.engine.worker.stream import Stream
 from tutor.errors import TutorError
@@ -101,16 +102,31 @@ class ArmRun:
         """What "the whole data" means: a fixed test set is part of it only under fit_on="all"."""
         return self.documents if self.experiment.fit_on == "all" else self.data
 
+    @property
+    def reads_text(self) -> bool:
+        return any(point.recipe.vectorizer.shape != "columns" for point in self.points)
+
+    @cached_property
+    def eligible(self) -> Eligible:
+        """The rows of `documents` that take part in scoring."""
+        experiment = self.experiment
+        # A lesson's own few texts repeat on purpose, and equal rows of numbers are not copies.
+        may_be_copies = bool(experiment.data.name) and any(arm.reads_text for arm in self.run.arms)
+        drop_copies = may_be_copies and experiment.duplicates == "drop"
+        return eligible_rows(self.documents, parse_split(experiment.split), drop_copies)
+
     @cached_property
     def splits_key(self) -> str:
         documents, experiment = self.documents, self.experiment
         split = None if documents.parts else parse_split(experiment.split)
-        return digest(documents.key, rows_digest(documents.labels()), split, experiment.seed)
+        rows = documents.labels(), self.eligible.rows, self.eligible.test
+        return digest(documents.key, [*map(rows_digest, rows)], split, experiment.seed)
 
     @cached_property
     def splits(self) -> list[Rows]:
         split, seed = parse_split(self.experiment.split), self.experiment.seed
-        return store.remember(self.splits_key, lambda: draw_splits(self.documents, split, seed))
+        draw = partial(draw_splits, self.eligible, self.documents.labels(), split, seed)
+        return store.remember(self.splits_key, draw)
 
     @cached_property
     def key(self) -> str:
@@ -165,8 +181,9 @@ class ArmRun:
             self.check()
             return fit_features(recipe, self.whole, self.experiment.seed, self.whole.rows)
 
+        features = store.remember(f"features-{self._whole_key(recipe)}", make)
         self.vectorized = recipe
-        return store.remember(f"features-{self._whole_key(recipe)}", make)
+        return features
 
     def _whole_key(self, recipe: Recipe) -> str:
         labels = self.whole.facts.classes, rows_digest(self.whole.facts.labels)
@@ -207,11 +224,16 @@ def score_arms(arms: Sequence[ArmRun]) -> list["Evaluation"]:
 
 def are_paired(a: ArmRun, b: ArmRun) -> bool:
     """Whether both were tested on the same documents in the same way."""
-    tests = [
-        arm.documents.parts[1].key if arm.documents.parts else arm.splits_key for arm in (a, b)
-    ]
     same_classes = a.documents.facts.classes == b.documents.facts.classes
-    return tests[0] == tests[1] and same_classes and a.experiment.metric == b.experiment.metric
+    same_metric = a.experiment.metric == b.experiment.metric
+    return _test_key(a) == _test_key(b) and same_classes and same_metric
+
+
+def _test_key(arm: ArmRun) -> str:
+    if not arm.documents.parts:
+        return arm.splits_key
+    train, test = arm.documents.parts
+    return digest(test.key, rows_digest(arm.eligible.test - len(train)))
 
 
 def compare(a: ArmRun, b: ArmRun) -> Comparison:

@@ -55,7 +55,7 @@ def edit_setting(frame: LabFrame, name: str) -> None:
         so_far=lambda text: made(completion.closed(text)),
         traces=traces if name == "model" else None,
         replacing=True,
-        choosing=name in ("metric", "fit_on", "model"),
+        choosing=name in ("metric", "fit_on", "model", "duplicates"),
     )
     ask(frame, lab, prompt, take)
 

@@ -33,6 +33,7 @@ COMMANDS = {
     "text-column NAME": "the file's column of texts; label-column does the same for the labels",
     "keep NAME": "keep a copy of the file under a name",
     "a PIPELINE": "set A; so too b, sample, model, split, test-data, metric, fit-on, seed",
+    "duplicates keep": "use every copy of a text; duplicates drop uses one of each",
     "show": "list the settings",
     "steps": "list what a pipeline can be made of",
     "trace TEXT": "follow a text through the steps",

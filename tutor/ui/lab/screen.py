@@ -25,7 +25,7 @@ from tutor.ui.text import Line, Span, clip, line_cells, pad, pad_line, paragraph
 from tutor.ui.views.base import Key, Layout, View
 from tutor.ui.views.menu import Menu
 
-LABELS = 10
+LABELS = 12
 WIDE = 112
 """From this width on, each setting has its help beside it."""
 

@@ -27,6 +27,7 @@ class Page:
         self._taken = {*dir(builtins), *keyword.kwlist, *_LOCALS}
         self._imports: dict[tuple[str, str], str] = {}
         self._defined: dict[str, str] = {}
+        self._said: set[str] = set()
         self.submodules: set[str] = set()
         self.attachments: list[Attachment] = []
         self.body: list[str] = []
@@ -76,6 +77,12 @@ class Page:
             "",
             *textwrap.wrap(printable(text), WIDTH, initial_indent="# ", subsequent_indent="# "),
         ]
+
+    def comment_once(self, text: str) -> None:
+        """For what may be true of several arms."""
+        if text not in self._said:
+            self._said.add(text)
+            self.comment(text)
 
     def attach(self, wanted: str, path: Path | None = None, data: Data | None = None) -> str:
         """The name under which a file, or a dataset as JSON Lines, lies beside the program."""

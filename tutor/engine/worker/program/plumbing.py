@@ -4,8 +4,10 @@ import csv
 import itertools
 import json
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import mode
 from typing import Any, Self
 
 import numpy as np
@@ -58,6 +60,54 @@ def shuffle_labels(rows: Rows, seed: int) -> Rows:
     """Deals the labels out at random, so that there is nothing to learn."""
     order = np.random.RandomState(seed).permutation(len(rows))
     return [row | {"label": rows[i]["label"]} for row, i in zip(rows, order, strict=True)]
+
+
+def folded(text: str) -> str:
+    """Copies are texts that are equal when case and white space do not count."""
+    return " ".join(text.casefold().split())
+
+
+def one_of_each(rows: Rows, places: Sequence[int]) -> list[int]:
+    """The places in `rows` of one copy of each text: the first that has its commonest label."""
+    copies = defaultdict(list)
+    for place in places:
+        copies[folded(rows[place]["text"])].append(place)
+    kept = []
+    for group in copies.values():
+        labels = [rows[place]["label"] for place in group]
+        kept.append(group[labels.index(mode(labels))])
+    if len(kept) < len(places):
+        print(f"Left out duplicates: {len(places) - len(kept):,} of {len(places):,} documents")
+    return sorted(kept)
+
+
+def not_in_test(rows: Rows, train: Sequence[int], test: Sequence[int]) -> list[int]:
+    """Keeps the training documents whose text is not in the test data."""
+    tested = {folded(rows[place]["text"]) for place in test}
+    kept = [place for place in train if folded(rows[place]["text"]) not in tested]
+    if len(kept) < len(train):
+        print(f"Left out training copies of test documents: {len(train) - len(kept):,}")
+    return kept
+
+
+def in_large_classes(rows: Rows, places: Sequence[int], least: int) -> list[int]:
+    """Keeps the classes that have enough documents to be split."""
+    sizes = Counter(rows[place]["label"] for place in places)
+    if small := {label: size for label, size in sizes.items() if size < least}:
+        print(f"Left out classes that are too small to split: {small!a}")
+    return [place for place in places if rows[place]["label"] not in small]
+
+
+def split_among(splitter: Any, places: Sequence[int], labels: Sequence[str]) -> list[Any]:
+    """The splitter's training and test parts, drawn from those places only."""
+    kept = np.array(places)
+    parts = splitter.split(kept, np.array(labels)[kept])
+    return [(kept[train], kept[test]) for train, test in parts]
+
+
+def respell_labels(rows: Rows, spellings: dict[str, str]) -> Rows:
+    """Spells the test data's labels as the training data does."""
+    return [row | {"label": spellings.get(row["label"], row["label"])} for row in rows]
 
 
 class EachDocument(TransformerMixin, BaseEstimator):  # type: ignore[misc]

@@ -5,9 +5,9 @@ import shlex
 from pathlib import Path
 
 from tutor.engine.export import Program
-from tutor.engine.split import parse_split
 from tutor.engine.syntax import format_pipeline, literal, parse_pipeline
 from tutor.engine.worker import choosing, host
+from tutor.engine.worker.documents import respellings
 from tutor.engine.worker.program.expressions import (
     Expression,
     call,
@@ -21,6 +21,7 @@ from tutor.engine.worker.program.page import Page
 from tutor.engine.worker.program.pipelines import Stages, numeric_columns
 from tutor.engine.worker.program.quoting import Quoter
 from tutor.engine.worker.program.reading import Reader, data_arguments, plugin_arguments
+from tutor.engine.worker.program.splits import write_splits
 from tutor.engine.worker.program.verdicts import Scored, write_verdict
 from tutor.engine.worker.run import ArmRun, Run, are_paired
 from tutor.engine.worker.steps import Bound
@@ -80,6 +81,10 @@ class Writer:
         if experiment.test_data is None:
             return rows, rows
         test = self.reader.rows("test_rows", experiment.test_data, experiment.seed)
+        if spellings := respellings(*arm.documents.parts):
+            pairs = dict_of((literal(old), literal(new)) for old, new in spellings.items())
+            respell = self.quoter.helper("respell_labels")
+            test = self.page.define("matched_test_rows", call(respell, test, pairs))
         return rows, self.page.define("all_rows", f"{rows} + {test}")
 
     def _columns(self, arm: ArmRun, rows: str) -> tuple[str, str]:
@@ -95,19 +100,6 @@ class Writer:
         if not arm.data.facts.classes:
             return inputs, "None"
         return inputs, self.page.define(f"{prefix}labels", f'[row["label"] for row in {rows}]')
-
-    def _splits(self, arm: ArmRun, rows: str, labels: str, size: int) -> str:
-        experiment = arm.experiment
-        if experiment.test_data is not None:
-            arange = f"{self.page.imported('numpy', alias='np')}.arange"
-            parts = f"({arange}(len({rows})), {arange}(len({rows}), len({labels})))"
-            return self.page.define("splits", list_of([parts]))
-        split = parse_split(experiment.split)
-        name = "StratifiedKFold" if split.train is None else "StratifiedShuffleSplit"
-        how = {"shuffle": "True"} if split.train is None else {"train_size": str(split.train)}
-        splitter = self.page.imported("sklearn.model_selection", name)
-        made = call(splitter, str(size), **how, random_state=str(experiment.seed))
-        return self.page.define("splits", call("list", f"{made}.split({rows}, {labels})"))
 
     def _announce(self, arm: ArmRun, scored: bool) -> None:
         steps = parse_pipeline(arm.pipeline)
@@ -138,7 +130,7 @@ class Writer:
         inputs, labels = self._columns(arm, everything)
         on_all = experiment.fit_on == "all"
         whole = (inputs, labels) if on_all else self._columns(arm, rows)
-        splits = self._splits(arm, rows, labels, len(arm.splits))
+        splits = write_splits(self.quoter, arm, rows, everything, labels)
         how = {"cv": splits, "scoring": literal(experiment.metric)}
         stages = Stages(self.quoter, arm)
         found = [[*stages.features(each.recipe), *stages.model(each)] for each in arm.points]
