@@ -18,7 +18,7 @@ def scoring(folder, train, test):
     [
         (("Positive", "negative"), ("positive", "negative")),
         (("très bon", "nul"), ("TRE\N{COMBINING GRAVE ACCENT}S  BON", "Nul.")),
-        (("1", "0"), ("1.0", "0.0")),
+        (("1", "none"), ("1.0", "None")),
         (("a", "B"), ("A", "b")),
     ],
 )

@@ -191,10 +191,11 @@ def majority_score(arm: ArmRun) -> tuple[str, float]:
 def _imbalance(arm: ArmRun) -> Iterator[str]:
     sizes = class_sizes(arm.documents, arm.eligible.rows)
     if len(arm.eligible.test):
-        # A class that only the test data has gets a note of its own.
-        sizes = np.where(sizes > 0, sizes + class_sizes(arm.documents, arm.eligible.test), 0)
+        # A class on one side only has a note of its own.
+        tested = class_sizes(arm.documents, arm.eligible.test)
+        sizes = np.where((sizes > 0) & (tested > 0), sizes + tested, 0)
     sizes = sizes[sizes > 0]
-    if sizes.max() >= IMBALANCE * sizes.min():
+    if len(sizes) and sizes.max() >= IMBALANCE * sizes.min():
         name, value = majority_score(arm)
         yield f"The classes are imbalanced: always answering '{name}' scores {value:.3f}."
 
