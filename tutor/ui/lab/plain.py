@@ -18,7 +18,7 @@ from tutor.engine.export import program
 from tutor.engine.figures import Lines
 from tutor.engine.records import Experiment
 from tutor.engine.studies import Study, parse_values
-from tutor.errors import TutorError, UnknownNameError
+from tutor.errors import TutorError, UnknownNameError, system_errors_explained
 from tutor.files import ExistsError
 from tutor.safe import printable
 from tutor.ui.lab.listing import account_of, count_text, table_lines, title_of, warning_of
@@ -105,7 +105,8 @@ class PlainLab:
         while (line := self._talk.ask(prompt, COMMANDS)).lower() != "back":
             word, _, rest = line.partition(" ")
             try:
-                self._obey(word.lower().replace("-", "_"), rest.strip())
+                with system_errors_explained():
+                    self._obey(word.lower().replace("-", "_"), rest.strip())
             except TutorError as error:
                 self._talk.refuse(str(error))
             except CancelledError:
