@@ -15,6 +15,7 @@ from tutor.course.overview import overview
 from tutor.engine.client import Engine
 from tutor.engine.data.table import counted
 from tutor.errors import TutorError
+from tutor.files import user_path
 from tutor.safe import printable
 from tutor.ui.progress import progress_lines
 from tutor.ui.text import unstyled
@@ -35,16 +36,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument(
         "--reset", metavar="LESSON", help="mark a lesson as new; first attempts stay on record"
     )
-    action.add_argument("--export", type=Path, metavar="FILE", help="write all progress to a file")
     action.add_argument(
-        "--import", type=Path, dest="source", metavar="FILE", help="take in an exported file"
+        "--export", type=user_path, metavar="FILE", help="write all progress to a file"
+    )
+    action.add_argument(
+        "--import", type=user_path, dest="source", metavar="FILE", help="take in an exported file"
     )
     action.add_argument("--profiles", action="store_true", help="list this account's profiles")
     parser.add_argument("--name", default="", help="with --export: your name, for a class report")
     parser.add_argument(
         "--yes", action="store_true", help="with --import: the file is mine, so do not ask"
     )
-    parser.add_argument("--output", type=Path, metavar="FILE", help="with --recap: write it here")
+    parser.add_argument(
+        "--output", type=user_path, metavar="FILE", help="with --recap: write it here"
+    )
     parser.add_argument("--replace", action="store_true", help="let --output overwrite")
     add_profile_argument(parser)
     add_json_argument(parser)

@@ -1,7 +1,6 @@
 """`text-tutor report`: how a class got on, from its exported files."""
 
 import argparse
-from pathlib import Path
 
 from tutor import files
 from tutor.cli._learner import print_notices
@@ -11,6 +10,7 @@ from tutor.course.class_report import class_report
 from tutor.course.roster import read_roster
 from tutor.course.transfer import refuse_export
 from tutor.errors import TutorError
+from tutor.files import user_path
 from tutor.ui.class_report import report_lines
 from tutor.ui.text import unstyled
 
@@ -19,11 +19,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "paths",
         nargs="+",
-        type=Path,
+        type=user_path,
         metavar="PATH",
         help="files from text-tutor progress --export, or folders of them",
     )
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="also write a table to this file")
+    parser.add_argument(
+        "--csv", type=user_path, metavar="FILE", help="also write a table to this file"
+    )
     parser.add_argument(
         "--rows", choices=TABLES, help="with --csv: what each row is (default: answers)"
     )

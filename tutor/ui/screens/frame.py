@@ -131,9 +131,9 @@ class Frame(Screen[None]):
         """Pasted text is only ever text: it presses no keys."""
         if self.view.typing:
             self.notices.clear()
-            self.act(partial(self._type, " ".join(text.split())))
+            self.act(partial(self._take_paste, " ".join(text.split())))
 
-    def _type(self, text: str) -> None:
+    def _take_paste(self, text: str) -> None:
         if len(text) > LONGEST:
             self.notices.append(f"The paste was cut: a line holds {LONGEST:,} characters.")
         if text:
