@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -129,7 +128,7 @@ def kept_columns(counter: Any, counts: Any) -> Ints:
     documents, width = counts.shape
     frequency = np.bincount(counts.indices, minlength=width)
     low, high = (
-        limit if isinstance(limit, Integral) else limit * documents
+        limit if isinstance(limit, int | np.integer) else limit * documents
         for limit in (counter.min_df, counter.max_df)
     )
     kept = np.flatnonzero((frequency > 0) & (frequency >= low) & (frequency <= high))
