@@ -118,8 +118,10 @@ def _last_step(
     if not needs_ends(steps):
         return _per_document(step, partial(clauses.across_clauses, call) if ends else call, stream)
     stream = _per_document(step, partial(clauses.each_clause, call), stream)
-    if ends:
-        return stream
+    return stream if ends else without_ends(stream)
+
+
+def without_ends(stream: Stream) -> Stream:
     return stream.rename([None if word == clauses.END_OF_CLAUSE else word for word in stream.types])
 
 

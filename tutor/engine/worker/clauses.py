@@ -27,13 +27,13 @@ def unmarked(tokens: list[str]) -> list[str]:
 def each_clause(step: TokensStep, tokens: list[str]) -> list[str]:
     """Runs a step on one clause at a time."""
     result: list[str] = []
-    clause: list[str] = []
-    for token in [*tokens, END_OF_CLAUSE]:
-        if token != END_OF_CLAUSE:
-            clause.append(token)
-        elif clause:
-            result += [*step(clause), END_OF_CLAUSE]
-            clause = []
+    tokens, start = [*tokens, END_OF_CLAUSE], 0
+    while start < len(tokens):
+        end = tokens.index(END_OF_CLAUSE, start)
+        if end > start:
+            result += step(tokens[start:end])
+            result.append(END_OF_CLAUSE)
+        start = end + 1
     return result
 
 

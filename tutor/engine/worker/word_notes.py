@@ -71,19 +71,21 @@ def differing_text(recipe: Recipe, documents: Documents) -> str:
     if is_given_text and not word_counters(vectorizer.estimator(0)):
         return ""
     opening = chain.opening(steps)
+    # Either stream will do, so take the one that the run has made.
+    ends = any(chain.needs_ends(steps[: index + 1]) for index in range(len(steps)))
     for part in documents.parts or (documents,):
-        if found := _once("differs", opening, part, partial(_differing, opening, part)):
+        if found := _once("differs", opening, part, partial(_differing, opening, part, ends)):
             return found[0]
     return ""
 
 
-def _differing(steps: Sequence[Bound], documents: Documents) -> list[str]:
+def _differing(steps: Sequence[Bound], documents: Documents, ends: bool) -> list[str]:
     """The first such piece, if there is one."""
 
     def differs(text: str) -> bool:
         return not text.isascii() and default_tokens(text) != TOKEN_PATTERN.findall(text)
 
-    types = chain.token_stream(steps, documents, documents.rows).types
+    types = chain.token_stream(steps, documents, documents.rows, ends).types
     if not OTHER_SCRIPT.search("".join(word for word in types if not word.isascii())):
         return []
     for text in filter(differs, chain.apply_text(steps, documents.texts)):
@@ -120,10 +122,17 @@ class Observed:
     def _stream(self, steps: Sequence[Bound]) -> Stream:
         return chain.token_stream(steps, self.documents, self.documents.rows)
 
+    def _input_after(self, earlier: Sequence[Bound]) -> Stream:
+        if not chain.needs_ends([*earlier, self.step]):
+            return self._stream(earlier)
+        # The run made this stream already, which saves tokenising the data again.
+        marked = chain.token_stream(earlier, self.documents, self.documents.rows, ends=True)
+        return chain.without_ends(marked)
+
     @cached_property
     def _counts(self) -> Counter[str]:
         """The words that reach the step."""
-        return chain.totals(self._stream(self.earlier), self.documents.rows)
+        return chain.totals(self._input_after(self.earlier), self.documents.rows)
 
     def _needs(self) -> Needs:
         plugin = self.step.plugin
@@ -205,7 +214,7 @@ class Observed:
         return []
 
     def _changes_words_after(self, earlier: Sequence[Bound]) -> bool:
-        return not self._stream(earlier).same_as(self._stream([*earlier, self.step]))
+        return not self._input_after(earlier).same_as(self._stream([*earlier, self.step]))
 
     def _idle_step(self) -> list[str]:
         if self._changes_words_after(self.earlier):
@@ -261,7 +270,7 @@ class Observed:
             return False
         inputs: Iterator[tuple[Any, ...]]
         if step.shape == "tokens":
-            stream = self._stream(self.earlier)
+            stream = self._input_after(self.earlier)
             inputs = ((stream.documents(slice(row, row + 1))[0],) for row in range(len(stream)))
         elif step.shape == "fitted":
             inputs = ((word, self._counts) for word in self._counts)
