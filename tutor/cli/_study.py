@@ -73,8 +73,8 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
     if args.script or args.save:
         _export_program(engine, study, args)
         return 0
-    path = args.output and user_path(args.output)
-    file_format = path and results.check_target(path, args.replace)
+    path = user_path(args.output) if args.output else None
+    file_format = results.check_target(path, args.replace) if path else ""
     pictures = not (args.json or args.format)
     if path or args.format:
         job = results.job(study, pictures)
