@@ -34,6 +34,19 @@ COMMANDS = {
     "doctor": "look for problems with this install and terminal",
     "completion": "print a shell completion script",
 }
+_COMPUTING = (
+    "learn",
+    "review",
+    "lab",
+    "matrix",
+    "compare",
+    "score",
+    "sweep",
+    "ablate",
+    "check",
+    "warm",
+)
+"""The commands that take --recompute."""
 
 
 def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
@@ -57,6 +70,10 @@ def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
                 metavar="FILE",
                 help="also load this plugin file, package folder or folder of lessons",
             )
+            if name in _COMPUTING:
+                command.add_argument(
+                    "--recompute", action="store_true", help="compute again, whatever is cached"
+                )
     return parser
 
 

@@ -16,6 +16,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     experiment = _shared.experiment_from(args, [args.pipeline])
-    with Engine(args.plugin) as engine:
+    with Engine(args.plugin, recompute=args.recompute) as engine:
         study = ablation(experiment, engine.manifest(), not args.features_only)
         return _study.run(engine, study, args)

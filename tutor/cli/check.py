@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
         raise TutorError("--seeds must be 1 or more, and --variants 0 or more.")
     reports = []
     paths = [*args.plugin, *filter(None, map(plugin_path, args.targets))]
-    with Engine(plugins=paths) as engine:
+    with Engine(plugins=paths, recompute=args.recompute) as engine:
         for name, check in _targets(args, engine):
             if not args.json:
                 print(printable(name), flush=True)

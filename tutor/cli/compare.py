@@ -26,5 +26,5 @@ def _show(study: Study, result: Result) -> None:
 
 def run(args: argparse.Namespace) -> int:
     study = comparison(_shared.experiment_from(args, [args.a, args.b]), not args.features_only)
-    with Engine(args.plugin) as engine:
+    with Engine(args.plugin, recompute=args.recompute) as engine:
         return _study.run(engine, study, args, _show)

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     from tutor.course.journal import Journal
 
     check_data_is_given(args)
-    with Engine(plugins=args.plugin) as engine:
+    with Engine(plugins=args.plugin, recompute=args.recompute) as engine:
         course = Course(engine, Journal.open(args.profile))
         if args.plain or not is_full_screen():
             from tutor.ui.lab.plain import visit

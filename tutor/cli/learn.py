@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         if getattr(args, option) and not args.lesson:
             raise TutorError(f"--{option} needs a lesson, as in: text-tutor learn 5 --{option}")
     check_data_is_given(args)
-    with Engine(plugins=args.plugin) as engine:
+    with Engine(plugins=args.plugin, recompute=args.recompute) as engine:
         course = Course(engine, Journal.open(args.profile))
         if args.plain or not is_full_screen():
             from tutor.ui.plain.course import learn

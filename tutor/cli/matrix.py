@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     experiment = Experiment(data, (Arm(args.pipeline),), seed=args.seed)
     fields = ["documents", "features"]
     fields += ["names", *(["rows"] if args.text else [])] if args.json else ["matrix", "density"]
-    with Engine(args.plugin) as engine:
+    with Engine(args.plugin, recompute=args.recompute) as engine:
         result = _shared.run_job(engine, Job(experiment, tuple(f"a.{name}" for name in fields)))
     if args.json:
         _shared.print_json({name: result.value(f"a.{name}") for name in fields})

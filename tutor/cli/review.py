@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
 
     if args.count is not None and not 1 <= args.count <= MOST:
         raise TutorError(f"--count takes a number from 1 to {MOST}.")
-    with Engine(plugins=args.plugin) as engine:
+    with Engine(plugins=args.plugin, recompute=args.recompute) as engine:
         course = Course(engine, Journal.open(args.profile))
         if args.list:
             _list(course)

@@ -37,5 +37,5 @@ def _show(study: Study, result: Result) -> None:
 
 def run(args: argparse.Namespace) -> int:
     study = scoring(_shared.experiment_from(args, [args.pipeline]), args.text)
-    with Engine(args.plugin) as engine:
+    with Engine(args.plugin, recompute=args.recompute) as engine:
         return _study.run(engine, study, args, _show)

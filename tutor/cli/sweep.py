@@ -29,6 +29,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     experiment = _shared.experiment_from(args, [args.a] if args.b is None else [args.a, args.b])
     values = parse_values(",".join(each.strip(", ") for each in args.values)) if args.values else ()
-    with Engine(args.plugin) as engine:
+    with Engine(args.plugin, recompute=args.recompute) as engine:
         study = sweep(experiment, engine.manifest(), args.over, values, not args.features_only)
         return _study.run(engine, study, args)

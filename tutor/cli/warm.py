@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     with ExitStack() as stack:
         if shared:
             stack.enter_context(_without_own_datasets())
-        engine = stack.enter_context(Engine(args.plugin, cache))
+        engine = stack.enter_context(Engine(args.plugin, cache, args.recompute))
         catalogue = Catalogue(engine.manifest())
         print_notices(catalogue.notices)
         items = [item for name in args.lessons for item in catalogue.find(name)] or catalogue.items
@@ -126,7 +126,7 @@ def _without_own_datasets() -> Iterator[None]:
 
 def _warm(engine: Engine, lesson: Plan, args: argparse.Namespace) -> Warmed:
     start, computed, problems = time.monotonic(), 0, [*lesson.problems]
-    missing = lesson.missing_from(engine.cache)
+    missing = lesson.needs if args.recompute else lesson.missing_from(engine.cache)
     for key, need in missing.items():
         try:
             run_job(engine, need.job)
@@ -134,7 +134,7 @@ def _warm(engine: Engine, lesson: Plan, args: argparse.Namespace) -> Warmed:
             if not need.optional:
                 problems.append(f"{need.step}: {error}")
             continue
-        if not stored_result(key, engine.cache):
+        if not stored_result(key, engine.cache, engine.manifest()):
             raise TutorError(
                 f"A result could not be kept in {engine.cache.folder}. Either there is no room, "
                 "or the install or the data changed meanwhile. Run text-tutor warm again."

@@ -35,18 +35,23 @@ class Plan(Struct, frozen=True):
     lesson: str
     needs: dict[str, Need]
     problems: list[str]
+    manifest: Manifest
 
     def missing_from(self, cache: Cache) -> dict[str, Need]:
-        return {key: need for key, need in self.needs.items() if not stored_result(key, cache)}
+        return {
+            key: need
+            for key, need in self.needs.items()
+            if not stored_result(key, cache, self.manifest)
+        }
 
 
 def plan(item: Item, manifest: Manifest, variants: int = 0) -> Plan:
     """The lesson's own jobs, and those of the first `variants` of each question for review."""
-    found = Plan(item.header.id, {}, [])
+    found = Plan(item.header.id, {}, [], manifest)
     try:
         steps = playable_steps(read_lesson(item.path), manifest)
     except TutorError as error:
-        return Plan(item.header.id, {}, [str(error)])
+        return Plan(item.header.id, {}, [str(error)], manifest)
     for step in steps:
         optional = isinstance(step, Question) and step.optional
         try:

@@ -16,10 +16,11 @@ from tutor.engine.cache import Cache
 from tutor.engine.discovery import is_current, load_manifest
 from tutor.engine.inputs import is_tiny, job_inputs, job_key, worker_needs
 from tutor.engine.manifest import Manifest
-from tutor.engine.protocol import Compute, Computed
+from tutor.engine.protocol import Compute, Computed, Outdated
 from tutor.engine.records import Job, Progress, Result
 from tutor.engine.task import OnProgress, Task
 from tutor.engine.turns import Turn, should_give_way
+from tutor.engine.used import all_files, are_unchanged
 from tutor.files import current_folder
 from tutor.settings import settings
 
@@ -30,17 +31,24 @@ DISPLACE_SECONDS = 2
 """How long a job may keep a more urgent one waiting, before it is stopped and queued again."""
 
 
-def stored_result(key: str, cache: Cache) -> Result | None:
+def stored_result(key: str, cache: Cache, manifest: Manifest) -> Result | None:
     for stored in cache.copies(key):
         with suppress(msgspec.DecodeError):
-            return replace(msgspec.json.decode(stored, type=Result), cached=True)
+            result = msgspec.json.decode(stored, type=Result)
+            if are_unchanged(all_files(result.used), manifest.import_path):
+                return replace(result, cached=True)
     return None
 
 
 class Engine:
     """Runs one job at a time in a worker, which starts when needed and goes when idle."""
 
-    def __init__(self, plugins: Sequence[Path] = (), cache: Cache | None = None) -> None:
+    def __init__(
+        self, plugins: Sequence[Path] = (), cache: Cache | None = None, recompute: bool = False
+    ) -> None:
+        """With `recompute`, it trusts nothing that was stored before it started."""
+        self.recompute = recompute
+        self._computed: set[str] = set()
         self.plugins = tuple(plugins)
         self.cache = cache or Cache.personal()
         self._manifest: Manifest | None = None
@@ -63,6 +71,7 @@ class Engine:
 
     def manifest(self, fresh: bool = False) -> Manifest:
         with self._manifest_lock:
+            fresh = fresh or (self.recompute and self._manifest is None)
             if fresh or self._manifest is None or not is_current(self._manifest):
                 self._manifest = load_manifest(self.plugins, self.cache, fresh)
             return self._manifest
@@ -164,7 +173,7 @@ class Engine:
         """None after a wait, since by then the caches and the most urgent task may be others."""
         manifest = self.manifest()
         key = job_key(task.job, manifest)
-        if result := self._cached(task, key):
+        if result := self._cached(task, key, manifest):
             return result
         self._stop_unfit_worker(task.job, manifest)
         if not (self._worker and is_tiny(task.job, manifest)) and self._waited(task, key):
@@ -176,7 +185,7 @@ class Engine:
         if not (ahead := self._turn.ask(urgent=task.urgency > 0)):
             return False
         self._stop_worker()
-        while ahead and not self._cached(task, key):
+        while ahead and not self._cached(task, key, self.manifest()):
             if (waiting := Progress(f"Waiting for a turn: {ahead} ahead")) != task.progress:
                 task.report(waiting)
             with self._changed:
@@ -194,7 +203,8 @@ class Engine:
         """A cached result does not wait for the running job, and an urgent one not for long."""
         # What is wrong with a job is reported when its turn comes.
         with suppress(Exception):
-            if result := self._cached(task, job_key(task.job, self.manifest())):
+            manifest = self.manifest()
+            if result := self._cached(task, job_key(task.job, manifest), manifest):
                 task.settle(result)
         wait([task.future], DISPLACE_SECONDS)
         with self._changed:
@@ -203,8 +213,11 @@ class Engine:
                 self._displaced = True
                 worker.kill()
 
-    def _cached(self, task: Task, key: str) -> Result | None:
-        return None if task.fresh else stored_result(key, self.cache)
+    def _is_fresh(self, task: Task, key: str) -> bool:
+        return task.fresh or (self.recompute and key not in self._computed)
+
+    def _cached(self, task: Task, key: str, manifest: Manifest) -> Result | None:
+        return None if self._is_fresh(task, key) else stored_result(key, self.cache, manifest)
 
     def _compute(self, task: Task, key: str, manifest: Manifest) -> Result:
         from tutor.engine.process import WorkerProcess
@@ -215,15 +228,20 @@ class Engine:
         if task.future.cancelled():
             worker.kill()
         environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
+        fresh = self._is_fresh(task, key)
         request = Compute(
-            task.job, replace(manifest, stamps={}), str(current_folder()), environment, task.fresh
+            task.job, replace(manifest, stamps={}), str(current_folder()), environment, fresh
         )
         reply, notes = worker.ask(request, task.report)
+        if isinstance(reply, Outdated):
+            self._stop_worker()
+            return self._compute(task, key, manifest)
         assert isinstance(reply, Computed)
         result = replace(reply.result, notes=tuple(dict.fromkeys([*reply.result.notes, *notes])))
         # An input that changed in mid-job may have been read in either state.
         if job_key(task.job, self.manifest()) == key:
             self.cache.put(key, msgspec.json.encode(result))
+            self._computed.add(key)
         return result
 
     def _stop_unfit_worker(self, job: Job, manifest: Manifest) -> None:

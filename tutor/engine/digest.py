@@ -31,7 +31,7 @@ def stamp(path: Path | os.DirEntry[str]) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_ino if linked else status.st_ctime_ns, status.st_size
 
 
-def _is_hidden(name: str) -> bool:
+def is_hidden(name: str) -> bool:
     return name.startswith(".") or name == "__pycache__"
 
 
@@ -40,7 +40,7 @@ def walk(path: Path) -> Iterator[Path]:
     yield path
     if path.is_dir():
         for child in sorted(path.iterdir()):
-            if not _is_hidden(child.name):
+            if not is_hidden(child.name):
                 yield from walk(child)
 
 
@@ -56,7 +56,7 @@ def path_digest(path: Path) -> str:
 def _listing(folder: str, prefix: str = "") -> Iterator[_Listed]:
     """The files that `walk` gives, without a `Path` for each: a corpus may be 100,000 of them."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if not _is_hidden(entry.name):
+        if not is_hidden(entry.name):
             if entry.is_dir():
                 yield from _listing(entry.path, f"{prefix}{entry.name}/")
             else:

@@ -116,6 +116,13 @@ def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
     }
 
 
+def job_plugins(job: Job, manifest: Manifest) -> list[Entry]:
+    """The job's steps, and those of its datasets that come with a plugin."""
+    inputs = job_inputs(job, manifest)
+    steps = [manifest.find(step.name, "step", *STEP_KINDS) for step in inputs.steps]
+    return [*steps, *filter(None, (locate(data, manifest).entry for data in inputs.data))]
+
+
 def is_tiny(job: Job, manifest: Manifest) -> bool:
     """Whether all the job's data is a few texts that are written out in it."""
     data = job_inputs(job, manifest).data

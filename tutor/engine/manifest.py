@@ -81,11 +81,13 @@ class Manifest(Struct, frozen=True):
     versions: dict[str, str]
     """Of Python, the tutor and the libraries that results depend on."""
     digest: str
-    """Of those versions and the engine's own code."""
+    """Of those versions and the tutor's own code."""
     stamps: dict[str, tuple[int, ...]]
     """The files and folders that it was made from, as they then were."""
     roots: tuple[str, ...] = ()
     """The folders that packages given with --plugin are imported from."""
+    import_path: tuple[str, ...] = ()
+    """The folders that the worker imports everything else from."""
 
     def of_kind(self, *kinds: Kind) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind in kinds]

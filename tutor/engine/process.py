@@ -12,7 +12,16 @@ from contextlib import suppress
 import msgspec
 
 from tutor.engine import memory
-from tutor.engine.protocol import Computed, Described, Failed, Inside, Note, Reply, Request
+from tutor.engine.protocol import (
+    Computed,
+    Described,
+    Failed,
+    Inside,
+    Note,
+    Outdated,
+    Reply,
+    Request,
+)
 from tutor.engine.records import Progress
 from tutor.errors import TutorError, WorkerDiedError
 from tutor.settings import settings
@@ -65,7 +74,7 @@ class WorkerProcess:
 
     def ask(
         self, request: Request, on_progress: Callable[[Progress], None] = lambda _: None
-    ) -> tuple[Described | Computed, list[str]]:
+    ) -> tuple[Described | Computed | Outdated, list[str]]:
         """The answer, and the notes that came on the way."""
         assert self._process.stdin
         try:
@@ -84,7 +93,7 @@ class WorkerProcess:
                 self._keep_within(cap)
                 weighed = time.monotonic()
             match reply:
-                case Described() | Computed():
+                case Described() | Computed() | Outdated():
                     return reply, notes
                 case Failed(message):
                     raise TutorError(message)

@@ -45,9 +45,13 @@ class Computed(Struct, frozen=True, tag=True):
     result: Result
 
 
+class Outdated(Struct, frozen=True, tag=True):
+    """A file that this worker's plugins have read has changed, so the job needs a new worker."""
+
+
 class Failed(Struct, frozen=True, tag=True):
     message: str
 
 
 Request = Describe | Compute
-Reply = Progress | Inside | Note | Described | Computed | Failed
+Reply = Progress | Inside | Note | Described | Computed | Outdated | Failed

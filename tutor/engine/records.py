@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from tutor.engine.figures import Figure
+from tutor.engine.used import Used
 
 Metric = Literal["accuracy", "f1_macro", "f1_weighted"]
 FitOn = Literal["train", "all"]
@@ -84,6 +85,8 @@ class Result(Struct, frozen=True):
     """What a reader must know to read the result fairly: sampling, a best-of score, and so on."""
     seconds: float = 0
     cached: bool = False
+    used: Used = {}
+    """What the plugins read and imported for it, besides their own files."""
 
     def value(self, probe: str) -> Any:
         return self._measurement(probe).value

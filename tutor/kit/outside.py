@@ -14,6 +14,7 @@ from tutor.engine.export.program import script
 from tutor.engine.inputs import job_key
 from tutor.engine.manifest import Entry
 from tutor.engine.records import Experiment, Job
+from tutor.engine.used import used_digest
 from tutor.errors import TutorError
 from tutor.settings import settings
 
@@ -49,11 +50,12 @@ def exports(experiment: Experiment, engine: Engine) -> str:
     """The exported program must run, and print the engine's figures."""
     source, job = script(engine, experiment), Job(experiment, ("a.features", "a.score"))
 
+    result = engine.run(job)
+
     def compare() -> str:
         with TemporaryDirectory() as folder:
             (path := Path(folder, "exported.py")).write_text(source, encoding="utf-8")
             printed = _python([str(path)], "The exported program")
-        result = engine.run(job)
         found = re.search(r"(?s)([\d,]+) features?\b.*?accuracy (\d\.\d+)", printed)
         if not found:
             raise TutorError(f"The exported program printed no result, but {printed[-200:]!r}.")
@@ -66,12 +68,13 @@ def exports(experiment: Experiment, engine: Engine) -> str:
             )
         return f"{len(source.splitlines())} lines, the same figures"
 
-    return _once(engine, digest("export", source, job_key(job, engine.manifest())), compare)
+    key = digest("export", source, job_key(job, engine.manifest()), used_digest(result.used))
+    return _once(engine, key, compare)
 
 
 def _once(engine: Engine, key: str, check: Callable[[], str]) -> str:
     """The remark of a check, which is not run again once it has passed."""
-    if (stored := engine.cache.get(key)) is not None:
+    if not engine.recompute and (stored := engine.cache.get(key)) is not None:
         return bytes(stored).decode()
     remark = check()
     engine.cache.put(key, remark.encode())

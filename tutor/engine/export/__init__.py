@@ -1,23 +1,12 @@
 """Takes a study out of the tutor: as a program, or as results to cite."""
 
-from pathlib import Path
-
 from msgspec import Struct
 
 from tutor.engine.data.locate import source_digest
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Data
-from tutor.errors import TutorError
 
 SCRIPT_NAME = "experiment.py"
-
-
-class ExistsError(TutorError):
-    """Saving would overwrite a file, and nobody asked for that."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(f"{path} exists already. Give another path, or add --replace.")
-        self.path = path
 
 
 class Attachment(Struct, frozen=True):

@@ -12,19 +12,21 @@ from tutor import files
 from tutor.engine.client import Engine
 from tutor.engine.data.export import corpus_from_probe, json_lines
 from tutor.engine.data.library import kept
+from tutor.engine.data.locate import locate
 from tutor.engine.digest import digest, walk
 from tutor.engine.export import SCRIPT_NAME, Attachment, Program, copy_name
 from tutor.engine.inputs import MAX_ARMS
 from tutor.engine.records import Data, Experiment, Job
 from tutor.engine.studies import Study, as_study
 from tutor.engine.syntax import Step
+from tutor.engine.used import Used, used_digest
 from tutor.errors import TutorError
 from tutor.files import current_folder, user_path
 
 _LIBRARIES = ("sklearn", "nltk", "numpy", "scipy", "joblib", "regex")
 
 
-def _program(engine: Engine, study: Study | Experiment, copies: str) -> Program:
+def _program(engine: Engine, study: Study | Experiment, copies: str) -> tuple[Program, Used]:
     study = as_study(study)
     arms = study.experiment.arms
     # Each point of a sweep becomes arms of its own.
@@ -37,7 +39,7 @@ def _program(engine: Engine, study: Study | Experiment, copies: str) -> Program:
     options = {"scored": study.scored, "group": len(arms), "copies": copies, "place": place}
     probe = str(Step("program", options))
     result = engine.run(Job(changed(study.experiment, arms=tuple(every)), (probe,)))
-    return msgspec.convert(result.value(probe), Program)
+    return msgspec.convert(result.value(probe), Program), result.used
 
 
 def _data_lines(engine: Engine, data: Data) -> Iterator[bytes]:
@@ -52,15 +54,20 @@ def script(engine: Engine, study: Study | Experiment) -> str:
     Data that plain Python cannot read is copied into the cache for it.
     """
     folder = engine.cache.folder.absolute()
-    program = _program(engine, study, str(folder))
+    program, used = _program(engine, study, str(folder))
     for data in filter(None, (each.data for each in program.attachments)):
         copy = folder / copy_name(data, engine.manifest())
-        if not copy.exists():
+        # A plugin's dataset also depends on the files that the plugin reads.
+        entry = locate(data, engine.manifest()).entry
+        own = {source: used[source] for source in used if entry and source == entry.source}
+        key, version = digest("copy", copy.name), used_digest(own).encode()
+        if engine.recompute or not copy.exists() or engine.cache.get(key) != version:
             lines = _data_lines(engine, data)
             # Without the copy, the program says which command writes the data.
             with suppress(OSError, TutorError):
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                files.write(copy, lines)
+                files.write(copy, lines, replace=True)
+                engine.cache.put(key, version)
     return program.source
 
 
@@ -87,7 +94,7 @@ def save(
         raise TutorError(
             f"A program called {path.name} would hide the module {path.stem}. Use another name."
         )
-    program = _program(engine, study, "")
+    program, _ = _program(engine, study, "")
     try:
         contents = {path: program.source.encode()}
         for attachment in program.attachments:

@@ -20,6 +20,7 @@ from tutor.engine.records import Data, Experiment, Job, Result
 from tutor.engine.split import parse_split
 from tutor.engine.studies import Study, as_study
 from tutor.engine.syntax import literal
+from tutor.engine.used import libraries
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 from tutor.safe import printable, spreadsheet_cell
@@ -66,6 +67,16 @@ def _data(study: Study, result: Result, manifest: Manifest) -> dict[str, Record]
     return found
 
 
+def _versions(result: Result, manifest: Manifest) -> dict[str, str]:
+    """Of the tutor and its libraries, then of installed plugins and the libraries they used."""
+    plugins = {
+        entry.origin: entry.version
+        for entry in manifest.entries
+        if entry.source in result.used and not Path(entry.origin).is_absolute()
+    }
+    return manifest.versions | plugins | libraries(result.used)
+
+
 def _settings(experiment: Experiment, scored: bool) -> Record:
     split = "fixed test set" if experiment.test_data else str(parse_split(experiment.split))
     testing = {"split": split, "metric": experiment.metric, "fit_on": experiment.fit_on}
@@ -101,7 +112,7 @@ def _json(study: Study, result: Result, manifest: Manifest) -> str:
         "settings": _settings(study.experiment, study.scored),
         "arms": list(_rows(study, result, manifest)),
         **_data(study, result, manifest),
-        "versions": manifest.versions,
+        "versions": _versions(result, manifest),
     }
     return json.dumps(msgspec.to_builtins(record), indent=2) + "\n"
 
@@ -118,7 +129,7 @@ def _csv(study: Study, result: Result, manifest: Manifest) -> str:
         for key, facts in _data(study, result, manifest).items()
         for name, value in facts.items()
     }
-    shared |= {**manifest.versions, "notes": " ".join(result.notes)}
+    shared |= {**_versions(result, manifest), "notes": " ".join(result.notes)}
     rows = list(_rows(study, result, manifest))
     for row in rows:
         row |= {f"split_{n}": score for n, score in enumerate(row.pop("scores", ()), 1)}
@@ -184,7 +195,8 @@ def _method(study: Study, result: Result, manifest: Manifest, rows: list[Record]
             yield f"{title}: {', '.join(values)}"
     for test in dict.fromkeys(row["test"] for row in rows if "test" in row):
         yield f"Test: {_TESTS[test]}. A verdict needs a 95% interval that excludes zero."
-    yield "Software: " + ", ".join(f"{name} {each}" for name, each in manifest.versions.items())
+    software = (f"{name} {version}" for name, version in _versions(result, manifest).items())
+    yield "Software: " + printable(", ".join(software))
 
 
 def _markdown(study: Study, result: Result, manifest: Manifest) -> str:

@@ -6,8 +6,8 @@ import sys
 
 import msgspec
 
-from tutor.engine.protocol import Computed, Describe, Described, Failed, Reply, Request
-from tutor.engine.worker import channel
+from tutor.engine.protocol import Describe, Described, Failed, Reply, Request
+from tutor.engine.worker import channel, watch
 from tutor.engine.worker.lifetime import die_with
 from tutor.errors import TutorError, explained
 from tutor.safe import printable
@@ -21,7 +21,7 @@ def answer(request: Request) -> Reply:
             return Described(describe(request))
         from tutor.engine.worker.compute import compute
 
-        return Computed(compute(request))
+        return compute(request)
     except TutorError as error:
         return Failed(str(error))
     except OSError as error:
@@ -37,6 +37,7 @@ def main() -> None:
     os.nice(10)
     # Millions of small objects are made and few are cyclic, so collecting waits for a pause.
     gc.disable()
+    watch.start()
     for line in channel.connect():
         channel.send(answer(msgspec.json.decode(line, type=Request)))
         gc.collect(0)

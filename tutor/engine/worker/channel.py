@@ -14,6 +14,7 @@ import msgspec
 
 from tutor.engine.protocol import Inside, Note, Reply
 from tutor.engine.records import Progress
+from tutor.engine.worker import watch
 from tutor.errors import TutorError
 
 OUT_OF_MEMORY = (
@@ -62,7 +63,9 @@ def explain(error: BaseException, outside: Path | None = None) -> str:
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if frame.filename[0] != "<" and outside not in Path(frame.filename).parents
+        if frame.filename[0] != "<"
+        and frame.filename != watch.__file__
+        and outside not in Path(frame.filename).parents
     ]
     place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
     place = "" if isinstance(error, SyntaxError) else place

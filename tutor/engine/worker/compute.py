@@ -8,28 +8,36 @@ from importlib import import_module
 
 import msgspec
 
-from tutor.engine.inputs import check_probe
-from tutor.engine.protocol import Compute
+from tutor.engine.inputs import check_probe, job_files, job_plugins
+from tutor.engine.protocol import Compute, Computed, Outdated
 from tutor.engine.records import Answer, Result
 from tutor.engine.syntax import parse_probe
-from tutor.engine.worker import channel
+from tutor.engine.worker import channel, watch
 from tutor.engine.worker.caveats import caveats
 from tutor.engine.worker.head_start import head_start
 from tutor.engine.worker.origins import import_from
 from tutor.engine.worker.probe_index import probe_index
 from tutor.engine.worker.run import Run
 from tutor.engine.worker.store import store
+from tutor.engine.worker.usage import usage
 from tutor.errors import TutorError
+from tutor.files import user_path
 
 
-def compute(request: Compute) -> Result:
+def compute(request: Compute) -> Computed | Outdated:
     start = time.perf_counter()
     _adopt(request)
-    run = Run(request.job.experiment, request.manifest)
+    if usage.is_outdated():
+        return Outdated()
+    job, manifest = request.job, request.manifest
+    usage.sources = frozenset(entry.source for entry in job_plugins(job, manifest))
+    watch.in_key = {os.path.realpath(user_path(name)) for name in job_files(job, manifest)}
+    run = Run(job.experiment, manifest)
     try:
         head_start(run)
-        answers = {text: ask(run, text) for text in request.job.probes}
-        return Result(answers, caveats(run), time.perf_counter() - start)
+        answers = {text: ask(run, text) for text in job.probes}
+        notes = caveats(run)
+        return Computed(Result(answers, notes, time.perf_counter() - start, used=usage.of_job()))
     finally:
         store.shrink()
 

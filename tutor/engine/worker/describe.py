@@ -2,13 +2,13 @@
 
 import keyword
 import platform
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
-from importlib.util import cache_from_source
 from pathlib import Path
 from typing import get_args
 
@@ -16,6 +16,7 @@ import msgspec
 
 import tutor
 from tutor.api import Dataset, LessonPack, Reads, Shape, Technique, Vectorizer
+from tutor.engine import probes
 from tutor.engine.digest import digest, path_digest, stamp, walk
 from tutor.engine.manifest import STEP_KINDS, Entry, Kind, Manifest, Problem
 from tutor.engine.protocol import Describe
@@ -23,6 +24,7 @@ from tutor.engine.worker import channel, host
 from tutor.engine.worker.origins import Origin, import_from, origins
 from tutor.engine.worker.probe_index import probe_index
 from tutor.engine.worker.signature import option_literal, read_docstring
+from tutor.engine.worker.usage import IMPORT_PATH, paths_of
 from tutor.errors import UnknownNameError
 
 LIBRARIES = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy")
@@ -32,9 +34,9 @@ IMPORT_PATIENCE = 0.5
 def describe(request: Describe) -> Manifest:
     entries: list[Entry] = []
     problems: list[Problem] = []
-    package = Path(tutor.__file__).parent
-    engine = [package / "api.py", package / "engine"]
-    watched = [*map(Path, sys.path), *(path for top in engine for path in walk(top))]
+    own = _own_files()
+    # A new probe is a new file, which only its folder shows.
+    watched = [*map(Path, sys.path), *own, Path(probes.__file__).parent]
     found = origins(request.files)
     roots = tuple(dict.fromkeys(origin.root for origin in found if origin.root))
     import_from(roots)
@@ -58,9 +60,10 @@ def describe(request: Describe) -> Manifest:
         problems=(*clashes, *problems),
         probes=tuple(info for info, _ in probe_index().values()),
         versions=versions,
-        digest=digest(versions, [*map(path_digest, engine)]),
+        digest=digest(versions, _requirements(), [*map(path_digest, own)]),
         stamps=stamps,
         roots=roots,
+        import_path=IMPORT_PATH,
     )
 
 
@@ -76,7 +79,6 @@ def _load(
     watched += origin.paths
     if origin.error:
         cannot_load(Path(origin.name).name, f"{origin.error}.")
-    _drop_stale_bytecode(origin.paths)
     code = cache(lambda: [path_digest(path) for path in origin.paths if path.is_file()])
     failed: list[str] = []
     for source in origin.sources:
@@ -93,8 +95,12 @@ def _load(
                 plugins = host.registered(source)
                 data = _data_files(source, origin)
                 watched += [path for top in data for path in walk(top)]
+                # Two copies of one plugin may each have other files beside them.
                 content = digest(
-                    origin.version, code(), [path_digest(p) for p in data if p.exists()]
+                    origin.name,
+                    origin.version,
+                    code(),
+                    [path_digest(p) for p in data if p.exists()],
                 )
                 entries = [_entry(*each, origin, source, content) for each in plugins]
             except BaseException as error:
@@ -102,6 +108,8 @@ def _load(
                 fault = channel.explain(error, outside=Path(tutor.__file__).parent)
                 cannot_load(name, str(error) if isinstance(error, UnknownNameError) else fault)
                 entries = []
+        # A helper or a data file may decide what the plugin registers, or whether it loads.
+        watched += map(Path, paths_of(source))
         yield from entries
         if printed.getvalue().strip():
             note = channel.printing_note(name, printed.getvalue())
@@ -114,14 +122,21 @@ def _file(source: str) -> str:
     )
 
 
-def _drop_stale_bytecode(paths: list[Path]) -> None:
-    # Python judges bytecode by whole seconds and size, so it can miss a quick edit.
-    for path in paths:
-        if path.suffix == ".py":
-            bytecode = Path(cache_from_source(str(path)))
-            with suppress(OSError):
-                if 0 < path.stat().st_mtime - bytecode.stat().st_mtime < 2:
-                    bytecode.unlink()
+def _own_files() -> list[Path]:
+    """All the tutor's code, so that a key holds whichever part of it the worker comes to use."""
+    package = Path(tutor.__file__).parent
+    return [path for path in walk(package) if path.is_file()]
+
+
+def _requirements() -> dict[str, str]:
+    """The versions of all that the tutor needs. Some of them read the data, or split it."""
+    versions = {}
+    for requirement in metadata.requires("text-tutor") or ():
+        if "extra ==" not in requirement:
+            name = re.split(r"[^\w.-]", requirement)[0]
+            with suppress(metadata.PackageNotFoundError):
+                versions[name] = metadata.version(name)
+    return versions
 
 
 def _data_files(source: str, origin: Origin) -> list[Path]:
@@ -129,12 +144,12 @@ def _data_files(source: str, origin: Origin) -> list[Path]:
     if Path(_file(source)).is_dir():
         return []
     values = vars(host.load_module(source)).values()
-    paths = [value.absolute() for value in values if isinstance(value, Path)]
+    paths = [value for value in values if isinstance(value, Path)]
     # A folder that holds the plugin itself only says where its files are.
     return [
         path
         for path in paths
-        if path not in origin.paths and not origin.paths[0].is_relative_to(path)
+        if path not in origin.paths and not origin.paths[0].is_relative_to(path.absolute())
     ]
 
 

@@ -30,12 +30,16 @@ def is_file(source: str) -> bool:
     return Path(source).is_absolute()
 
 
+def module_name(source: str) -> str:
+    return f"text_tutor_plugin_{digest(source)}" if is_file(source) else source
+
+
 @cache
 def load_module(source: str) -> ModuleType:
     """Imports a module by its name, or runs a file as one."""
     if not is_file(source):
         return import_module(source)
-    module = ModuleType(f"text_tutor_plugin_{digest(source)}")
+    module = ModuleType(module_name(source))
     module.__file__ = source
     sys.modules[module.__name__] = module
     # Compiled here, so that no bytecode is left beside the file to go stale.

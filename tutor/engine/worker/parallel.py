@@ -14,6 +14,7 @@ import numpy as np
 
 from tutor.engine.worker import channel
 from tutor.engine.worker.lifetime import die_with
+from tutor.engine.worker.usage import usage
 from tutor.errors import TutorError
 from tutor.settings import settings
 
@@ -139,9 +140,12 @@ def _children(
 
 
 def _send(pipe: Connection, value: object) -> None:
-    """As `pipe.send`, but arrays go straight from their memory into the pipe."""
+    """As `pipe.send`, but arrays go straight from their memory into the pipe.
+
+    What the plugins used in this process goes with the value.
+    """
     buffers: list[pickle.PickleBuffer] = []
-    body = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+    body = pickle.dumps((value, usage.of_job()), protocol=5, buffer_callback=buffers.append)
     parts = [memoryview(body), *(buffer.raw() for buffer in buffers)]
     pipe.send([len(part) for part in parts])
     for part in parts:
@@ -156,7 +160,9 @@ def _receive(pipe: Connection) -> Any:
             if not (count := os.readv(pipe.fileno(), [part])):
                 raise EOFError
             part = part[count:]
-    return pickle.loads(parts[0], buffers=parts[1:])
+    value, used = pickle.loads(parts[0], buffers=parts[1:])
+    usage.adopt(used)
+    return value
 
 
 def _received(pipes: dict[Connection, int]) -> Iterator[Any]:

@@ -9,6 +9,8 @@ import msgspec
 import numpy as np
 
 from tutor.engine.cache import Cache
+from tutor.engine.used import Used
+from tutor.engine.worker.usage import usage
 
 T = TypeVar("T")
 
@@ -46,22 +48,25 @@ class Store:
 
     def load(self, key: str, kind: type[T]) -> T | None:
         if key not in self.memory:
-            stored = Cache.personal().get(self._name(key)) if self.trust_disk else None
-            if stored is None:
+            copies = Cache.personal().copies(self._name(key)) if self.trust_disk else ()
+            for content, used in map(_unpack, copies):
+                if usage.adopt_if_unchanged(used):
+                    self.keep(key, kind(**content))
+                    break
+            else:
                 return None
-            self.keep(key, kind(**_unpack(stored)))
         return self.remember(key, kind)
 
     def save(self, key: str, value: T) -> T:
         self.keep(key, value)
-        Cache.personal().put(self._name(key), *_pack(value))
+        Cache.personal().put(self._name(key), *_pack(value, usage.of_job()))
         return value
 
     def _name(self, key: str) -> str:
         return f"{key}-{self.salt[:16]}"
 
 
-def _pack(value: Any) -> list[bytes | memoryview]:
+def _pack(value: Any, used: Used) -> list[bytes | memoryview]:
     """A length, a JSON header and then the arrays' bytes, each padded to stay aligned."""
     plain, layout, parts = {}, {}, []
     for field in fields(value):
@@ -72,19 +77,19 @@ def _pack(value: Any) -> list[bytes | memoryview]:
             parts += [memoryview(bytes(-content.nbytes % 8))]
         else:
             plain[field.name] = content
-    header = msgspec.json.encode([plain, layout])
+    header = msgspec.json.encode([plain, layout, used])
     header += b" " * (-len(header) % 8)
     return [len(header).to_bytes(8), header, *parts]
 
 
-def _unpack(stored: memoryview) -> dict[str, Any]:
+def _unpack(stored: memoryview) -> tuple[dict[str, Any], Used]:
     offset = 8 + int.from_bytes(stored[:8])
-    plain, layout = msgspec.json.decode(stored[8:offset])
+    plain, layout, used = msgspec.json.decode(stored[8:offset])
     for name, (dtype, shape) in layout.items():
         array = np.frombuffer(stored, dtype, int(np.prod(shape)), offset)
         plain[name] = array.reshape(shape)
         offset += array.nbytes + -array.nbytes % 8
-    return dict(plain)
+    return dict(plain), msgspec.convert(used, Used)
 
 
 def _size(value: Any) -> int:
