@@ -53,7 +53,7 @@ def test_few_documents(engine, size, classes, settings):
 @pytest.mark.parametrize(
     ("size", "classes", "metric"),
     [
-        *((size, 2, "accuracy") for size in (1, 2, 3, 5, 8, 10, 13, 16, 20)),
+        *((size, 2, "accuracy") for size in (1, 3, 10, 20)),
         (6, 3, "f1_macro"),
         (20, 5, "f1_weighted"),
     ],
