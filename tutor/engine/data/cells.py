@@ -9,7 +9,9 @@ from unicodedata import normalize
 
 _ERRORS = {"#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!"}
 _NO_NUMBER = _ERRORS | {"", "na", "n/a", "nan", "null", "none", "?", "-", "."}
-_DECIMAL = re.compile(r"[-+]?\d+(\.\d+|(\.\d+)?[eE][-+]\d+)")
+# Programs write the label 1 as 1.0 or 1.000e+00. But 3.10 is not 3.1: it may be a version.
+_AS_FLOAT = re.compile(r"[-+]?\d+(\.0+|(\.\d+)?[eE][-+]\d+)")
+_LONGEST_NUMBER = 40
 _POINT = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?([eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?([eE][-+]?\d+)?")
 
@@ -45,7 +47,7 @@ def fold(text: str) -> str:
 
 def _spelling(text: str) -> str:
     text = " ".join(normalize("NFC", text).split())
-    if _DECIMAL.fullmatch(text):
+    if _AS_FLOAT.fullmatch(text):
         return text_of(float(text))
     lower = text.lower()
     return "" if lower in _ERRORS else lower if lower in ("true", "false") else text
@@ -79,7 +81,7 @@ def is_missing_number(text: str) -> bool:
 
 def number_of(text: str, *, comma: bool = False) -> float | None:
     """The number, written with a decimal point or else a decimal comma, and maybe grouped."""
-    if len(text) > 40:
+    if len(text) > _LONGEST_NUMBER:
         return None
     text = normalize("NFKC", text).strip().replace("\N{MINUS SIGN}", "-")
     if not (_COMMA if comma else _POINT).fullmatch(text):

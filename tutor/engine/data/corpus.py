@@ -7,16 +7,23 @@ from operator import ne
 from unicodedata import normalize
 
 from tutor.api import Corpus
-from tutor.engine.data.cells import fold, labels_of, numbers_of, text_of, texts_of
-from tutor.engine.data.choose import NONE, is_continuous, listed
+from tutor.engine.data.cells import fold, numbers_of, texts_of
+from tutor.engine.data.choose import listed
+from tutor.engine.data.identifiers import identifiers
+from tutor.engine.data.labels import checked_labels
 from tutor.engine.data.profile import Profile
-from tutor.engine.data.table import Table, at, counted, quoted, some
+from tutor.engine.data.table import Table, at, counted, quoted
 from tutor.errors import TutorError
 
 
-def _texts(table: Table, column: int, notes: list[str]) -> list[str]:
+def _texts(table: Table, columns: Sequence[int], notes: list[str]) -> list[str]:
     # Spaces stay as they are: words are the same either way, and character n-grams count them.
-    raw = ["" if text.isspace() else text for text in texts_of(table.columns[column])]
+    parts = [["" if t.isspace() else t for t in texts_of(table.columns[i])] for i in columns]
+    raw = (
+        parts[0]
+        if len(parts) == 1
+        else [" ".join(filter(None, row)) for row in zip(*parts, strict=True)]
+    )
     # A separate accent cannot be seen, but a tokenizer splits the word there.
     texts = [text if text.isascii() else normalize("NFC", text) for text in raw]
     if changed := sum(map(ne, texts, raw)):
@@ -28,29 +35,6 @@ def _described(table: Table, columns: Sequence[int]) -> list[str]:
     """Rows without a text, spelt out so that they can be shown and told apart."""
     parts = [[f"{table.names[i]} {t.strip()}" for t in texts_of(table.columns[i])] for i in columns]
     return ["; ".join(row) for row in zip(*parts, strict=True)]
-
-
-def _labels(table: Table, column: int, notes: list[str]) -> list[str] | None:
-    cells, name = table.columns[column], quoted(table.names[column])
-    fix = f"Choose another with --label-column, or give --label-column {NONE} to go without labels."
-    if list in set(map(type, cells)):
-        for place, cell in zip(table.places, cells, strict=True):
-            if isinstance(cell, list) and len(cell) > 1:
-                raise TutorError(
-                    f"{table.unit} {place} has several labels in column {name} "
-                    f"({quoted(text_of(cell))}), and a document can have only one. {fix}"
-                )
-    labels, replaced = labels_of(cells)
-    classes = [label for label in dict.fromkeys(labels) if label]
-    if classes and is_continuous(classes, len(labels)):
-        raise TutorError(
-            f"the label column {name} is continuous: it has {len(classes):,} different numbers "
-            f"({some(classes, 3)}), not a few classes. Group them into classes in the file. {fix}"
-        )
-    if replaced:
-        pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in replaced.items()]
-        notes.append(f"Read labels that differ only in spelling as one: {some(pairs)}.")
-    return labels if classes else None
 
 
 def _numbers(table: Table, column: int, keep: list[bool], notes: list[str]) -> list[float]:
@@ -81,15 +65,15 @@ def _spilt(table: Table, profiles: Sequence[Profile], text: int) -> list[str]:
 
 
 def corpus_of(
-    table: Table, profiles: Sequence[Profile], text: int | None, label: int | None
+    table: Table, profiles: Sequence[Profile], text: Sequence[int], label: int | None
 ) -> Corpus:
     notes = list(table.notes)
-    others = [i for i, column in enumerate(profiles) if column.filled and i not in (text, label)]
+    others = [i for i, column in enumerate(profiles) if column.filled and i not in (*text, label)]
     numeric = [i for i in others if profiles[i].numeric]
-    if text is not None:
+    if text:
         texts = _texts(table, text, notes)
-        notes += _spilt(table, profiles, text)
-        chosen = f"text from {quoted(table.names[text])}"
+        notes += _spilt(table, profiles, max(text))
+        chosen = f"text from {' and '.join(quoted(table.names[i]) for i in text)}"
     elif numeric:
         texts = _described(table, others)
         chosen = f"no text, numbers from {listed(table.names, numeric)}"
@@ -98,7 +82,7 @@ def corpus_of(
             "no column looks like text. Name one with --text-column: "
             f"{listed(table.names, range(len(table.names)))}."
         )
-    labels = None if label is None else _labels(table, label, notes)
+    labels = None if label is None else checked_labels(table, label, notes)
     if label is None or labels is None:
         chosen += ", no labels"
     else:
@@ -121,8 +105,16 @@ def corpus_of(
     columns = {}
     for i in numeric:
         # Exported rows have the keys text and label beside the numbers.
-        name = table.names[i] + "_number" * (fold(table.names[i]) in ("text", "label"))
+        name = table.names[i]
+        if fold(name) in ("text", "label"):
+            name += "_number"
         columns[name] = _numbers(table, i, keep, notes)
+    if not text:
+        notes += [
+            f"Column {quoted(name)} identifies the rows, so it is a feature only if you name it "
+            "in columns=."
+            for name in identifiers(columns)
+        ]
     left_out = f"{len(keep) - count:,}" if count < len(keep) else "none"
     return Corpus(
         texts=list(compress(texts, keep)),

@@ -1,9 +1,9 @@
-"""CSV, TSV and plain lines: finds the separator, and keeps a stray quote from eating rows."""
+"""CSV and TSV: finds the separator, and keeps a stray quote from eating rows."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import IO
 
@@ -11,14 +11,32 @@ from msgspec import Struct
 
 from tutor.engine.data.grid import blank_note, is_blank, table_of
 from tutor.engine.data.layout import TOP, Layout, Row, find_layout
-from tutor.engine.data.profile import is_known_name, profile
-from tutor.engine.data.table import MAX_BYTES, MAX_DOCUMENTS, Table, at, check_documents, quoted
+from tutor.engine.data.lines import check_format, is_fasttext, read_fasttext, read_lines
+from tutor.engine.data.profile import NAME_WORDS, is_known_name, profile
+from tutor.engine.data.table import (
+    MAX_BYTES,
+    MAX_DOCUMENTS,
+    Request,
+    Table,
+    at,
+    check_documents,
+    quoted,
+)
 from tutor.engine.data.unpack import as_text, encoding_note
 from tutor.errors import TutorError
 
 _SEPARATORS = "\t;|,"
 _USUAL = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _NO_SEPARATOR = "\uffff"
+_HEAD = 300
+"""How many lines are looked at to tell the format and the separator."""
+_MOST, _NEARLY_ALL = 0.8, 0.9
+_ROWS_TO_SHOW_LABELS = 20
+_HEADER_BONUS, _TITLE_COST, _USUAL_BONUS = 1, 0.01, 0.001
+"""A header counts most for a separator. Fewer title rows, then the file's name, break ties."""
+_EARLY_LINES, _MAX_LINES = MAX_DOCUMENTS * 11 // 10, 10 * MAX_DOCUMENTS
+"""The documents are first counted after so many lines. A file may have no more than the second."""
+_COUNT_EVERY = 65_536
 
 
 class Dialect(Struct, frozen=True):
@@ -32,6 +50,12 @@ class Dialect(Struct, frozen=True):
         cell = rf'{space}(?:"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}'
         found = re.findall(cell, line.rstrip("\n") + self.separator)
         return [enclosed.replace('""', '"') or bare for enclosed, bare in found]
+
+    def follows_rfc_4180(self, lines: Sequence[str]) -> bool:
+        """Whether every quote encloses a whole cell, or is doubled inside such a cell."""
+        mark, space = re.escape(self.separator), " *" if self.spaced else ""
+        cell = rf'(?:{space}"(?:[^"]++|"")*+"|[^"{mark}\n]*+)'
+        return bool(re.fullmatch(rf"{cell}(?:[{mark}\n]{cell})*+", "".join(lines)))
 
     def records(self, lines: Sequence[str]) -> Iterator[tuple[int, Row]]:
         """Each row, after the number of the line on which it ends."""
@@ -53,6 +77,16 @@ class Dialect(Struct, frozen=True):
                 yield done, self.split(lines[done - 1])
 
 
+def _is_table_in_txt(rows: Sequence[Row], separator: str, even: float) -> bool:
+    """Sentences have commas, so a text file with no header is a table only on good evidence."""
+    if even <= _NEARLY_ALL:
+        return False
+    if separator == "\t":
+        return True
+    ends = ([row[end] for row in rows] for end in (0, -1))
+    return len(rows) >= _ROWS_TO_SHOW_LABELS and any(profile(cells).repeats for cells in ends)
+
+
 def _score(lines: Sequence[str], separator: str, suffix: str) -> float:
     """How well the separator explains the lines; 0 if it does not."""
     rows = [row for _, row in Dialect(separator).records(lines) if not is_blank(row)]
@@ -62,27 +96,31 @@ def _score(lines: Sequence[str], separator: str, suffix: str) -> float:
         return 0
     if titles == 1 and is_known_name(rows[0][0]) and not any(map(is_known_name, rows[1])):
         return 0  # The header of a single column.
-    named = any(is_known_name(cell) for cell in rows[titles]) and all(
-        len(cell.split()) <= 3 for cell in rows[titles]
+    has_header = any(is_known_name(cell) for cell in rows[titles]) and all(
+        len(cell.split()) <= NAME_WORDS for cell in rows[titles]
     )
+    # The share of rows that it splits, and the share that it splits into the usual width.
     split = 1 - widths[1] / widths.total()
     even = max(count for width, count in widths.items() if width > 1) / widths.total()
     if suffix == ".txt":
-        # Sentences have commas, so a text file is a table only on good evidence.
-        ends = ([row[end] for row in rows] for end in (0, -1))
-        labelled = separator == "\t" or (len(rows) >= 20 and any(profile(c).repeats for c in ends))
-        if not (named and split > 0.8) and not (labelled and even > 0.9):
-            return 0
-    elif split < 0.8 and not named:
+        is_table = (has_header and split > _MOST) or _is_table_in_txt(rows, separator, even)
+    else:
+        is_table = has_header or split >= _MOST
+    if not is_table:
         return 0
-    return split + even + named - titles / 100 + (separator == _USUAL.get(suffix)) / 1000
+    score = split + even - titles * _TITLE_COST
+    if has_header:
+        score += _HEADER_BONUS
+    if separator == _USUAL.get(suffix):
+        score += _USUAL_BONUS
+    return score
 
 
 def _dialect(lines: list[str], suffix: str) -> Dialect | None:
     if declared := re.fullmatch(r'"?sep=([^"\n])"?\s*', lines[0], re.IGNORECASE):
         lines[0] = "\n"
         return Dialect(declared[1])
-    head = lines[:300]
+    head = lines[:_HEAD]
     scores = {separator: _score(head, separator, suffix) for separator in _SEPARATORS}
     separator = max(scores, key=scores.__getitem__)
     if not scores[separator]:
@@ -90,7 +128,7 @@ def _dialect(lines: list[str], suffix: str) -> Dialect | None:
     # Judged outside quotes, where a program that writes such spaces puts them.
     bare = re.sub(r'"[^"]*"', '"', "".join(head))
     after = Counter(re.findall(f'{re.escape(separator)}([^"\n{separator}])', bare))
-    return Dialect(separator, after[" "] > 0.9 * after.total())
+    return Dialect(separator, after[" "] > _NEARLY_ALL * after.total())
 
 
 def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
@@ -103,7 +141,7 @@ def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
     if (start := layout.text) is None:
         return None
     end = start + surplus + 1
-    glue = dialect.separator + " " * dialect.spaced
+    glue = f"{dialect.separator} " if dialect.spaced else dialect.separator
     joined = [*row[:start], glue.join(row[start:end]), *row[end:]]
     fits = layout.fits(joined)
     return joined if fits or (fits is None and layout.header is not None) else None
@@ -117,6 +155,8 @@ def _swallowed(lines: Sequence[str], layout: Layout, dialect: Dialect) -> dict[i
             cells = dialect.split(line)
             row = _rejoin(cells, layout, dialect)
             if row is None or len(row) < layout.width or not layout.fits(row):
+                return {}
+            if layout.has_strange_label(row):
                 return {}
             rows[offset] = cells
     return rows
@@ -145,11 +185,11 @@ def _mend(rows: list[Row], places: list[int], layout: Layout, dialect: Dialect) 
 
 
 def _lines(text: IO[str]) -> list[str]:
-    lines = list(islice(text, MAX_DOCUMENTS * 11 // 10))
+    lines = list(islice(text, _EARLY_LINES))
     if len(lines) > MAX_DOCUMENTS and not any(line.count('"') % 2 for line in lines):
         # No cell spans lines, so they can be counted before they are parsed.
         check_documents(len(lines) - sum(map(str.isspace, lines)) - TOP)
-    lines += islice(text, 9 * MAX_DOCUMENTS)
+    lines += islice(text, _MAX_LINES - len(lines))
     if text.readline():
         raise TutorError(f"it has more than {len(lines):,} lines. Save a part of it and use that.")
     if lines and lines[0].startswith("```") and lines[-1].strip() == "```":
@@ -159,20 +199,16 @@ def _lines(text: IO[str]) -> list[str]:
     return lines
 
 
-def _plain(lines: list[str], notes: tuple[str, ...]) -> Table:
-    places = [place for place, line in enumerate(lines, 1) if not line.isspace()]
-    check_documents(len(places))
-    texts = [lines[place - 1].removesuffix("\n") for place in places]
-    return Table(["text"], [texts], places, "line", notes + blank_note(places[-1] - len(places)))
-
-
-def read_delimited(raw: bytes, suffix: str, wanted: Collection[str]) -> Table:
+def read_delimited(raw: bytes, suffix: str, request: Request) -> Table:
     csv.field_size_limit(MAX_BYTES)
-    text = as_text(raw)
-    lines, notes = _lines(text), encoding_note(text)
+    text = as_text(raw, request.encoding)
+    lines, notes = _lines(text), encoding_note(raw, text, request.encoding)
+    check_format(lines[:_HEAD])
+    if is_fasttext(lines[:_HEAD]):
+        return read_fasttext(lines).noting(*notes)
     dialect = _dialect(lines, suffix)
     if dialect is None and suffix not in _USUAL:
-        return _plain(lines, notes)
+        return read_lines(lines, request).noting(*notes)
     dialect = dialect or Dialect(_NO_SEPARATOR)
     rows: list[Row] = []
     places: list[int] = []
@@ -184,29 +220,33 @@ def read_delimited(raw: bytes, suffix: str, wanted: Collection[str]) -> Table:
             places.append(start + 1)
             if end > start + 1:
                 spans[start + 1] = end
-            if pending:
-                blanks, pending = blanks + pending * (len(rows) > 1), 0
-            if not end % 65536:
+            if len(rows) > 1:
+                blanks += pending  # Only those between two rows are worth a note.
+            pending = 0
+            if not end % _COUNT_EVERY:
                 check_documents(len(rows) - TOP)
         else:
             pending += 1
         start = end
     if not rows:
         raise TutorError("it is empty.")
-    layout = find_layout(rows, places, wanted)
+    layout = find_layout(rows, places, request.names)
     notes += blank_note(blanks)
     strays = {
         place: found
         for place, end in spans.items()
         if (found := _swallowed(lines[place - 1 : end], layout, dialect))
     }
-    if strays:
+    # In valid CSV a quote is never stray. TSV has no such standard: its quotes may be plain text.
+    if strays and (dialect.separator == "\t" or not dialect.follows_rfc_4180(lines)):
         parts = [strays.get(place, {0: row}) for row, place in zip(rows, places, strict=True)]
         places = [place + i for place, part in zip(places, parts, strict=True) for i in part]
         rows = [row for part in parts for row in part.values()]
         notes += (f"Took a stray quote as part of the text ({at('line', list(strays))}).",)
-    if spans and not any(column.numeric or column.repeats for column in layout.profiles):
-        # With no labels to go by, a stray quote looks just like a cell of several lines.
-        notes += (f"Quotes join several lines into one row at {at('line', list(spans))}.",)
+    else:
+        # With no labels to go by, any cell of several lines could come from two stray quotes.
+        has_labels = any(column.numeric or column.repeats for column in layout.profiles)
+        if doubtful := list(strays if has_labels else spans):
+            notes += (f"Quotes join several lines into one row at {at('line', doubtful)}.",)
     del lines
     return table_of(rows, places, layout, "line", *notes, *_mend(rows, places, layout, dialect))

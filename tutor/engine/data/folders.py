@@ -4,8 +4,17 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tutor.engine.data.names import TABLE_SUFFIXES, is_hidden, plain_name, shown
-from tutor.engine.data.table import Table, at, check_bytes, check_documents, counted, quoted, some
+from tutor.engine.data.names import is_hidden, shown
+from tutor.engine.data.table import (
+    Table,
+    WhichTableError,
+    at,
+    check_bytes,
+    check_documents,
+    counted,
+    quoted,
+    some,
+)
 from tutor.engine.data.unpack import as_text, binary_kind
 from tutor.errors import TutorError
 
@@ -36,20 +45,18 @@ def files_under(folder: Path) -> list[str]:
     return names
 
 
-def _document(raw: bytes) -> str | None:
-    if binary_kind(raw):
+def _document(raw: bytes, encoding: str | None) -> str | None:
+    if binary_kind(raw, encoding):
         return None
     try:
-        return as_text(raw).read().strip()
-    except (TutorError, UnicodeError):
+        return as_text(raw, encoding).read().strip()
+    except UnicodeError:
+        if encoding:
+            raise
         return None
 
 
-def _is_table(name: str) -> bool:
-    return plain_name(name).suffix.lower() in TABLE_SUFFIXES
-
-
-def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
+def read_folders(names: Sequence[str], read: Callable[[str], bytes], encoding: str | None) -> Table:
     """The files with these relative paths, labelled by their top folders if they have any."""
     check_documents(len(names))
     names = sorted(names)
@@ -58,17 +65,12 @@ def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
     inside = [name for name in names if "/" in name[skip:]]
     classes = {name[skip:].partition("/")[0] for name in inside}
     if {"train", "test"} <= {name.lower() for name in classes}:
-        raise TutorError(
-            "it is split into train and test folders, which are not classes. "
-            "Give the train folder as the data, and the test folder with --test-data."
+        raise WhichTableError(
+            "it is split into train and test folders, which are not classes. Use the train "
+            "folder as --data, and the test folder as --test-data",
+            sorted(classes),
         )
     documents = inside or names
-    tables = [name for name in documents if not name.endswith(".txt") and _is_table(name)]
-    if len(tables) * 2 >= len(documents) > 0:
-        raise TutorError(
-            f"it holds data files ({some([*map(quoted, tables)])}), not a folder per class. "
-            "Give one of them, unpacked if need be."
-        )
     notes = []
     if inside and (loose := [shown(name) for name in names if "/" not in name[skip:]]):
         notes.append(f"Left out what is in no class's folder ({at('file', loose)}).")
@@ -79,7 +81,7 @@ def read_folders(names: Sequence[str], read: Callable[[str], bytes]) -> Table:
             f"Left out {counted(len(inside) - len(documents), 'file')} in "
             f"{some([*map(quoted, sorted(unlabelled))])}: that is text without labels, not a class."
         )
-    found = {name: _document(read(name)) for name in documents}
+    found = {name: _document(read(name), encoding) for name in documents}
     if binary := [shown(name) for name, text in found.items() if text is None]:
         notes.append(f"Left out what is not text ({at('file', binary)}).")
     texts = {name: text for name, text in found.items() if text is not None}

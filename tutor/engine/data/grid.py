@@ -31,9 +31,12 @@ def unique_names(texts: Sequence[str]) -> list[str]:
     return names
 
 
-def _is_total(row: Row) -> bool:
+def _is_total(row: Row, layout: Layout) -> bool:
     first, *rest = filled(row) or [""]
-    return bool(rest and _TOTAL.fullmatch(fold(first))) and all(map(is_number, rest))
+    if not (rest and _TOTAL.fullmatch(fold(first)) and all(map(is_number, rest))):
+        return False
+    # With a label that other rows have, it is a document whose text is "total".
+    return layout.text is None or not layout.has_usual_labels(row)
 
 
 def table_of(rows: list[Row], places: list[int], layout: Layout, unit: str, *notes: str) -> Table:
@@ -47,7 +50,7 @@ def table_of(rows: list[Row], places: list[int], layout: Layout, unit: str, *not
             f"({at(unit, places[: layout.header])}: {quoted(filled(rows[0])[0])})."
         )
     rows, places = rows[layout.start :], places[layout.start :]
-    if rows and _is_total(rows[-1]):
+    if rows and _is_total(rows[-1], layout):
         rows.pop()
         said.append(f"Left out the totals in {unit} {places.pop()}.")
     if header in rows:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -9,18 +10,26 @@ import msgspec
 
 from tutor.engine.data.cells import fold
 from tutor.engine.data.grid import read_grid, unique_names
+from tutor.engine.data.names import names_split
 from tutor.engine.data.profile import is_known_name, profile
 from tutor.engine.data.table import (
+    Request,
     Table,
+    WhichTableError,
     check_columns,
     check_documents,
+    check_no_table,
+    find_table,
     quoted,
-    some,
 )
-from tutor.engine.data.unpack import as_text
+from tutor.engine.data.unpack import as_text, encoding_note
 from tutor.errors import TutorError
 
 _BLOCK = 1 << 22
+_COUNT_FIRST = 1 << 26
+"""The records of a list larger than this many bytes are counted before they are read."""
+_NEAR = 80
+"""How far from the first line's end a second value is looked for, in bytes."""
 _NEXT_VALUE = re.compile(rb'[}\]"]\s*\n\s*[\[{"]')
 _BETWEEN = re.compile(r"(?:\s+|,|//.*|```.*)*+")
 
@@ -29,9 +38,9 @@ def _strict(raw: bytes) -> list[Any]:
     """The values of well-formed UTF-8 JSON, straight from the bytes."""
     decoder = msgspec.json.Decoder()
     first_end = raw.find(b"\n")
-    if not _NEXT_VALUE.search(raw, max(first_end - 80, 0), first_end + 80):
+    if not _NEXT_VALUE.search(raw, max(first_end - _NEAR, 0), first_end + _NEAR):
         # Counting first keeps a great many tiny records from filling the memory.
-        if len(raw) > 16 * _BLOCK and re.match(rb"\s*\[", raw):
+        if len(raw) > _COUNT_FIRST and re.match(rb"\s*\[", raw):
             check_documents(len(msgspec.json.decode(raw, type=list[msgspec.Raw])))
         return [decoder.decode(raw)]
     values: list[Any] = []
@@ -44,11 +53,10 @@ def _strict(raw: bytes) -> list[Any]:
     return values
 
 
-def _lenient(raw: bytes) -> list[Any]:
+def _lenient(text: str) -> list[Any]:
     """The values of JSON as Python, Windows and people write it: NaN, other encodings, comments."""
     import json
 
-    text = as_text(raw).read()
     # Half of an emoji, as where a post was cut short, is not a character that can be stored.
     text = re.sub(
         r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w",
@@ -75,7 +83,7 @@ def _lenient(raw: bytes) -> list[Any]:
     return values
 
 
-def _columns(records: Sequence[dict[str, Any]], prefix: str = "") -> dict[str, list[Any]]:
+def columns_of(records: Sequence[dict[str, Any]], prefix: str = "") -> dict[str, list[Any]]:
     """A column per key, however it is spelt, and per key of a nested object: `user.name`."""
     spellings: dict[str, list[str]] = {}
     for key in dict.fromkeys(chain.from_iterable(records)):
@@ -90,14 +98,14 @@ def _columns(records: Sequence[dict[str, Any]], prefix: str = "") -> dict[str, l
             else:
                 cells = [r.get(other, cell) for r, cell in zip(records, cells, strict=True)]
         if set(map(type, cells)) - {type(None)} == {dict}:
-            columns |= _columns([cell or {} for cell in cells], f"{prefix}{name}.")
+            columns |= columns_of([cell or {} for cell in cells], f"{prefix}{name}.")
         else:
             columns[prefix + name] = cells
         check_columns(len(columns))
     return columns
 
 
-def _table(columns: dict[str, list[Any]], *notes: str) -> Table:
+def table_of_columns(columns: dict[str, list[Any]], *notes: str) -> Table:
     if not columns:
         raise TutorError("it holds no documents.")
     count = len(next(iter(columns.values())))
@@ -110,58 +118,87 @@ def _from_list(items: list[Any], wanted: Collection[str], *notes: str) -> Table:
     check_documents(len(items))
     kinds = set(map(type, items)) - {type(None)}
     if kinds <= {dict}:
-        return _table(_columns([item or {} for item in items]), *notes)
+        return table_of_columns(columns_of([item or {} for item in items]), *notes)
     if kinds == {list}:
         return read_grid([item or [] for item in items], wanted, "record", *notes)
     if not kinds & {dict, list}:
-        return _table({"text": items}, *notes)
+        return table_of_columns({"text": items}, *notes)
     odd = next(i for i, item in enumerate(items, 1) if type(item) is not type(items[0]))
     raise TutorError(f"record {odd} is not of the same kind as record 1. Make each an object.")
 
 
+def _keys(whole: dict[str, Any]) -> list[str]:
+    """The keys that could hold documents."""
+    return [key for key, value in whole.items() if value and isinstance(value, list | dict)]
+
+
+def _under_key(whole: dict[str, Any], asked: str, wanted: Collection[str]) -> Table:
+    keys = _keys(whole)
+    if not keys:
+        check_no_table(Request(table=asked))
+    is_wrapper = len(keys) == 1 and isinstance(whole[keys[0]], dict)
+    if is_wrapper and fold(asked) != fold(keys[0]):
+        return _under_key(whole[keys[0]], asked, wanted)
+    key = find_table(asked, keys, "key")
+    read = _from_object if isinstance(whole[key], dict) else _from_list
+    return read(whole[key], wanted).noting(f"Read what is under {quoted(key)}.", choices=keys)
+
+
 def _from_object(whole: dict[str, Any], wanted: Collection[str]) -> Table:
+    keys = _keys(whole)
+    if len(keys) > 1 and any(fold(key).startswith("train") for key in filter(names_split, keys)):
+        raise WhichTableError("it holds several lists of records", keys)
     lists = {key: value for key, value in whole.items() if isinstance(value, list) and value}
     if "columns" in lists and "data" in lists and isinstance(lists["data"][0], list):
         return _from_list([lists["columns"], *lists["data"]], [*map(str, lists["columns"])])
     nested = [key for key, items in lists.items() if isinstance(items[0], dict | list)]
     is_columns = len(lists) > 1 and len({len(items) for items in lists.values()}) == 1
     if is_columns and any(is_known_name(key) or key in wanted for key in lists):
-        return _table(lists)
+        return table_of_columns(lists)
     if len(nested) > 1:
-        raise TutorError(
-            f"it holds several lists of records ({some([*map(quoted, nested)])}). "
-            "Save the one you want in a file of its own."
-        )
+        raise WhichTableError("it holds several lists of records", nested)
     if nested or (len(lists) == 1 and not any(map(is_known_name, whole.keys() - lists))):
         key = (nested or list(lists))[0]
         return _from_list(lists[key], wanted, f"Read the list under {quoted(key)}.")
     if len(lists) == len(whole) > 1:
         if is_columns and any(c.repeats or c.numeric for c in map(profile, lists.values())):
-            return _table(lists)
+            return table_of_columns(lists)
         labels = [key for key, items in lists.items() for _ in items]
-        return _table({"text": [*chain(*lists.values())], "label": labels}, "Each key is a class.")
+        return table_of_columns(
+            {"text": [*chain(*lists.values())], "label": labels}, "Each key is a class."
+        )
     if whole and all(isinstance(value, dict) for value in whole.values()):
         if len(whole) == 1:
             return _from_object(next(iter(whole.values())), wanted)
         rows = dict.fromkeys(chain.from_iterable(whole.values()))
         # pandas writes {column: {row: cell}}; others write {id: record}.
         if all(map(str.isdigit, rows)) or any(map(is_known_name, whole)):
-            return _table({key: [*map(cells.get, rows)] for key, cells in whole.items()})
+            return table_of_columns({key: [*map(cells.get, rows)] for key, cells in whole.items()})
         return _from_list(list(whole.values()), wanted)
     return _from_list([whole], wanted)
 
 
-def read_json(raw: bytes, wanted: Collection[str]) -> Table:
+def _from_values(values: list[Any], request: Request) -> Table:
+    wanted = request.names
+    if len(values) == 1 and isinstance(values[0], dict):
+        if request.table:
+            return _under_key(values[0], request.table, wanted)
+        return _from_object(values[0], wanted)
+    check_no_table(request)
+    if all(isinstance(v, list) and v and isinstance(v[0], dict) for v in values):
+        return _from_list([*chain(*values)], wanted)
+    is_array = len(values) == 1 and isinstance(values[0], list)
+    return _from_list(values[0] if is_array else values, wanted)
+
+
+def read_json(raw: bytes, request: Request) -> Table:
     try:
-        try:
-            values = _strict(raw)
-        except (msgspec.DecodeError, UnicodeDecodeError):
-            values = _lenient(raw)
-        if len(values) == 1 and isinstance(values[0], dict):
-            return _from_object(values[0], wanted)
-        if all(isinstance(v, list) and v and isinstance(v[0], dict) for v in values):
-            return _from_list([*chain(*values)], wanted)
-        is_array = len(values) == 1 and isinstance(values[0], list)
-        return _from_list(values[0] if is_array else values, wanted)
+        if request.encoding is None:
+            # The standard says that JSON is UTF-8, and then the parser needs no text.
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                return _from_values(_strict(raw), request)
+        text = as_text(raw, request.encoding)
+        notes = encoding_note(raw, text, request.encoding)
+        return _from_values(_lenient(text.read()), request).noting(*notes)
     except RecursionError:
         raise TutorError("it is nested too deeply to be a list of documents.") from None

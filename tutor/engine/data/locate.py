@@ -4,8 +4,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tutor.engine.data.folders import files_under
 from tutor.engine.data.library import kept
-from tutor.engine.data.table import MAX_BYTES
+from tutor.engine.data.table import check_bytes
 from tutor.engine.digest import digest, path_digest
 from tutor.engine.manifest import Entry, Manifest
 from tutor.engine.records import Data
@@ -31,15 +32,16 @@ def locate(data: Data, manifest: Manifest) -> Source:
     if data.name in library:
         return Source(path=library[data.name])
     path = user_path(data.name)
-    if path.exists():
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        pass
+    except OSError as error:
+        raise TutorError(f"Cannot read {path}: {error.strerror}.") from None
+    else:
         return Source(path=path)
     if path.suffix or path.name != data.name:
-        neighbours = [each.name for each in path.parent.glob("*")]
-        error = UnknownNameError("file", path.name, neighbours, f"in {path.parent.absolute()}")
-        if "Did you mean" not in str(error):
-            error.args = (f"There is no file {path}. Check the path.",)
-        error.what = "dataset"
-        raise error
+        raise _no_file(path)
     raise manifest.missing(UnknownNameError("dataset", data.name, [*registered, *library]))
 
 
@@ -50,13 +52,35 @@ def source_digest(data: Data, manifest: Manifest) -> str:
         return digest(source.entry.name, source.entry.digest)
     if source.path is None:
         return digest(data.texts, data.labels)
-    if source.path.stat().st_size > MAX_BYTES:
-        raise TutorError(
-            f"{source.path} is larger than the limit of {MAX_BYTES // 10**6} MB. "
-            "Use a sample of it."
-        )
     # The name decides the format, and appears in the notes.
-    return digest(source.path.name, path_digest(source.path), data.reading)
+    return digest(source.path.name, _contents_digest(source.path), data.reading)
+
+
+def _no_file(path: Path) -> TutorError:
+    try:
+        folder = path.parent.absolute()
+        neighbours = [each.name for each in folder.iterdir()]
+    except (OSError, ValueError):
+        folder, neighbours = path.parent, []
+    error = UnknownNameError("file", path.name, neighbours, f"in {folder}")
+    if "Did you mean" not in str(error):
+        error.args = (f"There is no file {path}. Check the path.",)
+    error.what = "dataset"
+    return error
+
+
+def _contents_digest(path: Path) -> str:
+    """The size is checked first, so that too much data is refused without being read."""
+    try:
+        if path.is_dir():
+            files_under(path)
+        else:
+            check_bytes(path.stat().st_size)
+    except TutorError as error:
+        raise TutorError(f"Cannot read {path}: {error}") from None
+    except OSError as error:
+        raise TutorError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
+    return path_digest(path)
 
 
 def _check(data: Data) -> None:

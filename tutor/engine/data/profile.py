@@ -13,6 +13,17 @@ from tutor.engine.data.cells import is_missing_number, is_number, label_key, tex
 T = TypeVar("T")
 
 SAMPLE = 500
+NAME_WORDS = 3
+"""The most words that a column's name, or a label, usually has."""
+_LONGEST_NAME = 80
+_LABEL_LENGTH = 60
+"""The mean length of a column of labels is at most this."""
+_LOOKED_AT = 200
+"""How many characters of a long cell are looked at."""
+_MOST = 0.7
+"""A column is of numbers, or of dates, if more than this share of its cells are."""
+_ROWS_PER_CLASS = 4
+"""Very many values are still classes if each has more than this many rows on average."""
 _TEXT_WORDS = re.compile(
     "(text|review|message|body|content|sentence|tweet|comment|document|description|sms|post"
     "|question|phrase|abstract|article|feedback|utterance|headline|email)s?"
@@ -35,14 +46,14 @@ def sample(items: Sequence[T], size: int = SAMPLE) -> Sequence[T]:
     return [items[i] for i in sorted(random.Random(0).sample(range(len(items)), size))]
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def _says(name: str, known: re.Pattern[str]) -> bool:
     # The last word says what a column is: review_text is a text, and review_date is not.
-    words = _words(name[:80])
-    return 0 < len(words) <= 3 and bool(known.fullmatch(words[-1]))
+    words = words_of(name[:_LONGEST_NAME])
+    return 0 < len(words) <= NAME_WORDS and bool(known.fullmatch(words[-1]))
 
 
 def names_text(name: str) -> bool:
@@ -78,7 +89,7 @@ class Profile(Struct, frozen=True):
 
 
 def value_of(text: str) -> str:
-    return label_key(text) if len(text) <= 80 else text[:200]
+    return label_key(text) if len(text) <= _LONGEST_NAME else text[:_LOOKED_AT]
 
 
 def profile(cells: Sequence[Any]) -> Profile:
@@ -89,23 +100,28 @@ def profile(cells: Sequence[Any]) -> Profile:
     numbers = missing = dates = 0
     for text, count in counts.items():
         values[value_of(text)] += count
-        if len(text) <= 200:
-            numbers += count * is_number(text)
-            missing += count * is_missing_number(text)
-            dates += count * bool(_DATE_OR_LINK.fullmatch(text.strip()))
+        if len(text) <= _LOOKED_AT:
+            if is_number(text):
+                numbers += count
+            if is_missing_number(text):
+                missing += count
+            if _DATE_OR_LINK.fullmatch(text.strip()):
+                dates += count
     filled = len(texts)
     length = sum(map(len, texts)) / max(filled, 1)
-    repeats = length <= 60 and sum(count for count in values.values() if count > 1) > filled / 2
-    if length <= 60 and not repeats and len(cells) > SAMPLE and filled > SAMPLE / 2 > numbers:
+    is_short = length <= _LABEL_LENGTH
+    repeats = is_short and sum(count for count in values.values() if count > 1) > filled / 2
+    mostly_words = filled > SAMPLE / 2 and numbers < SAMPLE / 2
+    if is_short and mostly_words and not repeats and len(cells) > SAMPLE:
         # A sample shows few repeats when there are a thousand classes.
-        repeats = len(set(texts_of(cells))) < len(cells) / 4
+        repeats = len(set(texts_of(cells))) < len(cells) / _ROWS_PER_CLASS
     return Profile(
         filled=filled,
         sparse=filled < len(sampled) / 2,
-        numeric=numbers > (filled - missing) * 0.7,
-        dates=dates > filled * 0.7,
+        numeric=numbers > (filled - missing) * _MOST,
+        dates=dates > filled * _MOST,
         length=length,
-        words=sum(len(text[:200].split()) for text in texts) / max(filled, 1),
+        words=sum(len(text[:_LOOKED_AT].split()) for text in texts) / max(filled, 1),
         values=values,
         repeats=repeats,
     )

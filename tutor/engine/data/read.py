@@ -1,6 +1,7 @@
 """Reads a learner's file or folder as a corpus, or previews it."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,58 +10,79 @@ from msgspec import Struct
 from tutor.api import Corpus
 from tutor.engine.data import stored
 from tutor.engine.data.cells import text_of
-from tutor.engine.data.choose import NONE, candidates, listed
+from tutor.engine.data.choose import candidates, listed, other_texts
 from tutor.engine.data.corpus import corpus_of
 from tutor.engine.data.formats import read_table
 from tutor.engine.data.profile import Profile, profile
-from tutor.engine.data.table import Table
+from tutor.engine.data.table import (
+    NONE,
+    EncodingError,
+    Request,
+    Table,
+    WhichTableError,
+    check_no_table,
+)
 from tutor.errors import TutorError
 
 PREVIEW_ROWS = 10
 
 
 class Preview(Struct, frozen=True):
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
+    columns: tuple[str, ...] = ()
+    """Empty if a table or an encoding must be chosen first."""
+    rows: tuple[tuple[str, ...], ...] = ()
     """The first few, as the file has them."""
-    count: int
+    count: int = 0
     """Of all rows, including any that would be left out."""
-    text_columns: tuple[str, ...]
-    """One if it is chosen, several if in doubt, none if there is no text."""
-    label_columns: tuple[str, ...]
+    text_columns: tuple[str, ...] = ()
+    """Those that are joined to make the text or, if `text_in_doubt`, those to choose from."""
+    label_columns: tuple[str, ...] = ()
+    """One if it is chosen, several if in doubt, none if there are no labels."""
     notes: tuple[str, ...] = ()
     problem: str = ""
-    """Why `read_corpus` would refuse these columns; empty if it would not."""
+    """Why `read_corpus` would refuse the file; empty if it would not."""
+    text_in_doubt: bool = False
+    tables: tuple[str, ...] = ()
+    """The sheets, members or keys to choose from."""
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _reading(path: Path, request: Request) -> Iterator[None]:
     """Puts the file's name before whatever goes wrong."""
     try:
         yield
     except TutorError as error:
-        raise TutorError(f"Cannot read {path}: {error}") from None
+        error.args = (f"Cannot read {path}: {error}",)
+        raise
     except OSError as error:
         raise TutorError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except UnicodeError:
-        raise TutorError(f"Cannot read {path}: it mixes encodings. Save it as UTF-8.") from None
+        encoding = request.encoding or "an encoding that can be recognised"
+        raise EncodingError(
+            f"Cannot read {path}: it is not text in {encoding}. Save it as UTF-8, or name its "
+            "encoding with --encoding."
+        ) from None
 
 
 class _Survey:
     """A file's table, and the columns that could be its text and its label."""
 
-    def __init__(self, table: Table, text_column: str | None, label_column: str | None) -> None:
+    def __init__(self, table: Table, request: Request) -> None:
         if not table.places:
             raise TutorError("it has a header but no rows.")
-        self.table = table
+        self.table, self._text_is_named = table, request.text_column is not None
         self.profiles: list[Profile] = [profile(column) for column in table.columns]
-        self.texts, self.labels = candidates(table.names, self.profiles, text_column, label_column)
+        self.texts, self.labels = candidates(
+            table.names, self.profiles, request.text_column, request.label_column
+        )
+        self.text_in_doubt = len(self.texts) > 1 and not self._text_is_named
 
     def corpus(self) -> Corpus:
         names, doubts = self.table.names, []
-        if len(self.texts) > 1:
+        if self.text_in_doubt:
             doubts.append(
-                f"the text could be in {listed(names, self.texts)}: choose with --text-column"
+                f"the text could be in {listed(names, self.texts)}: choose with --text-column, "
+                f"or join them with {self._joining(self.texts)}"
             )
         if len(self.labels) > 1:
             doubts.append(
@@ -69,37 +91,55 @@ class _Survey:
             )
         if doubts:
             raise TutorError("; and ".join(doubts) + ".")
-        text, label = (found[0] if found else None for found in (self.texts, self.labels))
-        return corpus_of(self.table, self.profiles, text, label)
+        table = self.table.noting(*self._texts_left_out())
+        return corpus_of(table, self.profiles, self.texts, self.labels[0] if self.labels else None)
+
+    def _texts_left_out(self) -> list[str]:
+        others = other_texts(self.table.names, self.profiles, [*self.texts, *self.labels])
+        if self._text_is_named or not (self.texts and others):
+            return []
+        return [
+            f"Left out the text in {listed(self.table.names, others)}. To use it too, give "
+            f"{self._joining(sorted([*self.texts, *others]))}."
+        ]
+
+    def _joining(self, columns: Sequence[int]) -> str:
+        names = self.table.names
+        given = [str(i + 1) if "," in names[i] else names[i] for i in columns]
+        return f"--text-column {shlex.quote(','.join(given))}"
 
 
-def _survey(path: Path, text_column: str | None, label_column: str | None) -> _Survey:
-    wanted = [name for name in (text_column, label_column) if name and name != NONE]
-    return _Survey(read_table(path, wanted), text_column, label_column)
-
-
-def read_corpus(
-    path: Path, text_column: str | None = None, label_column: str | None = None
-) -> Corpus:
-    """The documents in a file or folder. A column is given by name, by number or as "none"."""
-    with _reading(path):
+def read_corpus(path: Path, **reading: str | None) -> Corpus:
+    """The documents in a file or folder. `reading` has any of the fields of `Request`."""
+    request = Request(**reading)
+    with _reading(path, request):
         if stored.is_stored(path):
+            check_no_table(request)
             return stored.read(path)
-        return _survey(path, text_column, label_column).corpus()
+        return _Survey(read_table(path, request), request).corpus()
 
 
-def preview(path: Path, text_column: str | None = None, label_column: str | None = None) -> Preview:
-    """What `read_corpus` makes of a file. Doubt about columns is reported here, not raised."""
-    with _reading(path):
-        if stored.is_stored(path):
-            corpus = stored.read(path)
-            table = stored.as_table(corpus)
-            survey = _Survey(table, "text", NONE if corpus.labels is None else "label")
-        else:
-            survey = _survey(path, text_column, label_column)
+def _survey(path: Path, request: Request) -> _Survey:
+    with _reading(path, request):
+        if not stored.is_stored(path):
+            return _Survey(read_table(path, request), request)
+        corpus = stored.read(path)
+        label = NONE if corpus.labels is None else "label"
+        return _Survey(stored.as_table(corpus), Request("text", label))
+
+
+def preview(path: Path, **reading: str | None) -> Preview:
+    """What `read_corpus` makes of a file. What a choice can settle is reported, not raised."""
+    request = Request(**reading)
+    try:
+        survey = _survey(path, request)
+    except WhichTableError as error:
+        return Preview(problem=str(error), tables=error.choices)
+    except EncodingError as error:
+        return Preview(problem=str(error))
     table, problem = survey.table, ""
     try:
-        with _reading(path):
+        with _reading(path, request):
             notes = survey.corpus().notes
     except TutorError as error:
         notes, problem = table.notes, str(error)
@@ -112,4 +152,6 @@ def preview(path: Path, text_column: str | None = None, label_column: str | None
         label_columns=tuple(table.names[i] for i in survey.labels),
         notes=notes,
         problem=problem,
+        text_in_doubt=survey.text_in_doubt,
+        tables=table.choices,
     )

@@ -4,12 +4,16 @@ from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from tutor.engine.data.cells import fold
 from tutor.errors import TutorError
 
 MAX_BYTES = 500_000_000
 MAX_DOCUMENTS = 2_000_000
 MAX_COLUMNS = 5_000
+NONE = "none"
+"""As a column's name: the data has no such column."""
 
 
 class Table(Struct, frozen=True):
@@ -21,6 +25,60 @@ class Table(Struct, frozen=True):
     unit: str
     """What the places count: line, row, record or file."""
     notes: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    """The file's sheets, members or keys, if it has more than this one."""
+
+    def noting(self, *notes: str, choices: Sequence[str] = ()) -> "Table":
+        return replace(self, notes=(*notes, *self.notes), choices=tuple(choices) or self.choices)
+
+
+class Request(Struct, frozen=True):
+    """What the learner said about how to read a file. None leaves it to the reader."""
+
+    text_column: str | None = None
+    label_column: str | None = None
+    encoding: str | None = None
+    table: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """What the header can be expected to hold."""
+        text = self.text_column or ""
+        given = (text, *text.split(","), self.label_column)
+        return [name for name in given if name and name != NONE]
+
+
+class WhichTableError(TutorError):
+    """The file has several sheets, members or keys, and the learner must choose one."""
+
+    def __init__(self, cause: str, choices: Sequence[str]) -> None:
+        super().__init__(
+            f"{cause}. Choose one with --table (or --test-table for the test data): "
+            f"{some([quoted(choice, 200) for choice in choices], 20)}."
+        )
+        self.choices = tuple(choices)
+
+
+class EncodingError(TutorError):
+    """The bytes did not become text. Another encoding may help."""
+
+
+def find_table(asked: str, choices: Sequence[str], kind: str) -> str:
+    """The choice that was asked for, in any case."""
+    if asked in choices:
+        return asked
+    for choice in choices:
+        if fold(choice) == fold(asked):
+            return choice
+    raise WhichTableError(f"it has no {kind} {quoted(asked)}", choices)
+
+
+def check_no_table(request: Request) -> None:
+    if request.table:
+        raise TutorError(
+            f"it is one table, with no sheet, member or key {quoted(request.table)} to choose. "
+            "Leave out --table."
+        )
 
 
 def check_bytes(size: float) -> None:

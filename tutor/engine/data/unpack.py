@@ -1,4 +1,4 @@
-"""From a file to its bytes, and from bytes to text."""
+"""From a file to its bytes, unpacked, and whether they are text."""
 
 import codecs
 import io
@@ -6,9 +6,8 @@ import re
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from charset_normalizer import from_bytes
-
-from tutor.engine.data.table import check_bytes
+from tutor.decoding import open_text
+from tutor.engine.data.table import EncodingError, check_bytes, quoted
 from tutor.errors import TutorError
 
 if TYPE_CHECKING:
@@ -17,10 +16,19 @@ if TYPE_CHECKING:
 
 _BLOCK = 1 << 20
 _ENOUGH_TO_JUDGE = 32 << 20
+_HEAD = 4096
+"""How many bytes are looked at to tell text from other things."""
+_STRAY_CONTROLS, _CONTROL_SHARE = 2, 0.05
+"""Text may hold this many control characters, plus this share of its length."""
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 _BINARY = {
     rb"%PDF-": "a PDF file",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
     rb"PAR1[\x00-\x1f]": "a Parquet file",
+    rb"ARROW1\x00|\xff\xff\xff\xff..\x00\x00": "an Arrow or Feather file",
+    rb"\x93NUMPY": "a NumPy array",
+    rb"\x89HDF": "an HDF5 file",
+    rb"\$FL[23]@|<stata_dta>|RDX[23]\n": "a file of SPSS, Stata or R",
     rb"SQLite format 3\x00": "an SQLite database",
     rb"\x80[\x02-\x05]": "a Python pickle",
     rb"\{\\rtf": "a rich-text document",
@@ -55,38 +63,47 @@ def read_bytes(path: Path) -> bytes:
     size = path.stat().st_size
     check_bytes(size)
     with path.open("rb") as file:
-        magic = file.peek(10)
-        stream: Any = file
-        if magic.startswith(b"\x1f\x8b"):
-            import gzip
+        return _unpack(file, size)
 
-            stream = gzip.GzipFile(fileobj=file)
-        elif re.match(rb"BZh\d(1AY&SY|\x17rE8P)", magic):
-            import bz2
 
-            stream = bz2.BZ2File(file)
-        elif magic.startswith(b"\xfd7zXZ\x00"):
-            import lzma
+def unpacked(raw: bytes) -> bytes:
+    """As `read_bytes`, for a file in a zip or a folder."""
+    return _unpack(io.BufferedReader(io.BytesIO(raw)), len(raw))
 
-            stream = lzma.LZMAFile(file)  # noqa: SIM115
-        is_zstd = magic.startswith(b"\x28\xb5\x2f\xfd")
-        blocks = _zstd_blocks(file) if is_zstd else iter(lambda: stream.read(_BLOCK), b"")
-        content = io.BytesIO()
-        try:
-            for block in blocks:
-                content.write(block)
-                check_bytes(content.tell())
-                if size and content.tell() > _ENOUGH_TO_JUDGE:
-                    # At this rate it would be twice the limit: do not wait to find out.
-                    check_bytes(content.tell() * size / file.tell() / 2)
-        except TutorError:
-            raise
-        except Exception as error:  # Each decompressor has errors of its own.
-            raise damaged(error) from None
+
+def _unpack(file: "io.BufferedReader[Any]", size: int) -> bytes:
+    magic = file.peek(10)
+    stream: Any = file
+    if magic.startswith(b"\x1f\x8b"):
+        import gzip
+
+        stream = gzip.GzipFile(fileobj=file)
+    elif re.match(rb"BZh\d(1AY&SY|\x17rE8P)", magic):
+        import bz2
+
+        stream = bz2.BZ2File(file)
+    elif magic.startswith(b"\xfd7zXZ\x00"):
+        import lzma
+
+        stream = lzma.LZMAFile(file)  # noqa: SIM115
+    is_zstd = magic.startswith(b"\x28\xb5\x2f\xfd")
+    blocks = _zstd_blocks(file) if is_zstd else iter(lambda: stream.read(_BLOCK), b"")
+    content = io.BytesIO()
+    try:
+        for block in blocks:
+            content.write(block)
+            check_bytes(content.tell())
+            if size and content.tell() > _ENOUGH_TO_JUDGE:
+                # At this rate it would be twice the limit: do not wait to find out.
+                check_bytes(content.tell() * size / file.tell() / 2)
+    except TutorError:
+        raise
+    except Exception as error:  # Each decompressor has errors of its own.
+        raise damaged(error) from None
     return content.getvalue()
 
 
-def damaged(error: Exception) -> TutorError:
+def damaged(error: BaseException) -> TutorError:
     return TutorError(f"it is damaged or incomplete ({error}). Download or save it again.")
 
 
@@ -111,33 +128,35 @@ def read_member(archive: "ZipFile", member: "ZipInfo") -> bytes:
         raise damaged(error) from None
 
 
-def binary_kind(raw: bytes) -> str | None:
+def binary_kind(raw: bytes, encoding: str | None = None) -> str | None:
     """What the bytes are, if they are not text."""
-    head = raw[:4096]
+    head = raw[:_HEAD]
     if known := _MAGIC.match(head):
         return list(_BINARY.values())[known.groups().index(known[0])]
+    if encoding or head.startswith(_WIDE_MARKS):
+        return None  # Text in UTF-16 or UTF-32 is full of zero bytes.
     controls = len(head) - len(head.translate(None, _CONTROLS))
-    is_utf16 = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return "a binary file" if controls > 2 + len(head) / 20 and not is_utf16 else None
+    return "a binary file" if controls > _STRAY_CONTROLS + _CONTROL_SHARE * len(head) else None
 
 
-def as_text(raw: bytes) -> io.TextIOWrapper:
-    """The bytes as lines of text, without a byte-order mark and with every line end as \\n."""
-    # These options make the first encoding that fits win. Left to judge which looks tidier, the
-    # library takes a twelfth of IMDb's non-ASCII reviews for Windows-1252.
-    match = from_bytes(
-        raw,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=100,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise TutorError("it is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
-    return io.TextIOWrapper(io.BytesIO(raw), match.encoding.replace("utf_8", "utf_8_sig"))
+def as_text(raw: bytes, encoding: str | None) -> io.TextIOWrapper:
+    """Reading from it raises UnicodeError if the encoding does not fit."""
+    try:
+        return open_text(raw, encoding)
+    except UnicodeError:
+        raise
+    except (LookupError, ValueError):
+        raise EncodingError(
+            f"there is no encoding {quoted(encoding or '')}. Give --encoding a name such as "
+            "utf-8, cp1250 or shift_jis."
+        ) from None
 
 
-def encoding_note(text: io.TextIOWrapper) -> tuple[str, ...]:
-    """Windows-1252 is the one guess: almost any bytes are valid in it."""
-    return ("It is not UTF-8, so read it as Windows-1252.",) if text.encoding == "cp1252" else ()
+def encoding_note(raw: bytes, text: io.TextIOWrapper, given: str | None) -> tuple[str, ...]:
+    """Says which encoding was guessed. The bytes themselves prove ASCII and the UTF family."""
+    if given or text.encoding.lower().startswith("utf") or raw.isascii():
+        return ()
+    return (
+        f"It is not UTF-8, so read it as {text.encoding}. If the letters look wrong, name the "
+        "encoding with --encoding.",
+    )

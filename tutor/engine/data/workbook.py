@@ -1,21 +1,23 @@
 """Excel and OpenDocument workbooks."""
 
 import io
-from collections.abc import Collection
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from tutor.engine.data.grid import read_grid
-from tutor.engine.data.table import Table, quoted, some
+from tutor.engine.data.table import Request, Table, find_table, quoted, some
 from tutor.errors import TutorError
 
 
-def read_workbook(raw: bytes, wanted: Collection[str]) -> Table:
-    """The visible sheet with the most rows: the others tend to be notes and summaries."""
+def read_workbook(raw: bytes, request: Request) -> Table:
+    """The sheet that was asked for, or else the visible one with the most rows."""
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:
             shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in shown]
+            names = (
+                [find_table(request.table, book.sheet_names, "sheet")] if request.table else shown
+            )
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
             sheets = [sheet for sheet in sheets if sheet.height]
             if not sheets:
                 raise TutorError("it is empty.")
@@ -28,5 +30,10 @@ def read_workbook(raw: bytes, wanted: Collection[str]) -> Table:
             f"it is not a workbook that can be read ({error}). Save it again as xlsx or CSV."
         ) from None
     others = [quoted(other.name) for other in sheets if other is not sheet]
-    notes = [f"Read the sheet {quoted(sheet.name)}, and not {some(others)}."] if others else []
-    return read_grid(rows, wanted, "row", *notes)
+    table = read_grid(rows, request.names, "row")
+    note = f"Read the sheet {quoted(sheet.name)}"
+    if others:
+        return table.noting(
+            f"{note}, and not {some(others)}. --table chooses another.", choices=shown
+        )
+    return table.noting(f"{note}.", choices=shown) if request.table else table

@@ -1,0 +1,83 @@
+"""A column becomes labels, or is refused because it does not hold one class for each document."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+
+from tutor.engine.data.cells import fold, labels_of, text_of
+from tutor.engine.data.choose import is_continuous
+from tutor.engine.data.table import NONE, Table, quoted, some
+from tutor.errors import TutorError
+
+_FIX = f"Choose another with --label-column, or give --label-column {NONE} to go without labels."
+_ROWS_TO_JUDGE = 10
+"""In fewer rows than this, every label may well be different."""
+_MOST_ALONE = 0.8
+"""Labels are no classes if more than this share of the rows have a label of their own."""
+_WRITTEN_LIST = re.compile(
+    r"""[\[({]\s*('[^']*'|"[^"]*"|\d+)([,\s]+('[^']*'|"[^"]*"|\d+))+\s*[\])}]"""
+)
+_HALF_STAR = re.compile(r"\d,[05]")
+
+
+def _parts(label: str) -> list[str]:
+    is_numbers = label.replace(" ", "").isdecimal()
+    parts = label.split() if is_numbers else re.split("[,;|]", label)
+    return [fold(part) for part in parts if part.strip()]
+
+
+def _lists_among(classes: Collection[str]) -> set[str]:
+    """The labels that are lists of other labels, as `1,2` is. `Austin, TX` is one label."""
+    if written := set(filter(_WRITTEN_LIST.fullmatch, classes)):
+        return written
+    parts = {label: _parts(label) for label in classes}
+    compound = {label: found for label, found in parts.items() if len(set(found)) > 1}
+    if all(map(_HALF_STAR.fullmatch, compound)):
+        return set()  # Ratings with a decimal comma.
+    alone = {found[0] for found in parts.values() if len(found) == 1}
+    if of_known := {label for label, found in compound.items() if alone.issuperset(found)}:
+        return of_known
+    # In a list, a label can stand in any place. In `Sport|Tennis`, each part has its own.
+    leading = {found[0] for found in parts.values() if found}
+    mixed = {label for label, found in compound.items() if leading.intersection(found[1:])}
+    return mixed if len(mixed) >= len(compound) / 2 else set()
+
+
+def _several_labels(table: Table, column: int, row: int) -> TutorError:
+    return TutorError(
+        f"{table.unit} {table.places[row]} has several labels in column "
+        f"{quoted(table.names[column])} ({quoted(text_of(table.columns[column][row]))}). This is "
+        f"multi-label data, and here a document can have only one label. {_FIX}"
+    )
+
+
+def checked_labels(table: Table, column: int, notes: list[str]) -> list[str] | None:
+    """Each row's label, or "" where it has none. None if no row has one."""
+    cells, name = table.columns[column], quoted(table.names[column])
+    if list in set(map(type, cells)):
+        for row, cell in enumerate(cells):
+            if isinstance(cell, list) and len(cell) > 1:
+                raise _several_labels(table, column, row)
+    labels, replaced = labels_of(cells)
+    sizes = Counter(filter(None, labels))
+    classes = list(sizes)
+    if not classes:
+        return None
+    if lists := _lists_among(classes):
+        first = next(row for row, label in enumerate(labels) if label in lists)
+        raise _several_labels(table, column, first)
+    if is_continuous(classes, len(labels)):
+        raise TutorError(
+            f"the label column {name} is continuous: it has {len(classes):,} different numbers "
+            f"({some(classes, 3)}), not a few classes. Group them into classes in the file. {_FIX}"
+        )
+    rows, alone = sizes.total(), list(sizes.values()).count(1)
+    if rows >= _ROWS_TO_JUDGE and alone > _MOST_ALONE * rows:
+        raise TutorError(
+            f"the label column {name} has {len(classes):,} different values in {rows:,} rows "
+            f"({some([*map(quoted, classes)], 3)}), so they are not classes. {_FIX}"
+        )
+    if replaced:
+        pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in replaced.items()]
+        notes.append(f"Read labels that differ only in spelling as one: {some(pairs)}.")
+    return labels
