@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         Vectorizer,
         hookimpl,
     )
+    from tutor.decoding import read_text
     from tutor.kit.testing import check_plugin
 
 __all__ = [
@@ -28,12 +29,13 @@ __all__ = [
     "Vectorizer",
     "check_plugin",
     "hookimpl",
+    "read_text",
 ]
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that the commands and the app start without pluggy.
     if name in __all__:
-        module = "tutor.kit.testing" if name == "check_plugin" else "tutor.api"
-        return getattr(import_module(module), name)
+        homes = {"check_plugin": "tutor.kit.testing", "read_text": "tutor.decoding"}
+        return getattr(import_module(homes.get(name, "tutor.api")), name)
     raise AttributeError(f"module 'tutor' has no attribute {name!r}")

@@ -6,6 +6,8 @@ import unicodedata
 import zipfile
 from pathlib import Path
 
+from tutor import read_text
+
 # The comma in 1,000 separates nothing.
 SEPARATOR = re.compile(r"(?<!\d),|,(?!\d)|[;，、،]")
 QUOTED = re.compile(r"""["'“‘](.+)["'”’]""")
@@ -44,12 +46,7 @@ def words_in(file: Path) -> frozenset[str]:
 
 @functools.lru_cache(maxsize=16)
 def _read_words(file: Path, _version: tuple[int, int]) -> frozenset[str]:
-    from charset_normalizer import from_path
-
-    # With these options the first encoding that fits wins, however odd the words look.
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    match = from_path(file, cp_isolation=encodings, steps=1, chunk_size=1, threshold=100).best()
-    if match is None or "\0" in (text := str(match)):
+    if "\0" in (text := read_text(file)):
         raise ValueError(f"{file.name} is not a text file. Save it as UTF-8, one word a line.")
     if text.startswith("{\\rtf"):
         raise ValueError(

@@ -105,8 +105,12 @@ class _Survey:
 
     def _joining(self, columns: Sequence[int]) -> str:
         names = self.table.names
-        given = [str(i + 1) if "," in names[i] else names[i] for i in columns]
-        return f"--text-column {shlex.quote(','.join(given))}"
+        return f"--text-column {shlex.quote(joined(names, [names[i] for i in columns]))}"
+
+
+def joined(names: Sequence[str], chosen: Sequence[str]) -> str:
+    """What to give as the text column, to join these. A name with a comma goes by its number."""
+    return ",".join(str(names.index(name) + 1) if "," in name else name for name in chosen)
 
 
 def read_corpus(path: Path, **reading: str | None) -> Corpus:

@@ -7,13 +7,13 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from tutor.course.lab import files
-from tutor.course.lab.completion import Completion
+from tutor.course.lab.completion import Completion, Suggestion, matching
 from tutor.course.lab.lab import Lab
+from tutor.decoding import ENCODINGS
 from tutor.engine.data import keep
-from tutor.engine.data.choose import NONE
 from tutor.engine.data.locate import locate
-from tutor.engine.data.read import Preview
-from tutor.engine.data.table import counted
+from tutor.engine.data.read import Preview, joined
+from tutor.engine.data.table import NONE, counted
 from tutor.engine.records import Data
 from tutor.ui.lab.base import LabFrame, aside, tell
 from tutor.ui.lab.prompt import Prompt, ask
@@ -22,7 +22,12 @@ from tutor.ui.text import Line, Span, cells, clip_line, pad, paragraph, shown, s
 from tutor.ui.views.base import Key, Layout, View
 from tutor.ui.views.menu import Menu
 
-QUESTIONS = {"text": "Which column holds the text?", "label": "Which column holds the labels?"}
+QUESTIONS = {
+    "text": "Which column holds the text?",
+    "label": "Which column holds the labels?",
+    "join": "Which column shall be joined to the text?",
+    "table": "Which part of the file holds the documents?",
+}
 NARROWEST = 6
 
 
@@ -41,8 +46,8 @@ def pick_data(frame: Frame, lab: Lab, name: str = "data") -> None:
 
     prompt = Prompt(
         "Data" if name == "data" else "A fixed test set",
-        "Choose a file or a dataset, or type a path. A file may be CSV, TSV, xlsx, JSON or JSON "
-        "Lines, or a folder with a folder for each class.",
+        "Choose a file or a dataset, or type a path. A file may be CSV, TSV, xlsx, Parquet, JSON or "
+        "JSON Lines, or a folder with a folder for each class.",
         suggest=suggest,
         check=lambda text: locate(Data(text or "./"), lab.manifest),
         choosing=True,
@@ -65,11 +70,13 @@ def preview_file(frame: Frame, lab: Lab, data: Data, name: str = "data") -> None
 
 def _table(preview: Preview, width: int, rows: int) -> list[Line]:
     """The chosen columns come first, and the widest gives way."""
+    if not preview.columns:
+        return []
     roles = dict.fromkeys(preview.text_columns, "text")
     roles |= dict.fromkeys(preview.label_columns, "label")
     order = sorted(range(len(preview.columns)), key=lambda i: preview.columns[i] not in roles)
     order = order[: width // (NARROWEST + 4)]
-    sure = {"text": len(preview.text_columns) == 1, "label": len(preview.label_columns) == 1}
+    sure = {"text": not preview.text_in_doubt, "label": len(preview.label_columns) == 1}
     marks = {name: role.upper() + "?" * (not sure[role]) for name, role in roles.items()}
     grid = [[marks.get(name, "") for name in preview.columns], preview.columns, *preview.rows]
     texts = [[shown(row[i]) for i in order] for row in grid[: rows + 2]]
@@ -88,13 +95,21 @@ def _table(preview: Preview, width: int, rows: int) -> list[Line]:
     return [[*line[:-1], line[-1]._replace(text=line[-1].text[:-2])] for line in lines] + more
 
 
+def _choices(preview: Preview, asking: str) -> list[str]:
+    """The answers to a question, with the likely ones first."""
+    if asking == "table":
+        return list(preview.tables)
+    unused = [name for name in preview.columns if name not in preview.text_columns]
+    if asking == "join":
+        return [name for name in unused if name not in preview.label_columns]
+    likely = preview.text_columns if asking == "text" else preview.label_columns
+    return [*dict.fromkeys([*likely, *unused]), NONE]
+
+
 class PreviewView(View):
     def __init__(self, preview: Preview, asking: str, answer: Callable[[str, str], object]) -> None:
         self.preview, self.asking, self._answer = preview, asking, answer
-        likely = preview.text_columns if asking == "text" else preview.label_columns
-        taken = preview.text_columns if asking == "label" else ()
-        self._columns = [*dict.fromkeys([*likely, *(c for c in preview.columns if c not in taken)])]
-        self._columns.append(NONE)
+        self._columns = _choices(preview, asking)
         self._menu, self._top = Menu(len(self._columns) * bool(asking), 0), 0
 
     def press(self, key: str) -> bool:
@@ -118,7 +133,9 @@ class PreviewView(View):
             return Layout(stacked(said, _table(preview, width, max(3, height - len(said) - 4))))
         table = _table(preview, width, max(2, height - len(self._columns) - 5))
         head = stacked(table, [[Span(QUESTIONS[self.asking], "strong")]])
-        names = [*self._columns[:-1], f"(no {'labels' if self.asking == 'label' else 'text'})"]
+        names = list(self._columns)
+        if self.asking in ("text", "label"):
+            names[-1] = "(no labels)" if self.asking == "label" else "(no text)"
         menu = self._menu.layout([[clip_line([Span(shown(name))], width - 2)] for name in names])
         self._top = len(head)
         focus = range(self._top + menu.focus.start, self._top + menu.focus.stop)
@@ -135,20 +152,53 @@ class PreviewScreen(LabFrame):
 
     def _take(self, data: Data, preview: Preview) -> None:
         self._data, self._preview = data, preview
-        self.status = counted(preview.count, "row")
-        doubts = {"text": preview.text_columns, "label": preview.label_columns}
-        self._doubt = next((role for role, columns in doubts.items() if len(columns) > 1), "")
+        self.status = counted(preview.count, "row") if preview.columns else ""
+        doubts = {
+            "table": bool(preview.tables) and not preview.columns,
+            "text": preview.text_in_doubt,
+            "label": len(preview.label_columns) > 1,
+        }
+        self._doubt = next((role for role, in_doubt in doubts.items() if in_doubt), "")
         self._ask(self._doubt)
 
     def _ask(self, role: str) -> None:
         self._shown = PreviewView(self._preview, role, self._answer)
         self.show(self._shown)
 
-    def _answer(self, role: str, column: str) -> None:
-        data = replace(self._data, **{f"{role}_column": column})
-        if role == "text" and column == data.label_column != NONE:
+    def _answer(self, role: str, choice: str) -> None:
+        data, preview = self._data, self._preview
+        if role == "table":
+            data = replace(data, table=choice)
+            if preview.columns:  # Another table has other columns.
+                data = replace(data, text_column=None, label_column=None)
+        elif role == "join":
+            data = replace(
+                data, text_column=joined(preview.columns, [*preview.text_columns, choice])
+            )
+        else:
+            data = replace(data, **{f"{role}_column": choice})
+        if role == "text" and choice == data.label_column != NONE:
             data = replace(data, label_column=None)
+        self._read(data)
+
+    def _read(self, data: Data) -> None:
         aside(self, self.lab.preview(data), partial(self._take, data))
+
+    def _ask_encoding(self) -> None:
+        known = [Suggestion(name, name, "") for name in ENCODINGS]
+        prompt = Prompt(
+            "Encoding",
+            "Name the file's encoding, such as cp1250. Leave it empty to have it worked out.",
+            self._data.encoding or "",
+            suggest=lambda text, cursor: Completion(matching(text, known)),
+            replacing=True,
+        )
+        ask(
+            self,
+            self.lab,
+            prompt,
+            lambda name: self._read(replace(self._data, encoding=name.strip() or None)),
+        )
 
     def _finish(self, data: Data) -> None:
         self.lab.accept(self._preview)
@@ -176,18 +226,28 @@ class PreviewScreen(LabFrame):
         leave = Key("escape", "cancel", self.close, "go back without this file")
         if self._shown.asking:
             back = leave if self._doubt else Key("escape", "back", partial(self._ask, ""))
-            choose = Key("enter", "this one", self._shown.choose, "use the selected column")
+            choose = Key("enter", "this one", self._shown.choose, "use the selected one")
             return [choose, Key("down up", "choose", None), back]
-        keys = [
-            Key("t", "text column", partial(self._ask, "text"), "choose another column of texts"),
-            Key("l", "label column", partial(self._ask, "label"), "choose the labels, or none"),
-        ]
+        keys = []
+        if self._preview.columns:
+            keys += [
+                Key("t", "text", partial(self._ask, "text"), "choose another column of texts"),
+                Key("l", "labels", partial(self._ask, "label"), "choose the labels, or none"),
+            ]
+        if self._preview.text_columns and _choices(self._preview, "join"):
+            keys.append(
+                Key("a", "add text", partial(self._ask, "join"), "join a column to the text")
+            )
+        if len(self._preview.tables) > 1:
+            choose_table = partial(self._ask, "table")
+            keys.append(Key("s", "table", choose_table, "choose another sheet, member or key"))
+        keys.append(Key("e", "encoding", self._ask_encoding, "name the file's encoding"))
         if self._preview.problem:
             return [*keys, leave]
         use = Key("enter", "use it", partial(self._finish, self._data), "put it on the bench")
         return [
             use,
             *keys,
-            Key("n", "name and keep", self._keep, "keep a copy under a name"),
+            Key("n", "keep", self._keep, "keep a copy under a name"),
             leave,
         ]

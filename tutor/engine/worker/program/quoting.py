@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
+from tutor import decoding
 from tutor.engine.syntax import literal
 from tutor.engine.worker import choosing, clauses, intervals, scoring, tokenizer
 from tutor.engine.worker.program import plumbing, token_plumbing
@@ -21,7 +22,7 @@ from tutor.safe import printable
 
 _HELPERS = (scoring, intervals, choosing, plumbing)
 """What a program starts with, each module after those that it needs."""
-_QUOTED = {module.__name__ for module in (*_HELPERS, token_plumbing, tokenizer, clauses)}
+_QUOTED = {module.__name__ for module in (*_HELPERS, token_plumbing, tokenizer, clauses, decoding)}
 """The tutor's own modules whose code a program may be given."""
 OWN_FILE = "It is your own: copy it beside this program."
 _ADVICE = (
@@ -45,6 +46,10 @@ class Quoter:
 
     def owns(self, module: str) -> bool:
         return module in _QUOTED or module.partition(".")[0] in self.packages
+
+    def origin(self, source: str, name: str) -> str:
+        """The module behind `from source import name`. Of the tutor's API, `read_text` travels."""
+        return decoding.__name__ if (source, name) == ("tutor", "read_text") else source
 
     def module(self, name: str) -> ModuleType:
         return sys.modules.get(name) or import_module(name)
@@ -116,7 +121,7 @@ class Quoter:
     def _imported(self, module: ModuleType, node: ast.Import | ast.ImportFrom, name: str) -> str:
         alias = next(each for each in node.names if alias_name(each) == name)
         if isinstance(node, ast.ImportFrom):
-            if self.owns(source := import_source(module, node)):
+            if self.owns(source := self.origin(import_source(module, node), alias.name)):
                 return self.name(self.module(source), alias.name)
             self.check_library(source, alias.name)
             return self.page.imported(source, alias.name, name)

@@ -1,5 +1,6 @@
 """How a program gets its documents: written out, read from the learner's file, or from a copy."""
 
+import codecs
 import csv
 import os
 import shlex
@@ -9,7 +10,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from tutor.decoding import open_text
 from tutor.engine.data.locate import locate
+from tutor.engine.data.names import JSON_SUFFIXES, plain_name
+from tutor.engine.data.unpack import read_bytes
 from tutor.engine.export import copy_name, whole_data
 from tutor.engine.manifest import Entry, Manifest
 from tutor.engine.records import Data
@@ -28,6 +32,7 @@ from tutor.engine.worker.program.expressions import (
 from tutor.engine.worker.program.quoting import OWN_FILE, Quoter
 from tutor.files import user_path
 
+_TEXT_SUFFIXES = JSON_SUFFIXES | {".csv", ".tsv"}
 _OPENERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 # The ways in which a cell can become a text or a label, as code and as a function.
 _CELLS: dict[str, Callable[[Any], object]] = {
@@ -95,7 +100,13 @@ class Reader:
         documents = load_documents(data, 0, self.manifest)
         packed = _OPENERS.get(path.suffix.lower())
         opener = import_module(packed).open if packed else open
-        for reader, settings in _readers(Path(path.stem) if packed else path):
+        if path.is_dir() or plain_name(path.name).suffix.lower() not in _TEXT_SUFFIXES:
+            return None
+        try:
+            encoding = codecs.lookup(open_text(read_bytes(path), data.encoding).encoding).name
+        except UnicodeError:
+            return None
+        for reader, settings in _readers(Path(path.stem) if packed else path, encoding):
             try:
                 rows = getattr(plumbing, reader)(path, opener, **settings)
             except (OSError, ValueError, TypeError, EOFError, csv.Error):
@@ -115,7 +126,7 @@ class Reader:
         return None
 
 
-def _readers(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+def _readers(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
     suffix = path.suffix.lower()
     if suffix in (".jsonl", ".ndjson"):
         yield "read_json_lines", {}
@@ -125,8 +136,9 @@ def _readers(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         dialects: list[dict[str, Any]] = [{}, {"delimiter": ";"}]
         if suffix == ".tsv":
             dialects = [{"delimiter": "\t"}, {"delimiter": "\t", "quoting": csv.QUOTE_NONE}]
-        for encoding, dialect in product([{}, {"encoding": "cp1252"}], dialects):
-            yield "read_csv", encoding | dialect
+        named = {} if encoding.startswith("utf-8") else {"encoding": encoding}
+        for dialect in dialects:
+            yield "read_csv", named | dialect
 
 
 def _fields(rows: list[Any], documents: Documents) -> list[tuple[str, str]] | None:

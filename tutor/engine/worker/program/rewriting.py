@@ -134,10 +134,10 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> list[ast.stmt]:
         """The plugin's own modules do not travel, so what is imported from them is quoted."""
-        source = import_source(self.module, node) if isinstance(node, ast.ImportFrom) else ""
+        package = import_source(self.module, node) if isinstance(node, ast.ImportFrom) else ""
         foreign, assignments = [], []
         for alias in node.names:
-            name = alias_name(alias)
+            name, source = alias_name(alias), self.quoter.origin(package, alias.name)
             if not self.quoter.owns(source or alias.name):
                 self.quoter.check_library(source or alias.name, alias.name)
                 renamed = self._global(name)
