@@ -201,7 +201,7 @@ def test_text_stays_text_in_results(engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     name = "=1+1 <b>[x](y) `*z*|\x1b.jsonl"
     labels = ["=A1 <i>", "`**b**`"]
-    rows = [{"text": f"word{n % 2} and more", "label": labels[n % 3 > 0]} for n in range(30)]
+    rows = [{"text": f"word{n % 2} and more {n}", "label": labels[n % 3 > 0]} for n in range(30)]
     (tmp_path / name).write_text("\n".join(map(json.dumps, rows)))
     pipeline = 'stopwords(extra=("<b>|`", "\\\\|")) | count'
     study = studies.scoring(Experiment(Data(name, sample=24), (Arm(pipeline),)), ["<u>word1"])

@@ -61,7 +61,8 @@ def test_lowercasing_removes_a_fifth_of_imdb(engine):
 
 @pytest.mark.slow
 def test_keeping_case_is_ahead_on_questions_but_too_close(engine):
-    *scores, verdict = values(engine, "questions", CASE, "a.score", "b.score", "score_verdict")
+    probes = "a.score", "b.score", "score_verdict"
+    *scores, verdict = values(engine, "questions", CASE, *probes, duplicates="keep")
     assert scores == pytest.approx([0.833, 0.823], abs=0.003)
     assert verdict == "too_close"
 
@@ -76,7 +77,7 @@ def test_lowercasing_helps_when_remarks_are_scarce(engine):
 @pytest.mark.slow
 def test_a_stop_list_hurts_on_questions(engine):
     scores = values(engine, "questions", STOPPED, "a.score", "b.score")
-    assert scores == pytest.approx([0.823, 0.672], abs=0.003)
+    assert scores == pytest.approx([0.824, 0.666], abs=0.003)
 
 
 @pytest.mark.slow

@@ -37,7 +37,7 @@ def test_max_features_keeps_the_most_frequent_word(engine):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("c", "expected", "verdict"), [(1, [0.823, 0.810], "a"), (10, [0.835, 0.840], "too_close")]
+    ("c", "expected", "verdict"), [(1, [0.824, 0.806], "a"), (10, [0.830, 0.837], "too_close")]
 )
 def test_counts_against_tfidf_on_questions(engine, c, expected, verdict):
     model = f"logreg(C={c})"
