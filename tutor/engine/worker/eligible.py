@@ -60,9 +60,10 @@ def _for_splitting(documents: Documents, split: Split, drop_copies: bool) -> Eli
     small = sizes < split.least_per_class
     needs = f"{split} needs {split.least_per_class} of each class"
     if np.count_nonzero(~small) < 2:
+        left = " once copies are left out" if without_copies else ""
         raise TutorError(
             f"The class '{documents.facts.classes[sizes.argmin()]}' has only "
-            f"{counted(int(sizes.min()), 'document')} in {documents.name}, and {needs}. "
+            f"{counted(int(sizes.min()), 'document')} in {documents.name}{left}, and {needs}. "
             + " ".join(["Add documents, merge classes, or use another split.", *notes])
         )
     if small.any():
