@@ -60,7 +60,7 @@ def script(engine: Engine, study: Study | Experiment) -> str:
         # A plugin's dataset also depends on the files that the plugin reads.
         entry = locate(data, engine.manifest()).entry
         own = {source: used[source] for source in used if entry and source == entry.source}
-        key, version = digest("copy", copy.name), used_digest(own).encode()
+        key, version = digest("copy", copy.name), memoryview(used_digest(own).encode())
         if engine.recompute or not copy.exists() or engine.cache.get(key) != version:
             lines = _data_lines(engine, data)
             # Without the copy, the program says which command writes the data.

@@ -123,7 +123,7 @@ def _writes(flags: int) -> bool:
 
 def _readers(frame: FrameType | None) -> set[str]:
     """The modules that may remember the file: those that lie between the worker and the call."""
-    found = set()
+    found: set[str] = set()
     while frame:
         module = frame.f_globals.get("__name__") or ""
         top = module.partition(".")[0]
