@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tutor.course.lesson import Header
 from tutor.course.reader import read_header
+from tutor.decoding import read_text
 from tutor.engine.manifest import Manifest
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import check_readable, user_path
@@ -101,11 +102,14 @@ class Catalogue:
 
     def _playlist(self, path: Path) -> list[Item]:
         try:
-            lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+            lines = read_text(path).splitlines()
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:
             self.notices.append(f"Cannot read {path}: {error.strerror}.")
+            return []
+        except ValueError as error:
+            self.notices.append(str(error))
             return []
         chosen: dict[str, Item] = {}
         for number, line in enumerate(lines, 1):

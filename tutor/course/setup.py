@@ -63,6 +63,8 @@ def _data(label: str, data: Data) -> list[tuple[str, str]]:
 
 def data_text(data: Data) -> str:
     words = PurePath(data.name).name or data.name
+    if data.table:
+        words += f" ({data.table})"
     if data.part:
         words += f", the part from {data.part[0]:.0%} to {data.part[1]:.0%}"
     if data.sample:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from tutor.api import Corpus, Dataset
 from tutor.engine.data.cells import label_key
+from tutor.engine.data.identifiers import identifiers
 from tutor.engine.data.locate import locate, source_digest
 from tutor.engine.data.table import quoted, some
 from tutor.engine.digest import digest
@@ -37,6 +38,8 @@ class Facts:
     column_names: list[str]
     columns: NDArray[np.float64]
     notes: list[str]
+    identifiers: list[str]
+    """The columns that only tell rows apart. They are features only if they are named."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,7 @@ def _facts(corpus: Corpus) -> Facts:
         list(corpus.columns),
         columns.reshape(len(corpus.columns), len(corpus.texts)).T,
         list(corpus.notes),
+        identifiers(corpus.columns),
     )
 
 
@@ -154,7 +158,7 @@ def _selection(whole: Documents, data: Data, seed: int) -> Documents:
     return Documents(
         digest(whole.key, rows_digest(rows)),
         whole.name,
-        Facts(classes, labels, facts.column_names, facts.columns[rows], notes),
+        Facts(classes, labels, facts.column_names, facts.columns[rows], notes, facts.identifiers),
         lambda: [whole.texts[row] for row in rows.tolist()],
     )
 
@@ -192,6 +196,7 @@ def join(first: Documents, second: Documents) -> Documents:
         names,
         np.vstack([each.columns[:, [*map(each.column_names.index, names)]] for each in both]),
         notes,
+        first.facts.identifiers,
     )
     key = digest(first.key, second.key)
     return Documents(key, first.name, facts, lambda: [*first.texts, *second.texts], (first, second))

@@ -199,7 +199,13 @@ def column_names(vectorizer: Bound, documents: Documents) -> list[str]:
         raise TutorError(
             f"{vectorizer.name} reads numeric columns, and there are none in {documents.name}."
         )
-    names = list(vectorizer.option("columns") or known)
+    measured = [name for name in known if name not in documents.facts.identifiers]
+    names = list(vectorizer.option("columns") or measured)
+    if not names:
+        raise TutorError(
+            f"The only numeric columns in {documents.name} identify its rows. To use one even so, "
+            f'name it: {vectorizer.name}(columns=("{known[0]}",)).'
+        )
     for name in names:
         if name not in known:
             raise UnknownNameError("numeric column", name, known, f"in {documents.name}")

@@ -46,8 +46,8 @@ def pick_data(frame: Frame, lab: Lab, name: str = "data") -> None:
 
     prompt = Prompt(
         "Data" if name == "data" else "A fixed test set",
-        "Choose a file or a dataset, or type a path. A file may be CSV, TSV, xlsx, Parquet, JSON or "
-        "JSON Lines, or a folder with a folder for each class.",
+        "Choose a file or a dataset, or type a path. A file may be CSV, TSV, xlsx, Parquet, JSON "
+        "or JSON Lines, or a folder with a folder for each class.",
         suggest=suggest,
         check=lambda text: locate(Data(text or "./"), lab.manifest),
         choosing=True,

@@ -16,7 +16,7 @@ from tutor.course.pages import Reveal
 from tutor.course.pending import Pending
 from tutor.engine.export import program
 from tutor.engine.figures import Lines
-from tutor.engine.records import Experiment
+from tutor.engine.records import READING, Experiment
 from tutor.engine.studies import Study, parse_values
 from tutor.errors import TutorError, UnknownNameError, system_errors_explained
 from tutor.files import ExistsError
@@ -31,6 +31,8 @@ ROWS = 20
 COMMANDS = {
     "data NAME": "use a dataset, a file or a folder",
     "text-column NAME": "the file's column of texts; label-column does the same for the labels",
+    "table NAME": "the file's sheet, zip member or JSON key; test-table is for the test data",
+    "encoding NAME": "the file's encoding, such as cp1250",
     "keep NAME": "keep a copy of the file under a name",
     "a PIPELINE": "set A; so too b, sample, model, split, test-data, metric, fit-on, seed",
     "duplicates keep": "use every copy of a text; duplicates drop uses one of each",
@@ -78,8 +80,8 @@ class PlainLab:
         self._commands: dict[str, Callable[[str], object]] = {
             "show": self._show,
             "steps": lambda _: talk.write(step_lines(lab.manifest, talk.width)),
-            "text_column": partial(self._column, "text_column"),
-            "label_column": partial(self._column, "label_column"),
+            **{field: partial(self._set_reading, field) for field in READING},
+            "test_table": self._test_table,
             "keep": self._keep,
             "trace": self._trace,
             "run": lambda _: self._run(Plan()),
@@ -136,8 +138,16 @@ class PlainLab:
         else:
             self._talk.notes([f"The data has {survey.text}.", *survey.notes], "")
 
-    def _column(self, name: str, column: str) -> None:
-        self._lab.use(replace(self._lab.experiment.data, **{name: column or None}))
+    def _set_reading(self, field: str, value: str) -> None:
+        self._lab.use(replace(self._lab.experiment.data, **{field: value or None}))
+        if (test := self._lab.experiment.test_data) and field != "table":
+            self._lab.use(replace(test, **{field: value or None}), "test_data")
+        self._show()
+
+    def _test_table(self, name: str) -> None:
+        if (test := self._lab.experiment.test_data) is None:
+            raise TutorError("There is no test data yet. Give it first, as in: test-data FILE")
+        self._lab.use(replace(test, table=name or None), "test_data")
         self._show()
 
     def _keep(self, name: str) -> None:
