@@ -100,7 +100,7 @@ def test_a_sheet_is_chosen(read, tmp_path):
         ("gbk", "这家酒店的房间非常干净"),
         ("cp874", "ห้องพักสะอาดและเงียบมาก"),
         ("cp1254", "Oda çok temizdi ve kahvaltı muhteşemdi"),
-        ("shift_jis", "部屋はとてもきれいでした"),
+        ("shift_jis", "部屋はとてもきれいでした。朝食もおいしく、駅から近いので便利です。"),
     ],
 )
 def test_the_encoding_is_found(read, encoding, text):
