@@ -19,16 +19,15 @@ def open_text(raw: bytes, encoding: str | None = None) -> io.TextIOWrapper:
     if encoding is None:
         size = max(len(raw), 1)
         encoding = chardet.detect(raw, max_bytes=size, include_encodings=ENCODINGS)["encoding"]
-    if encoding is None:
-        raise UnicodeError("it is not text")
-    text = io.TextIOWrapper(io.BytesIO(raw), encoding)
+    # chardet names no encoding for text with many control characters, as from a terminal.
+    text = io.TextIOWrapper(io.BytesIO(raw), encoding or "utf-8")
     if text.read(1) != "\ufeff":
         text.seek(0)
     return text
 
 
 def read_text(path: Path) -> str:
-    """The text of a user's file, in whichever encoding it was saved. A ValueError if it is none."""
+    """The text of a user's file, in whichever encoding it was saved. ValueError if none fits."""
     try:
         return open_text(path.read_bytes()).read()
     except UnicodeError:

@@ -108,7 +108,9 @@ def test_the_encoding_is_found(read, encoding, text):
     assert read("a.csv", content) == [(text, label) for label in LABELS]
 
 
-@pytest.mark.parametrize("text", ["We stayed on May 4, 2021\nIt was clean", "One,1\nTwo", "total"])
+@pytest.mark.parametrize(
+    "text", ["We stayed on May 4, 2021\nIt was clean", "One,1\nTwo", "total", "\x1b[0m" * 20]
+)
 def test_valid_csv_is_read_as_the_standard_says(read, text):
     found = read("a.csv", lines("{t},{n}", "text,label\n") + f'"{text}",1\n')
     assert found[30:] == [(text, "1")]
