@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from tutor.cli import main
-from tutor.engine.data.library import kept, own_folder
-from tutor.engine.data.read import preview, read_corpus
+from tutor.data.library.kept import kept, own_folder
+from tutor.data.reading.read import preview, read_corpus
 from tutor.errors import TutorError
 
 STORED = Path(__file__).parents[1] / "engine/data/fixtures/version-1.dataset"

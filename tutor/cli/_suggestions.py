@@ -90,8 +90,8 @@ def _options(parser: argparse.ArgumentParser) -> list[str]:
 def _names(kinds: set[str]) -> Iterator[str]:
     from tutor.course.catalogue import Catalogue
     from tutor.course.journal import profiles
+    from tutor.data.library.kept import kept
     from tutor.engine.client import Engine
-    from tutor.engine.data.library import kept
     from tutor.engine.manifest import STEP_KINDS
 
     # Any --plugin on the line is left out: the Tab key must not run a file.

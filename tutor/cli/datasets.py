@@ -17,12 +17,12 @@ from tutor.cli._shared import (
     run_job,
 )
 from tutor.engine.client import Engine
-from tutor.engine.data.listing import Listing, listings
-from tutor.engine.data.locate import locate
-from tutor.engine.data.table import counted, some
+from tutor.engine.datasets import Listing, listings
+from tutor.engine.locate import locate
 from tutor.engine.records import Experiment, Job
 from tutor.files import user_path
 from tutor.safe import printable
+from tutor.wording import counted, some
 
 if TYPE_CHECKING:
     from tutor.api import Corpus
@@ -109,8 +109,8 @@ def _list(engine: Engine, args: argparse.Namespace) -> None:
 
 
 def _corpus(engine: Engine, args: argparse.Namespace) -> "Corpus":
-    from tutor.engine.data.export import corpus_from_probe
-    from tutor.engine.data.read import read_corpus
+    from tutor.data.library.export import corpus_from_probe
+    from tutor.data.reading.read import read_corpus
 
     data = data_from(args, args.data)
     if path := locate(data, engine.manifest()).path:
@@ -158,8 +158,8 @@ def _registered(engine: Engine) -> list[str]:
 
 
 def _add(engine: Engine, args: argparse.Namespace) -> None:
-    from tutor.engine.data import keep
-    from tutor.engine.data.read import read_corpus
+    from tutor.data.library import keep
+    from tutor.data.reading.read import read_corpus
 
     source = user_path(args.file)
     name = keep.name_for(source) if args.name is None else args.name
@@ -172,14 +172,14 @@ def _add(engine: Engine, args: argparse.Namespace) -> None:
 
 
 def _remove(engine: Engine, args: argparse.Namespace) -> None:
-    from tutor.engine.data import keep
+    from tutor.data.library import keep
 
     keep.remove(args.name, _registered(engine), site=args.site)
     print_wrapped(f"Removed '{args.name}'.")
 
 
 def _export(engine: Engine, args: argparse.Namespace) -> None:
-    from tutor.engine.data import export, keep
+    from tutor.data.library import export, keep
 
     if str(args.path) == "-":
         sys.stdout.buffer.writelines(export.json_lines(_corpus(engine, args)))

@@ -8,9 +8,9 @@ from pathlib import Path
 from tutor.cli._checkup import Finding, content, install, machine, terminal
 from tutor.cli._shared import add_json_argument, output_width, print_json
 from tutor.engine.client import Engine
-from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.safe import printable
+from tutor.wording import counted
 
 Examinations = dict[str, Callable[[], Iterator[Finding]]]
 INDENT = " " * 19

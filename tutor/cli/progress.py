@@ -13,12 +13,12 @@ from tutor.course.course import Course
 from tutor.course.journal import Journal, profiles
 from tutor.course.overview import overview
 from tutor.engine.client import Engine
-from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.files import user_path
 from tutor.safe import printable
 from tutor.ui.progress import progress_lines
 from tutor.ui.text import unstyled
+from tutor.wording import counted
 
 Outcome = tuple[object, str]
 """What to print with --json, and what without."""

@@ -66,7 +66,7 @@ def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
 
 def _list(course: "Course") -> None:
     from tutor.course.review import Reviewer
-    from tutor.course.wording import in_days
+    from tutor.wording import in_days
 
     reviewer = Reviewer(course)
     concepts = reviewer.concepts()

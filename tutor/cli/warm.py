@@ -21,11 +21,11 @@ from tutor.course.variants import MAX_VARIANTS
 from tutor.course.warming import Plan, plan
 from tutor.engine.cache import Cache
 from tutor.engine.client import Engine, stored_result
-from tutor.engine.data.table import counted
 from tutor.engine.discovery import load_manifest, stored_manifest
 from tutor.errors import TutorError
 from tutor.safe import printable
 from tutor.settings import shared_cache_dir
+from tutor.wording import counted
 
 _ENTRY = re.compile(r"(manifest-)?[0-9a-f]{32}|[0-9a-f]*\.[0-9a-f]+\.part")
 

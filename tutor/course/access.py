@@ -17,11 +17,11 @@ from tutor import files
 from tutor.course.catalogue import BUILT_IN
 from tutor.course.lesson import Step
 from tutor.course.lint import jobs_of
-from tutor.engine.data import library
-from tutor.engine.data.locate import locate
-from tutor.engine.data.names import is_hidden
+from tutor.data.library import kept as library
+from tutor.data.reading.names import is_hidden
 from tutor.engine.digest import digest
 from tutor.engine.experiment import arm_experiment, vary
+from tutor.engine.locate import locate
 from tutor.engine.manifest import STEP_KINDS, Manifest
 from tutor.engine.records import Data, Experiment, Job
 from tutor.engine.syntax import Probe, parse_pipeline, parse_probe

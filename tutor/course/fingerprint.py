@@ -14,7 +14,7 @@ from tutor.course.enquiry import Enquiry
 from tutor.course.kinds import Judge
 from tutor.course.lesson import Question
 from tutor.course.randomness import seed_matters
-from tutor.engine.data.names import shown
+from tutor.data.reading.names import shown
 from tutor.engine.records import Arm, Experiment
 from tutor.engine.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError

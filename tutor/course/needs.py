@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from tutor.course.lesson import Header, Lesson, Part, Passage, Step
-from tutor.engine.data.locate import locate
+from tutor.engine.locate import locate
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Data
 from tutor.errors import TutorError

@@ -15,9 +15,9 @@ from tutor.course.journal import Journal
 from tutor.course.pages import CONFIDENCES, Confidence, Markdown
 from tutor.course.records import Completed, Revealed
 from tutor.course.template import escape
-from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.safe import printable
+from tutor.wording import counted
 
 _MARKS = {"right": "right", "fair": "a fair call", "wrong": "a surprise", "skipped": ""}
 

@@ -16,9 +16,8 @@ from tutor.course.needs import playable_steps
 from tutor.course.reader import read_lesson
 from tutor.course.schedule import Standing, standings
 from tutor.course.template import verbatim
-from tutor.course.wording import in_days
-from tutor.engine.data.table import counted
 from tutor.errors import TutorError, UnknownNameError
+from tutor.wording import counted, in_days
 
 if TYPE_CHECKING:
     from tutor.course.session import Session

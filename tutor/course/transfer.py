@@ -12,9 +12,9 @@ from tutor.course.history import first_tries
 from tutor.course.journal import Journal, in_order
 from tutor.course.logfile import Contents
 from tutor.course.records import Record
-from tutor.engine.data.table import counted
 from tutor.errors import TutorError
 from tutor.safe import printable
+from tutor.wording import counted
 
 MAX_MB = 100
 

@@ -4,9 +4,9 @@ import os
 
 from msgspec import Struct
 
-from tutor.engine.data.locate import locate, source_digest
 from tutor.engine.digest import digest, path_digest, record_digest
 from tutor.engine.experiment import arm_experiment, vary
+from tutor.engine.locate import locate, source_digest
 from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option, ProbeInfo
 from tutor.engine.pipeline import check_model, check_pipeline, grid_points
 from tutor.engine.records import Data, Experiment, Job, arm_name

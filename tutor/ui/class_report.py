@@ -1,11 +1,10 @@
 """The class report as lines of text."""
 
 from tutor.course.class_report import ClassReport, QuestionRow, Said
-from tutor.course.wording import share
-from tutor.engine.data.table import counted
 from tutor.engine.figures import Table
 from tutor.ui.figures import draw
 from tutor.ui.text import Line, Span, cells, pad, paragraph, shown, stacked
+from tutor.wording import counted, share
 
 MOST_ANSWERS, BAR = 5, 16
 KEY = (

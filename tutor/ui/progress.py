@@ -6,12 +6,11 @@ from tutor.course.overview import Accuracy, Overview, Surprise
 from tutor.course.pages import CONFIDENCES
 from tutor.course.recap import sureness
 from tutor.course.schedule import Mastery, Standing
-from tutor.course.wording import in_days, share
-from tutor.engine.data.table import counted
 from tutor.engine.figures import Lines
 from tutor.ui.figures import draw
 from tutor.ui.prose import MEASURE, prose
 from tutor.ui.text import Line, Span, Style, cells, pad, paragraph, shown, stacked
+from tutor.wording import counted, in_days, share
 
 LEVELS: dict[Mastery, Style] = {"shaky": "surprise", "learning": "b", "firm": "c", "mastered": "c"}
 NO_CONCEPTS = "Concepts appear here as you meet them in the lessons."

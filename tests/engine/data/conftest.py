@@ -1,6 +1,6 @@
 import pytest
 
-from tutor.engine.data.read import read_corpus
+from tutor.data.reading.read import read_corpus
 
 
 @pytest.fixture

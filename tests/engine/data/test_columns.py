@@ -13,8 +13,8 @@ import zstandard
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tutor.engine.data import table
-from tutor.engine.data.read import preview, read_corpus
+from tutor.data.reading import table
+from tutor.data.reading.read import preview, read_corpus
 from tutor.errors import TutorError
 
 
@@ -292,7 +292,7 @@ def test_any_file_gives_a_whole_corpus_or_a_message(tmp_path_factory, file):
 
 def test_a_preview_imports_no_heavy_library(write):
     program = (
-        "import sys, pathlib; from tutor.engine.data.read import preview;"
+        "import sys, pathlib; from tutor.data.reading.read import preview;"
         "preview(pathlib.Path(sys.argv[1]));"
         "print(*{'numpy', 'python_calamine', 'zstandard'} & set(sys.modules))"
     )

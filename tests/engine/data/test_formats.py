@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from support import shared_file
 from support.workbooks import write_workbook
-from tutor.engine.data.read import read_corpus
+from tutor.data.reading.read import read_corpus
 
 TEXTS = [
     "A fine film, with a café scene",

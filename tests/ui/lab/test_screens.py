@@ -15,7 +15,7 @@ from tutor.course.check import LessonChecker
 from tutor.course.course import Course
 from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Finished, Reveal
-from tutor.engine.data.library import kept
+from tutor.data.library.kept import kept
 from tutor.engine.records import Data
 from tutor.ui.lab.screen import LabScreen
 

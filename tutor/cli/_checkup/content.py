@@ -11,10 +11,10 @@ from tutor.course.catalogue import Catalogue
 from tutor.course.warming import plan
 from tutor.engine.cache import Cache
 from tutor.engine.client import Engine
-from tutor.engine.data.listing import listings
-from tutor.engine.data.table import counted
+from tutor.engine.datasets import listings
 from tutor.engine.discovery import manifest_key, stored_manifest
 from tutor.settings import shared_cache_dir, site_dir
+from tutor.wording import counted
 
 
 def site() -> Iterator[Finding]:

@@ -13,9 +13,9 @@ import tutor
 from tutor.cli._checkup import Finding
 from tutor.cli._checkup.access import can_write, closed_to_others
 from tutor.engine.client import Engine
-from tutor.engine.data.table import counted
 from tutor.engine.manifest import STEP_KINDS
 from tutor.settings import site_dir
+from tutor.wording import counted
 
 DISTRIBUTIONS = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy", "textual")
 PACKAGES = ("tutor", "textual", "rich", "sklearn", "scipy", "nltk")

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 from tutor.course.lab.completion import Suggestion
 from tutor.course.lab.steps import check_whole, with_vectorizer
 from tutor.course.setup import arm_text, data_text
-from tutor.engine.data.locate import locate
 from tutor.engine.experiment import vary
 from tutor.engine.inputs import job_inputs
+from tutor.engine.locate import locate
 from tutor.engine.manifest import Manifest
 from tutor.engine.pipeline import check_model
 from tutor.engine.records import Arm, Data, Experiment, Job, arm_name

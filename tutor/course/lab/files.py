@@ -6,10 +6,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from tutor.course.lab.completion import Suggestion, matching
-from tutor.engine.data import keep
-from tutor.engine.data.listing import listings
-from tutor.engine.data.locate import locate
-from tutor.engine.data.names import DATA_SUFFIXES, STORED_SUFFIX, is_hidden, plain_name
+from tutor.data.library import keep
+from tutor.data.reading.names import DATA_SUFFIXES, STORED_SUFFIX, is_hidden, plain_name
+from tutor.engine.datasets import listings
+from tutor.engine.locate import locate
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Data
 from tutor.errors import TutorError
@@ -77,7 +77,7 @@ def place_to_keep(name: str, manifest: Manifest) -> Path:
 
 def kept_as(name: str, data: Data, manifest: Manifest) -> Data:
     """Keeps a copy of the data's file under a name. It reads the whole file."""
-    from tutor.engine.data.read import read_corpus
+    from tutor.data.reading.read import read_corpus
 
     place, source = place_to_keep(name, manifest), locate(data, manifest).path
     if source is None:

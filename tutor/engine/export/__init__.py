@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tutor.engine.data.locate import source_digest
+from tutor.engine.locate import source_digest
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Data
 

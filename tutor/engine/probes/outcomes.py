@@ -4,7 +4,7 @@ import hashlib
 
 import msgspec
 
-from tutor.engine.data.export import corpus_from_probe, json_lines
+from tutor.data.library.export import corpus_from_probe, json_lines
 from tutor.engine.export import whole_data
 from tutor.engine.figures import Table
 from tutor.engine.probes import probe

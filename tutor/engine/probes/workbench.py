@@ -3,8 +3,8 @@
 import msgspec
 import numpy as np
 
-from tutor.engine.data.locate import locate
 from tutor.engine.figures import Lines
+from tutor.engine.locate import locate
 from tutor.engine.probes import probe
 from tutor.engine.probes._columns import row_index
 from tutor.engine.probes._values import excerpt
@@ -36,7 +36,7 @@ def survey(run: Run) -> Value:
 @probe
 def file_preview(run: Run) -> Value:
     """The first rows of the data's file, and the columns that could be its text and its label."""
-    from tutor.engine.data.read import preview
+    from tutor.data.reading.read import preview
 
     data = run.experiment.data
     if (path := locate(data, run.manifest).path) is None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tutor.engine.data.table import counted, quoted, some
 from tutor.engine.experiment import vary
 from tutor.engine.syntax import literal
 from tutor.engine.worker.comparison import NESTED, PERMUTATION
@@ -13,6 +12,7 @@ from tutor.engine.worker.eligible import class_sizes
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.scoring import score
 from tutor.engine.worker.word_notes import word_notes
+from tutor.wording import counted, quoted, some
 
 FAR_FEWER = 0.7
 IMBALANCE = 1.5

@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tutor.api import Corpus, Dataset
-from tutor.engine.data.cells import label_key
-from tutor.engine.data.identifiers import identifiers
-from tutor.engine.data.locate import locate, source_digest
-from tutor.engine.data.table import quoted, some
+from tutor.data.reading.cells import label_key
+from tutor.data.reading.identifiers import identifiers
 from tutor.engine.digest import digest
+from tutor.engine.locate import locate, source_digest
 from tutor.engine.manifest import Manifest
 from tutor.engine.records import Data
 from tutor.engine.worker import channel, host
 from tutor.engine.worker.store import store
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 Ints = NDArray[np.integer[Any]]
 
@@ -99,7 +99,7 @@ def read_data(data: Data, manifest: Manifest) -> Corpus:
     channel.progress("Reading the data")
     source = locate(data, manifest)
     if source.path:
-        from tutor.engine.data.read import read_corpus
+        from tutor.data.reading.read import read_corpus
 
         return read_corpus(source.path, **data.reading)
     assert source.entry

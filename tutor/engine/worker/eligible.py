@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tutor.engine.data.table import counted, quoted, some
 from tutor.engine.split import Split
 from tutor.engine.worker.copies import COMMON, Copies, find_copies
 from tutor.engine.worker.documents import Documents, Ints
 from tutor.errors import TutorError
+from tutor.wording import counted, quoted, some
 
 _TO_KEEP = "--duplicates keep uses them all."
 

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from tutor.engine.data.table import at
 from tutor.engine.worker import chain, channel, counting, tokenizer
 from tutor.engine.worker.documents import Documents, Ints
 from tutor.engine.worker.emptiness import empty_vocabulary
 from tutor.engine.worker.recipe import Recipe
 from tutor.engine.worker.steps import Bound
 from tutor.errors import TutorError, UnknownNameError
+from tutor.wording import at
 
 NO_ROWS: Ints = np.empty(0, dtype=np.int64)
 

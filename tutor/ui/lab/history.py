@@ -5,7 +5,6 @@ from functools import partial
 
 from tutor.course.lab.history import Entry
 from tutor.course.lab.lab import Lab
-from tutor.engine.data.table import counted
 from tutor.ui.figures import draw
 from tutor.ui.lab.base import LabFrame
 from tutor.ui.lab.listing import account_of, title_of, warning_of
@@ -14,6 +13,7 @@ from tutor.ui.text import Line, Span, cells, pad, paragraph, shown
 from tutor.ui.views.base import Key, Layout, View
 from tutor.ui.views.menu import Menu
 from tutor.ui.views.reading import TextView
+from tutor.wording import counted
 
 EMPTY = "Nothing has been run yet. Every run is kept here, to look at, load or run again."
 WARNING = "Entries marked ! used other data, splits or metric: do not compare scores."

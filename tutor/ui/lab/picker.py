@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from tutor.course.lab import files
 from tutor.course.lab.completion import Completion, Suggestion, matching
 from tutor.course.lab.lab import Lab
+from tutor.data.library import keep
+from tutor.data.reading.read import Preview, joined
+from tutor.data.reading.table import NONE
 from tutor.decoding import ENCODINGS
-from tutor.engine.data import keep
-from tutor.engine.data.locate import locate
-from tutor.engine.data.read import Preview, joined
-from tutor.engine.data.table import NONE, counted
+from tutor.engine.locate import locate
 from tutor.engine.records import Data
 from tutor.ui.lab.base import LabFrame, aside, tell
 from tutor.ui.lab.prompt import Prompt, ask
@@ -21,6 +21,7 @@ from tutor.ui.screens.frame import Frame
 from tutor.ui.text import Line, Span, cells, clip_line, pad, paragraph, shown, stacked
 from tutor.ui.views.base import Key, Layout, View
 from tutor.ui.views.menu import Menu
+from tutor.wording import counted
 
 QUESTIONS = {
     "text": "Which column holds the text?",

@@ -3,11 +3,11 @@
 from tutor.course.overview import overview
 from tutor.course.recap import as_markdown, recap_named
 from tutor.course.review import Reviewer
-from tutor.engine.data.table import counted
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.plugins import browse
 from tutor.ui.plain.session import play
 from tutor.ui.progress import progress_lines
+from tutor.wording import counted
 
 COMMANDS = {
     "review": "meet what is due on new experiments; or name a concept or a lesson to practise",

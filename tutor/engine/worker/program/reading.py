@@ -10,11 +10,11 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from tutor.data.reading.formats.unpack import read_bytes
+from tutor.data.reading.names import JSON_SUFFIXES, plain_name
 from tutor.decoding import open_text
-from tutor.engine.data.locate import locate
-from tutor.engine.data.names import JSON_SUFFIXES, plain_name
-from tutor.engine.data.unpack import read_bytes
 from tutor.engine.export import copy_name, whole_data
+from tutor.engine.locate import locate
 from tutor.engine.manifest import Entry, Manifest
 from tutor.engine.records import Data
 from tutor.engine.syntax import literal

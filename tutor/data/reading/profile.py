@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from tutor.engine.data.cells import is_missing_number, is_number, label_key, texts_of
+from tutor.data.reading.cells import is_missing_number, is_number, label_key, texts_of
 
 T = TypeVar("T")
 

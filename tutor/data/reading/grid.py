@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from operator import itemgetter
 
-from tutor.engine.data.cells import fold, is_number, text_of
-from tutor.engine.data.layout import Layout, Row, filled, find_layout
-from tutor.engine.data.table import Table, at, check_columns, check_documents, counted, quoted
+from tutor.data.reading.cells import fold, is_number, text_of
+from tutor.data.reading.header import Layout, Row, filled, find_layout
+from tutor.data.reading.table import Table, check_columns, check_documents
 from tutor.errors import TutorError
+from tutor.wording import at, counted, quoted
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?")
 

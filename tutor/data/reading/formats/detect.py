@@ -6,10 +6,17 @@ from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
-from tutor.engine.data.cells import fold
-from tutor.engine.data.delimited import read_delimited
-from tutor.engine.data.folders import files_under, read_folders
-from tutor.engine.data.names import (
+from tutor.data.reading.cells import fold
+from tutor.data.reading.formats.delimited import read_delimited
+from tutor.data.reading.formats.folders import files_under, read_folders
+from tutor.data.reading.formats.unpack import (
+    binary_kind,
+    open_zip,
+    read_bytes,
+    read_member,
+    unpacked,
+)
+from tutor.data.reading.names import (
     JSON_SUFFIXES,
     TABLE_SUFFIXES,
     is_about_the_data,
@@ -17,9 +24,9 @@ from tutor.engine.data.names import (
     plain_name,
     shown,
 )
-from tutor.engine.data.table import Request, Table, WhichTableError, check_no_table, quoted, some
-from tutor.engine.data.unpack import binary_kind, open_zip, read_bytes, read_member, unpacked
+from tutor.data.reading.table import Request, Table, WhichTableError, check_no_table
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 _FORMATS = "Use CSV, TSV, JSON, JSON Lines, xlsx, Parquet, plain text or one folder per class."
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
@@ -118,7 +125,7 @@ def _read_zip(raw: bytes, request: Request) -> Table:
     archive = open_zip(raw)
     members = {m.filename: m for m in archive.infolist() if not m.is_dir()}
     if members.keys() & {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}:
-        from tutor.engine.data.workbook import read_workbook
+        from tutor.data.reading.formats.workbook import read_workbook
 
         return read_workbook(raw, request)
     if "[Content_Types].xml" in members:
@@ -140,11 +147,11 @@ def _read_content(raw: bytes, name: str, request: Request) -> Table:
     if raw.startswith(_ZIP):
         return _read_zip(raw, request)
     if raw.startswith(b"\xd0\xcf\x11\xe0"):
-        from tutor.engine.data.workbook import read_workbook
+        from tutor.data.reading.formats.workbook import read_workbook
 
         return read_workbook(raw, request)
     if re.match(rb"PAR1[\x00-\x1f]", raw):
-        from tutor.engine.data.parquet import read_parquet
+        from tutor.data.reading.formats.parquet import read_parquet
 
         check_no_table(request)
         return read_parquet(raw)
@@ -153,7 +160,7 @@ def _read_content(raw: bytes, name: str, request: Request) -> Table:
     if suffix == ".xml" or re.match(rb"\s*<(!doctype html|html|\?xml)", raw, re.IGNORECASE):
         raise TutorError(f"it is a web page or XML, as a failed download may be. {_FORMATS}")
     if suffix in JSON_SUFFIXES or _JSON.match(raw):
-        from tutor.engine.data.jsonfile import read_json
+        from tutor.data.reading.formats.jsonfile import read_json
 
         return read_json(raw, request)
     check_no_table(request)

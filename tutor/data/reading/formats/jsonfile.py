@@ -8,11 +8,12 @@ from typing import Any
 
 import msgspec
 
-from tutor.engine.data.cells import fold
-from tutor.engine.data.grid import read_grid, unique_names
-from tutor.engine.data.names import names_split
-from tutor.engine.data.profile import is_known_name, profile
-from tutor.engine.data.table import (
+from tutor.data.reading.cells import fold
+from tutor.data.reading.formats.unpack import as_text, encoding_note
+from tutor.data.reading.grid import read_grid, unique_names
+from tutor.data.reading.names import names_split
+from tutor.data.reading.profile import is_known_name, profile
+from tutor.data.reading.table import (
     Request,
     Table,
     WhichTableError,
@@ -20,10 +21,9 @@ from tutor.engine.data.table import (
     check_documents,
     check_no_table,
     find_table,
-    quoted,
 )
-from tutor.engine.data.unpack import as_text, encoding_note
 from tutor.errors import TutorError
+from tutor.wording import quoted
 
 _BLOCK = 1 << 22
 _COUNT_FIRST = 1 << 26

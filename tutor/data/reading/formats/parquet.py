@@ -6,10 +6,11 @@ from typing import Any
 import msgspec
 from arro3.io import read_parquet as open_parquet
 
-from tutor.engine.data.jsonfile import columns_of, table_of_columns
-from tutor.engine.data.table import Table, check_bytes, check_columns, check_documents, quoted, some
-from tutor.engine.data.unpack import damaged
+from tutor.data.reading.formats.jsonfile import columns_of, table_of_columns
+from tutor.data.reading.formats.unpack import damaged
+from tutor.data.reading.table import Table, check_bytes, check_columns, check_documents
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 MAGIC = b"PAR1"
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tutor.engine.data.folders import files_under
-from tutor.engine.data.library import kept
-from tutor.engine.data.table import check_bytes
+from tutor.data.library.kept import kept
+from tutor.data.reading.formats.folders import files_under
+from tutor.data.reading.table import check_bytes
 from tutor.engine.digest import digest, path_digest
 from tutor.engine.manifest import Entry, Manifest
 from tutor.engine.records import Data

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from tutor.engine.data.cells import fold, labels_of, text_of
-from tutor.engine.data.choose import is_continuous
-from tutor.engine.data.table import NONE, Table, quoted, some
+from tutor.data.reading.cells import fold, labels_of, text_of
+from tutor.data.reading.columns import is_continuous
+from tutor.data.reading.table import NONE, Table
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 _FIX = f"Choose another with --label-column, or give --label-column {NONE} to go without labels."
 _ROWS_TO_JUDGE = 10

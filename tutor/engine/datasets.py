@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tutor.engine.data import stored
-from tutor.engine.data.library import kept_in, own_folder, site_folder
-from tutor.engine.data.table import counted
+from tutor.data.library import stored
+from tutor.data.library.kept import kept_in, own_folder, site_folder
 from tutor.engine.manifest import Manifest
 from tutor.errors import TutorError
+from tutor.wording import counted
 
 Origin = Literal["plugin", "added", "site"]
 

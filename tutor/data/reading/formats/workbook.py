@@ -4,9 +4,10 @@ import io
 
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from tutor.engine.data.grid import read_grid
-from tutor.engine.data.table import Request, Table, find_table, quoted, some
+from tutor.data.reading.grid import read_grid
+from tutor.data.reading.table import Request, Table, find_table
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 
 def read_workbook(raw: bytes, request: Request) -> Table:

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from tutor.engine.data.grid import blank_note
-from tutor.engine.data.table import NONE, Request, Table, check_documents, quoted, some
+from tutor.data.reading.grid import blank_note
+from tutor.data.reading.table import NONE, Request, Table, check_documents
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 _OTHER_FORMATS = {
     r"(?i)\A(\s|%.*\n)*+@relation\s": "a Weka ARFF file",

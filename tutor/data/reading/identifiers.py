@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from tutor.engine.data.profile import words_of
+from tutor.data.reading.profile import words_of
 
 _ROWS_TO_JUDGE = 10
 """In fewer rows than this, a measurement may count up by chance."""

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from tutor.engine.data.cells import fold, is_missing_number, is_number, texts_of
-from tutor.engine.data.profile import NAME_WORDS, Profile, is_known_name, profile, sample, value_of
-from tutor.engine.data.table import check_columns
+from tutor.data.reading.cells import fold, is_missing_number, is_number, texts_of
+from tutor.data.reading.profile import NAME_WORDS, Profile, is_known_name, profile, sample, value_of
+from tutor.data.reading.table import check_columns
 
 Row = list[Any]
 TOP = 30

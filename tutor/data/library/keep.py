@@ -6,9 +6,9 @@ from pathlib import Path
 
 from tutor import files
 from tutor.api import Corpus
-from tutor.engine.data import stored
-from tutor.engine.data.library import kept_in, own_folder, site_folder
-from tutor.engine.data.names import STORED_SUFFIX, plain_name, shown
+from tutor.data.library import stored
+from tutor.data.library.kept import kept_in, own_folder, site_folder
+from tutor.data.reading.names import STORED_SUFFIX, plain_name, shown
 from tutor.errors import TutorError, UnknownNameError
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from tutor.engine.data.cells import fold, is_number, number_of
-from tutor.engine.data.profile import Profile, names_id, names_label, names_text
-from tutor.engine.data.table import NONE, quoted, some
+from tutor.data.reading.cells import fold, is_number, number_of
+from tutor.data.reading.profile import Profile, names_id, names_label, names_text
+from tutor.data.reading.table import NONE
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 _MOSTLY_NUMBERS = 0.7
 _SCALE_STEPS = 11

@@ -7,13 +7,14 @@ from operator import ne
 from unicodedata import normalize
 
 from tutor.api import Corpus
-from tutor.engine.data.cells import fold, numbers_of, texts_of
-from tutor.engine.data.choose import listed
-from tutor.engine.data.identifiers import identifiers
-from tutor.engine.data.labels import checked_labels
-from tutor.engine.data.profile import Profile
-from tutor.engine.data.table import Table, at, counted, quoted
+from tutor.data.reading.cells import fold, numbers_of, texts_of
+from tutor.data.reading.columns import listed
+from tutor.data.reading.identifiers import identifiers
+from tutor.data.reading.labels import checked_labels
+from tutor.data.reading.profile import Profile
+from tutor.data.reading.table import Table
 from tutor.errors import TutorError
+from tutor.wording import at, counted, quoted
 
 
 def _texts(table: Table, columns: Sequence[int], notes: list[str]) -> list[str]:

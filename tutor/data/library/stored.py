@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from tutor.api import Corpus
-from tutor.engine.data.names import STORED_SUFFIX
-from tutor.engine.data.table import Table
+from tutor.data.reading.names import STORED_SUFFIX
+from tutor.data.reading.table import Table
 from tutor.errors import TutorError
 
 VERSION = 1

@@ -8,13 +8,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from tutor.api import Corpus
-from tutor.engine.data import stored
-from tutor.engine.data.cells import text_of
-from tutor.engine.data.choose import candidates, listed, other_texts
-from tutor.engine.data.corpus import corpus_of
-from tutor.engine.data.formats import read_table
-from tutor.engine.data.profile import Profile, profile
-from tutor.engine.data.table import (
+from tutor.data.library import stored
+from tutor.data.reading.cells import text_of
+from tutor.data.reading.columns import candidates, listed, other_texts
+from tutor.data.reading.corpus import corpus_of
+from tutor.data.reading.formats.detect import read_table
+from tutor.data.reading.profile import Profile, profile
+from tutor.data.reading.table import (
     NONE,
     EncodingError,
     Request,

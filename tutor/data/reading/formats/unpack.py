@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from tutor.data.reading.table import EncodingError, check_bytes
 from tutor.decoding import open_text
-from tutor.engine.data.table import EncodingError, check_bytes, quoted
 from tutor.errors import TutorError
+from tutor.wording import quoted
 
 if TYPE_CHECKING:
     from collections.abc import Iterator

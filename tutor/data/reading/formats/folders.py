@@ -4,19 +4,11 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from tutor.engine.data.names import is_hidden, shown
-from tutor.engine.data.table import (
-    Table,
-    WhichTableError,
-    at,
-    check_bytes,
-    check_documents,
-    counted,
-    quoted,
-    some,
-)
-from tutor.engine.data.unpack import as_text, binary_kind
+from tutor.data.reading.formats.unpack import as_text, binary_kind
+from tutor.data.reading.names import is_hidden, shown
+from tutor.data.reading.table import Table, WhichTableError, check_bytes, check_documents
 from tutor.errors import TutorError
+from tutor.wording import at, counted, quoted, some
 
 UNLABELLED_FOLDERS = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 """Folders with these names hold text without labels, as `unsup` does in Stanford's IMDb."""

@@ -9,21 +9,14 @@ from typing import IO
 
 from msgspec import Struct
 
-from tutor.engine.data.grid import blank_note, is_blank, table_of
-from tutor.engine.data.layout import TOP, Layout, Row, find_layout
-from tutor.engine.data.lines import check_format, is_fasttext, read_fasttext, read_lines
-from tutor.engine.data.profile import NAME_WORDS, is_known_name, profile
-from tutor.engine.data.table import (
-    MAX_BYTES,
-    MAX_DOCUMENTS,
-    Request,
-    Table,
-    at,
-    check_documents,
-    quoted,
-)
-from tutor.engine.data.unpack import as_text, encoding_note
+from tutor.data.reading.formats.lines import check_format, is_fasttext, read_fasttext, read_lines
+from tutor.data.reading.formats.unpack import as_text, encoding_note
+from tutor.data.reading.grid import blank_note, is_blank, table_of
+from tutor.data.reading.header import TOP, Layout, Row, find_layout
+from tutor.data.reading.profile import NAME_WORDS, is_known_name, profile
+from tutor.data.reading.table import MAX_BYTES, MAX_DOCUMENTS, Request, Table, check_documents
 from tutor.errors import TutorError
+from tutor.wording import at, quoted
 
 _SEPARATORS = "\t;|,"
 _USUAL = {".csv": ",", ".tsv": "\t", ".tab": "\t"}

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from tutor.engine.data.names import DATA_SUFFIXES, STORED_SUFFIX, is_hidden, plain_name
+from tutor.data.reading.names import DATA_SUFFIXES, STORED_SUFFIX, is_hidden, plain_name
 from tutor.settings import data_dir, site_dir
 
 

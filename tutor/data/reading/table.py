@@ -6,8 +6,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.engine.data.cells import fold
+from tutor.data.reading.cells import fold
 from tutor.errors import TutorError
+from tutor.wording import quoted, some
 
 MAX_BYTES = 500_000_000
 MAX_DOCUMENTS = 2_000_000
@@ -103,22 +104,3 @@ def check_columns(count: int) -> None:
             f"it has more than {MAX_COLUMNS:,} columns, which is the limit. "
             "Save the text and the label in a file of their own."
         )
-
-
-def counted(count: int, noun: str) -> str:
-    ending = "" if count == 1 else "es" if noun.endswith("s") else "s"
-    return f"{count:,} {noun}{ending}"
-
-
-def some(items: Sequence[object], most: int = 5) -> str:
-    """The first few items, as a phrase."""
-    shown = ", ".join(map(str, items[:most]))
-    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
-
-
-def at(unit: str, places: Sequence[object]) -> str:
-    return f"{unit}{'s' if len(places) > 1 else ''} {some(places)}"
-
-
-def quoted(text: str, most: int = 40) -> str:
-    return f"'{text}'" if len(text) <= most else f"'{text[: most - 3]}...'"

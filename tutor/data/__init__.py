@@ -1,0 +1,1 @@
+"""Users' files of documents: reading them, and keeping them under a name."""

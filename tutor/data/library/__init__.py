@@ -1,0 +1,1 @@
+"""The datasets that a learner or a teacher has added."""

@@ -1,0 +1,1 @@
+"""From a file to a corpus: its format, then its header, then its columns."""
