@@ -49,7 +49,7 @@ def empty_cache(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def engine(_private_folders):
     """One real engine, whose worker has scikit-learn imported already: use it where you can."""
-    from tutor.engine.client import Engine
+    from tutor.engine.client.scheduler import Engine
 
     with Engine() as shared:
         yield shared

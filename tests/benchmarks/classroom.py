@@ -18,7 +18,7 @@ from tutor.course.catalogue import Catalogue
 from tutor.course.kinds import Number
 from tutor.course.lesson import Question
 from tutor.course.reader import read_lesson
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 
 LESSON, LEARNERS = "5", 30
 READING = (1, 4)

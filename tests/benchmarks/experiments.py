@@ -14,7 +14,7 @@ from measure import TUTOR, heading, line, measure, median, new_home
 
 from support import SHARED
 from support.jobs import job
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 
 COLUMNS = "Script, s", "Tutor, s", "Ratio", "Script, MB", "Tutor, MB"
 

@@ -10,8 +10,8 @@ from tutor.course.journal import Journal
 from tutor.course.lab.lab import Lab
 from tutor.course.lab.search import Search, found_in
 from tutor.course.lab.tracing import SENTENCE
-from tutor.engine.client import Engine
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Arm, Data, Experiment
 
 TRACED = ("stem | count", "stopwords | lemmatize | tfidf(ngram_range=(1, 2))", "hapax | count")
 BIGRAMS = "lowercase | count(ngram_range=(1, 2))"

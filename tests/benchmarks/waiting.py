@@ -10,7 +10,7 @@ from tutor.course.course import Course
 from tutor.course.enquiry import Enquiry
 from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Finished, Trouble
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 
 READING_SECONDS = 10
 

@@ -11,7 +11,7 @@ from arro3.io import write_parquet
 
 from support.workbooks import write_workbook
 from tutor.cli import main
-from tutor.engine.records import Arm, Data, Experiment, Job
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 
 ROWS = [(f"{('lovely', 'grim')[i % 2]} room number{i}", ("pos", "neg")[i % 2]) for i in range(30)]
 TEXTS, LABELS = map(list, zip(*ROWS, strict=True))

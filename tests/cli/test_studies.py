@@ -18,9 +18,9 @@ from support.jobs import corpus
 from support.lab import write_csv
 from support.programs import run_program
 from tutor.cli import _study, main
-from tutor.engine import studies
 from tutor.engine.export import results
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.model import studies
+from tutor.engine.model.records import Arm, Data, Experiment
 
 SETTINGS = "--data", "sentences", "--sample", "200", "--model", "naive_bayes"
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)

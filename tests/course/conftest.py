@@ -3,7 +3,7 @@ import pytest
 from support.lessons import EVERY_KIND
 from tutor.course.course import Course
 from tutor.course.journal import Journal
-from tutor.engine.records import Data, Experiment, Job
+from tutor.engine.model.records import Data, Experiment, Job
 
 
 @pytest.fixture

@@ -21,8 +21,8 @@ from tutor.course.lab.lesson_file import save_questions
 from tutor.course.pages import Asking, Consent, Finished, Reading
 from tutor.course.records import Revealed
 from tutor.course.review import Reviewer
-from tutor.engine.client import Engine
-from tutor.engine.records import Data
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Data
 from tutor.ui.prose import prose
 
 READS_HOME = Path(__file__).parent / "fixtures" / "reads_home.md"

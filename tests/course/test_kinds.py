@@ -3,7 +3,7 @@ import pytest
 from tutor.course.kinds import Larger, Number, OneOf, Rank, Score, Word
 from tutor.course.kinds.base import fits
 from tutor.course.template import fill, placeholders, verbatim
-from tutor.engine.records import Arm, Data, Experiment, Result, Value
+from tutor.engine.model.records import Arm, Data, Experiment, Result, Value
 from tutor.errors import TutorError
 
 PAIR = Experiment(Data("x"), (Arm("count", "words"), Arm("tfidf")))

@@ -9,7 +9,7 @@ from tutor.course.kinds import KINDS
 from tutor.course.reader import HEADER_FIELDS, QUESTION_FIELDS, SHOW_FIELDS, read_lesson
 from tutor.course.source import LessonError
 from tutor.course.variants import all_variants, variant
-from tutor.engine.records import Arm, Data
+from tutor.engine.model.records import Arm, Data
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text()
 

@@ -13,8 +13,8 @@ from tutor.course.lesson import Lesson, Question
 from tutor.course.pages import Asking, Finished, Reading, Reveal, Trouble, Waiting
 from tutor.course.records import Predicted, Revealed
 from tutor.course.session import Session
-from tutor.engine.client import Engine
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
 
 

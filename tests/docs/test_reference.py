@@ -16,8 +16,8 @@ from tutor.course.examples import Specimen
 from tutor.course.fields import EXPERIMENT_FIELDS
 from tutor.course.kinds import KINDS
 from tutor.course.lesson import Part
-from tutor.engine.manifest import STEP_KINDS
-from tutor.engine.records import Arm, Data
+from tutor.engine.model.manifest import STEP_KINDS
+from tutor.engine.model.records import Arm, Data
 from tutor.kit.conformance import PluginChecker
 from tutor.ui.plugins import in_order, role
 

@@ -12,7 +12,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from support.jobs import answer
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 
 DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r'(?ms)^(`{3,})(\w+)(?: title="([^"]+)")?\n(.*?)^\1$')

@@ -3,7 +3,7 @@
 import pytest
 
 from support.jobs import job
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 TOY = ["the cat sat", "the dog ran"]

@@ -20,7 +20,7 @@ from tutor.course.lab.lesson_file import save_questions
 from tutor.course.pages import Reveal
 from tutor.course.reader import read_lesson
 from tutor.engine.export import results
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 STEPS = "lowercase | count | naive_bayes"

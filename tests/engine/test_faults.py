@@ -6,7 +6,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit
 from sklearn.naive_bayes import MultinomialNB
 
 from support.jobs import corpus
-from tutor.engine.records import Arm, Data, Experiment, Job
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
 
 DATA = Data("sentences", sample=600)

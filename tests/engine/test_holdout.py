@@ -4,7 +4,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from support.jobs import answer, corpus
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 TRAIN, DEV, TEST = (Data("questions", part=part) for part in ((0, 0.1), (0.1, 0.12), (0.8, 1)))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from support.jobs import answer, corpus, job
 from support.reference import TEXT_STEPS, TOKENIZERS, WORD_STEPS, pipeline_text, reference
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 WORDS = re.split(

@@ -7,8 +7,8 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from support.jobs import answer, corpus
 from support.reference import logistic
-from tutor.engine.figures import Group
-from tutor.engine.records import Arm, Data, Experiment, Job
+from tutor.engine.model.figures import Group
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 
 WALKS = ["The cat walks and walked", "the cats walk", "A cat is walking"]
 LEMMAS = ["lowercase | count", "lowercase | lemmatize | count"]

@@ -11,12 +11,12 @@ import pytest
 
 from support.jobs import corpus
 from support.programs import assert_prints_figures, run_program
-from tutor.engine import studies
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.program import save, script
-from tutor.engine.manifest import STEP_KINDS
-from tutor.engine.pipeline import phase
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.model import studies
+from tutor.engine.model.manifest import STEP_KINDS
+from tutor.engine.model.pipeline import phase
+from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
 from tutor.files import ExistsError
 

@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from support.jobs import answer, corpus, job
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 DATA = Data("sentences", sample=600)

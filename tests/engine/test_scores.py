@@ -23,8 +23,8 @@ from sklearn.svm import LinearSVC
 
 from support.jobs import answer, corpus, job
 from support.reference import logistic, pipeline_text, reference
-from tutor.engine.client import Engine
-from tutor.engine.records import Data
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Data
 
 QUESTIONS = Data("questions", part=(0, 0.2))
 SENTENCES = Data("sentences", part=(0, 0.1))

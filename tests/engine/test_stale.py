@@ -11,9 +11,9 @@ import pytest
 from support.jobs import answer, job
 from support.plugins import write_plugin, write_step
 from tutor.engine.cache import Cache
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.program import script
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 
 BECOMES = 'a.becomes("my")'
 TOP = """

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from support import shared_file
 from support.jobs import answer, job
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 
 EVERY = "".join(map(chr, range(sys.maxunicode + 1)))
 LETTERS = regex.findall(r"[\p{Latin}\p{Greek}\p{Cyrillic}]", EVERY)

@@ -5,7 +5,7 @@ import pytest
 from support.jobs import job
 from support.lab import reviews, write_csv
 from support.programs import exported_output
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 
 
 def scoring(folder, train, test):

@@ -10,10 +10,10 @@ from sklearn.pipeline import make_pipeline
 from support.chance import hashing, noise
 from support.jobs import answer, corpus, job
 from support.programs import figure_lines, run_program
-from tutor.engine import studies
 from tutor.engine.export import results
 from tutor.engine.export.program import save
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.model import studies
+from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
 
 WIDTHS = [*range(30, 36)]

@@ -9,10 +9,10 @@ from nltk.stem import SnowballStemmer
 from support.jobs import answer, job
 from support.lab import write_csv
 from support.programs import figure_lines, run_program
-from tutor.engine import studies
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.program import save, script
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.model import studies
+from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
 
 PLUGINS = Path(__file__).parent / "fixtures" / "word_plugins.py"

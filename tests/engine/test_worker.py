@@ -8,8 +8,8 @@ import pytest
 from support.jobs import answer, job
 from support.processes import until, workers
 from tutor.engine.cache import Cache
-from tutor.engine.client import Engine
-from tutor.engine.records import Data
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Data
 from tutor.errors import WorkerDiedError
 
 LONG = job("imdb", "count(ngram_range=(1, 2))", "a.score")

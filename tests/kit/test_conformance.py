@@ -7,7 +7,7 @@ import pytest
 from support.plugins import write_plugin, write_step
 from tutor import check_plugin
 from tutor.course.examples import Specimen, specimens
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.kit.conformance import PluginChecker
 

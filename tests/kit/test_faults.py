@@ -7,8 +7,8 @@ import pytest
 from support.jobs import answer, job
 from support.lessons import predict_block, write_lesson
 from support.plugins import write_plugin, write_step
-from tutor.engine.client import Engine
-from tutor.engine.records import Data
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 TEXTS = ["aa bb", "bb cc"]

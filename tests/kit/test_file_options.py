@@ -1,9 +1,9 @@
 """A file in an option is shown by its name, as its folder would fill the screen."""
 
 from tutor.course.setup import describe
-from tutor.engine.experiment import arm_labels
-from tutor.engine.records import Arm, Data, Experiment
-from tutor.engine.syntax import Step
+from tutor.engine.model.experiment import arm_labels
+from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.engine.model.syntax import Step
 
 
 def shown(*paths):

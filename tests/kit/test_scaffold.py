@@ -10,7 +10,7 @@ import pytest
 
 from support.jobs import answer
 from support.plugins import write_step
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.kit.scaffold import SHAPES, new_lesson, new_plugin
 

@@ -8,7 +8,7 @@ from support.lessons import play
 from tutor.course.course import Course
 from tutor.course.journal import Journal
 from tutor.course.kinds import Features, Judge, Larger, Score
-from tutor.engine.syntax import parse_pipeline
+from tutor.engine.model.syntax import parse_pipeline
 
 pytestmark = pytest.mark.slow
 POSITIONS = {

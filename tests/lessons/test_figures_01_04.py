@@ -4,7 +4,7 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from support.jobs import answer, job
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 WORDS = "lowercase | count"

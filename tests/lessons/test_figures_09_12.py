@@ -4,7 +4,7 @@ import pytest
 
 from support import shared_file
 from support.jobs import answer, job
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 
 PAIR = ["lowercase | count", "lowercase | tfidf"]
 NOTES = ["buy milk", "buy eggs flour sugar butter jam"]

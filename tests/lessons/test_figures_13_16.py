@@ -3,7 +3,7 @@
 import pytest
 
 from support.jobs import answer
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 
 PLAIN, LEXICON = "lowercase | count", "lowercase | lexicon | count"
 LEXICON_LAST = "lowercase | stopwords | stem | hapax | lexicon | count"

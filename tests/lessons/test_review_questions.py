@@ -18,7 +18,7 @@ from tutor.course.reader import read_lesson
 from tutor.course.review import Reviewer
 from tutor.course.template import escape
 from tutor.course.variants import all_variants
-from tutor.engine.records import Job
+from tutor.engine.model.records import Job
 
 ITEMS = items_in(Path(tutor_lessons.__file__).parent)
 CONCEPTS = sorted({concept for item in ITEMS for concept in item.header.concepts})

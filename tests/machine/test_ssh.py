@@ -15,7 +15,7 @@ from support.lab_machine import SSHD, install_for_everyone, run, sshd, unprivile
 from support.lessons import TOY, predict_block, write_lesson
 from support.processes import living, until
 from support.terminal import Terminal
-from tutor.engine.turns import Turn
+from tutor.engine.machine.queue import Turn
 
 pytestmark = [
     pytest.mark.slow,

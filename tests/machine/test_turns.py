@@ -11,15 +11,16 @@ import pytest
 
 from support.jobs import job
 from support.processes import until, workers
-from tutor.engine import tickets, turns
-from tutor.engine.client import Engine
-from tutor.engine.tickets import PREFIX, Place, State
-from tutor.engine.turns import Turn, ahead_of
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.machine import queue as turns
+from tutor.engine.machine import tickets
+from tutor.engine.machine.queue import Turn, ahead_of
+from tutor.engine.machine.tickets import PREFIX, Place, State
 from tutor.errors import TutorError
 
 OTHER = """
 import sys
-from tutor.engine.turns import Turn
+from tutor.engine.machine.queue import Turn
 turn = Turn()
 for line in sys.stdin:
     print(turn.leave() if line == "leave\\n" else turn.ask(urgent=line == "now\\n"), flush=True)
@@ -192,7 +193,7 @@ def test_many_who_ask_at_once_never_hold_more_than_the_turns(tmp_path, monkeypat
     monkeypatch.setenv("TEXT_TUTOR_TURNS", "2")
     program = """
 import time
-from tutor.engine.turns import Turn
+from tutor.engine.machine.queue import Turn
 turn = Turn()
 for _ in range(40):
     while turn.ask(urgent=True):

@@ -10,7 +10,7 @@ from support.lessons import EVERY_KIND, TOY, play, predict_block, write_lesson
 from tutor.course.course import Course
 from tutor.course.journal import Journal
 from tutor.course.review import Reviewer
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import stamp
 
 
@@ -30,7 +30,7 @@ def no_worker(monkeypatch, tmp_path):
         raise AssertionError("A worker was started.")
 
     def become():
-        monkeypatch.setattr("tutor.engine.process.WorkerProcess", refuse)
+        monkeypatch.setattr("tutor.engine.client.process.WorkerProcess", refuse)
         monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "learner"))
         monkeypatch.chdir(tmp_path)
 
@@ -101,7 +101,7 @@ def test_only_what_no_lesson_needs_is_pruned(small_site, monkeypatch, capsys):
         return json.loads(capsys.readouterr().out)
 
     # The built-in lessons would take minutes.
-    monkeypatch.setattr("tutor.engine.manifest.Manifest.of_kind", _without_packs)
+    monkeypatch.setattr("tutor.engine.model.manifest.Manifest.of_kind", _without_packs)
     reviewed = TOY + 'concept = "c"\nprinciple = "P."\nreview = "Again?"\nvary.swap = true'
     write_lesson(small_site / "lessons", predict_block(reviewed), 'concepts = ["c"]', name="more")
     run("--variants", "1")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import tutor_plugins
-from tutor.engine.records import Arm, Data, Experiment, Job
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
 
 FILES = sorted(Path(tutor_plugins.__file__).parent.glob("*/[!_]*.py"))

@@ -19,8 +19,8 @@ from tutor.course.course import Course
 from tutor.course.journal import Journal
 from tutor.course.lab.history import History
 from tutor.course.pages import Consent
-from tutor.engine.client import Engine
-from tutor.engine.records import Job
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Job
 from tutor.kit.testing import check_plugin
 
 RELEASED = Path(__file__).parent / "0.1.0"

@@ -3,7 +3,7 @@
 import random
 
 from support.jobs import answer
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 
 SEEDS = 200
 MOST_WINNERS = 14

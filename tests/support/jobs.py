@@ -1,6 +1,6 @@
 """Short ways to put a question to the engine."""
 
-from tutor.engine.records import Arm, Data, Experiment, Job
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 
 
 def job(data, pipelines, *probes, **settings):

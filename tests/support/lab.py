@@ -6,7 +6,7 @@ import random
 from tutor.course.course import Course
 from tutor.course.journal import Journal
 from tutor.course.lab.lab import Lab
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.model.records import Arm, Data, Experiment
 
 WORDS = {"good": "Loved loves great tasty", "bad": "Hated hates awful bland"}
 

@@ -88,7 +88,7 @@ def learning(engine, lesson=None, *, size=(80, 24), profile="", watch=False, **o
 
 def _drain(engine):
     """Closing a session in mid-job kills the worker, and the next test would wait for another."""
-    from tutor.engine.records import Data, Experiment, Job
+    from tutor.engine.model.records import Data, Experiment, Job
 
     engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).future.result()
 

@@ -3,8 +3,8 @@
 import subprocess
 import sys
 
-from tutor.engine import studies
 from tutor.engine.export.program import save
+from tutor.engine.model import studies
 
 _ABSENT = ["tutor", "tutor_plugins", "msgspec", "pluggy", "zstandard"]
 _RUNNER = (

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 from support.nltk_oracle import lemma, stopwords
-from tutor.engine.worker.tokenizer import OTHER_SCRIPT, default_tokens
+from tutor.engine.worker.text.tokenizer import OTHER_SCRIPT, default_tokens
 
 
 def unnamed_tokenizer(text):

@@ -11,7 +11,7 @@ from support.play import learning, play_in_app, play_in_plain, verdicts
 from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Reveal
 from tutor.course.records import Predicted
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 
 
 def predictions():

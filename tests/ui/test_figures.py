@@ -6,7 +6,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from tutor.engine.figures import (
+from tutor.engine.model.figures import (
     Bar,
     Bars,
     Curve,

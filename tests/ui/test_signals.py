@@ -9,7 +9,7 @@ from support.processes import living, until
 from support.terminal import Terminal
 from tutor.course.journal import Journal
 from tutor.course.records import Predicted
-from tutor.engine.tickets import others
+from tutor.engine.machine.tickets import others
 
 pytestmark = pytest.mark.slow
 SIGNALS = [signal.SIGHUP, signal.SIGTERM, signal.SIGKILL]

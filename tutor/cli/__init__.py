@@ -107,7 +107,7 @@ def _run(args: argparse.Namespace) -> int:
 
 def _warn_of_plugins(plugins: Sequence[Path], told: str = "") -> None:
     if plugins:
-        from tutor.engine.client import Engine
+        from tutor.engine.client.scheduler import Engine
 
         for message in Engine(plugins).manifest().given_problems():
             if message not in told:

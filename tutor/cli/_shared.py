@@ -9,8 +9,8 @@ from typing import get_args
 
 import msgspec
 
-from tutor.engine.client import Engine
-from tutor.engine.records import (
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import (
     READING,
     Answer,
     Arm,

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tutor.cli import _shared
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import figures, results
-from tutor.engine.records import Result
-from tutor.engine.studies import Study
+from tutor.engine.model.records import Result
+from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.files import user_path
 from tutor.safe import printable

@@ -91,8 +91,8 @@ def _names(kinds: set[str]) -> Iterator[str]:
     from tutor.course.catalogue import Catalogue
     from tutor.course.journal import profiles
     from tutor.data.library.kept import kept
-    from tutor.engine.client import Engine
-    from tutor.engine.manifest import STEP_KINDS
+    from tutor.engine.client.scheduler import Engine
+    from tutor.engine.model.manifest import STEP_KINDS
 
     # Any --plugin on the line is left out: the Tab key must not run a file.
     manifest = Engine().manifest

@@ -3,10 +3,10 @@
 import argparse
 
 from tutor.cli import _shared, _study
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.figures import conclusion, params_text
-from tutor.engine.records import Result
-from tutor.engine.studies import Study, comparison
+from tutor.engine.model.records import Result
+from tutor.engine.model.studies import Study, comparison
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -16,10 +16,10 @@ from tutor.cli._shared import (
     print_wrapped,
     run_job,
 )
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.datasets import Listing, listings
 from tutor.engine.locate import locate
-from tutor.engine.records import Experiment, Job
+from tutor.engine.model.records import Experiment, Job
 from tutor.files import user_path
 from tutor.safe import printable
 from tutor.wording import counted, some

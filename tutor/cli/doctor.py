@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tutor.cli._checkup import Finding, content, install, machine, terminal
 from tutor.cli._shared import add_json_argument, output_width, print_json
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.safe import printable
 from tutor.wording import counted

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from tutor.cli._learner import add_profile_argument
 from tutor.cli._shared import add_experiment_arguments, check_data_is_given, experiment_from
-from tutor.engine.client import Engine
-from tutor.engine.records import Experiment, Job
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Experiment, Job
 from tutor.ui.terminal import is_full_screen
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tutor.cli._learner import add_profile_argument
 from tutor.cli._shared import add_column_arguments, check_data_is_given, data_from
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.files import user_path
 from tutor.ui.terminal import is_full_screen

@@ -7,7 +7,7 @@ from tutor.cli._shared import add_json_argument, print_json
 from tutor.course.course import Course
 from tutor.course.journal import Journal
 from tutor.course.pages import Listing
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.safe import printable
 
 

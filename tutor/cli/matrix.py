@@ -3,8 +3,8 @@
 import argparse
 
 from tutor.cli import _shared
-from tutor.engine.client import Engine
-from tutor.engine.records import Arm, Data, Experiment, Job
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

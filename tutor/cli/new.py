@@ -4,8 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
-from tutor.engine.client import Engine
-from tutor.engine.manifest import Kind
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.manifest import Kind
 from tutor.errors import TutorError
 from tutor.kit.scaffold import SHAPES, new_lesson, new_plugin
 from tutor.safe import printable

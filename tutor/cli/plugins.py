@@ -15,8 +15,8 @@ from tutor.cli._shared import (
     print_wrapped,
     run_job,
 )
-from tutor.engine.client import Engine
-from tutor.engine.manifest import Entry, Manifest, Problem
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.manifest import Entry, Manifest, Problem
 from tutor.errors import TutorError
 from tutor.safe import printable
 

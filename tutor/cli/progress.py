@@ -12,7 +12,7 @@ from tutor.course import recap, transfer
 from tutor.course.course import Course
 from tutor.course.journal import Journal, profiles
 from tutor.course.overview import overview
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.files import user_path
 from tutor.safe import printable

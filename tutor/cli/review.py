@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from tutor.cli._learner import add_profile_argument, print_notices
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.safe import printable
 from tutor.ui.terminal import is_full_screen

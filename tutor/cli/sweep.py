@@ -3,8 +3,8 @@
 import argparse
 
 from tutor.cli import _shared, _study
-from tutor.engine.client import Engine
-from tutor.engine.studies import parse_values, sweep
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.studies import parse_values, sweep
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -20,8 +20,8 @@ from tutor.course.catalogue import Catalogue, Item
 from tutor.course.variants import MAX_VARIANTS
 from tutor.course.warming import Plan, plan
 from tutor.engine.cache import Cache
-from tutor.engine.client import Engine, stored_result
-from tutor.engine.discovery import load_manifest, stored_manifest
+from tutor.engine.client.discovery import load_manifest, stored_manifest
+from tutor.engine.client.scheduler import Engine, stored_result
 from tutor.errors import TutorError
 from tutor.safe import printable
 from tutor.settings import shared_cache_dir

@@ -20,11 +20,11 @@ from tutor.course.lint import jobs_of
 from tutor.data.library import kept as library
 from tutor.data.reading.names import is_hidden
 from tutor.engine.digest import digest
-from tutor.engine.experiment import arm_experiment, vary
 from tutor.engine.locate import locate
-from tutor.engine.manifest import STEP_KINDS, Manifest
-from tutor.engine.records import Data, Experiment, Job
-from tutor.engine.syntax import Probe, parse_pipeline, parse_probe
+from tutor.engine.model.experiment import arm_experiment, vary
+from tutor.engine.model.manifest import STEP_KINDS, Manifest
+from tutor.engine.model.records import Data, Experiment, Job
+from tutor.engine.model.syntax import Probe, parse_pipeline, parse_probe
 from tutor.errors import TutorError
 from tutor.settings import data_dir
 

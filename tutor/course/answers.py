@@ -15,7 +15,7 @@ from tutor.course.lesson import Lesson
 from tutor.course.markdown import as_shown
 from tutor.course.pages import Finished, Mark, Reveal, Trial
 from tutor.course.records import Completed, Hinted, Predicted, Revealed, Tried
-from tutor.engine.figures import Lines
+from tutor.engine.model.figures import Lines
 from tutor.errors import TutorError
 from tutor.safe import printable
 from tutor.wording import counted

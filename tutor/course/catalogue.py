@@ -9,7 +9,7 @@ from msgspec import Struct
 from tutor.course.lesson import Header
 from tutor.course.reader import read_header
 from tutor.decoding import read_text
-from tutor.engine.manifest import Manifest
+from tutor.engine.model.manifest import Manifest
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import check_readable, user_path
 from tutor.settings import site_dir

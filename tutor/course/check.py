@@ -21,8 +21,8 @@ from tutor.course.setup import names
 from tutor.course.source import FieldError, Flaw, LessonError, read_source
 from tutor.course.template import fill
 from tutor.course.variants import all_variants, variant
-from tutor.engine.client import Engine
-from tutor.engine.records import Job, Result
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Job, Result
 from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
 
 STABLE_SHARE = 0.8

@@ -10,12 +10,12 @@ from tutor.course.needs import missing_plugins
 from tutor.course.pages import Listing, Markdown
 from tutor.course.reader import read_lesson
 from tutor.course.records import Completed, Place, Predicted
-from tutor.engine.records import Data, Experiment, Job
+from tutor.engine.model.records import Data, Experiment, Job
 from tutor.safe import printable
 
 if TYPE_CHECKING:
     from tutor.course.session import Session
-    from tutor.engine.client import Engine
+    from tutor.engine.client.scheduler import Engine
 
 
 class Course:

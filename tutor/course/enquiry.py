@@ -13,8 +13,8 @@ from tutor.course.lesson import Passage, Question
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
 from tutor.course.randomness import uses_model, uses_split
 from tutor.course.template import fill, placeholders, substitute
-from tutor.engine.figures import Figure, Groups, Lines
-from tutor.engine.records import Experiment, Job, Result, Value
+from tutor.engine.model.figures import Figure, Groups, Lines
+from tutor.engine.model.records import Experiment, Job, Result, Value
 from tutor.errors import TutorError
 
 NO_RESULT = Result({})

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from tutor.engine.manifest import STEP_KINDS, Entry, Manifest
-from tutor.engine.pipeline import check_step, phase
-from tutor.engine.records import Arm, Data, Experiment, Job
-from tutor.engine.syntax import Step, parse_call, parse_literal
+from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest
+from tutor.engine.model.pipeline import check_step, phase
+from tutor.engine.model.records import Arm, Data, Experiment, Job
+from tutor.engine.model.syntax import Step, parse_call, parse_literal
 from tutor.errors import TutorError
 
 TEXTS, NUMBERS = "pros_cons", "adult"

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.course.source import FieldError, convert, refuse_unknown
-from tutor.engine.records import Arm, Data, Experiment
+from tutor.engine.model.records import Arm, Data, Experiment
 
 LETTERS = tuple("abcdefgh")
 _SETTINGS = ("model", "split", "metric", "fit_on", "seed", "duplicates")

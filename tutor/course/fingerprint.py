@@ -15,8 +15,8 @@ from tutor.course.kinds import Judge
 from tutor.course.lesson import Question
 from tutor.course.randomness import seed_matters
 from tutor.data.reading.names import shown
-from tutor.engine.records import Arm, Experiment
-from tutor.engine.syntax import format_pipeline, parse_pipeline
+from tutor.engine.model.records import Arm, Experiment
+from tutor.engine.model.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError
 
 

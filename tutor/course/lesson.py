@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from tutor.course.kinds import Kind
-from tutor.engine.records import Data, Experiment
+from tutor.engine.model.records import Data, Experiment
 
 NO_EXPERIMENT = Experiment(Data())
 

@@ -11,10 +11,10 @@ from tutor.course.lesson import Passage, Step
 from tutor.course.source import FieldError
 from tutor.course.template import placeholders, substitute
 from tutor.engine.inputs import job_inputs
-from tutor.engine.manifest import Manifest
-from tutor.engine.pipeline import check_model, check_pipeline
-from tutor.engine.records import Data, Experiment, Job, arm_name
-from tutor.engine.syntax import parse_probe
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.pipeline import check_model, check_pipeline
+from tutor.engine.model.records import Data, Experiment, Job, arm_name
+from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
 

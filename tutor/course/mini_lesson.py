@@ -9,11 +9,11 @@ from tutor.course.examples import RAW_NUMBERS, Specimen, help_paragraphs
 from tutor.course.kinds import Features, Kind, Number, OneOf, Score, Word
 from tutor.course.lesson import Lesson, Passage, Question, Step
 from tutor.course.template import verbatim
-from tutor.engine import syntax
-from tutor.engine.manifest import Entry
-from tutor.engine.pipeline import phase
-from tutor.engine.records import Arm, Data, Experiment
-from tutor.engine.syntax import literal, parse_pipeline
+from tutor.engine.model import syntax
+from tutor.engine.model.manifest import Entry
+from tutor.engine.model.pipeline import phase
+from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.engine.model.syntax import literal, parse_pipeline
 from tutor.errors import TutorError
 
 DOCUMENTS, FEW, MANY = 4000, 100, 3200

@@ -4,8 +4,8 @@ from itertools import groupby
 
 from tutor.course.lesson import Header, Lesson, Part, Passage, Step
 from tutor.engine.locate import locate
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Data
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 

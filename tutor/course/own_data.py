@@ -6,7 +6,7 @@ from tutor.course.lesson import Lesson, Passage, Question, Step
 from tutor.course.setup import data_name
 from tutor.course.template import verbatim
 from tutor.course.variants import standing_alone
-from tutor.engine.records import Data, Experiment
+from tutor.engine.model.records import Data, Experiment
 from tutor.errors import TutorError
 
 

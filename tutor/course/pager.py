@@ -11,7 +11,7 @@ from tutor.course.pages import Page, Reading, Trouble, Waiting
 from tutor.course.pending import Pending
 from tutor.course.template import escape
 from tutor.course.work import Work
-from tutor.engine.records import Job, Result
+from tutor.engine.model.records import Job, Result
 from tutor.errors import TutorError, WorkerDiedError
 
 

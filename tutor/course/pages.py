@@ -9,8 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from tutor.course.pending import Pending
-from tutor.engine.figures import Figure, Lines
-from tutor.engine.records import Experiment
+from tutor.engine.model.figures import Figure, Lines
+from tutor.engine.model.records import Experiment
 
 Markdown = str
 Confidence = Literal["guess", "fairly_sure", "certain"]

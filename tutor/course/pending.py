@@ -4,10 +4,10 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from tutor.engine.records import Progress, Result
+from tutor.engine.model.records import Progress, Result
 
 if TYPE_CHECKING:
-    from tutor.engine.task import Task
+    from tutor.engine.client.task import Task
 
 T_co = TypeVar("T_co", covariant=True)
 

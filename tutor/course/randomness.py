@@ -1,8 +1,8 @@
 """Whether a probe depends on a model, and whether a question can depend on the seed."""
 
-from tutor.engine.experiment import arm_experiment, vary
-from tutor.engine.records import Experiment
-from tutor.engine.syntax import parse_probe
+from tutor.engine.model.experiment import arm_experiment, vary
+from tutor.engine.model.records import Experiment
+from tutor.engine.model.syntax import parse_probe
 
 _SCORING = {
     *("score", "scores", "score_range", "score_verdict", "leader", "gap", "gap_size", "interval"),

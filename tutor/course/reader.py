@@ -22,7 +22,7 @@ from tutor.course.source import (
     table,
 )
 from tutor.course.template import substitute
-from tutor.engine.records import Data, Experiment
+from tutor.engine.model.records import Data, Experiment
 from tutor.errors import UnknownNameError
 
 FORMAT = 1

@@ -21,12 +21,12 @@ from tutor.course.reader import read_lesson
 from tutor.course.records import Place
 from tutor.course.template import escape, value_of
 from tutor.course.work import Work
-from tutor.engine.records import Result
-from tutor.engine.syntax import format_pipeline, parse_pipeline
+from tutor.engine.model.records import Result
+from tutor.engine.model.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
 if TYPE_CHECKING:
-    from tutor.engine.client import Engine
+    from tutor.engine.client.scheduler import Engine
 
 END = "+end"
 

@@ -2,9 +2,9 @@
 
 from pathlib import PurePath
 
-from tutor.engine.figures import Lines
-from tutor.engine.records import Arm, Data, Experiment, arm_name
-from tutor.engine.syntax import abridged, literal
+from tutor.engine.model.figures import Lines
+from tutor.engine.model.records import Arm, Data, Experiment, arm_name
+from tutor.engine.model.syntax import abridged, literal
 
 _METRICS = {"accuracy": "accuracy", "f1_macro": "macro F1", "f1_weighted": "weighted F1"}
 

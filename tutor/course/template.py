@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, structs
 
-from tutor.engine.records import Result, Value
+from tutor.engine.model.records import Result, Value
 from tutor.errors import TutorError
 from tutor.safe import printable
 

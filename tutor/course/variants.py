@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tutor.course.kinds import Larger
 from tutor.course.lesson import Question
 from tutor.course.template import substitute
-from tutor.engine.experiment import vary
+from tutor.engine.model.experiment import vary
 from tutor.errors import TutorError
 
 MAX_VARIANTS = 100

@@ -14,11 +14,11 @@ from tutor.course.pager import jobs_ahead
 from tutor.course.reader import read_lesson
 from tutor.course.variants import all_variants
 from tutor.engine.cache import Cache
-from tutor.engine.client import stored_result
+from tutor.engine.client.scheduler import stored_result
 from tutor.engine.inputs import job_key
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Job
-from tutor.engine.syntax import format_pipeline, parse_pipeline
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Job
+from tutor.engine.model.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError
 
 

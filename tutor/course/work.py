@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from tutor.engine.records import Job
+from tutor.engine.model.records import Job
 
 if TYPE_CHECKING:
-    from tutor.engine.client import Engine
-    from tutor.engine.task import Task
+    from tutor.engine.client.scheduler import Engine
+    from tutor.engine.client.task import Task
 
 
 class Work:

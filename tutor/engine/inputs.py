@@ -5,13 +5,13 @@ import os
 from msgspec import Struct
 
 from tutor.engine.digest import digest, path_digest, record_digest
-from tutor.engine.experiment import arm_experiment, vary
 from tutor.engine.locate import locate, source_digest
-from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option, ProbeInfo
-from tutor.engine.pipeline import check_model, check_pipeline, grid_points
-from tutor.engine.records import Data, Experiment, Job, arm_name
-from tutor.engine.split import parse_split
-from tutor.engine.syntax import Probe, Step, parse_literal, parse_probe
+from tutor.engine.model.experiment import arm_experiment, vary
+from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option, ProbeInfo
+from tutor.engine.model.pipeline import check_model, check_pipeline, grid_points
+from tutor.engine.model.records import Data, Experiment, Job, arm_name
+from tutor.engine.model.split import parse_split
+from tutor.engine.model.syntax import Probe, Step, parse_literal, parse_probe
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 

@@ -8,8 +8,8 @@ from tutor.data.library.kept import kept
 from tutor.data.reading.formats.folders import files_under
 from tutor.data.reading.table import check_bytes
 from tutor.engine.digest import digest, path_digest
-from tutor.engine.manifest import Entry, Manifest
-from tutor.engine.records import Data
+from tutor.engine.model.manifest import Entry, Manifest
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 

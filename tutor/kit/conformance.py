@@ -9,9 +9,9 @@ from tutor.course.examples import Specimen
 from tutor.course.lint import jobs_of
 from tutor.course.mini_lesson import has_mini_lesson, mini_lesson
 from tutor.course.source import Flaw
-from tutor.engine.client import Engine
-from tutor.engine.records import Arm, Data, Experiment, Job, Result
-from tutor.engine.syntax import Step
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
+from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError, WorkerDiedError
 from tutor.kit import outside
 

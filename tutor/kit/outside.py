@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import digest
 from tutor.engine.export.program import script
 from tutor.engine.inputs import job_key
-from tutor.engine.manifest import Entry
-from tutor.engine.records import Experiment, Job
+from tutor.engine.model.manifest import Entry
+from tutor.engine.model.records import Experiment, Job
 from tutor.engine.used import used_digest
 from tutor.errors import TutorError
 from tutor.settings import settings
@@ -30,7 +30,7 @@ def import_time(entry: Entry, engine: Engine) -> str:
 
     def seconds(*libraries: str) -> float:
         roots = os.pathsep.join(manifest.roots)
-        command = ["-m", "tutor.engine.worker.importing", entry.source, roots, *libraries]
+        command = ["-m", "tutor.engine.worker.plugins.importing", entry.source, roots, *libraries]
         return float(_python(command, f"Importing {entry.name}").split()[-1])
 
     def measure() -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tutor.course.catalogue import Catalogue
 from tutor.course.examples import Specimen
-from tutor.engine.manifest import STEP_KINDS, Entry, Kind, Manifest
+from tutor.engine.model.manifest import STEP_KINDS, Entry, Kind, Manifest
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import ExistsError, write
 

@@ -9,8 +9,8 @@ from tutor.course.catalogue import Catalogue, Item, items_in
 from tutor.course.check import LessonChecker, Report
 from tutor.course.examples import Specimen, specimens, step_name
 from tutor.course.source import Flaw
-from tutor.engine.client import Engine
-from tutor.engine.manifest import Entry, Problem
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.manifest import Entry, Problem
 from tutor.errors import TutorError
 from tutor.files import user_path
 from tutor.kit.conformance import OnChecked, PluginChecker

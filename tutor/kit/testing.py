@@ -3,7 +3,7 @@
 import os
 
 from tutor.course.check import LessonChecker, Report
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.kit.targets import Targets, plugin_path
 
 

@@ -19,7 +19,7 @@ from tutor.ui.widgets.palette import Sendable
 
 if TYPE_CHECKING:
     from tutor.course.course import Course
-    from tutor.engine.records import Experiment
+    from tutor.engine.model.records import Experiment
 
 Opening = Callable[[], Sequence[Frame]]
 """Makes the first screens, the lowest first."""

@@ -1,7 +1,7 @@
 """The class report as lines of text."""
 
 from tutor.course.class_report import ClassReport, QuestionRow, Said
-from tutor.engine.figures import Table
+from tutor.engine.model.figures import Table
 from tutor.ui.figures import draw
 from tutor.ui.text import Line, Span, cells, pad, paragraph, shown, stacked
 from tutor.wording import counted, share

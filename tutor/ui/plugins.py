@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 from tutor.course.examples import help_paragraphs
 from tutor.course.pending import Pending
 from tutor.course.template import escape
-from tutor.engine.figures import Figure
-from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option
-from tutor.engine.pipeline import PHASES, phase
-from tutor.engine.records import Job
+from tutor.engine.model.figures import Figure
+from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option
+from tutor.engine.model.pipeline import PHASES, phase
+from tutor.engine.model.records import Job
 from tutor.ui.prose import MEASURE, prose
 from tutor.ui.text import Line, Span, clip_line, pad, paragraph, shown, stacked
 
 if TYPE_CHECKING:
-    from tutor.engine.client import Engine
+    from tutor.engine.client.scheduler import Engine
 
 ROLES = (*PHASES, "dataset", "lesson pack")
 

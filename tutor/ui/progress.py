@@ -6,7 +6,7 @@ from tutor.course.overview import Accuracy, Overview, Surprise
 from tutor.course.pages import CONFIDENCES
 from tutor.course.recap import sureness
 from tutor.course.schedule import Mastery, Standing
-from tutor.engine.figures import Lines
+from tutor.engine.model.figures import Lines
 from tutor.ui.figures import draw
 from tutor.ui.prose import MEASURE, prose
 from tutor.ui.text import Line, Span, Style, cells, pad, paragraph, shown, stacked

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tutor.course.markdown import parser
-from tutor.engine.figures import Table
+from tutor.engine.model.figures import Table
 from tutor.ui.figures import draw
 from tutor.ui.text import Line, Span, Style, joined, line_cells, shown, stacked, wrap
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tutor.course.lab import bench, files, steps
 from tutor.course.lab.completion import complete, in_order, sound_part
-from tutor.engine.syntax import Step
+from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError
 
 

@@ -16,7 +16,7 @@ from tutor.course.course import Course
 from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Finished, Reveal
 from tutor.data.library.kept import kept
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.ui.lab.screen import LabScreen
 
 HOSTILE = "=1+1 [/] [@click=app.quit] \x1b[2J \"q' *x* $a {b}"

@@ -10,9 +10,9 @@ from tutor.cli._checkup.access import closed_to_others
 from tutor.course.catalogue import Catalogue
 from tutor.course.warming import plan
 from tutor.engine.cache import Cache
-from tutor.engine.client import Engine
+from tutor.engine.client.discovery import manifest_key, stored_manifest
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.datasets import listings
-from tutor.engine.discovery import manifest_key, stored_manifest
 from tutor.settings import shared_cache_dir, site_dir
 from tutor.wording import counted
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import tutor
 from tutor.cli._checkup import Finding
 from tutor.cli._checkup.access import can_write, closed_to_others
-from tutor.engine.client import Engine
-from tutor.engine.manifest import STEP_KINDS
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.manifest import STEP_KINDS
 from tutor.settings import site_dir
 from tutor.wording import counted
 

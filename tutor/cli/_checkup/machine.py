@@ -8,10 +8,10 @@ from pathlib import Path
 from tutor.cli._checkup import Finding
 from tutor.cli._checkup.access import can_write, nearest_existing
 from tutor.cli._shared import megabytes
-from tutor.engine import memory
 from tutor.engine.cache import Cache
-from tutor.engine.tickets import State, Ticket, others, queue_folder
-from tutor.engine.turns import turn_count
+from tutor.engine.machine import memory
+from tutor.engine.machine.queue import turn_count
+from tutor.engine.machine.tickets import State, Ticket, others, queue_folder
 from tutor.settings import Settings, data_dir, settings, settings_files
 
 PROGRESS_ROOM = 5e6

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from tutor.course.pages import Choice, Choose, Form, Mark
 from tutor.course.template import value_of
-from tutor.engine.figures import Bar, Bars, Figure
-from tutor.engine.records import Experiment, Result, arm_name
+from tutor.engine.model.figures import Bar, Bars, Figure
+from tutor.engine.model.records import Experiment, Result, arm_name
 from tutor.errors import TutorError
 
 OTHER = "other"

@@ -8,8 +8,8 @@ from typing import Literal
 from tutor.course.kinds.base import Answer, Kind, arm_titles, bars_of, number_of
 from tutor.course.pages import Choice, Form, Mark, Order
 from tutor.course.template import value_of, verbatim
-from tutor.engine.figures import Figure
-from tutor.engine.records import Experiment, Result
+from tutor.engine.model.figures import Figure
+from tutor.engine.model.records import Experiment, Result
 from tutor.errors import TutorError
 
 _SIZES = {

@@ -6,8 +6,8 @@ from msgspec import field
 
 from tutor.course.kinds.base import Answer, Kind, fits
 from tutor.course.template import value_of, verbatim
-from tutor.engine.records import Experiment, Result
-from tutor.engine.syntax import Step
+from tutor.engine.model.records import Experiment, Result
+from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError
 
 SHAPES = {

@@ -9,9 +9,9 @@ from tutor.course.kinds.base import Answer, Kind, arm_titles, bars_of, number_of
 from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
 from tutor.course.pages import Challenge, Form, Mark, Type
 from tutor.course.template import value_of
-from tutor.engine.figures import Figure
-from tutor.engine.records import Arm, Data, Experiment, Job, Result
-from tutor.engine.syntax import literal, parse_probe
+from tutor.engine.model.figures import Figure
+from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
+from tutor.engine.model.syntax import literal, parse_probe
 from tutor.errors import TutorError
 
 NOTHING = "nothing"

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from tutor.course.lab.completion import Suggestion
 from tutor.course.lab.steps import check_whole, with_vectorizer
 from tutor.course.setup import arm_text, data_text
-from tutor.engine.experiment import vary
 from tutor.engine.inputs import job_inputs
 from tutor.engine.locate import locate
-from tutor.engine.manifest import Manifest
-from tutor.engine.pipeline import check_model
-from tutor.engine.records import Arm, Data, Experiment, Job, arm_name
-from tutor.engine.split import parse_split
+from tutor.engine.model.experiment import vary
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.pipeline import check_model
+from tutor.engine.model.records import Arm, Data, Experiment, Job, arm_name
+from tutor.engine.model.split import parse_split
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 

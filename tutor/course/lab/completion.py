@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option
-from tutor.engine.pipeline import PHASES, check_pipeline, phase
+from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option
+from tutor.engine.model.pipeline import PHASES, check_pipeline, phase
 from tutor.errors import TutorError
 
 _PIECE = re.compile(r"""(?P<quote>["'])(?:\\.?|(?!(?P=quote)).)*(?P<end>(?P=quote))?|.""")

@@ -6,10 +6,10 @@ from threading import Thread
 from typing import TypeVar
 
 from tutor.course.pending import Pending
-from tutor.engine.client import Engine
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Job, Progress, Result
-from tutor.engine.task import OnProgress, Task
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.client.task import OnProgress, Task
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Job, Progress, Result
 from tutor.errors import system_errors_explained
 
 T = TypeVar("T")

@@ -10,8 +10,8 @@ from tutor.data.library import keep
 from tutor.data.reading.names import DATA_SUFFIXES, STORED_SUFFIX, is_hidden, plain_name
 from tutor.engine.datasets import listings
 from tutor.engine.locate import locate
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Data
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 from tutor.files import user_path
 

@@ -9,8 +9,8 @@ from msgspec import Meta, Struct
 from tutor.course import logfile
 from tutor.course.journal import new_id
 from tutor.engine.locate import source_digest
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Experiment
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Experiment
 from tutor.errors import TutorError
 
 

@@ -19,14 +19,14 @@ from tutor.course.pages import Reading
 from tutor.course.pending import Pending
 from tutor.course.template import escape
 from tutor.data.reading.read import Preview
-from tutor.engine import studies
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import stamp
-from tutor.engine.figures import Bars
 from tutor.engine.locate import locate
-from tutor.engine.records import Arm, Data, Experiment, Job, Result
-from tutor.engine.studies import Study
-from tutor.engine.syntax import Step, parse_literal
+from tutor.engine.model import studies
+from tutor.engine.model.figures import Bars
+from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
+from tutor.engine.model.studies import Study
+from tutor.engine.model.syntax import Step, parse_literal
 from tutor.errors import TutorError
 from tutor.settings import data_dir
 from tutor.wording import counted, some

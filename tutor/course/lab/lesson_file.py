@@ -20,8 +20,8 @@ from tutor.course.lesson import Question
 from tutor.course.lint import jobs_of
 from tutor.course.reader import FORMAT, read_lesson
 from tutor.course.source import read_source, table
-from tutor.engine.client import Engine
-from tutor.engine.studies import Study
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 
 _ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]')

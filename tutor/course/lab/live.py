@@ -7,13 +7,13 @@ from concurrent.futures import CancelledError
 from msgspec import Struct
 
 from tutor.course.pending import Pending
-from tutor.engine import memory
 from tutor.engine.cache import Cache
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.client.task import Task
 from tutor.engine.inputs import is_tiny
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Experiment, Job, Result
-from tutor.engine.task import Task
+from tutor.engine.machine import memory
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Experiment, Job, Result
 from tutor.errors import TutorError
 
 LATE = 0.2

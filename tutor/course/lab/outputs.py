@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from tutor.course.lab.lesson_file import save_questions
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import program, results
-from tutor.engine.studies import Study
+from tutor.engine.model.studies import Study
 
 Writer = Callable[[Engine, Study, Path, bool], str]
 """The flag allows overwriting. Without it, a file that is in the way raises ExistsError."""

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from tutor.course.kinds import CurveShape, Features, Kind, Larger, OneOf, Rank, Score
 from tutor.course.lesson import Question
 from tutor.course.pages import Reveal
-from tutor.engine.records import Experiment, arm_name
-from tutor.engine.studies import Study
-from tutor.engine.syntax import Step, literal
+from tutor.engine.model.records import Experiment, arm_name
+from tutor.engine.model.studies import Study
+from tutor.engine.model.syntax import Step, literal
 
 _SCORES = {
     "< 0.6": "Under 0.6",

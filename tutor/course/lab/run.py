@@ -13,9 +13,9 @@ from tutor.course.lesson import Lesson
 from tutor.course.pages import Asking, Page, Reveal
 from tutor.course.session import Session
 from tutor.course.template import unescape
-from tutor.engine.client import Engine
-from tutor.engine.studies import Study
-from tutor.engine.syntax import literal
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.studies import Study
+from tutor.engine.model.syntax import literal
 
 TITLES = {"compare": "Comparison", "score": "Score", "sweep": "Sweep", "ablate": "Ablation"}
 

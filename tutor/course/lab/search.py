@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.engine.records import Experiment, Job, Result
-from tutor.engine.syntax import Step
+from tutor.engine.model.records import Experiment, Job, Result
+from tutor.engine.model.syntax import Step
 
 ORDERS = {"commonest": "commonest first", "rarest": "rarest first", "columns": "in column order"}
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tutor.engine.manifest import STEP_KINDS, Entry, Manifest, Option
-from tutor.engine.pipeline import PHASES, SINGLE, check_pipeline, phase
-from tutor.engine.syntax import Step, format_pipeline, parse_literal, parse_pipeline
+from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option
+from tutor.engine.model.pipeline import PHASES, SINGLE, check_pipeline, phase
+from tutor.engine.model.syntax import Step, format_pipeline, parse_literal, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
 USUAL_VECTORIZER = "count"

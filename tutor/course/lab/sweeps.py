@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from tutor.engine.manifest import Manifest, Option
-from tutor.engine.records import Experiment
-from tutor.engine.studies import TRAINING_FRACTIONS, sweepable
-from tutor.engine.syntax import parse_literal
+from tutor.engine.model.manifest import Manifest, Option
+from tutor.engine.model.records import Experiment
+from tutor.engine.model.studies import TRAINING_FRACTIONS, sweepable
+from tutor.engine.model.syntax import parse_literal
 
 
 class Sweep(Struct, frozen=True):

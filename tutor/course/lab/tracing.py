@@ -7,11 +7,11 @@ from msgspec import Struct
 from tutor.course.lab.completion import closed, sound_part
 from tutor.course.lab.live import Live
 from tutor.course.lab.steps import entry_of
-from tutor.engine.figures import Lines
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Arm, Data, Experiment, Job, arm_name
-from tutor.engine.studies import text_probe
-from tutor.engine.syntax import parse_pipeline
+from tutor.engine.model.figures import Lines
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Arm, Data, Experiment, Job, arm_name
+from tutor.engine.model.studies import text_probe
+from tutor.engine.model.syntax import parse_pipeline
 
 SENTENCE = "The actors weren't trying, but I LOVED these 2 movies!"
 

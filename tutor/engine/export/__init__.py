@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from tutor.engine.locate import source_digest
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Data
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Data
 
 SCRIPT_NAME = "experiment.py"
 

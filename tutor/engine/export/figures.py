@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from tutor.engine.figures import Bars
-from tutor.engine.records import Result
-from tutor.engine.studies import ArmOutcome, Outcome, Study, Verdict, text_probe
-from tutor.engine.syntax import literal
+from tutor.engine.model.figures import Bars
+from tutor.engine.model.records import Result
+from tutor.engine.model.studies import ArmOutcome, Outcome, Study, Verdict, text_probe
+from tutor.engine.model.syntax import literal
 
 _CONFUSION = "a.confusion_counts"
 

@@ -11,14 +11,14 @@ from msgspec.structs import replace as changed
 from tutor import files
 from tutor.data.library.export import corpus_from_probe, json_lines
 from tutor.data.library.kept import kept
-from tutor.engine.client import Engine
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import digest, walk
 from tutor.engine.export import SCRIPT_NAME, Attachment, Program, copy_name
 from tutor.engine.inputs import MAX_ARMS
 from tutor.engine.locate import locate
-from tutor.engine.records import Data, Experiment, Job
-from tutor.engine.studies import Study, as_study
-from tutor.engine.syntax import Step
+from tutor.engine.model.records import Data, Experiment, Job
+from tutor.engine.model.studies import Study, as_study
+from tutor.engine.model.syntax import Step
 from tutor.engine.used import Used, used_digest
 from tutor.errors import TutorError
 from tutor.files import current_folder, user_path

@@ -11,15 +11,15 @@ from typing import Any
 import msgspec
 
 from tutor import files
-from tutor.engine.client import Engine
-from tutor.engine.experiment import arm_experiment, vary
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import figures
-from tutor.engine.manifest import Manifest
-from tutor.engine.pipeline import check_pipeline
-from tutor.engine.records import Data, Experiment, Job, Result
-from tutor.engine.split import parse_split
-from tutor.engine.studies import Study, as_study
-from tutor.engine.syntax import literal
+from tutor.engine.model.experiment import arm_experiment, vary
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.pipeline import check_pipeline
+from tutor.engine.model.records import Data, Experiment, Job, Result
+from tutor.engine.model.split import parse_split
+from tutor.engine.model.studies import Study, as_study
+from tutor.engine.model.syntax import literal
 from tutor.engine.used import libraries
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path

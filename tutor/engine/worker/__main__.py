@@ -6,9 +6,9 @@ import sys
 
 import msgspec
 
-from tutor.engine.protocol import Describe, Described, Failed, Reply, Request
-from tutor.engine.worker import channel, watch
-from tutor.engine.worker.lifetime import die_with
+from tutor.engine.model.protocol import Describe, Described, Failed, Reply, Request
+from tutor.engine.worker.runtime import channel, watch
+from tutor.engine.worker.runtime.lifetime import die_with
 from tutor.errors import TutorError, explained
 from tutor.safe import printable
 
@@ -16,7 +16,7 @@ from tutor.safe import printable
 def answer(request: Request) -> Reply:
     try:
         if isinstance(request, Describe):
-            from tutor.engine.worker.describe import describe
+            from tutor.engine.worker.plugins.describe import describe
 
             return Described(describe(request))
         from tutor.engine.worker.compute import compute

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tutor.engine.experiment import vary
-from tutor.engine.syntax import literal
-from tutor.engine.worker.comparison import NESTED, PERMUTATION
-from tutor.engine.worker.copies import find_copies
-from tutor.engine.worker.eligible import class_sizes
+from tutor.engine.model.experiment import vary
+from tutor.engine.model.syntax import literal
+from tutor.engine.worker.fitting.comparison import NESTED, PERMUTATION
+from tutor.engine.worker.fitting.copies import find_copies
+from tutor.engine.worker.fitting.eligible import class_sizes
+from tutor.engine.worker.fitting.scoring import score
 from tutor.engine.worker.run import ArmRun, Run
-from tutor.engine.worker.scoring import score
 from tutor.engine.worker.word_notes import word_notes
 from tutor.wording import counted, quoted, some
 

@@ -9,17 +9,17 @@ from importlib import import_module
 import msgspec
 
 from tutor.engine.inputs import check_probe, job_files, job_plugins
-from tutor.engine.protocol import Compute, Computed, Outdated
-from tutor.engine.records import Answer, Result
-from tutor.engine.syntax import parse_probe
-from tutor.engine.worker import channel, watch
+from tutor.engine.model.protocol import Compute, Computed, Outdated
+from tutor.engine.model.records import Answer, Result
+from tutor.engine.model.syntax import parse_probe
 from tutor.engine.worker.caveats import caveats
 from tutor.engine.worker.head_start import head_start
-from tutor.engine.worker.origins import import_from
-from tutor.engine.worker.probe_index import probe_index
+from tutor.engine.worker.plugins.origins import import_from
+from tutor.engine.worker.plugins.probe_index import probe_index
 from tutor.engine.worker.run import Run
-from tutor.engine.worker.store import store
-from tutor.engine.worker.usage import usage
+from tutor.engine.worker.runtime import channel, watch
+from tutor.engine.worker.runtime.store import store
+from tutor.engine.worker.runtime.usage import usage
 from tutor.errors import TutorError
 from tutor.files import user_path
 

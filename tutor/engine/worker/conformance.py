@@ -14,13 +14,20 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from tutor.engine.worker import chain, channel, models
-from tutor.engine.worker.documents import Documents, from_texts, join
-from tutor.engine.worker.features import checked_matrix, fit_features, give_tokenizer, raw_inputs
-from tutor.engine.worker.parallel import chunks, meanwhile
-from tutor.engine.worker.recipe import Recipe
-from tutor.engine.worker.steps import Bound
-from tutor.engine.worker.stopwatch import own_seconds
+from tutor.engine.worker.fitting import models
+from tutor.engine.worker.plugins.recipe import Recipe
+from tutor.engine.worker.plugins.steps import Bound
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.parallel import chunks, meanwhile
+from tutor.engine.worker.runtime.stopwatch import own_seconds
+from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.documents import Documents, from_texts, join
+from tutor.engine.worker.text.features import (
+    checked_matrix,
+    fit_features,
+    give_tokenizer,
+    raw_inputs,
+)
 from tutor.errors import TutorError
 from tutor.settings import settings
 

@@ -4,10 +4,11 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 
-from tutor.engine.worker import chain, channel
-from tutor.engine.worker.parallel import meanwhile, process_count
 from tutor.engine.worker.run import ArmRun, Run
-from tutor.engine.worker.store import store
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.parallel import meanwhile, process_count
+from tutor.engine.worker.runtime.store import store
+from tutor.engine.worker.text import chain
 from tutor.errors import TutorError
 
 
@@ -23,7 +24,7 @@ def head_start(run: Run) -> None:
         return
     with meanwhile(lambda: _prepare(arms)) as prepared:
         channel.progress("Loading scikit-learn")
-        import_module("tutor.engine.worker.evaluation")
+        import_module("tutor.engine.worker.fitting.evaluation")
         import_module("sklearn.model_selection")
         for arm in arms:
             arm.check()

@@ -5,30 +5,31 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from tutor.engine.digest import digest
-from tutor.engine.experiment import arm_experiment, arm_labels, vary
-from tutor.engine.manifest import Manifest
-from tutor.engine.records import Experiment, arm_name
-from tutor.engine.split import parse_split
-from tutor.engine.worker import chain, channel
-from tutor.engine.worker.comparison import Comparison, judge
-from tutor.engine.worker.documents import (
+from tutor.engine.model.experiment import arm_experiment, arm_labels, vary
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Experiment, arm_name
+from tutor.engine.model.split import parse_split
+from tutor.engine.worker.fitting.comparison import Comparison, judge
+from tutor.engine.worker.fitting.eligible import Eligible, check_classes, eligible_rows
+from tutor.engine.worker.fitting.splitting import Rows, draw_splits
+from tutor.engine.worker.plugins.recipe import Point, Recipe, arm_points
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.store import store
+from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.documents import (
     Documents,
     from_texts,
     join,
     load_documents,
     rows_digest,
 )
-from tutor.engine.worker.eligible import Eligible, check_classes, eligible_rows
-from tutor.engine.worker.recipe import Point, Recipe, arm_points
-from tutor.engine.worker.splitting import Rows, draw_splits
-from tutor.engine.worker.store import store
-from tutor.engine.worker.stream import Stream
+from tutor.engine.worker.text.stream import Stream
 from tutor.errors import TutorError
 
 # These import scikit-learn, which reading data and tracing a sentence can do without.
 if TYPE_CHECKING:
-    from tutor.engine.worker.evaluation import Evaluation
-    from tutor.engine.worker.features import Features
+    from tutor.engine.worker.fitting.evaluation import Evaluation
+    from tutor.engine.worker.text.features import Features
 
 
 class Run:
@@ -135,7 +136,7 @@ class ArmRun:
 
     def check(self) -> None:
         """Refuses bad options of the vectorizer and matrix steps before any work is done."""
-        from tutor.engine.worker.features import check_recipe
+        from tutor.engine.worker.text.features import check_recipe
 
         for recipe in {point.recipe.key: point.recipe for point in self.points}.values():
             store.remember(f"ok-{recipe.key}", partial(check_recipe, recipe, 0))
@@ -175,7 +176,7 @@ class ArmRun:
         return self.whole_features(self.recipe)
 
     def whole_features(self, recipe: Recipe) -> "Features":
-        from tutor.engine.worker.features import fit_features
+        from tutor.engine.worker.text.features import fit_features
 
         def make() -> "Features":
             self.check()
@@ -191,7 +192,7 @@ class ArmRun:
 
     def transform(self, texts: Sequence[str]) -> Any:
         """The rows that new texts get from the recipe fitted on the whole data."""
-        from tutor.engine.worker.features import apply_features
+        from tutor.engine.worker.text.features import apply_features
 
         fitted, new, seed = self.features, from_texts(texts), self.experiment.seed
         rows = self.whole.rows, len(self.whole) + new.rows
@@ -200,7 +201,7 @@ class ArmRun:
     @property
     def model(self) -> Any:
         """The best point's model, fitted on all of `data`. Its classes index `whole`'s."""
-        from tutor.engine.worker.models import fit_model, model_input
+        from tutor.engine.worker.fitting.models import fit_model, model_input
 
         def make() -> Any:
             check_classes(self.data)
@@ -214,7 +215,7 @@ class ArmRun:
 
 def score_arms(arms: Sequence[ArmRun]) -> list["Evaluation"]:
     """Asking for several arms at once keeps every core busy."""
-    from tutor.engine.worker.evaluation import evaluate
+    from tutor.engine.worker.fitting.evaluation import evaluate
 
     evaluations = evaluate(arms)
     for arm, evaluation in zip(arms, evaluations, strict=True):

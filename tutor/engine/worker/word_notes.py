@@ -10,15 +10,16 @@ import regex
 
 from tutor.api import Needs
 from tutor.engine.digest import digest
-from tutor.engine.syntax import literal
-from tutor.engine.worker import chain, channel
-from tutor.engine.worker.documents import LARGE, Documents, from_texts
-from tutor.engine.worker.recipe import Recipe
-from tutor.engine.worker.signature import parameters
-from tutor.engine.worker.steps import Bound, keys
-from tutor.engine.worker.store import store
-from tutor.engine.worker.stream import Stream
-from tutor.engine.worker.tokenizer import (
+from tutor.engine.model.syntax import literal
+from tutor.engine.worker.plugins.recipe import Recipe
+from tutor.engine.worker.plugins.signature import parameters
+from tutor.engine.worker.plugins.steps import Bound, keys
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.store import store
+from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.documents import LARGE, Documents, from_texts
+from tutor.engine.worker.text.stream import Stream
+from tutor.engine.worker.text.tokenizer import (
     OTHER_SCRIPT,
     TOKEN_PATTERN,
     default_tokens,

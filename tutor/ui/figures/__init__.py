@@ -1,7 +1,7 @@
 """Draws a figure as lines of styled text, or says it in words. Imports neither Textual nor Rich."""
 
-from tutor.engine import figures
-from tutor.engine.figures import Figure
+from tutor.engine.model import figures
+from tutor.engine.model.figures import Figure
 from tutor.ui.figures import bars, curve, groups, histogram, lines, splits, table
 from tutor.ui.figures.words import in_words
 from tutor.ui.text import Line, clip_line, joined, paragraph, unstyled

@@ -2,7 +2,7 @@
 
 import math
 
-from tutor.engine.figures import Bar, Bars
+from tutor.engine.model.figures import Bar, Bars
 from tutor.ui.figures.parts import NONE, arm_style, more
 from tutor.ui.text import Line, Span, cells, pad, shown
 

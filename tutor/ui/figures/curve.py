@@ -2,7 +2,7 @@
 
 from itertools import pairwise, zip_longest
 
-from tutor.engine.figures import Curve, Series, Table
+from tutor.engine.model.figures import Curve, Series, Table
 from tutor.ui.figures import table
 from tutor.ui.figures.parts import NONE, Row, Scale, decimals, number, series_style
 from tutor.ui.text import Line, Span, cells, clip, pad, shown

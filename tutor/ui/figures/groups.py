@@ -2,7 +2,7 @@
 
 import math
 
-from tutor.engine.figures import Group, Groups
+from tutor.engine.model.figures import Group, Groups
 from tutor.ui.figures.parts import NONE, more
 from tutor.ui.text import Line, Span, cells, clip, line_cells, pad, pad_line, shown, wrap
 

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 
-from tutor.engine.figures import Histogram
+from tutor.engine.model.figures import Histogram
 from tutor.ui.figures.parts import NONE, Row, Scale, series_style
 from tutor.ui.text import Line, Span
 

@@ -1,6 +1,6 @@
 """Labelled lines that wrap. Where height is short, the longest lose their ends first."""
 
-from tutor.engine.figures import Lines
+from tutor.engine.model.figures import Lines
 from tutor.ui.figures.parts import NONE, arm_style, more
 from tutor.ui.text import Line, Span, cells, clip_line, pad, shown, wrap
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from tutor.engine.figures import Splits
+from tutor.engine.model.figures import Splits
 from tutor.ui.figures.parts import NONE, Row, Scale, mean, number, series_style
 from tutor.ui.text import Line, Span, Style, cells, pad, shown, wrap
 

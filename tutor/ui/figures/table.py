@@ -2,7 +2,7 @@
 
 import re
 
-from tutor.engine.figures import Table
+from tutor.engine.model.figures import Table
 from tutor.ui.figures.parts import NONE, more
 from tutor.ui.text import Line, Span, Style, cells, pad, shown, unstyled, wrap
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from tutor.engine.figures import Bars, Curve, Figure, Groups, Histogram, Lines, Splits, Table
+from tutor.engine.model.figures import Bars, Curve, Figure, Groups, Histogram, Lines, Splits, Table
 from tutor.ui.figures.curve import value_texts
 from tutor.ui.figures.histogram import short
 from tutor.ui.figures.parts import decimals, mean, number

@@ -11,10 +11,10 @@ from tutor.course.lab.lab import Lab, Plan, Survey
 from tutor.course.lab.sweeps import sweeps
 from tutor.course.lab.tracing import Trace
 from tutor.course.pages import Reading
-from tutor.engine import studies
-from tutor.engine.manifest import Entry
-from tutor.engine.records import Experiment
-from tutor.engine.syntax import literal
+from tutor.engine.model import studies
+from tutor.engine.model.manifest import Entry
+from tutor.engine.model.records import Experiment
+from tutor.engine.model.syntax import literal
 from tutor.errors import TutorError, UnknownNameError
 from tutor.ui.lab.base import LabFrame, aside
 from tutor.ui.lab.picker import pick_data

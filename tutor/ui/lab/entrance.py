@@ -4,7 +4,7 @@ from tutor.course.lab.bench import FIRST
 from tutor.course.lab.lab import Lab
 from tutor.course.lab.questions import study_of
 from tutor.course.pages import Reveal
-from tutor.engine.records import Experiment
+from tutor.engine.model.records import Experiment
 from tutor.ui.lab.saving import CodeScreen
 from tutor.ui.lab.screen import LabScreen
 from tutor.ui.screens.frame import Frame

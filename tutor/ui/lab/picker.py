@@ -14,7 +14,7 @@ from tutor.data.reading.read import Preview, joined
 from tutor.data.reading.table import NONE
 from tutor.decoding import ENCODINGS
 from tutor.engine.locate import locate
-from tutor.engine.records import Data
+from tutor.engine.model.records import Data
 from tutor.ui.lab.base import LabFrame, aside, tell
 from tutor.ui.lab.prompt import Prompt, ask
 from tutor.ui.screens.frame import Frame

@@ -15,9 +15,9 @@ from tutor.course.lab.search import Search, found_in
 from tutor.course.pages import Reveal
 from tutor.course.pending import Pending
 from tutor.engine.export import program
-from tutor.engine.figures import Lines
-from tutor.engine.records import READING, Experiment
-from tutor.engine.studies import Study, parse_values
+from tutor.engine.model.figures import Lines
+from tutor.engine.model.records import READING, Experiment
+from tutor.engine.model.studies import Study, parse_values
 from tutor.errors import TutorError, UnknownNameError, system_errors_explained
 from tutor.files import ExistsError
 from tutor.safe import printable

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tutor.course.lab import bench, files
 from tutor.course.lab.history import Entry
 from tutor.course.lab.lab import Lab, Plan, Survey
-from tutor.engine.studies import Study
+from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.ui.figures.parts import arm_style
 from tutor.ui.lab import editors

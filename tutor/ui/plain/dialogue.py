@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from tutor.course.course import Course
 from tutor.course.pending import Pending
-from tutor.engine.figures import Figure, Lines
+from tutor.engine.model.figures import Figure, Lines
 from tutor.errors import TutorError
 from tutor.ui.figures import as_text, in_words
 from tutor.ui.glossary import entry_lines, matching, mentioned

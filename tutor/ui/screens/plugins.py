@@ -5,9 +5,9 @@ from collections.abc import Callable
 from tutor.course.course import Course
 from tutor.course.examples import Specimen
 from tutor.course.pending import Pending
-from tutor.engine.figures import Figure
-from tutor.engine.manifest import Entry, Manifest
-from tutor.engine.records import Job
+from tutor.engine.model.figures import Figure
+from tutor.engine.model.manifest import Entry, Manifest
+from tutor.engine.model.records import Job
 from tutor.errors import TutorError
 from tutor.ui import plugins
 from tutor.ui.screens.frame import Frame

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tutor.course.pages import Challenge, Trial, Type
-from tutor.engine.manifest import STEP_KINDS, Manifest
+from tutor.engine.model.manifest import STEP_KINDS, Manifest
 from tutor.ui.text import Line, Span, clip_line, paragraph, shown, stacked
 from tutor.ui.views.answers import Prediction, Submit, TypeView
 from tutor.ui.views.base import Key, Layout

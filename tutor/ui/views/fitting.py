@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from functools import lru_cache
 
-from tutor.engine.figures import Curve, Figure, Histogram, Splits, Table
+from tutor.engine.model.figures import Curve, Figure, Histogram, Splits, Table
 from tutor.ui.figures import draw
 from tutor.ui.text import Line, Span, paragraph, stacked
 

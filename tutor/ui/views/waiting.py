@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tutor.course.pending import Pending
-from tutor.engine.records import Progress
+from tutor.engine.model.records import Progress
 from tutor.ui.text import Line, Span, clip_line, paragraph, shown, stacked
 from tutor.ui.views.base import Key, Layout, View
 

@@ -1,0 +1,1 @@
+"""Pipelines, experiments, results and figures, as plain data."""

@@ -1,0 +1,57 @@
+"""The JSON lines that pass between a face and its worker."""
+
+from msgspec import Struct
+
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Job, Progress, Result
+
+
+class Describe(Struct, frozen=True, tag=True):
+    """Asks for the manifest."""
+
+    files: tuple[str, ...]
+    broken: dict[str, str]
+    """Plugins that must not be loaded again, and what they did to the last worker."""
+
+
+class Compute(Struct, frozen=True, tag=True):
+    job: Job
+    manifest: Manifest
+    folder: str
+    """The working folder, against which relative paths are read."""
+    environment: dict[str, str]
+    """The variables that say where data, cache and settings are."""
+    fresh: bool
+
+
+class Inside(Struct, frozen=True, tag=True):
+    """One of the worker's processes enters a plugin's code or, with no name, leaves it."""
+
+    process: int
+    plugin: str = ""
+    patience: float = 1
+    """How long it may stay there, as a multiple of the usual time."""
+
+
+class Note(Struct, frozen=True, tag=True):
+    text: str
+
+
+class Described(Struct, frozen=True, tag=True):
+    manifest: Manifest
+
+
+class Computed(Struct, frozen=True, tag=True):
+    result: Result
+
+
+class Outdated(Struct, frozen=True, tag=True):
+    """A file that this worker's plugins have read has changed, so the job needs a new worker."""
+
+
+class Failed(Struct, frozen=True, tag=True):
+    message: str
+
+
+Request = Describe | Compute
+Reply = Progress | Inside | Note | Described | Computed | Outdated | Failed

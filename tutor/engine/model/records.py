@@ -1,0 +1,112 @@
+"""What goes to the worker and what comes back: plain, frozen data."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from tutor.engine.model.figures import Figure
+from tutor.engine.used import Used
+
+Metric = Literal["accuracy", "f1_macro", "f1_weighted"]
+FitOn = Literal["train", "all"]
+Duplicates = Literal["drop", "keep"]
+READING = ("text_column", "label_column", "encoding", "table")
+"""The fields of `Data` that say how a file is read. Each is also an option of the commands."""
+
+
+class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A dataset's name or a path in `name`, or else a few `texts` written out."""
+
+    name: str = ""
+    texts: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+    text_column: str | None = None
+    """One column, or several with commas between them, whose texts are joined."""
+    label_column: str | None = None
+    part: tuple[float, float] | None = None
+    """A slice of one fixed shuffle of the rows, so (0, 0.8) and (0.8, 1) never overlap."""
+    sample: int | None = None
+    """At most this many documents, drawn with the experiment's seed."""
+    shuffle_labels: bool = False
+    """Deal the labels out at random, so that there is nothing to learn."""
+    encoding: str | None = None
+    table: str | None = None
+    """Which key of a JSON file, member of a zip or sheet of a workbook holds the documents."""
+
+    @property
+    def reading(self) -> dict[str, Any]:
+        """Those of the `READING` fields that are set."""
+        return {field: value for field in READING if (value := getattr(self, field))}
+
+
+class Arm(Struct, frozen=True, omit_defaults=True):
+    """One pipeline of an experiment. Arms are called a, b, c... in their order."""
+
+    pipeline: str
+    label: str = ""
+    changes: dict[str, Any] = {}
+    """Where this arm departs from the experiment, as in `vary`: {"fit_on": "all"}."""
+
+
+class Experiment(Struct, frozen=True, omit_defaults=True):
+    data: Data
+    arms: tuple[Arm, ...] = ()
+    model: str = "logreg"
+    split: str = "kfold(5)"
+    metric: Metric = "accuracy"
+    fit_on: FitOn = "train"
+    seed: int = 0
+    test_data: Data | None = None
+    duplicates: Duplicates = "drop"
+    """Whether copies of a text are left out before a model is scored."""
+
+
+class Job(Struct, frozen=True):
+    """An experiment and the probes to answer about it. Only what they need is computed."""
+
+    experiment: Experiment
+    probes: tuple[str, ...]
+
+
+class Value(Struct, frozen=True, tag=True):
+    """A measurement: `value` is JSON, for grading and export, and `text` is how prose shows it."""
+
+    value: Any
+    text: str
+
+
+Answer = Value | Figure
+
+
+class Result(Struct, frozen=True):
+    answers: dict[str, Answer]
+    """One per probe, under the probe's text as the job gave it."""
+    notes: tuple[str, ...] = ()
+    """What a reader must know to read the result fairly: sampling, a best-of score, and so on."""
+    seconds: float = 0
+    cached: bool = False
+    used: Used = {}
+    """What the plugins read and imported for it, besides their own files."""
+
+    def value(self, probe: str) -> Any:
+        return self._measurement(probe).value
+
+    def text(self, probe: str) -> str:
+        return self._measurement(probe).text
+
+    def _measurement(self, probe: str) -> Value:
+        answer = self.answers[probe]
+        assert isinstance(answer, Value), f"{probe} is a figure"
+        return answer
+
+
+class Progress(Struct, frozen=True, tag=True):
+    """A named stage of the work. It never hints at the result. A `total` of 0 means unknown."""
+
+    stage: str
+    done: int = 0
+    total: int = 0
+
+
+def arm_name(index: int) -> str:
+    return chr(ord("a") + index)

@@ -1,0 +1,202 @@
+"""The questions that the commands and the lab put to the engine, each as one job."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tutor.engine.model.figures import Figure
+from tutor.engine.model.manifest import Manifest, Option
+from tutor.engine.model.pipeline import check_model, check_pipeline, check_step, grid_axes, phase
+from tutor.engine.model.records import Experiment, Job, Result, Value
+from tutor.engine.model.syntax import Step, format_pipeline, parse_literal, parse_pipeline
+from tutor.errors import TutorError, UnknownNameError
+
+TRAINING_FRACTIONS = (0.05, 0.1, 0.2, 0.4, 0.8)
+MAX_SWEEP_VALUES = 50
+_SETTINGS = ("train", "sample", "seed")
+
+
+class ArmOutcome(Struct, frozen=True, omit_defaults=True):
+    name: str
+    label: str
+    pipeline: str
+    features: int
+    score: float | None = None
+    scores: tuple[float, ...] | None = None
+    params: dict[str, Any] | None = None
+
+
+class Verdict(Struct, frozen=True):
+    """An arm against arm a. `gap` is its mean score less a's; `winner` may be `too_close`."""
+
+    arm: str
+    gap: float
+    interval: tuple[float, float]
+    test: str
+    winner: str
+
+    @property
+    def effect(self) -> str:
+        """How the arm did against arm a: `better`, `worse` or `too_close`."""
+        return {"a": "worse", self.arm: "better"}.get(self.winner, self.winner)
+
+
+class Outcome(Struct, frozen=True):
+    """The value of the probe `outcome`."""
+
+    arms: tuple[ArmOutcome, ...]
+    verdicts: tuple[Verdict, ...]
+
+
+class Study(Struct, frozen=True):
+    """An experiment, and what to find out about it."""
+
+    kind: Literal["compare", "score", "sweep", "ablate"]
+    experiment: Experiment
+    pictures: tuple[str, ...] = ()
+    """The probes that a screen draws, in order."""
+    scored: bool = True
+    """False counts the features and trains no model."""
+    over: str = ""
+    values: tuple[Any, ...] = ()
+    """What a sweep varies, as `vary` names it, and the values that it takes."""
+    texts: tuple[str, ...] = ()
+    """New texts for the model to label."""
+
+    @property
+    def changes(self) -> list[dict[str, Any]]:
+        """How each run departs from the experiment. Only a sweep has several."""
+        return [{self.over: value} for value in self.values] or [{}]
+
+    def _outcome_probes(self) -> list[str]:
+        call = Step("outcome", {"scored": self.scored})
+        return [f"{Step('vary', each)}.{call}" if each else str(call) for each in self.changes]
+
+    def job(self, *more: str, pictures: bool = True) -> Job:
+        labels = [text_probe("label", text) for text in self.texts]
+        drawn = self.pictures if pictures else ()
+        probes = (*self._outcome_probes(), *labels, *drawn, *more)
+        return Job(self.experiment, tuple(dict.fromkeys(probes)))
+
+    def outcomes(self, result: Result) -> list[Outcome]:
+        """One for each of `changes`."""
+        return [msgspec.convert(result.value(probe), Outcome) for probe in self._outcome_probes()]
+
+    def labels(self, result: Result) -> list[str]:
+        """One for each of `texts`."""
+        return [result.value(text_probe("label", text)) for text in self.texts]
+
+    def figures(self, result: Result) -> list[Figure]:
+        answers = (result.answers[probe] for probe in self.pictures)
+        return [answer for answer in answers if not isinstance(answer, Value)]
+
+
+def as_study(study: Study | Experiment) -> Study:
+    """A bare experiment is a comparison of however many arms it has."""
+    return study if isinstance(study, Study) else Study("compare", study)
+
+
+def text_probe(name: str, text: str) -> str:
+    return f"a.{Step(name, arguments=(text,))}"
+
+
+def _grid(experiment: Experiment) -> list[str]:
+    texts = [experiment.model, *(arm.pipeline for arm in experiment.arms)]
+    return ["grid"] if any(grid_axes(parse_pipeline(text)) for text in texts) else []
+
+
+def comparison(experiment: Experiment, scored: bool = True) -> Study:
+    """Two arms on the same splits."""
+    scores = [*_grid(experiment), "splits"] if scored else []
+    return Study("compare", experiment, ("feature_bars", "merges", *scores), scored)
+
+
+def scoring(experiment: Experiment, texts: Sequence[str] = ()) -> Study:
+    """One arm alone, its mistakes, and the words that decide its label for each text."""
+    deciding = [text_probe("deciding", text) for text in texts]
+    pictures = (*_grid(experiment), "splits", "a.confusion", *deciding)
+    return Study("score", experiment, pictures, texts=tuple(texts))
+
+
+def ablation(experiment: Experiment, manifest: Manifest, scored: bool = True) -> Study:
+    """Arm a's pipeline, against itself without each step that a pipeline can do without."""
+    whole = experiment.arms[0]
+    check_pipeline(whole.pipeline, manifest)
+    steps = parse_pipeline(whole.pipeline)
+    names = [step.name for step in steps]
+    arms = [replace(whole, label="all steps")]
+    for index, step in enumerate(steps):
+        if phase(check_step(step, manifest)) not in ("vectorizer", "model") and len(steps) > 1:
+            place = f" (step {index + 1})" if names.count(step.name) > 1 else ""
+            rest = format_pipeline([*steps[:index], *steps[index + 1 :]])
+            arms.append(replace(whole, pipeline=rest, label=f"no {step.name}{place}"))
+    if len(arms) == 1:
+        raise TutorError(
+            f"'{whole.pipeline}' has no step to leave out: the vectorizer and the model must "
+            "stay. Add some, as in: lowercase | stopwords | stem | count"
+        )
+    picture = str(Step("against_first", {"scored": scored}))
+    return Study("ablate", replace(experiment, arms=tuple(arms)), (picture,), scored)
+
+
+def sweepable(experiment: Experiment, manifest: Manifest) -> dict[str, Option]:
+    """The options of the experiment's steps and models, under the names that `vary` gives them."""
+    steps: list[Step] = []
+    for arm in experiment.arms:
+        pipeline = check_pipeline(arm.pipeline, manifest)
+        steps += [*pipeline.steps, pipeline.model or check_model(experiment.model, manifest)]
+    return {
+        f"{step.name}__{option.name}": option
+        for step in steps
+        for option in check_step(step, manifest).options
+        if not option.is_file
+    }
+
+
+def parse_values(text: str) -> tuple[Any, ...]:
+    """Values between commas, as pipelines write them. Plain words need no quotes."""
+    words = [word.strip() for word in text.strip().rstrip(",").split(",")]
+    plain = [w.isidentifier() and w not in ("True", "False", "None") for w in words]
+    if not {'"', "'"} & set(text):
+        words = [repr(word) if bare else word for word, bare in zip(words, plain, strict=True)]
+    values = parse_literal(",".join(words))
+    several = isinstance(values, list) or (isinstance(values, tuple) and len(words) > 1)
+    return tuple(values) if several else (values,)
+
+
+def sweep(
+    experiment: Experiment,
+    manifest: Manifest,
+    over: str = "train",
+    values: Sequence[Any] = (),
+    scored: bool = True,
+) -> Study:
+    """The experiment at each value of `train`, `sample`, `seed`, `OPTION` or `STEP__OPTION`."""
+    options = sweepable(experiment, manifest)
+    matches = [name for name in options if over in (name, name.partition("__")[2])]
+    if over in _SETTINGS:
+        usual: Sequence[Any] = TRAINING_FRACTIONS if over == "train" else ()
+    elif len(matches) == 1:
+        over = matches[0]
+        usual = [*map(parse_literal, options[over].choices)]
+    elif matches:
+        raise TutorError(f"Several steps have the option {over}. Choose {' or '.join(matches)}.")
+    else:
+        short = [name if "__" in over else name.partition("__")[2] for name in options]
+        raise UnknownNameError("option", over, [*_SETTINGS, *short], "to sweep")
+    if not scored and over == "train":
+        raise TutorError("Features are counted on the whole data. Sweep sample instead of train.")
+    values = tuple(values or usual)
+    if len(values) < 2:
+        raise TutorError(f"Give two or more values of {over} to sweep, such as: 1, 2, 5")
+    if len(values) > MAX_SWEEP_VALUES:
+        raise TutorError(
+            f"A sweep takes at most {MAX_SWEEP_VALUES} values, and this one has {len(values):,}. "
+            "Give fewer, further apart."
+        )
+    measures = ["score", "gap"][: len(experiment.arms)] if scored else ["features"]
+    pictures = tuple(str(Step("curve", {"of": of}, (over, values))) for of in measures)
+    return Study("sweep", experiment, pictures, scored, over, values)

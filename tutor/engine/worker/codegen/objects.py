@@ -1,0 +1,125 @@
+"""Writes values, and the estimators that plugins build, as the expressions that make them."""
+
+import inspect
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sklearn.base import BaseEstimator
+from sklearn.pipeline import Pipeline
+
+from tutor.engine.model.syntax import literal
+from tutor.engine.worker.codegen.expressions import Brackets, Expression, call, dict_of, list_of
+from tutor.engine.worker.codegen.page import NotExportableError
+from tutor.engine.worker.codegen.quoting import Quoter
+from tutor.engine.worker.plugins import host
+from tutor.engine.worker.plugins.steps import Bound
+
+_LONGEST_LITERAL = 400
+"""Past this, the code that builds a value is easier to read than the value."""
+
+
+def is_plain(value: object) -> bool:
+    """Whether its `repr` makes it again."""
+    if type(value) in (tuple, list):
+        return all(map(is_plain, value))  # type: ignore[call-overload]
+    if type(value) is float:
+        return math.isfinite(value)
+    return value is None or type(value) in (bool, int, str, bytes)
+
+
+def _defaults(estimator: Any) -> dict[str, Any]:
+    return {n: each.default for n, each in inspect.signature(type(estimator)).parameters.items()}
+
+
+def _settings(estimator: Any) -> dict[str, Any]:
+    """Its parameters that are not at their defaults, in the order of its signature."""
+    given, defaults = estimator.get_params(deep=False), _defaults(estimator)
+    names = [*(name for name in defaults if name in given), *sorted(given.keys() - defaults)]
+    return {n: given[n] for n in names if n not in defaults or repr(given[n]) != repr(defaults[n])}
+
+
+def can_write(quoter: Quoter, value: Any) -> bool:
+    if is_plain(value):
+        return len(repr(value)) <= _LONGEST_LITERAL
+    if isinstance(value, BaseEstimator):
+        rebuilt = type(value)(**value.get_params(deep=False))
+        same = vars(rebuilt).keys() == vars(value).keys()
+        return same and all(can_write(quoter, v) for v in [type(value), *_settings(value).values()])
+    if type(value) in (tuple, list, dict):
+        parts = [*value.items()] if isinstance(value, dict) else value
+        return len(parts) <= 20 and all(can_write(quoter, each) for each in parts)
+    return isinstance(value, Path) or (callable(value) and quoter.home(value) is not None)
+
+
+def write(quoter: Quoter, value: Any, overrides: Mapping[str, Expression] = {}) -> Expression:
+    """For an estimator, an override replaces a parameter; an empty one leaves its default."""
+    if is_plain(value):
+        return literal(value)
+    if isinstance(value, float):
+        return f'float("{value}")'
+    if isinstance(value, Path):
+        return quoter.file(value)
+    if isinstance(value, dict):
+        return dict_of((str(write(quoter, k)), write(quoter, v)) for k, v in value.items())
+    if isinstance(value, list | set | tuple):
+        items = [write(quoter, each) for each in value]
+        if isinstance(value, tuple):
+            return replace(call("", *items), closing=",)" if len(items) == 1 else ")")
+        return (
+            list_of(items)
+            if isinstance(value, list)
+            else call("set", list_of(sorted(map(str, items))))
+        )
+    if isinstance(value, BaseEstimator):
+        settings = {name: write(quoter, each) for name, each in _settings(value).items()}
+        kept = {name: each for name, each in {**settings, **overrides}.items() if each}
+        defaults = {f"{n}=": literal(v) for n, v in _defaults(value).items() if is_plain(v)}
+        return replace(call(str(write(quoter, type(value))), **kept), defaults=defaults)
+    home = quoter.home(value)
+    return quoter.name(*home) if home else repr(value)
+
+
+def function_name(quoter: Quoter, step: Bound, memoise: bool = False) -> str:
+    """The step's own function, quoted."""
+    home = quoter.home(step.function, host.load_module(step.entry.source))
+    if home is None:
+        owner = getattr(step.function, "__objclass__", None)
+        if owner and owner.__module__ == "builtins":
+            return step.function.__qualname__
+        raise NotExportableError("its function is not at the top level of a module. Move it there")
+    name = quoter.name(*home)
+    if memoise and all(is_plain(v) or isinstance(v, Path) for v in step.options.values()):
+        quoter.memoise(home[0], name)
+    return name
+
+
+def options(quoter: Quoter, step: Bound) -> dict[str, Expression]:
+    return {name: write(quoter, value) for name, value in step.options.items()}
+
+
+def stages(
+    quoter: Quoter, step: Bound, seed: int, overrides: Mapping[str, Expression] = {}
+) -> list[Expression]:
+    """The step as stages of a pipeline. The overrides are parameters of the first."""
+    made = step.estimator(seed)
+    chained = type(made) is Pipeline
+    parts = [each for _, each in made.steps] if chained else [made]
+    parts = [each for each in parts if each not in (None, "passthrough")]
+    if all(isinstance(each, BaseEstimator) and can_write(quoter, each) for each in parts):
+        return [write(quoter, parts[0], overrides), *(write(quoter, each) for each in parts[1:])]
+    built: Brackets = call(function_name(quoter, step), **options(quoter, step))
+    unseeded = step.call().get_params() if hasattr(made, "get_params") else {}
+    settings: dict[str, Expression] = {
+        name: str(seed)
+        for name, value in unseeded.items()
+        if name.endswith("random_state") and value is None
+    }
+    for name, value in overrides.items():
+        key = f"{made.steps[0][0]}__{name}" if chained else name
+        settings[key] = value or literal(_defaults(parts[0])[name])
+    if settings:
+        built = call(f"{built}.set_params", **settings)
+    return [built if isinstance(made, BaseEstimator) else call(quoter.helper("Adapter"), built)]

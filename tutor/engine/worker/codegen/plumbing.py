@@ -1,0 +1,225 @@
+"""The helpers of exported programs. A program is given the source of those that it uses."""
+
+import csv
+import itertools
+import json
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import mode
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.model_selection import cross_val_score
+
+from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, training_folds
+from tutor.engine.worker.fitting.intervals import Design, winner
+from tutor.engine.worker.fitting.scoring import score
+
+Rows = list[dict[str, Any]]
+
+
+def find(name: str, remedy: str, original: str = "") -> Path:
+    """A file that this program needs: where it was, or else beside the program."""
+    beside = Path(sys.argv[0]).parent / name
+    if original and Path(original).exists():
+        return Path(original)
+    return beside if beside.exists() else sys.exit(f"The file {name} is missing. {remedy}")
+
+
+def read_json_lines(path: Path, opener: Any = open) -> Rows:
+    with opener(path, "rt", encoding="utf-8-sig") as file:
+        return [json.loads(line) for line in file if line.strip()]
+
+
+def read_json(path: Path, opener: Any = open) -> Rows:
+    with opener(path, "rt", encoding="utf-8-sig") as file:
+        return list(json.load(file))
+
+
+def read_csv(path: Path, opener: Any = open, encoding: str = "utf-8-sig", **dialect: Any) -> Rows:
+    with opener(path, "rt", encoding=encoding, newline="") as file:
+        return list(csv.DictReader(file, **dialect))
+
+
+def part(rows: Rows, start: float, stop: float) -> Rows:
+    """A slice of one fixed shuffle of the rows, in their original order."""
+    order = np.random.RandomState(0).permutation(len(rows))
+    return [rows[i] for i in sorted(order[round(start * len(rows)) : round(stop * len(rows))])]
+
+
+def sample(rows: Rows, size: int, seed: int) -> Rows:
+    """Some of the rows, drawn at random, in their original order."""
+    return [rows[i] for i in sorted(np.random.RandomState(seed).permutation(len(rows))[:size])]
+
+
+def shuffle_labels(rows: Rows, seed: int) -> Rows:
+    """Deals the labels out at random, so that there is nothing to learn."""
+    order = np.random.RandomState(seed).permutation(len(rows))
+    return [row | {"label": rows[i]["label"]} for row, i in zip(rows, order, strict=True)]
+
+
+def folded(text: str) -> str:
+    """Copies are texts that are equal when case and white space do not count."""
+    return " ".join(text.casefold().split())
+
+
+def one_of_each(rows: Rows, places: Sequence[int]) -> list[int]:
+    """The places in `rows` of one copy of each text: the first that has its commonest label."""
+    copies = defaultdict(list)
+    for place in places:
+        copies[folded(rows[place]["text"])].append(place)
+    kept = []
+    for group in copies.values():
+        labels = [rows[place]["label"] for place in group]
+        kept.append(group[labels.index(mode(labels))])
+    if len(kept) < len(places):
+        print(f"Left out duplicates: {len(places) - len(kept):,} of {len(places):,} documents")
+    return sorted(kept)
+
+
+def not_in_test(rows: Rows, train: Sequence[int], test: Sequence[int]) -> list[int]:
+    """Keeps the training documents whose text is not in the test data."""
+    tested = {folded(rows[place]["text"]) for place in test}
+    kept = [place for place in train if folded(rows[place]["text"]) not in tested]
+    if len(kept) < len(train):
+        print(f"Left out training copies of test documents: {len(train) - len(kept):,}")
+    return kept
+
+
+def in_large_classes(rows: Rows, places: Sequence[int], least: int) -> list[int]:
+    """Keeps the classes that have enough documents to be split."""
+    sizes = Counter(rows[place]["label"] for place in places)
+    if small := {label: size for label, size in sizes.items() if size < least}:
+        print(f"Left out classes that are too small to split: {small!a}")
+    return [place for place in places if rows[place]["label"] not in small]
+
+
+def split_among(splitter: Any, places: Sequence[int], labels: Sequence[str]) -> list[Any]:
+    """The splitter's training and test parts, drawn from those places only."""
+    kept = np.array(places)
+    parts = splitter.split(kept, np.array(labels)[kept])
+    return [(kept[train], kept[test]) for train, test in parts]
+
+
+def respell_labels(rows: Rows, spellings: dict[str, str]) -> Rows:
+    """Spells the test data's labels as the training data does."""
+    return [row | {"label": spellings.get(row["label"], row["label"])} for row in rows]
+
+
+class EachDocument(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Applies a function to each document."""
+
+    def __init__(self, function: Any) -> None:
+        self.function = function
+
+    def fit(self, documents: Any, labels: Any = None) -> Self:
+        return self
+
+    def transform(self, documents: Any) -> list[Any]:
+        return [self.function(document) for document in documents]
+
+
+class WithCounts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Applies a word step that needs the counts of the training part. Markers stay whole."""
+
+    def __init__(self, step: Any, markers: tuple[str, ...] = ()) -> None:
+        self.step = step
+        self.markers = markers
+
+    def fit(self, documents: Any, labels: Any = None) -> Self:
+        self.counts_ = Counter(word for tokens in documents for word in tokens)
+        return self
+
+    def transform(self, documents: Any) -> list[list[str]]:
+        words = {word for tokens in documents for word in tokens}
+        new = {w: w if w in self.markers else self.step(w, self.counts_) for w in words}
+        return [[new[word] for word in tokens if new[word]] for tokens in documents]
+
+
+class Adapter(BaseEstimator):  # type: ignore[misc]
+    """Lets an object that is no scikit-learn estimator stand in a pipeline."""
+
+    def __init__(self, inner: Any) -> None:
+        self.inner = inner
+
+    def fit(self, inputs: Any, labels: Any = None) -> Self:
+        self.inner.fit(inputs, labels)
+        self.fitted_ = True
+        return self
+
+    def transform(self, inputs: Any) -> Any:
+        return self.inner.transform(inputs)
+
+    def fit_transform(self, inputs: Any, labels: Any = None) -> Any:
+        return self.fit(inputs, labels).transform(inputs)
+
+    def predict(self, inputs: Any) -> Any:
+        return self.inner.predict(inputs)
+
+
+def to_dense(matrix: Any) -> Any:
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def score_fitted_on_all(pipeline: Any, inputs: Any, labels: Any, **how: Any) -> Any:
+    """Cross-validates the model alone: the features are fitted on all the documents."""
+    return cross_val_score(pipeline[-1], pipeline[:-1].fit_transform(inputs, labels), labels, **how)
+
+
+def search(
+    build: Any, grid: Any, inputs: Any, labels: Any, validate: Any = cross_val_score, **how: Any
+) -> tuple[Any, dict[str, Any], Any]:
+    """Scores each point of the grid. The best has the highest mean, or comes first in a tie."""
+    points = itertools.product(*grid.values())
+    trials = [(point, validate(build(*point), inputs, labels, **how)) for point in points]
+    best, scores = max(trials, key=lambda trial: round(trial[1].mean(), 12))
+    return build(*best), dict(zip(grid, best, strict=True)), scores
+
+
+def held_out_labels(model: Any, inputs: Any, labels: Any, splits: Any) -> Any:
+    """For each split, the true and the predicted classes of its test part, as numbers."""
+    inputs = np.array(inputs, dtype=object) if isinstance(inputs, list) else inputs
+    classes, truth = np.unique(labels, return_inverse=True)
+    tested = []
+    for train, test in splits:
+        predicted = model.fit(inputs[train], classes[truth[train]]).predict(inputs[test])
+        tested.append((truth[test], np.searchsorted(classes, predicted)))
+    return tested
+
+
+def nested_labels(
+    build: Any, grid: Any, inputs: Any, labels: Any, design: Design, fit_on_all: bool = False
+) -> Any:
+    """As held_out_labels, but each split chooses its point within its own training part."""
+    points = [(build(*point), inputs) for point in itertools.product(*grid.values())]
+    if fit_on_all:
+        points = [(each[-1], each[:-1].fit_transform(inputs, labels)) for each, _ in points]
+
+    def mean_score(point: Any, folds: Any) -> Any:
+        try:
+            tested = held_out_labels(point[0], point[1], labels, folds)
+        except ValueError:  # The folds are too small for this point.
+            return -1
+        return np.mean([score(design.metric, *each) for each in tested] or 0).round(12)
+
+    tested = []
+    for train, test in design.splits:
+        folds = training_folds(labels, train, NESTED_FOLDS, design.seed)
+        model, own_inputs = points[np.argmax([mean_score(point, folds) for point in points])]
+        tested += held_out_labels(model, own_inputs, labels, [(train, test)])
+    return tested
+
+
+def print_scores(arm: str, metric: str, scores: Any) -> None:
+    each = " ".join(f"{score:.3f}" for score in scores)
+    print(f"{arm}: {metric} {scores.mean():.3f} (on each split: {each})")
+
+
+def print_verdict(first: str, second: str, gap: float, low: float, high: float) -> None:
+    ahead = winner((low, high))
+    verdict = "too close to call" if ahead is None else f"{(first, second)[ahead]} scores higher"
+    print(f"{second} - {first}: {gap:+.3f}, 95% interval {low:+.3f} to {high:+.3f}: {verdict}")

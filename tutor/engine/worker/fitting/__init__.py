@@ -1,0 +1,1 @@
+"""From a matrix to a verdict: splits, models, scores and intervals."""

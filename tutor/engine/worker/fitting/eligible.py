@@ -1,0 +1,149 @@
+"""Which documents may be split: not the copies, and not the classes that are too small."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutor.engine.model.split import Split
+from tutor.engine.worker.fitting.copies import COMMON, Copies, find_copies
+from tutor.engine.worker.text.documents import Documents, Ints
+from tutor.errors import TutorError
+from tutor.wording import counted, quoted, some
+
+_TO_KEEP = "--duplicates keep uses them all."
+
+
+@dataclass(frozen=True)
+class Eligible:
+    """The rows that take part in scoring, and what was left out to get them."""
+
+    rows: Ints
+    """The rows to split or, with a fixed test set, to train on."""
+    test: Ints
+    """The rows of the fixed test set. Empty if there is none."""
+    notes: list[str]
+    without_copies: bool = False
+    test_without_copies: bool = False
+    without_small_classes: bool = False
+
+
+def eligible_rows(documents: Documents, split: Split, drop_copies: bool) -> Eligible:
+    """Joined documents are a training set and a fixed test set, which replace the split."""
+    if documents.parts:
+        return _for_fixed_test(documents, drop_copies)
+    return _for_splitting(documents, split, drop_copies)
+
+
+def check_classes(documents: Documents) -> None:
+    documents.labels()
+    if len(classes := documents.facts.classes) == 1:
+        raise TutorError(
+            f"Every document in {documents.name} has the label '{classes[0]}', and a model needs "
+            "at least two classes. Check the label column, or add documents of another class."
+        )
+
+
+def class_sizes(documents: Documents, rows: Ints) -> Ints:
+    return np.bincount(documents.labels()[rows], minlength=len(documents.facts.classes))
+
+
+def _for_splitting(documents: Documents, split: Split, drop_copies: bool) -> Eligible:
+    check_classes(documents)
+    rows, labels, notes = documents.rows, documents.labels(), []
+    without_copies = drop_copies and _are_common(find_copies(documents), rows)
+    if without_copies:
+        rows = find_copies(documents).one_of_each(rows, labels)
+        notes.append(_copies_note(documents, documents.rows, rows, "before splitting"))
+    sizes = class_sizes(documents, rows)
+    small = sizes < split.least_per_class
+    needs = f"{split} needs {split.least_per_class} of each class"
+    if np.count_nonzero(~small) < 2:
+        left = " once copies are left out" if without_copies else ""
+        raise TutorError(
+            f"The class '{documents.facts.classes[sizes.argmin()]}' has only "
+            f"{counted(int(sizes.min()), 'document')} in {documents.name}{left}, and {needs}. "
+            + " ".join(["Add documents, merge classes, or use another split.", *notes])
+        )
+    if small.any():
+        rows = rows[~small[labels[rows]]]
+        notes.append(f"Left out {_named(documents, small, sizes)}, because {needs}.")
+    return Eligible(rows, rows[:0], notes, without_copies, without_small_classes=bool(small.any()))
+
+
+def _for_fixed_test(documents: Documents, drop_copies: bool) -> Eligible:
+    first, second = documents.parts
+    check_classes(first)
+    second.labels()
+    train, test = first.rows, len(first) + second.rows
+    labels, notes = documents.labels(), []
+    if not np.isin(labels[test], labels[train]).any():
+        raise TutorError(
+            f"The test data's labels ({', '.join(second.facts.classes[:5])}) are none of the "
+            f"training data's ({', '.join(first.facts.classes[:5])}). Use the same labels in both."
+        )
+    without_copies = test_without_copies = False
+    if drop_copies:
+        copies = find_copies(documents)
+        # A few copies in a large training set can give away all of a small test set.
+        leaks = len(copies.also_in(test, train)) / len(test) >= COMMON
+        without_copies = leaks or _are_common(copies, documents.rows)
+        # The test set is judged alone, so that it is the same whatever a model trains on.
+        test_without_copies = _are_common(copies, test)
+    if without_copies:
+        unseen = np.setdiff1d(train, copies.also_in(train, test))
+        if len(unseen) < len(train):
+            notes.append(
+                f"Left out {counted(len(train) - len(unseen), 'training document')} whose text is "
+                f"also in the test data. {_TO_KEEP}"
+            )
+        train = copies.one_of_each(unseen, labels)
+        if len(train) < len(unseen):
+            notes.append(_copies_note(documents, unseen, train, "from the training data"))
+        if len(np.unique(labels[train])) < 2:
+            raise TutorError(
+                f"Without its copies, {first.name} has fewer than two classes to train on. "
+                + " ".join(["Give test data that the training data does not hold.", *notes])
+            )
+    if test_without_copies:
+        every, test = test, copies.one_of_each(test, labels)
+        notes.append(_copies_note(documents, every, test, "from the test data"))
+    notes = [*_one_sided(documents, train, test), *notes]
+    return Eligible(train, test, notes, without_copies, test_without_copies)
+
+
+def _are_common(copies: Copies, rows: Ints) -> bool:
+    return copies.repeats(rows) / len(rows) >= COMMON
+
+
+def _copies_note(documents: Documents, before: Ints, after: Ints, where: str) -> str:
+    dropped = len(before) - len(after)
+    note = f"Left out {counted(dropped, 'duplicate')} {where}, to keep one copy of each text"
+    note += f" ({len(after):,} of {len(before):,})."
+    if disputed := find_copies(documents).disputed(before, documents.labels()):
+        note += f" For {counted(disputed, 'text')} the labels differed, and the commonest was kept."
+    return f"{note} {_TO_KEEP}"
+
+
+def _one_sided(documents: Documents, train: Ints, test: Ints) -> Iterator[str]:
+    trained, tested = class_sizes(documents, train), class_sizes(documents, test)
+    if (untrained := (tested > 0) & (trained == 0)).any():
+        yield (
+            f"Only the test data has {_named(documents, untrained, tested)}. "
+            "A model cannot give a label that it never saw, so that lowers the score."
+        )
+    if (untested := (trained > 0) & (tested == 0)).any():
+        yield (
+            f"Only the training data has {_named(documents, untested, trained)}. "
+            "The score does not show how well a model finds such documents."
+        )
+
+
+def _named(documents: Documents, chosen: NDArray[np.bool_], sizes: Ints) -> str:
+    """The chosen classes with their sizes, as a phrase."""
+    names = [
+        f"{quoted(documents.facts.classes[index])} ({counted(int(sizes[index]), 'document')})"
+        for index in np.flatnonzero(chosen)
+    ]
+    return f"the {'class' if len(names) == 1 else 'classes'} {some(names, 10)}"

@@ -1,0 +1,1 @@
+"""Loads plugins, describes them, and joins the steps of a pipeline to their functions."""

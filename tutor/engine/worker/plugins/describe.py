@@ -1,0 +1,217 @@
+"""Builds the manifest by loading every plugin."""
+
+import keyword
+import platform
+import re
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import get_args
+
+import msgspec
+
+import tutor
+from tutor.api import Dataset, LessonPack, Reads, Shape, Technique, Vectorizer
+from tutor.engine.digest import digest, path_digest, stamp, walk
+from tutor.engine.model.manifest import STEP_KINDS, Entry, Kind, Manifest, Problem
+from tutor.engine.model.protocol import Describe
+from tutor.engine.worker import probes
+from tutor.engine.worker.plugins import host
+from tutor.engine.worker.plugins.origins import Origin, import_from, origins
+from tutor.engine.worker.plugins.probe_index import probe_index
+from tutor.engine.worker.plugins.signature import option_literal, read_docstring
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.usage import IMPORT_PATH, paths_of
+from tutor.errors import UnknownNameError
+
+LIBRARIES = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy")
+IMPORT_PATIENCE = 0.5
+
+
+def describe(request: Describe) -> Manifest:
+    entries: list[Entry] = []
+    problems: list[Problem] = []
+    own = _own_files()
+    # A new probe is a new file, which only its folder shows.
+    watched = [*map(Path, sys.path), *own, Path(probes.__file__).parent]
+    found = origins(request.files)
+    roots = tuple(dict.fromkeys(origin.root for origin in found if origin.root))
+    import_from(roots)
+    for origin in found:
+        entries += _load(origin, request.broken, problems, watched)
+    reported = {each.origin for each in entries} | {
+        p.origin for p in problems if p.kind == "broken"
+    }
+    for name in dict.fromkeys(origin.name for origin in found if origin.name not in reported):
+        message = (
+            f"The plugin {name} registers nothing. It needs a function such as "
+            "register_techniques, marked @hookimpl, that returns a list."
+        )
+        problems.append(Problem(Path(name).stem, name, message))
+    stamps = {str(path): stamp(path) for path in watched}
+    versions = {"python": platform.python_version()}
+    versions |= {name: metadata.version(name) for name in LIBRARIES}
+    unique, clashes = _without_clashes(entries)
+    return Manifest(
+        entries=unique,
+        problems=(*clashes, *problems),
+        probes=tuple(info for info, _ in probe_index().values()),
+        versions=versions,
+        digest=digest(versions, _requirements(), [*map(path_digest, own)]),
+        stamps=stamps,
+        roots=roots,
+        import_path=IMPORT_PATH,
+    )
+
+
+def _load(
+    origin: Origin, broken: dict[str, str], problems: list[Problem], watched: list[Path]
+) -> Iterator[Entry]:
+    """What the origin registers. Adds to `problems`, and to the files that are `watched`."""
+
+    def cannot_load(name: str, why: str) -> None:
+        message = f"The plugin {name} ({origin.name}) cannot be loaded: {why}"
+        problems.append(Problem(name, origin.name, message))
+
+    watched += origin.paths
+    if origin.error:
+        cannot_load(Path(origin.name).name, f"{origin.error}.")
+    code = cache(lambda: [path_digest(path) for path in origin.paths if path.is_file()])
+    failed: list[str] = []
+    for source in origin.sources:
+        name = Path(source).stem if host.is_file(source) else source.rpartition(".")[2]
+        # The modules of a package that failed would each fail, or hang, in the same way.
+        if source.startswith(tuple(failed)):
+            continue
+        if source in broken:
+            failed.append(f"{source}.")
+            cannot_load(name, f"it {broken[source]}.")
+            continue
+        with channel.watched(source, IMPORT_PATIENCE) as printed:
+            try:
+                plugins = host.registered(source)
+                data = _data_files(source, origin)
+                watched += [path for top in data for path in walk(top)]
+                # Two copies of one plugin may each have other files beside them.
+                content = digest(
+                    origin.name,
+                    origin.version,
+                    code(),
+                    [path_digest(p) for p in data if p.exists()],
+                )
+                entries = [_entry(*each, origin, source, content) for each in plugins]
+            except BaseException as error:
+                failed.append(f"{source}.")
+                fault = channel.explain(error, outside=Path(tutor.__file__).parent)
+                cannot_load(name, str(error) if isinstance(error, UnknownNameError) else fault)
+                entries = []
+        # A helper or a data file may decide what the plugin registers, or whether it loads.
+        watched += map(Path, paths_of(source))
+        yield from entries
+        if printed.getvalue().strip():
+            note = channel.printing_note(name, printed.getvalue())
+            problems.append(Problem(name, origin.name, note, "prints", _file(source)))
+
+
+def _file(source: str) -> str:
+    return (
+        source if host.is_file(source) else getattr(sys.modules.get(source), "__file__", "") or ""
+    )
+
+
+def _own_files() -> list[Path]:
+    """All the tutor's code, so that a key holds whichever part of it the worker comes to use."""
+    package = Path(tutor.__file__).parent
+    return [path for path in walk(package) if path.is_file()]
+
+
+def _requirements() -> dict[str, str]:
+    """The versions of all that the tutor needs. Some of them read the data, or split it."""
+    versions = {}
+    for requirement in metadata.requires("text-tutor") or ():
+        if "extra ==" not in requirement:
+            name = re.split(r"[^\w.-]", requirement)[0]
+            with suppress(metadata.PackageNotFoundError):
+                versions[name] = metadata.version(name)
+    return versions
+
+
+def _data_files(source: str, origin: Origin) -> list[Path]:
+    """The files that the module names in constants, where they are not in its package."""
+    if Path(_file(source)).is_dir():
+        return []
+    values = vars(host.load_module(source)).values()
+    paths = [value for value in values if isinstance(value, Path)]
+    # A folder that holds the plugin itself only says where its files are.
+    return [
+        path
+        for path in paths
+        if path not in origin.paths and not origin.paths[0].is_relative_to(path.absolute())
+    ]
+
+
+def _entry(kind: Kind, plugin: host.Plugin, origin: Origin, source: str, content: str) -> Entry:
+    name, shape, credit = host.plugin_name(plugin), "", {}
+    if kind in STEP_KINDS and (not name.isidentifier() or keyword.iskeyword(name)):
+        raise ValueError(f"'{name}' cannot be written in a pipeline; use a named function")
+    if isinstance(plugin, Technique | Vectorizer):
+        shape = plugin.shape if isinstance(plugin, Technique) else plugin.reads
+        allowed = get_args(Shape if isinstance(plugin, Technique) else Reads)
+        if shape not in allowed:
+            raise UnknownNameError("shape", str(shape), allowed, f"for {name}")
+    if isinstance(plugin, Dataset):
+        credit = {"authors": plugin.authors, "citation": plugin.citation, "terms": plugin.terms}
+    if isinstance(plugin, LessonPack) and not any(Path(plugin.folder).glob("*.md")):
+        raise ValueError(f"there are no lessons, which are .md files, in {plugin.folder}")
+    summary, help, options = read_docstring(plugin)
+    shown = getattr(plugin, "example_options", {})
+    for unknown in shown.keys() - {option.name for option in options}:
+        raise ValueError(f"example_options names {unknown}, which is no option of {name}")
+    code = getattr(getattr(plugin, "function", None), "__code__", None)
+    entry = Entry(
+        name=name,
+        kind=kind,
+        shape=shape,
+        summary=summary,
+        help=help,
+        example=getattr(plugin, "example", ""),
+        example_options={key: option_literal(value) for key, value in shown.items()},
+        options=options,
+        credit=credit,
+        folder=str(plugin.folder) if isinstance(plugin, LessonPack) else "",
+        origin=origin.name,
+        version=origin.version,
+        source=source,
+        file=_file(source),
+        line=code.co_firstlineno if code and code.co_filename == _file(source) else 1,
+        digest=content,
+    )
+    # One field of the wrong type would make the whole manifest unreadable.
+    return msgspec.json.decode(msgspec.json.encode(entry), type=Entry)
+
+
+def _without_clashes(entries: list[Entry]) -> tuple[tuple[Entry, ...], list[Problem]]:
+    """Where two plugins claim one name, neither is used."""
+    claims: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        rivals = claims["step" if entry.kind in STEP_KINDS else entry.kind, entry.name]
+        # A package that re-exports its module's hook registers the same thing twice.
+        if not any(
+            rival.source != entry.source and host.plugin_for(rival) == host.plugin_for(entry)
+            for rival in rivals
+        ):
+            rivals.append(entry)
+    clashes = []
+    for (_, name), rivals in claims.items():
+        if len(rivals) > 1:
+            *others, last = (rival.origin for rival in rivals)
+            message = (
+                f"Two plugins are named {name}, from {', '.join(others)} and {last}, "
+                "so neither is used. Rename or remove one."
+            )
+            clashes.append(Problem(name, last, message, "clash", rivals=tuple(others)))
+    return tuple(rivals[0] for rivals in claims.values() if len(rivals) == 1), clashes

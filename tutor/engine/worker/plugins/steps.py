@@ -1,0 +1,77 @@
+"""A step joined to its plugin's function and checked options."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from tutor.api import LessonPack, Technique
+from tutor.engine.inputs import step_digest
+from tutor.engine.model.manifest import Entry, Manifest
+from tutor.engine.model.pipeline import check_step
+from tutor.engine.model.syntax import Step
+from tutor.engine.worker.plugins import host
+from tutor.engine.worker.plugins.signature import checked_options, parameters
+from tutor.engine.worker.runtime import channel
+from tutor.errors import TutorError
+
+
+@dataclass(frozen=True)
+class Bound:
+    step: Step
+    entry: Entry
+    plugin: Any
+    function: Callable[..., Any]
+    """The plugin's function or, where the options call for it, its variant."""
+    options: dict[str, Any]
+    shape: str
+    key: str
+
+    @property
+    def name(self) -> str:
+        return self.step.name
+
+    @property
+    def call(self) -> Callable[..., Any]:
+        return partial(self.function, **self.options) if self.options else self.function
+
+    def option(self, name: str) -> Any:
+        """The option's value, given or by default; None if the step has no such option."""
+        defaults = {parameter.name: parameter.default for parameter in parameters(self.plugin)}
+        return (defaults | self.options).get(name)
+
+    def estimator(self, seed: int) -> Any:
+        """A new scikit-learn object, seeded wherever its plugin left the seed open."""
+        with channel.inside(self.name):
+            made = self.call()
+            needed = "predict" if self.entry.kind == "model" else "transform"
+            if not all(hasattr(made, method) for method in ("fit", needed)):
+                raise self.wrong_type(made, f"a scikit-learn object with fit and {needed}")
+            for name, value in made.get_params().items() if hasattr(made, "get_params") else ():
+                if name.endswith("random_state") and value is None:
+                    made.set_params(**{name: seed})
+        return made
+
+    def wrong_type(self, value: object, wanted: str) -> TutorError:
+        return TutorError(
+            f"The plugin {self.name} returned {type(value).__name__} ({value!r:.40}), "
+            f"but it must return {wanted}."
+        )
+
+
+def bind(step: Step, manifest: Manifest) -> Bound:
+    entry = check_step(step, manifest)
+    with channel.inside(step.name):
+        plugin = host.plugin_for(entry)
+    assert not isinstance(plugin, LessonPack)
+    options = checked_options(step, plugin)
+    key = step_digest(step, manifest)
+    bound = Bound(step, entry, plugin, plugin.function, options, entry.shape, key)
+    variant = plugin.variant if isinstance(plugin, Technique) else None
+    if variant and all(bound.option(name) == value for name, value in variant.when.items()):
+        return Bound(step, entry, plugin, variant.function, options, variant.shape, key)
+    return bound
+
+
+def keys(steps: Sequence[Bound]) -> list[str]:
+    return [step.key for step in steps]

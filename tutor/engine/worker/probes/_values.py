@@ -1,0 +1,53 @@
+"""How measurements are written in prose."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tutor.engine.model.records import Value
+from tutor.engine.model.syntax import literal
+
+
+def whole(number: Any) -> Value:
+    return Value(round(float(number)), f"{round(float(number)):,}")
+
+
+def decimal(number: Any) -> Value:
+    return Value(float(number), f"{number:.3f}")
+
+
+def signed(number: Any) -> Value:
+    return Value(float(number), f"{number:+.3f}" if round(number, 3) else "0.000")
+
+
+def number(value: Any) -> Value:
+    """A count as a count, and anything else to three places."""
+    return whole(value) if float(value).is_integer() else decimal(value)
+
+
+def percent(share: Any, sign: str = "") -> Value:
+    """The value is in per cent, as a learner would type it."""
+    size = abs(100 * float(share))
+    places = 0 if size == 0 or 10 <= size <= 99 or size >= 100 else 1 if 1 <= size < 99.9 else 2
+    return Value(100 * float(share), f"{100 * share:{sign},.{places}f}%")
+
+
+def word(text: str) -> Value:
+    return Value(text, text)
+
+
+def yes_no(truth: object) -> Value:
+    return word("yes" if truth else "no")
+
+
+def listed(words: Sequence[str], most: int = 12) -> Value:
+    more = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return Value(list(words), ", ".join(words[:most]) + more if words else "none")
+
+
+def settings_text(params: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={literal(value)}" for name, value in params.items())
+
+
+def excerpt(text: str, length: int = 150) -> str:
+    text = " ".join(text[: 4 * length].split())
+    return text if len(text) <= length else text[: length - 3].rstrip() + "..."

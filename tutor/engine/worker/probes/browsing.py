@@ -1,0 +1,155 @@
+"""Searches of the documents and the vocabulary. Only a page of what is found leaves the worker."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from tutor.engine.digest import digest
+from tutor.engine.model.records import Value
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._columns import column_use, dense
+from tutor.engine.worker.probes._values import excerpt, number
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.engine.worker.runtime.store import store
+from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
+
+LABEL = "label:"
+EXCERPT, LEAD = 160, 25
+
+
+def _page(rows: list[list[Any]], found: int, total: int) -> Value:
+    return Value({"rows": rows, "found": found, "total": total}, f"{found:,} of {total:,}")
+
+
+def _line(data: Documents, row: int, words: list[str]) -> str:
+    """The document from just before the first word that was looked for, or else its numbers."""
+    text, facts = data.texts[row], data.facts
+    if not text.strip():
+        cells = zip(facts.column_names, facts.columns[row], strict=True)
+        return "  ".join(f"{name}={value:g}" for name, value in cells)
+    place = text.lower().find(words[0]) if words else 0
+    start = text.find(" ", place - LEAD, place) + 1 if place > 2 * LEAD else 0
+    start = start or max(0, place - 2 * LEAD)
+    return "..." * bool(start) + excerpt(text[start:], EXCERPT)
+
+
+def _documents(
+    data: Documents, rows: Ints, query: str, start: int, count: int, around: str = ""
+) -> Value:
+    terms, classes, total = query.lower().split(), data.facts.classes, len(rows)
+    words = [term for term in terms if not term.startswith(LABEL)]
+    for term in {*terms} - {*words}:
+        wanted, names = term.removeprefix(LABEL), [name.lower() for name in classes]
+        fits = str.__eq__ if wanted in names else str.startswith
+        labels = [index for index, name in enumerate(names) if fits(name, wanted)]
+        rows = rows[np.isin(data.facts.labels[rows], labels)]
+    found = rows.tolist()
+    for word in words:
+        lower = store.remember(f"lower-{data.key}", lambda: [*map(str.lower, data.texts)])
+        found = [row for row in found if word in lower[row]]
+    page = [
+        [
+            row + 1,
+            classes[data.facts.labels[row]] if classes else "",
+            _line(data, row, words or [around.lower()]),
+        ]
+        for row in found[start : start + count]
+    ]
+    return _page(page, len(found), total)
+
+
+@probe
+def find_documents(run: Run, query: str = "", start: int = 0, count: int = 20) -> Value:
+    """A page of the documents that hold every word of a query. `label:NAME` picks a class."""
+    return _documents(run.data, run.data.rows, query, start, count)
+
+
+@probe
+def find_holders(
+    arm: ArmRun, column: int, query: str = "", start: int = 0, count: int = 20
+) -> Value:
+    """As `find_documents`, among those whose cell is not zero in a column, counted from 0."""
+    matrix, names = arm.features.matrix, arm.features.names
+    rows = store.remember(
+        f"holders-{_key(arm)}-{column}",
+        lambda: np.flatnonzero(dense(matrix[:, [column]])[: len(arm.data)]),
+    )
+    return _documents(arm.data, rows, query, start, count, names[column] if names else "")
+
+
+@dataclass(frozen=True)
+class _Vocabulary:
+    """All the names as one array of bytes, so that a search is a few passes of NumPy."""
+
+    columns: Ints
+    names: list[str]
+    letters: Any
+    """Each name in lower case, with a line break before and after it."""
+    breaks: Ints
+    use: Ints
+    totals: Any
+    commonest: Ints
+
+    def holding(self, text: str) -> Any:
+        """For each name, whether the text is in it."""
+        wanted = np.frombuffer(_bytes(text), np.uint8)
+        span = max(0, len(self.letters) - len(wanted) + 1)
+        hits = self.letters[:span] == wanted[0]
+        # After three letters, so few places are left that it is quicker to look at only those.
+        for offset, letter in enumerate(wanted[1:3], 1):
+            hits &= self.letters[offset : offset + span] == letter
+        places = np.flatnonzero(hits)
+        for offset, letter in enumerate(wanted[3:], 3):
+            places = places[self.letters[places + offset] == letter]
+        held = np.zeros(len(self.names), dtype=bool)
+        held[np.searchsorted(self.breaks, places) - 1] = True
+        return held
+
+
+def _bytes(text: str) -> bytes:
+    return text.lower().encode(errors="replace")
+
+
+def _key(arm: ArmRun) -> str:
+    labels = rows_digest(arm.whole.facts.labels)
+    return digest(arm.recipe.key, arm.whole.key, labels, arm.experiment.seed)
+
+
+def _vocabulary(arm: ArmRun) -> _Vocabulary:
+    matrix, names = arm.features.matrix, arm.features.names
+    use = column_use(matrix)
+    # Most columns of a hashed matrix are empty, and have no name to be found by.
+    columns = np.arange(len(use)) if names else np.flatnonzero(use)
+    names = names or [f"#{column}" for column in columns.tolist()]
+    joined = "\n".join(["", *(name.replace("\n", " ") for name in names), ""])
+    letters = np.frombuffer(_bytes(joined), np.uint8)
+    totals = np.asarray(matrix.sum(axis=0)).ravel()[columns]
+    breaks, use = np.flatnonzero(letters == ord("\n")), use[columns]
+    return _Vocabulary(
+        columns, names, letters, breaks, use, totals, np.argsort(-use, kind="stable")
+    )
+
+
+@probe
+def find_features(
+    arm: ArmRun,
+    query: str = "",
+    start: int = 0,
+    count: int = 20,
+    order: Literal["commonest", "rarest", "columns"] = "commonest",
+) -> Value:
+    """A page of the features whose names hold a query, with any that equal it first."""
+    known = store.remember(f"vocabulary-{_key(arm)}", lambda: _vocabulary(arm))
+    found = known.commonest[:: -1 if order == "rarest" else 1]
+    if order == "columns":
+        found = np.arange(len(found))
+    if query and len(found):
+        found = found[known.holding(query)[found]]
+        exact = known.breaks[found + 1] - known.breaks[found] == len(_bytes(query)) + 1
+        found = np.concatenate([found[exact], found[~exact]])
+    page = [
+        [int(known.columns[i]), known.names[i], f"{known.use[i]:,}", number(known.totals[i]).text]
+        for i in found[start : start + count].tolist()
+    ]
+    return _page(page, len(found), len(known.names))

@@ -1,0 +1,43 @@
+"""What the conformance kit asks of a plugin."""
+
+from typing import Literal
+
+from tutor.engine.digest import digest
+from tutor.engine.model.records import Value
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.engine.worker.text.documents import read_data
+from tutor.errors import TutorError, UnknownNameError
+
+Check = Literal["empty", "unicode", "deterministic", "unchanged", "word_level", "no_leak", "speed"]
+
+
+@probe
+def conforms(arm: ArmRun, step: str, check: Check) -> Value:
+    """A remark, if that step of the arm passes a check of the conformance kit; else an error."""
+    from tutor.engine.worker.conformance import EstimatorSubject, TechniqueSubject
+
+    steps = [*arm.points[0].recipe.steps, arm.points[0].model]
+    places = {each.name: index for index, each in enumerate(steps)}
+    if step not in places:
+        raise UnknownNameError("step", step, places, "in this pipeline")
+    bound, before = steps[places[step]], steps[: places[step]]
+    kind = TechniqueSubject if bound.entry.kind == "technique" else EstimatorSubject
+    if not hasattr(kind, check):
+        raise TutorError(f"The check {check} is not for a {bound.entry.kind}.")
+    remark = getattr(kind(bound, before, arm.data), check)()
+    return Value(remark, remark)
+
+
+@probe
+def reads_alike(run: Run) -> Value:
+    """Whether reading the data twice gives the same documents: true or false."""
+    from tutor.engine.worker.conformance import apart
+
+    def content() -> str:
+        corpus = read_data(run.experiment.data, run.manifest)
+        labels = () if corpus.labels is None else corpus.labels
+        return digest(*map(list, (corpus.texts, labels, *corpus.columns.values())))
+
+    alike = apart(content) == apart(content)
+    return Value(alike, "yes" if alike else "no")

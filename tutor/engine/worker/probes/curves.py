@@ -1,0 +1,128 @@
+"""One experiment, repeated while a setting varies."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from tutor.engine.model.figures import Curve, Series
+from tutor.engine.model.manifest import STEP_KINDS
+from tutor.engine.model.records import Value
+from tutor.engine.model.studies import MAX_SWEEP_VALUES
+from tutor.engine.model.syntax import literal
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._values import word
+from tutor.engine.worker.probes.scores import METRIC_NAMES
+from tutor.engine.worker.probes.sizes import density
+from tutor.engine.worker.run import Run, are_paired, compare, score_arms
+from tutor.errors import TutorError
+
+Measure = Literal["score", "gap", "features", "density"]
+
+
+def _runs(run: Run, over: str, values: tuple[Any, ...], of: Measure) -> list[Run]:
+    if not 2 <= len(values) <= MAX_SWEEP_VALUES:
+        raise TutorError(f"A curve needs from 2 to {MAX_SWEEP_VALUES} values, not {len(values)}.")
+    step, _, option = over.partition("__")
+    # The cache key is made without the probes' arguments, so they must bring in no new input.
+    if over in ("data", "test_data", "model") or any(
+        each.is_file and each.name == option
+        for entry in run.manifest.of_kind(*STEP_KINDS)
+        if entry.name == step
+        for each in entry.options
+    ):
+        raise TutorError(f"A curve cannot vary {over}. Compare those as separate experiments.")
+    runs = [run.vary({over: value}) for value in values]
+    if of in ("score", "gap"):
+        score_arms([arm for each in runs for arm in each.arms])
+    return runs
+
+
+def _series(runs: list[Run], of: Measure) -> list[Series]:
+    if of == "gap":
+        comparisons = [run.comparison for run in runs]
+        # An interval may be lopsided. The side that faces zero is the one that gives the verdict.
+        spreads = tuple(
+            abs(each.gap - each.interval[0 if each.gap > 0 else 1]) for each in comparisons
+        )
+        return [Series("B - A", tuple(each.gap for each in comparisons), spreads)]
+    series = []
+    for arms in zip(*(run.arms for run in runs), strict=True):
+        # Labels follow the pipelines, which may be the very thing that varies.
+        label = arms[0].title if arms[0].title == arms[-1].title else arms[0].name.upper()
+        if of == "score":
+            means = tuple(arm.evaluation.mean for arm in arms)
+            spreads = tuple(float(np.std(arm.evaluation.scores)) for arm in arms)
+            series.append(Series(label, means, spreads))
+        elif of == "density":
+            series.append(Series(label, tuple(density(arm).value for arm in arms)))
+        else:
+            series.append(Series(label, tuple(int(arm.features.matrix.shape[1]) for arm in arms)))
+    return series
+
+
+def _point_label(over: str, value: Any) -> str:
+    if over == "train" and isinstance(value, float):
+        return f"{100 * value:g}%"
+    return f"{value:,}" if type(value) is int else literal(value).strip('"')
+
+
+@probe
+def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -> Curve:
+    """The score, gap, features or density at each value of a setting, named as in `vary`."""
+    metric = METRIC_NAMES[run.experiment.metric]
+    axes = {"train": "training part", "sample": "documents"}
+    y_label, note = {
+        "score": (metric, "The spread is one standard deviation over the splits."),
+        "gap": (f"{metric}, B - A", "The spread is the 95% interval."),
+        "features": ("Features", ""),
+        "density": ("Cells that are not zero, %", ""),
+    }[of]
+    series = tuple(_series(_runs(run, over, values, of), of))
+    return Curve(
+        axes.get(over, over.rpartition("__")[2]),
+        y_label,
+        tuple(_point_label(over, value) for value in values),
+        series,
+        baseline=0 if of == "gap" else None,
+        note=note if any(any(each.spreads) for each in series) else "",
+    )
+
+
+@probe
+def curve_shape(
+    run: Run, over: str, values: tuple[Any, ...], of: Measure = "score", arm: str = "a"
+) -> Value:
+    """`rises`, `falls`, `flat`, `peak` or `valley`. Differences within the noise do not count."""
+    runs = _runs(run, over, values, of)
+    index = 0 if of == "gap" else next((each.index for each in run.arms if each.name == arm), 0)
+    heights = _series(runs, of)[index].values
+
+    def above(i: int, j: int) -> bool:
+        return heights[i] > heights[j] and _clearly_apart(runs[i], runs[j], of, index)
+
+    top, bottom, last = int(np.argmax(heights)), int(np.argmin(heights)), len(heights) - 1
+    if above(top, 0) and above(top, last):
+        return word("peak")
+    if above(0, bottom) and above(last, bottom):
+        return word("valley")
+    rises = above(top, 0) or above(last, bottom)
+    falls = above(0, bottom) or above(top, last)
+    if rises == falls:
+        return word("rises" if above(last, 0) else "falls" if above(0, last) else "flat")
+    return word("rises" if rises else "falls")
+
+
+def _clearly_apart(first: Run, second: Run, of: Measure, index: int) -> bool:
+    if of in ("features", "density"):
+        return True
+    one, other = first.arms[index], second.arms[index]
+    if of == "score" and are_paired(one, other):
+        return compare(one, other).verdict != "too_close"
+    samples = (
+        [first.comparison.differences, second.comparison.differences]
+        if of == "gap"
+        else [one.evaluation.scores, other.evaluation.scores]
+    )
+    # On different splits there is no pairing: two standard errors of the difference.
+    error = np.sqrt(sum(np.var(each) / max(len(each) - 1, 1) for each in samples))
+    return bool(abs(np.mean(samples[0]) - np.mean(samples[1])) > 2 * error)

@@ -1,0 +1,70 @@
+"""A grid's winner, chosen on a development set and then scored on documents that had no say.
+
+For these probes alone, `test_data` is the development set, and every point is scored on it.
+"""
+
+from msgspec.structs import replace
+
+from tutor.engine.model.figures import Table
+from tutor.engine.model.records import Value
+from tutor.engine.worker.fitting.evaluation import best_point, every_point_tested
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._columns import largest
+from tutor.engine.worker.probes._values import decimal, settings_text, whole
+from tutor.engine.worker.probes.scores import METRIC_NAMES, option_at
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.errors import TutorError
+
+
+def _retested(arm: ArmRun, part: tuple[float, float]) -> list[float]:
+    """Each grid point's score on another part of the data that `test_data` names."""
+    if (chosen_on := arm.run.experiment.test_data) is None or chosen_on.part is None:
+        raise TutorError("A retest needs test_data with a part, to serve as the development set.")
+    for used in (arm.experiment.data, chosen_on):
+        start, end = used.part or (0, 1)
+        if used.name == chosen_on.name and start < part[1] and part[0] < end:
+            raise TutorError(f"The part {part} overlaps {(start, end)}, which is already in use.")
+    experiment = replace(arm.run.experiment, test_data=replace(chosen_on, part=part, sample=None))
+    table = every_point_tested(Run(experiment, arm.run.manifest).arms[arm.index])
+    return list(table.mean(axis=1).tolist())
+
+
+@probe
+def grid_size(arm: ArmRun) -> Value:
+    """How many combinations of options the arm tries."""
+    return whole(len(arm.points))
+
+
+@probe
+def dev_score(arm: ArmRun) -> Value:
+    """The highest score of any grid point on `test_data`, used as a development set."""
+    return decimal(float(every_point_tested(arm).mean(axis=1).max()))
+
+
+@probe
+def dev_best(arm: ArmRun, option: str) -> Value:
+    """The value that one option has at the best point on the development set."""
+    return option_at(arm.points[best_point(every_point_tested(arm))], option)
+
+
+@probe
+def retest(arm: ArmRun, part: tuple[float, float]) -> Value:
+    """The score, on another part of its dataset, of the best point on the development set."""
+    return decimal(_retested(arm, part)[best_point(every_point_tested(arm))])
+
+
+@probe
+def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Table:
+    """The best grid points on the development set, and their scores on another part."""
+    tests, means = _retested(arm, part), every_point_tested(arm).mean(axis=1)
+    rows = tuple(
+        (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", f"{tests[i]:.3f}")
+        for i in largest(means.round(12), count)
+    )
+    which = f"the best {len(rows)} of" if len(rows) < len(means) else "all"
+    return Table(
+        ("", "development", "test"),
+        rows,
+        marked_cells=((0, 1), (0, 2)),
+        title=f"{METRIC_NAMES[arm.experiment.metric]}: {which} {len(means)} tried",
+    )

@@ -1,0 +1,152 @@
+"""Where the models went wrong on the test parts."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from tutor.engine.model.figures import Lines, Table
+from tutor.engine.model.records import Value
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._values import decimal, excerpt, whole
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.engine.worker.text.documents import Ints
+from tutor.errors import UnknownNameError
+
+MOST_CLASSES = 20
+"""With more classes than this, nobody can read the whole confusion matrix."""
+WORST_CLASSES, CONFUSED_PAIRS = 10, 5
+
+
+def _tested(arm: ArmRun) -> Ints:
+    return np.concatenate([test for _, test in arm.splits])
+
+
+def _truth(arm: ArmRun) -> Ints:
+    return arm.documents.labels()[_tested(arm)]
+
+
+def _confusion(arm: ArmRun) -> Ints:
+    size = len(arm.documents.facts.classes)
+    pairs = _truth(arm).astype(np.int64) * size + arm.evaluation.predicted
+    return np.bincount(pairs, minlength=size * size).reshape(size, size)
+
+
+def _rates(arm: ArmRun, labels: Ints) -> list[float]:
+    """For each class, the share of right answers among the tests where `labels` names it."""
+    size, right = len(arm.documents.facts.classes), _truth(arm) == arm.evaluation.predicted
+    totals = np.maximum(np.bincount(labels, minlength=size), 1)
+    return list((np.bincount(labels[right], minlength=size) / totals).tolist())
+
+
+def _rate(arm: ArmRun, label: str, labels: Ints) -> Value:
+    if label not in (classes := arm.documents.facts.classes):
+        raise UnknownNameError("class", label, classes)
+    return decimal(_rates(arm, labels)[classes.index(label)])
+
+
+@probe
+def precision(arm: ArmRun, label: str) -> Value:
+    """Of the test documents given that label, the share that have it."""
+    return _rate(arm, label, arm.evaluation.predicted)
+
+
+@probe
+def recall(arm: ArmRun, label: str) -> Value:
+    """Of the test documents that have that label, the share that were given it."""
+    return _rate(arm, label, _truth(arm))
+
+
+def _header(classes: Sequence[str]) -> tuple[str, ...]:
+    """Many long names would fold the table, and the rows spell them out in the same order."""
+    short = [name if len(name) <= 6 else f"{name[:4]}." for name in classes]
+    if len(" ".join(classes)) > 40 and len(set(short)) == len(short):
+        return ("true", "prec.", "recall", *short)
+    return ("true", "precision", "recall", *classes)
+
+
+def _worst_classes(arm: ArmRun) -> Table:
+    """The classes with the lowest recall, the larger first in a tie, and the commonest mistakes."""
+    classes, truth, predicted = arm.documents.facts.classes, _truth(arm), arm.evaluation.predicted
+    precisions, recalls = _rates(arm, predicted), _rates(arm, truth)
+    tests, wrong = Counter(truth.tolist()), truth != predicted
+    mistakes = Counter(zip(truth[wrong].tolist(), predicted[wrong].tolist(), strict=True))
+    taken_for: dict[int, str] = {}
+    for (true, given), _ in mistakes.most_common():
+        taken_for.setdefault(true, classes[given])
+    worst = sorted(tests, key=lambda i: (recalls[i], -tests[i], i))[:WORST_CLASSES]
+    rows = tuple(
+        (
+            classes[i],
+            f"{precisions[i]:.2f}",
+            f"{recalls[i]:.2f}",
+            f"{tests[i]:,}",
+            taken_for.get(i, ""),
+        )
+        for i in worst
+    )
+    pairs = "; ".join(
+        f"'{excerpt(classes[true])}' taken for '{excerpt(classes[given])}' ({count:,})"
+        for (true, given), count in mistakes.most_common(CONFUSED_PAIRS)
+    )
+    return Table(
+        ("true", "precision", "recall", "tests", "most often taken for"),
+        rows,
+        title=f"{arm.title}: the {len(rows)} of {len(classes):,} classes with the lowest recall",
+        note=f"The most confused pairs: {pairs}." if pairs else "There were no mistakes.",
+    )
+
+
+@probe
+def confusion(arm: ArmRun) -> Table:
+    """True classes against predicted ones, with precision and recall; of over 20, the worst."""
+    if len(classes := arm.documents.facts.classes) > MOST_CLASSES:
+        return _worst_classes(arm)
+    counts = _confusion(arm)
+    rates = zip(_rates(arm, arm.evaluation.predicted), _rates(arm, _truth(arm)), strict=True)
+    return Table(
+        _header(classes),
+        tuple(
+            (name, *(f"{rate:.2f}" for rate in pair), *(f"{count:,}" for count in row))
+            for name, pair, row in zip(classes, rates, counts.tolist(), strict=True)
+        ),
+        marked_cells=tuple((index, index + 3) for index in range(len(classes))),
+        title=f"{arm.title}: what each class was taken for",
+    )
+
+
+@probe
+def confusion_counts(arm: ArmRun) -> Value:
+    """The classes, and for each a row of how often it was taken for each."""
+    counts, classes = _confusion(arm), arm.documents.facts.classes
+    record = {"classes": classes, "counts": counts.tolist()}
+    return Value(record, f"{counts.trace():,} of {counts.sum():,} right")
+
+
+def _only_right(run: Run) -> list[Ints]:
+    """For each of the pair, the tests that it passed and the other failed."""
+    run.comparison  # noqa: B018  Refuses arms that were not tested on the same documents.
+    right = [arm.evaluation.predicted == _truth(arm) for arm in run.pair]
+    return [np.flatnonzero(right[0] & ~right[1]), np.flatnonzero(right[1] & ~right[0])]
+
+
+@probe
+def only_right(arm: ArmRun) -> Value:
+    """How many tests this arm of the pair passed that the other failed."""
+    return whole(len(_only_right(arm.run)[min(arm.index, 1)]))
+
+
+@probe
+def disagreements(run: Run, count: int = 2) -> Lines:
+    """Short documents that one arm got right and the other wrong."""
+    lines, totals = [], []
+    for arm, tests in zip(run.pair, _only_right(run), strict=True):
+        texts, facts = arm.documents.texts, arm.documents.facts
+        rows = np.unique(_tested(arm)[tests]).tolist()
+        # The nearest to one line long: enough to judge, and little to read.
+        for row in sorted(rows, key=lambda row: abs(len(texts[row]) - 55))[:count]:
+            head = f"only {arm.name.upper()} said {facts.classes[facts.labels[row]]}"
+            lines.append((head, excerpt(texts[row])))
+        totals.append(len(tests))
+    note = f"Only A was right {totals[0]:,} times, and only B {totals[1]:,} times."
+    return Lines(tuple(lines), title="Right in one arm, wrong in the other", note=note)

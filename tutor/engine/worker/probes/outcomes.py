@@ -1,0 +1,91 @@
+"""All of an experiment's figures at once, and the facts needed to cite them."""
+
+import hashlib
+
+import msgspec
+
+from tutor.data.library.export import corpus_from_probe, json_lines
+from tutor.engine.export import whole_data
+from tutor.engine.model.figures import Table
+from tutor.engine.model.records import Experiment, Value
+from tutor.engine.model.studies import ArmOutcome, Outcome, Verdict
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._values import signed
+from tutor.engine.worker.probes.corpora import corpus
+from tutor.engine.worker.probes.scores import METRIC_NAMES
+from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
+from tutor.engine.worker.text.documents import load_documents
+
+
+def _arm(arm: ArmRun, scored: bool) -> ArmOutcome:
+    known = arm.name, arm.label, arm.pipeline, int(arm.features.matrix.shape[1])
+    if not scored:
+        return ArmOutcome(*known)
+    return ArmOutcome(*known, arm.evaluation.mean, tuple(arm.evaluation.scores), arm.point.params)
+
+
+def _verdict(first: ArmRun, other: ArmRun) -> Verdict:
+    found = compare(first, other)
+    winner = {"a": first.name, "b": other.name}.get(found.verdict, found.verdict)
+    return Verdict(other.name, found.gap, found.interval, found.test, winner)
+
+
+def _outcome(run: Run, scored: bool) -> Outcome:
+    if scored:
+        score_arms(run.arms)
+    paired = [arm for arm in run.arms[1:] if scored and are_paired(run.arms[0], arm)]
+    return Outcome(
+        tuple(_arm(arm, scored) for arm in run.arms),
+        tuple(_verdict(run.arms[0], arm) for arm in paired),
+    )
+
+
+@probe
+def outcome(run: Run, scored: bool = True) -> Value:
+    """Each arm's features and scores, and each later arm's verdict against the first."""
+    found = _outcome(run, scored)
+    text = "; ".join(
+        f"{arm.name.upper()} has {arm.features:,} features"
+        + ("" if arm.score is None else f" and scores {arm.score:.3f}")
+        for arm in found.arms
+    )
+    return Value(msgspec.to_builtins(found), text)
+
+
+@probe
+def against_first(run: Run, scored: bool = True) -> Table:
+    """A row for each arm, with its gap and verdict against the first."""
+    found = _outcome(run, scored)
+    verdicts = {
+        each.arm: (
+            signed(each.gap).text,
+            " to ".join(signed(end).text for end in each.interval),
+            each.effect.replace("_", " "),
+        )
+        for each in found.verdicts
+    }
+    rows = [(arm.label, f"{arm.features:,}") for arm in found.arms]
+    if not scored:
+        return Table(("", "features"), tuple(rows), title="Features")
+    return Table(
+        ("", "features", "score", "gap", "95% interval", "verdict"),
+        tuple(
+            (*row, f"{arm.score:.3f}", *verdicts.get(arm.name, ("", "", "")))
+            for row, arm in zip(rows, found.arms, strict=True)
+        ),
+        title=f"{METRIC_NAMES[run.experiment.metric]}, each against '{found.arms[0].label}'",
+    )
+
+
+@probe
+def fingerprint(run: Run, test: bool = False) -> Value:
+    """The size of the data or the test data, and the SHA-256 of what `datasets export` writes."""
+    data = (test and run.experiment.test_data) or run.experiment.data
+    source = whole_data(data)
+    whole = corpus_from_probe(corpus(Run(Experiment(source), run.manifest)).value)
+    hashed = hashlib.sha256()
+    for line in json_lines(whole):
+        hashed.update(line)
+    used = len(load_documents(data, run.experiment.seed, run.manifest))
+    record = {"documents": len(whole.texts), "used": used, "sha256": hashed.hexdigest()}
+    return Value(record, hashed.hexdigest())

@@ -1,0 +1,196 @@
+"""Scores, and the verdict between two arms."""
+
+from tutor.engine.model.figures import Bar, Bars, Series, Splits, Table
+from tutor.engine.model.records import Value
+from tutor.engine.worker.caveats import majority_score
+from tutor.engine.worker.plugins.recipe import Point
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._values import decimal, listed, settings_text, signed, whole, word
+from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
+from tutor.errors import UnknownNameError
+
+METRIC_NAMES = {"accuracy": "Accuracy", "f1_macro": "Macro F1", "f1_weighted": "Weighted F1"}
+
+
+def _two(run: Run, first: str, second: str) -> tuple[ArmRun, ArmRun]:
+    arms = {arm.name: arm for arm in run.arms}
+    for name in {first, second} - arms.keys():
+        raise UnknownNameError("arm", name, arms)
+    return arms[first], arms[second]
+
+
+def option_at(point: Point, option: str) -> Value:
+    if option not in point.params:
+        raise UnknownNameError("grid", option, point.params)
+    value = point.params[option]
+    return Value(value if isinstance(value, int | float) else str(value), str(value))
+
+
+@probe
+def score(arm: ArmRun) -> Value:
+    """The mean score over the splits, at the best point of any grid."""
+    return decimal(arm.evaluation.mean)
+
+
+@probe
+def scores(arm: ArmRun) -> Value:
+    """The score on each split."""
+    values = arm.evaluation.scores
+    return Value(values, listed([f"{value:.3f}" for value in values]).text)
+
+
+@probe
+def score_range(arm: ArmRun) -> Value:
+    """The best split's score less the worst's."""
+    return decimal(max(arm.evaluation.scores) - min(arm.evaluation.scores))
+
+
+@probe
+def params(arm: ArmRun) -> Value:
+    """The best point of the grid."""
+    return Value(arm.point.params, settings_text(arm.point.params) or "no grid")
+
+
+@probe
+def best(arm: ArmRun, option: str) -> Value:
+    """The value that one option has at the best point of the grid."""
+    return option_at(arm.point, option)
+
+
+@probe
+def columns(arm: ArmRun) -> Value:
+    """How many columns the models were given, on average."""
+    return whole(arm.evaluation.columns)
+
+
+@probe
+def train_size(arm: ArmRun) -> Value:
+    """How many documents the first split trains on."""
+    return whole(len(arm.splits[0][0]))
+
+
+@probe
+def test_size(arm: ArmRun) -> Value:
+    """How many documents the first split tests on."""
+    return whole(len(arm.splits[0][1]))
+
+
+@probe
+def majority(run: Run) -> Value:
+    """The score of always answering the commonest class."""
+    return decimal(majority_score(run.arms[0])[1])
+
+
+@probe
+def summary(arm: ArmRun) -> Value:
+    """The arm's features, score, scores and params, as `compare --json` gives them."""
+    evaluation = arm.evaluation
+    record = {
+        "features": int(arm.features.matrix.shape[1]),
+        "score": evaluation.mean,
+        "scores": evaluation.scores,
+        "params": arm.point.params,
+    }
+    return Value(record, f"{evaluation.mean:.3f} with {record['features']:,} features")
+
+
+@probe
+def score_verdict(run: Run, first: str = "a", second: str = "b") -> Value:
+    """The name of the better arm, or `too_close`."""
+    verdict = compare(*_two(run, first, second)).verdict
+    name = {"a": first, "b": second}.get(verdict, verdict)
+    return Value(name, "too close to call" if verdict == "too_close" else name.upper())
+
+
+@probe
+def leader(run: Run) -> Value:
+    """The arm with the highest mean, however slightly, or `tie`."""
+    means = [round(evaluation.mean, 12) for evaluation in score_arms(run.arms)]
+    if means.count(max(means)) > 1:
+        return Value("tie", "neither")
+    name = run.arms[means.index(max(means))].name
+    return Value(name, name.upper())
+
+
+@probe
+def gap(run: Run, first: str = "a", second: str = "b") -> Value:
+    """B's mean score less A's."""
+    a, b = score_arms(_two(run, first, second))
+    return signed(b.mean - a.mean)
+
+
+@probe
+def gap_size(run: Run, first: str = "a", second: str = "b") -> Value:
+    """The gap without its sign."""
+    return decimal(abs(gap(run, first, second).value))
+
+
+@probe
+def interval(run: Run, first: str = "a", second: str = "b") -> Value:
+    """The 95% interval of the gap."""
+    low, high = compare(*_two(run, first, second)).interval
+    return Value([low, high], f"{signed(low).text} to {signed(high).text}")
+
+
+@probe
+def test_name(run: Run) -> Value:
+    """The test behind the verdict."""
+    return word(run.comparison.test)
+
+
+@probe
+def wins(run: Run) -> Value:
+    """On how many splits B is ahead of A."""
+    return whole(sum(difference > 0 for difference in run.comparison.differences))
+
+
+@probe
+def splits(run: Run) -> Splits:
+    """Each arm's score on each split, and for a pair their differences."""
+    evaluations = score_arms(run.arms)
+    series = tuple(
+        Series(arm.title, tuple(evaluation.scores))
+        for arm, evaluation in zip(run.arms, evaluations, strict=True)
+    )
+    where = "the test set" if len(series[0].values) == 1 else "each split"
+    title = f"{METRIC_NAMES[run.experiment.metric]} on {where}"
+    if len(run.arms) != 2 or not are_paired(*run.pair):
+        return Splits(series, title=title)
+    comparison = run.comparison
+    return Splits(series, tuple(comparison.differences), comparison.interval, title=title)
+
+
+@probe
+def score_bars(run: Run) -> Bars:
+    """A bar for each arm's mean score."""
+    bars = tuple(
+        Bar(arm.title, each.mean, f"{each.mean:.3f}", settings_text(arm.point.params))
+        for arm, each in zip(run.arms, score_arms(run.arms), strict=True)
+    )
+    return Bars(bars, title=METRIC_NAMES[run.experiment.metric])
+
+
+@probe
+def grid(run: Run) -> Table:
+    """The mean score at each point of each arm's grid, with the best marked."""
+    score_arms(run.arms)
+    # A score on the test set does not belong beside scores on folds of the training data.
+    arms = [arm for arm in run.arms if arm.is_tuned] or run.arms
+    where = ", on folds of the training data" if arms[0].is_tuned else ""
+    means = [
+        {
+            settings_text(point.params) or "(no grid)": f"{row.mean():.3f}"
+            for point, row in zip(arm.points, arm.evaluation.table, strict=True)
+        }
+        for arm in arms
+    ]
+    labels = list(dict.fromkeys(label for each in means for label in each))
+    return Table(
+        ("", *(arm.title for arm in arms)),
+        tuple((label, *(each.get(label, "") for each in means)) for label in labels),
+        marked_cells=tuple(
+            (labels.index(settings_text(arm.point.params) or "(no grid)"), column)
+            for column, arm in enumerate(arms, 1)
+        ),
+        title=f"{METRIC_NAMES[run.experiment.metric]}: the mean at each point of the grid{where}",
+    )

@@ -1,0 +1,153 @@
+"""What happens to a word or a sentence, and what the data says about it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tutor.engine.model.figures import Bar, Bars, Lines, Table
+from tutor.engine.model.records import Value
+from tutor.engine.worker.plugins.steps import Bound
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._columns import dense, largest, position, required, word_counts
+from tutor.engine.worker.probes._values import decimal, listed, whole
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.documents import from_texts
+from tutor.errors import TutorError
+
+TRACED_FEATURES = 40
+
+
+def tokens_after(arm: ArmRun, steps: Sequence[Bound], texts: Sequence[str]) -> list[list[str]]:
+    """The tokens of new texts. Fitted steps are fitted on the arm's data."""
+    new = from_texts(texts)
+    if not chain.is_fitted(steps):
+        return chain.token_stream(steps, new, new.rows).documents()
+    return chain.apply_fitted(steps, arm.whole, new).documents()
+
+
+@probe
+def becomes(arm: ArmRun, text: str) -> Value:
+    """The tokens that the techniques make of a word or a text, joined by spaces."""
+    result = " ".join(tokens_after(arm, arm.recipe.techniques, [text])[0])
+    return Value(result, result or "nothing")
+
+
+@probe
+def word_table(run: Run, words: tuple[str, ...]) -> Table:
+    """What each arm's techniques make of some words, a row for each word."""
+    columns = [tokens_after(arm, arm.recipe.techniques, words) for arm in run.arms]
+    rows = (
+        (text, *(" ".join(tokens) or "(nothing)" for tokens in results))
+        for text, *results in zip(words, *columns, strict=True)
+    )
+    return Table(("", *(arm.title for arm in run.arms)), tuple(rows))
+
+
+@probe
+def token_count(arm: ArmRun, text: str) -> Value:
+    """How many tokens the techniques leave of a text."""
+    return whole(len(tokens_after(arm, arm.recipe.techniques, [text])[0]))
+
+
+@probe
+def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
+    """A text, or a document of the data, after each step. `features` adds its non-zero cells."""
+    if isinstance(text, int):
+        text = arm.whole.texts[min(max(text, 1), len(arm.whole)) - 1]
+    # With a grid of pipelines, showing the best one would tell the result.
+    steps = arm.points[0].recipe.techniques
+    opening = chain.opening(steps)
+    lines = [("text", text)]
+    for length, step in enumerate(chain.text_steps(steps), 1):
+        lines.append((step.name, chain.apply_text(steps[:length], [text])[0]))
+    for length in range(len(opening), len(steps) + 1):
+        named = length and steps[length - 1].shape != "text"
+        tokens = tokens_after(arm, steps[:length], [text])[0]
+        shown = [f"[{token}]" if " " in token else token for token in tokens]
+        lines.append(
+            (steps[length - 1].name if named else "tokens", " ".join(shown) or "(nothing)")
+        )
+    if features:
+        row, names = dense(arm.transform([text]))[0], arm.features.names
+        used = np.flatnonzero(row)
+        cells = [f"{names[i] if names else f'#{i}'}={row[i]:.3g}" for i in used[:TRACED_FEATURES]]
+        more = ["..."] if len(used) > len(cells) else []
+        lines.append((arm.recipe.vectorizer.name, "  ".join(cells + more) or "(all zeros)"))
+    return Lines(tuple(lines), title=arm.title if len(arm.run.arms) > 1 else "")
+
+
+def _column(arm: ArmRun, term: str) -> np.ndarray:
+    counts, terms = word_counts(arm)
+    index = position(terms, term)
+    return np.zeros(counts.shape[0]) if index is None else dense(counts[:, [index]]).ravel()
+
+
+@probe
+def df(arm: ArmRun, term: str) -> Value:
+    """In how many documents a term occurs; 0 if it has no column."""
+    return whole(np.count_nonzero(_column(arm, term)))
+
+
+@probe
+def occurrences(arm: ArmRun, term: str) -> Value:
+    """The total count of a term; 0 if it has no column."""
+    return whole(_column(arm, term).sum())
+
+
+@probe
+def idf(arm: ArmRun, term: str) -> Value:
+    """A term's inverse document frequency, as the vectorizer fitted it."""
+    if (weighting := arm.features.find("idf_")) is None:
+        raise TutorError(f"{arm.recipe} computes no idf.")
+    return decimal(weighting.idf_[required(arm, arm.features.terms, term)])
+
+
+def _commonest(arm: ArmRun, count: int) -> list[tuple[str, int]]:
+    counts, terms = word_counts(arm)
+    totals = np.asarray(counts.sum(axis=0)).ravel()
+    return [(terms[index], int(totals[index])) for index in largest(totals, count)]
+
+
+@probe
+def commonest(arm: ArmRun, count: int = 1) -> Value:
+    """The most frequent term or, with a `count`, a list of them."""
+    terms = [term for term, _ in _commonest(arm, count)]
+    return Value(terms[0], terms[0]) if count == 1 else listed(terms)
+
+
+@probe
+def commonest_bars(arm: ArmRun, count: int = 8) -> Bars:
+    """The most frequent terms, with their counts."""
+    bars = tuple(Bar(term, total, f"{total:,}") for term, total in _commonest(arm, count))
+    return Bars(bars, title=f"Commonest in {arm.title}")
+
+
+def _by_class(arm: ArmRun, term: str) -> tuple[np.ndarray, np.ndarray]:
+    labels = arm.whole.labels()
+    return np.bincount(labels, weights=_column(arm, term) != 0), np.bincount(labels)
+
+
+@probe
+def classes_with(arm: ArmRun, term: str) -> Value:
+    """In how many classes a term occurs."""
+    return whole(np.count_nonzero(_by_class(arm, term)[0]))
+
+
+@probe
+def spread(arm: ArmRun, term: str) -> Bars:
+    """The share of each class's documents that hold a term."""
+    holding, sizes = _by_class(arm, term)
+    shares, classes = holding / sizes, arm.whole.facts.classes
+    bars = tuple(
+        Bar(classes[i], float(shares[i]), f"{shares[i]:.1%}", f"{holding[i]:,.0f} of {sizes[i]:,}")
+        for i in largest(shares, len(classes))
+    )
+    return Bars(bars, title=f"Documents that hold '{term}', by class")
+
+
+@probe
+def spread_table(arm: ArmRun, terms: tuple[str, ...]) -> Table:
+    """How many documents of each class hold each of some terms."""
+    rows = tuple((term, *(f"{n:,.0f}" for n in _by_class(arm, term)[0])) for term in terms)
+    return Table(("", *arm.whole.facts.classes), rows, title="Documents that hold each word")

@@ -1,0 +1,100 @@
+"""What the lab shows while an experiment is being put together, and what it asks of an ablation."""
+
+import msgspec
+import numpy as np
+
+from tutor.engine.locate import locate
+from tutor.engine.model.figures import Lines
+from tutor.engine.model.records import Value
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.probes._columns import row_index
+from tutor.engine.worker.probes._values import excerpt
+from tutor.engine.worker.probes.words import tokens_after, trace
+from tutor.engine.worker.run import ArmRun, Run, compare, score_arms
+from tutor.engine.worker.text import chain
+from tutor.errors import TutorError
+
+SENTENCES, SENTENCE = 8, 110
+LONGEST_DOCUMENT = 20_000
+
+
+@probe
+def survey(run: Run) -> Value:
+    """The data's size and classes, and the start of a few of its documents."""
+    data = run.data
+    rows = np.random.RandomState(0).permutation(len(data))[:SENTENCES].tolist()
+    starts = dict.fromkeys(excerpt(data.texts[row], SENTENCE) for row in rows)
+    record = {
+        "documents": len(data),
+        "classes": data.facts.classes,
+        "sentences": [*filter(None, starts)],
+        "notes": data.facts.notes,
+    }
+    return Value(record, f"{len(data):,} documents")
+
+
+@probe
+def file_preview(run: Run) -> Value:
+    """The first rows of the data's file, and the columns that could be its text and its label."""
+    from tutor.data.reading.read import preview
+
+    data = run.experiment.data
+    if (path := locate(data, run.manifest).path) is None:
+        raise TutorError("Only a file or a folder has a preview.")
+    found = preview(path, **data.reading)
+    rows = [[excerpt(cell) for cell in row] for row in found.rows]
+    return Value(msgspec.to_builtins(found) | {"rows": rows}, f"{found.count:,} rows")
+
+
+@probe
+def full_trace(arm: ArmRun, text: str | int) -> Lines:
+    """As `trace`, and then the n-grams that the vectorizer makes. It refuses bad options."""
+    if isinstance(text, int):
+        text = excerpt(arm.data.texts[row_index(arm, text)], LONGEST_DOCUMENT)
+    lines, recipe = trace(arm, text).lines, arm.points[0].recipe
+    if all(step.entry.kind != "vectorizer" for step in recipe.steps):
+        return Lines(lines)
+    from tutor.engine.worker.text.counting import take_apart
+
+    arm.check()
+    if recipe.vectorizer.shape == "columns":
+        return Lines((lines[0], (recipe.vectorizer.name, "(reads numbers, and not the text)")))
+    parts, steps = take_apart(recipe.vectorizer.estimator(0)), recipe.techniques
+    if not parts or (parts.counter.analyzer, parts.counter.ngram_range) == ("word", (1, 1)):
+        return Lines(lines)
+    tokens = tokens_after(arm, steps, [text])[0]
+    whole = len(chain.text_steps(steps)) == len(steps)
+    given = chain.apply_text(steps, [text])[0] if whole else " ".join(tokens)
+    if parts.counter.analyzer == "word":
+        parts.counter.set_params(tokenizer=lambda _: tokens, token_pattern=None)
+    terms = [f"[{t}]" if " " in t else t for t in parts.counter.build_analyzer()(given)]
+    return Lines((*lines, (recipe.vectorizer.name, " ".join(terms) or "(nothing)")))
+
+
+@probe
+def most_missed(run: Run) -> Value:
+    """The arm that scores furthest below the first; or `none`, if every loss could be chance."""
+    score_arms(run.arms)
+    first, *others = run.arms
+    found = {arm: compare(first, arm) for arm in others}
+    clear = [arm for arm in others if found[arm].verdict == "a"]
+    if not clear:
+        return Value("none", "No step can be shown to help: any loss without it could be chance.")
+    # Of equal losses, a clear one is named.
+    lowest = min([*clear, *others], key=lambda arm: round(found[arm].gap, 12))
+    text = f"With {lowest.label}, the score falls the most: by {-found[lowest].gap:.3f}."
+    if lowest not in clear:
+        labels = " and with ".join(arm.label for arm in clear)
+        text += f" That could be chance. The loss is smaller, but clear, with {labels}."
+    return Value(lowest.name, text)
+
+
+@probe
+def most_changed(run: Run) -> Value:
+    """The arm whose number of features is furthest from that of the first; or `none`."""
+    sizes = [int(arm.features.matrix.shape[1]) for arm in run.arms]
+    index = max(range(len(sizes)), key=lambda index: abs(sizes[index] - sizes[0]))
+    if not index:
+        return Value("none", f"Whichever step is left out, there are {sizes[0]:,} features.")
+    arm = run.arms[index]
+    return Value(arm.name, f"With {arm.label}, {sizes[0]:,} features become {sizes[index]:,}.")

@@ -1,0 +1,1 @@
+"""The worker's own machinery: its pipe, its child processes and what it remembers."""

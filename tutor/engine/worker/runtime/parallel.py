@@ -1,0 +1,181 @@
+"""Spreads work over forked processes, which inherit the data instead of being sent it."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+import numpy as np
+
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.lifetime import die_with
+from tutor.engine.worker.runtime.usage import usage
+from tutor.errors import TutorError
+from tutor.settings import settings
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_WORTH_A_FORK = 0.12
+"""Seconds of work below which starting processes costs more than it saves."""
+_fork = multiprocessing.get_context("fork")
+_allowance: int | None = None
+"""How many processes this one may use, when it is itself a child."""
+
+
+def process_count() -> int:
+    if _allowance is not None:
+        return _allowance
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, settings().processes))
+
+
+def chunks(size: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+
+
+def parallel_map(
+    function: Callable[[T], R], items: Sequence[T], stage: str, heavy: bool = False
+) -> list[R]:
+    """`function` of each item, in order.
+
+    Unless the work is known to be `heavy`, it starts in this process, which loads whatever the
+    function needs once for all, and forks only if the rest looks long enough.
+    """
+    results: list[R] = []
+    workers, pace = process_count(), 0.0
+    while (left := len(items) - len(results)) > 0:
+        channel.progress(stage, len(results), len(items))
+        if workers > 1 and left > 1 and (heavy or pace * left > _WORTH_A_FORK):
+            return results + _forked(function, items, len(results), min(workers, left), stage)
+        start = time.perf_counter()
+        results.append(function(items[len(results)]))
+        pace = time.perf_counter() - start
+    return results
+
+
+def _forked(
+    function: Callable[[T], R], items: Sequence[T], first: int, workers: int, stage: str
+) -> list[R]:
+    following = _fork.Value("q", first)
+
+    def work(pipe: Connection) -> None:
+        while True:
+            with following.get_lock():
+                index = following.value
+                following.value += 1
+            if index >= len(items):
+                return
+            _send(pipe, (index, _outcome(function, items[index])))
+
+    results: dict[int, R] = {}
+    with _children(work, workers, allowance=1) as pipes:
+        for index, outcome in _received(pipes):
+            if isinstance(outcome, Exception):
+                raise outcome
+            results[index] = outcome
+            channel.progress(stage, first + len(results), len(items))
+    return [results[index] for index in range(first, len(items))]
+
+
+@contextmanager
+def meanwhile(function: Callable[[], R]) -> Iterator[Callable[[], R]]:
+    """Runs `function` in a child during the block, and gives a way to wait for its result."""
+
+    def work(pipe: Connection) -> None:
+        _send(pipe, _outcome(function))
+
+    def result() -> R:
+        outcome: R | Exception = next(_received(pipes))
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    with _children(work, 1, allowance=process_count()) as pipes:
+        yield result
+
+
+def _outcome(function: Callable[..., R], *arguments: object) -> R | Exception:
+    try:
+        return function(*arguments)
+    except TutorError as error:
+        return TutorError(str(error))
+    except MemoryError as error:
+        return error
+    except Exception as error:
+        return RuntimeError(channel.explain(error))
+
+
+@contextmanager
+def _children(
+    work: Callable[[Connection], None], count: int, allowance: int
+) -> Iterator[dict[Connection, int]]:
+    parent = os.getpid()
+    pipes: dict[Connection, int] = {}
+    try:
+        for _ in range(count):
+            ours, theirs = _fork.Pipe()
+            if (child := os.fork()) == 0:
+                global _allowance
+                _allowance, status = allowance, 1
+                try:
+                    die_with(parent)
+                    work(theirs)
+                    status = 0
+                finally:
+                    os._exit(status)
+            theirs.close()
+            pipes[ours] = child
+        yield pipes
+    finally:
+        for pipe, child in pipes.items():
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+            pipe.close()
+
+
+def _send(pipe: Connection, value: object) -> None:
+    """As `pipe.send`, but arrays go straight from their memory into the pipe.
+
+    What the plugins used in this process goes with the value.
+    """
+    buffers: list[pickle.PickleBuffer] = []
+    body = pickle.dumps((value, usage.of_job()), protocol=5, buffer_callback=buffers.append)
+    parts = [memoryview(body), *(buffer.raw() for buffer in buffers)]
+    pipe.send([len(part) for part in parts])
+    for part in parts:
+        while len(part):
+            part = part[os.write(pipe.fileno(), part) :]
+
+
+def _receive(pipe: Connection) -> Any:
+    parts = [np.empty(size, dtype=np.uint8).data for size in pipe.recv()]
+    for part in parts:
+        while len(part):
+            if not (count := os.readv(pipe.fileno(), [part])):
+                raise EOFError
+            part = part[count:]
+    value, used = pickle.loads(parts[0], buffers=parts[1:])
+    usage.adopt(used)
+    return value
+
+
+def _received(pipes: dict[Connection, int]) -> Iterator[Any]:
+    while pipes:
+        for pipe in wait(list(pipes)):
+            assert isinstance(pipe, Connection)
+            try:
+                yield _receive(pipe)
+            except EOFError:
+                status = os.waitstatus_to_exitcode(os.waitpid(pipes.pop(pipe), 0)[1])
+                pipe.close()
+                # End as the child did: the face knows which plugin was running, and says so.
+                if status == -signal.SIGKILL:
+                    os.kill(os.getpid(), signal.SIGKILL)
+                if status:
+                    os._exit(1)

@@ -1,0 +1,1 @@
+"""From documents to a matrix: token streams, techniques and counting."""

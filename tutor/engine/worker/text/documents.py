@@ -1,0 +1,203 @@
+"""The documents of an experiment. Their texts are read only when something needs them."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tutor.api import Corpus, Dataset
+from tutor.data.reading.cells import label_key
+from tutor.data.reading.identifiers import identifiers
+from tutor.engine.digest import digest
+from tutor.engine.locate import locate, source_digest
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Data
+from tutor.engine.worker.plugins import host
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.store import store
+from tutor.errors import TutorError
+from tutor.wording import quoted, some
+
+Ints = NDArray[np.integer[Any]]
+
+LARGE = 500
+"""From this many documents on, work is worth keeping on disk and spreading over processes."""
+
+
+@dataclass(frozen=True)
+class Facts:
+    """All about some documents but their texts."""
+
+    classes: list[str]
+    """In scikit-learn's order; empty for unlabelled documents."""
+    labels: Ints
+    """Indices into `classes`."""
+    column_names: list[str]
+    columns: NDArray[np.float64]
+    notes: list[str]
+    identifiers: list[str]
+    """The columns that only tell rows apart. They are features only if they are named."""
+
+
+@dataclass(frozen=True)
+class Documents:
+    key: str
+    name: str
+    facts: Facts
+    read: Callable[[], Sequence[str]]
+    parts: tuple["Documents", ...] = ()
+    """The documents that these were joined from, each of which is tokenised by itself."""
+
+    def __len__(self) -> int:
+        return len(self.facts.labels)
+
+    @cached_property
+    def texts(self) -> Sequence[str]:
+        return self.read()
+
+    @property
+    def rows(self) -> Ints:
+        return np.arange(len(self))
+
+    def labels(self) -> Ints:
+        if not self.facts.classes:
+            raise TutorError(
+                f"There are no labels in {self.name}, so no model can be trained on it. "
+                "Name the labels with --label-column, or ask about features only."
+            )
+        return self.facts.labels
+
+
+def load_documents(data: Data, seed: int, manifest: Manifest) -> Documents:
+    key = source_digest(data, manifest)
+    if not data.name:
+        whole = from_corpus(Corpus(data.texts, data.labels or None), key, "these texts")
+    else:
+
+        def corpus() -> Corpus:
+            return store.remember(f"corpus-{key}", lambda: read_data(data, manifest))
+
+        facts = store.persist(f"facts-{key}", Facts, lambda: _facts(corpus()))
+        whole = Documents(key, data.name, facts, lambda: corpus().texts)
+    if data.part is None and not data.shuffle_labels and (data.sample or np.inf) >= len(whole):
+        return whole
+    return _selection(whole, data, seed)
+
+
+def from_corpus(corpus: Corpus, key: str, name: str) -> Documents:
+    return Documents(key, name, _facts(corpus), lambda: corpus.texts)
+
+
+def from_texts(texts: Sequence[str]) -> Documents:
+    return from_corpus(Corpus(texts), digest(list(texts)), "these texts")
+
+
+def read_data(data: Data, manifest: Manifest) -> Corpus:
+    channel.progress("Reading the data")
+    source = locate(data, manifest)
+    if source.path:
+        from tutor.data.reading.read import read_corpus
+
+        return read_corpus(source.path, **data.reading)
+    assert source.entry
+    with channel.inside(data.name, patience=5):
+        plugin = host.plugin_for(source.entry)
+        assert isinstance(plugin, Dataset)
+        corpus = plugin.function()
+        if not isinstance(corpus, Corpus):
+            raise TypeError(f"it returned {type(corpus).__name__}, not a tutor.Corpus")
+        columns = [*corpus.columns.values(), *([] if corpus.labels is None else [corpus.labels])]
+        if any(len(column) != len(corpus.texts) for column in columns):
+            raise TypeError("its labels and columns must have one value for each text")
+        if {*map(type, corpus.texts)} != {str}:
+            raise TypeError("its texts must be strings, and at least one")
+    return corpus
+
+
+def _facts(corpus: Corpus) -> Facts:
+    labels = [] if corpus.labels is None else [*map(str, corpus.labels)]
+    classes = {name: index for index, name in enumerate(sorted(set(labels)))}
+    columns = np.array([*corpus.columns.values()], dtype=float)
+    return Facts(
+        list(classes),
+        np.array([classes[label] for label in labels] or [0] * len(corpus.texts), dtype=np.int32),
+        list(corpus.columns),
+        columns.reshape(len(corpus.columns), len(corpus.texts)).T,
+        list(corpus.notes),
+        identifiers(corpus.columns),
+    )
+
+
+def select_rows(size: int, data: Data, seed: int) -> Ints:
+    """The rows that the data's `part` and `sample` leave, in their original order."""
+    rows = np.arange(size)
+    if data.part:
+        start, stop = (round(share * size) for share in data.part)
+        rows = np.sort(np.random.RandomState(0).permutation(size)[start:stop])
+    if data.sample is not None and data.sample < len(rows):
+        rows = np.sort(np.random.RandomState(seed).permutation(rows)[: data.sample])
+    return rows
+
+
+def _selection(whole: Documents, data: Data, seed: int) -> Documents:
+    rows, facts = select_rows(len(whole), data, seed), whole.facts
+    if not len(rows):
+        raise TutorError(f"The part {data.part} of {whole.name} holds no documents. Widen it.")
+    present, labels = np.unique(facts.labels[rows], return_inverse=True)
+    notes = list(facts.notes)
+    if len(rows) < len(whole):
+        how = "A sample" if len(rows) == data.sample else "A part"
+        notes.append(f"{how} of {whole.name}: {len(rows):,} of its {len(whole):,} documents.")
+    if data.shuffle_labels:
+        labels = np.random.RandomState(seed).permutation(labels)
+        notes.append("The labels were shuffled, so there is nothing to learn.")
+    classes = [facts.classes[index] for index in present] if facts.classes else []
+    return Documents(
+        digest(whole.key, rows_digest(rows)),
+        whole.name,
+        Facts(classes, labels, facts.column_names, facts.columns[rows], notes, facts.identifiers),
+        lambda: [whole.texts[row] for row in rows.tolist()],
+    )
+
+
+def rows_digest(rows: Ints) -> str:
+    return hashlib.sha256(np.ascontiguousarray(rows).data).hexdigest()[:32]
+
+
+def respellings(first: Documents, second: Documents) -> dict[str, str]:
+    """The labels of `second` that `first` spells in another way, each with that spelling."""
+    known = set(first.facts.classes)
+    usual = {label_key(name): name for name in first.facts.classes}
+    new = [name for name in second.facts.classes if name not in known]
+    return {name: usual[label_key(name)] for name in new if label_key(name) in usual}
+
+
+def join(first: Documents, second: Documents) -> Documents:
+    """The rows of one, then those of the other. Only columns that both have are kept."""
+    both = (first.facts, second.facts)
+    spellings = respellings(first, second)
+    spelt = [[spellings.get(name, name) for name in each.classes] for each in both]
+    classes = sorted({*spelt[0], *spelt[1]})
+    names = [name for name in first.facts.column_names if name in second.facts.column_names]
+    labels = [
+        np.array([classes.index(name) for name in own] or [0])[each.labels]
+        for each, own in zip(both, spelt, strict=True)
+    ]
+    notes = [*first.facts.notes, *second.facts.notes]
+    if spellings:
+        pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in spellings.items()]
+        notes.append(f"Matched the test labels to the training labels: {some(pairs)}.")
+    facts = Facts(
+        classes,
+        np.concatenate(labels),
+        names,
+        np.vstack([each.columns[:, [*map(each.column_names.index, names)]] for each in both]),
+        notes,
+        first.facts.identifiers,
+    )
+    key = digest(first.key, second.key)
+    return Documents(key, first.name, facts, lambda: [*first.texts, *second.texts], (first, second))

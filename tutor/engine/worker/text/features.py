@@ -1,0 +1,244 @@
+"""From documents to the matrix that a model receives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from tutor.engine.worker.plugins.recipe import Recipe
+from tutor.engine.worker.plugins.steps import Bound
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.text import chain, counting, tokenizer
+from tutor.engine.worker.text.documents import Documents, Ints
+from tutor.engine.worker.text.emptiness import empty_vocabulary
+from tutor.errors import TutorError, UnknownNameError
+from tutor.wording import at
+
+NO_ROWS: Ints = np.empty(0, dtype=np.int64)
+
+
+@dataclass
+class Features:
+    """A recipe fitted on some rows, and applied to those and to others."""
+
+    matrix: Any
+    others: Any
+    """None when there are no other rows."""
+    counter: Any = None
+    """The scikit-learn vectorizer whose counting the engine did, if it did."""
+    counts: Any = None
+    """That counter's matrix for the fitted rows, before any weighting."""
+    transformers: list[Any] = field(default_factory=list)
+    """Everything that scikit-learn fitted, in order."""
+    list_terms: Callable[[], list[str] | None] = lambda: None
+
+    @cached_property
+    def terms(self) -> list[str] | None:
+        """The names of the columns of `counts`, or of the numeric columns that were read."""
+        return self.list_terms()
+
+    @cached_property
+    def names(self) -> list[str] | None:
+        """None where columns have no names, as after hashing."""
+        names = self.terms
+        if names is None and self.counter is not None:
+            return None
+        for transformer in self.transformers:
+            try:
+                names = transformer.get_feature_names_out(names)
+            except AttributeError:
+                return None
+        return None if names is None else [*map(str, names)]
+
+    def find(self, attribute: str) -> Any:
+        """The last fitted transformer that has the attribute, such as `idf_`, or None."""
+        parts = [
+            part
+            for each in self.transformers
+            for part in ([step for _, step in each.steps] if hasattr(each, "steps") else [each])
+        ]
+        return next((part for part in reversed(parts) if hasattr(part, attribute)), None)
+
+
+def check_recipe(recipe: Recipe, seed: int) -> None:
+    """Refuses bad options before any work is done."""
+    made = recipe.vectorizer.estimator(seed)
+    if parts := counting.take_apart(made):
+        with channel.inside(recipe.vectorizer.name):
+            counting.check_settings(parts.counter)
+    for step in recipe.matrix_steps:
+        step.estimator(seed)
+
+
+def prepare(recipe: Recipe, documents: Documents, seed: int) -> None:
+    """Does the work that all splits share, so that forked processes find it done."""
+    steps, rows = recipe.techniques, documents.rows
+    parts = counting.take_apart(recipe.vectorizer.estimator(seed))
+    if parts and not chain.is_fitted(steps):
+        count = counting.hashed_counts if parts.hashes else counting.all_terms
+        count(parts.counter, steps, documents, rows)
+    elif recipe.vectorizer.shape != "columns":
+        chain.token_stream(steps, documents, rows)
+
+
+def fit_features(
+    recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints = NO_ROWS
+) -> Features:
+    """Nothing that is fitted here sees any row but those in `fit`."""
+    features, stages = _start(recipe, documents, seed, fit, others)
+    labels = np.array(documents.facts.classes or [""])[documents.facts.labels[fit]]
+    for step, transformer in stages:
+        _transform(features, step, transformer, labels if documents.facts.classes else None)
+    return features
+
+
+def apply_features(
+    fitted: Features, recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints
+) -> Any:
+    """The rows of `others`, from transformers that were already fitted on the rows `fit`."""
+    features, stages = _start(recipe, documents, seed, fit, others)
+    rows = features.others
+    for (step, _), transformer in zip(stages, fitted.transformers, strict=True):
+        with channel.inside(step.name, channel.patience_for(rows)):
+            rows = checked_matrix(step, transformer.transform(rows), rows)
+    return rows
+
+
+def _start(
+    recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints
+) -> tuple[Features, list[tuple[Bound, Any]]]:
+    """What the first transformer is given, and all the transformers, unfitted, with their steps."""
+    vectorizer = recipe.vectorizer
+    made = vectorizer.estimator(seed)
+    if vectorizer.shape == "text" and (parts := counting.take_apart(made)):
+        features, pending = _count(recipe, parts, documents, fit, others), parts.after
+    else:
+        features, pending = raw_inputs(recipe, documents, fit, others), [made]
+        if vectorizer.shape == "text":
+            give_tokenizer(made, recipe.techniques)
+    stages = [(vectorizer, each) for each in pending]
+    return features, stages + [(step, step.estimator(seed)) for step in recipe.matrix_steps]
+
+
+def give_tokenizer(vectorizer: Any, steps: Sequence[Bound]) -> None:
+    """Keeps a vectorizer that does its own counting from cutting the steps' tokens again."""
+    split = tokenizer.split_tokens if chain.is_tokenised(steps) else tokenizer.default_tokens
+    tokenizer.use_tokenizer(vectorizer, split)
+
+
+def take_rows(matrix: Any, rows: Ints) -> Any:
+    if len(rows) == matrix.shape[0] and (np.diff(rows) == 1).all():
+        return matrix
+    return matrix[rows]
+
+
+def _count(
+    recipe: Recipe, parts: counting.Counting, documents: Documents, fit: Ints, others: Ints
+) -> Features:
+    counter, steps = parts.counter, recipe.techniques
+    features = Features(None, None, counter)
+    if parts.hashes:
+        counts = counting.hashed_counts(counter, steps, documents, fit)
+        fitted, rest = take_rows(counts, fit), counts[others]
+    else:
+        terms = counting.all_terms(counter, steps, documents, fit)
+        fitted, rest = take_rows(terms.counts, fit), terms.counts[others]
+        kept = counting.kept_columns(counter, fitted)
+        if not len(kept):
+            found = len(np.unique(fitted.indices))
+            raise empty_vocabulary(steps, recipe.vectorizer, counter, documents, fit, found)
+        fitted, rest = take_columns(fitted, kept), take_columns(rest, kept)
+        features.list_terms = lambda: terms.names(kept)
+    features.matrix = features.counts = counting.as_counted(counter, fitted)
+    features.others = counting.as_counted(counter, rest) if len(others) else None
+    return features
+
+
+def take_columns(matrix: Any, columns: Ints) -> Any:
+    """`matrix[:, columns]` for a CSR matrix and rising columns, in a third of SciPy's time."""
+    if len(columns) == matrix.shape[1]:
+        return matrix
+    places = np.full(matrix.shape[1], -1, dtype=matrix.indices.dtype)
+    places[columns] = np.arange(len(columns))
+    data, indices, starts = matrix.data, places.take(matrix.indices), matrix.indptr
+    if len(dropped := np.flatnonzero(indices < 0)):
+        kept = indices >= 0
+        data, indices = data[kept], indices[kept]
+        starts = starts - np.searchsorted(dropped, starts).astype(starts.dtype)
+    return type(matrix)((data, indices, starts), shape=(matrix.shape[0], len(columns)))
+
+
+def raw_inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Features:
+    """What a transformer that does its own work is given."""
+    vectorizer, steps = recipe.vectorizer, recipe.techniques
+    if vectorizer.shape == "columns":
+        names = column_names(vectorizer, documents)
+        table = documents.facts.columns[:, [*map(documents.facts.column_names.index, names)]]
+        for name, values in zip(names, table.T, strict=True):
+            _check_complete(vectorizer, name, values, documents)
+        return Features(
+            table[fit], table[others] if len(others) else None, list_terms=lambda: names
+        )
+    inputs: Sequence[object]
+    if vectorizer.shape == "tokens":
+        inputs = chain.token_stream(steps, documents, fit).documents()
+    elif chain.is_tokenised(steps) and tokenizer.word_counters(vectorizer.estimator(0)):
+        stream = chain.token_stream(steps, documents, fit)
+        inputs = [*map(tokenizer.join_tokens, stream.documents())]
+    else:
+        inputs = chain.processed_texts(steps, documents, fit)
+    fitted, rest = ([inputs[row] for row in rows.tolist()] for rows in (fit, others))
+    return Features(fitted, rest or None)
+
+
+def column_names(vectorizer: Bound, documents: Documents) -> list[str]:
+    known = documents.facts.column_names
+    if not known:
+        raise TutorError(
+            f"{vectorizer.name} reads numeric columns, and there are none in {documents.name}."
+        )
+    measured = [name for name in known if name not in documents.facts.identifiers]
+    names = list(vectorizer.option("columns") or measured)
+    if not names:
+        raise TutorError(
+            f"The only numeric columns in {documents.name} identify its rows. To use one even so, "
+            f'name it: {vectorizer.name}(columns=("{known[0]}",)).'
+        )
+    for name in names:
+        if name not in known:
+            raise UnknownNameError("numeric column", name, known, f"in {documents.name}")
+    return names
+
+
+def _check_complete(vectorizer: Bound, name: str, values: Any, documents: Documents) -> None:
+    """Any filling-in would change the result unseen, so the learner must choose one."""
+    if gaps := (np.flatnonzero(~np.isfinite(values)) + 1).tolist():
+        raise TutorError(
+            f"{vectorizer.name} needs a number in every row, but the column '{name}' of "
+            f"{documents.name} has none in {at('document', gaps)}. Fill in or remove those rows, "
+            f"or name only the other columns with {vectorizer.name}(columns=...)."
+        )
+
+
+def checked_matrix(step: Bound, matrix: Any, given: Any) -> Any:
+    rows = given.shape[0] if hasattr(given, "shape") else len(given)
+    if getattr(matrix, "ndim", 0) != 2 or matrix.shape[0] != rows:
+        raise step.wrong_type(matrix, "a matrix with one row for each document")
+    return matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
+
+
+def _transform(features: Features, step: Bound, transformer: Any, labels: Any) -> None:
+    checked = partial(checked_matrix, step)
+    with channel.inside(step.name, channel.patience_for(features.matrix)):
+        given = features.matrix
+        if hasattr(transformer, "fit_transform"):
+            features.matrix = checked(transformer.fit_transform(given, labels), given)
+        else:
+            transformer.fit(given, labels)
+            features.matrix = checked(transformer.transform(given), given)
+        if features.others is not None:
+            features.others = checked(transformer.transform(features.others), features.others)
+    features.transformers.append(transformer)
