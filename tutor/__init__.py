@@ -15,8 +15,8 @@ if TYPE_CHECKING:
         Vectorizer,
         hookimpl,
     )
+    from tutor.authoring.testing import check_plugin
     from tutor.decoding import read_text
-    from tutor.kit.testing import check_plugin
 
 __all__ = [
     "Corpus",
@@ -36,6 +36,6 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that the commands and the app start without pluggy.
     if name in __all__:
-        homes = {"check_plugin": "tutor.kit.testing", "read_text": "tutor.decoding"}
+        homes = {"check_plugin": "tutor.authoring.testing", "read_text": "tutor.decoding"}
         return getattr(import_module(homes.get(name, "tutor.api")), name)
     raise AttributeError(f"module 'tutor' has no attribute {name!r}")

@@ -14,10 +14,10 @@ import psutil
 from measure import TUTOR, heading, line, measure, new_home, percentile, pss
 
 from support.terminal import Terminal
-from tutor.course.catalogue import Catalogue
+from tutor.course.format.catalogue import Catalogue
+from tutor.course.format.lesson import Question
+from tutor.course.format.reader import read_lesson
 from tutor.course.kinds import Number
-from tutor.course.lesson import Question
-from tutor.course.reader import read_lesson
 from tutor.engine.client.scheduler import Engine
 
 LESSON, LEARNERS = "5", 30

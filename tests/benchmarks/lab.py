@@ -5,13 +5,13 @@ import time
 from measure import heading, line, new_home, percentile
 from msgspec.structs import replace
 
-from tutor.course.course import Course
-from tutor.course.journal import Journal
-from tutor.course.lab.lab import Lab
-from tutor.course.lab.search import Search, found_in
-from tutor.course.lab.tracing import SENTENCE
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.lab.lab import Lab
+from tutor.lab.search import Search, found_in
+from tutor.lab.tracing import SENTENCE
 
 TRACED = ("stem | count", "stopwords | lemmatize | tfidf(ngram_range=(1, 2))", "hapax | count")
 BIGRAMS = "lowercase | count(ngram_range=(1, 2))"

@@ -11,14 +11,14 @@ from measure import TUTOR, heading, line, measure, median, new_home
 from screen import first_frame
 
 import tutor_lessons
-from tutor.course import logfile
-from tutor.course.catalogue import items_in
-from tutor.course.history import REVIEW
-from tutor.course.journal import Journal, new_id
-from tutor.course.lesson import Question
+from tutor.course.format.catalogue import items_in
+from tutor.course.format.lesson import Question
+from tutor.course.format.reader import read_lesson
 from tutor.course.pages import CONFIDENCES
-from tutor.course.reader import read_lesson
-from tutor.course.records import Completed, Place, Predicted, Revealed
+from tutor.course.progress import logfile
+from tutor.course.progress.history import REVIEW
+from tutor.course.progress.journal import Journal, new_id
+from tutor.course.progress.records import Completed, Place, Predicted, Revealed
 
 LEARNERS, RECORDS, PER_RUN, RUNS = 300, 50_000, 50, 7
 

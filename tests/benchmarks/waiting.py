@@ -6,10 +6,10 @@ from concurrent.futures import wait
 from measure import TUTOR, heading, line, measure, median, new_home, percentile
 
 from support.lessons import answer_somehow
-from tutor.course.course import Course
-from tutor.course.enquiry import Enquiry
-from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Finished, Trouble
+from tutor.course.play.course import Course
+from tutor.course.play.prepared import Enquiry
+from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 
 READING_SECONDS = 10

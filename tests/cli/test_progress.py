@@ -17,8 +17,8 @@ import pytest
 from support.lessons import predict_block, write_lesson
 from support.study import DAY, Student, asked_word, install_course
 from tutor.cli import main
-from tutor.course.journal import Journal
-from tutor.course.records import Predicted
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Predicted
 
 SAMPLE = Path(__file__).parents[1] / "course" / "fixtures" / "progress-v1.jsonl"
 

@@ -14,11 +14,11 @@ import pytest
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
 from support.study import DAY, Student, install_course
 from tutor.cli import main
-from tutor.course.course import Course
-from tutor.course.fingerprint import fingerprint
-from tutor.course.journal import Journal
+from tutor.course.format.reader import read_lesson
 from tutor.course.pages import Asking, Reveal
-from tutor.course.reader import read_lesson
+from tutor.course.play.course import Course
+from tutor.course.play.fingerprint import fingerprint
+from tutor.course.progress.journal import Journal
 
 EDITED = TOY.replace("lowercase | count", "count(ngram_range=(1, 2))")
 

@@ -8,7 +8,7 @@ import pytest
 
 from support.study import DAY, Student, install_course
 from tutor.cli import main
-from tutor.course.transfer import export_progress
+from tutor.course.progress.transfer import export_progress
 
 HABITS = {
     "one": {"ant": "wrong guess", "cat": "wrong certain"},

@@ -1,8 +1,8 @@
 import pytest
 
 from support.lessons import EVERY_KIND
-from tutor.course.course import Course
-from tutor.course.journal import Journal
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.engine.model.records import Data, Experiment, Job
 
 

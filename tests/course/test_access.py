@@ -12,17 +12,17 @@ import tutor_lessons
 from support.lab import open_lab, reviews, write_csv
 from support.lessons import TOY, play, predict_block, write_lesson
 from support.play import learning
+from tutor.authoring.check import LessonChecker
 from tutor.cli import main
-from tutor.course.check import LessonChecker
-from tutor.course.course import Course
-from tutor.course.journal import Journal
-from tutor.course.lab.lab import Plan
-from tutor.course.lab.lesson_file import save_questions
 from tutor.course.pages import Asking, Consent, Finished, Reading
-from tutor.course.records import Revealed
-from tutor.course.review import Reviewer
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Revealed
+from tutor.course.review.reviewer import Reviewer
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Data
+from tutor.lab.lab import Plan
+from tutor.lab.lesson_file import save_questions
 from tutor.ui.prose import prose
 
 READS_HOME = Path(__file__).parent / "fixtures" / "reads_home.md"
@@ -211,7 +211,7 @@ def test_added_datasets_are_private_and_the_site_s_are_not(home, command, termin
 def test_lesson_10_reads_recipes_but_a_copy_of_it_asks(home, command, engine, monkeypatch):
     command("datasets", "add", write_csv(home / "train.csv", reviews()), "--name", "recipes")
     # Whether it asks is known before anything runs, and this lesson's runs are long.
-    monkeypatch.setattr("tutor.course.work.Work.prefetch", lambda *_: None)
+    monkeypatch.setattr("tutor.course.play.work.Work.prefetch", lambda *_: None)
     copy = shutil.copy(next(Path(tutor_lessons.__file__).parent.glob("10-*.md")), home / "pack")
     for name, expected in (("10", Asking), (copy, Consent)):
         with Course(engine, Journal()).open(name, at="recipes-defaults") as session:

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from support.lessons import play, predict_block, write_lesson
-from tutor.course.course import Course
-from tutor.course.journal import Journal
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.errors import TutorError
 
 

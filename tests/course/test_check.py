@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
-from tutor.course.check import LessonChecker
+from tutor.authoring.check import LessonChecker
 
 LOTTERY = """
 id = "lottery"

@@ -8,18 +8,18 @@ from pathlib import Path
 
 import pytest
 
-from tutor.course import logfile
-from tutor.course.attempt import Attempt
-from tutor.course.journal import Journal, profiles
-from tutor.course.records import Place, Predicted, Record, Revealed
+from tutor.course.progress import logfile
+from tutor.course.progress.attempt import Attempt
+from tutor.course.progress.journal import Journal, profiles
+from tutor.course.progress.records import Place, Predicted, Record, Revealed
 from tutor.errors import TutorError
 
 SAMPLE = Path(__file__).parent / "fixtures" / "progress-v1.jsonl"
 ANSWERING = """
 import itertools, os, sys
 from pathlib import Path
-from tutor.course.journal import Journal
-from tutor.course.records import Predicted
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Predicted
 journal = Journal(Path(sys.argv[1]))
 for number in itertools.islice(itertools.count(), int(sys.argv[2])):
     journal.refresh()
@@ -116,8 +116,8 @@ def test_a_write_cut_short_by_a_full_disk_loses_nothing_once_there_is_room(tmp_p
     script = """
 import resource, sys
 from pathlib import Path
-from tutor.course.journal import Journal
-from tutor.course.records import Hinted
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Hinted
 journal = Journal(Path(sys.argv[1]))
 limits = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))

@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
-from tutor.course.fields import EXPERIMENT_FIELDS
+from tutor.course.format.fields import EXPERIMENT_FIELDS
+from tutor.course.format.reader import HEADER_FIELDS, QUESTION_FIELDS, SHOW_FIELDS, read_lesson
+from tutor.course.format.source import LessonError
+from tutor.course.format.variants import all_variants, variant
 from tutor.course.kinds import KINDS
-from tutor.course.reader import HEADER_FIELDS, QUESTION_FIELDS, SHOW_FIELDS, read_lesson
-from tutor.course.source import LessonError
-from tutor.course.variants import all_variants, variant
 from tutor.engine.model.records import Arm, Data
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text()

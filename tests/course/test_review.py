@@ -4,9 +4,9 @@ import pytest
 
 from support.lessons import TOY, play, predict_block, write_lesson
 from support.study import DAY, WORDS, Student, counting_question, install_course
-from tutor.course.journal import Journal
-from tutor.course.overview import overview
-from tutor.course.review import Reviewer
+from tutor.course.progress.journal import Journal
+from tutor.course.review.overview import overview
+from tutor.course.review.reviewer import Reviewer
 from tutor.errors import TutorError
 
 

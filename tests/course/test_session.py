@@ -6,13 +6,13 @@ import msgspec
 import pytest
 
 from support.lessons import EVERY_KIND, TOY, play, predict_block, write_lesson
-from tutor.course.course import Course
-from tutor.course.journal import Journal
+from tutor.course.format.lesson import Lesson, Question
 from tutor.course.kinds import Features
-from tutor.course.lesson import Lesson, Question
 from tutor.course.pages import Asking, Finished, Reading, Reveal, Trouble, Waiting
-from tutor.course.records import Predicted, Revealed
-from tutor.course.session import Session
+from tutor.course.play.course import Course
+from tutor.course.play.session import Session
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Predicted, Revealed
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError

@@ -11,14 +11,14 @@ import pytest
 
 import tutor
 from tutor import api, hooks
-from tutor.course import reader
-from tutor.course.examples import Specimen
-from tutor.course.fields import EXPERIMENT_FIELDS
+from tutor.authoring.conformance import PluginChecker
+from tutor.course.format import reader
+from tutor.course.format.fields import EXPERIMENT_FIELDS
+from tutor.course.format.lesson import Part
 from tutor.course.kinds import KINDS
-from tutor.course.lesson import Part
+from tutor.course.play.examples import Specimen
 from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Arm, Data
-from tutor.kit.conformance import PluginChecker
 from tutor.ui.plugins import in_order, role
 
 DOCS = Path(__file__).parents[2] / "docs"

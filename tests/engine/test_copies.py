@@ -14,14 +14,14 @@ from support.chance import MOST_WINNERS, hashing, noise, winners
 from support.jobs import answer, job
 from support.lab import open_lab, reviews, write_csv
 from support.programs import exported_output
-from tutor.course.lab.history import differences
-from tutor.course.lab.lab import Plan
-from tutor.course.lab.lesson_file import save_questions
+from tutor.course.format.reader import read_lesson
 from tutor.course.pages import Reveal
-from tutor.course.reader import read_lesson
 from tutor.engine.export import results
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
+from tutor.lab.history import differences
+from tutor.lab.lab import Plan
+from tutor.lab.lesson_file import save_questions
 
 STEPS = "lowercase | count | naive_bayes"
 

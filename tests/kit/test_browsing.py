@@ -8,9 +8,9 @@ import pytest
 
 from support.lessons import play
 from support.play import learning
-from tutor.course.course import Course
-from tutor.course.journal import Journal
-from tutor.course.mini_lesson import has_mini_lesson
+from tutor.course.play.course import Course
+from tutor.course.play.mini_lesson import has_mini_lesson
+from tutor.course.progress.journal import Journal
 from tutor.errors import TutorError
 from tutor.ui.plugins import lesson_name
 

@@ -6,10 +6,10 @@ import pytest
 
 from support.plugins import write_plugin, write_step
 from tutor import check_plugin
-from tutor.course.examples import Specimen, specimens
+from tutor.authoring.conformance import PluginChecker
+from tutor.course.play.examples import Specimen, specimens
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
-from tutor.kit.conformance import PluginChecker
 
 CODE = """
 import random, time
@@ -110,7 +110,7 @@ def test_each_check_catches_its_fault(faulty, monkeypatch, name):
     _, check, words = FAULTY[name]
     if check == "speed":
         faulty.run(specimens("lowercase", faulty.manifest())[0].example())
-        monkeypatch.setattr("tutor.kit.conformance.DOCUMENTS", 2)
+        monkeypatch.setattr("tutor.authoring.conformance.DOCUMENTS", 2)
         monkeypatch.setenv("TEXT_TUTOR_PATIENCE_SECONDS", "3")
     with pytest.raises(TutorError, match=words):
         checker(faulty, name).checks()[check]()

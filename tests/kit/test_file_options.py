@@ -1,6 +1,6 @@
 """A file in an option is shown by its name, as its folder would fill the screen."""
 
-from tutor.course.setup import describe
+from tutor.course.format.setup import describe
 from tutor.engine.model.experiment import arm_labels
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.engine.model.syntax import Step

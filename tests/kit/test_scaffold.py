@@ -10,9 +10,9 @@ import pytest
 
 from support.jobs import answer
 from support.plugins import write_step
+from tutor.authoring.scaffold import SHAPES, new_lesson, new_plugin
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
-from tutor.kit.scaffold import SHAPES, new_lesson, new_plugin
 
 ROOT = Path(__file__).parents[2]
 

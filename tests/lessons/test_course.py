@@ -5,9 +5,9 @@ from collections import Counter
 import pytest
 
 from support.lessons import play
-from tutor.course.course import Course
-from tutor.course.journal import Journal
 from tutor.course.kinds import Features, Judge, Larger, Score
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.engine.model.syntax import parse_pipeline
 
 pytestmark = pytest.mark.slow

@@ -8,16 +8,16 @@ import pytest
 
 import tutor_lessons
 from support.lessons import play
-from tutor.course.catalogue import items_in
-from tutor.course.course import Course
-from tutor.course.dealer import fingerprint
-from tutor.course.journal import Journal
+from tutor.course.format.catalogue import items_in
+from tutor.course.format.reader import read_lesson
+from tutor.course.format.variants import all_variants
 from tutor.course.kinds import Features, Larger, Number, Score
 from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
-from tutor.course.reader import read_lesson
-from tutor.course.review import Reviewer
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
+from tutor.course.review.picker import fingerprint
+from tutor.course.review.reviewer import Reviewer
 from tutor.course.template import escape
-from tutor.course.variants import all_variants
 from tutor.engine.model.records import Job
 
 ITEMS = items_in(Path(tutor_lessons.__file__).parent)

@@ -7,9 +7,9 @@ import shutil
 import pytest
 
 from support.lessons import EVERY_KIND, TOY, play, predict_block, write_lesson
-from tutor.course.course import Course
-from tutor.course.journal import Journal
-from tutor.course.review import Reviewer
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
+from tutor.course.review.reviewer import Reviewer
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import stamp
 

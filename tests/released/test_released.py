@@ -14,14 +14,14 @@ from pathlib import Path
 import pytest
 
 from support.lessons import play
+from tutor.authoring.testing import check_plugin
 from tutor.cli import main
-from tutor.course.course import Course
-from tutor.course.journal import Journal
-from tutor.course.lab.history import History
 from tutor.course.pages import Consent
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Job
-from tutor.kit.testing import check_plugin
+from tutor.lab.history import History
 
 RELEASED = Path(__file__).parent / "0.1.0"
 PLUGINS = sorted(path.name for path in (RELEASED / "plugins").glob("old_*"))

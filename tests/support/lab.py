@@ -3,10 +3,10 @@
 import csv
 import random
 
-from tutor.course.course import Course
-from tutor.course.journal import Journal
-from tutor.course.lab.lab import Lab
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.lab.lab import Lab
 
 WORDS = {"good": "Loved loves great tasty", "bad": "Hated hates awful bland"}
 

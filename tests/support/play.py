@@ -8,10 +8,10 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
-from tutor.course.course import Course
-from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Trouble
-from tutor.course.records import Revealed
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Revealed
 from tutor.ui.app import TutorApp
 from tutor.ui.screens.home import opening_screens
 from tutor.ui.views.waiting import WaitingView

@@ -5,10 +5,10 @@ import re
 from datetime import datetime
 
 from support.lessons import predict_block, write_lesson
-from tutor.course.course import Course
-from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Finished, Reveal, Trouble
-from tutor.course.review import Reviewer
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
+from tutor.course.review.reviewer import Reviewer
 
 DAY = 86_400
 CONCEPTS = ("ant", "bee", "cat", "dog")

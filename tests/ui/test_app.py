@@ -8,9 +8,9 @@ from textual import events
 
 from support.lessons import EVERY_KIND, write_lesson
 from support.play import learning, play_in_app, play_in_plain, verdicts
-from tutor.course.journal import Journal
 from tutor.course.pages import Asking, Reveal
-from tutor.course.records import Predicted
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Predicted
 from tutor.engine.client.scheduler import Engine
 
 

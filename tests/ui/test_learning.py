@@ -10,7 +10,7 @@ import pytest
 from support.play import learning
 from support.study import DAY, Student, asked_word, install_course
 from support.terminal import Terminal
-from tutor.course.journal import Journal
+from tutor.course.progress.journal import Journal
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ import pytest
 
 from support.processes import living, until
 from support.terminal import Terminal
-from tutor.course.journal import Journal
-from tutor.course.records import Predicted
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Predicted
 from tutor.engine.machine.tickets import others
 
 pytestmark = pytest.mark.slow

@@ -13,8 +13,8 @@ import pytest
 
 from support.lessons import play
 from support.terminal import COMMAND
-from tutor.course.course import Course
-from tutor.course.journal import Journal
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")]
 SNAPSHOTS = Path(__file__).parent / "snapshots"

@@ -88,8 +88,8 @@ def _options(parser: argparse.ArgumentParser) -> list[str]:
 
 
 def _names(kinds: set[str]) -> Iterator[str]:
-    from tutor.course.catalogue import Catalogue
-    from tutor.course.journal import profiles
+    from tutor.course.format.catalogue import Catalogue
+    from tutor.course.progress.journal import profiles
     from tutor.data.library.kept import kept
     from tutor.engine.client.scheduler import Engine
     from tutor.engine.model.manifest import STEP_KINDS

@@ -6,13 +6,13 @@ import textwrap
 from collections import Counter
 from functools import partial
 
+from tutor.authoring.check import Checked, LessonChecker
+from tutor.authoring.targets import Target, Targets, plugin_path
 from tutor.cli._learner import print_notices
 from tutor.cli._shared import add_json_argument, output_width, print_answers, print_json
-from tutor.course.check import Checked, LessonChecker
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
-from tutor.kit.targets import Target, Targets, plugin_path
 from tutor.safe import printable
 
 

@@ -12,7 +12,7 @@ from tutor.engine.model.records import Experiment, Job
 from tutor.ui.terminal import is_full_screen
 
 if TYPE_CHECKING:
-    from tutor.course.course import Course
+    from tutor.course.play.course import Course
     from tutor.ui.screens.frame import Frame
 
 
@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _experiment(engine: Engine, args: argparse.Namespace) -> Experiment:
-    from tutor.course.lab.bench import FIRST
+    from tutor.lab.bench import FIRST
 
     args.data = args.data or FIRST.data.name
     pipelines = [each for each in (args.a, args.b) if each is not None]
@@ -37,7 +37,7 @@ def _experiment(engine: Engine, args: argparse.Namespace) -> Experiment:
 
 
 def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
-    from tutor.course.lab.lab import Lab
+    from tutor.lab.lab import Lab
     from tutor.ui.lab.screen import LabScreen
     from tutor.ui.screens.home import HomeScreen
 
@@ -46,8 +46,8 @@ def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tutor.course.course import Course
-    from tutor.course.journal import Journal
+    from tutor.course.play.course import Course
+    from tutor.course.progress.journal import Journal
 
     check_data_is_given(args)
     with Engine(plugins=args.plugin, recompute=args.recompute) as engine:

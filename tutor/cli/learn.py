@@ -13,8 +13,8 @@ from tutor.files import user_path
 from tutor.ui.terminal import is_full_screen
 
 if TYPE_CHECKING:
-    from tutor.course.course import Course
-    from tutor.course.session import Session
+    from tutor.course.play.course import Course
+    from tutor.course.play.session import Session
     from tutor.ui.screens.frame import Frame
 
 
@@ -38,8 +38,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tutor.course.course import Course
-    from tutor.course.journal import Journal
+    from tutor.course.play.course import Course
+    from tutor.course.progress.journal import Journal
 
     for option in ("data", "at", "replay"):
         if getattr(args, option) and not args.lesson:

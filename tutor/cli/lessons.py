@@ -4,9 +4,9 @@ import argparse
 
 from tutor.cli._learner import add_profile_argument, print_notices
 from tutor.cli._shared import add_json_argument, print_json
-from tutor.course.course import Course
-from tutor.course.journal import Journal
 from tutor.course.pages import Listing
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 from tutor.safe import printable
 

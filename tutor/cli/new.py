@@ -4,10 +4,10 @@ import argparse
 import shlex
 from pathlib import Path
 
+from tutor.authoring.scaffold import SHAPES, new_lesson, new_plugin
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.manifest import Kind
 from tutor.errors import TutorError
-from tutor.kit.scaffold import SHAPES, new_lesson, new_plugin
 from tutor.safe import printable
 
 

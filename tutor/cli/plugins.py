@@ -21,7 +21,7 @@ from tutor.errors import TutorError
 from tutor.safe import printable
 
 if TYPE_CHECKING:
-    from tutor.course.examples import Specimen
+    from tutor.course.play.examples import Specimen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     with Engine(plugins=args.plugin) as engine:
         manifest = engine.manifest(fresh=args.refresh)
         if args.name:
-            from tutor.course.examples import specimens
+            from tutor.course.play.examples import specimens
 
             found = specimens(args.name, manifest)
             if args.json:

@@ -8,10 +8,11 @@ from pathlib import Path
 from tutor import files
 from tutor.cli._learner import add_profile_argument, print_notices
 from tutor.cli._shared import add_json_argument, output_width, print_json
-from tutor.course import recap, transfer
-from tutor.course.course import Course
-from tutor.course.journal import Journal, profiles
-from tutor.course.overview import overview
+from tutor.course.play.course import Course
+from tutor.course.progress import transfer
+from tutor.course.progress.journal import Journal, profiles
+from tutor.course.review import recap
+from tutor.course.review.overview import overview
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.files import user_path

@@ -5,10 +5,10 @@ import argparse
 from tutor import files
 from tutor.cli._learner import print_notices
 from tutor.cli._shared import add_json_argument, output_width, print_json
-from tutor.course.class_csv import TABLES, as_csv
-from tutor.course.class_report import class_report
-from tutor.course.roster import read_roster
-from tutor.course.transfer import refuse_export
+from tutor.course.classroom.report import class_report
+from tutor.course.classroom.roster import read_roster
+from tutor.course.classroom.tables import TABLES, as_csv
+from tutor.course.progress.transfer import refuse_export
 from tutor.errors import TutorError
 from tutor.files import user_path
 from tutor.ui.class_report import report_lines

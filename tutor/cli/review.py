@@ -12,7 +12,7 @@ from tutor.safe import printable
 from tutor.ui.terminal import is_full_screen
 
 if TYPE_CHECKING:
-    from tutor.course.course import Course
+    from tutor.course.play.course import Course
     from tutor.ui.screens.frame import Frame
 
 MOST = 100
@@ -35,8 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tutor.course.course import Course
-    from tutor.course.journal import Journal
+    from tutor.course.play.course import Course
+    from tutor.course.progress.journal import Journal
 
     if args.count is not None and not 1 <= args.count <= MOST:
         raise TutorError(f"--count takes a number from 1 to {MOST}.")
@@ -65,7 +65,7 @@ def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
 
 
 def _list(course: "Course") -> None:
-    from tutor.course.review import Reviewer
+    from tutor.course.review.reviewer import Reviewer
     from tutor.wording import in_days
 
     reviewer = Reviewer(course)

@@ -16,9 +16,9 @@ from msgspec import Struct
 from tutor.cli._checkup.access import closed_to_others
 from tutor.cli._learner import print_notices
 from tutor.cli._shared import add_json_argument, megabytes, print_json, print_wrapped, run_job
-from tutor.course.catalogue import Catalogue, Item
-from tutor.course.variants import MAX_VARIANTS
-from tutor.course.warming import Plan, plan
+from tutor.course.format.catalogue import Catalogue, Item
+from tutor.course.format.variants import MAX_VARIANTS
+from tutor.course.play.warming import Plan, plan
 from tutor.engine.cache import Cache
 from tutor.engine.client.discovery import load_manifest, stored_manifest
 from tutor.engine.client.scheduler import Engine, stored_result

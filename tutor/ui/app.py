@@ -18,7 +18,7 @@ from tutor.ui.views.reading import TextView
 from tutor.ui.widgets.palette import Sendable
 
 if TYPE_CHECKING:
-    from tutor.course.course import Course
+    from tutor.course.play.course import Course
     from tutor.engine.model.records import Experiment
 
 Opening = Callable[[], Sequence[Frame]]

@@ -1,6 +1,6 @@
 """The class report as lines of text."""
 
-from tutor.course.class_report import ClassReport, QuestionRow, Said
+from tutor.course.classroom.report import ClassReport, QuestionRow, Said
 from tutor.engine.model.figures import Table
 from tutor.ui.figures import draw
 from tutor.ui.text import Line, Span, cells, pad, paragraph, shown, stacked

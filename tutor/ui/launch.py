@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tutor.ui.background import in_background
 
 if TYPE_CHECKING:
-    from tutor.course.course import Course
+    from tutor.course.play.course import Course
     from tutor.ui.app import Opening
 
 

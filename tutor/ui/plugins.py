@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tutor.course.examples import help_paragraphs
 from tutor.course.pending import Pending
+from tutor.course.play.examples import help_paragraphs
 from tutor.course.template import escape
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option
@@ -43,7 +43,7 @@ def matching(entries: Sequence[Entry], query: str) -> list[Entry]:
 
 
 def start_example(engine: "Engine", job: Job) -> Pending[tuple[Figure, ...]]:
-    from tutor.course.enquiry import figures_of
+    from tutor.course.play.prepared import figures_of
 
     return Pending(engine.submit(job), partial(figures_of, job.probes))
 
@@ -129,8 +129,8 @@ def _option_lines(option: Option, width: int) -> list[Line]:
 
 def lesson_name(entry: Entry, manifest: Manifest) -> str:
     """What to ask `learn` for, to get the plugin's generated lesson; nothing if it has none."""
-    from tutor.course.catalogue import Catalogue
-    from tutor.course.mini_lesson import has_mini_lesson
+    from tutor.course.format.catalogue import Catalogue
+    from tutor.course.play.mini_lesson import has_mini_lesson
 
     if not has_mini_lesson(entry):
         return ""

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from tutor.course.overview import Accuracy, Overview, Surprise
 from tutor.course.pages import CONFIDENCES
-from tutor.course.recap import sureness
-from tutor.course.schedule import Mastery, Standing
+from tutor.course.review.overview import Accuracy, Overview, Surprise
+from tutor.course.review.recap import sureness
+from tutor.course.review.schedule import Mastery, Standing
 from tutor.engine.model.figures import Lines
 from tutor.ui.figures import draw
 from tutor.ui.prose import MEASURE, prose

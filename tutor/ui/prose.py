@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from tutor.course.markdown import parser
+from tutor.course.format.markdown import parser
 from tutor.engine.model.figures import Table
 from tutor.ui.figures import draw
 from tutor.ui.text import Line, Span, Style, joined, line_cells, shown, stacked, wrap

@@ -1,7 +1,7 @@
 from sklearn.model_selection import StratifiedKFold
 
 from support.lab import open_lab, write_csv
-from tutor.course.lab.lab import Plan
+from tutor.lab.lab import Plan
 
 FORMS = ["loved", "loving", "loves", "lovely", "loveful"]
 

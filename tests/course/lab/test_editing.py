@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tutor.course.lab import bench, files, steps
-from tutor.course.lab.completion import complete, in_order, sound_part
 from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError
+from tutor.lab import bench, files, steps
+from tutor.lab.completion import complete, in_order, sound_part
 
 
 @pytest.fixture

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from sklearn.feature_extraction.text import CountVectorizer
 
 from support.lab import open_lab, reviews, write_csv
-from tutor.course.check import LessonChecker
-from tutor.course.lab.history import History, differences
-from tutor.course.lab.lab import Plan
-from tutor.course.lab.lesson_file import save_questions
-from tutor.course.lab.search import Search, found_in
+from tutor.authoring.check import LessonChecker
+from tutor.course.format.reader import read_lesson
 from tutor.course.pages import Reveal
-from tutor.course.reader import read_lesson
 from tutor.errors import TutorError
+from tutor.lab.history import History, differences
+from tutor.lab.lab import Plan
+from tutor.lab.lesson_file import save_questions
+from tutor.lab.search import Search, found_in
 from tutor.settings import data_dir
 
 PLANS = [

@@ -2,8 +2,8 @@
 
 from support.lab import open_lab, reviews, write_csv
 from support.play import running
-from tutor.course.course import Course
-from tutor.course.journal import Journal
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.ui.lab.screen import LabScreen
 
 

@@ -11,10 +11,10 @@ from support.lab import open_lab, reviews, write_csv
 from support.lessons import EVERY_KIND
 from support.play import _keys, learning, running
 from support.programs import run_program
-from tutor.course.check import LessonChecker
-from tutor.course.course import Course
-from tutor.course.journal import Journal
+from tutor.authoring.check import LessonChecker
 from tutor.course.pages import Asking, Finished, Reveal
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.data.library.kept import kept
 from tutor.engine.model.records import Data
 from tutor.ui.lab.screen import LabScreen

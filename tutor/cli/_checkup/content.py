@@ -7,8 +7,8 @@ from pathlib import Path
 
 from tutor.cli._checkup import Finding
 from tutor.cli._checkup.access import closed_to_others
-from tutor.course.catalogue import Catalogue
-from tutor.course.warming import plan
+from tutor.course.format.catalogue import Catalogue
+from tutor.course.play.warming import plan
 from tutor.engine.cache import Cache
 from tutor.engine.client.discovery import manifest_key, stored_manifest
 from tutor.engine.client.scheduler import Engine

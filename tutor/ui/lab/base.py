@@ -4,8 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import TypeVar
 
-from tutor.course.lab.lab import Lab
 from tutor.course.pending import Pending
+from tutor.lab.lab import Lab
 from tutor.ui.screens.frame import Frame
 from tutor.ui.views.base import Key, View
 from tutor.ui.views.waiting import WaitingView

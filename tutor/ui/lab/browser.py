@@ -4,11 +4,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tutor.course.lab.bench import arm_names
-from tutor.course.lab.lab import Lab
-from tutor.course.lab.search import ORDERS, Found, Search, found_in
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Job, Result
+from tutor.lab.bench import arm_names
+from tutor.lab.lab import Lab
+from tutor.lab.search import ORDERS, Found, Search, found_in
 from tutor.ui.figures import draw
 from tutor.ui.lab.base import LabFrame, aside
 from tutor.ui.lab.listing import count_text, table_lines

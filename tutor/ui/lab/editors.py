@@ -5,17 +5,17 @@ from contextlib import suppress
 from functools import partial
 
 from tutor.course.kinds.base import pick
-from tutor.course.lab import bench, completion, tracing
-from tutor.course.lab.completion import Completion, Suggestion
-from tutor.course.lab.lab import Lab, Plan, Survey
-from tutor.course.lab.sweeps import sweeps
-from tutor.course.lab.tracing import Trace
 from tutor.course.pages import Reading
 from tutor.engine.model import studies
 from tutor.engine.model.manifest import Entry
 from tutor.engine.model.records import Experiment
 from tutor.engine.model.syntax import literal
 from tutor.errors import TutorError, UnknownNameError
+from tutor.lab import bench, completion, tracing
+from tutor.lab.completion import Completion, Suggestion
+from tutor.lab.lab import Lab, Plan, Survey
+from tutor.lab.sweeps import sweeps
+from tutor.lab.tracing import Trace
 from tutor.ui.lab.base import LabFrame, aside
 from tutor.ui.lab.picker import pick_data
 from tutor.ui.lab.prompt import Prompt, among, ask

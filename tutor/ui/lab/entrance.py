@@ -1,10 +1,10 @@
 """The ways into the lab from the rest of the app, which imports this only when a key is pressed."""
 
-from tutor.course.lab.bench import FIRST
-from tutor.course.lab.lab import Lab
-from tutor.course.lab.questions import study_of
 from tutor.course.pages import Reveal
 from tutor.engine.model.records import Experiment
+from tutor.lab.bench import FIRST
+from tutor.lab.lab import Lab
+from tutor.lab.questions import study_of
 from tutor.ui.lab.saving import CodeScreen
 from tutor.ui.lab.screen import LabScreen
 from tutor.ui.screens.frame import Frame

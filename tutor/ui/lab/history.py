@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from tutor.course.lab.history import Entry
-from tutor.course.lab.lab import Lab
+from tutor.lab.history import Entry
+from tutor.lab.lab import Lab
 from tutor.ui.figures import draw
 from tutor.ui.lab.base import LabFrame
 from tutor.ui.lab.listing import account_of, title_of, warning_of

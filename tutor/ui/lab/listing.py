@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from tutor.course.lab.history import Entry, differences
-from tutor.course.lab.run import TITLES
-from tutor.course.lab.search import Found
-from tutor.course.setup import data_name, describe
+from tutor.course.format.setup import data_name, describe
 from tutor.engine.model.experiment import arm_labels
 from tutor.engine.model.figures import Lines
 from tutor.errors import TutorError
+from tutor.lab.history import Entry, differences
+from tutor.lab.run import TITLES
+from tutor.lab.search import Found
 from tutor.ui.text import Line, Span, cells, clip_line, pad, shown
 from tutor.wording import counted
 

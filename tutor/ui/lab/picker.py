@@ -6,15 +6,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tutor.course.lab import files
-from tutor.course.lab.completion import Completion, Suggestion, matching
-from tutor.course.lab.lab import Lab
 from tutor.data.library import keep
 from tutor.data.reading.read import Preview, joined
 from tutor.data.reading.table import NONE
 from tutor.decoding import ENCODINGS
 from tutor.engine.locate import locate
 from tutor.engine.model.records import Data
+from tutor.lab import files
+from tutor.lab.completion import Completion, Suggestion, matching
+from tutor.lab.lab import Lab
 from tutor.ui.lab.base import LabFrame, aside, tell
 from tutor.ui.lab.prompt import Prompt, ask
 from tutor.ui.screens.frame import Frame

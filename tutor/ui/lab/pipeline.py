@@ -6,15 +6,15 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tutor.course.lab import completion, steps
-from tutor.course.lab.completion import Suggestion
-from tutor.course.lab.lab import Lab
-from tutor.course.lab.tracing import Trace
 from tutor.engine.model.manifest import Option
 from tutor.engine.model.pipeline import check_pipeline, phase
 from tutor.engine.model.records import Arm, arm_name
 from tutor.engine.model.syntax import Step, literal, parse_pipeline
 from tutor.errors import TutorError
+from tutor.lab import completion, steps
+from tutor.lab.completion import Suggestion
+from tutor.lab.lab import Lab
+from tutor.lab.tracing import Trace
 from tutor.ui.lab.base import LabFrame
 from tutor.ui.lab.prompt import Prompt, among, ask
 from tutor.ui.lab.trace import at_most, trace_lines, trace_problem

@@ -8,10 +8,6 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from tutor.course.lab import bench, files, outputs, tracing
-from tutor.course.lab.lab import Lab, Plan
-from tutor.course.lab.questions import study_of
-from tutor.course.lab.search import Search, found_in
 from tutor.course.pages import Reveal
 from tutor.course.pending import Pending
 from tutor.engine.export import program
@@ -20,6 +16,10 @@ from tutor.engine.model.records import READING, Experiment
 from tutor.engine.model.studies import Study, parse_values
 from tutor.errors import TutorError, UnknownNameError, system_errors_explained
 from tutor.files import ExistsError
+from tutor.lab import bench, files, outputs, tracing
+from tutor.lab.lab import Lab, Plan
+from tutor.lab.questions import study_of
+from tutor.lab.search import Search, found_in
 from tutor.safe import printable
 from tutor.ui.lab.listing import account_of, count_text, table_lines, title_of, warning_of
 from tutor.ui.plain.dialogue import Dialogue

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from tutor.course.lab.completion import Completion, Suggestion, matching
-from tutor.course.lab.lab import Lab
-from tutor.course.lab.tracing import Trace
 from tutor.errors import TutorError, system_errors_explained
+from tutor.lab.completion import Completion, Suggestion, matching
+from tutor.lab.lab import Lab
+from tutor.lab.tracing import Trace
 from tutor.ui.lab.base import LabFrame
 from tutor.ui.lab.trace import at_most, trace_lines, trace_problem
 from tutor.ui.screens.frame import Frame

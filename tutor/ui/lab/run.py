@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from tutor.course.lab.lab import Lab
-from tutor.course.lab.run import Run
 from tutor.course.pages import Asking, Finished, Reveal
+from tutor.lab.lab import Lab
+from tutor.lab.run import Run
 from tutor.ui.lab.base import is_waiting
 from tutor.ui.lab.saving import output_keys
 from tutor.ui.screens.session import SessionScreen

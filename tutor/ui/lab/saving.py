@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 
-from tutor.course.lab import files, outputs
-from tutor.course.lab.completion import Completion, Suggestion
-from tutor.course.lab.lab import Lab
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import SCRIPT_NAME, program
 from tutor.engine.model.studies import Study
 from tutor.files import ExistsError, current_folder
+from tutor.lab import files, outputs
+from tutor.lab.completion import Completion, Suggestion
+from tutor.lab.lab import Lab
 from tutor.ui.lab.base import LabFrame, aside, tell
 from tutor.ui.lab.prompt import Prompt, ask
 from tutor.ui.screens.confirm import ConfirmScreen

@@ -6,11 +6,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tutor.course.lab import bench, files
-from tutor.course.lab.history import Entry
-from tutor.course.lab.lab import Lab, Plan, Survey
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
+from tutor.lab import bench, files
+from tutor.lab.history import Entry
+from tutor.lab.lab import Lab, Plan, Survey
 from tutor.ui.figures.parts import arm_style
 from tutor.ui.lab import editors
 from tutor.ui.lab.base import LabFrame, aside

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from tutor.course.lab.tracing import Trace
+from tutor.lab.tracing import Trace
 from tutor.ui.figures.parts import arm_style
 from tutor.ui.text import Line, Span, cells, clip_line, pad, paragraph, shown, wrap
 

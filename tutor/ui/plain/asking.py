@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from tutor.course.pages import CONFIDENCES, Asking, Challenge, Choose, Confidence, Order, Type
 from tutor.course.pending import Pending
-from tutor.course.session import Session
+from tutor.course.play.session import Session
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.views.answers import picked

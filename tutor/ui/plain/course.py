@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from tutor.course.course import Course
 from tutor.course.pages import Listing
-from tutor.course.session import Session
+from tutor.course.play.course import Course
+from tutor.course.play.session import Session
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.listings import progress_text
 from tutor.ui.plain import learning

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
 
-from tutor.course.course import Course
 from tutor.course.pending import Pending
+from tutor.course.play.course import Course
 from tutor.engine.model.figures import Figure, Lines
 from tutor.errors import TutorError
 from tutor.ui.figures import as_text, in_words

@@ -1,8 +1,8 @@
 """Review, progress, recaps and plugins in plain mode."""
 
-from tutor.course.overview import overview
-from tutor.course.recap import as_markdown, recap_named
-from tutor.course.review import Reviewer
+from tutor.course.review.overview import overview
+from tutor.course.review.recap import as_markdown, recap_named
+from tutor.course.review.reviewer import Reviewer
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.plugins import browse
 from tutor.ui.plain.session import play

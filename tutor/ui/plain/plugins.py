@@ -1,6 +1,6 @@
 """The plugin browser in plain mode."""
 
-from tutor.course.examples import specimens
+from tutor.course.play.examples import specimens
 from tutor.ui import plugins
 from tutor.ui.plain.dialogue import Dialogue
 

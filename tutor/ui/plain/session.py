@@ -1,7 +1,7 @@
 """Plays a session in plain mode. A lesson is one; so is a review."""
 
 from tutor.course.pages import Asking, Consent, Finished, Reading, Reveal, Trouble, Waiting
-from tutor.course.session import Session
+from tutor.course.play.session import Session
 from tutor.errors import TutorError
 from tutor.ui.plain.asking import Question
 from tutor.ui.plain.dialogue import Dialogue

@@ -5,8 +5,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tutor.course.course import Course
 from tutor.course.pages import Listing
+from tutor.course.play.course import Course
 from tutor.errors import TutorError
 from tutor.ui.background import in_background
 from tutor.ui.listings import about, progress_text
@@ -17,7 +17,7 @@ from tutor.ui.views.base import Key, Layout, View
 from tutor.ui.views.menu import Menu
 
 if TYPE_CHECKING:
-    from tutor.course.session import Session
+    from tutor.course.play.session import Session
 
 ABOUT_ROWS = 3
 METER = 8
@@ -116,7 +116,7 @@ class HomeScreen(Frame):
         self.call_after_refresh(self.set_timer, SETTLE_SECONDS, self._count_due)
 
     def _count_due(self) -> None:
-        from tutor.course.review import Reviewer
+        from tutor.course.review.reviewer import Reviewer
 
         def tell() -> None:
             self._due = len(due.result())
@@ -160,7 +160,7 @@ class HomeScreen(Frame):
         self.app.push_screen(PluginsScreen(self.tutor.course))
 
     def _recap(self, lesson: str) -> None:
-        from tutor.course.recap import recap
+        from tutor.course.review.recap import recap
         from tutor.ui.screens.recap import RecapScreen
 
         self.app.push_screen(RecapScreen(recap(self.tutor.course.journal, lesson)))

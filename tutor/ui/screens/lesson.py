@@ -3,7 +3,7 @@
 from functools import partial
 
 from tutor.course.pages import Finished
-from tutor.course.session import Session
+from tutor.course.play.session import Session
 from tutor.errors import TutorError
 from tutor.ui.screens.session import SessionScreen
 from tutor.ui.views.base import Key, View
@@ -34,7 +34,7 @@ class LessonScreen(SessionScreen):
         self.app.switch_screen(LessonScreen(self.tutor.course.open(name)))
 
     def _recap(self) -> None:
-        from tutor.course.recap import recap
+        from tutor.course.review.recap import recap
         from tutor.ui.screens.recap import RecapScreen
 
         self.app.push_screen(RecapScreen(recap(self.session.journal, self.session.lesson.id)))

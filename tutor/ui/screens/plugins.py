@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tutor.course.course import Course
-from tutor.course.examples import Specimen
 from tutor.course.pending import Pending
+from tutor.course.play.course import Course
+from tutor.course.play.examples import Specimen
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.manifest import Entry, Manifest
 from tutor.engine.model.records import Job

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
-from tutor.course.course import Course
-from tutor.course.overview import overview
-from tutor.course.recap import Recap, recaps
+from tutor.course.play.course import Course
+from tutor.course.review.overview import overview
+from tutor.course.review.recap import Recap, recaps
 from tutor.ui.progress import NO_CONCEPTS, concept_rows, summary_lines, surprise_lines
 from tutor.ui.screens.frame import Frame
 from tutor.ui.screens.recap import RecapScreen

@@ -2,7 +2,7 @@
 
 from functools import cache, partial
 
-from tutor.course.recap import Recap, as_markdown, save_here
+from tutor.course.review.recap import Recap, as_markdown, save_here
 from tutor.ui.prose import prose
 from tutor.ui.screens.frame import Frame
 from tutor.ui.views.base import Key

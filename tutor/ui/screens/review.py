@@ -1,7 +1,7 @@
 """A review or a practice: a session of new experiments."""
 
-from tutor.course.course import Course
-from tutor.course.review import Reviewer
+from tutor.course.play.course import Course
+from tutor.course.review.reviewer import Reviewer
 from tutor.ui.screens.session import SessionScreen
 from tutor.ui.views.base import Key
 

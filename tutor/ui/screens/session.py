@@ -18,7 +18,7 @@ from tutor.course.pages import (
     Waiting,
 )
 from tutor.course.pending import Pending
-from tutor.course.session import Session
+from tutor.course.play.session import Session
 from tutor.ui.screens.frame import Frame
 from tutor.ui.screens.reveal import details_key, reveal_keys
 from tutor.ui.text import paragraph

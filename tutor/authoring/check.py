@@ -1,0 +1,213 @@
+"""Runs a lesson for real, and reports each outcome and each flaw."""
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tutor.authoring.lint import Shown, check_names, jobs_of
+from tutor.course.format.access import reads, refusal
+from tutor.course.format.catalogue import Catalogue, items_in
+from tutor.course.format.lesson import Lesson, Passage, Question, Step
+from tutor.course.format.needs import is_available, missing_plugins, stand_in
+from tutor.course.format.reader import read_lesson
+from tutor.course.format.setup import names
+from tutor.course.format.source import FieldError, Flaw, LessonError, read_source
+from tutor.course.format.variants import all_variants, variant
+from tutor.course.kinds import PipelineChallenge
+from tutor.course.pages import Asking, Reading, Reveal
+from tutor.course.play.prepared import (
+    NO_RESULT,
+    Enquiry,
+    Prediction,
+    figures_of,
+    passage_job,
+    reading,
+)
+from tutor.course.randomness import seed_matters
+from tutor.course.template import fill
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Job, Result
+from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
+
+STABLE_SHARE = 0.8
+
+
+class Checked(Struct, frozen=True, kw_only=True):
+    """One thing that was run: a lesson's step, or a test of a plugin."""
+
+    id: str
+    line: int = 0
+    kind: str
+    outcome: str = ""
+    seconds: float = 0
+    """How long it took when it was computed, though it may now have come from the cache."""
+    seeds: tuple[str, ...] = ()
+    """The outcome on each seed, where the seed can matter."""
+    variants: tuple[str, ...] = ()
+    """The outcome of each review variant that was tried."""
+    note: str = ""
+    pages: tuple[Reading | Asking | Reveal, ...] = ()
+    """What a learner who skips would see."""
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    name: str
+    kind: str = "lesson"
+    path: str
+    checked: tuple[Checked, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+
+
+class LessonChecker:
+    def __init__(
+        self, engine: Engine, seeds: int = 5, variants: int = 3, allowed: Collection[Path] = ()
+    ) -> None:
+        """`allowed` holds the real paths of files that the user has chosen to have read."""
+        self._allowed = allowed
+        self._engine, self._seeds, self._variants = engine, seeds, variants
+
+    def check(
+        self, path: Path, only: str = "", on_checked: Callable[[Checked], None] = lambda _: None
+    ) -> Report:
+        """`only` is the id of the one block to run. `on_checked` hears of each step at once."""
+        try:
+            lesson = read_lesson(path)
+        except TutorError as error:
+            found = (
+                error.flaws if isinstance(error, LessonError) else [Flaw(str(path), 1, str(error))]
+            )
+            return Report(name=path.stem, path=str(path), flaws=tuple(found))
+        if only and only not in (ids := [step.id for step in lesson.steps]):
+            raise UnknownNameError("block", only, ids, f"in {path.name}")
+        flaws = [error.flaw(path, read_source(path)[0]) for error in self._header(lesson, path)]
+        playable = not missing_plugins(lesson, self._engine.manifest())
+        checked, shown = [], Shown()
+        for step in lesson.steps if playable else ():
+            errors: list[FieldError] = []
+            try:
+                if only in ("", step.id):
+                    checked.append(self._step(step, shown, errors))
+                    on_checked(checked[-1])
+                shown.add_step(step)
+            except FieldError as error:
+                errors.append(error)
+            except TutorError as error:
+                named = (p for job in jobs_of(step) for p in job.probes if p in str(error))
+                errors.append(FieldError(error, *sorted(named, key=len, reverse=True)))
+            flaws += [error.flaw(path, step.source) for error in errors]
+        return Report(name=lesson.id, path=str(path), checked=tuple(checked), flaws=tuple(flaws))
+
+    def _header(self, lesson: Lesson, path: Path) -> Iterator[FieldError]:
+        manifest = self._engine.manifest()
+        if problem := missing_plugins(lesson, manifest):
+            yield FieldError(problem, *lesson.requires)
+        if lesson.builds_on:
+            known = {item.header.id for item in Catalogue(manifest).items + items_in(path.parent)}
+            for name in sorted(set(lesson.builds_on) - known):
+                yield FieldError(UnknownNameError("lesson", name, known), "builds_on")
+
+    def _step(self, step: Step, shown: Shown, errors: list[FieldError]) -> Checked:
+        manifest = self._engine.manifest()
+        kind = step.kind.name if isinstance(step, Question) else "passage"
+        checked = Checked(id=step.id, line=step.source.line, kind=kind)
+        available = is_available(step.part, manifest)
+        self._refuse_private_files(step)
+        if step.part:
+            self._refuse_private_files(stand_in(step, step.part))
+        check_names(step, manifest, has_data=available)
+        if step.part and not available:
+            return replace(checked, note=f"not run: it needs {step.part.needs}")
+        if isinstance(step, Passage):
+            result = self._run(passage_job(step))
+            return replace(checked, seconds=result.seconds, pages=(reading(step, result),))
+        enquiry = Enquiry(step)
+        errors += shown.giveaways(enquiry)
+        pages, result = self._play(enquiry)
+        outcome = enquiry.kind.outcome(enquiry.reveal_job().experiment, result).key
+        if enquiry.explanation_key(outcome) is None:
+            message = f"The outcome is '{outcome}', and there is no explanation for it."
+            errors.append(FieldError(message, "explain"))
+        return replace(
+            checked,
+            outcome=outcome,
+            seconds=result.seconds,
+            seeds=self._on_seeds(enquiry, outcome, errors),
+            variants=self._on_variants(step, errors),
+            pages=pages,
+        )
+
+    def _refuse_private_files(self, step: Step) -> None:
+        if private := reads(step, self._engine.manifest(), self._allowed).private:
+            names = (file.dataset or file.path.name for file in private)
+            raise FieldError(refusal(private), *filter(None, names))
+
+    def _play(self, enquiry: Enquiry) -> tuple[tuple[Reading | Asking | Reveal, ...], Result]:
+        asking = enquiry.asking(self._run(enquiry.asking_job()), len(enquiry.question.hints))
+        inspections = [
+            Reading(name, figures_of(job.probes, self._run(job)))
+            for name, job in enquiry.inspection_jobs().items()
+        ]
+        job = enquiry.reveal_job()
+        result = self._run(job)
+        for text in enquiry.question.explain.values():
+            fill(text, names(job.experiment), result)
+        return (asking, *inspections, enquiry.reveal(Prediction(None), result)), result
+
+    def _on_seeds(self, enquiry: Enquiry, base: str, errors: list[FieldError]) -> tuple[str, ...]:
+        kind, experiment = enquiry.kind, enquiry.experiment
+        if isinstance(kind, PipelineChallenge) or enquiry.question.unstable:
+            return ()
+        asked = kind.asked(experiment)
+        if self._seeds < 2 or not any(seed_matters(experiment, probe) for probe in asked):
+            return ()
+        outcomes, held = [base], 1
+        for offset in range(1, self._seeds):
+            seeded = replace(experiment, seed=experiment.seed + offset)
+            result = self._run(Job(seeded, asked))
+            outcomes.append(kind.outcome(seeded, result).key)
+            explained = enquiry.explanation_key(outcomes[-1]) == enquiry.explanation_key(base)
+            held += explained and kind.agrees(base, seeded, result)
+        if held < math.ceil(STABLE_SHARE * self._seeds):
+            message = (
+                f"The outcome holds on only {held} of {self._seeds} seeds: {', '.join(outcomes)}. "
+                "Make it clearer, or set unstable = true and explain every outcome."
+            )
+            errors.append(FieldError(message, "ask"))
+        return tuple(outcomes)
+
+    def _on_variants(self, question: Question, errors: list[FieldError]) -> tuple[str, ...]:
+        outcomes: list[str] = []
+        if not question.vary:
+            return ()
+        try:
+            every = all_variants(question)
+            for fresh in every:
+                self._refuse_private_files(fresh)
+            if not self._variants:
+                return ()
+            for fresh in every or [variant(question, 0)]:
+                check_names(fresh, self._engine.manifest())
+                if len(outcomes) < self._variants:
+                    reveal = self._play(Enquiry(fresh))[0][-1]
+                    assert isinstance(reveal, Reveal)
+                    outcomes.append(reveal.outcome)
+        except TutorError as error:
+            errors.append(FieldError(f"A review variant does not run: {error}", "vary"))
+        return tuple(outcomes)
+
+    def _run(self, job: Job) -> Result:
+        """The result, or a FieldError that points at the first probe that fails alone."""
+        if not job.probes:
+            return NO_RESULT
+        try:
+            return self._engine.run(job)
+        except WorkerDiedError:
+            raise
+        except TutorError as error:
+            if len(job.probes) > 1:
+                for probe in job.probes:
+                    self._run(replace(job, probes=(probe,)))
+            raise FieldError(error, *job.probes[:1]) from None

@@ -1,0 +1,1 @@
+"""A class's progress, as its teacher sees it."""

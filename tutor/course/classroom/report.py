@@ -1,0 +1,168 @@
+"""How a class got on. Only first tries count, and nothing is run."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from tutor.course.classroom.roster import Learner, Roster
+from tutor.course.progress.history import (
+    CONFIDENT,
+    first_tries,
+    held,
+    is_review,
+    surprise,
+    versions,
+)
+from tutor.course.progress.records import Completed, Revealed
+from tutor.course.template import unescape
+
+CAVEAT = "These files are self-reported and easy to edit. They are not fit for grading exams."
+
+
+class Tally(Struct, frozen=True, kw_only=True):
+    """Each first try is in exactly one of `right`, `wrong`, `hinted` and `skipped`."""
+
+    right: int
+    wrong: int
+    confident_errors: int
+    """Those of `wrong` that were certain or fairly sure."""
+    hinted: int
+    hinted_right: int
+    skipped: int
+
+
+class Said(Struct, frozen=True):
+    """One prediction, and the learners who made it without a hint."""
+
+    said: str
+    right: bool
+    learners: int
+    confident: int
+
+
+class QuestionRow(Struct, frozen=True, kw_only=True):
+    lesson: str
+    id: str
+    version: str
+    """Its fingerprint if the class met several versions of the question, and otherwise empty."""
+    concept: str
+    question: str
+    setup: str
+    actual: str
+    tally: Tally
+    predictions: list[Said]
+
+
+class LessonRow(Struct, frozen=True):
+    lesson: str
+    title: str
+    started: int
+    completed: int
+
+
+class LearnerRow(Struct, frozen=True, kw_only=True):
+    name: str
+    files: list[str]
+    started: list[str]
+    completed: list[str]
+    reviews: int
+    tally: Tally
+
+
+class ClassReport(Struct, frozen=True, kw_only=True):
+    learners: list[LearnerRow]
+    lessons: list[LessonRow]
+    questions: list[QuestionRow]
+    """The most confident errors first."""
+    problems: list[str]
+    caveat: str = CAVEAT
+
+
+def lesson_tries(learner: Learner) -> list[Revealed]:
+    return [reveal for reveal in first_tries(learner.records) if not is_review(reveal)]
+
+
+def version_marks(roster: Roster) -> dict[str, str]:
+    """By a reveal's id: the fingerprint of its question, or nothing if there is one version."""
+    records = [record for learner in roster.learners for record in learner.records]
+    version = versions(records)
+    shown = [record for record in records if type(record) is Revealed]
+    met: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for reveal in shown:
+        met[reveal.lesson, reveal.step].add(version[reveal.id])
+    return {r.id: version[r.id] if len(met[r.lesson, r.step]) > 1 else "" for r in shown}
+
+
+def class_report(roster: Roster) -> ClassReport:
+    asked: defaultdict[tuple[str, str, str], list[Revealed]] = defaultdict(list)
+    version = version_marks(roster)
+    learners = []
+    for learner in roster.learners:
+        tries = lesson_tries(learner)
+        for reveal in tries:
+            asked[reveal.lesson, reveal.step, version[reveal.id]].append(reveal)
+        learners.append(_learner_row(learner, tries))
+    titles = {lesson: tries[0].title for (lesson, *_), tries in asked.items()}
+    started = Counter(lesson for row in learners for lesson in row.started)
+    completed = Counter(lesson for row in learners for lesson in row.completed)
+    questions = sorted(
+        (_question_row(tries, version[tries[0].id]) for tries in asked.values()),
+        key=lambda row: (-row.tally.confident_errors, -row.tally.wrong, row.lesson),
+    )
+    lessons = [LessonRow(n, titles.get(n, n), started[n], completed[n]) for n in sorted(started)]
+    return ClassReport(
+        learners=learners, lessons=lessons, questions=questions, problems=roster.problems
+    )
+
+
+def _learner_row(learner: Learner, tries: list[Revealed]) -> LearnerRow:
+    latest = {record.lesson: record for record in learner.records}
+    started = {lesson for lesson, record in latest.items() if not is_review(record)}
+    completed = {record.lesson for record in learner.records if type(record) is Completed}
+    return LearnerRow(
+        name=learner.name,
+        files=learner.files,
+        started=sorted(started),
+        completed=sorted(completed & started),
+        reviews=len(first_tries(learner.records)) - len(tries),
+        tally=_tally(tries),
+    )
+
+
+def _question_row(tries: list[Revealed], version: str) -> QuestionRow:
+    unaided = [each for each in tries if each.mark != "skipped" and not each.hints]
+    said = Counter((each.said, held(each)) for each in unaided)
+    sure = Counter(
+        (each.said, held(each)) for each in unaided if each.confidence not in (None, "guess")
+    )
+    return QuestionRow(
+        lesson=tries[0].lesson,
+        id=tries[0].step,
+        version=version,
+        concept=_commonest(each.concept for each in tries),
+        question=unescape(_commonest(each.question for each in tries)),
+        setup=_commonest(each.setup for each in tries),
+        actual=_commonest(each.actual for each in tries),
+        tally=_tally(tries),
+        predictions=[Said(*key, count, sure[key]) for key, count in said.most_common()],
+    )
+
+
+def _tally(tries: list[Revealed]) -> Tally:
+    made = [each for each in tries if each.mark != "skipped"]
+    hinted = [each for each in made if each.hints]
+    missed = [each for each in made if not each.hints and not held(each)]
+    return Tally(
+        right=len(made) - len(hinted) - len(missed),
+        wrong=len(missed),
+        confident_errors=sum(surprise(each) >= CONFIDENT for each in missed),
+        hinted=len(hinted),
+        hinted_right=sum(map(held, hinted)),
+        skipped=len(tries) - len(made),
+    )
+
+
+def _commonest(texts: Iterable[str]) -> str:
+    """The words of a question may have been edited, though its experiment is the same."""
+    return Counter(texts).most_common(1)[0][0]

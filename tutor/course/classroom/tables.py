@@ -1,0 +1,81 @@
+"""The class report as tables for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator
+from functools import cache
+
+from msgspec.structs import astuple
+
+from tutor.course.classroom.report import ClassReport, Tally, lesson_tries, version_marks
+from tutor.course.classroom.roster import Roster
+from tutor.course.template import unescape
+from tutor.safe import spreadsheet_cell
+
+Rows = Iterator[tuple[str | int, ...]]
+
+
+def _answers(roster: Roster, report: ClassReport) -> Rows:
+    yield (
+        *("learner", "lesson", "completed", "id", "concept", "question"),
+        *("said", "actual", "mark", "confidence", "hints"),
+        *_version_cell(report, "version"),
+    )
+    plain, version = cache(unescape), version_marks(roster)
+    for learner, row in zip(roster.learners, report.learners, strict=True):
+        for each in lesson_tries(learner):
+            yield (
+                *(_name(row.name), each.lesson, int(each.lesson in row.completed), each.step),
+                *(each.concept, plain(each.question), each.said, each.actual, each.mark),
+                *(each.confidence or "", each.hints, *_version_cell(report, version[each.id])),
+            )
+
+
+def _questions(roster: Roster, report: ClassReport) -> Rows:
+    yield (
+        *("lesson", "id", "concept", "question", "actual", *Tally.__struct_fields__),
+        *("predictions", *_version_cell(report, "version")),
+    )
+    for row in report.questions:
+        said = "; ".join(f"{each.said}: {each.learners}" for each in row.predictions)
+        yield (
+            *(row.lesson, row.id, row.concept, row.question, row.actual, *astuple(row.tally)),
+            *(said, *_version_cell(report, row.version)),
+        )
+
+
+def _version_cell(report: ClassReport, text: str) -> list[str]:
+    """The column is there only if the class met several versions of some question."""
+    return [_name(text)] if any(row.version for row in report.questions) else []
+
+
+def _learners(roster: Roster, report: ClassReport) -> Rows:
+    lessons = [row.lesson for row in report.lessons]
+    yield ("learner", "completed", "reviews", *Tally.__struct_fields__, *lessons)
+    for row in report.learners:
+        status = dict.fromkeys(row.started, "started") | dict.fromkeys(row.completed, "done")
+        counts = (len(row.completed), row.reviews, *astuple(row.tally))
+        yield (_name(row.name), *counts, *(status.get(lesson, "") for lesson in lessons))
+
+
+TABLES: dict[str, Callable[[Roster, ClassReport], Rows]] = {
+    "answers": _answers,
+    "questions": _questions,
+    "learners": _learners,
+}
+
+
+def as_csv(roster: Roster, report: ClassReport, table: str) -> bytes:
+    text, cell = io.StringIO(), cache(spreadsheet_cell)
+    # Quoted, or a spreadsheet that splits at semicolons could find a formula inside a name.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [cell(value) if isinstance(value, str) else value for value in row]
+        for row in TABLES[table](roster, report)
+    )
+    # Without the byte order mark, Excel garbles every accent.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _name(name: str) -> str:
+    """A spreadsheet would make a number of 007, and a date of 3-4."""
+    return f"'{name}" if name[:1].isdigit() else name

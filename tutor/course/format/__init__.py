@@ -1,0 +1,1 @@
+"""Lesson files: finding them, reading them, and what they may say and use."""

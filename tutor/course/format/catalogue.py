@@ -1,0 +1,123 @@
+"""Finds lessons: in lesson packs, in the site folder, or at a path."""
+
+import os
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from tutor.course.format.lesson import Header
+from tutor.course.format.reader import read_header
+from tutor.decoding import read_text
+from tutor.engine.model.manifest import Manifest
+from tutor.errors import TutorError, UnknownNameError
+from tutor.files import check_readable, user_path
+from tutor.settings import site_dir
+
+BUILT_IN = "text-tutor"
+
+
+class Item(Struct, frozen=True):
+    """A lesson whose header has been read. With a `problem`, the header is only a stand-in."""
+
+    header: Header
+    path: Path
+    pack: str
+    questions: int = 0
+    problem: str = ""
+
+    @property
+    def number(self) -> int | None:
+        match = re.match(r"[0-9]{1,6}(?![^-_ ])", self.header.id)
+        return int(match[0]) if match else None
+
+
+def item_at(path: Path, pack: str = "") -> Item:
+    try:
+        header, questions = read_header(path)
+    except TutorError as error:
+        return Item(Header(id=path.stem, title=path.stem), path, pack, problem=str(error))
+    return Item(header, path, pack, questions)
+
+
+def items_in(folder: Path, pack: str = "") -> list[Item]:
+    paths = sorted(folder.glob("[!._]*.md"))
+    return [item_at(path, pack) for path in paths if path.stem.upper() != "README"]
+
+
+class Catalogue:
+    def __init__(self, manifest: Manifest) -> None:
+        self._manifest = manifest
+        self.notices: list[str] = []
+        packs = sorted(manifest.of_kind("lessons"), key=lambda pack: pack.origin != BUILT_IN)
+        folders = [(pack.name, Path(pack.folder)) for pack in packs]
+        if site := site_dir():
+            folders.append(("site", site / "lessons"))
+        found: dict[str, Item] = {}
+        for item in (item for name, folder in folders for item in items_in(folder, name)):
+            if (first := found.setdefault(item.header.id, item)) is not item:
+                self.notices.append(
+                    f"{item.path} is left out, as {first.path} has the id '{item.header.id}' too."
+                )
+        self.items = list(found.values())
+        """Every lesson there is."""
+        self.playlist = (self._playlist(site / "playlist.txt") if site else []) or self.items
+        """The lessons of the course, in the order in which they are taken."""
+
+    def find(self, name: str) -> list[Item]:
+        """The lesson with this id, number or path, or the lessons in this folder."""
+        if item := self.named(name):
+            return [item]
+        path = user_path(name)
+        if name and os.path.isdir(path):  # noqa: PTH112
+            if items := items_in(path):
+                return items
+            check_readable(path)
+            raise TutorError(f"There are no lessons in {path}. A lesson is a .md file.")
+        if name and os.path.exists(path):  # noqa: PTH110
+            return [item_at(path)]
+        if path.suffix == ".md" or "/" in name:
+            check_readable(path)
+            raise TutorError(f"There is no file {path}. Check the path.")
+        if name.isdecimal():
+            raise TutorError(f"There is no lesson {name}. See them all with: text-tutor lessons")
+        ids = [item.header.id for item in self.items]
+        holding = [each for each in ids if name.lower() in each]
+        if len(holding) == 1:
+            raise TutorError(f"Unknown lesson '{name}'. Did you mean '{holding[0]}'?")
+        steps = [entry.name for entry in self._manifest.of_kind("technique", "vectorizer")]
+        raise self._manifest.missing(UnknownNameError("lesson", name, [*ids, *steps]))
+
+    def named(self, name: str) -> Item | None:
+        """By id, by number, or by the id without its number."""
+        number = int(name) if re.fullmatch("[0-9]{1,6}", name) else -1
+        by_id = [item for item in self.items if item.header.id == name]
+        by_part = [
+            item
+            for item in self.items
+            if item.number is not None
+            and (item.number == number or item.header.id.lstrip("0123456789")[1:] == name)
+        ]
+        return next(iter(by_id + by_part), None)
+
+    def _playlist(self, path: Path) -> list[Item]:
+        try:
+            lines = read_text(path).splitlines()
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            self.notices.append(f"Cannot read {path}: {error.strerror}.")
+            return []
+        except ValueError as error:
+            self.notices.append(str(error))
+            return []
+        chosen: dict[str, Item] = {}
+        for number, line in enumerate(lines, 1):
+            if not (name := line.partition("#")[0].strip()):
+                continue
+            if item := self.named(name):
+                chosen[item.header.id] = item
+            else:
+                ids = (each.header.id for each in self.items)
+                self.notices.append(f"{path}:{number}: {UnknownNameError('lesson', name, ids)}")
+        return list(chosen.values())

@@ -1,0 +1,46 @@
+"""What a lesson needs to have installed: its plugins, and the datasets of its optional parts."""
+
+from itertools import groupby
+
+from tutor.course.format.lesson import Header, Lesson, Part, Passage, Step
+from tutor.engine.locate import locate
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Data
+from tutor.errors import TutorError
+
+
+def missing_plugins(header: Header, manifest: Manifest) -> str:
+    """What to install or mend before the lesson can be played, or nothing."""
+    installed = {entry.name for entry in manifest.entries}
+    broken = {each.name: each.message for each in manifest.problems if each.kind != "prints"}
+    return " ".join(
+        f"This lesson needs the plugin '{name}'. "
+        + broken.get(name, f"Install it with: {how}{manifest.load_failures()}")
+        for name, how in header.requires.items()
+        if name not in installed
+    )
+
+
+def is_available(part: Part | None, manifest: Manifest) -> bool:
+    try:
+        return part is None or bool(locate(Data(part.needs), manifest))
+    except TutorError:
+        return False
+
+
+def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Step]:
+    """The steps, with one passage in place of each part whose dataset is not there."""
+    if problem := missing_plugins(lesson, manifest):
+        raise TutorError(problem)
+    steps: list[Step] = []
+    for part, group in groupby(lesson.steps, lambda step: step.part):
+        if part is None or is_available(part, manifest):
+            steps += group
+        else:
+            steps.append(stand_in(next(group), part))
+    return steps
+
+
+def stand_in(step: Step, part: Part) -> Passage:
+    """What is shown in the step's place when its part's dataset is not there."""
+    return Passage(id=step.id, text=part.missing, source=step.source)

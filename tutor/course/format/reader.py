@@ -1,0 +1,182 @@
+"""Reads a lesson file. Every fault is reported with its file and line."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import structs
+
+from tutor.course.format import rules
+from tutor.course.format.fields import EXPERIMENT_FIELDS, Scope
+from tutor.course.format.lesson import (
+    NO_EXPERIMENT,
+    Header,
+    Lesson,
+    Part,
+    Passage,
+    Question,
+    Source,
+    Step,
+)
+from tutor.course.format.source import (
+    FieldError,
+    Flaw,
+    LessonError,
+    convert,
+    pieces,
+    read_source,
+    refuse_unknown,
+    table,
+)
+from tutor.course.kinds import KINDS, Word
+from tutor.course.template import substitute
+from tutor.engine.model.records import Data, Experiment
+from tutor.errors import UnknownNameError
+
+FORMAT = 1
+HEADER_FIELDS = ("format", *Header.__struct_fields__, "corpora", "defaults")
+SHOW_FIELDS = ("id", "text", "show", "let")
+QUESTION_FIELDS = (
+    *("id", "question", "hints", "given", "show", "details", "explain", "let", "unstable"),
+    *("concept", "principle", "review", "vary"),
+)
+
+
+def read_header(path: Path) -> tuple[Header, int]:
+    """The header and the number of questions, without the cost of reading the blocks."""
+    head, body = read_source(path)
+    try:
+        return _header(table(head), path), len(re.findall(r"(?m)^```+predict\b", body.text))
+    except FieldError as error:
+        raise LessonError([error.flaw(path, head)]) from None
+
+
+def read_lesson(path: Path) -> Lesson:
+    head, body = read_source(path)
+    try:
+        reader = _Reader(table(head), path)
+    except FieldError as error:
+        raise LessonError([error.flaw(path, head)]) from None
+    flaws = []
+    for word, source in pieces(body, path):
+        try:
+            reader.add(word, source)
+        except FieldError as error:
+            flaws.append(error.flaw(path, source))
+    if not flaws and not reader.steps:
+        flaws.append(Flaw(str(path), body.line, "There is nothing after the header."))
+    if flaws:
+        raise LessonError(flaws)
+    return Lesson(**structs.asdict(reader.header), steps=tuple(reader.steps), path=path)
+
+
+def _header(fields: dict[str, Any], path: Path) -> Header:
+    version = fields.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise FieldError(f"This lesson is in format {version}. Upgrade text-tutor.", "format")
+    if version != FORMAT:
+        raise FieldError(f"The header needs the line: format = {FORMAT}", "format")
+    refuse_unknown(fields, HEADER_FIELDS, "in the header")
+    return convert({"id": path.stem} | fields, Header)
+
+
+class _Reader:
+    """Turns pieces into steps, in order, as each may build on those before it."""
+
+    def __init__(self, fields: dict[str, Any], path: Path) -> None:
+        self._path = path.absolute()
+        self._here = {"here": self._path.parent}
+        fields = substitute(fields, self._here)
+        self.header = _header(fields, path)
+        self.steps: list[Step] = []
+        self._scope = Scope(path.parent)
+        for name, value in convert(fields.get("corpora", {}), dict, "corpora").items():
+            self._scope.corpora[name] = self._scope.data(value, f"corpora.{name}")
+        defaults = convert(fields.get("defaults", {}), dict, "defaults")
+        refuse_unknown(defaults, EXPERIMENT_FIELDS, "in the defaults")
+        self._defaults = self._scope.experiment(NO_EXPERIMENT, defaults)
+        self._blocks: dict[str, tuple[Experiment, dict[str, Any]]] = {}
+        self._latest: tuple[Experiment, dict[str, Any]] = (self._defaults, {})
+        self._part: Part | None = None
+        self._screens = 0
+
+    def add(self, word: str, source: Source) -> None:
+        step: Step
+        if word == "part":
+            fields = table(source)
+            refuse_unknown(fields, Part.__struct_fields__, "in a part")
+            self._part = convert(fields, Part) if fields else None
+            return
+        if word == "prose":
+            # Named after the block above, so that an edit elsewhere moves nobody's place.
+            self._screens += 1
+            name = f"{next(reversed(self._blocks), '')}+{self._screens}"
+            experiment, let = self._latest
+            step = Passage(id=name, text=source.text, experiment=experiment, let=let)
+        else:
+            step = self._block(word, substitute(table(source), self._here))
+        rules.check_step(step, self.header)
+        source = structs.replace(source, path=self._path)
+        self.steps.append(structs.replace(step, part=self._part, source=source))
+
+    def _block(self, word: str, fields: dict[str, Any]) -> Step:
+        name = fields.get("id")
+        if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
+            raise FieldError('A block needs an `id` such as "feature-count".', "id")
+        if name in self._blocks:
+            raise FieldError(f"An earlier block has the id '{name}' too.", "id")
+        like = convert(fields.get("like", ""), str, "like")
+        if like and like not in self._blocks:
+            raise FieldError(UnknownNameError("earlier block", like, self._blocks), "like")
+        base, let = self._blocks[like] if like else (self._defaults, {})
+        let = let | convert(fields.get("let", {}), dict, "let")
+        experiment = self._scope.experiment(base, fields)
+        self._blocks[name], self._screens = (experiment, let), 0
+        if fields.get("ask") != "judge" or like or fields.keys() & set(EXPERIMENT_FIELDS):
+            self._latest = (experiment, let)
+        step: Step
+        if word == "show":
+            refuse_unknown(fields, (*SHOW_FIELDS, "like", *EXPERIMENT_FIELDS), "in a show block")
+            step = convert({key: fields[key] for key in SHOW_FIELDS if key in fields}, Passage)
+        else:
+            step = self._question(fields)
+            if isinstance(step.kind, Word) and step.kind.word and experiment.data == Data():
+                experiment = structs.replace(experiment, data=Data(texts=(step.kind.word,)))
+        return structs.replace(step, experiment=experiment, let=let)
+
+    def _question(self, fields: dict[str, Any]) -> Question:
+        for required in ("ask", "question"):
+            if not fields.get(required):
+                raise FieldError(f"A predict block needs `{required}`.")
+        ask = convert(fields["ask"], str, "ask")
+        if ask not in KINDS:
+            raise FieldError(UnknownNameError("kind of question", ask, KINDS), "ask")
+        of_kind = KINDS[ask].__struct_fields__
+        known = ("ask", "like", *QUESTION_FIELDS, *of_kind, *EXPERIMENT_FIELDS)
+        refuse_unknown(fields, known, f"in a {ask} question")
+        options = {key: fields[key] for key in of_kind if key in fields}
+        if "dev_data" in options:
+            options["dev_data"] = msgspec.to_builtins(
+                self._scope.data(options["dev_data"], "dev_data")
+            )
+        own = {key: fields[key] for key in QUESTION_FIELDS if key in fields}
+        if isinstance(own.get("explain"), str):
+            own["explain"] = {"other": own["explain"]}
+        own["vary"] = self._vary(convert(own.get("vary", {}), dict, "vary"))
+        question = convert({**own, "kind": {}}, Question)
+        return structs.replace(question, kind=convert(options, KINDS[ask]))
+
+    def _vary(self, vary: dict[str, Any]) -> dict[str, Any]:
+        resolved: dict[str, Any] = {}
+        for key, values in vary.items():
+            if key == "swap":
+                resolved[key] = convert(values, bool, "vary.swap")
+            elif not convert(values, list, f"vary.{key}"):
+                raise FieldError(f"vary.{key} is empty.", key)
+            elif key == "cases":
+                cases = convert(values, list[dict[str, Any]], "vary.cases")
+                resolved[key] = [self._scope.changes(case) for case in cases]
+            else:
+                resolved[key] = [self._scope.changes({key: value})[key] for value in values]
+        return resolved

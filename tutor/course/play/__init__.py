@@ -1,0 +1,1 @@
+"""Playing a lesson: one session, from its first page to its last."""

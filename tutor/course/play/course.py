@@ -1,0 +1,131 @@
+"""The lessons there are, and one learner's way through them."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from tutor.course.format.catalogue import Catalogue, Item
+from tutor.course.format.needs import missing_plugins
+from tutor.course.format.reader import read_lesson
+from tutor.course.pages import Listing, Markdown
+from tutor.course.progress.attempt import Attempt
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Completed, Place, Predicted
+from tutor.engine.model.records import Data, Experiment, Job
+from tutor.safe import printable
+
+if TYPE_CHECKING:
+    from tutor.course.play.session import Session
+    from tutor.engine.client.scheduler import Engine
+
+
+class Course:
+    def __init__(self, engine: "Engine", journal: Journal) -> None:
+        self.engine, self.journal = engine, journal
+        self._opened: dict[str, str] = {}
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.engine.manifest())
+
+    def listings(self) -> list[Listing]:
+        """The course in order, with the learner's progress in each lesson."""
+        manifest = self.engine.manifest()
+        return [
+            self._listing(item, item.problem or missing_plugins(item.header, manifest))
+            for item in self.catalogue.playlist
+        ]
+
+    def current(self) -> Listing | None:
+        """Where the learner left off, or else the next lesson to take. None when all are done."""
+        listings = self.listings()
+        visited = {
+            places[-1].id: each
+            for each in listings
+            if not each.problem and (places := Attempt(self.journal, each.name).find(Place))
+        }
+        latest = visited[max(visited)] if visited else None
+        if latest and latest.status != "done":
+            return latest
+        return _next_after(latest.name if latest else "", listings)
+
+    def after(self, lesson: str) -> Listing | None:
+        """The next lesson that is not done, going round to the start if need be."""
+        return _next_after(lesson, self.listings())
+
+    def open(
+        self, name: str, *, data: Data | None = None, at: str | None = None, replay: bool = False
+    ) -> "Session":
+        """A session on the lesson with this id, number or path; of a folder, the first not done.
+
+        `data` replays its experiments on other data, and records nothing. `at` is a question's id.
+        A step's name gives its generated lesson, which is new each time and records nothing.
+        """
+        from tutor.course.format.access import named_files
+        from tutor.course.play.examples import names_step, specimens
+        from tutor.course.play.mini_lesson import mini_lesson
+        from tutor.course.play.own_data import on_own_data
+        from tutor.course.play.session import Session
+
+        self.journal.refresh()
+        name, manifest = str(name), self.engine.manifest()
+        if generated := names_step(name, manifest) and not self.catalogue.named(name):
+            lesson = mini_lesson(specimens(name, manifest)[0])
+        else:
+            items = self.catalogue.find(name)
+            item = next((i for i in items if self._listing(i).status != "done"), items[0])
+            lesson = read_lesson(item.path)
+        self._opened |= lesson.glossary
+        if data is not None:
+            job = Job(Experiment(data), ())
+            self.engine.validate(job)
+            chosen = [file.real for file in named_files([job], manifest)]
+            return Session(on_own_data(lesson, data), self.engine, at=at, allowed=chosen)
+        return Session(
+            lesson, self.engine, None if generated else self.journal, at=at, replay=replay
+        )
+
+    def reset(self, name: str) -> None:
+        """Make a lesson new again. Its earlier attempts stay on record."""
+        for item in self.catalogue.find(name):
+            Attempt(self.journal, item.header.id).restart()
+
+    def glossary(self) -> dict[str, Markdown]:
+        """Every term of the course, as the lesson that introduces it has it, in order."""
+        terms: dict[str, tuple[str, Markdown]] = {}
+        for glossary in (*(item.header.glossary for item in self.catalogue.items), self._opened):
+            for term, meaning in glossary.items():
+                terms.setdefault(term.casefold(), (term, printable(meaning).strip()))
+        return dict(terms[key] for key in sorted(terms))
+
+    def take_notices(self) -> list[str]:
+        """What the learner should be told, each once."""
+        notices, self.catalogue.notices = self.catalogue.notices, []
+        return notices + self.journal.take_notices()
+
+    def _listing(self, item: Item, problem: str = "") -> Listing:
+        header, attempt = item.header, Attempt(self.journal, item.header.id)
+        answered = len({record.step for record in attempt.find(Predicted)})
+        started = answered or attempt.find(Place)
+        return Listing(
+            name=header.id,
+            number=item.number,
+            title=header.title,
+            summary=header.summary,
+            minutes=header.minutes,
+            core=header.core,
+            builds_on=header.builds_on,
+            concepts=header.concepts,
+            pack=item.pack,
+            path=str(item.path),
+            questions=item.questions,
+            answered=min(answered, item.questions),
+            status="done" if attempt.find(Completed) else "started" if started else "new",
+            problem=problem,
+        )
+
+
+def _next_after(lesson: str, listings: list[Listing]) -> Listing | None:
+    names = [each.name for each in listings]
+    index = names.index(lesson) if lesson in names else -1
+    others = listings[index + 1 :] + listings[: max(index, 0)]
+    return next((each for each in others if each.status != "done" and not each.problem), None)

@@ -1,0 +1,158 @@
+"""The lesson that every technique and vectorizer gets. Its words are true of any outcome."""
+
+import shlex
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tutor.course.format.lesson import Lesson, Passage, Question, Step
+from tutor.course.kinds import Features, Kind, Number, OneOf, Score, Word
+from tutor.course.play.examples import RAW_NUMBERS, Specimen, help_paragraphs
+from tutor.course.template import verbatim
+from tutor.engine.model import syntax
+from tutor.engine.model.manifest import Entry
+from tutor.engine.model.pipeline import phase
+from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.engine.model.syntax import literal, parse_pipeline
+from tutor.errors import TutorError
+
+DOCUMENTS, FEW, MANY = 4000, 100, 3200
+_FEATURES = {
+    "more": "{a.features} columns became {b.features}. Each column is one more weight that a "
+    "model must learn from the same documents.",
+    "fewer": "{a.features} columns became {b.features}, so a model has fewer weights to learn. "
+    "Whether what was lost mattered is for the scores to say.",
+    "same": "Both have {a.features} columns. Equal counts need not mean equal matrices: the "
+    "cells may still differ.",
+}
+_SCORES = {
+    "a": "A wins here, with {a.score} against {b.score}: more than chance would explain.",
+    "b": "B wins here, with {b.score} against {a.score}: more than chance would explain.",
+    "too_close": "A scores {a.score} and B {b.score}. Chance alone could explain such a gap.",
+}
+
+
+def has_mini_lesson(entry: Entry) -> bool:
+    return entry.kind in ("technique", "vectorizer")
+
+
+def mini_lesson(specimen: Specimen) -> Lesson:
+    entry = specimen.entry
+    if not has_mini_lesson(entry):
+        raise TutorError(
+            f"{entry.name} is a {entry.kind}, and only techniques and vectorizers have a lesson "
+            f"of their own. Read about it with: text-tutor plugins {entry.name}"
+        )
+    return Lesson(
+        id=f"about-{entry.name}",
+        title=f"What {entry.name} does",
+        summary=entry.summary,
+        minutes=3,
+        steps=tuple(_steps(specimen)),
+    )
+
+
+def _steps(specimen: Specimen) -> Iterator[Step]:
+    entry, name = specimen.entry, specimen.entry.name
+    baseline = specimen.baseline()
+    # A vectorizer takes another's place, while any other step is added.
+    replaces = phase(entry) == "vectorizer"
+    labels = (parse_pipeline(baseline)[-1].name, name) if replaces else ("without", f"with {name}")
+    arms = tuple(map(Arm, (baseline, specimen.pipeline()), labels))
+    real = Experiment(Data(specimen.dataset, sample=DOCUMENTS), arms, specimen.model)
+    yield Passage(
+        id="start",
+        text=f"# {verbatim(name)}\n\n{verbatim(entry.summary)}\n\n"
+        "You will predict what this step does to a few documents, to the number of features, and "
+        "to the score. This lesson is generated: it reports what happens, and leaves you the why.",
+    )
+    yield _by_hand(specimen)
+    if entry.help:
+        text = help_paragraphs(entry, verbatim)
+        yield Passage(id="help", text=f"# In its author's words\n\n{text}")
+    yield Question(
+        id="features",
+        kind=Features(),
+        experiment=real,
+        question="Now real data. Will B have more features than A, fewer, or the same number?",
+        given=("preview(2, 60)",),
+        hints=("Does B merge columns, drop some, add some, or only change the cells?",),
+        explain=_FEATURES,
+    )
+    small, large = (replace(real, split=f"shuffle(train={n}, repeats=5)") for n in (FEW, MANY))
+    yield Question(
+        id="small",
+        kind=Score(),
+        experiment=small,
+        question=f"The model learns from only {FEW} documents. Which scores higher?",
+        hints=("With few examples, most weights are guesses. Which arm suffers less?",),
+        explain=_SCORES,
+        unstable=True,
+    )
+    before = f" The gap, B less A, went from {{vary(train={FEW}).gap}} to {{gap}} with more data."
+    yield Question(
+        id="large",
+        kind=Score(),
+        experiment=large,
+        question=f"Now it learns from {MANY:,} documents. Which scores higher?",
+        hints=("With many examples, a model can work out more for itself. What can it not?",),
+        explain={outcome: text + before for outcome, text in _SCORES.items()},
+        unstable=True,
+    )
+    yield Passage(
+        id="end",
+        text="That was one dataset and one model, and another may disagree. Ask again on any "
+        f"data:\n\n```\n{_command(specimen, real)}\n```",
+    )
+
+
+def _command(specimen: Specimen, experiment: Experiment) -> str:
+    words = ["text-tutor", "compare", *(arm.pipeline for arm in experiment.arms)]
+    words += ["--data", experiment.data.name]
+    words += ["--model", experiment.model] * (experiment.model != Experiment(Data()).model)
+    words += ["--plugin", specimen.entry.origin] * specimen.entry.origin.startswith("/")
+    return shlex.join(words)
+
+
+def _by_hand(specimen: Specimen) -> Question:
+    """A question on the worked example, small enough to be answered by reasoning."""
+    example = specimen.example()
+    assert example is not None
+    toy = replace(example.experiment, arms=(Arm(specimen.pipeline(toy=True)),))
+    kind: Kind
+    if specimen.entry.shape == "tokenizer":
+        kind = Number(f"a.token_count({literal(specimen.sentence)})")
+        question = "Into how many tokens will it cut this text?"
+        explanation = "Spaces part the tokens here, and one that holds a space is in brackets."
+    elif specimen.entry.kind == "technique":
+        kind = Word(probe=f"a.becomes({literal(specimen.sentence)})")
+        question = "Which tokens reach the vectorizer? Type them, with spaces between."
+        explanation = "Each line shows the text after one more step."
+    elif specimen.entry.shape == "columns":
+        columns = specimen.step(toy=True).options.get("columns", ())
+        raw = syntax.Step(RAW_NUMBERS, {"columns": columns})
+        toy = replace(toy, arms=(Arm(str(raw)), *toy.arms))
+        return Question(
+            id="example",
+            kind=OneOf("b.same_rows(1, 2)"),
+            experiment=toy,
+            question="Here are the numbers as they stand. Will B give rows 1 and 2 the same cells?",
+            given=("a.matrix",),
+            show=("b.matrix",),
+            explain={
+                "yes": "They are the same, so no model could tell these two apart.",
+                "no": "They differ, so a model could still tell these two apart.",
+            },
+        )
+    else:
+        kind = Number("a.row_nonzeros(1)")
+        question = "In the row of document 1, how many cells are not zero?"
+        explanation = "It fills {a.row_nonzeros(1)} of the {a.features} columns."
+    return Question(
+        id="example",
+        kind=kind,
+        experiment=toy,
+        question=question,
+        show=example.probes,
+        explain={"other": explanation},
+    )

@@ -1,0 +1,65 @@
+"""A lesson's experiments, replayed on the learner's data."""
+
+from msgspec.structs import replace
+
+from tutor.course.format.lesson import Lesson, Passage, Question, Step
+from tutor.course.format.setup import data_name
+from tutor.course.format.variants import standing_alone
+from tutor.course.template import verbatim
+from tutor.engine.model.records import Data, Experiment
+from tutor.errors import TutorError
+
+
+def on_own_data(lesson: Lesson, data: Data) -> Lesson:
+    """The lesson without its prose, which tells of other results, and with `data` throughout."""
+    questions: list[Question] = []
+    seen = []
+    for question in filter(_applies, lesson.questions):
+        moved = _moved(question, data)
+        # A lesson often repeats an experiment on a second corpus.
+        if (gist := (moved.kind, moved.experiment, moved.let)) not in seen:
+            seen.append(gist)
+            questions.append(moved)
+    if not questions:
+        raise TutorError(
+            f"No question in '{lesson.title}' can be asked of other data. Try another lesson, "
+            "or ask your own question with: text-tutor lab"
+        )
+    text = f"These are the experiments of *{verbatim(lesson.title)}*, on $data."
+    if passed := len(lesson.questions) - len(questions):
+        text += (
+            f" {passed} of its {len(lesson.questions)} questions belong to the lesson's own "
+            "examples and corpora, and are passed over."
+        )
+    text += " Your progress in the course stays as it is."
+    steps: tuple[Step, ...] = (
+        Passage(id="+1", text=text, show=("preview",), experiment=Experiment(data)),
+        *questions,
+    )
+    return replace(lesson, title=f"{lesson.title}, on {data_name(data)}", steps=steps, path=None)
+
+
+def _applies(question: Question) -> bool:
+    experiment = question.experiment
+    return bool(
+        question.kind.can_vary
+        and experiment.data.name
+        and experiment.test_data is None
+        and not any({"data", "test_data"} & arm.changes.keys() for arm in experiment.arms)
+        and (question.review or question.kind.wording(experiment))
+    )
+
+
+def _moved(question: Question, data: Data) -> Question:
+    old = question.experiment.data
+    data = replace(data, sample=data.sample or old.sample, shuffle_labels=old.shuffle_labels)
+    return replace(
+        standing_alone(question),
+        experiment=replace(question.experiment, data=data),
+        # The author's figures may name words, or carry other data.
+        given=(),
+        show=None,
+        details=(),
+        part=None,
+        optional=True,
+    )

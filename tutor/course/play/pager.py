@@ -1,0 +1,68 @@
+"""Makes a step's page. A reveal's result is read here, and only once there is a prediction."""
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+
+from tutor.course.format.lesson import Passage
+from tutor.course.kinds import PipelineChallenge
+from tutor.course.pages import Page, Reading, Trouble, Waiting
+from tutor.course.pending import Pending
+from tutor.course.play.prepared import NO_RESULT, Enquiry, passage_job, reading
+from tutor.course.play.submissions import Answers
+from tutor.course.play.work import Work
+from tutor.course.template import escape
+from tutor.engine.model.records import Job, Result
+from tutor.errors import TutorError, WorkerDiedError
+
+
+def page_of(step: Passage | Enquiry, answers: Answers, work: Work) -> Page:
+    try:
+        if isinstance(step, Passage):
+            return _once_run(work, passage_job(step), lambda result: reading(step, result))
+        return _question_page(step, answers, work)
+    except CancelledError:
+        return Trouble("Stopped. Nothing is lost.", cancelled=True)
+    except TutorError as error:
+        died = isinstance(error, WorkerDiedError)
+        if isinstance(step, Enquiry) and step.question.optional and not died:
+            return Reading(f"This question is passed over. {escape(str(error))}")
+        return Trouble(str(error))
+
+
+def jobs_ahead(steps: Iterable[Passage | Enquiry]) -> Iterator[Job]:
+    """What these steps will need, in the order in which they will need it."""
+    for step in steps:
+        if isinstance(step, Passage):
+            yield passage_job(step)
+            continue
+        yield step.asking_job()
+        yield from step.inspection_jobs().values()
+        # A challenge's test set is not touched until there is a pipeline to test.
+        if not isinstance(step.kind, PipelineChallenge):
+            yield step.reveal_job()
+
+
+def _question_page(enquiry: Enquiry, answers: Answers, work: Work) -> Page:
+    prediction = answers.prediction(enquiry)
+    if prediction is None:
+        if enquiry.question.optional:
+            work.raise_failure(enquiry.reveal_job())
+        hints, trials = answers.hints(enquiry), answers.trials(enquiry)
+        return _once_run(work, enquiry.asking_job(), lambda r: enquiry.asking(r, hints, trials))
+
+    def reveal(result: Result) -> Page:
+        page = enquiry.reveal(prediction, result)
+        answers.add_reveal(enquiry, page)
+        return page
+
+    said = prediction.answer.words if prediction.answer else ""
+    return _once_run(work, enquiry.reveal_job(prediction.pipeline), reveal, said)
+
+
+def _once_run(work: Work, job: Job, page: Callable[[Result], Page], said: str = "") -> Page:
+    if not job.probes:
+        return page(NO_RESULT)
+    task = work.task(job)
+    if task.future.done():
+        return page(task.future.result())
+    return Waiting(Pending(task, lambda _: None), said)

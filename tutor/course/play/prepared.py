@@ -1,0 +1,185 @@
+"""One question from its asking to its reveal, and one passage, with no engine and no record.
+
+Each step gives the job that it needs, and turns that job's result into a page.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import Struct, structs
+
+from tutor.course.format import setup
+from tutor.course.format.lesson import Passage, Question
+from tutor.course.kinds import Answer, CurveShape, Fault, Judge, PipelineChallenge
+from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
+from tutor.course.randomness import uses_model, uses_split
+from tutor.course.template import fill, placeholders, substitute
+from tutor.engine.model.figures import Figure, Groups, Lines
+from tutor.engine.model.records import Experiment, Job, Result, Value
+from tutor.errors import TutorError
+
+NO_RESULT = Result({})
+_SHORT = 25
+"""A longer answer that was right is not said twice."""
+_REMARKS: dict[Mark, str] = {"right": "Right.", "fair": "A fair call.", "skipped": ""}
+_SURPRISES: dict[Confidence | None, str] = {
+    None: "A surprise, and worth a close look.",
+    "guess": "Now you know.",
+    "fairly_sure": "A surprise, and worth a close look.",
+    "certain": "You were certain, so this one will stick.",
+}
+
+
+class Prediction(Struct, frozen=True):
+    answer: Answer | None
+    """None for a skip."""
+    confidence: Confidence | None = None
+    pipeline: str = ""
+    """The pipeline committed to in a challenge."""
+
+
+def job_of(experiment: Experiment, probes: Iterable[str]) -> Job:
+    return Job(experiment, tuple(dict.fromkeys(probes)))
+
+
+def figures_of(probes: Iterable[str], result: Result) -> tuple[Figure, ...]:
+    figures = []
+    for probe in probes:
+        answer = result.answers[probe]
+        if isinstance(answer, Value):
+            raise TutorError(f"{probe} gives a value, and a figure is needed here.")
+        if not (isinstance(answer, Groups) and not answer.groups and not answer.note):
+            figures.append(answer)
+    return tuple(figures)
+
+
+def passage_job(passage: Passage) -> Job:
+    passage = substitute(passage, passage.let)
+    return job_of(passage.experiment, (*passage.show, *placeholders(passage.text)))
+
+
+def reading(passage: Passage, result: Result) -> Reading:
+    passage = substitute(passage, passage.let)
+    text = fill(passage.text, setup.names(passage.experiment), result)
+    return Reading(text, figures_of(passage.show, result), result.notes if passage.show else ())
+
+
+class Enquiry:
+    """A question with its variables filled in."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = substitute(question, question.let)
+        self.kind, self.experiment = self.question.kind, self.question.experiment
+        if isinstance(self.kind, PipelineChallenge):
+            self.experiment = structs.replace(self.experiment, arms=self.experiment.arms[:1])
+        self._wording = self.question.question or self.kind.wording(self.experiment)
+        self._feedback = self.kind.feedback if isinstance(self.kind, Judge) else {}
+
+    def asking_job(self) -> Job:
+        """What is shown before the prediction. It often has no probes, and then needs no run."""
+        texts = placeholders(self._wording, *self.question.hints)
+        return job_of(self.experiment, (*self.question.given, *texts))
+
+    def asking(self, result: Result, hints: int = 0, trials: tuple[Trial, ...] = ()) -> Asking:
+        form, names = self.kind.form(self.experiment), setup.names(self.experiment)
+        return Asking(
+            id=self.question.id,
+            question=fill(self._wording, names, result),
+            form=structs.replace(form, trials=trials) if isinstance(form, Challenge) else form,
+            setup=self._setup(self.experiment, disguised=isinstance(self.kind, Fault)),
+            figures=figures_of(self.question.given, result),
+            hints=tuple(fill(hint, names, result) for hint in self.question.hints[:hints]),
+            hints_left=max(0, len(self.question.hints) - hints),
+            inspections=tuple(self.inspection_jobs()),
+        )
+
+    def inspection_jobs(self) -> dict[str, Job]:
+        inspections = self.kind.inspect if isinstance(self.kind, Fault) else {}
+        return {name: Job(self.experiment, (probe,)) for name, probe in inspections.items()}
+
+    def read(self, text: str) -> Answer:
+        """The learner's answer, or a TutorError that says how to give one."""
+        return self.kind.read(text, self.experiment)
+
+    def reveal_job(self, pipeline: str = "") -> Job:
+        experiment, question = self._run(pipeline), self.question
+        texts = (*question.explain.values(), *self._feedback.values(), self._wording)
+        probes = (
+            *self.kind.asked(experiment),
+            *self._show(experiment),
+            *question.details,
+            *placeholders(*texts, self.kind.account(experiment, "")),
+        )
+        return job_of(experiment, probes)
+
+    def explanation_key(self, outcome: str) -> str | None:
+        """Which of the author's explanations is the one for this outcome."""
+        return next((k for k in self.question.explain if self.kind.explains(k, outcome)), None)
+
+    def reveal(self, prediction: Prediction, result: Result) -> Reveal:
+        experiment, said = self._run(prediction.pipeline), prediction.answer
+        names, actual = setup.names(experiment), self.kind.outcome(experiment, result)
+        mark, more = self.kind.grade(said.key, experiment, result) if said else ("skipped", "")
+        remark = _SURPRISES[prediction.confidence] if mark == "wrong" else _REMARKS[mark]
+        if (key := self.explanation_key(actual.key)) is not None:
+            texts = [self.question.explain[key]]
+        else:
+            texts = [f"{self.kind.account(experiment, actual.key)} {self.question.principle}"]
+        if said and said.key in self._feedback:
+            texts.insert(0, self._feedback[said.key])
+        if said and said == actual and len(said.words) > _SHORT:
+            headline = f"You said {said.words}."
+        else:
+            opening = f"You said {said.words}." if said else "You skipped this one."
+            headline = f"{opening} {self.kind.tell(actual)}"
+        own = self.kind.figures(experiment, result) if self.question.show is None else ()
+        return Reveal(
+            id=self.question.id,
+            headline=headline,
+            remark=f"{remark} {more}".strip(),
+            mark=mark,
+            said=said.words if said else "",
+            actual=actual.words,
+            outcome=actual.key,
+            confidence=prediction.confidence,
+            figures=(*own, *figures_of(self._show(experiment), result)),
+            explanation="\n\n".join(fill(text, names, result) for text in texts),
+            notes=result.notes,
+            details=figures_of(self.question.details, result),
+            question=fill(self._wording, names, result),
+            setup=self.revealed_setup(prediction.pipeline),
+            experiment=experiment if result.answers and experiment.arms else None,
+            scored=self._scored(experiment),
+            swept=(self.kind.over, self.kind.values) if isinstance(self.kind, CurveShape) else None,
+            cached=result.cached,
+            seconds=result.seconds,
+        )
+
+    def revealed_setup(self, pipeline: str) -> Lines | None:
+        return self._setup(self._run(pipeline))
+
+    def _run(self, pipeline: str) -> Experiment:
+        if isinstance(self.kind, PipelineChallenge):
+            return self.kind.committed(
+                self.experiment, pipeline or self.experiment.arms[0].pipeline
+            )
+        return self.experiment
+
+    def _show(self, experiment: Experiment) -> tuple[str, ...]:
+        return self.kind.show(experiment) if self.question.show is None else self.question.show
+
+    def _scored(self, experiment: Experiment) -> bool:
+        return isinstance(self.kind, Fault) or any(map(uses_split, self.kind.asked(experiment)))
+
+    def _setup(self, experiment: Experiment, disguised: bool = False) -> Lines | None:
+        kind = self.kind
+        if isinstance(kind, Judge):
+            return None
+        asked = kind.asked(experiment)
+        dev = kind.dev_data if isinstance(kind, PipelineChallenge) else None
+        return setup.describe(
+            experiment,
+            scored=self._scored(experiment),
+            fitted=any(map(uses_model, asked)),
+            disguised=disguised,
+            dev=dev,
+        )

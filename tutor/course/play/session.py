@@ -1,0 +1,285 @@
+"""One lesson being played. It knows nothing of screens, and only `wait` blocks on a run.
+
+Commit, then reveal: results stay inside the session until the prediction is in the journal.
+"""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from tutor.course.format.access import NamedFile, reads
+from tutor.course.format.lesson import Lesson, Passage, Question
+from tutor.course.format.needs import playable_steps
+from tutor.course.format.reader import read_lesson
+from tutor.course.kinds import PipelineChallenge
+from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
+from tutor.course.pending import Pending
+from tutor.course.play.pager import jobs_ahead, page_of
+from tutor.course.play.prepared import Enquiry, Prediction, figures_of
+from tutor.course.play.submissions import Answers
+from tutor.course.play.work import Work
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Place
+from tutor.course.template import escape, value_of
+from tutor.engine.model.records import Result
+from tutor.engine.model.syntax import format_pipeline, parse_pipeline
+from tutor.errors import TutorError, UnknownNameError
+
+if TYPE_CHECKING:
+    from tutor.engine.client.scheduler import Engine
+
+END = "+end"
+
+
+class Session:
+    def __init__(
+        self,
+        lesson: Lesson,
+        engine: "Engine",
+        journal: Journal | None = None,
+        *,
+        at: str | None = None,
+        replay: bool = False,
+        allowed: Iterable[Path] = (),
+    ) -> None:
+        """Resumes where the journal left off. Without one, nothing is recorded.
+
+        `allowed` holds the real paths of files that the learner has chosen to have read.
+        """
+        self._allowed = set(allowed)
+        self._named: set[str] = set()
+        self._engine, self.journal = engine, journal or Journal()
+        self._work = Work(engine)
+        self._notices: list[str] = []
+        self._stamp, self._index = _stamp(lesson), -1
+        self._load(lesson)
+        index = None if at is None else self._index_of(at)
+        if replay:
+            self._answers.attempt.restart()
+        self._go(self._resumed() if index is None else index)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._work.clear()
+
+    @property
+    def position(self) -> Position:
+        step = min(self._index + 1, len(self._steps))
+        asked = sum(isinstance(each, Enquiry) for each in self._steps[:step])
+        return Position(step, len(self._steps), asked, len(self.question_ids))
+
+    @property
+    def question_ids(self) -> list[str]:
+        return [step.question.id for step in self._steps if isinstance(step, Enquiry)]
+
+    def page(self) -> Page:
+        """What to show now. Ask again after every action."""
+        step = self._step
+        if step is None:
+            return self._answers.finish([s for s in self._steps if isinstance(s, Enquiry)])
+        if private := self._private(self._index):
+            return Consent(tuple(map(str, private)))
+        return page_of(step, self._answers, self._work)
+
+    def wait(self) -> Page:
+        """The page, once it is no longer Waiting."""
+        while isinstance(page := self.page(), Waiting):
+            page.work.ready.result()
+        return page
+
+    def allow(self) -> None:
+        """Let the lesson read the files that the page names, until the session ends."""
+        self._allowed.update(file.real for file in self._private(self._index))
+        self._go(self._index)
+
+    def forward(self) -> bool:
+        """Go on, unless a question is open. One that cannot be shown is recorded as a skip."""
+        if self._step is None:
+            return False
+        if enquiry := self._open(self._index):
+            page = self.page()
+            if isinstance(page, Trouble) and page.cancelled:
+                self.retry()
+                return True
+            if not isinstance(page, Trouble | Consent | Reading):
+                return False
+            self._answers.add_prediction(enquiry, Prediction(None))
+        self._go(self._index + 1)
+        return True
+
+    def back(self) -> bool:
+        """Go back to reread. The text after an open question may give it away, so it is leapt."""
+        if self._index == 0:
+            return False
+        questions = [i for i in range(self._index) if isinstance(self._steps[i], Enquiry)]
+        self._go(questions[-1] if questions and self._open(questions[-1]) else self._index - 1)
+        return True
+
+    def jump(self, question: str) -> None:
+        self._go(self._index_of(question))
+
+    def replay(self) -> None:
+        """Start again. Earlier attempts stay on record."""
+        self._answers.attempt.restart()
+        self._go(0)
+
+    def reload(self) -> bool:
+        """Reread the file if it has changed, and keep the place. A broken file raises, once."""
+        stamp = _stamp(self.lesson)
+        if self.lesson.path is None or stamp in (self._stamp, None):
+            return False
+        self._stamp = stamp
+        self._load(read_lesson(self.lesson.path))
+        self._work.clear()
+        self._go(self._resumed())
+        return True
+
+    def hint(self) -> bool:
+        """Take the next hint, if there is one."""
+        enquiry = self._open(self._index)
+        if not enquiry or self._answers.hints(enquiry) >= len(enquiry.question.hints):
+            return False
+        self._answers.add_hint(enquiry)
+        return True
+
+    def read_answer(self, answer: str, *, pipeline: str = "") -> str:
+        """The answer in words, or a TutorError that says how to give one. Nothing is saved."""
+        enquiry = self._asking()
+        self._tried(enquiry, pipeline)
+        return enquiry.read(answer).words
+
+    def predict(
+        self, answer: str, confidence: Confidence | None = None, *, pipeline: str = ""
+    ) -> None:
+        """Commit. A malformed answer raises a TutorError, and costs nothing."""
+        enquiry = self._asking()
+        self._commit(Prediction(enquiry.read(answer), confidence, self._tried(enquiry, pipeline)))
+
+    def skip(self) -> None:
+        """Go to the reveal without a prediction."""
+        self._commit(Prediction(None))
+
+    def inspect(self, name: str) -> Pending[Reading]:
+        """Open one of a fault question's inspections."""
+        jobs = self._asking().inspection_jobs()
+        if name not in jobs:
+            raise UnknownNameError("inspection", name, jobs)
+        self._work.forget_failures()
+        task, probes = self._work.task(jobs[name]), jobs[name].probes
+        return Pending(task, lambda result: Reading(escape(name), figures_of(probes, result)))
+
+    def try_pipeline(self, text: str) -> Pending[Trial]:
+        """Score a pipeline on a challenge's development set. `result` adds it to the trials."""
+        enquiry, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
+        if not isinstance(enquiry.kind, PipelineChallenge):
+            raise TutorError("Only a challenge has pipelines to try.")
+        job = enquiry.kind.trial(enquiry.experiment, pipeline)
+        self._engine.validate(job)
+
+        def finish(result: Result) -> Trial:
+            score = value_of(job.probes[0], result)
+            trial = Trial(pipeline, score.value, score.text)
+            self._answers.add_trial(enquiry, trial)
+            return trial
+
+        self._work.forget_failures()
+        return Pending(self._work.task(job), finish)
+
+    def cancel(self) -> None:
+        """Stop all work, until the next move or `retry`."""
+        self._work.cancel()
+
+    def retry(self) -> None:
+        self._go(self._index)
+
+    def recompute(self) -> None:
+        """Run this reveal's experiment afresh, whatever the cache holds."""
+        step = None if self._private(self._index) else self._step
+        if isinstance(step, Enquiry) and (prediction := self._answers.prediction(step)):
+            self._work.recompute(step.reveal_job(prediction.pipeline))
+
+    def take_notices(self) -> list[str]:
+        """What the learner should be told at once, each once."""
+        notices, self._notices = self._notices, []
+        return notices + self.journal.take_notices()
+
+    @property
+    def _step(self) -> Passage | Enquiry | None:
+        return self._steps[self._index] if self._index < len(self._steps) else None
+
+    def _load(self, lesson: Lesson) -> None:
+        manifest = self._engine.manifest()
+        steps = playable_steps(lesson, manifest)
+        self._reads = [reads(step, manifest, self._allowed) for step in steps]
+        self._name_files(name for each in self._reads for name in each.free)
+        self.lesson, self._answers = lesson, Answers(self.journal, lesson)
+        self._steps = [Enquiry(step) if isinstance(step, Question) else step for step in steps]
+        self._ids = [*(step.id for step in steps), END]
+
+    def _name_files(self, names: Iterable[str]) -> None:
+        if new := sorted(set(names) - self._named):
+            self._named.update(new)
+            self._notices.append(f"This lesson reads {', '.join(new)}.")
+
+    def _private(self, index: int) -> list[NamedFile]:
+        """The files that the step at this index needs, and may not read yet."""
+        files = self._reads[index].private if index < len(self._reads) else []
+        return [file for file in files if file.real not in self._allowed]
+
+    def _index_of(self, name: str) -> int:
+        # Prose may tell the result of the question above it, so only a block can be jumped to.
+        if name not in self._ids or "+" in name:
+            raise UnknownNameError("question", name, self.question_ids, "in this lesson")
+        return self._ids.index(name)
+
+    def _resumed(self) -> int:
+        """The latest place that the lesson still has."""
+        places = [place.step for place in self._answers.attempt.find(Place)]
+        return next((self._ids.index(step) for step in reversed(places) if step in self._ids), 0)
+
+    def _go(self, index: int) -> None:
+        moved, self._index = self._index != index, index
+        places = self._answers.attempt.find(Place)
+        if moved or not places or places[-1].step != self._ids[index]:
+            self._answers.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
+        self._work.forget_failures()
+        ahead = range(index, len(self._steps))
+        self._work.prefetch(jobs_ahead(self._steps[i] for i in ahead if not self._private(i)))
+
+    def _open(self, index: int) -> Enquiry | None:
+        """The question at this index, if it has no prediction yet."""
+        step = self._steps[index] if index < len(self._steps) else None
+        return step if isinstance(step, Enquiry) and not self._answers.prediction(step) else None
+
+    def _asking(self) -> Enquiry:
+        if (enquiry := self._open(self._index)) and not self._private(self._index):
+            return enquiry
+        raise TutorError("No question is open here. A prediction, once made, stands.")
+
+    def _tried(self, enquiry: Enquiry, pipeline: str) -> str:
+        """The pipeline that a challenge's answer commits to."""
+        if not isinstance(enquiry.kind, PipelineChallenge):
+            return ""
+        tried = [trial.pipeline for trial in self._answers.trials(enquiry)]
+        if pipeline and (text := format_pipeline(parse_pipeline(pipeline))) in tried:
+            return text
+        raise TutorError("Commit to a pipeline that you have tried on the development set.")
+
+    def _commit(self, prediction: Prediction) -> None:
+        if not self._answers.add_prediction(self._asking(), prediction):
+            self._notices.append("You answered this in another terminal first. That one counts.")
+        self._work.forget_failures()
+
+
+def _stamp(lesson: Lesson) -> tuple[int, int] | None:
+    """None also while an editor is replacing the file."""
+    try:
+        status = lesson.path.stat() if lesson.path else None
+    except OSError:
+        return None
+    return (status.st_mtime_ns, status.st_size) if status else None

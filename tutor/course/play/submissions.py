@@ -1,0 +1,159 @@
+"""What the learner has said in one attempt at a lesson. Nothing here can see a result."""
+
+from collections import Counter
+from contextlib import suppress
+from functools import cache
+from typing import TypeVar
+
+from msgspec import structs
+
+from tutor.course.format.lesson import Lesson
+from tutor.course.format.markdown import as_shown
+from tutor.course.pages import Finished, Mark, Reveal, Trial
+from tutor.course.play.fingerprint import portable_fingerprint
+from tutor.course.play.prepared import Enquiry, Prediction
+from tutor.course.progress.attempt import Attempt
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Completed, Hinted, Predicted, Revealed, Tried
+from tutor.engine.model.figures import Lines
+from tutor.errors import TutorError
+from tutor.safe import printable
+from tutor.wording import counted
+
+R = TypeVar("R", Hinted, Tried, Predicted)
+
+
+class Answers:
+    def __init__(self, journal: Journal, lesson: Lesson) -> None:
+        self.lesson = lesson
+        self.attempt = Attempt(journal, lesson.id)
+        self._fingerprint = cache(portable_fingerprint)
+
+    def prediction(self, enquiry: Enquiry) -> Prediction | None:
+        found = self._earliest(enquiry)
+        return found[1] if found else None
+
+    def hints(self, enquiry: Enquiry) -> int:
+        return len(self._find(Hinted, enquiry))
+
+    def trials(self, enquiry: Enquiry) -> tuple[Trial, ...]:
+        tried = {record.pipeline: record for record in self._find(Tried, enquiry)}
+        return tuple(Trial(each.pipeline, each.score, each.text) for each in tried.values())
+
+    def add_hint(self, enquiry: Enquiry) -> None:
+        self._add(enquiry, Hinted(lesson=self.lesson.id))
+
+    def add_trial(self, enquiry: Enquiry, trial: Trial) -> None:
+        if trial not in self.trials(enquiry):
+            self._add(enquiry, Tried(lesson=self.lesson.id, **structs.asdict(trial)))
+
+    def add_prediction(self, enquiry: Enquiry, prediction: Prediction) -> bool:
+        """Save it, and say whether it counts: another terminal may have been first."""
+        self.attempt.refresh()
+        if self.prediction(enquiry):
+            return False
+        answer = prediction.answer
+        self._add(
+            enquiry,
+            Predicted(
+                lesson=self.lesson.id,
+                kind=enquiry.kind.name,
+                answer=answer.key if answer else None,
+                said=answer.words if answer else "",
+                confidence=prediction.confidence,
+                pipeline=prediction.pipeline,
+                hints=self.hints(enquiry),
+            ),
+        )
+        self.attempt.refresh()
+        return self.prediction(enquiry) == prediction
+
+    def add_reveal(self, enquiry: Enquiry, reveal: Reveal) -> None:
+        found = self._earliest(enquiry)
+        if found is None or self._revealed(found[0]):
+            return
+        self._add(
+            enquiry,
+            Revealed(
+                lesson=self.lesson.id,
+                prediction=found[0].id,
+                title=self.lesson.title,
+                question=as_shown(reveal.question),
+                setup=_as_text(reveal.setup),
+                concept=enquiry.question.concept,
+                said=reveal.said,
+                actual=reveal.actual,
+                outcome=reveal.outcome,
+                mark=reveal.mark,
+                confidence=reveal.confidence,
+                hints=found[0].hints,
+                headline=reveal.headline,
+                explanation=as_shown(reveal.explanation),
+            ),
+        )
+
+    def finish(self, enquiries: list[Enquiry]) -> Finished:
+        """The last page. The lesson is done if no question is still open."""
+        made = [found[0] for enquiry in enquiries if (found := self._earliest(enquiry))]
+        reveals = [reveal for record in made if (reveal := self._revealed(record))]
+        marks: Counter[Mark] = Counter(reveal.mark for reveal in reveals)
+        still_open = sum(not (e.question.optional or self._earliest(e)) for e in enquiries)
+        if not still_open and not self.attempt.find(Completed):
+            self.attempt.add(Completed(lesson=self.lesson.id))
+        return Finished(
+            title=self.lesson.title,
+            summary=_summary(marks, still_open),
+            marks=dict(marks),
+            surprises=tuple((r.question, r.headline) for r in reveals if r.mark == "wrong"),
+        )
+
+    def _add(self, enquiry: Enquiry, record: Hinted | Tried | Predicted | Revealed) -> None:
+        step, fingerprint = enquiry.question.id, self._fingerprint(enquiry)
+        self.attempt.add(structs.replace(record, step=step, fingerprint=fingerprint))
+
+    def _find(self, kind: type[R], enquiry: Enquiry) -> list[R]:
+        """The records of the question as it is now, and those that do not say which version."""
+        records = self.attempt.find(kind, enquiry.question.id)
+        return [each for each in records if each.fingerprint in ("", self._fingerprint(enquiry))]
+
+    def _is_outdated(self, record: Predicted, enquiry: Enquiry) -> bool:
+        """Whether a prediction without a fingerprint is known to be for another experiment."""
+        if record.fingerprint or not (reveal := self._revealed(record)):
+            return False
+        if reveal.fingerprint:
+            return reveal.fingerprint != self._fingerprint(enquiry)
+        return reveal.setup not in ("", _as_text(enquiry.revealed_setup(record.pipeline)))
+
+    def _earliest(self, enquiry: Enquiry) -> tuple[Predicted, Prediction] | None:
+        """The first prediction that still answers the question, which may have been edited."""
+        for record in self._find(Predicted, enquiry):
+            if record.kind == enquiry.kind.name and not self._is_outdated(record, enquiry):
+                with suppress(TutorError):
+                    answer = None
+                    if record.answer is not None:
+                        answer = enquiry.kind.recall(record.answer, enquiry.experiment)
+                    return record, Prediction(answer, record.confidence, record.pipeline)
+        return None
+
+    def _revealed(self, prediction: Predicted) -> Revealed | None:
+        reveals = self.attempt.find(Revealed, prediction.step)
+        return next((each for each in reveals if each.prediction == prediction.id), None)
+
+
+def _as_text(setup: Lines | None) -> str:
+    lines = setup.lines if setup else ()
+    return "\n".join(f"{label}: {printable(text)}" for label, text in lines)
+
+
+def _summary(marks: Counter[Mark], still_open: int) -> str:
+    held, missed = marks["right"] + marks["fair"], marks["wrong"]
+    sentences = [f"{held} of your {counted(held + missed, 'prediction')} held."] * bool(
+        held + missed
+    )
+    if missed:
+        sentences.append(f"You met {counted(missed, 'surprise')}, and surprises teach the most.")
+    if marks["skipped"]:
+        sentences.append(f"You skipped {counted(marks['skipped'], 'question')}.")
+    if still_open:
+        sentences.append(f"Go back for {counted(still_open, 'open question')}.")
+    return " ".join(sentences) or "You have reached the end."

@@ -1,0 +1,79 @@
+"""Every job that the lessons can ask for, and which of them a cache already holds."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from tutor.course.format.access import reads, refusal
+from tutor.course.format.catalogue import Item
+from tutor.course.format.lesson import Question, Step
+from tutor.course.format.needs import playable_steps
+from tutor.course.format.reader import read_lesson
+from tutor.course.format.variants import all_variants
+from tutor.course.kinds import PipelineChallenge
+from tutor.course.play.pager import jobs_ahead
+from tutor.course.play.prepared import Enquiry
+from tutor.engine.cache import Cache
+from tutor.engine.client.scheduler import stored_result
+from tutor.engine.inputs import job_key
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Job
+from tutor.engine.model.syntax import format_pipeline, parse_pipeline
+from tutor.errors import TutorError
+
+
+class Need(Struct, frozen=True):
+    job: Job
+    step: str
+    optional: bool
+    """The lesson goes on without it, if it fails."""
+
+
+class Plan(Struct, frozen=True):
+    """What one lesson needs, under each job's key in the cache."""
+
+    lesson: str
+    needs: dict[str, Need]
+    problems: list[str]
+    manifest: Manifest
+
+    def missing_from(self, cache: Cache) -> dict[str, Need]:
+        return {
+            key: need
+            for key, need in self.needs.items()
+            if not stored_result(key, cache, self.manifest)
+        }
+
+
+def plan(item: Item, manifest: Manifest, variants: int = 0) -> Plan:
+    """The lesson's own jobs, and those of the first `variants` of each question for review."""
+    found = Plan(item.header.id, {}, [], manifest)
+    try:
+        steps = playable_steps(read_lesson(item.path), manifest)
+    except TutorError as error:
+        return Plan(item.header.id, {}, [str(error)], manifest)
+    for step in steps:
+        optional = isinstance(step, Question) and step.optional
+        try:
+            fresh = all_variants(step)[:variants] if variants and isinstance(step, Question) else []
+            for job in _jobs([step, *fresh], manifest):
+                if job.probes:
+                    found.needs.setdefault(job_key(job, manifest), Need(job, step.id, optional))
+        except TutorError as error:
+            if not optional:
+                found.problems.append(f"{step.id}: {error}")
+    return found
+
+
+def _jobs(steps: Iterable[Step], manifest: Manifest) -> Iterator[Job]:
+    for step in steps:
+        if private := reads(step, manifest).private:
+            raise TutorError(refusal(private))
+        ready = Enquiry(step) if isinstance(step, Question) else step
+        yield from jobs_ahead([ready])
+        # Of all the pipelines that learners will try, only the one they start from is known.
+        if isinstance(ready, Enquiry) and isinstance(ready.kind, PipelineChallenge):
+            start = format_pipeline(parse_pipeline(ready.experiment.arms[0].pipeline))
+            yield ready.kind.trial(ready.experiment, start)
+            yield ready.reveal_job(start)
+            yield ready.reveal_job()

@@ -1,0 +1,67 @@
+"""What a learner's records say about how their predictions went."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+
+from tutor.course.pages import Confidence
+from tutor.course.progress.records import Predicted, Record, Revealed
+
+REVIEW = "+review/"
+"""Each review is recorded as a lesson of its own, whose id starts with this."""
+CONFIDENT = 2
+_WEIGHTS: dict[Confidence | None, int] = {"certain": 3, "fairly_sure": CONFIDENT}
+
+
+def is_review(record: Record) -> bool:
+    return record.lesson.startswith(REVIEW)
+
+
+def held(reveal: Revealed) -> bool:
+    return reveal.mark in ("right", "fair")
+
+
+def surprise(reveal: Revealed) -> int:
+    """0 unless the prediction missed, and then from 1 to 3 by how sure the learner was."""
+    return _WEIGHTS.get(reveal.confidence, 1) if reveal.mark == "wrong" else 0
+
+
+def reveals(records: Iterable[Record]) -> list[Revealed]:
+    """One for each prediction, though two terminals may both have shown it."""
+    found: dict[str, Revealed] = {}
+    for record in records:
+        if type(record) is Revealed:
+            found.setdefault(record.prediction, record)
+    return list(found.values())
+
+
+def versions(records: Sequence[Record]) -> dict[str, str]:
+    """The fingerprint of the question that each reveal was for, by the reveal's id.
+
+    A record of 0.1.0 has none. It takes that of a record with the same setup, or else one that is
+    made from its setup.
+    """
+    shown = [record for record in records if type(record) is Revealed]
+    # A challenge's setup holds the learner's own pipeline, so it says nothing of the version.
+    own = {each.id for each in records if type(each) is Predicted and each.kind == "challenge"}
+
+    def clue(reveal: Revealed) -> tuple[str, str, str]:
+        return reveal.lesson, reveal.step, "" if reveal.prediction in own else reveal.setup
+
+    known = {clue(reveal): reveal.fingerprint for reveal in reversed(shown) if reveal.fingerprint}
+    for key in {clue(reveal) for reveal in shown if not reveal.fingerprint} - known.keys():
+        known[key] = blake2b(key[2].encode(), digest_size=6).hexdigest()
+    return {reveal.id: reveal.fingerprint or known[clue(reveal)] for reveal in shown}
+
+
+def tries(records: Sequence[Record]) -> list[list[Revealed]]:
+    """The reveals of each question, the earliest first. An edited question is a new one."""
+    version = versions(records)
+    found: dict[tuple[str, str, str], list[Revealed]] = {}
+    for reveal in reveals(records):
+        found.setdefault((reveal.lesson, reveal.step, version[reveal.id]), []).append(reveal)
+    return list(found.values())
+
+
+def first_tries(records: Sequence[Record]) -> list[Revealed]:
+    """The earliest reveal of each question. After it, the learner may just recall the answer."""
+    return [each[0] for each in tries(records)]

@@ -1,0 +1,1 @@
+"""Looking back: what is due, new questions on it, and summaries of progress."""

@@ -1,0 +1,76 @@
+"""A learner's progress at a glance: what the progress screen and `text-tutor progress` show."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tutor.course.pages import CONFIDENCES, Confidence, Listing, Markdown
+from tutor.course.play.course import Course
+from tutor.course.progress.history import first_tries, held, is_review, surprise
+from tutor.course.progress.records import Revealed
+from tutor.course.review.reviewer import Reviewer
+from tutor.course.review.schedule import Standing
+
+
+class Accuracy(Struct, frozen=True):
+    held: int
+    predictions: int
+    """Skips are not predictions."""
+    hinted: int
+    skipped: int
+
+
+class Surprise(Struct, frozen=True, kw_only=True):
+    at: float
+    title: str
+    concept: str
+    question: Markdown
+    setup: str
+    headline: str
+    confidence: Confidence | None
+    explanation: Markdown
+
+
+class Overview(Struct, frozen=True, kw_only=True):
+    profile: str
+    lessons_done: int
+    lessons: list[Listing]
+    first_tries: Accuracy
+    reviews: Accuracy
+    calibration: dict[Confidence, Accuracy]
+    concepts: list[Standing]
+    due: list[str]
+    unreviewable: list[str]
+    """Concepts that have been met, and for which no installed lesson has review questions."""
+    surprises: list[Surprise]
+    """The surest first, and then the latest."""
+
+
+def overview(course: Course) -> Overview:
+    reviewer = Reviewer(course)
+    tries, listings = first_tries(course.journal.records()), course.listings()
+    missed = sorted(filter(surprise, tries), key=lambda each: (-surprise(each), -each.at))
+    return Overview(
+        profile=course.journal.profile,
+        lessons_done=sum(listing.status == "done" for listing in listings),
+        lessons=listings,
+        first_tries=accuracy([each for each in tries if not is_review(each)]),
+        reviews=accuracy([each for each in tries if is_review(each)]),
+        calibration={
+            level: accuracy([each for each in tries if each.confidence == level])
+            for level in CONFIDENCES
+        },
+        concepts=reviewer.standings,
+        due=[each.concept for each in reviewer.due()],
+        unreviewable=[s.concept for s in reviewer.standings if not reviewer.can_review(s.concept)],
+        surprises=[
+            Surprise(**{name: getattr(each, name) for name in Surprise.__struct_fields__})
+            for each in missed
+        ],
+    )
+
+
+def accuracy(reveals: Sequence[Revealed]) -> Accuracy:
+    made = [reveal for reveal in reveals if reveal.mark != "skipped"]
+    hinted = sum(reveal.hints > 0 for reveal in made)
+    return Accuracy(sum(map(held, made)), len(made), hinted, len(reveals) - len(made))

@@ -1,0 +1,111 @@
+"""A lesson's predictions, results and explanations, from the records alone: nothing is run."""
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+from msgspec import Struct
+
+from tutor import files
+from tutor.course.pages import CONFIDENCES, Confidence, Markdown
+from tutor.course.play.course import Course
+from tutor.course.progress.history import held, is_review, reveals, tries
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Completed, Revealed
+from tutor.course.template import escape
+from tutor.errors import TutorError
+from tutor.safe import printable
+from tutor.wording import counted
+
+_MARKS = {"right": "right", "fair": "a fair call", "wrong": "a surprise", "skipped": ""}
+
+
+class Entry(Struct, frozen=True):
+    first: Revealed
+    replay: Revealed | None
+    """The latest try, if there has been more than one."""
+
+
+class Recap(Struct, frozen=True):
+    lesson: str
+    title: str
+    finished: bool
+    entries: list[Entry]
+
+    @property
+    def summary(self) -> str:
+        made = [entry.first for entry in self.entries if entry.first.mark != "skipped"]
+        skipped = len(self.entries) - len(made)
+        sentences = (
+            "Not finished yet." * (not self.finished),
+            f"{sum(map(held, made))} of {counted(len(made), 'first prediction')} held."
+            * bool(made),
+            f"You skipped {counted(skipped, 'question')}." * bool(skipped),
+        )
+        return " ".join(filter(None, sentences))
+
+
+def recap(journal: Journal, lesson: str) -> Recap:
+    journal.refresh()
+    records = journal.records(lesson)
+    shown = reveals(records)
+    if not shown:
+        raise TutorError(f"There is no recap of {lesson} yet. It starts with your first result.")
+    entries = [Entry(first, later[-1] if later else None) for first, *later in tries(records)]
+    finished = any(isinstance(record, Completed) for record in records)
+    return Recap(lesson, shown[-1].title, finished, entries)
+
+
+def recap_named(course: Course, name: str) -> Recap:
+    """By id, number or path. By id, the lesson need not be installed any longer."""
+    known = course.journal.records(name)
+    return recap(course.journal, name if known else course.catalogue.find(name)[0].header.id)
+
+
+def recaps(journal: Journal) -> list[Recap]:
+    """Of every lesson that has a result, whether or not it is still installed."""
+    lessons = {each.lesson for each in reveals(journal.records()) if not is_review(each)}
+    return [recap(journal, lesson) for lesson in sorted(lessons)]
+
+
+def sureness(confidence: Confidence | None) -> str:
+    if confidence is None:
+        return ""
+    return "you guessed" if confidence == "guess" else f"you were {CONFIDENCES[confidence]}"
+
+
+def remark(reveal: Revealed) -> str:
+    """As in "A surprise; you were certain; 1 hint."."""
+    hints = counted(reveal.hints, "hint") if reveal.hints else ""
+    words = "; ".join(filter(None, (_MARKS[reveal.mark], sureness(reveal.confidence), hints)))
+    return words and f"{words.capitalize()}."
+
+
+def as_markdown(recap: Recap) -> Markdown:
+    blocks = [f"# {escape(recap.title)}", recap.summary]
+    for number, entry in enumerate(recap.entries, 1):
+        blocks += [f"## Question {number}", *_blocks(entry)]
+    return printable("\n\n".join(filter(None, blocks)), newlines=True) + "\n"
+
+
+def save_here(recap: Recap) -> Path:
+    """Writes it to the current folder, under a name that no file has yet."""
+    stem = "recap-" + re.sub(r"[^\w.-]", "_", recap.lesson)[:50]
+    paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.md") for number in count(1))
+    path = next(each for each in paths if not os.path.lexists(each))
+    files.write(path, [as_markdown(recap).encode()])
+    return path
+
+
+def _blocks(entry: Entry) -> Iterator[Markdown]:
+    first, replay = entry.first, entry.replay
+    yield "\n".join(f"- {escape(line)}" for line in first.setup.split("\n") if line)
+    yield first.question
+    yield f"**{escape(first.headline)}** {remark(first)}".strip()
+    if replay:
+        yield f"On replay: {escape(replay.headline)} {remark(replay)}".strip()
+    yield first.explanation
+    if replay and replay.outcome != first.outcome:
+        yield f"On replay: {replay.explanation}"

@@ -1,0 +1,188 @@
+"""An experiment as a list of settings, each of which is read and changed as text."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from tutor.course.format.setup import arm_text, data_text
+from tutor.engine.inputs import job_inputs
+from tutor.engine.locate import locate
+from tutor.engine.model.experiment import vary
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.pipeline import check_model
+from tutor.engine.model.records import Arm, Data, Experiment, Job, arm_name
+from tutor.engine.model.split import parse_split
+from tutor.errors import TutorError, UnknownNameError
+from tutor.files import user_path
+from tutor.lab.completion import Suggestion
+from tutor.lab.steps import check_whole, with_vectorizer
+
+FIRST = Experiment(Data("sentences"), (Arm("lowercase | count"), Arm("lowercase | stem | count")))
+FIXED_TEST = "a fixed test set"
+HELP = {
+    "data": "The documents: a dataset, or a spreadsheet or other file of your own.",
+    "sample": "Use only this many documents, drawn at random, for a quicker run.",
+    "a": "The first pipeline: the steps that turn text into features.",
+    "b": "The pipeline that is compared with A.",
+    "model": "What learns the labels from the features.",
+    "split": "How the documents are divided into training and test parts.",
+    "metric": "How the model's labels are scored.",
+    "fit_on": "Which documents the vocabulary and the like are fitted on.",
+    "seed": "Fixes the sample, the split and the model's own chance.",
+    "duplicates": "Copies of a text let a model meet its test documents in training.",
+    "sentence": "Any text, to watch what each step makes of it.",
+}
+BRIEFS = {
+    "data": "a dataset, or a file of your own",
+    "sample": "fewer documents, for a quicker run",
+    "a": "the steps from text to features",
+    "b": "what A is compared with",
+    "model": "what learns the labels",
+    "split": "the training and test parts",
+    "metric": "how the labels are scored",
+    "fit_on": "where the vocabulary comes from",
+    "seed": "fixes all that is random",
+    "duplicates": "what is done with copies of a text",
+    "sentence": "traced through the steps below",
+}
+_CHOICES = {
+    "sample": {"all": "every document", "500": "", "2000": "", "10000": ""},
+    "split": {
+        "kfold(5)": "five folds, so each document is tested once",
+        "kfold(10)": "ten folds",
+        "shuffle(train=0.1, repeats=5)": "train on a tenth, five times",
+        "shuffle(train=0.01, repeats=5)": "train on a hundredth, five times",
+        FIXED_TEST: "test on another file or dataset",
+    },
+    "metric": {
+        "accuracy": "the share of labels that are right",
+        "f1_macro": "F1, with every class counting the same",
+        "f1_weighted": "F1, with each class counting by its size",
+    },
+    "fit_on": {
+        "train": "the training part only, as is right",
+        "all": "the test part too, which leaks it",
+    },
+    "duplicates": {
+        "drop": "keep one copy of each text, once repeats are 1% of the data",
+        "keep": "use every copy, which can make a score too high",
+    },
+}
+_NOTHING = ("", "none", "all")
+
+
+def arm_names(experiment: Experiment) -> list[str]:
+    return [*map(arm_name, range(len(experiment.arms)))]
+
+
+def setting_names(experiment: Experiment) -> list[str]:
+    arms = map(arm_name, range(max(2, len(experiment.arms))))
+    return ["data", "sample", *arms, "model", "split", "metric", "fit_on", "seed", "duplicates"]
+
+
+def arm_index(name: str) -> int | None:
+    return ord(name) - ord("a") if len(name) == 1 else None
+
+
+def title(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def choices(name: str) -> list[Suggestion]:
+    return [Suggestion(text, text, summary) for text, summary in _CHOICES.get(name, {}).items()]
+
+
+def _named(data: Data) -> str:
+    if data.texts:
+        return f"written out: {' / '.join(data.texts)}"
+    return data_text(replace(data, sample=None))
+
+
+def text_of(experiment: Experiment, name: str) -> str:
+    if (index := arm_index(name)) is not None:
+        return arm_text(experiment.arms[index]) if index < len(experiment.arms) else "none"
+    if name == "data":
+        return _named(experiment.data)
+    if name == "sample":
+        return str(experiment.data.sample or "all")
+    if name == "split" and experiment.test_data:
+        return f"{FIXED_TEST}: {_named(experiment.test_data)}"
+    return str(getattr(experiment, name))
+
+
+def _whole_number(name: str, text: str) -> int:
+    digits = text.replace(",", "")
+    if not (digits.isdecimal() and len(digits) < 12):
+        raise TutorError(f"The {name} must be a whole number, not '{text}'.")
+    return int(digits)
+
+
+def _with_arm(experiment: Experiment, index: int, text: str, manifest: Manifest) -> Experiment:
+    arms = list(experiment.arms)
+    if text in ("", "none") and index:
+        del arms[index : index + 1]
+    elif index >= len(arms):
+        check_whole(text, manifest)
+        arms.append(Arm(text))
+    elif text != arms[index].pipeline:
+        check_whole(text, manifest)
+        # A lesson's label told of the old steps.
+        arms[index] = Arm(text, changes=arms[index].changes)
+    return replace(experiment, arms=tuple(arms))
+
+
+def changed(experiment: Experiment, name: str, text: str, manifest: Manifest) -> Experiment:
+    """The experiment with one setting read from text, or a TutorError that says what is wrong."""
+    text, names = text.strip(), [*setting_names(experiment), "test_data"]
+    if name not in names:
+        raise UnknownNameError("setting", name, names)
+    if (index := arm_index(name)) is not None:
+        return _with_arm(experiment, index, text, manifest)
+    value: object = text
+    if name in ("data", "test_data"):
+        locate(Data(text), manifest)
+    elif name == "sample":
+        value = None if text in _NOTHING else _whole_number(name, text)
+    elif name == "seed":
+        value = _whole_number(name, text)
+    elif name == "model":
+        value = str(check_model(text, manifest))
+    elif name == "split":
+        return replace(experiment, split=str(parse_split(text)), test_data=None)
+    elif text not in (allowed := _CHOICES[name]):
+        raise UnknownNameError(f"value of {name}", text, allowed)
+    experiment = vary(experiment, {name: value})
+    # Only what was set here is checked, so that a file that has gone stands in nobody's way.
+    data = Data(texts=("",), sample=experiment.data.sample)
+    job_inputs(Job(Experiment(data, seed=experiment.seed), ()), manifest)
+    return experiment
+
+
+def cleared(experiment: Experiment, index: int) -> Experiment:
+    """Without that arm's own changes or, if it has none, without the arm."""
+    arms = list(experiment.arms)
+    arms[index : index + 1] = [Arm(arms[index].pipeline)] if arms[index].changes else []
+    if not arms:
+        raise TutorError("An experiment needs a pipeline.")
+    return replace(experiment, arms=tuple(arms))
+
+
+def runnable(experiment: Experiment, manifest: Manifest) -> Experiment:
+    arms = (replace(a, pipeline=with_vectorizer(a.pipeline, manifest)) for a in experiment.arms)
+    return replace(experiment, arms=tuple(arms))
+
+
+def anchored(experiment: Experiment, manifest: Manifest, beside: Path | None = None) -> Experiment:
+    """With its files named so that they are found from any folder, or else from `beside`."""
+
+    def anchor(data: Data) -> Data:
+        path = locate(data, manifest).path
+        if path is None or path != user_path(data.name):
+            return data
+        path = path.absolute()
+        if beside and path.is_relative_to(beside) and "$" not in str(path):
+            return replace(data, name=f"./{path.relative_to(beside)}")
+        return replace(data, name=str(path))
+
+    test = experiment.test_data
+    return replace(experiment, data=anchor(experiment.data), test_data=test and anchor(test))

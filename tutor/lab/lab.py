@@ -1,0 +1,201 @@
+"""The experiment on the bench, and all that can be done with it. No method waits for a run."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from typing import Literal, Self, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tutor.course.pages import Reading
+from tutor.course.pending import Pending
+from tutor.course.play.course import Course
+from tutor.course.template import escape
+from tutor.data.reading.read import Preview
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.digest import stamp
+from tutor.engine.locate import locate
+from tutor.engine.model import studies
+from tutor.engine.model.figures import Bars
+from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
+from tutor.engine.model.studies import Study
+from tutor.engine.model.syntax import Step, parse_literal
+from tutor.errors import TutorError
+from tutor.lab import bench, tracing
+from tutor.lab.errand import Errand
+from tutor.lab.history import Entry, History, contents_of
+from tutor.lab.live import Live
+from tutor.lab.run import Run
+from tutor.settings import data_dir
+from tutor.wording import counted, some
+
+T = TypeVar("T")
+
+
+class Survey(Struct, frozen=True):
+    documents: int
+    classes: tuple[str, ...]
+    sentences: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        classes = f"labelled {some(self.classes, 3)}" if self.classes else "with no labels"
+        return f"{counted(self.documents, 'document')}, {classes}"
+
+
+class Plan(Struct, frozen=True):
+    """What to find out about the experiment, whatever the data turns out to allow."""
+
+    kind: Literal["compare", "score", "sweep", "ablate"] = "compare"
+    arm: int = 0
+    """The pipeline that is scored alone, or ablated."""
+    over: str = ""
+    values: tuple[object, ...] = ()
+
+
+class Lab:
+    def __init__(self, course: Course, experiment: Experiment = bench.FIRST) -> None:
+        self.engine, self.manifest = course.engine, course.engine.manifest()
+        self.experiment = bench.runnable(experiment, self.manifest)
+        self._chosen: tuple[str, str] | None = None
+        """The name of some data, and the sentence that the learner chose while it was loaded."""
+        profile = course.journal.folder
+        self.history = History(profile and data_dir() / "history" / profile.name)
+        self.live = Live(self.engine, self.manifest)
+        self._previewed: set[str] = set()
+        self._survey: tuple[tuple[Experiment, object], Pending[Survey]] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.live.close()
+
+    @property
+    def sentence(self) -> str:
+        """The learner's choice or else, once the data has been read, a sentence from it."""
+        data = self.experiment.data
+        if self._chosen and self._chosen[0] == data.name:
+            return self._chosen[1]
+        found = data.texts
+        if not found and (work := self.survey()).ready.done():
+            with suppress(TutorError, CancelledError):  # The bench says what is wrong.
+                found = work.result().sentences
+        return next(filter(None, found), tracing.SENTENCE)
+
+    @sentence.setter
+    def sentence(self, text: str) -> None:
+        self._chosen = self.experiment.data.name, text
+
+    def refresh(self) -> None:
+        """Takes in plugins and files that have changed on disk."""
+        self.manifest = self.engine.manifest()
+        self.live.use(self.manifest)
+        if self._survey and (work := self._survey[1]).ready.done():
+            try:
+                work.result()
+            except (TutorError, CancelledError):
+                self._survey = None
+
+    def set(self, name: str, text: str) -> None:
+        self.experiment = bench.changed(self.experiment, name, text, self.manifest)
+
+    def use(self, data: Data, name: str = "data") -> None:
+        self.experiment = replace(self.experiment, **{name: data})
+
+    def errand(self, call: Callable[[Engine], T]) -> Pending[T]:
+        return Errand(self.engine, call)
+
+    def _pending(self, job: Job, finish: Callable[[Result], T]) -> Pending[T]:
+        return Pending(self.engine.submit(job), finish)
+
+    def _value(self, experiment: Experiment, probe: str, kind: type[T]) -> Pending[T]:
+        job = Job(experiment, (probe,))
+        return self._pending(job, lambda result: msgspec.convert(result.value(probe), kind))
+
+    def survey(self) -> Pending[Survey]:
+        """What the data holds. Work on data that has left the bench is stopped."""
+        alone = Experiment(self.experiment.data, seed=self.experiment.seed)
+        path = None
+        with suppress(TutorError):  # The job says why.
+            path = locate(alone.data, self.manifest).path
+        state = alone, path and stamp(path)
+        if self._survey and self._survey[0][0].data.name != alone.data.name:
+            self._survey[1].cancel()
+        if not self._survey or self._survey[0] != state:
+            self._survey = state, self._value(alone, "survey", Survey)
+        return self._survey[1]
+
+    def preview(self, data: Data) -> Pending[Preview]:
+        return self._value(Experiment(data), "file_preview", Preview)
+
+    def accept(self, preview: Preview) -> None:
+        """Reveals need not repeat its notes, but for the first, which sums them up."""
+        self._previewed.update(preview.notes[1:])
+
+    def traces(
+        self, experiment: Experiment | None = None, sentence: str | None = None
+    ) -> list[tracing.Trace]:
+        """Of the bench, or of what it would be. See `Live.ask`."""
+        experiment = experiment or self.experiment
+        pipelines = [arm.pipeline for arm in experiment.arms]
+        sentence = self.sentence if sentence is None else sentence
+        return tracing.traces(self.live, experiment, pipelines, sentence, self.manifest)
+
+    def study(self, plan: Plan, survey: Survey) -> Study:
+        """Without labels, it counts features only."""
+        experiment, scored = self.experiment, bool(survey.classes)
+        if plan.kind == "sweep":
+            pair = replace(experiment, arms=experiment.arms[:2])
+            return studies.sweep(pair, self.manifest, plan.over, plan.values, scored)
+        if plan.kind == "compare" and len(experiment.arms) > 1:
+            return studies.comparison(experiment, scored)
+        alone = replace(experiment, arms=(experiment.arms[plan.arm],))
+        if plan.kind == "ablate":
+            return studies.ablation(alone, self.manifest, scored)
+        return studies.scoring(alone) if scored else Study("compare", alone, scored=False)
+
+    def run(self, study: Study) -> Run:
+        return Run(study, self.engine, self.history, self._previewed)
+
+    def label(self, text: str) -> Pending[Reading]:
+        """Each arm's label for a text, and the features that decided it."""
+        arms = bench.arm_names(self.experiment)
+        probes = {
+            arm: [f"{arm}.{Step(name, arguments=(text,))}" for name in ("label", "deciding")]
+            for arm in arms
+        }
+
+        def finish(result: Result) -> Reading:
+            said = [
+                f"{arm.upper()} says **{escape(result.text(probes[arm][0]))}**." for arm in arms
+            ]
+            figures = [
+                replace(bars, title=f"{arm.upper()}: {bars.title}")
+                for arm in arms
+                if isinstance(bars := result.answers[probes[arm][1]], Bars)
+            ]
+            return Reading(" ".join(said), tuple(figures))
+
+        every = tuple(probe for pair in probes.values() for probe in pair)
+        return self._pending(Job(self.experiment, every), finish)
+
+    def load(self, entry: Entry) -> tuple[Plan, Sequence[str]]:
+        """Puts an entry on the bench. Gives the plan that reruns it, and what to warn of."""
+        experiment, warnings = entry.experiment, []
+        if entry.kind == "ablate":
+            whole = experiment.arms[0]
+            experiment = replace(experiment, arms=(Arm(whole.pipeline, changes=whole.changes),))
+        self.experiment = bench.runnable(experiment, self.manifest)
+        try:
+            if contents_of(experiment, self.manifest) != entry.contents:
+                warnings.append("The data has changed since this was run, so the result may too.")
+        except TutorError as error:
+            warnings.append(str(error))
+        return Plan(entry.kind, 0, entry.over, tuple(map(parse_literal, entry.values))), warnings
