@@ -17,7 +17,7 @@ from sklearn.pipeline import make_pipeline
 from support.jobs import corpus
 from support.lab import write_csv
 from support.programs import run_program
-from tutor.cli import _study, main
+from tutor.cli import main, study_output
 from tutor.engine.export import results
 from tutor.engine.model import studies
 from tutor.engine.model.records import Arm, Data, Experiment
@@ -29,8 +29,8 @@ FOLDS = StratifiedKFold(5, shuffle=True, random_state=0)
 @pytest.fixture
 def tutor(engine, capsysbinary, monkeypatch):
     """Runs a command in this process, on the engine whose worker is already warm."""
-    run = _study.run
-    monkeypatch.setattr(_study, "run", lambda _, *rest: run(engine, *rest))
+    run = study_output.run
+    monkeypatch.setattr(study_output, "run", lambda _, *rest: run(engine, *rest))
 
     def command(*arguments, status=0):
         assert main([*map(str, arguments)]) == status

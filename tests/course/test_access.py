@@ -23,7 +23,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Data
 from tutor.lab.lab import Plan
 from tutor.lab.lesson_file import save_questions
-from tutor.ui.prose import prose
+from tutor.ui.render.prose import prose
 
 READS_HOME = Path(__file__).parent / "fixtures" / "reads_home.md"
 SECRET = "zebracode"

@@ -19,7 +19,7 @@ from tutor.course.kinds import KINDS
 from tutor.course.play.examples import Specimen
 from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Arm, Data
-from tutor.ui.plugins import in_order, role
+from tutor.ui.render.plugins import in_order, role
 
 DOCS = Path(__file__).parents[2] / "docs"
 

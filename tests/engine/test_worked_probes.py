@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from support.jobs import answer, corpus
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
-from tutor.ui.figures import as_text
+from tutor.ui.render.figures import as_text
 
 PETS = ["the cat slept", "the dog chased the other dog", "the cat purred", ""]
 WEATHER = Data(texts=("warm wind", "cold rain", "hot sun", "dry snow"), labels=tuple("swsw"))

@@ -12,7 +12,7 @@ from tutor.course.play.course import Course
 from tutor.course.play.mini_lesson import has_mini_lesson
 from tutor.course.progress.journal import Journal
 from tutor.errors import TutorError
-from tutor.ui.plugins import lesson_name
+from tutor.ui.render.plugins import lesson_name
 
 
 def test_the_listing_describes_every_plugin_and_imports_nothing_heavy(cli, engine):
@@ -24,7 +24,12 @@ def test_the_listing_describes_every_plugin_and_imports_nothing_heavy(cli, engin
     code = "import sys; from tutor.cli import main; main(['plugins']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     modules = set(done.stdout.splitlines()[-1].split())
-    assert "tutor.cli.plugins" in modules and not modules & {"numpy", "pluggy", "textual", "rich"}
+    assert "tutor.cli.commands.plugins" in modules and not modules & {
+        "numpy",
+        "pluggy",
+        "textual",
+        "rich",
+    }
 
 
 def test_one_plugin_runs_its_example_with_any_options(cli):

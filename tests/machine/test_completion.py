@@ -10,7 +10,7 @@ import pytest
 
 from support.terminal import Terminal
 from tutor.cli import COMMANDS
-from tutor.cli._suggestions import suggest
+from tutor.cli.suggestions import suggest
 
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 SHELLS = {

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from support.processes import until
-from tutor.cli._checkup.access import closed_to_others
+from tutor.cli.checkup.access import closed_to_others
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
 OURS = ("tutor", "tutor_plugins", "tutor_lessons")

@@ -12,9 +12,9 @@ from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Troub
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Revealed
-from tutor.ui.app import TutorApp
-from tutor.ui.screens.home import opening_screens
-from tutor.ui.views.waiting import WaitingView
+from tutor.ui.app.screens.home import opening_screens
+from tutor.ui.app.tutor_app import TutorApp
+from tutor.ui.app.views.waiting import WaitingView
 
 TYPED = "1"
 """A well-formed number, score and word alike."""

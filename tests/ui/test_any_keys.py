@@ -7,8 +7,8 @@ from rich.cells import cell_len
 
 from support.lessons import EVERY_KIND
 from support.play import learning, verdicts
-from tutor.ui.text import Span, unstyled
-from tutor.ui.widgets.rows import Rows
+from tutor.ui.app.widgets.rows import Rows
+from tutor.ui.render.text import Span, unstyled
 
 KEYS = [
     *["enter", "1", "2", "3"] * 6,

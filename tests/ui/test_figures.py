@@ -18,8 +18,8 @@ from tutor.engine.model.figures import (
     Splits,
     Table,
 )
-from tutor.ui.figures import as_text, draw, in_words
-from tutor.ui.text import unstyled
+from tutor.ui.render.figures import as_text, draw, in_words
+from tutor.ui.render.text import unstyled
 
 words = st.sampled_from(["", "a", "walked", "日本語", "e\u0301", "[/]", "\x1b[2J", "so long " * 14])
 numbers = st.floats(-1e6, 1e6) | st.sampled_from([0.0, 0.5, 0.71, 1e-9])
@@ -126,5 +126,5 @@ def test_a_histogram_prefers_a_round_tick_to_the_end_of_its_range():
 
 
 def test_drawing_needs_neither_textual_nor_rich():
-    code = "import sys, tutor.ui.figures; assert not {'textual', 'rich'} & set(sys.modules)"
+    code = "import sys, tutor.ui.render.figures; assert not {'textual', 'rich'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

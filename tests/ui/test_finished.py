@@ -1,8 +1,8 @@
 import pytest
 
 from tutor.course.pages import Finished
-from tutor.ui.text import unstyled
-from tutor.ui.views.reading import FinishedView
+from tutor.ui.app.views.reading import FinishedView
+from tutor.ui.render.text import unstyled
 
 
 @pytest.mark.parametrize("height", [7, 12, 21, 60])

@@ -1,7 +1,7 @@
 from tutor.course.template import escape
-from tutor.ui.prose import prose
-from tutor.ui.text import Span, unstyled
-from tutor.ui.views.field import Field
+from tutor.ui.app.views.field import Field
+from tutor.ui.render.prose import prose
+from tutor.ui.render.text import Span, unstyled
 
 
 def test_lists_hang_and_code_keeps_its_indent():

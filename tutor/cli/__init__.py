@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
-from tutor.cli import _streams
+from tutor.cli import streams
 from tutor.errors import TutorError, UnknownNameError, system_errors_explained
 from tutor.files import user_path
 from tutor.safe import printable
@@ -61,7 +61,7 @@ def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name in configured:
-            import_module(f"{__name__}.{name}").configure(command)
+            import_module(f"{__name__}.commands.{name}").configure(command)
             command.add_argument(
                 "--plugin",
                 action="append",
@@ -95,7 +95,7 @@ def command_first(arguments: list[str]) -> list[str]:
 def _run(args: argparse.Namespace) -> int:
     """Runs the command, and tells of a fault in any --plugin, even one that was not used."""
     try:
-        status: int = import_module(f"{__name__}.{args.command}").run(args)
+        status: int = import_module(f"{__name__}.commands.{args.command}").run(args)
     except TutorError as error:
         _warn_of_plugins(args.plugin, told=str(error))
         raise
@@ -134,7 +134,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # This comes before any command is imported, since they need modules that Windows lacks.
     if sys.platform == "win32":
         return _refuse(NEEDS_WSL)
-    _streams.prepare()
+    streams.prepare()
     try:
         try:
             with system_errors_explained():
@@ -145,6 +145,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _refuse(str(error))
     except KeyboardInterrupt:
         return 130
-    except _streams.OutputError as error:
+    except streams.OutputError as error:
         # A reader that has seen enough, as `head` does, is no fault.
         return 141 if error.reader_left else _refuse(str(error))

@@ -4,7 +4,7 @@ from support.lab import open_lab, reviews, write_csv
 from support.play import running
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
-from tutor.ui.lab.screen import LabScreen
+from tutor.ui.app.lab.screen import LabScreen
 
 
 async def test_the_bench_shows_the_setting_and_changes_it(engine, tmp_path):

@@ -17,7 +17,7 @@ from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.data.library.kept import kept
 from tutor.engine.model.records import Data
-from tutor.ui.lab.screen import LabScreen
+from tutor.ui.app.lab.screen import LabScreen
 
 HOSTILE = "=1+1 [/] [@click=app.quit] \x1b[2J \"q' *x* $a {b}"
 SHOWN = "[@click=app.quit]"

@@ -6,10 +6,10 @@ from tutor.course.pages import Listing
 from tutor.course.play.course import Course
 from tutor.course.play.session import Session
 from tutor.errors import TutorError, system_errors_explained
-from tutor.ui.listings import progress_text
 from tutor.ui.plain import learning
 from tutor.ui.plain.dialogue import Dialogue, Leaving
 from tutor.ui.plain.session import play
+from tutor.ui.render.listings import progress_text
 
 
 def learn(course: Course, session: Session | None, *, watch: bool = False) -> None:

@@ -10,10 +10,10 @@ from tutor.course.pending import Pending
 from tutor.course.play.course import Course
 from tutor.engine.model.figures import Figure, Lines
 from tutor.errors import TutorError
-from tutor.ui.figures import as_text, in_words
-from tutor.ui.glossary import entry_lines, matching, mentioned
-from tutor.ui.prose import MEASURE, prose
-from tutor.ui.text import Line, Span, paragraph, unstyled
+from tutor.ui.render.figures import as_text, in_words
+from tutor.ui.render.glossary import entry_lines, matching, mentioned
+from tutor.ui.render.prose import MEASURE, prose
+from tutor.ui.render.text import Line, Span, paragraph, unstyled
 
 PATIENCE = 50
 """How many lines in a row may be of no use, when they come from a program and not a person."""

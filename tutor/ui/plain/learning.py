@@ -6,7 +6,7 @@ from tutor.course.review.reviewer import Reviewer
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.plugins import browse
 from tutor.ui.plain.session import play
-from tutor.ui.progress import progress_lines
+from tutor.ui.render.progress import progress_lines
 from tutor.wording import counted
 
 COMMANDS = {
@@ -38,7 +38,7 @@ def obey(talk: Dialogue, line: str) -> bool:
         case "review", topic:
             review(talk, topic)
         case "lab", "":
-            from tutor.ui.lab.plain import visit
+            from tutor.ui.plain.lab import visit
 
             visit(talk)
         case "progress", "":

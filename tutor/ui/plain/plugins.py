@@ -1,8 +1,8 @@
 """The plugin browser in plain mode."""
 
 from tutor.course.play.examples import specimens
-from tutor.ui import plugins
 from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.render import plugins
 
 
 def browse(talk: Dialogue, name: str) -> None:

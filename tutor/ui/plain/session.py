@@ -3,10 +3,10 @@
 from tutor.course.pages import Asking, Consent, Finished, Reading, Reveal, Trouble, Waiting
 from tutor.course.play.session import Session
 from tutor.errors import TutorError
+from tutor.ui.app.views.reading import consent_lines, finished_lines, trouble_lines
+from tutor.ui.app.views.reveal import provenance
 from tutor.ui.plain.asking import Question
 from tutor.ui.plain.dialogue import Dialogue
-from tutor.ui.views.reading import consent_lines, finished_lines, trouble_lines
-from tutor.ui.views.reveal import provenance
 
 BACK = {"back": "reread the page before"}
 
@@ -85,7 +85,7 @@ def _look_closer(talk: Dialogue, page: Reveal, how: str) -> None:
         talk.prose(page.question)
         talk.figures((page.setup, *page.details))
         return
-    from tutor.ui.lab.plain import say_code, visit
+    from tutor.ui.plain.lab import say_code, visit
 
     try:
         if how == "code":

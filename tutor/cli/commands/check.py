@@ -1,0 +1,108 @@
+"""`text-tutor check`: run lessons and plugins for real, and say what is wrong and where."""
+
+import argparse
+import sys
+import textwrap
+from collections import Counter
+from functools import partial
+
+from tutor.authoring.check import Checked, LessonChecker
+from tutor.authoring.targets import Target, Targets, plugin_path
+from tutor.cli.learner import print_notices
+from tutor.cli.shared import add_json_argument, output_width, print_answers, print_json
+from tutor.course.pages import Asking, Reading, Reveal
+from tutor.engine.client.scheduler import Engine
+from tutor.errors import TutorError
+from tutor.safe import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "targets",
+        nargs="*",
+        metavar="LESSON|PLUGIN|PATH",
+        help="what to check (default: everything)",
+    )
+    parser.add_argument(
+        "--seeds", type=int, default=5, metavar="N", help="seeds to try (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--variants",
+        type=int,
+        default=3,
+        metavar="N",
+        help="review variants to run for each question (default: %(default)s)",
+    )
+    parser.add_argument("--only", default="", metavar="ID", help="run only this block of a lesson")
+    parser.add_argument("--explain", action="store_true", help="print each screen, filled in")
+    add_json_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.seeds < 1 or args.variants < 0:
+        raise TutorError("--seeds must be 1 or more, and --variants 0 or more.")
+    reports = []
+    paths = [*args.plugin, *filter(None, map(plugin_path, args.targets))]
+    with Engine(plugins=paths, recompute=args.recompute) as engine:
+        for name, check in _targets(args, engine):
+            if not args.json:
+                print(printable(name), flush=True)
+            reports.append(check(partial(_print_checked, args=args)))
+            for flaw in reports[-1].flaws:
+                print(printable(str(flaw)), file=sys.stderr, flush=True)
+    flaws = sum(len(report.flaws) for report in reports)
+    if args.json:
+        print_json(reports)
+    else:
+        failed = sum(bool(report.flaws) for report in reports)
+        verdict = f"{failed} failed, with {flaws} flaw{'s' * (flaws > 1)}" if flaws else "no flaws"
+        print(f"Checked {len(reports)}: {verdict}.")
+    return 1 if flaws else 0
+
+
+def _targets(args: argparse.Namespace, engine: Engine) -> list[Target]:
+    """Everything that the arguments name. All are found before any is run."""
+    targets = Targets(engine, LessonChecker(engine, args.seeds, args.variants), args.only)
+    print_notices(targets.catalogue.notices)
+    if not args.targets:
+        return targets.everything()
+    named = [target for name in args.targets for target in targets.named(name)]
+    seen = {name for name, _ in named}
+    given = [target for path in args.plugin for target in targets.faults_at(path.resolve())]
+    return [target for target in given if target[0] not in seen] + named
+
+
+def _print_checked(checked: Checked, args: argparse.Namespace) -> None:
+    if args.json:
+        return
+    if args.explain or checked.kind != "passage" or checked.seconds:
+        extras = [checked.note] if checked.note else []
+        for label, outcomes in (("seeds", checked.seeds), ("variants", checked.variants)):
+            tally = ", ".join(f"{key:.12} x{n}" for key, n in Counter(outcomes).items())
+            extras += [f"{label}: {tally}"] if outcomes else []
+        line = f"  {checked.id:<24} {checked.kind:<10} {checked.outcome:<12.40}"
+        print(printable("  ".join([line, f"{checked.seconds:5.1f} s", *extras])), flush=True)
+    for page in checked.pages if args.explain else ():
+        _print_page(page)
+
+
+def _print_page(page: Reading | Asking | Reveal) -> None:
+    print()
+    if isinstance(page, Reading):
+        _print_text(page.text)
+        print_answers(page.figures)
+    elif isinstance(page, Asking):
+        print_answers([*filter(None, [page.setup]), *page.figures])
+        _print_text(page.question, *(f"Hint: {hint}" for hint in page.hints))
+    else:
+        _print_text(page.headline)
+        print_answers(page.figures)
+        _print_text(page.explanation, *(f"Note: {note}" for note in page.notes))
+        print_answers(page.details)
+
+
+def _print_text(*texts: str) -> None:
+    for text in filter(None, texts):
+        for line in printable(text, newlines=True).split("\n"):
+            print(textwrap.fill(line, output_width()))
+        print()

@@ -1,0 +1,165 @@
+"""What the commands have in common: arguments, the progress line and printing."""
+
+import argparse
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+import msgspec
+
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import (
+    READING,
+    Answer,
+    Arm,
+    Data,
+    Duplicates,
+    Experiment,
+    FitOn,
+    Job,
+    Metric,
+    Progress,
+    Result,
+    Value,
+)
+from tutor.errors import TutorError
+from tutor.safe import printable
+
+
+def add_json_argument(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_column_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--text-column", metavar="NAME", help="the file's column of texts; A,B joins two columns"
+    )
+    parser.add_argument("--label-column", metavar="NAME", help="the file's column of labels")
+    parser.add_argument("--encoding", metavar="NAME", help="the file's encoding, such as cp1250")
+    parser.add_argument(
+        "--table", metavar="NAME", help="which sheet, zip member or JSON key of the file to read"
+    )
+
+
+def check_data_is_given(args: argparse.Namespace) -> None:
+    """Refuses an option that describes a file, if no file is named."""
+    for field in READING:
+        if getattr(args, field) and not args.data:
+            raise TutorError(f"--{field.replace('_', '-')} describes a file: give it with --data.")
+
+
+def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: bool = True) -> None:
+    default = Experiment(Data())
+    parser.add_argument("--data", required=data_required, help="a dataset's name, or a file")
+    add_column_arguments(parser)
+    parser.add_argument("--sample", type=int, metavar="N", help="use only N documents of the data")
+    parser.add_argument("--model", default=default.model, help="default: %(default)s")
+    testing = parser.add_mutually_exclusive_group()
+    testing.add_argument(
+        "--split",
+        default=default.split,
+        help='"kfold(5)", the default, or "shuffle(train=0.1, repeats=5)"',
+    )
+    testing.add_argument("--test-data", metavar="DATA", help="a fixed test set instead of a split")
+    parser.add_argument("--test-table", metavar="NAME", help="as --table, for the test data")
+    parser.add_argument(
+        "--metric", choices=get_args(Metric), default=default.metric, help="default: %(default)s"
+    )
+    parser.add_argument(
+        "--fit-on",
+        choices=get_args(FitOn),
+        default=default.fit_on,
+        help="what the vocabulary and the like are fitted on (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--duplicates",
+        choices=get_args(Duplicates),
+        default=default.duplicates,
+        help="what to do with copies of a text, once they are 1%% of the documents "
+        "(default: %(default)s)",
+    )
+    parser.add_argument("--seed", type=int, default=default.seed, help="default: %(default)s")
+
+
+def data_from(args: argparse.Namespace, name: str, sample: int | None = None) -> Data:
+    return Data(name, sample=sample, **{field: getattr(args, field) for field in READING})
+
+
+def _test_data_from(args: argparse.Namespace) -> Data | None:
+    if args.test_data:
+        return msgspec.structs.replace(data_from(args, args.test_data), table=args.test_table)
+    if args.test_table:
+        raise TutorError("--test-table describes a file: give it with --test-data.")
+    return None
+
+
+def experiment_from(args: argparse.Namespace, pipelines: Sequence[str]) -> Experiment:
+    return Experiment(
+        data_from(args, args.data, args.sample),
+        tuple(map(Arm, pipelines)),
+        args.model,
+        args.split,
+        args.metric,
+        args.fit_on,
+        args.seed,
+        _test_data_from(args),
+        args.duplicates,
+    )
+
+
+def run_job(engine: Engine, job: Job) -> Result:
+    """Runs the job. On a terminal, its stages show on one line of standard error."""
+    if not sys.stderr.isatty():
+        return engine.run(job)
+    shown = 0
+
+    def show(text: str) -> None:
+        nonlocal shown
+        print(f"\r{text:<{shown}}\r", end="", file=sys.stderr, flush=True)
+        shown = len(text)
+
+    def report(progress: Progress) -> None:
+        count = f" {100 * progress.done // progress.total}%" if progress.total else ""
+        show(f"{printable(progress.stage)}...{count}")
+
+    try:
+        return engine.run(job, report)
+    finally:
+        show("")
+
+
+def output_width() -> int:
+    return min(shutil.get_terminal_size().columns, 160)
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:,.{0 if size >= 1e7 else 1}f} MB"
+
+
+def print_json(value: object) -> None:
+    import json
+
+    # ASCII escapes keep control characters and odd locales out of the way.
+    print(json.dumps(msgspec.to_builtins(value)))
+
+
+def print_wrapped(text: str) -> None:
+    print(textwrap.fill(printable(text), output_width()))
+
+
+def print_answers(answers: Iterable[Answer]) -> None:
+    from tutor.ui.render.figures import as_text
+
+    for answer in answers:
+        if isinstance(answer, Value):
+            print_wrapped(answer.text)
+        else:
+            print(as_text(answer, output_width()))
+        print()
+
+
+def print_notes(result: Result) -> None:
+    for note in result.notes:
+        print(textwrap.fill(printable(f"Note: {note}"), output_width()), file=sys.stderr)

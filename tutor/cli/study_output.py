@@ -1,0 +1,97 @@
+"""What compare, score, sweep and ablate share: the ways in which a study can be put out."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from tutor.cli import shared
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.export import figures, results
+from tutor.engine.model.records import Result
+from tutor.engine.model.studies import Study
+from tutor.errors import TutorError
+from tutor.files import user_path
+from tutor.safe import printable
+
+Show = Callable[[Study, Result], None]
+
+
+def add_arguments(parser: argparse.ArgumentParser, features_only: bool = True) -> None:
+    shared.add_experiment_arguments(parser)
+    if features_only:
+        parser.add_argument(
+            "--features-only",
+            action="store_true",
+            help="count the features and train no model, as unlabelled text needs",
+        )
+    group = parser.add_argument_group("output")
+    one = group.add_mutually_exclusive_group()
+    shared.add_json_argument(one)
+    one.add_argument(
+        "--format", choices=results.FORMATS, help="print the results with all that a citation needs"
+    )
+    one.add_argument(
+        "--script", action="store_true", help="print a standalone Python program instead"
+    )
+    one.add_argument(
+        "--save",
+        type=Path,
+        metavar="DIR",
+        help="save that program and its files in a folder, or as NAME.py with the files beside it",
+    )
+    group.add_argument(
+        "--output", type=Path, metavar="FILE", help="also write the results to a .json, .csv or .md"
+    )
+    group.add_argument("--replace", action="store_true", help="let --save and --output overwrite")
+
+
+def _print_exactly(text: str) -> None:
+    """As UTF-8 whatever the locale, since that is how the file it goes to will be read."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+
+
+def _export_program(engine: Engine, study: Study, args: argparse.Namespace) -> None:
+    from tutor.engine.export import program
+
+    if args.output:
+        raise TutorError("--output is for results. To write the program to a file: --save NAME.py")
+    if args.script:
+        _print_exactly(program.script(engine, study))
+        return
+    path, *others = program.save(engine, study, args.save, args.replace)
+    beside = f", with {', '.join(each.name for each in others)} beside it" if others else ""
+    print(printable(f"Wrote {path}{beside}. It needs only scikit-learn and NLTK."))
+
+
+def show_figures(study: Study, result: Result) -> None:
+    shared.print_answers(study.figures(result))
+
+
+def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = show_figures) -> int:
+    if args.script or args.save:
+        _export_program(engine, study, args)
+        return 0
+    path = user_path(args.output) if args.output else None
+    file_format = results.check_target(path, args.replace) if path else ""
+    pictures = not (args.json or args.format)
+    if path or args.format:
+        job = results.job(study, pictures)
+    else:
+        job = study.job(*(figures.json_probes(study) if args.json else ()), pictures=pictures)
+    result = shared.run_job(engine, job)
+    if args.json:
+        shared.print_json(figures.as_json(study, result))
+    elif args.format:
+        _print_exactly(results.written(study, result, engine.manifest(), args.format))
+    else:
+        show(study, result)
+    sys.stdout.flush()
+    shared.print_notes(result)
+    if path:
+        results.write(
+            path, results.written(study, result, engine.manifest(), file_format), args.replace
+        )
+        print(printable(f"Wrote {path}."), file=sys.stderr)
+    return 0

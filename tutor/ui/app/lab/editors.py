@@ -1,0 +1,174 @@
+"""The prompts for the bench's settings, for a sweep, and for a text to label."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from tutor.course.kinds.base import pick
+from tutor.course.pages import Reading
+from tutor.engine.model import studies
+from tutor.engine.model.manifest import Entry
+from tutor.engine.model.records import Experiment
+from tutor.engine.model.syntax import literal
+from tutor.errors import TutorError, UnknownNameError
+from tutor.lab import bench, completion, tracing
+from tutor.lab.completion import Completion, Suggestion
+from tutor.lab.lab import Lab, Plan, Survey
+from tutor.lab.sweeps import sweeps
+from tutor.lab.tracing import Trace
+from tutor.ui.app.lab.base import LabFrame, aside
+from tutor.ui.app.lab.picker import pick_data
+from tutor.ui.app.lab.prompt import Prompt, among, ask
+from tutor.ui.app.views.base import Key, Layout, View
+from tutor.ui.app.views.field import Field
+from tutor.ui.app.views.reading import ReadingView
+from tutor.ui.render.text import paragraph, stacked
+
+
+def edit_setting(frame: LabFrame, name: str) -> None:
+    lab = frame.lab
+
+    def made(text: str) -> Experiment:
+        if name == "split" and text == bench.FIXED_TEST:
+            return lab.experiment
+        return bench.changed(lab.experiment, name, text, lab.manifest)
+
+    def take(text: str) -> None:
+        if name == "split" and text == bench.FIXED_TEST:
+            pick_data(frame, lab, "test_data")
+        else:
+            lab.set(name, text)
+
+    def traces(text: str) -> list[Trace]:
+        """Only the worker knows which values a model takes."""
+        with suppress(TutorError):
+            return [Trace(t.arm, problem=t.problem) for t in lab.traces(made(text))[:1]]
+        return []
+
+    fixed = name == "split" and lab.experiment.test_data
+    prompt = Prompt(
+        bench.title(name),
+        bench.HELP[name],
+        bench.FIXED_TEST if fixed else bench.text_of(lab.experiment, name),
+        _models(lab) if name == "model" else among(bench.choices(name)),
+        check=made,
+        so_far=lambda text: made(completion.closed(text)),
+        traces=traces if name == "model" else None,
+        replacing=True,
+        choosing=name in ("metric", "fit_on", "model", "duplicates"),
+    )
+    ask(frame, lab, prompt, take)
+
+
+def _models(lab: Lab) -> Callable[[str, int], Completion]:
+    entries = lab.manifest.of_kind("model")
+    names = among(Suggestion(e.name, e.name, e.summary, _model_help(e)) for e in entries)
+    options = partial(completion.complete, entries=entries)
+    return lambda text, cursor: (options if "(" in text else names)(text, cursor)
+
+
+def _model_help(entry: Entry) -> str:
+    how = "To set options, press tab and type an opening bracket.\n" * bool(entry.options)
+    return how + completion.step_help(entry)
+
+
+def edit_sentence(frame: LabFrame, survey: Survey | None) -> None:
+    lab = frame.lab
+    texts = dict.fromkeys([tracing.SENTENCE, *(survey.sentences if survey else ())])
+    prompt = Prompt(
+        "Sentence",
+        "Type any text, or choose one from the data.",
+        lab.sentence,
+        among(Suggestion(text, text) for text in texts),
+        traces=lambda text: lab.traces(sentence=text),
+        replacing=True,
+    )
+    ask(frame, lab, prompt, partial(setattr, lab, "sentence"))
+
+
+def choose_arm(frame: LabFrame, heading: str, then: Callable[[int], object]) -> None:
+    experiment = frame.lab.experiment
+    names = bench.arm_names(experiment)
+    if len(names) == 1:
+        then(0)
+        return
+
+    def index(text: str) -> int:
+        return names.index(pick(text, dict(zip(names, map(str.upper, names), strict=True))))
+
+    offered = (Suggestion(n.upper(), n.upper(), bench.text_of(experiment, n)) for n in names)
+    prompt = Prompt(
+        heading, "Which pipeline?", "", among(offered), index, choosing=True, verb="run"
+    )
+    ask(frame, frame.lab, prompt, lambda text: then(index(text)))
+
+
+def plan_sweep(frame: LabFrame, survey: Survey, then: Callable[[Plan], object]) -> None:
+    lab = frame.lab
+    known = sweeps(lab.experiment, lab.manifest, survey.documents, bool(survey.classes))
+
+    def values(over: str) -> None:
+        def plan(text: str) -> Plan:
+            made = Plan("sweep", over=over, values=studies.parse_values(text))
+            lab.engine.validate(lab.study(made, survey).job())
+            return made
+
+        prompt = Prompt(
+            f"Sweep {over}",
+            f"{known[over].help}\nGive the values to try, with commas between.",
+            ", ".join(map(literal, known[over].values)),
+            check=plan,
+            so_far=lambda text: studies.parse_values(completion.closed(text)),
+            replacing=True,
+            verb="run",
+        )
+        ask(frame, lab, prompt, lambda text: then(plan(text)))
+
+    def name(text: str) -> str:
+        if text.strip() not in known:
+            raise UnknownNameError("setting", text, known, "to sweep")
+        return text.strip()
+
+    offered = (
+        Suggestion(k.replace("__", ": "), k, each.help, each.help) for k, each in known.items()
+    )
+    intro = "A sweep repeats the experiment while one thing varies. Choose what."
+    prompt = Prompt("Sweep", intro, "", among(offered), name, choosing=True, verb="choose")
+    ask(frame, lab, prompt, lambda text: values(name(text)))
+
+
+class LabelView(View):
+    typing = True
+
+    def __init__(self, text: str) -> None:
+        self.field, self._offer = Field(text), True
+        self.page: Reading | None = None
+
+    def press(self, key: str) -> bool:
+        if self._offer and len(key) == 1 and key != "?":
+            self.field.set("")
+        took = self.field.press(key)
+        self._offer = key == "enter" or (self._offer and not took)
+        return took
+
+    def layout(self, width: int, height: int) -> Layout:
+        intro = "Type a text. Each pipeline's model, trained on all the data, labels it."
+        head = [*paragraph(intro, width, "faint"), *self.field.lines(width)]
+        below = self.page and ReadingView(self.page).layout(width, height - len(head) - 1).lines
+        return Layout(stacked(head, below or []))
+
+
+class LabelScreen(LabFrame):
+    def __init__(self, lab: Lab) -> None:
+        self._typed = LabelView(lab.sentence)
+        super().__init__(lab, "Label a text", self._typed)
+
+    def _label(self) -> None:
+        self._typed.page = None
+        aside(self, self.lab.label(self._typed.field.text), partial(setattr, self._typed, "page"))
+
+    def own_keys(self) -> list[Key]:
+        label = Key(
+            "enter", "label it", self._label, "see the label, and the words that decided it"
+        )
+        return [label, *super().own_keys()]

@@ -1,0 +1,248 @@
+"""The lab as a dialogue: a line sets one thing, or runs one."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from tutor.course.pages import Reveal
+from tutor.course.pending import Pending
+from tutor.engine.export import program
+from tutor.engine.model.figures import Lines
+from tutor.engine.model.records import READING, Experiment
+from tutor.engine.model.studies import Study, parse_values
+from tutor.errors import TutorError, UnknownNameError, system_errors_explained
+from tutor.files import ExistsError
+from tutor.lab import bench, files, outputs, tracing
+from tutor.lab.lab import Lab, Plan
+from tutor.lab.questions import study_of
+from tutor.lab.search import Search, found_in
+from tutor.safe import printable
+from tutor.ui.app.views.challenge import step_lines
+from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.session import play
+from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
+
+T = TypeVar("T")
+ROWS = 20
+COMMANDS = {
+    "data NAME": "use a dataset, a file or a folder",
+    "text-column NAME": "the file's column of texts; label-column does the same for the labels",
+    "table NAME": "the file's sheet, zip member or JSON key; test-table is for the test data",
+    "encoding NAME": "the file's encoding, such as cp1250",
+    "keep NAME": "keep a copy of the file under a name",
+    "a PIPELINE": "set A; so too b, sample, model, split, test-data, metric, fit-on, seed",
+    "duplicates keep": "use every copy of a text; duplicates drop uses one of each",
+    "show": "list the settings",
+    "steps": "list what a pipeline can be made of",
+    "trace TEXT": "follow a text through the steps",
+    "run": "compare the pipelines; predict, or type skip",
+    "score A": "score one pipeline alone",
+    "ablate A": "leave out each of its steps in turn",
+    "sweep OPTION VALUES": "as in: sweep min_df 1, 2, 5; without either, the training fraction",
+    "label TEXT": "label a text, and show the words that decided it",
+    "documents WORDS": "search the documents",
+    "vocabulary A TEXT": "search a pipeline's features",
+    "more": "the next page of that search",
+    "history": "list earlier runs; then load NUMBER or rerun NUMBER",
+    "code": "print the program for the latest run; code FILE saves it",
+    "export FILE": "save its results as .md, .csv or .json",
+    "question FILE": "save it as a question in a lesson file",
+    "back": "leave the lab",
+}
+
+
+def _outcome(talk: Dialogue, work: Pending[T]) -> T:
+    if not talk.wait(work):
+        work.cancel()
+    return work.result()
+
+
+def _say_code(talk: Dialogue, lab: Lab, study: Study) -> None:
+    source = _outcome(talk, lab.errand(lambda engine: program.script(engine, study)))
+    print(printable(source, newlines=True))
+
+
+def say_code(talk: Dialogue, reveal: Reveal) -> None:
+    assert reveal.experiment
+    with Lab(talk.course, reveal.experiment) as lab, suppress(CancelledError):
+        _say_code(talk, lab, study_of(reveal, lab.experiment))
+
+
+class PlainLab:
+    def __init__(self, talk: Dialogue, lab: Lab) -> None:
+        self._talk, self._lab = talk, lab
+        self._latest = lab.experiment, Plan()
+        self._search: tuple[Search, int] = Search(), 0
+        self._commands: dict[str, Callable[[str], object]] = {
+            "show": self._show,
+            "steps": lambda _: talk.write(step_lines(lab.manifest, talk.width)),
+            **{field: partial(self._set_reading, field) for field in READING},
+            "test_table": self._test_table,
+            "keep": self._keep,
+            "trace": self._trace,
+            "run": lambda _: self._run(Plan()),
+            "score": lambda arm: self._run(Plan("score", self._arm(arm))),
+            "ablate": lambda arm: self._run(Plan("ablate", self._arm(arm))),
+            "sweep": self._sweep,
+            "label": self._label,
+            "documents": lambda words: self._find(Search(query=words), 0),
+            "vocabulary": self._vocabulary,
+            "more": lambda _: self._find(*self._search),
+            "history": self._history,
+            "load": self._load,
+            "rerun": lambda number: self._run(self._load(number)),
+            "code": self._code,
+            "export": partial(self._write, outputs.save_results),
+            "question": partial(self._write, outputs.save_lesson),
+        }
+
+    def talk(self) -> None:
+        """Returns on `back`; raises `Leaving` on `quit` or at the end of the input."""
+        self._show()
+        prompt = "Type a setting and its value, as in: b lowercase | tfidf. Or run, code or help."
+        while (line := self._talk.ask(prompt, COMMANDS)).lower() != "back":
+            word, _, rest = line.partition(" ")
+            try:
+                with system_errors_explained():
+                    self._obey(word.lower().replace("-", "_"), rest.strip())
+            except TutorError as error:
+                self._talk.refuse(str(error))
+            except CancelledError:
+                self._talk.say("Stopped. Nothing is lost.")
+            else:
+                self._talk.turn_page()
+
+    def _obey(self, word: str, rest: str) -> None:
+        self._lab.refresh()
+        settings = [*bench.setting_names(self._lab.experiment), "test_data"]
+        if word in self._commands:
+            self._commands[word](rest)
+        elif word in settings:
+            self._lab.set(word, rest)
+            self._show()
+        else:
+            raise UnknownNameError("command", word, [*self._commands, *settings, "back"])
+
+    def _show(self, _: str = "") -> None:
+        experiment = self._lab.experiment
+        names = bench.setting_names(experiment)
+        self._talk.figures([Lines(tuple((n, bench.text_of(experiment, n)) for n in names))])
+        try:
+            survey = _outcome(self._talk, self._lab.survey())
+        except TutorError as error:
+            self._talk.say(str(error).replace("--", ""))
+        else:
+            self._talk.notes([f"The data has {survey.text}.", *survey.notes], "")
+
+    def _set_reading(self, field: str, value: str) -> None:
+        self._lab.use(replace(self._lab.experiment.data, **{field: value or None}))
+        if (test := self._lab.experiment.test_data) and field != "table":
+            self._lab.use(replace(test, **{field: value or None}), "test_data")
+        self._show()
+
+    def _test_table(self, name: str) -> None:
+        if (test := self._lab.experiment.test_data) is None:
+            raise TutorError("There is no test data yet. Give it first, as in: test-data FILE")
+        self._lab.use(replace(test, table=name or None), "test_data")
+        self._show()
+
+    def _keep(self, name: str) -> None:
+        self._lab.use(files.kept_as(name, self._lab.experiment.data, self._lab.manifest))
+        self._talk.say(f"Kept as '{name}'.")
+
+    def _sentence(self) -> str:
+        """Waits for the data, which the sentence may come from."""
+        with suppress(TutorError):
+            _outcome(self._talk, self._lab.survey())
+        return self._lab.sentence
+
+    def _trace(self, text: str) -> None:
+        lab = self._lab
+        if text:
+            lab.sentence = text
+        sentence = text or self._sentence()
+        for name, arm in zip(bench.arm_names(lab.experiment), lab.experiment.arms, strict=True):
+            job = tracing.trace_job(lab.experiment, arm.pipeline, sentence, lab.manifest)
+            [figure] = _outcome(self._talk, lab.live.start(job)).answers.values()
+            assert isinstance(figure, Lines)
+            self._talk.figures([replace(figure, title=name.upper())])
+
+    def _arm(self, text: str) -> int:
+        names = bench.arm_names(self._lab.experiment)
+        if (name := text.lower() or "a") not in names:
+            raise UnknownNameError("pipeline", text, names)
+        return names.index(name)
+
+    def _study(self, plan: Plan | None = None) -> Study:
+        """Without a plan: that of the latest run, unless the bench has changed since."""
+        experiment, latest = self._latest
+        plan = plan or (latest if experiment == self._lab.experiment else Plan())
+        return self._lab.study(plan, _outcome(self._talk, self._lab.survey()))
+
+    def _run(self, plan: Plan) -> None:
+        with self._lab.run(self._study(plan)) as run:
+            self._latest = self._lab.experiment, plan
+            play(self._talk, run, in_lab=True)
+
+    def _sweep(self, text: str) -> None:
+        over, _, values = text.partition(" ")
+        self._run(Plan("sweep", 0, over or "train", parse_values(values) if values else ()))
+
+    def _label(self, text: str) -> None:
+        page = _outcome(self._talk, self._lab.label(text or self._sentence()))
+        self._talk.prose(page.text)
+        self._talk.figures(page.figures)
+
+    def _vocabulary(self, text: str) -> None:
+        arm, _, query = text.partition(" ")
+        self._find(Search(bench.arm_names(self._lab.experiment)[self._arm(arm)], query=query), 0)
+
+    def _find(self, search: Search, start: int) -> None:
+        work = self._lab.live.start(search.job(self._lab.experiment, start, ROWS))
+        found = found_in(_outcome(self._talk, work))
+        self._search = search, start + ROWS
+        self._talk.write(table_lines(found, search.is_vocabulary, self._talk.width))
+        more = " Type more for the next." * (found.found > start + ROWS)
+        self._talk.say(f"Found {count_text(found, search.is_vocabulary)}.{more}")
+
+    def _history(self, _: str) -> None:
+        entries = self._lab.history.entries()[::-1]
+        self._talk.notes(self._lab.history.take_notices(), "Notice: ")
+        for number, entry in [*enumerate(entries, 1)][-ROWS:]:
+            self._talk.figures([replace(account_of(entry), title=f"{number}. {title_of(entry)}")])
+            if warning := warning_of(entry, entries[-1]):
+                self._talk.say(f"Do not compare it with the latest run: it used {warning}.")
+        self._talk.say("Type load or rerun, and a number." if entries else "Nothing has been run.")
+
+    def _load(self, number: str) -> Plan:
+        entries = {str(n): each for n, each in enumerate(self._lab.history.entries()[::-1], 1)}
+        if number not in entries:
+            raise TutorError("Give the number of a run. Type history to list them.")
+        plan, warnings = self._lab.load(entries[number])
+        self._talk.notes(warnings, "Notice: ")
+        self._show()
+        return plan
+
+    def _code(self, path: str) -> None:
+        if path:
+            self._write(outputs.save_code, path)
+        else:
+            _say_code(self._talk, self._lab, self._study())
+
+    def _write(self, write: outputs.Writer, text: str, overwrite: bool = False) -> None:
+        path, study = files.path_of(text), self._study()
+        work = self._lab.errand(lambda engine: write(engine, study, path, overwrite))
+        try:
+            self._talk.say(_outcome(self._talk, work))
+        except ExistsError as error:
+            if self._talk.ask(f"{error.path} exists. Type yes to replace it.").lower() == "yes":
+                self._write(write, text, overwrite=True)
+
+
+def visit(talk: Dialogue, experiment: Experiment | None = None) -> None:
+    with Lab(talk.course, experiment or bench.FIRST) as lab:
+        PlainLab(talk, lab).talk()

@@ -1,0 +1,75 @@
+"""The class report as lines of text."""
+
+from tutor.course.classroom.report import ClassReport, QuestionRow, Said
+from tutor.engine.model.figures import Table
+from tutor.ui.render.figures import draw
+from tutor.ui.render.text import Line, Span, cells, pad, paragraph, shown, stacked
+from tutor.wording import counted, share
+
+MOST_ANSWERS, BAR = 5, 16
+KEY = (
+    "First tries, the most confident errors first. A confident error is a wrong prediction by a "
+    "learner who was certain or fairly sure. Hinted answers and skips are counted apart."
+)
+
+
+def report_lines(report: ClassReport, width: int) -> list[Line]:
+    size = len(report.learners)
+    lessons = Table(
+        ("Lesson", "Title", "Started", "Completed"),
+        tuple(
+            (r.lesson, r.title, f"{r.started:,}", share(r.completed, size)) for r in report.lessons
+        ),
+    )
+    learners = Table(
+        ("Learner", "Done", "Right", "Wrong", "Confident", "Hinted", "Skipped", "Reviews"),
+        tuple(
+            (
+                row.name,
+                *map(str, (len(row.completed), row.tally.right, row.tally.wrong)),
+                *map(str, (row.tally.confident_errors, row.tally.hinted, row.tally.skipped)),
+                str(row.reviews),
+            )
+            for row in report.learners
+        ),
+    )
+    return stacked(
+        paragraph(f"{counted(size, 'learner')}. {report.caveat}", width),
+        draw(lessons, width),
+        paragraph(KEY, width) if report.questions else [],
+        *(_question(row, width) for row in report.questions),
+        draw(learners, width),
+    )
+
+
+def _question(row: QuestionRow, width: int) -> list[Line]:
+    tally, indent = row.tally, [Span("  ")]
+    answers = row.predictions[:MOST_ANSWERS]
+    others = sum(each.learners for each in row.predictions[MOST_ANSWERS:])
+    labels = min(max((cells(shown(each.said)) for each in answers), default=0), max(8, width - 48))
+    apart = (
+        f"Other answers: {others:,}. " * bool(others)
+        + f"With hints: {tally.hinted:,}"
+        + f" ({tally.hinted_right:,} right)" * bool(tally.hinted)
+        + f". Skipped: {tally.skipped:,}."
+    )
+    name = f"{row.id} (version {row.version})" if row.version else row.id
+    title = f"{row.lesson}, {name}: {counted(tally.confident_errors, 'confident error')}"
+    result = (
+        f"Result: {row.actual}. Right unaided: {share(tally.right, tally.right + tally.wrong)}."
+    )
+    return [
+        *paragraph(title, width, "strong"),
+        *paragraph(row.setup, width, "faint", indent),
+        *paragraph(row.question, width, lead=indent),
+        *paragraph(result, width, lead=indent),
+        *(_answer(each, labels, tally.right + tally.wrong) for each in answers),
+        *paragraph(apart, width, lead=indent),
+    ]
+
+
+def _answer(said: Said, labels: int, total: int) -> Line:
+    bar = "█" * max(1, round(BAR * said.learners / total))
+    mark = "right" if said.right else "wrong"
+    counts = f"{said.learners:4} {mark}, {said.confident:,} confident"
+    return [Span(f"    {pad(shown(said.said), labels)}  {bar:{BAR}}{counts}")]

@@ -1,0 +1,114 @@
+"""Each figure said in sentences, for a screen reader."""
+
+from collections.abc import Iterator
+from itertools import pairwise, zip_longest
+
+from tutor.engine.model.figures import Bars, Curve, Figure, Groups, Histogram, Lines, Splits, Table
+from tutor.ui.render.figures.curve import value_texts
+from tutor.ui.render.figures.histogram import short
+from tutor.ui.render.figures.parts import decimals, mean, number
+from tutor.ui.render.figures.splits import side_of_zero
+from tutor.ui.render.text import shown
+
+MOST_GROUPS, MOST_MEMBERS, MOST_CELLS, MOST_RANGES = 12, 12, 30, 10
+
+
+def in_words(figure: Figure) -> str:
+    """What the picture shows, a sentence to a line."""
+    said = list(_sentences(figure)) or ["There is nothing to show"]
+    lines = (" ".join(shown(line).split()) for line in (figure.title, *said, figure.note))
+    return "\n".join(line if line[-1] in ".?!:" else f"{line}." for line in lines if line)
+
+
+def _sentences(figure: Figure) -> Iterator[str]:
+    match figure:
+        case Bars():
+            for bar in figure.bars:
+                yield f"{bar.label}: {bar.text}" + (f" ({bar.note})" if bar.note else "")
+        case Table():
+            yield from _table(figure)
+        case Groups():
+            yield from _groups(figure)
+        case Splits():
+            yield from _splits(figure)
+        case Curve():
+            yield from _curve(figure)
+        case Histogram():
+            yield from _histogram(figure)
+        case Lines():
+            yield from (f"{label}: {text}" if label else text for label, text in figure.lines)
+
+
+def _some(items: list[str], most: int, total: int = 0) -> str:
+    rest = max(total, len(items)) - len(items[:most])
+    return ", ".join(items[:most]) + (f" and {rest:,} more" if rest else "")
+
+
+def _table(table: Table) -> Iterator[str]:
+    wide = len(table.header) > 8
+    if wide:
+        yield f"The columns are {_some(list(table.header[1:]), MOST_CELLS)}"
+    if marked := [table.header[column] for column in table.marked_columns]:
+        yield f"Marked columns: {_some(marked, MOST_CELLS)}"
+    for row, cells in enumerate(table.rows):
+        said, zeros = [], False
+        for column, (head, text) in enumerate(zip_longest(table.header, cells, fillvalue="")):
+            mark = " (marked)" if (row, column) in table.marked_cells else ""
+            if column and wide and not mark and text and not text.strip("0."):
+                zeros = True
+            elif column and text:
+                said.append(f"{head} {text}{mark}")
+        rest = ("; the rest are 0" if said else "all are 0") if zeros else ""
+        name = " ".join((*table.header[:1], *cells[:1]))
+        yield f"{name}: {_some(said, MOST_CELLS)}{rest}"
+
+
+def _groups(figure: Groups) -> Iterator[str]:
+    groups = figure.groups[:MOST_GROUPS]
+    link = " comes from " if figure.link == "<-" else ": "
+    for group in groups:
+        members = _some(list(group.members), MOST_MEMBERS, group.size)
+        yield link.join(filter(None, (group.head, members)))
+    if (total := max(figure.total, len(figure.groups))) > len(groups):
+        yield f"There are {total:,} {figure.noun} in all"
+
+
+def _splits(figure: Splits) -> Iterator[str]:
+    for series in figure.series:
+        if len(series.values) > 1:
+            each = ", ".join(map(number, series.values))
+            yield f"{series.label}: mean {number(mean(series.values))}; by split {each}"
+        elif series.values:
+            yield f"{series.label}: {number(series.values[0])}"
+    if gaps := figure.differences:
+        each = ", ".join(number(gap, signed=True) for gap in gaps)
+        several = f" on average; by split {each}" if len(gaps) > 1 else ""
+        yield f"B minus A: {number(mean(gaps), signed=True)}{several}"
+    if figure.interval:
+        low, high = (number(end, signed=True) for end in figure.interval)
+        side = side_of_zero(figure.interval)
+        yield f"The 95% interval runs from {low} to {high}, so zero is {side} it"
+
+
+def _curve(figure: Curve) -> Iterator[str]:
+    yield f"A curve of {figure.y_label} against {figure.x_label}"
+    for series, texts in zip(figure.series, value_texts(figure), strict=True):
+        places = decimals(series.values)
+        spreads = [f" give or take {number(s, places)}" if s else "" for s in series.spreads]
+        points = zip_longest(figure.points, texts, spreads, fillvalue="")
+        yield f"{series.label}: " + "; ".join(f"at {x}, {y}{spread}" for x, y, spread in points)
+    if figure.baseline is not None:
+        yield f"A line marks {short(figure.baseline)}"
+
+
+def _histogram(figure: Histogram) -> Iterator[str]:
+    slices = len(figure.counts)
+    if not slices:
+        return
+    yield f"{sum(figure.counts):,} values from {short(figure.low)} to {short(figure.high)}"
+    step = (figure.high - figure.low) / slices
+    for start, end in pairwise([*range(0, slices, -(-slices // MOST_RANGES)), slices]):
+        low, high = short(figure.low + start * step), short(figure.low + end * step)
+        yield f"From {low} to {high}: {sum(figure.counts[start:end]):,}"
+    if figure.edges:
+        yield f"The bin edges are at {_some([short(edge) for edge in figure.edges], MOST_CELLS)}"
