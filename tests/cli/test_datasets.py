@@ -11,7 +11,7 @@ from tutor.data.library.kept import kept, own_folder
 from tutor.data.reading.read import preview, read_corpus
 from tutor.errors import TutorError
 
-STORED = Path(__file__).parents[1] / "engine/data/fixtures/version-1.dataset"
+STORED = Path(__file__).parents[1] / "data/fixtures/version-1.dataset"
 ODD = ["=1+1 [/] [@click=app.quit]", '\x1b[2J\x9b "quoted";=2', "two\nlines\u2028 é", "-1+2 is one"]
 
 

@@ -14,7 +14,7 @@ from tutor.course.progress.journal import Journal, profiles
 from tutor.course.progress.records import Place, Predicted, Record, Revealed
 from tutor.errors import TutorError
 
-SAMPLE = Path(__file__).parent / "fixtures" / "progress-v1.jsonl"
+SAMPLE = Path(__file__).parents[1] / "fixtures" / "progress-v1.jsonl"
 ANSWERING = """
 import itertools, os, sys
 from pathlib import Path

@@ -11,7 +11,7 @@ from tutor.course.format.variants import all_variants, variant
 from tutor.course.kinds import KINDS
 from tutor.engine.model.records import Arm, Data
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text()
+MANUAL = (Path(__file__).parents[3] / "docs" / "lesson-format.md").read_text()
 
 
 def test_prose_is_cut_into_screens_but_code_is_not(tmp_path):
