@@ -5,13 +5,15 @@ from tutor import Needs, Technique, hookimpl
 
 from ._tagger import parts_of_speech
 
-Pos = Literal["n", "v", "a", "r"]
+WordClass = Literal["n", "v", "a", "r"]
 
 # What steps such as lexicon and mask_urls write: not words, so the tagger could only guess.
 MARKER = re.compile(r"<[A-Z_]+>|[A-Z]+_TOKEN")
 
 
-def keep_pos(tokens: list[str], pos: Pos | tuple[Pos, ...] = ("n", "v", "a", "r")) -> list[str]:
+def keep_pos(
+    tokens: list[str], pos: WordClass | tuple[WordClass, ...] = ("n", "v", "a", "r")
+) -> list[str]:
     """Keep only some parts of speech, such as the adjectives.
 
     Nouns tend to say what a text is about, and adjectives what its writer thought. NLTK's tagger

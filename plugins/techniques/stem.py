@@ -3,7 +3,7 @@ from typing import Any, Literal
 
 from tutor import Needs, Technique, hookimpl
 
-Language = Literal[
+StemLanguage = Literal[
     "arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian", "italian",
     "norwegian", "portuguese", "romanian", "russian", "spanish", "swedish",
 ]  # fmt: skip
@@ -13,7 +13,7 @@ SCRIPTS = {"arabic": "Arabic", "russian": "Cyrillic"}
 def stem(
     word: str,
     algorithm: Literal["porter", "snowball", "lancaster"] = "porter",
-    language: Language = "english",
+    language: StemLanguage = "english",
 ) -> str:
     """Cut the endings off words by rule.
 

@@ -8,7 +8,7 @@ from ._word_lists import bundled_words, composed, words_in
 
 STOP_LISTS = Path(__file__).parent / "_data" / "stopwords.zip"
 
-Language = Literal[
+StopListLanguage = Literal[
     "arabic", "azerbaijani", "bengali", "danish", "dutch", "english", "finnish", "french",
     "german", "greek", "hungarian", "indonesian", "italian", "kazakh", "nepali", "norwegian",
     "portuguese", "romanian", "russian", "slovene", "spanish", "swedish", "tajik", "turkish",
@@ -22,7 +22,7 @@ SCRIPTS = {
 def stopwords(
     word: str,
     list: Literal["sklearn", "nltk", "none"] = "sklearn",
-    language: Language = "english",
+    language: StopListLanguage = "english",
     extra: tuple[str, ...] = (),
     keep: tuple[str, ...] = (),
     file: Path | None = None,

@@ -8,7 +8,7 @@ from measure import TUTOR, heading, line, measure, median, new_home, percentile
 from support.lessons import answer_somehow
 from tutor.course.pages import Asking, Finished, Trouble
 from tutor.course.play.course import Course
-from tutor.course.play.prepared import Enquiry
+from tutor.course.play.prepared import PreparedQuestion
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 
@@ -96,7 +96,7 @@ def slowest(_folder):
             with Course(engine, Journal()).open(lesson) as session:
                 questions = [each for each in session.lesson.questions if not each.part]
             for question in questions:
-                if (job := Enquiry(question).reveal_job()).probes:
+                if (job := PreparedQuestion(question).reveal_job()).probes:
                     timed.append((seconds_for(engine, job), f"{lesson}: {question.id}", job))
     heading(f"The slowest of {len(timed)} lesson experiments", "Question", "Empty cache, s")
     for _, name, job in sorted(timed, key=lambda each: -each[0])[:6]:

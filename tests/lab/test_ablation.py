@@ -1,7 +1,7 @@
 from sklearn.model_selection import StratifiedKFold
 
 from support.lab import open_lab, write_csv
-from tutor.lab.lab import Plan
+from tutor.lab.lab import StudyPlan
 
 FORMS = ["loved", "loving", "loves", "lovely", "loveful"]
 
@@ -22,7 +22,7 @@ def test_the_headline_names_the_largest_loss_in_the_table(engine, tmp_path):
     with open_lab(
         engine, write_csv(tmp_path / "d.csv", rows), "strip_accents | stem | count"
     ) as lab:
-        study = lab.study(Plan("ablate"), lab.survey().result())
+        study = lab.study(StudyPlan("ablate"), lab.survey().result())
         with lab.run(study) as run:
             run.decline()
             page = run.wait()

@@ -13,17 +13,17 @@ from tutor.course.format.reader import read_lesson
 from tutor.course.pages import Reveal
 from tutor.errors import TutorError
 from tutor.lab.history import History, differences
-from tutor.lab.lab import Plan
+from tutor.lab.lab import StudyPlan
 from tutor.lab.lesson_file import save_questions
 from tutor.lab.search import Search, found_in
 from tutor.settings import data_dir
 
 PLANS = [
-    Plan(),
-    Plan("score", 1),
-    Plan("ablate", 1),
-    Plan("sweep", over="min_df", values=(1, 2, 3)),
-    Plan("sweep", over="ngram_range", values=((1, 1), (1, 2))),
+    StudyPlan(),
+    StudyPlan("score", 1),
+    StudyPlan("ablate", 1),
+    StudyPlan("sweep", over="min_df", values=(1, 2, 3)),
+    StudyPlan("sweep", over="ngram_range", values=((1, 1), (1, 2))),
 ]
 
 
@@ -53,7 +53,7 @@ def test_a_comparison_reveals_features_then_score_and_is_remembered(lab, engine)
     with open_lab(engine, "imdb") as other:
         [entry] = other.history.entries()
         assert f"B has {size}." in entry.findings[0] and len(entry.findings) == 2
-        assert other.load(entry) == (Plan(), []) and other.experiment == lab.experiment
+        assert other.load(entry) == (StudyPlan(), []) and other.experiment == lab.experiment
         write_csv(Path(lab.experiment.data.name), reviews()[2:])
         assert "has changed" in other.load(entry)[1][0]
     [path] = (data_dir() / "history").rglob("*.jsonl")

@@ -5,14 +5,14 @@ from collections import Counter
 import pytest
 
 from support.lessons import play
-from tutor.course.kinds import Features, Judge, Larger, Score
+from tutor.course.kinds import FeatureCount, Judge, Larger, Score
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.model.syntax import parse_pipeline
 
 pytestmark = pytest.mark.slow
 POSITIONS = {
-    Features: ("more", "fewer", "same"),
+    FeatureCount: ("more", "fewer", "same"),
     Score: ("a", "b", "too_close"),
     Larger: ("first", "second", "equal"),
 }

@@ -11,7 +11,7 @@ from support.lessons import play
 from tutor.course.format.catalogue import items_in
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
-from tutor.course.kinds import Features, Larger, Number, Score
+from tutor.course.kinds import FeatureCount, Larger, Number, Score
 from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
@@ -59,7 +59,7 @@ def assert_explained(engine, question, reveal):
     text, kind = reveal.explanation, question.kind
     assert not re.search(r"\{[\w.(]+.*\}|\$[a-z]", f"{reveal.question} {text}"), text
     account = text[: text.rindex(question.principle.split()[-1].strip("*`"))]
-    if isinstance(kind, Features):
+    if isinstance(kind, FeatureCount):
         counts = re.search(r"A has ([\d,]+) .* B has ([\d,]+)", account).groups()
         a, b = (int(count.replace(",", "")) for count in counts)
         assert reveal.outcome == ("more" if b > a else "fewer" if b < a else "same"), text

@@ -15,7 +15,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.machine import queue as turns
 from tutor.engine.machine import tickets
 from tutor.engine.machine.queue import Turn, ahead_of
-from tutor.engine.machine.tickets import PREFIX, Place, State
+from tutor.engine.machine.tickets import PREFIX, QueuePlace, State
 from tutor.errors import TutorError
 
 OTHER = """
@@ -110,10 +110,10 @@ def test_a_holder_that_never_ends_is_waited_for_only_so_long(other, turn, monkey
 
 
 def test_no_other_user_can_take_every_turn():
-    many = [Place(State.RUNNING, 1, user=7, process=number) for number in range(50)]
-    assert len(ahead_of(Place(State.WAITING, 2, user=8, process=99), many, turns=4)) == 3
+    many = [QueuePlace(State.RUNNING, 1, user=7, process=number) for number in range(50)]
+    assert len(ahead_of(QueuePlace(State.WAITING, 2, user=8, process=99), many, turns=4)) == 3
     # A class may share one account.
-    assert len(ahead_of(Place(State.WAITING, 2, user=7, process=99), many, turns=4)) == 50
+    assert len(ahead_of(QueuePlace(State.WAITING, 2, user=7, process=99), many, turns=4)) == 50
 
 
 def test_one_learner_does_not_wait_for_themselves(other, turn, monkeypatch):

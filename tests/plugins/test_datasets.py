@@ -60,7 +60,7 @@ def test_imdb_has_the_published_vocabulary():
 
 
 def test_the_rebuild_takes_only_an_archive_with_the_right_checksum(tmp_path):
-    source = _rebuild.Source("some==1", "some.whl", hashlib.sha256(b"right").hexdigest())
+    source = _rebuild.Download("some==1", "some.whl", hashlib.sha256(b"right").hexdigest())
     archive = tmp_path / "some.whl"
     archive.write_bytes(b"right")
     assert _rebuild.verified(source, tmp_path) == archive

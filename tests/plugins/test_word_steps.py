@@ -13,9 +13,9 @@ from tutor_plugins.techniques.length import length
 from tutor_plugins.techniques.lexicon import NEGATIVE, POSITIVE, lexicon
 from tutor_plugins.techniques.negation import negation
 from tutor_plugins.techniques.regex import regex
-from tutor_plugins.techniques.stem import Language as StemLanguage
+from tutor_plugins.techniques.stem import StemLanguage as StemLanguage
 from tutor_plugins.techniques.stem import stem
-from tutor_plugins.techniques.stopwords import Language, stopwords
+from tutor_plugins.techniques.stopwords import StopListLanguage, stopwords
 from tutor_plugins.techniques.treebank import treebank
 from tutor_plugins.techniques.tweet import tweet
 from tutor_plugins.techniques.whitespace import whitespace
@@ -36,8 +36,8 @@ def test_the_default_stop_list_is_scikit_learns(words):
 
 def test_every_stop_list_of_nltk_is_offered_and_the_same(words):
     folder = nltk_oracle.FOLDER / "corpora" / "stopwords"
-    assert {path.name for path in folder.iterdir()} == {*get_args(Language), "README"}
-    for language in get_args(Language):
+    assert {path.name for path in folder.iterdir()} == {*get_args(StopListLanguage), "README"}
+    for language in get_args(StopListLanguage):
         # A few of NLTK's entries end in a space, and so could never match a token.
         listed = {word.strip() for word in nltk_oracle.stopwords.words(language)}
         assert dropped(words | listed, list="nltk", language=language) == listed

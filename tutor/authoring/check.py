@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from tutor.authoring.lint import Shown, check_names, jobs_of
 from tutor.course.format.access import reads, refusal
 from tutor.course.format.catalogue import Catalogue, items_in
-from tutor.course.format.lesson import Lesson, Passage, Question, Step
+from tutor.course.format.lesson import Block, Lesson, Passage, Question
 from tutor.course.format.needs import is_available, missing_plugins, stand_in
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.setup import names
@@ -20,8 +20,8 @@ from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.course.play.prepared import (
     NO_RESULT,
-    Enquiry,
     Prediction,
+    PreparedQuestion,
     figures_of,
     passage_job,
     reading,
@@ -109,7 +109,7 @@ class LessonChecker:
             for name in sorted(set(lesson.builds_on) - known):
                 yield FieldError(UnknownNameError("lesson", name, known), "builds_on")
 
-    def _step(self, step: Step, shown: Shown, errors: list[FieldError]) -> Checked:
+    def _step(self, step: Block, shown: Shown, errors: list[FieldError]) -> Checked:
         manifest = self._engine.manifest()
         kind = step.kind.name if isinstance(step, Question) else "passage"
         checked = Checked(id=step.id, line=step.source.line, kind=kind)
@@ -123,42 +123,46 @@ class LessonChecker:
         if isinstance(step, Passage):
             result = self._run(passage_job(step))
             return replace(checked, seconds=result.seconds, pages=(reading(step, result),))
-        enquiry = Enquiry(step)
-        errors += shown.giveaways(enquiry)
-        pages, result = self._play(enquiry)
-        outcome = enquiry.kind.outcome(enquiry.reveal_job().experiment, result).key
-        if enquiry.explanation_key(outcome) is None:
+        prepared = PreparedQuestion(step)
+        errors += shown.giveaways(prepared)
+        pages, result = self._play(prepared)
+        outcome = prepared.kind.outcome(prepared.reveal_job().experiment, result).key
+        if prepared.explanation_key(outcome) is None:
             message = f"The outcome is '{outcome}', and there is no explanation for it."
             errors.append(FieldError(message, "explain"))
         return replace(
             checked,
             outcome=outcome,
             seconds=result.seconds,
-            seeds=self._on_seeds(enquiry, outcome, errors),
+            seeds=self._on_seeds(prepared, outcome, errors),
             variants=self._on_variants(step, errors),
             pages=pages,
         )
 
-    def _refuse_private_files(self, step: Step) -> None:
+    def _refuse_private_files(self, step: Block) -> None:
         if private := reads(step, self._engine.manifest(), self._allowed).private:
             names = (file.dataset or file.path.name for file in private)
             raise FieldError(refusal(private), *filter(None, names))
 
-    def _play(self, enquiry: Enquiry) -> tuple[tuple[Reading | Asking | Reveal, ...], Result]:
-        asking = enquiry.asking(self._run(enquiry.asking_job()), len(enquiry.question.hints))
+    def _play(
+        self, prepared: PreparedQuestion
+    ) -> tuple[tuple[Reading | Asking | Reveal, ...], Result]:
+        asking = prepared.asking(self._run(prepared.asking_job()), len(prepared.question.hints))
         inspections = [
             Reading(name, figures_of(job.probes, self._run(job)))
-            for name, job in enquiry.inspection_jobs().items()
+            for name, job in prepared.inspection_jobs().items()
         ]
-        job = enquiry.reveal_job()
+        job = prepared.reveal_job()
         result = self._run(job)
-        for text in enquiry.question.explain.values():
+        for text in prepared.question.explain.values():
             fill(text, names(job.experiment), result)
-        return (asking, *inspections, enquiry.reveal(Prediction(None), result)), result
+        return (asking, *inspections, prepared.reveal(Prediction(None), result)), result
 
-    def _on_seeds(self, enquiry: Enquiry, base: str, errors: list[FieldError]) -> tuple[str, ...]:
-        kind, experiment = enquiry.kind, enquiry.experiment
-        if isinstance(kind, PipelineChallenge) or enquiry.question.unstable:
+    def _on_seeds(
+        self, prepared: PreparedQuestion, base: str, errors: list[FieldError]
+    ) -> tuple[str, ...]:
+        kind, experiment = prepared.kind, prepared.experiment
+        if isinstance(kind, PipelineChallenge) or prepared.question.unstable:
             return ()
         asked = kind.asked(experiment)
         if self._seeds < 2 or not any(seed_matters(experiment, probe) for probe in asked):
@@ -168,7 +172,7 @@ class LessonChecker:
             seeded = replace(experiment, seed=experiment.seed + offset)
             result = self._run(Job(seeded, asked))
             outcomes.append(kind.outcome(seeded, result).key)
-            explained = enquiry.explanation_key(outcomes[-1]) == enquiry.explanation_key(base)
+            explained = prepared.explanation_key(outcomes[-1]) == prepared.explanation_key(base)
             held += explained and kind.agrees(base, seeded, result)
         if held < math.ceil(STABLE_SHARE * self._seeds):
             message = (
@@ -191,7 +195,7 @@ class LessonChecker:
             for fresh in every or [variant(question, 0)]:
                 check_names(fresh, self._engine.manifest())
                 if len(outcomes) < self._variants:
-                    reveal = self._play(Enquiry(fresh))[0][-1]
+                    reveal = self._play(PreparedQuestion(fresh))[0][-1]
                     assert isinstance(reveal, Reveal)
                     outcomes.append(reveal.outcome)
         except TutorError as error:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec.structs import replace
 
-from tutor.course.format.lesson import Passage, Step
+from tutor.course.format.lesson import Block, Passage
 from tutor.course.format.source import FieldError
 from tutor.course.kinds import PipelineChallenge
-from tutor.course.play.prepared import Enquiry, passage_job
+from tutor.course.play.prepared import PreparedQuestion, passage_job
 from tutor.course.template import placeholders, substitute
 from tutor.engine.inputs import job_inputs
 from tutor.engine.model.manifest import Manifest
@@ -18,19 +18,21 @@ from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
 
-def jobs_of(step: Step) -> list[Job]:
+def jobs_of(step: Block) -> list[Job]:
     """Every job that playing the step can start, but for a challenge's own pipelines."""
     if isinstance(step, Passage):
         jobs = [passage_job(step)]
     else:
-        enquiry = Enquiry(step)
-        jobs = [enquiry.asking_job(), *enquiry.inspection_jobs().values(), enquiry.reveal_job()]
-        if isinstance(enquiry.kind, PipelineChallenge):
-            jobs.append(enquiry.kind.trial(enquiry.experiment, enquiry.experiment.arms[0].pipeline))
+        prepared = PreparedQuestion(step)
+        jobs = [prepared.asking_job(), *prepared.inspection_jobs().values(), prepared.reveal_job()]
+        if isinstance(prepared.kind, PipelineChallenge):
+            jobs.append(
+                prepared.kind.trial(prepared.experiment, prepared.experiment.arms[0].pipeline)
+            )
     return [job for job in jobs if job.probes]
 
 
-def check_names(step: Step, manifest: Manifest, *, has_data: bool = True) -> None:
+def check_names(step: Block, manifest: Manifest, *, has_data: bool = True) -> None:
     """Raises a FieldError for the first unknown step, option, dataset or probe."""
     for job in jobs_of(step):
         experiment = job.experiment
@@ -61,7 +63,7 @@ class Shown:
     def add(self, experiment: Experiment, probes: Iterable[str]) -> None:
         self._seen.update(_identity(experiment, probe) for probe in probes)
 
-    def add_step(self, step: Step) -> None:
+    def add_step(self, step: Block) -> None:
         if isinstance(step, Passage):
             job = passage_job(step)
             self.add(job.experiment, job.probes)
@@ -73,11 +75,11 @@ class Shown:
             texts = placeholders(*question.explain.values())
             self.add(experiment, (*kind.asked(experiment), *figures, *texts))
 
-    def giveaways(self, enquiry: Enquiry) -> Iterator[FieldError]:
+    def giveaways(self, prepared: PreparedQuestion) -> Iterator[FieldError]:
         """What tells the answer before the prediction, here or on an earlier screen."""
-        experiment = enquiry.experiment
-        self.add(experiment, enquiry.asking_job().probes)
-        for probes in enquiry.kind.giveaways(experiment):
+        experiment = prepared.experiment
+        self.add(experiment, prepared.asking_job().probes)
+        for probes in prepared.kind.giveaways(experiment):
             if all(_identity(experiment, probe) in self._seen for probe in probes):
                 message = f"The answer is given away: {' with '.join(probes)} is shown before it."
                 yield FieldError(message, *probes, "ask")

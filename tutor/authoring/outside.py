@@ -12,7 +12,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import digest
 from tutor.engine.export.program import script
 from tutor.engine.inputs import job_key
-from tutor.engine.model.manifest import Entry
+from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.records import Experiment, Job
 from tutor.engine.used import used_digest
 from tutor.errors import TutorError
@@ -24,7 +24,7 @@ SCORE_TOLERANCE = 0.011
 _SCIKIT_LEARN = ("sklearn.feature_extraction.text", "sklearn.linear_model", "sklearn.pipeline")
 
 
-def import_time(entry: Entry, engine: Engine) -> str:
+def import_time(entry: PluginInfo, engine: Engine) -> str:
     """A vectorizer or a model may subclass scikit-learn's classes, so that import is let off."""
     manifest = engine.manifest()
 

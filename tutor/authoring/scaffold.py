@@ -10,11 +10,11 @@ from pathlib import Path
 
 from tutor.course.format.catalogue import Catalogue
 from tutor.course.play.examples import Specimen
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Kind, Manifest
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo, PluginKind
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import ExistsError, write
 
-SHAPES: dict[Kind, tuple[str, ...]] = {
+SHAPES: dict[PluginKind, tuple[str, ...]] = {
     "technique": ("word", "text", "tokenizer", "tokens", "fitted"),
     "vectorizer": ("text", "tokens", "matrix", "columns"),
     "model": ("",),
@@ -41,7 +41,7 @@ def new_lesson(path: Path, manifest: Manifest) -> Path:
     return path
 
 
-def new_plugin(path: Path, kind: Kind, shape: str, manifest: Manifest) -> str:
+def new_plugin(path: Path, kind: PluginKind, shape: str, manifest: Manifest) -> str:
     """Writes a package or, for a path that ends in .py, one file. Gives the plugin's name."""
     single = path.suffix == ".py"
     name = _step_name(path.stem if single else path.name, kind, manifest)
@@ -85,7 +85,7 @@ def new_plugin(path: Path, kind: Kind, shape: str, manifest: Manifest) -> str:
     return name
 
 
-def _step_name(given: str, kind: Kind, manifest: Manifest) -> str:
+def _step_name(given: str, kind: PluginKind, manifest: Manifest) -> str:
     name = given.replace("-", "_")
     if not re.fullmatch(rf"[A-Za-z][A-Za-z0-9_]{{0,{LONGEST_NAME - 1}}}", name):
         raise TutorError(
@@ -115,11 +115,13 @@ def _global_names(template: str) -> set[str]:
     return set(names(symtable.symtable(source, template, "exec")))
 
 
-def _lesson(kind: Kind, shape: str, values: Mapping[str, str]) -> str:
+def _lesson(kind: PluginKind, shape: str, values: Mapping[str, str]) -> str:
     if kind == "lessons":
         return _filled("lesson.md", values)
     if kind in STEP_KINDS:
-        entry = Entry(name=values["NAME"], kind=kind, shape=shape, origin="", source="", digest="")
+        entry = PluginInfo(
+            name=values["NAME"], kind=kind, shape=shape, origin="", source="", digest=""
+        )
         specimen = Specimen(entry)
         arms = {"A": specimen.baseline(), "B": specimen.pipeline(), "MODEL": specimen.model}
         arms["DATA"] = f'{{ name = "{specimen.dataset}", sample = 1000 }}'

@@ -11,7 +11,7 @@ from tutor.course.format.catalogue import Catalogue, Item, items_in
 from tutor.course.format.source import Flaw
 from tutor.course.play.examples import Specimen, specimens, step_name
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.model.manifest import Entry, Problem
+from tutor.engine.model.manifest import PluginInfo, Problem
 from tutor.errors import TutorError
 from tutor.files import user_path
 
@@ -73,7 +73,7 @@ class Targets:
             return found
         raise TutorError(f"{path} registers no plugin.{self._manifest.load_failures()}")
 
-    def _entries(self, entries: Sequence[Entry]) -> list[Target]:
+    def _entries(self, entries: Sequence[PluginInfo]) -> list[Target]:
         return [target for entry in entries for target in self._whole(Specimen(entry))]
 
     def _whole(self, specimen: Specimen) -> list[Target]:

@@ -12,7 +12,6 @@ import msgspec
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import (
     READING,
-    Answer,
     Arm,
     Data,
     Duplicates,
@@ -20,6 +19,7 @@ from tutor.engine.model.records import (
     FitOn,
     Job,
     Metric,
+    ProbeResult,
     Progress,
     Result,
     Value,
@@ -149,7 +149,7 @@ def print_wrapped(text: str) -> None:
     print(textwrap.fill(printable(text), output_width()))
 
 
-def print_answers(answers: Iterable[Answer]) -> None:
+def print_answers(answers: Iterable[ProbeResult]) -> None:
     from tutor.ui.render.figures import as_text
 
     for answer in answers:

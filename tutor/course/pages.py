@@ -167,7 +167,7 @@ class Position(Struct, frozen=True):
     questions: int
 
 
-class Listing(Struct, frozen=True, kw_only=True):
+class LessonListing(Struct, frozen=True, kw_only=True):
     """A lesson as the home screen and `lessons` show it."""
 
     name: str

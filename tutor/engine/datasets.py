@@ -11,12 +11,12 @@ from tutor.engine.model.manifest import Manifest
 from tutor.errors import TutorError
 from tutor.wording import counted
 
-Origin = Literal["plugin", "added", "site"]
+DatasetOrigin = Literal["plugin", "added", "site"]
 
 
-class Listing(Struct, frozen=True):
+class DatasetListing(Struct, frozen=True):
     name: str
-    origin: Origin
+    origin: DatasetOrigin
     summary: str
     authors: str = ""
     citation: str = ""
@@ -26,7 +26,7 @@ class Listing(Struct, frozen=True):
     """Why it cannot be used under this name."""
 
 
-def _kept(name: str, origin: Origin, path: Path, hidden: bool) -> Listing:
+def _kept(name: str, origin: DatasetOrigin, path: Path, hidden: bool) -> DatasetListing:
     whose = "Your" if origin == "added" else "The site's"
     summary, problem = f"{whose} {path.name}.", ""
     try:
@@ -37,16 +37,16 @@ def _kept(name: str, origin: Origin, path: Path, hidden: bool) -> Listing:
         problem = f"Cannot be read: {error.strerror if isinstance(error, OSError) else error}"
     if hidden:
         problem = f"The name means the dataset listed earlier. For this one, give the path {path}"
-    return Listing(name, origin, summary, path=str(path), problem=problem)
+    return DatasetListing(name, origin, summary, path=str(path), problem=problem)
 
 
-def listings(manifest: Manifest) -> list[Listing]:
+def listings(manifest: Manifest) -> list[DatasetListing]:
     """In the order in which a name is looked up."""
     found = [
-        Listing(entry.name, "plugin", entry.summary, **entry.credit)
+        DatasetListing(entry.name, "plugin", entry.summary, **entry.credit)
         for entry in manifest.of_kind("dataset")
     ]
-    folders: dict[Origin, Path | None] = {"added": own_folder(), "site": site_folder()}
+    folders: dict[DatasetOrigin, Path | None] = {"added": own_folder(), "site": site_folder()}
     for origin, folder in folders.items():
         taken = {listing.name for listing in found}
         found += [

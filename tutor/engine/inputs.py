@@ -7,7 +7,7 @@ from msgspec import Struct
 from tutor.engine.digest import digest, path_digest, record_digest
 from tutor.engine.locate import locate, source_digest
 from tutor.engine.model.experiment import arm_experiment, vary
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option, ProbeInfo
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo, ProbeInfo
 from tutor.engine.model.pipeline import check_model, check_pipeline, grid_points
 from tutor.engine.model.records import Data, Experiment, Job, arm_name
 from tutor.engine.model.split import parse_split
@@ -70,7 +70,7 @@ def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Mani
             inputs.data.append(data)
 
 
-def option_files(step: Step, entry: Entry) -> dict[str, str]:
+def option_files(step: Step, entry: PluginInfo) -> dict[str, str]:
     """The digest of each file that the step's options name, however they are annotated."""
     files = {}
     # One of a few listed words is no file's name, whatever lies in the working folder.
@@ -116,7 +116,7 @@ def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
     }
 
 
-def job_plugins(job: Job, manifest: Manifest) -> list[Entry]:
+def job_plugins(job: Job, manifest: Manifest) -> list[PluginInfo]:
     """The job's steps, and those of its datasets that come with a plugin."""
     inputs = job_inputs(job, manifest)
     steps = [manifest.find(step.name, "step", *STEP_KINDS) for step in inputs.steps]

@@ -8,29 +8,29 @@ from tutor.data.library.kept import kept
 from tutor.data.reading.formats.folders import files_under
 from tutor.data.reading.table import check_bytes
 from tutor.engine.digest import digest, path_digest
-from tutor.engine.model.manifest import Entry, Manifest
+from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 
 
-class Source(Struct, frozen=True):
+class DataSource(Struct, frozen=True):
     """Where the documents come from: a plugin's `entry`, a `path`, or neither for written texts."""
 
-    entry: Entry | None = None
+    entry: PluginInfo | None = None
     path: Path | None = None
 
 
-def locate(data: Data, manifest: Manifest) -> Source:
+def locate(data: Data, manifest: Manifest) -> DataSource:
     _check(data)
     if not data.name:
-        return Source()
+        return DataSource()
     registered = {entry.name: entry for entry in manifest.of_kind("dataset")}
     if data.name in registered:
-        return Source(entry=registered[data.name])
+        return DataSource(entry=registered[data.name])
     library = kept()
     if data.name in library:
-        return Source(path=library[data.name])
+        return DataSource(path=library[data.name])
     path = user_path(data.name)
     try:
         path.stat()
@@ -39,7 +39,7 @@ def locate(data: Data, manifest: Manifest) -> Source:
     except OSError as error:
         raise TutorError(f"Cannot read {path}: {error.strerror}.") from None
     else:
-        return Source(path=path)
+        return DataSource(path=path)
     if path.suffix or path.name != data.name:
         raise _no_file(path)
     raise manifest.missing(UnknownNameError("dataset", data.name, [*registered, *library]))

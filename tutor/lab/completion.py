@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo
 from tutor.engine.model.pipeline import PHASES, check_pipeline, phase
 from tutor.errors import TutorError
 
@@ -48,7 +48,7 @@ def matching(typed: str, offered: Iterable[Suggestion]) -> tuple[Suggestion, ...
     return tuple(sorted((each for each in offered if typed in each.label.casefold()), key=rank))
 
 
-def step_help(entry: Entry) -> str:
+def step_help(entry: PluginInfo) -> str:
     names = (o.name if o.default is None else f"{o.name}={o.default}" for o in entry.options)
     options = f"Options: {', '.join(names)}." if entry.options else "It has no options."
     return f"{' '.join(entry.help.split()) or entry.summary}\n{options}"
@@ -63,7 +63,7 @@ def option_values(option: Option) -> list[str]:
     return list(dict.fromkeys([*option.choices, *filter(None, [option.default])]))
 
 
-def in_order(manifest: Manifest) -> list[Entry]:
+def in_order(manifest: Manifest) -> list[PluginInfo]:
     """Every step, in the order in which a pipeline has them."""
     entries = manifest.of_kind(*STEP_KINDS)
     return sorted(entries, key=lambda entry: (PHASES.index(phase(entry)), entry.name))
@@ -110,12 +110,12 @@ def sound_part(text: str, manifest: Manifest) -> str:
     return ""
 
 
-def complete(text: str, cursor: int, entries: list[Entry]) -> Completion:
+def complete(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
     settled = text[: _Scan(text[:cursor]).steps[-1]].removesuffix("|")
     return replace(_at_cursor(text, cursor, entries), settled=settled, exhaustive=False)
 
 
-def _at_cursor(text: str, cursor: int, entries: list[Entry]) -> Completion:
+def _at_cursor(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
     before, after = text[:cursor], re.sub(r"^\w+", "", text[cursor:])
     scan, known = _Scan(before), {entry.name: entry for entry in entries}
     *earlier, entry = (known.get(re.split(r"\W", before[at:].lstrip())[0]) for at in scan.steps)
@@ -145,7 +145,7 @@ def _at_cursor(text: str, cursor: int, entries: list[Entry]) -> Completion:
     return Completion((*onward, *names), step_help(entry))
 
 
-def _option(before: str, after: str, scan: _Scan, entry: Entry) -> Completion:
+def _option(before: str, after: str, scan: _Scan, entry: PluginInfo) -> Completion:
     name, equals, value = before[scan.option :].lstrip().partition("=")
     if not equals:
         given = re.findall(r"(\w+) *=", before[scan.steps[-1] :])

@@ -14,7 +14,7 @@ from tutor.engine.model.records import Experiment
 from tutor.errors import TutorError
 
 
-class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class HistoryEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """docs/lab.md describes it. Of two with one id, the later holds more of the run's reveals."""
 
     id: str
@@ -31,7 +31,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     predictions: tuple[str, ...] = ()
 
 
-LOG = logfile.Log("text-tutor-history", 1, msgspec.json.Decoder(Entry))
+LOG = logfile.LogFormat("text-tutor-history", 1, msgspec.json.Decoder(HistoryEntry))
 
 
 def contents_of(experiment: Experiment, manifest: Manifest) -> tuple[str, ...]:
@@ -39,7 +39,7 @@ def contents_of(experiment: Experiment, manifest: Manifest) -> tuple[str, ...]:
     return tuple(source_digest(data, manifest) for data in sources)
 
 
-def _conditions(entry: Entry) -> dict[str, object]:
+def _conditions(entry: HistoryEntry) -> dict[str, object]:
     experiment, data, test = entry.experiment, entry.experiment.data, entry.experiment.test_data
 
     def varied(*keys: str) -> list[str]:
@@ -60,7 +60,7 @@ def _conditions(entry: Entry) -> dict[str, object]:
     }
 
 
-def differences(first: Entry, second: Entry) -> list[str]:
+def differences(first: HistoryEntry, second: HistoryEntry) -> list[str]:
     """What keeps two entries' figures from being compared: `data`, `splits` or `metric`."""
     ours, theirs = _conditions(first), _conditions(second)
     names = ours if first.scored and second.scored else ["data"]
@@ -71,10 +71,10 @@ class History:
     def __init__(self, folder: Path | None) -> None:
         """Without a folder, nothing outlives the object."""
         self._folder, self._name = folder, f"{new_id()}.jsonl"
-        self._unsaved: list[Entry] = []
+        self._unsaved: list[HistoryEntry] = []
         self._notices: list[str] = []
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: HistoryEntry) -> None:
         self._unsaved.append(entry)
         if self._folder is None:
             return
@@ -84,9 +84,9 @@ class History:
         except OSError as error:
             self._notices.append(f"The history is not saved in {self._folder}: {error.strerror}.")
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[HistoryEntry]:
         """Those of every terminal, the latest first."""
-        found: list[Entry] = []
+        found: list[HistoryEntry] = []
         for path in sorted(self._folder.glob("*.jsonl")) if self._folder else ():
             try:
                 contents = logfile.decode(path.read_bytes(), path, LOG)

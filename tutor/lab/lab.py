@@ -25,9 +25,9 @@ from tutor.engine.model.syntax import Step, parse_literal
 from tutor.errors import TutorError
 from tutor.lab import bench, tracing
 from tutor.lab.errand import Errand
-from tutor.lab.history import Entry, History, contents_of
+from tutor.lab.history import History, HistoryEntry, contents_of
 from tutor.lab.live import Live
-from tutor.lab.run import Run
+from tutor.lab.run import LabRun
 from tutor.settings import data_dir
 from tutor.wording import counted, some
 
@@ -46,7 +46,7 @@ class Survey(Struct, frozen=True):
         return f"{counted(self.documents, 'document')}, {classes}"
 
 
-class Plan(Struct, frozen=True):
+class StudyPlan(Struct, frozen=True):
     """What to find out about the experiment, whatever the data turns out to allow."""
 
     kind: Literal["compare", "score", "sweep", "ablate"] = "compare"
@@ -148,7 +148,7 @@ class Lab:
         sentence = self.sentence if sentence is None else sentence
         return tracing.traces(self.live, experiment, pipelines, sentence, self.manifest)
 
-    def study(self, plan: Plan, survey: Survey) -> Study:
+    def study(self, plan: StudyPlan, survey: Survey) -> Study:
         """Without labels, it counts features only."""
         experiment, scored = self.experiment, bool(survey.classes)
         if plan.kind == "sweep":
@@ -161,8 +161,8 @@ class Lab:
             return studies.ablation(alone, self.manifest, scored)
         return studies.scoring(alone) if scored else Study("compare", alone, scored=False)
 
-    def run(self, study: Study) -> Run:
-        return Run(study, self.engine, self.history, self._previewed)
+    def run(self, study: Study) -> LabRun:
+        return LabRun(study, self.engine, self.history, self._previewed)
 
     def label(self, text: str) -> Pending[Reading]:
         """Each arm's label for a text, and the features that decided it."""
@@ -186,7 +186,7 @@ class Lab:
         every = tuple(probe for pair in probes.values() for probe in pair)
         return self._pending(Job(self.experiment, every), finish)
 
-    def load(self, entry: Entry) -> tuple[Plan, Sequence[str]]:
+    def load(self, entry: HistoryEntry) -> tuple[StudyPlan, Sequence[str]]:
         """Puts an entry on the bench. Gives the plan that reruns it, and what to warn of."""
         experiment, warnings = entry.experiment, []
         if entry.kind == "ablate":
@@ -198,4 +198,6 @@ class Lab:
                 warnings.append("The data has changed since this was run, so the result may too.")
         except TutorError as error:
             warnings.append(str(error))
-        return Plan(entry.kind, 0, entry.over, tuple(map(parse_literal, entry.values))), warnings
+        return StudyPlan(
+            entry.kind, 0, entry.over, tuple(map(parse_literal, entry.values))
+        ), warnings

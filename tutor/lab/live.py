@@ -54,7 +54,7 @@ class _QuickEngine(Engine):
         return memory.is_scarce()
 
 
-class Reply(Struct, frozen=True):
+class LiveReply(Struct, frozen=True):
     job: Job | None = None
     result: Result | None = None
     problem: str = ""
@@ -66,24 +66,24 @@ class Live:
     def __init__(self, engine: Engine, manifest: Manifest) -> None:
         self._engine = _QuickEngine(engine, manifest)
         self._running: dict[str, tuple[Job, Pending[Result]]] = {}
-        self._replies: dict[str, Reply] = {}
+        self._replies: dict[str, LiveReply] = {}
         self._asked: dict[str, float] = {}
 
     def use(self, manifest: Manifest) -> None:
         if manifest is not self._engine.known:
             self._engine.known, self._replies = manifest, {}
 
-    def ask(self, topic: str, job: Job) -> Reply:
+    def ask(self, topic: str, job: Job) -> LiveReply:
         """The latest reply, at once. If it is to an earlier job, ask again when `work` is ready."""
         if topic in self._running and self._running[topic][1].ready.done():
             asked, work = self._running.pop(topic)
             try:
-                self._replies[topic] = Reply(asked, work.result())
+                self._replies[topic] = LiveReply(asked, work.result())
             except TutorError as error:
-                self._replies[topic] = Reply(asked, problem=str(error))
+                self._replies[topic] = LiveReply(asked, problem=str(error))
             except CancelledError:
                 pass
-        reply = self._replies.get(topic, Reply())
+        reply = self._replies.get(topic, LiveReply())
         if reply.job != job and topic not in self._running:
             self._running[topic] = job, self.start(job)
             self._asked[topic] = time.monotonic()

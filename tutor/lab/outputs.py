@@ -9,7 +9,7 @@ from tutor.engine.export import program, results
 from tutor.engine.model.studies import Study
 from tutor.lab.lesson_file import save_questions
 
-Writer = Callable[[Engine, Study, Path, bool], str]
+StudyWriter = Callable[[Engine, Study, Path, bool], str]
 """The flag allows overwriting. Without it, a file that is in the way raises ExistsError."""
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tutor.course.format.lesson import Question
-from tutor.course.kinds import CurveShape, Features, Kind, Larger, OneOf, Rank, Score
+from tutor.course.kinds import CurveShape, FeatureCount, Larger, OneOf, QuestionKind, Rank, Score
 from tutor.course.pages import Reveal
 from tutor.engine.model.records import Experiment, arm_name
 from tutor.engine.model.studies import Study
@@ -21,7 +21,7 @@ _UNPAIRING = {"data", "test_data", "sample", "train", "split", "seed", "metric",
 
 def _question(
     name: str,
-    kind: Kind,
+    kind: QuestionKind,
     experiment: Experiment,
     wording: str = "",
     account: str = "",
@@ -30,7 +30,7 @@ def _question(
     details: tuple[str, ...] = (),
 ) -> Question:
     """It explains every outcome, since nobody has chosen the experiment for its stability."""
-    by_outcome = isinstance(kind, Features | Score | CurveShape)
+    by_outcome = isinstance(kind, FeatureCount | Score | CurveShape)
     outcomes = kind.choices(experiment) if by_outcome else ["other"]
     return Question(
         id=name,
@@ -83,7 +83,9 @@ def _comparison(study: Study) -> list[Question]:
     experiment, arms = study.experiment, study.experiment.arms
     paired = not any(_UNPAIRING & arm.changes.keys() for arm in arms)
     grid = tuple(probe for probe in study.pictures if probe == "grid")
-    features = _question("features", Features() if len(arms) == 2 else Rank("features"), experiment)
+    features = _question(
+        "features", FeatureCount() if len(arms) == 2 else Rank("features"), experiment
+    )
     if not study.scored:
         return [features]
     if not paired:

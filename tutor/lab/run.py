@@ -14,13 +14,13 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.studies import Study
 from tutor.engine.model.syntax import literal
 from tutor.lab.bench import anchored
-from tutor.lab.history import Entry, History, contents_of
+from tutor.lab.history import History, HistoryEntry, contents_of
 from tutor.lab.questions import questions
 
 TITLES = {"compare": "Comparison", "score": "Score", "sweep": "Sweep", "ablate": "Ablation"}
 
 
-class Run(Session):
+class LabRun(Session):
     def __init__(
         self, study: Study, engine: Engine, history: History, previewed: Collection[str]
     ) -> None:
@@ -28,7 +28,7 @@ class Run(Session):
         self.study, self._history, manifest = study, history, engine.manifest()
         self._predicting, self._previewed = True, previewed
         self._revealed: set[str] = set()
-        self._entry = Entry(
+        self._entry = HistoryEntry(
             id=new_id(),
             at=time.time(),
             kind=study.kind,

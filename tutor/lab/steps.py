@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo
 from tutor.engine.model.pipeline import PHASES, SINGLE, check_pipeline, phase
 from tutor.engine.model.syntax import Step, format_pipeline, parse_literal, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
@@ -10,7 +10,7 @@ from tutor.errors import TutorError, UnknownNameError
 USUAL_VECTORIZER = "count"
 
 
-def entry_of(step: Step, manifest: Manifest) -> Entry:
+def entry_of(step: Step, manifest: Manifest) -> PluginInfo:
     return manifest.find(step.name, "step", *STEP_KINDS)
 
 

@@ -21,7 +21,7 @@ from tutor.course.progress.records import Revealed
 from tutor.course.review.reviewer import Reviewer
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Data
-from tutor.lab.lab import Plan
+from tutor.lab.lab import StudyPlan
 from tutor.lab.lesson_file import save_questions
 from tutor.ui.render.prose import prose
 
@@ -231,7 +231,7 @@ def test_data_that_the_learner_gives_needs_no_consent_and_nothing_else_gains_it(
 def test_a_lesson_from_the_lab_asks_nothing_of_its_author(home, engine, terminal, monkeypatch):
     pipelines = ("count", f'stopwords(file="{home}/decoy.txt") | count')
     with open_lab(engine, write_csv(home / "food.csv", reviews()), *pipelines) as lab:
-        save_questions(engine, lab.study(Plan(), lab.survey().result()), home / "mine.md")
+        save_questions(engine, lab.study(StudyPlan(), lab.survey().result()), home / "mine.md")
     assert [*play(terminal(home / "mine.md"))[0]] == ["features", "score"]
     assert not LessonChecker(engine, seeds=1).check(home / "mine.md").flaws
     assert isinstance(terminal(shutil.copy(home / "mine.md", home / "copy.md")).wait(), Consent)

@@ -7,7 +7,7 @@ import pytest
 
 from support.lessons import EVERY_KIND, TOY, play, predict_block, write_lesson
 from tutor.course.format.lesson import Lesson, Question
-from tutor.course.kinds import Features
+from tutor.course.kinds import FeatureCount
 from tutor.course.pages import Asking, Finished, Reading, Reveal, Trouble, Waiting
 from tutor.course.play.course import Course
 from tutor.course.play.session import Session
@@ -230,7 +230,7 @@ def test_a_lesson_with_open_questions_is_not_done(terminal, tmp_path, engine, mo
 
 def test_a_lesson_in_memory_plays_and_records_nothing(engine):
     experiment = Experiment(Data(texts=("[b]Hi[/] hi",)), (Arm("count"), Arm("lowercase | count")))
-    question = Question(id="q", kind=Features(), experiment=experiment)
+    question = Question(id="q", kind=FeatureCount(), experiment=experiment)
     with Session(Lesson(id="lab", title="Lab", steps=(question,)), engine) as session:
         assert "will B have more features" in session.wait().question
         assert play(session)[0]["q"].outcome == "fewer"

@@ -110,7 +110,8 @@ def test_the_review_command_opens_the_app():
 
 
 def test_the_first_frame_needs_no_scheduler():
-    code = "import sys, tutor.cli.commands.learn, tutor.ui.app.tutor_app, tutor.ui.app.screens.home, tutor.ui.app.screens.lesson"
+    code = "import sys, tutor.cli.commands.learn, tutor.ui.app.tutor_app"
+    code += ", tutor.ui.app.screens.home, tutor.ui.app.screens.lesson"
     subprocess.run(
         [sys.executable, "-P", "-c", f"{code}; assert 'fsrs' not in sys.modules"], check=True
     )

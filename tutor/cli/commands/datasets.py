@@ -17,7 +17,7 @@ from tutor.cli.shared import (
     run_job,
 )
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.datasets import Listing, listings
+from tutor.engine.datasets import DatasetListing, listings
 from tutor.engine.locate import locate
 from tutor.engine.model.records import Experiment, Job
 from tutor.files import user_path
@@ -90,7 +90,7 @@ def _print_field(name: str, text: str) -> None:
     print(wrap.fill(printable(text)))
 
 
-def _print_listing(listing: Listing) -> None:
+def _print_listing(listing: DatasetListing) -> None:
     print_wrapped(f"{listing.name}: {listing.summary}")
     for field in (*_CREDIT, "problem"):
         if text := getattr(listing, field):

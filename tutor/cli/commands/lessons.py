@@ -4,7 +4,7 @@ import argparse
 
 from tutor.cli.learner import add_profile_argument, print_notices
 from tutor.cli.shared import add_json_argument, print_json
-from tutor.course.pages import Listing
+from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _status(listing: Listing) -> str:
+def _status(listing: LessonListing) -> str:
     return {"new": "", "done": "done"}.get(
         listing.status, f"{listing.answered}/{listing.questions}"
     )

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tutor.authoring.scaffold import SHAPES, new_lesson, new_plugin
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.model.manifest import Kind
+from tutor.engine.model.manifest import PluginKind
 from tutor.errors import TutorError
 from tutor.safe import printable
 
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
             f"text-tutor check {_typed(path)}": "run every question",
         }
     else:
-        kind: Kind = args.kind or "technique"
+        kind: PluginKind = args.kind or "technique"
         steps = _next_steps(path, kind, new_plugin(path, kind, args.shape, manifest))
     print(printable(f"Wrote {path}. It works as it stands; make it your own, and try:"))
     for command, purpose in steps.items():

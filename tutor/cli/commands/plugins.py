@@ -16,7 +16,7 @@ from tutor.cli.shared import (
     run_job,
 )
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.model.manifest import Entry, Manifest, Problem
+from tutor.engine.model.manifest import Manifest, PluginInfo, Problem
 from tutor.errors import TutorError
 from tutor.safe import printable
 
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _described(entry: Entry, manifest: Manifest) -> dict[str, Any]:
+def _described(entry: PluginInfo, manifest: Manifest) -> dict[str, Any]:
     fields = msgspec.structs.asdict(entry)
     del fields["source"], fields["digest"]
     warnings = [p.message for p in manifest.problems if p.kind == "prints" and p.file == entry.file]

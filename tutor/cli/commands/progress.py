@@ -21,7 +21,7 @@ from tutor.ui.render.progress import progress_lines
 from tutor.ui.render.text import unstyled
 from tutor.wording import counted
 
-Outcome = tuple[object, str]
+Output = tuple[object, str]
 """What to print with --json, and what without."""
 
 
@@ -74,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _act(course: Course, args: argparse.Namespace) -> Outcome:
+def _act(course: Course, args: argparse.Namespace) -> Output:
     if args.profiles:
         return profiles(), "\n".join(profiles()) or "No profile has any progress yet."
     if args.export:
@@ -107,7 +107,7 @@ def _confirm(doubt: str, *, agreed: bool) -> bool:
     return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
 
 
-def _recap(course: Course, name: str, output: Path | None, replace: bool) -> Outcome:
+def _recap(course: Course, name: str, output: Path | None, replace: bool) -> Output:
     found = [recap.recap_named(course, name)] if name else recap.recaps(course.journal)
     if not found:
         raise TutorError("There is no recap yet. Play a lesson with: text-tutor learn")

@@ -18,7 +18,7 @@ from tutor.cli.learner import print_notices
 from tutor.cli.shared import add_json_argument, megabytes, print_json, print_wrapped, run_job
 from tutor.course.format.catalogue import Catalogue, Item
 from tutor.course.format.variants import MAX_VARIANTS
-from tutor.course.play.warming import Plan, plan
+from tutor.course.play.warming import WarmingPlan, plan
 from tutor.engine.cache import Cache
 from tutor.engine.client.discovery import load_manifest, stored_manifest
 from tutor.engine.client.scheduler import Engine, stored_result
@@ -124,7 +124,7 @@ def _without_own_datasets() -> Iterator[None]:
             os.environ.update({} if before is None else {"XDG_DATA_HOME": before})
 
 
-def _warm(engine: Engine, lesson: Plan, args: argparse.Namespace) -> Warmed:
+def _warm(engine: Engine, lesson: WarmingPlan, args: argparse.Namespace) -> Warmed:
     start, computed, problems = time.monotonic(), 0, [*lesson.problems]
     missing = lesson.needs if args.recompute else lesson.missing_from(engine.cache)
     for key, need in missing.items():

@@ -12,10 +12,10 @@ from tutor.course.classroom.roster import Roster
 from tutor.course.template import unescape
 from tutor.safe import spreadsheet_cell
 
-Rows = Iterator[tuple[str | int, ...]]
+TableRows = Iterator[tuple[str | int, ...]]
 
 
-def _answers(roster: Roster, report: ClassReport) -> Rows:
+def _answers(roster: Roster, report: ClassReport) -> TableRows:
     yield (
         *("learner", "lesson", "completed", "id", "concept", "question"),
         *("said", "actual", "mark", "confidence", "hints"),
@@ -31,7 +31,7 @@ def _answers(roster: Roster, report: ClassReport) -> Rows:
             )
 
 
-def _questions(roster: Roster, report: ClassReport) -> Rows:
+def _questions(roster: Roster, report: ClassReport) -> TableRows:
     yield (
         *("lesson", "id", "concept", "question", "actual", *Tally.__struct_fields__),
         *("predictions", *_version_cell(report, "version")),
@@ -49,7 +49,7 @@ def _version_cell(report: ClassReport, text: str) -> list[str]:
     return [_name(text)] if any(row.version for row in report.questions) else []
 
 
-def _learners(roster: Roster, report: ClassReport) -> Rows:
+def _learners(roster: Roster, report: ClassReport) -> TableRows:
     lessons = [row.lesson for row in report.lessons]
     yield ("learner", "completed", "reviews", *Tally.__struct_fields__, *lessons)
     for row in report.learners:
@@ -58,7 +58,7 @@ def _learners(roster: Roster, report: ClassReport) -> Rows:
         yield (_name(row.name), *counts, *(status.get(lesson, "") for lesson in lessons))
 
 
-TABLES: dict[str, Callable[[Roster, ClassReport], Rows]] = {
+TABLES: dict[str, Callable[[Roster, ClassReport], TableRows]] = {
     "answers": _answers,
     "questions": _questions,
     "learners": _learners,

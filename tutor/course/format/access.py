@@ -16,7 +16,7 @@ from msgspec import Struct
 from tutor import files
 from tutor.authoring.lint import jobs_of
 from tutor.course.format.catalogue import BUILT_IN
-from tutor.course.format.lesson import Step
+from tutor.course.format.lesson import Block
 from tutor.data.library import kept as library
 from tutor.data.reading.names import is_hidden
 from tutor.engine.digest import digest
@@ -54,7 +54,7 @@ class Reads(Struct, frozen=True):
     private: list[NamedFile]
 
 
-def reads(step: Step, manifest: Manifest, allowed: Collection[Path] = ()) -> Reads:
+def reads(step: Block, manifest: Manifest, allowed: Collection[Path] = ()) -> Reads:
     """`allowed` holds the real paths of files that the learner has agreed to."""
     found, lesson = Reads([], []), step.source.path
     if lesson is None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tutor.course.format.lesson import Header
+from tutor.course.format.lesson import LessonHeader
 from tutor.course.format.reader import read_header
 from tutor.decoding import read_text
 from tutor.engine.model.manifest import Manifest
@@ -20,7 +20,7 @@ BUILT_IN = "text-tutor"
 class Item(Struct, frozen=True):
     """A lesson whose header has been read. With a `problem`, the header is only a stand-in."""
 
-    header: Header
+    header: LessonHeader
     path: Path
     pack: str
     questions: int = 0
@@ -36,7 +36,7 @@ def item_at(path: Path, pack: str = "") -> Item:
     try:
         header, questions = read_header(path)
     except TutorError as error:
-        return Item(Header(id=path.stem, title=path.stem), path, pack, problem=str(error))
+        return Item(LessonHeader(id=path.stem, title=path.stem), path, pack, problem=str(error))
     return Item(header, path, pack, questions)
 
 

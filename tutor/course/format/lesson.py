@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from tutor.course.kinds import Kind
+from tutor.course.kinds import QuestionKind
 from tutor.engine.model.records import Data, Experiment
 
 NO_EXPERIMENT = Experiment(Data())
@@ -19,7 +19,7 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
     missing: str
 
 
-class Source(Struct, frozen=True):
+class LessonText(Struct, frozen=True):
     """Where a step stands in its file."""
 
     line: int = 0
@@ -44,7 +44,7 @@ class _Step(Struct, frozen=True, kw_only=True):
     let: dict[str, Any] = {}
     """Variables, which any of the step's strings may use as `$name`."""
     part: Part | None = None
-    source: Source = Source()
+    source: LessonText = LessonText()
 
 
 class Passage(_Step, frozen=True, kw_only=True):
@@ -57,7 +57,7 @@ class Passage(_Step, frozen=True, kw_only=True):
 class Question(_Step, frozen=True, kw_only=True):
     """The fields of a `predict` block; docs/lesson-format.md explains them."""
 
-    kind: Kind
+    kind: QuestionKind
     question: str = ""
     """Empty for the kind's standard words."""
     hints: tuple[str, ...] = ()
@@ -75,10 +75,10 @@ class Question(_Step, frozen=True, kw_only=True):
     """Pass it over if the data cannot answer it."""
 
 
-Step = Passage | Question
+Block = Passage | Question
 
 
-class Header(Struct, frozen=True, kw_only=True):
+class LessonHeader(Struct, frozen=True, kw_only=True):
     id: str
     title: str
     summary: str = ""
@@ -90,8 +90,8 @@ class Header(Struct, frozen=True, kw_only=True):
     glossary: dict[str, str] = {}
 
 
-class Lesson(Header, frozen=True, kw_only=True):
-    steps: tuple[Step, ...]
+class Lesson(LessonHeader, frozen=True, kw_only=True):
+    steps: tuple[Block, ...]
     path: Path | None = None
 
     @property

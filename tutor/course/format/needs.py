@@ -2,14 +2,14 @@
 
 from itertools import groupby
 
-from tutor.course.format.lesson import Header, Lesson, Part, Passage, Step
+from tutor.course.format.lesson import Block, Lesson, LessonHeader, Part, Passage
 from tutor.engine.locate import locate
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
 
-def missing_plugins(header: Header, manifest: Manifest) -> str:
+def missing_plugins(header: LessonHeader, manifest: Manifest) -> str:
     """What to install or mend before the lesson can be played, or nothing."""
     installed = {entry.name for entry in manifest.entries}
     broken = {each.name: each.message for each in manifest.problems if each.kind != "prints"}
@@ -28,11 +28,11 @@ def is_available(part: Part | None, manifest: Manifest) -> bool:
         return False
 
 
-def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Step]:
+def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Block]:
     """The steps, with one passage in place of each part whose dataset is not there."""
     if problem := missing_plugins(lesson, manifest):
         raise TutorError(problem)
-    steps: list[Step] = []
+    steps: list[Block] = []
     for part, group in groupby(lesson.steps, lambda step: step.part):
         if part is None or is_available(part, manifest):
             steps += group
@@ -41,6 +41,6 @@ def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Step]:
     return steps
 
 
-def stand_in(step: Step, part: Part) -> Passage:
+def stand_in(step: Block, part: Part) -> Passage:
     """What is shown in the step's place when its part's dataset is not there."""
     return Passage(id=step.id, text=part.missing, source=step.source)

@@ -11,13 +11,13 @@ from tutor.course.format import rules
 from tutor.course.format.fields import EXPERIMENT_FIELDS, Scope
 from tutor.course.format.lesson import (
     NO_EXPERIMENT,
-    Header,
+    Block,
     Lesson,
+    LessonHeader,
+    LessonText,
     Part,
     Passage,
     Question,
-    Source,
-    Step,
 )
 from tutor.course.format.source import (
     FieldError,
@@ -35,7 +35,7 @@ from tutor.engine.model.records import Data, Experiment
 from tutor.errors import UnknownNameError
 
 FORMAT = 1
-HEADER_FIELDS = ("format", *Header.__struct_fields__, "corpora", "defaults")
+HEADER_FIELDS = ("format", *LessonHeader.__struct_fields__, "corpora", "defaults")
 SHOW_FIELDS = ("id", "text", "show", "let")
 QUESTION_FIELDS = (
     *("id", "question", "hints", "given", "show", "details", "explain", "let", "unstable"),
@@ -43,7 +43,7 @@ QUESTION_FIELDS = (
 )
 
 
-def read_header(path: Path) -> tuple[Header, int]:
+def read_header(path: Path) -> tuple[LessonHeader, int]:
     """The header and the number of questions, without the cost of reading the blocks."""
     head, body = read_source(path)
     try:
@@ -71,14 +71,14 @@ def read_lesson(path: Path) -> Lesson:
     return Lesson(**structs.asdict(reader.header), steps=tuple(reader.steps), path=path)
 
 
-def _header(fields: dict[str, Any], path: Path) -> Header:
+def _header(fields: dict[str, Any], path: Path) -> LessonHeader:
     version = fields.get("format")
     if isinstance(version, int) and version > FORMAT:
         raise FieldError(f"This lesson is in format {version}. Upgrade text-tutor.", "format")
     if version != FORMAT:
         raise FieldError(f"The header needs the line: format = {FORMAT}", "format")
     refuse_unknown(fields, HEADER_FIELDS, "in the header")
-    return convert({"id": path.stem} | fields, Header)
+    return convert({"id": path.stem} | fields, LessonHeader)
 
 
 class _Reader:
@@ -89,7 +89,7 @@ class _Reader:
         self._here = {"here": self._path.parent}
         fields = substitute(fields, self._here)
         self.header = _header(fields, path)
-        self.steps: list[Step] = []
+        self.steps: list[Block] = []
         self._scope = Scope(path.parent)
         for name, value in convert(fields.get("corpora", {}), dict, "corpora").items():
             self._scope.corpora[name] = self._scope.data(value, f"corpora.{name}")
@@ -101,8 +101,8 @@ class _Reader:
         self._part: Part | None = None
         self._screens = 0
 
-    def add(self, word: str, source: Source) -> None:
-        step: Step
+    def add(self, word: str, source: LessonText) -> None:
+        step: Block
         if word == "part":
             fields = table(source)
             refuse_unknown(fields, Part.__struct_fields__, "in a part")
@@ -120,7 +120,7 @@ class _Reader:
         source = structs.replace(source, path=self._path)
         self.steps.append(structs.replace(step, part=self._part, source=source))
 
-    def _block(self, word: str, fields: dict[str, Any]) -> Step:
+    def _block(self, word: str, fields: dict[str, Any]) -> Block:
         name = fields.get("id")
         if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
             raise FieldError('A block needs an `id` such as "feature-count".', "id")
@@ -135,7 +135,7 @@ class _Reader:
         self._blocks[name], self._screens = (experiment, let), 0
         if fields.get("ask") != "judge" or like or fields.keys() & set(EXPERIMENT_FIELDS):
             self._latest = (experiment, let)
-        step: Step
+        step: Block
         if word == "show":
             refuse_unknown(fields, (*SHOW_FIELDS, "like", *EXPERIMENT_FIELDS), "in a show block")
             step = convert({key: fields[key] for key in SHOW_FIELDS if key in fields}, Passage)

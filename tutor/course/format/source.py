@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from tutor.course.format.lesson import Source
+from tutor.course.format.lesson import LessonText
 from tutor.errors import TutorError, UnknownNameError
 
 T = TypeVar("T")
@@ -43,12 +43,12 @@ class FieldError(TutorError):
         super().__init__(str(message))
         self.clues, self.offset = clues, offset
 
-    def flaw(self, path: Path, source: Source) -> Flaw:
+    def flaw(self, path: Path, source: LessonText) -> Flaw:
         line = source.line_of(*self.clues) if self.offset is None else source.line + self.offset
         return Flaw(str(path), line, str(self))
 
 
-def read_source(path: Path) -> tuple[Source, Source]:
+def read_source(path: Path) -> tuple[LessonText, LessonText]:
     """The header, from its first `+++` line on, and the body."""
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -62,18 +62,18 @@ def read_source(path: Path) -> tuple[Source, Source]:
     if not (match := _HEADER.match(text)):
         message = "A lesson starts with a header between two +++ lines, with format and title."
         raise LessonError([Flaw(str(path), 1, message)])
-    return Source(1, f"\n{match[1]}"), Source(match[0].count("\n") + 1, text[match.end() :])
+    return LessonText(1, f"\n{match[1]}"), LessonText(match[0].count("\n") + 1, text[match.end() :])
 
 
-def pieces(body: Source, path: Path) -> Iterator[tuple[str, Source]]:
+def pieces(body: LessonText, path: Path) -> Iterator[tuple[str, LessonText]]:
     """Each screen of prose ("prose") and each block (its word), in order."""
     lines: list[str] = []
     start, fence, word, opened = body.line, "", "", 0
 
-    def flush(kind: str, following: int) -> Iterator[tuple[str, Source]]:
+    def flush(kind: str, following: int) -> Iterator[tuple[str, LessonText]]:
         nonlocal start
         if kind != "prose" or any(map(str.strip, lines)):
-            yield kind, Source(start, "\n".join(lines))
+            yield kind, LessonText(start, "\n".join(lines))
         lines.clear()
         start = following
 
@@ -110,7 +110,7 @@ def _refuse_misspelt(word: str, path: Path, line: int) -> None:
         raise LessonError([Flaw(str(path), line, message)])
 
 
-def table(source: Source) -> dict[str, Any]:
+def table(source: LessonText) -> dict[str, Any]:
     try:
         return tomllib.loads(source.text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

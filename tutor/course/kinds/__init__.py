@@ -1,7 +1,7 @@
 """The kinds of question, by the name that a lesson gives in `ask`."""
 
-from tutor.course.kinds.base import Answer, Kind
-from tutor.course.kinds.comparisons import Features, Larger, Rank, Score
+from tutor.course.kinds.base import Answer, QuestionKind
+from tutor.course.kinds.comparisons import FeatureCount, Larger, Rank, Score
 from tutor.course.kinds.options import CurveShape, Fault, Judge, OneOf
 from tutor.course.kinds.typed import Number, PipelineChallenge, Word
 
@@ -10,17 +10,30 @@ __all__ = [
     "Answer",
     "CurveShape",
     "Fault",
-    "Features",
+    "FeatureCount",
     "Judge",
-    "Kind",
     "Larger",
     "Number",
     "OneOf",
     "PipelineChallenge",
+    "QuestionKind",
     "Rank",
     "Score",
     "Word",
 ]
 
-_ALL = (Features, Score, Number, Word, Larger, OneOf, Rank, CurveShape, Fault, PipelineChallenge)
-KINDS: dict[str, type[Kind]] = {str(kind.__struct_config__.tag): kind for kind in (*_ALL, Judge)}
+_ALL = (
+    FeatureCount,
+    Score,
+    Number,
+    Word,
+    Larger,
+    OneOf,
+    Rank,
+    CurveShape,
+    Fault,
+    PipelineChallenge,
+)
+KINDS: dict[str, type[QuestionKind]] = {
+    str(kind.__struct_config__.tag): kind for kind in (*_ALL, Judge)
+}

@@ -23,7 +23,7 @@ class Answer(Struct, frozen=True):
     words: str
 
 
-class Kind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
+class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
     """The defaults suit a kind that offers choices, one of which the run picks."""
 
     arms_needed: ClassVar[int] = 1

@@ -5,7 +5,7 @@ import re
 from itertools import combinations
 from typing import Literal
 
-from tutor.course.kinds.base import Answer, Kind, arm_titles, bars_of, number_of
+from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, bars_of, number_of
 from tutor.course.pages import Choice, Form, Mark, Order
 from tutor.course.template import value_of, verbatim
 from tutor.engine.model.figures import Figure
@@ -25,7 +25,7 @@ SCORE_ACCOUNTS = {
 }
 
 
-class Features(Kind, frozen=True, tag="features"):
+class FeatureCount(QuestionKind, frozen=True, tag="features"):
     arms_needed = 2
     of: Literal["features", "nonzeros", "tokens", "types"] = "features"
 
@@ -55,7 +55,7 @@ class Features(Kind, frozen=True, tag="features"):
         return Answer(key, self.choices(experiment)[key].upper())
 
 
-class Score(Kind, frozen=True, tag="score"):
+class Score(QuestionKind, frozen=True, tag="score"):
     arms_needed = 2
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ class Score(Kind, frozen=True, tag="score"):
         )
 
 
-class Larger(Kind, frozen=True, tag="larger"):
+class Larger(QuestionKind, frozen=True, tag="larger"):
     first: tuple[str, str]
     """A label and a probe."""
     second: tuple[str, str]
@@ -119,7 +119,7 @@ class Larger(Kind, frozen=True, tag="larger"):
         return Answer(key, "EQUAL" if key == "equal" else self.choices(experiment)[key])
 
 
-class Rank(Kind, frozen=True, tag="rank"):
+class Rank(QuestionKind, frozen=True, tag="rank"):
     arms_needed = 2
     probe: str = "score"
 

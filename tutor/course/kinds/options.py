@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import field
 
-from tutor.course.kinds.base import Answer, Kind, fits
+from tutor.course.kinds.base import Answer, QuestionKind, fits
 from tutor.course.template import value_of, verbatim
 from tutor.engine.model.records import Experiment, Result
 from tutor.engine.model.syntax import Step
@@ -25,7 +25,7 @@ _MEASURES = {
 }
 
 
-class OneOf(Kind, frozen=True, tag="choice"):
+class OneOf(QuestionKind, frozen=True, tag="choice"):
     probe: str
     options: dict[str, str] = field(default_factory=dict)
 
@@ -71,7 +71,7 @@ class Fault(OneOf, frozen=True, tag="fault"):
             raise ValueError("A fault question needs two or more `options`, and `inspect`")
 
 
-class CurveShape(Kind, frozen=True, tag="curve"):
+class CurveShape(QuestionKind, frozen=True, tag="curve"):
     over: str
     values: tuple[Any, ...]
     of: Literal["score", "gap", "features", "density"] = "score"
@@ -122,7 +122,7 @@ class CurveShape(Kind, frozen=True, tag="curve"):
         return Answer(key, f"it {SHAPES[key].removeprefix('It ').upper()}")
 
 
-class Judge(Kind, frozen=True, tag="judge"):
+class Judge(QuestionKind, frozen=True, tag="judge"):
     """The one kind with an answer key, for what no run can settle."""
 
     arms_needed = 0

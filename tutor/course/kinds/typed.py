@@ -5,7 +5,7 @@ import re
 import msgspec
 from msgspec import structs
 
-from tutor.course.kinds.base import Answer, Kind, arm_titles, bars_of, number_of
+from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, bars_of, number_of
 from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
 from tutor.course.pages import Challenge, Form, Mark, Type
 from tutor.course.template import value_of
@@ -24,7 +24,7 @@ _FRACTIONS = ("score", "majority", "probability", "precision", "recall")
 _PERCENTAGES = ("density", "sparsity", "feature_change")
 
 
-class Number(Kind, frozen=True, tag="number"):
+class Number(QuestionKind, frozen=True, tag="number"):
     probe: str
     tolerance: float | str = 0
     """Absolute, or a share of the true value such as "10%"."""
@@ -92,7 +92,7 @@ class Number(Kind, frozen=True, tag="number"):
         return f"{number:,.10g}" + "%" * self._in_per_cent()
 
 
-class Word(Kind, frozen=True, tag="word"):
+class Word(QuestionKind, frozen=True, tag="word"):
     word: str = ""
     probe: str = ""
 
@@ -144,7 +144,7 @@ def _words(words: list[str] | tuple[str, ...]) -> Answer:
     return Answer(key, f'"{key}"') if key else Answer(NOTHING, NOTHING.upper())
 
 
-class PipelineChallenge(Kind, frozen=True, tag="challenge"):
+class PipelineChallenge(QuestionKind, frozen=True, tag="challenge"):
     """Arm a is where the learner starts, and arm b is the pipeline that they commit to."""
 
     can_vary = False

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from tutor.course.format.catalogue import Catalogue, Item
 from tutor.course.format.needs import missing_plugins
 from tutor.course.format.reader import read_lesson
-from tutor.course.pages import Listing, Markdown
+from tutor.course.pages import LessonListing, Markdown
 from tutor.course.progress.attempt import Attempt
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Completed, Place, Predicted
@@ -27,7 +27,7 @@ class Course:
     def catalogue(self) -> Catalogue:
         return Catalogue(self.engine.manifest())
 
-    def listings(self) -> list[Listing]:
+    def listings(self) -> list[LessonListing]:
         """The course in order, with the learner's progress in each lesson."""
         manifest = self.engine.manifest()
         return [
@@ -35,7 +35,7 @@ class Course:
             for item in self.catalogue.playlist
         ]
 
-    def current(self) -> Listing | None:
+    def current(self) -> LessonListing | None:
         """Where the learner left off, or else the next lesson to take. None when all are done."""
         listings = self.listings()
         visited = {
@@ -48,7 +48,7 @@ class Course:
             return latest
         return _next_after(latest.name if latest else "", listings)
 
-    def after(self, lesson: str) -> Listing | None:
+    def after(self, lesson: str) -> LessonListing | None:
         """The next lesson that is not done, going round to the start if need be."""
         return _next_after(lesson, self.listings())
 
@@ -102,11 +102,11 @@ class Course:
         notices, self.catalogue.notices = self.catalogue.notices, []
         return notices + self.journal.take_notices()
 
-    def _listing(self, item: Item, problem: str = "") -> Listing:
+    def _listing(self, item: Item, problem: str = "") -> LessonListing:
         header, attempt = item.header, Attempt(self.journal, item.header.id)
         answered = len({record.step for record in attempt.find(Predicted)})
         started = answered or attempt.find(Place)
-        return Listing(
+        return LessonListing(
             name=header.id,
             number=item.number,
             title=header.title,
@@ -124,7 +124,7 @@ class Course:
         )
 
 
-def _next_after(lesson: str, listings: list[Listing]) -> Listing | None:
+def _next_after(lesson: str, listings: list[LessonListing]) -> LessonListing | None:
     names = [each.name for each in listings]
     index = names.index(lesson) if lesson in names else -1
     others = listings[index + 1 :] + listings[: max(index, 0)]

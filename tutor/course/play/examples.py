@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
 from tutor.engine.model.pipeline import check_step, phase
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.engine.model.syntax import Step, parse_call, parse_literal
@@ -30,7 +30,7 @@ _PLACES = {
 class Specimen(Struct, frozen=True):
     """A plugin, with the options that someone asked for."""
 
-    entry: Entry
+    entry: PluginInfo
     options: dict[str, object] = {}
 
     @property
@@ -96,7 +96,7 @@ class Specimen(Struct, frozen=True):
         return Job(Experiment(data, arms), ("a.matrix",))
 
 
-def help_paragraphs(entry: Entry, escape: Callable[[str], str]) -> str:
+def help_paragraphs(entry: PluginInfo, escape: Callable[[str], str]) -> str:
     """The plugin's help as Markdown, in which only simple `code` is markup."""
     # A library's class that is registered as it is goes on for pages of underlined sections.
     opening = re.split(r"(?m)^.+\n-{3,}$", entry.help)[0].strip()

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from tutor.course.format.lesson import Question
 from tutor.course.kinds import Judge
-from tutor.course.play.prepared import Enquiry
+from tutor.course.play.prepared import PreparedQuestion
 from tutor.course.randomness import seed_matters
 from tutor.data.reading.names import shown
 from tutor.engine.model.records import Arm, Experiment
@@ -25,22 +25,22 @@ def fingerprint(question: Question, *, either_way: bool = False) -> str:
 
     With `either_way`, also for two that differ only in which side is which.
     """
-    enquiry = Enquiry(question)
-    asked = enquiry.kind.asked(enquiry.experiment)
-    arms = [msgspec.json.encode(replace(arm, label="")) for arm in enquiry.experiment.arms]
+    prepared = PreparedQuestion(question)
+    asked = prepared.kind.asked(prepared.experiment)
+    arms = [msgspec.json.encode(replace(arm, label="")) for arm in prepared.experiment.arms]
     sides = (sorted(asked), sorted(arms)) if either_way else (asked, arms)
-    return _hashed(msgspec.json.encode((_without_arms(enquiry.experiment, asked), sides)))
+    return _hashed(msgspec.json.encode((_without_arms(prepared.experiment, asked), sides)))
 
 
-def portable_fingerprint(enquiry: Enquiry) -> str:
+def portable_fingerprint(prepared: PreparedQuestion) -> str:
     """The same wherever the lesson's folder is, as each learner may have a copy of their own."""
-    kind, experiment = enquiry.kind, enquiry.experiment
+    kind, experiment = prepared.kind, prepared.experiment
     if isinstance(kind, Judge):
         return _hashed(msgspec.json.encode((sorted(kind.options), kind.answer)))
     asked = kind.asked(experiment)
     arms = [Arm(_tidied(arm.pipeline), changes=arm.changes) for arm in experiment.arms]
     content = msgspec.json.encode((kind.name, _without_arms(experiment, asked), asked, arms))
-    if path := enquiry.question.source.path:
+    if path := prepared.question.source.path:
         folder = msgspec.json.encode(shown(f"{path.parent}/")).strip(b'"')
         content = content.replace(folder, b"$here/")
     return _hashed(content)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tutor.course.format.lesson import Lesson, Passage, Question, Step
-from tutor.course.kinds import Features, Kind, Number, OneOf, Score, Word
+from tutor.course.format.lesson import Block, Lesson, Passage, Question
+from tutor.course.kinds import FeatureCount, Number, OneOf, QuestionKind, Score, Word
 from tutor.course.play.examples import RAW_NUMBERS, Specimen, help_paragraphs
 from tutor.course.template import verbatim
 from tutor.engine.model import syntax
-from tutor.engine.model.manifest import Entry
+from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.pipeline import phase
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.engine.model.syntax import literal, parse_pipeline
@@ -32,7 +32,7 @@ _SCORES = {
 }
 
 
-def has_mini_lesson(entry: Entry) -> bool:
+def has_mini_lesson(entry: PluginInfo) -> bool:
     return entry.kind in ("technique", "vectorizer")
 
 
@@ -52,7 +52,7 @@ def mini_lesson(specimen: Specimen) -> Lesson:
     )
 
 
-def _steps(specimen: Specimen) -> Iterator[Step]:
+def _steps(specimen: Specimen) -> Iterator[Block]:
     entry, name = specimen.entry, specimen.entry.name
     baseline = specimen.baseline()
     # A vectorizer takes another's place, while any other step is added.
@@ -72,7 +72,7 @@ def _steps(specimen: Specimen) -> Iterator[Step]:
         yield Passage(id="help", text=f"# In its author's words\n\n{text}")
     yield Question(
         id="features",
-        kind=Features(),
+        kind=FeatureCount(),
         experiment=real,
         question="Now real data. Will B have more features than A, fewer, or the same number?",
         given=("preview(2, 60)",),
@@ -119,7 +119,7 @@ def _by_hand(specimen: Specimen) -> Question:
     example = specimen.example()
     assert example is not None
     toy = replace(example.experiment, arms=(Arm(specimen.pipeline(toy=True)),))
-    kind: Kind
+    kind: QuestionKind
     if specimen.entry.shape == "tokenizer":
         kind = Number(f"a.token_count({literal(specimen.sentence)})")
         question = "Into how many tokens will it cut this text?"

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tutor.course.format.lesson import Lesson, Passage, Question, Step
+from tutor.course.format.lesson import Block, Lesson, Passage, Question
 from tutor.course.format.setup import data_name
 from tutor.course.format.variants import standing_alone
 from tutor.course.template import verbatim
@@ -32,7 +32,7 @@ def on_own_data(lesson: Lesson, data: Data) -> Lesson:
             "examples and corpora, and are passed over."
         )
     text += " Your progress in the course stays as it is."
-    steps: tuple[Step, ...] = (
+    steps: tuple[Block, ...] = (
         Passage(id="+1", text=text, show=("preview",), experiment=Experiment(data)),
         *questions,
     )

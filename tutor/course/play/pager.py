@@ -7,15 +7,15 @@ from tutor.course.format.lesson import Passage
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Page, Reading, Trouble, Waiting
 from tutor.course.pending import Pending
-from tutor.course.play.prepared import NO_RESULT, Enquiry, passage_job, reading
-from tutor.course.play.submissions import Answers
+from tutor.course.play.prepared import NO_RESULT, PreparedQuestion, passage_job, reading
+from tutor.course.play.submissions import Submissions
 from tutor.course.play.work import Work
 from tutor.course.template import escape
 from tutor.engine.model.records import Job, Result
 from tutor.errors import TutorError, WorkerDiedError
 
 
-def page_of(step: Passage | Enquiry, answers: Answers, work: Work) -> Page:
+def page_of(step: Passage | PreparedQuestion, answers: Submissions, work: Work) -> Page:
     try:
         if isinstance(step, Passage):
             return _once_run(work, passage_job(step), lambda result: reading(step, result))
@@ -24,12 +24,12 @@ def page_of(step: Passage | Enquiry, answers: Answers, work: Work) -> Page:
         return Trouble("Stopped. Nothing is lost.", cancelled=True)
     except TutorError as error:
         died = isinstance(error, WorkerDiedError)
-        if isinstance(step, Enquiry) and step.question.optional and not died:
+        if isinstance(step, PreparedQuestion) and step.question.optional and not died:
             return Reading(f"This question is passed over. {escape(str(error))}")
         return Trouble(str(error))
 
 
-def jobs_ahead(steps: Iterable[Passage | Enquiry]) -> Iterator[Job]:
+def jobs_ahead(steps: Iterable[Passage | PreparedQuestion]) -> Iterator[Job]:
     """What these steps will need, in the order in which they will need it."""
     for step in steps:
         if isinstance(step, Passage):
@@ -42,21 +42,21 @@ def jobs_ahead(steps: Iterable[Passage | Enquiry]) -> Iterator[Job]:
             yield step.reveal_job()
 
 
-def _question_page(enquiry: Enquiry, answers: Answers, work: Work) -> Page:
-    prediction = answers.prediction(enquiry)
+def _question_page(prepared: PreparedQuestion, answers: Submissions, work: Work) -> Page:
+    prediction = answers.prediction(prepared)
     if prediction is None:
-        if enquiry.question.optional:
-            work.raise_failure(enquiry.reveal_job())
-        hints, trials = answers.hints(enquiry), answers.trials(enquiry)
-        return _once_run(work, enquiry.asking_job(), lambda r: enquiry.asking(r, hints, trials))
+        if prepared.question.optional:
+            work.raise_failure(prepared.reveal_job())
+        hints, trials = answers.hints(prepared), answers.trials(prepared)
+        return _once_run(work, prepared.asking_job(), lambda r: prepared.asking(r, hints, trials))
 
     def reveal(result: Result) -> Page:
-        page = enquiry.reveal(prediction, result)
-        answers.add_reveal(enquiry, page)
+        page = prepared.reveal(prediction, result)
+        answers.add_reveal(prepared, page)
         return page
 
     said = prediction.answer.words if prediction.answer else ""
-    return _once_run(work, enquiry.reveal_job(prediction.pipeline), reveal, said)
+    return _once_run(work, prepared.reveal_job(prediction.pipeline), reveal, said)
 
 
 def _once_run(work: Work, job: Job, page: Callable[[Result], Page], said: str = "") -> Page:

@@ -63,7 +63,7 @@ def reading(passage: Passage, result: Result) -> Reading:
     return Reading(text, figures_of(passage.show, result), result.notes if passage.show else ())
 
 
-class Enquiry:
+class PreparedQuestion:
     """A question with its variables filled in."""
 
     def __init__(self, question: Question) -> None:

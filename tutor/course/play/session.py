@@ -15,8 +15,8 @@ from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
 from tutor.course.pending import Pending
 from tutor.course.play.pager import jobs_ahead, page_of
-from tutor.course.play.prepared import Enquiry, Prediction, figures_of
-from tutor.course.play.submissions import Answers
+from tutor.course.play.prepared import Prediction, PreparedQuestion, figures_of
+from tutor.course.play.submissions import Submissions
 from tutor.course.play.work import Work
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Place
@@ -55,7 +55,7 @@ class Session:
         self._load(lesson)
         index = None if at is None else self._index_of(at)
         if replay:
-            self._answers.attempt.restart()
+            self._submissions.attempt.restart()
         self._go(self._resumed() if index is None else index)
 
     def __enter__(self) -> Self:
@@ -70,21 +70,23 @@ class Session:
     @property
     def position(self) -> Position:
         step = min(self._index + 1, len(self._steps))
-        asked = sum(isinstance(each, Enquiry) for each in self._steps[:step])
+        asked = sum(isinstance(each, PreparedQuestion) for each in self._steps[:step])
         return Position(step, len(self._steps), asked, len(self.question_ids))
 
     @property
     def question_ids(self) -> list[str]:
-        return [step.question.id for step in self._steps if isinstance(step, Enquiry)]
+        return [step.question.id for step in self._steps if isinstance(step, PreparedQuestion)]
 
     def page(self) -> Page:
         """What to show now. Ask again after every action."""
         step = self._step
         if step is None:
-            return self._answers.finish([s for s in self._steps if isinstance(s, Enquiry)])
+            return self._submissions.finish(
+                [s for s in self._steps if isinstance(s, PreparedQuestion)]
+            )
         if private := self._private(self._index):
             return Consent(tuple(map(str, private)))
-        return page_of(step, self._answers, self._work)
+        return page_of(step, self._submissions, self._work)
 
     def wait(self) -> Page:
         """The page, once it is no longer Waiting."""
@@ -101,14 +103,14 @@ class Session:
         """Go on, unless a question is open. One that cannot be shown is recorded as a skip."""
         if self._step is None:
             return False
-        if enquiry := self._open(self._index):
+        if prepared := self._open(self._index):
             page = self.page()
             if isinstance(page, Trouble) and page.cancelled:
                 self.retry()
                 return True
             if not isinstance(page, Trouble | Consent | Reading):
                 return False
-            self._answers.add_prediction(enquiry, Prediction(None))
+            self._submissions.add_prediction(prepared, Prediction(None))
         self._go(self._index + 1)
         return True
 
@@ -116,7 +118,7 @@ class Session:
         """Go back to reread. The text after an open question may give it away, so it is leapt."""
         if self._index == 0:
             return False
-        questions = [i for i in range(self._index) if isinstance(self._steps[i], Enquiry)]
+        questions = [i for i in range(self._index) if isinstance(self._steps[i], PreparedQuestion)]
         self._go(questions[-1] if questions and self._open(questions[-1]) else self._index - 1)
         return True
 
@@ -125,7 +127,7 @@ class Session:
 
     def replay(self) -> None:
         """Start again. Earlier attempts stay on record."""
-        self._answers.attempt.restart()
+        self._submissions.attempt.restart()
         self._go(0)
 
     def reload(self) -> bool:
@@ -141,24 +143,24 @@ class Session:
 
     def hint(self) -> bool:
         """Take the next hint, if there is one."""
-        enquiry = self._open(self._index)
-        if not enquiry or self._answers.hints(enquiry) >= len(enquiry.question.hints):
+        prepared = self._open(self._index)
+        if not prepared or self._submissions.hints(prepared) >= len(prepared.question.hints):
             return False
-        self._answers.add_hint(enquiry)
+        self._submissions.add_hint(prepared)
         return True
 
     def read_answer(self, answer: str, *, pipeline: str = "") -> str:
         """The answer in words, or a TutorError that says how to give one. Nothing is saved."""
-        enquiry = self._asking()
-        self._tried(enquiry, pipeline)
-        return enquiry.read(answer).words
+        prepared = self._asking()
+        self._tried(prepared, pipeline)
+        return prepared.read(answer).words
 
     def predict(
         self, answer: str, confidence: Confidence | None = None, *, pipeline: str = ""
     ) -> None:
         """Commit. A malformed answer raises a TutorError, and costs nothing."""
-        enquiry = self._asking()
-        self._commit(Prediction(enquiry.read(answer), confidence, self._tried(enquiry, pipeline)))
+        prepared = self._asking()
+        self._commit(Prediction(prepared.read(answer), confidence, self._tried(prepared, pipeline)))
 
     def skip(self) -> None:
         """Go to the reveal without a prediction."""
@@ -175,16 +177,16 @@ class Session:
 
     def try_pipeline(self, text: str) -> Pending[Trial]:
         """Score a pipeline on a challenge's development set. `result` adds it to the trials."""
-        enquiry, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
-        if not isinstance(enquiry.kind, PipelineChallenge):
+        prepared, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
+        if not isinstance(prepared.kind, PipelineChallenge):
             raise TutorError("Only a challenge has pipelines to try.")
-        job = enquiry.kind.trial(enquiry.experiment, pipeline)
+        job = prepared.kind.trial(prepared.experiment, pipeline)
         self._engine.validate(job)
 
         def finish(result: Result) -> Trial:
             score = value_of(job.probes[0], result)
             trial = Trial(pipeline, score.value, score.text)
-            self._answers.add_trial(enquiry, trial)
+            self._submissions.add_trial(prepared, trial)
             return trial
 
         self._work.forget_failures()
@@ -200,7 +202,9 @@ class Session:
     def recompute(self) -> None:
         """Run this reveal's experiment afresh, whatever the cache holds."""
         step = None if self._private(self._index) else self._step
-        if isinstance(step, Enquiry) and (prediction := self._answers.prediction(step)):
+        if isinstance(step, PreparedQuestion) and (
+            prediction := self._submissions.prediction(step)
+        ):
             self._work.recompute(step.reveal_job(prediction.pipeline))
 
     def take_notices(self) -> list[str]:
@@ -209,7 +213,7 @@ class Session:
         return notices + self.journal.take_notices()
 
     @property
-    def _step(self) -> Passage | Enquiry | None:
+    def _step(self) -> Passage | PreparedQuestion | None:
         return self._steps[self._index] if self._index < len(self._steps) else None
 
     def _load(self, lesson: Lesson) -> None:
@@ -217,8 +221,10 @@ class Session:
         steps = playable_steps(lesson, manifest)
         self._reads = [reads(step, manifest, self._allowed) for step in steps]
         self._name_files(name for each in self._reads for name in each.free)
-        self.lesson, self._answers = lesson, Answers(self.journal, lesson)
-        self._steps = [Enquiry(step) if isinstance(step, Question) else step for step in steps]
+        self.lesson, self._submissions = lesson, Submissions(self.journal, lesson)
+        self._steps = [
+            PreparedQuestion(step) if isinstance(step, Question) else step for step in steps
+        ]
         self._ids = [*(step.id for step in steps), END]
 
     def _name_files(self, names: Iterable[str]) -> None:
@@ -239,39 +245,43 @@ class Session:
 
     def _resumed(self) -> int:
         """The latest place that the lesson still has."""
-        places = [place.step for place in self._answers.attempt.find(Place)]
+        places = [place.step for place in self._submissions.attempt.find(Place)]
         return next((self._ids.index(step) for step in reversed(places) if step in self._ids), 0)
 
     def _go(self, index: int) -> None:
         moved, self._index = self._index != index, index
-        places = self._answers.attempt.find(Place)
+        places = self._submissions.attempt.find(Place)
         if moved or not places or places[-1].step != self._ids[index]:
-            self._answers.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
+            self._submissions.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
         self._work.forget_failures()
         ahead = range(index, len(self._steps))
         self._work.prefetch(jobs_ahead(self._steps[i] for i in ahead if not self._private(i)))
 
-    def _open(self, index: int) -> Enquiry | None:
+    def _open(self, index: int) -> PreparedQuestion | None:
         """The question at this index, if it has no prediction yet."""
         step = self._steps[index] if index < len(self._steps) else None
-        return step if isinstance(step, Enquiry) and not self._answers.prediction(step) else None
+        return (
+            step
+            if isinstance(step, PreparedQuestion) and not self._submissions.prediction(step)
+            else None
+        )
 
-    def _asking(self) -> Enquiry:
-        if (enquiry := self._open(self._index)) and not self._private(self._index):
-            return enquiry
+    def _asking(self) -> PreparedQuestion:
+        if (prepared := self._open(self._index)) and not self._private(self._index):
+            return prepared
         raise TutorError("No question is open here. A prediction, once made, stands.")
 
-    def _tried(self, enquiry: Enquiry, pipeline: str) -> str:
+    def _tried(self, prepared: PreparedQuestion, pipeline: str) -> str:
         """The pipeline that a challenge's answer commits to."""
-        if not isinstance(enquiry.kind, PipelineChallenge):
+        if not isinstance(prepared.kind, PipelineChallenge):
             return ""
-        tried = [trial.pipeline for trial in self._answers.trials(enquiry)]
+        tried = [trial.pipeline for trial in self._submissions.trials(prepared)]
         if pipeline and (text := format_pipeline(parse_pipeline(pipeline))) in tried:
             return text
         raise TutorError("Commit to a pipeline that you have tried on the development set.")
 
     def _commit(self, prediction: Prediction) -> None:
-        if not self._answers.add_prediction(self._asking(), prediction):
+        if not self._submissions.add_prediction(self._asking(), prediction):
             self._notices.append("You answered this in another terminal first. That one counts.")
         self._work.forget_failures()
 

@@ -11,7 +11,7 @@ from tutor.course.format.lesson import Lesson
 from tutor.course.format.markdown import as_shown
 from tutor.course.pages import Finished, Mark, Reveal, Trial
 from tutor.course.play.fingerprint import portable_fingerprint
-from tutor.course.play.prepared import Enquiry, Prediction
+from tutor.course.play.prepared import Prediction, PreparedQuestion
 from tutor.course.progress.attempt import Attempt
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Completed, Hinted, Predicted, Revealed, Tried
@@ -23,64 +23,64 @@ from tutor.wording import counted
 R = TypeVar("R", Hinted, Tried, Predicted)
 
 
-class Answers:
+class Submissions:
     def __init__(self, journal: Journal, lesson: Lesson) -> None:
         self.lesson = lesson
         self.attempt = Attempt(journal, lesson.id)
         self._fingerprint = cache(portable_fingerprint)
 
-    def prediction(self, enquiry: Enquiry) -> Prediction | None:
-        found = self._earliest(enquiry)
+    def prediction(self, prepared: PreparedQuestion) -> Prediction | None:
+        found = self._earliest(prepared)
         return found[1] if found else None
 
-    def hints(self, enquiry: Enquiry) -> int:
-        return len(self._find(Hinted, enquiry))
+    def hints(self, prepared: PreparedQuestion) -> int:
+        return len(self._find(Hinted, prepared))
 
-    def trials(self, enquiry: Enquiry) -> tuple[Trial, ...]:
-        tried = {record.pipeline: record for record in self._find(Tried, enquiry)}
+    def trials(self, prepared: PreparedQuestion) -> tuple[Trial, ...]:
+        tried = {record.pipeline: record for record in self._find(Tried, prepared)}
         return tuple(Trial(each.pipeline, each.score, each.text) for each in tried.values())
 
-    def add_hint(self, enquiry: Enquiry) -> None:
-        self._add(enquiry, Hinted(lesson=self.lesson.id))
+    def add_hint(self, prepared: PreparedQuestion) -> None:
+        self._add(prepared, Hinted(lesson=self.lesson.id))
 
-    def add_trial(self, enquiry: Enquiry, trial: Trial) -> None:
-        if trial not in self.trials(enquiry):
-            self._add(enquiry, Tried(lesson=self.lesson.id, **structs.asdict(trial)))
+    def add_trial(self, prepared: PreparedQuestion, trial: Trial) -> None:
+        if trial not in self.trials(prepared):
+            self._add(prepared, Tried(lesson=self.lesson.id, **structs.asdict(trial)))
 
-    def add_prediction(self, enquiry: Enquiry, prediction: Prediction) -> bool:
+    def add_prediction(self, prepared: PreparedQuestion, prediction: Prediction) -> bool:
         """Save it, and say whether it counts: another terminal may have been first."""
         self.attempt.refresh()
-        if self.prediction(enquiry):
+        if self.prediction(prepared):
             return False
         answer = prediction.answer
         self._add(
-            enquiry,
+            prepared,
             Predicted(
                 lesson=self.lesson.id,
-                kind=enquiry.kind.name,
+                kind=prepared.kind.name,
                 answer=answer.key if answer else None,
                 said=answer.words if answer else "",
                 confidence=prediction.confidence,
                 pipeline=prediction.pipeline,
-                hints=self.hints(enquiry),
+                hints=self.hints(prepared),
             ),
         )
         self.attempt.refresh()
-        return self.prediction(enquiry) == prediction
+        return self.prediction(prepared) == prediction
 
-    def add_reveal(self, enquiry: Enquiry, reveal: Reveal) -> None:
-        found = self._earliest(enquiry)
+    def add_reveal(self, prepared: PreparedQuestion, reveal: Reveal) -> None:
+        found = self._earliest(prepared)
         if found is None or self._revealed(found[0]):
             return
         self._add(
-            enquiry,
+            prepared,
             Revealed(
                 lesson=self.lesson.id,
                 prediction=found[0].id,
                 title=self.lesson.title,
                 question=as_shown(reveal.question),
                 setup=_as_text(reveal.setup),
-                concept=enquiry.question.concept,
+                concept=prepared.question.concept,
                 said=reveal.said,
                 actual=reveal.actual,
                 outcome=reveal.outcome,
@@ -92,12 +92,12 @@ class Answers:
             ),
         )
 
-    def finish(self, enquiries: list[Enquiry]) -> Finished:
+    def finish(self, prepared_questions: list[PreparedQuestion]) -> Finished:
         """The last page. The lesson is done if no question is still open."""
-        made = [found[0] for enquiry in enquiries if (found := self._earliest(enquiry))]
+        made = [found[0] for prepared in prepared_questions if (found := self._earliest(prepared))]
         reveals = [reveal for record in made if (reveal := self._revealed(record))]
         marks: Counter[Mark] = Counter(reveal.mark for reveal in reveals)
-        still_open = sum(not (e.question.optional or self._earliest(e)) for e in enquiries)
+        still_open = sum(not (e.question.optional or self._earliest(e)) for e in prepared_questions)
         if not still_open and not self.attempt.find(Completed):
             self.attempt.add(Completed(lesson=self.lesson.id))
         return Finished(
@@ -107,31 +107,33 @@ class Answers:
             surprises=tuple((r.question, r.headline) for r in reveals if r.mark == "wrong"),
         )
 
-    def _add(self, enquiry: Enquiry, record: Hinted | Tried | Predicted | Revealed) -> None:
-        step, fingerprint = enquiry.question.id, self._fingerprint(enquiry)
+    def _add(
+        self, prepared: PreparedQuestion, record: Hinted | Tried | Predicted | Revealed
+    ) -> None:
+        step, fingerprint = prepared.question.id, self._fingerprint(prepared)
         self.attempt.add(structs.replace(record, step=step, fingerprint=fingerprint))
 
-    def _find(self, kind: type[R], enquiry: Enquiry) -> list[R]:
+    def _find(self, kind: type[R], prepared: PreparedQuestion) -> list[R]:
         """The records of the question as it is now, and those that do not say which version."""
-        records = self.attempt.find(kind, enquiry.question.id)
-        return [each for each in records if each.fingerprint in ("", self._fingerprint(enquiry))]
+        records = self.attempt.find(kind, prepared.question.id)
+        return [each for each in records if each.fingerprint in ("", self._fingerprint(prepared))]
 
-    def _is_outdated(self, record: Predicted, enquiry: Enquiry) -> bool:
+    def _is_outdated(self, record: Predicted, prepared: PreparedQuestion) -> bool:
         """Whether a prediction without a fingerprint is known to be for another experiment."""
         if record.fingerprint or not (reveal := self._revealed(record)):
             return False
         if reveal.fingerprint:
-            return reveal.fingerprint != self._fingerprint(enquiry)
-        return reveal.setup not in ("", _as_text(enquiry.revealed_setup(record.pipeline)))
+            return reveal.fingerprint != self._fingerprint(prepared)
+        return reveal.setup not in ("", _as_text(prepared.revealed_setup(record.pipeline)))
 
-    def _earliest(self, enquiry: Enquiry) -> tuple[Predicted, Prediction] | None:
+    def _earliest(self, prepared: PreparedQuestion) -> tuple[Predicted, Prediction] | None:
         """The first prediction that still answers the question, which may have been edited."""
-        for record in self._find(Predicted, enquiry):
-            if record.kind == enquiry.kind.name and not self._is_outdated(record, enquiry):
+        for record in self._find(Predicted, prepared):
+            if record.kind == prepared.kind.name and not self._is_outdated(record, prepared):
                 with suppress(TutorError):
                     answer = None
                     if record.answer is not None:
-                        answer = enquiry.kind.recall(record.answer, enquiry.experiment)
+                        answer = prepared.kind.recall(record.answer, prepared.experiment)
                     return record, Prediction(answer, record.confidence, record.pipeline)
         return None
 

@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from tutor.course.format.access import reads, refusal
 from tutor.course.format.catalogue import Item
-from tutor.course.format.lesson import Question, Step
+from tutor.course.format.lesson import Block, Question
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.play.pager import jobs_ahead
-from tutor.course.play.prepared import Enquiry
+from tutor.course.play.prepared import PreparedQuestion
 from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import stored_result
 from tutor.engine.inputs import job_key
@@ -29,7 +29,7 @@ class Need(Struct, frozen=True):
     """The lesson goes on without it, if it fails."""
 
 
-class Plan(Struct, frozen=True):
+class WarmingPlan(Struct, frozen=True):
     """What one lesson needs, under each job's key in the cache."""
 
     lesson: str
@@ -45,13 +45,13 @@ class Plan(Struct, frozen=True):
         }
 
 
-def plan(item: Item, manifest: Manifest, variants: int = 0) -> Plan:
+def plan(item: Item, manifest: Manifest, variants: int = 0) -> WarmingPlan:
     """The lesson's own jobs, and those of the first `variants` of each question for review."""
-    found = Plan(item.header.id, {}, [], manifest)
+    found = WarmingPlan(item.header.id, {}, [], manifest)
     try:
         steps = playable_steps(read_lesson(item.path), manifest)
     except TutorError as error:
-        return Plan(item.header.id, {}, [str(error)], manifest)
+        return WarmingPlan(item.header.id, {}, [str(error)], manifest)
     for step in steps:
         optional = isinstance(step, Question) and step.optional
         try:
@@ -65,14 +65,14 @@ def plan(item: Item, manifest: Manifest, variants: int = 0) -> Plan:
     return found
 
 
-def _jobs(steps: Iterable[Step], manifest: Manifest) -> Iterator[Job]:
+def _jobs(steps: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
     for step in steps:
         if private := reads(step, manifest).private:
             raise TutorError(refusal(private))
-        ready = Enquiry(step) if isinstance(step, Question) else step
+        ready = PreparedQuestion(step) if isinstance(step, Question) else step
         yield from jobs_ahead([ready])
         # Of all the pipelines that learners will try, only the one they start from is known.
-        if isinstance(ready, Enquiry) and isinstance(ready.kind, PipelineChallenge):
+        if isinstance(ready, PreparedQuestion) and isinstance(ready.kind, PipelineChallenge):
             start = format_pipeline(parse_pipeline(ready.experiment.arms[0].pipeline))
             yield ready.kind.trial(ready.experiment, start)
             yield ready.reveal_job(start)

@@ -16,7 +16,7 @@ _DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 @dataclass(frozen=True)
-class Log:
+class LogFormat:
     """One kind of file. Each of its records has an `id`."""
 
     format: str
@@ -24,7 +24,7 @@ class Log:
     decoder: msgspec.json.Decoder[Any]
 
 
-PROGRESS = Log(FORMAT, VERSION, msgspec.json.Decoder(Record))
+PROGRESS = LogFormat(FORMAT, VERSION, msgspec.json.Decoder(Record))
 
 
 class FileHeader(msgspec.Struct, frozen=True):
@@ -45,11 +45,11 @@ def encode(records: Iterable[msgspec.Struct]) -> bytes:
     return msgspec.json.Encoder().encode_lines(records)
 
 
-def header_line(learner: str = "", log: Log = PROGRESS) -> bytes:
+def header_line(learner: str = "", log: LogFormat = PROGRESS) -> bytes:
     return msgspec.json.encode(FileHeader(log.format, log.version, learner)) + b"\n"
 
 
-def decode(content: bytes, path: Path, log: Log = PROGRESS) -> Contents:
+def decode(content: bytes, path: Path, log: LogFormat = PROGRESS) -> Contents:
     """Every record that can be read. Raises TutorError if the file is of a newer version."""
     first, _, rest = content.partition(b"\n")
     try:
@@ -80,7 +80,11 @@ def decode(content: bytes, path: Path, log: Log = PROGRESS) -> Contents:
 
 
 def append(
-    path: Path, records: Iterable[msgspec.Struct], *, durable: bool = True, log: Log = PROGRESS
+    path: Path,
+    records: Iterable[msgspec.Struct],
+    *,
+    durable: bool = True,
+    log: LogFormat = PROGRESS,
 ) -> None:
     """Add records to a file that no other process writes. Raises OSError."""
     created = [folder for folder in path.parents if not folder.is_dir()]

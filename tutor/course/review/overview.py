@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from tutor.course.pages import CONFIDENCES, Confidence, Listing, Markdown
+from tutor.course.pages import CONFIDENCES, Confidence, LessonListing, Markdown
 from tutor.course.play.course import Course
 from tutor.course.progress.history import first_tries, held, is_review, surprise
 from tutor.course.progress.records import Revealed
@@ -34,7 +34,7 @@ class Surprise(Struct, frozen=True, kw_only=True):
 class Overview(Struct, frozen=True, kw_only=True):
     profile: str
     lessons_done: int
-    lessons: list[Listing]
+    lessons: list[LessonListing]
     first_tries: Accuracy
     reviews: Accuracy
     calibration: dict[Confidence, Accuracy]

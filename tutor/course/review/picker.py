@@ -21,7 +21,7 @@ class _Candidate(NamedTuple):
     question: Question
 
 
-class Dealer:
+class ReviewPicker:
     """Deals the questions of one review. Each one's id is LESSON/QUESTION#FINGERPRINT."""
 
     def __init__(self, records: Iterable[Record]) -> None:

@@ -22,7 +22,7 @@ from tutor.wording import counted
 _MARKS = {"right": "right", "fair": "a fair call", "wrong": "a surprise", "skipped": ""}
 
 
-class Entry(Struct, frozen=True):
+class RecapEntry(Struct, frozen=True):
     first: Revealed
     replay: Revealed | None
     """The latest try, if there has been more than one."""
@@ -32,7 +32,7 @@ class Recap(Struct, frozen=True):
     lesson: str
     title: str
     finished: bool
-    entries: list[Entry]
+    entries: list[RecapEntry]
 
     @property
     def summary(self) -> str:
@@ -53,7 +53,7 @@ def recap(journal: Journal, lesson: str) -> Recap:
     shown = reveals(records)
     if not shown:
         raise TutorError(f"There is no recap of {lesson} yet. It starts with your first result.")
-    entries = [Entry(first, later[-1] if later else None) for first, *later in tries(records)]
+    entries = [RecapEntry(first, later[-1] if later else None) for first, *later in tries(records)]
     finished = any(isinstance(record, Completed) for record in records)
     return Recap(lesson, shown[-1].title, finished, entries)
 
@@ -99,7 +99,7 @@ def save_here(recap: Recap) -> Path:
     return path
 
 
-def _blocks(entry: Entry) -> Iterator[Markdown]:
+def _blocks(entry: RecapEntry) -> Iterator[Markdown]:
     first, replay = entry.first, entry.replay
     yield "\n".join(f"- {escape(line)}" for line in first.setup.split("\n") if line)
     yield first.question

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutor.course.format.catalogue import Item
-from tutor.course.format.lesson import Lesson, Passage, Question, Step
+from tutor.course.format.lesson import Block, Lesson, Passage, Question
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.play.course import Course
@@ -66,7 +66,7 @@ class Reviewer:
             concepts, opening = (self._of_topic(topic), "") if topic else self._weakest()
             title, questions = "Practice", self._deal(concepts, count or PRACTICE)
         introduction = Passage(id="+1", text=self._introduction(opening, questions))
-        steps: tuple[Step, ...] = (introduction, *questions)
+        steps: tuple[Block, ...] = (introduction, *questions)
         lesson = Lesson(id=REVIEW + new_id(), title=title, steps=steps)
         return Session(lesson, self._course.engine, self._journal)
 
@@ -99,13 +99,13 @@ class Reviewer:
         raise TutorError(f"'{topic}' has no review questions. See: text-tutor review --list")
 
     def _deal(self, concepts: Sequence[str], count: int) -> list[Question]:
-        from tutor.course.review.picker import Dealer
+        from tutor.course.review.picker import ReviewPicker
 
-        dealer, concepts = Dealer(self._records), concepts[:count]
+        picker, concepts = ReviewPicker(self._records), concepts[:count]
         for concept in concepts:
-            dealer.stock(concept, self._sources(concept))
+            picker.stock(concept, self._sources(concept))
         turns = islice(cycle(concepts), count * len(concepts))
-        if questions := list(islice(filter(None, map(dealer.deal, turns)), count)):
+        if questions := list(islice(filter(None, map(picker.deal, turns)), count)):
             return questions
         raise TutorError("There is nothing to review: no lesson here has review questions.")
 

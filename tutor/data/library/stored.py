@@ -8,7 +8,7 @@ import msgspec
 
 from tutor.api import Corpus
 from tutor.data.reading.names import STORED_SUFFIX
-from tutor.data.reading.table import Table
+from tutor.data.reading.table import RawTable
 from tutor.errors import TutorError
 
 VERSION = 1
@@ -22,7 +22,7 @@ class _Version(msgspec.Struct, frozen=True):
     text_tutor_dataset: int
 
 
-class Header(_Version, frozen=True):
+class DatasetHeader(_Version, frozen=True):
     source: str
     documents: int
     notes: tuple[str, ...]
@@ -48,7 +48,7 @@ def is_stored(path: Path) -> bool:
 
 
 def encode(corpus: Corpus, source: str) -> list[bytes]:
-    header = Header(VERSION, source, len(corpus.texts), corpus.notes)
+    header = DatasetHeader(VERSION, source, len(corpus.texts), corpus.notes)
     body = Body(corpus.texts, corpus.labels, corpus.columns)
     return [msgspec.json.encode(header), b"\n", msgspec.json.encode(body), b"\n"]
 
@@ -57,7 +57,7 @@ def _damaged(cause: object) -> TutorError:
     return TutorError(f"it is damaged ({cause}). Add it again with `datasets add --replace`.")
 
 
-def read_header(path: Path) -> Header:
+def read_header(path: Path) -> DatasetHeader:
     with path.open("rb") as file:
         line = file.readline()
     try:
@@ -67,7 +67,7 @@ def read_header(path: Path) -> Header:
                 f"it was stored by a newer text-tutor (format {version}; this one reads up to "
                 f"{VERSION}) and is left as it is. Upgrade text-tutor to use it."
             )
-        return msgspec.json.decode(line, type=Header)
+        return msgspec.json.decode(line, type=DatasetHeader)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise _damaged(error) from None
 
@@ -85,8 +85,8 @@ def read(path: Path) -> Corpus:
     return body.corpus(header.notes)
 
 
-def as_table(corpus: Corpus) -> Table:
+def as_table(corpus: Corpus) -> RawTable:
     labels = {} if corpus.labels is None else {"label": corpus.labels}
     columns = {"text": corpus.texts, **labels, **corpus.columns}
     places = range(1, len(corpus.texts) + 1)
-    return Table(list(columns), list(columns.values()), places, "row", corpus.notes)
+    return RawTable(list(columns), list(columns.values()), places, "row", corpus.notes)

@@ -12,12 +12,12 @@ from tutor.data.reading.columns import listed
 from tutor.data.reading.identifiers import identifiers
 from tutor.data.reading.labels import checked_labels
 from tutor.data.reading.profile import Profile
-from tutor.data.reading.table import Table
+from tutor.data.reading.table import RawTable
 from tutor.errors import TutorError
 from tutor.wording import at, counted, quoted
 
 
-def _texts(table: Table, columns: Sequence[int], notes: list[str]) -> list[str]:
+def _texts(table: RawTable, columns: Sequence[int], notes: list[str]) -> list[str]:
     # Spaces stay as they are: words are the same either way, and character n-grams count them.
     parts = [["" if t.isspace() else t for t in texts_of(table.columns[i])] for i in columns]
     raw = (
@@ -32,13 +32,13 @@ def _texts(table: Table, columns: Sequence[int], notes: list[str]) -> list[str]:
     return texts
 
 
-def _described(table: Table, columns: Sequence[int]) -> list[str]:
+def _described(table: RawTable, columns: Sequence[int]) -> list[str]:
     """Rows without a text, spelt out so that they can be shown and told apart."""
     parts = [[f"{table.names[i]} {t.strip()}" for t in texts_of(table.columns[i])] for i in columns]
     return ["; ".join(row) for row in zip(*parts, strict=True)]
 
 
-def _numbers(table: Table, column: int, keep: list[bool], notes: list[str]) -> list[float]:
+def _numbers(table: RawTable, column: int, keep: list[bool], notes: list[str]) -> list[float]:
     cells, name = list(compress(table.columns[column], keep)), quoted(table.names[column])
     numbers, doubtful = numbers_of(cells)
     if doubtful:
@@ -53,7 +53,7 @@ def _numbers(table: Table, column: int, keep: list[bool], notes: list[str]) -> l
     return numbers
 
 
-def _spilt(table: Table, profiles: Sequence[Profile], text: int) -> list[str]:
+def _spilt(table: RawTable, profiles: Sequence[Profile], text: int) -> list[str]:
     """A note on text that has run on into columns without names."""
     unnamed = [
         table.columns[i]
@@ -66,7 +66,7 @@ def _spilt(table: Table, profiles: Sequence[Profile], text: int) -> list[str]:
 
 
 def corpus_of(
-    table: Table, profiles: Sequence[Profile], text: Sequence[int], label: int | None
+    table: RawTable, profiles: Sequence[Profile], text: Sequence[int], label: int | None
 ) -> Corpus:
     notes = list(table.notes)
     others = [i for i, column in enumerate(profiles) if column.filled and i not in (*text, label)]

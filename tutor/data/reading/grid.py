@@ -5,15 +5,15 @@ from collections.abc import Collection, Sequence
 from operator import itemgetter
 
 from tutor.data.reading.cells import fold, is_number, text_of
-from tutor.data.reading.header import Layout, Row, filled, find_layout
-from tutor.data.reading.table import Table, check_columns, check_documents
+from tutor.data.reading.header import HeaderPlace, RawRow, filled, find_layout
+from tutor.data.reading.table import RawTable, check_columns, check_documents
 from tutor.errors import TutorError
 from tutor.wording import at, counted, quoted
 
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?")
 
 
-def is_blank(row: Row) -> bool:
+def is_blank(row: RawRow) -> bool:
     for cell in row:
         if cell is not None and (type(cell) is not str or (cell and not cell.isspace())):
             return False
@@ -32,7 +32,7 @@ def unique_names(texts: Sequence[str]) -> list[str]:
     return names
 
 
-def _is_total(row: Row, layout: Layout) -> bool:
+def _is_total(row: RawRow, layout: HeaderPlace) -> bool:
     first, *rest = filled(row) or [""]
     if not (rest and _TOTAL.fullmatch(fold(first)) and all(map(is_number, rest))):
         return False
@@ -40,7 +40,9 @@ def _is_total(row: Row, layout: Layout) -> bool:
     return layout.text is None or not layout.has_usual_labels(row)
 
 
-def table_of(rows: list[Row], places: list[int], layout: Layout, unit: str, *notes: str) -> Table:
+def table_of(
+    rows: list[RawRow], places: list[int], layout: HeaderPlace, unit: str, *notes: str
+) -> RawTable:
     said = list(notes)
     header = [] if layout.header is None else rows[layout.header]
     if layout.header is None:
@@ -66,14 +68,14 @@ def table_of(rows: list[Row], places: list[int], layout: Layout, unit: str, *not
         rows = [row + [""] * (width - len(row)) for row in rows]
     names = unique_names([text_of(cell) for cell in header + [""] * (width - len(header))])
     columns = [list(map(itemgetter(i), rows)) for i in range(width)]
-    return Table(names, columns, places, unit, tuple(said))
+    return RawTable(names, columns, places, unit, tuple(said))
 
 
 def blank_note(count: int) -> tuple[str, ...]:
     return (f"Skipped {counted(count, 'empty row')}.",) if count else ()
 
 
-def read_grid(rows: Sequence[Row], wanted: Collection[str], unit: str, *notes: str) -> Table:
+def read_grid(rows: Sequence[RawRow], wanted: Collection[str], unit: str, *notes: str) -> RawTable:
     """The table in rows whose cells are known for certain, as a workbook's are."""
     places = [place for place, row in enumerate(rows, 1) if not is_blank(row)]
     if not places:

@@ -11,7 +11,7 @@ from tutor.data.reading.cells import fold, is_missing_number, is_number, texts_o
 from tutor.data.reading.profile import NAME_WORDS, Profile, is_known_name, profile, sample, value_of
 from tutor.data.reading.table import check_columns
 
-Row = list[Any]
+RawRow = list[Any]
 TOP = 30
 """How far down the header can be."""
 _SAMPLE = 400
@@ -31,7 +31,7 @@ _COMMON_WIDTH_SHARE = 0.25
 """Otherwise a width counts if it is at least this common, compared with the commonest."""
 
 
-class Layout(Struct, frozen=True):
+class HeaderPlace(Struct, frozen=True):
     header: int | None
     """The index of its row."""
     width: int
@@ -48,7 +48,7 @@ class Layout(Struct, frozen=True):
         long = [i for i, length in enumerate(lengths) if length * _TEXT_RATIO > max(lengths)]
         return long[0] if len(long) == 1 and self.profiles[long[0]].words >= _TEXT_WORDS else None
 
-    def fits(self, row: Row) -> bool | None:
+    def fits(self, row: RawRow) -> bool | None:
         """Whether the row has labels and numbers where the others do; None if nothing can tell."""
         verdicts, skip = [], self.text
         for index, (text, column) in enumerate(zip(texts_of(row), self.profiles, strict=False)):
@@ -60,12 +60,12 @@ class Layout(Struct, frozen=True):
                 verdicts.append(value_of(text) in column.values)
         return all(verdicts) if verdicts else None
 
-    def has_usual_labels(self, row: Row) -> bool:
+    def has_usual_labels(self, row: RawRow) -> bool:
         """Whether the row has labels, and each of them is in other rows too."""
         labels = [(text, column) for text, column in _cells(row, self.profiles) if column.repeats]
         return bool(labels) and all(column.values[value_of(text)] > 1 for text, column in labels)
 
-    def has_strange_label(self, row: Row) -> bool:
+    def has_strange_label(self, row: RawRow) -> bool:
         """Whether it has a label that no row has, such as 2021 among ratings from 1 to 5."""
         return any(
             column.repeats
@@ -75,11 +75,11 @@ class Layout(Struct, frozen=True):
         )
 
 
-def filled(row: Row) -> list[str]:
+def filled(row: RawRow) -> list[str]:
     return [text for text in map(str.strip, texts_of(row)) if text]
 
 
-def _cells(row: Row, profiles: Sequence[Profile]) -> list[tuple[str, Profile]]:
+def _cells(row: RawRow, profiles: Sequence[Profile]) -> list[tuple[str, Profile]]:
     pairs = zip(map(str.strip, texts_of(row)), profiles, strict=False)
     return [(text, column) for text, column in pairs if text and not column.sparse]
 
@@ -95,7 +95,7 @@ def _belongs(text: str, column: Profile) -> bool:
     return column.numeric and is_number(text)
 
 
-def _is_data(row: Row, profiles: Sequence[Profile]) -> bool:
+def _is_data(row: RawRow, profiles: Sequence[Profile]) -> bool:
     """Whether the row, which is among those profiled, is surely one of the table's own."""
     cells = _cells(row, profiles)
     is_mostly_filled = len(cells) > _full_columns(profiles) / 2
@@ -114,7 +114,7 @@ def _is_too_long_for_label(text: str, column: Profile) -> bool:
     return column.filled > _FEW_ROWS and len(text.split()) > max(NAME_WORDS, column.words + 1)
 
 
-def _looks_like_names(row: Row, profiles: Sequence[Profile]) -> bool:
+def _looks_like_names(row: RawRow, profiles: Sequence[Profile]) -> bool:
     """Whether the row differs from the others as a header would, whatever its words are."""
     cells = _cells(row, profiles)
     texts = [text for text, _ in cells]
@@ -134,7 +134,7 @@ def _looks_like_names(row: Row, profiles: Sequence[Profile]) -> bool:
     return len(texts) > 1 and bool(above_prose) and all(map(str.isidentifier, above_prose))
 
 
-def _recurs(row: Row, rows: Sequence[Row], profiles: Sequence[Profile]) -> bool:
+def _recurs(row: RawRow, rows: Sequence[RawRow], profiles: Sequence[Profile]) -> bool:
     """Whether the row has the label of a class that is too rare for the sample to hold."""
     return any(
         len(other) > i and other[i] == cell and other != row
@@ -144,12 +144,12 @@ def _recurs(row: Row, rows: Sequence[Row], profiles: Sequence[Profile]) -> bool:
     )
 
 
-def _profiles(rows: Sequence[Row], width: int) -> list[Profile]:
+def _profiles(rows: Sequence[RawRow], width: int) -> list[Profile]:
     whole = [row for row in rows if len(row) <= width]
     return [profile(column) for column in zip_longest(*whole, fillvalue="")]
 
 
-def _width(rows: Sequence[Row], first_has_names: bool) -> int:
+def _width(rows: Sequence[RawRow], first_has_names: bool) -> int:
     widths = Counter(map(len, rows))
     commonest, count = widths.most_common(1)[0]
     if count >= _USUAL_WIDTH_SHARE * len(rows) or len(rows) < _FEW_ROWS:
@@ -174,7 +174,9 @@ class _Merit(NamedTuple):
 class _HeaderSearch:
     """Looks for the header among the top rows. Rows are given by their index."""
 
-    def __init__(self, rows: Sequence[Row], places: Sequence[int], wanted: Collection[str]) -> None:
+    def __init__(
+        self, rows: Sequence[RawRow], places: Sequence[int], wanted: Collection[str]
+    ) -> None:
         self._rows, self._places, self._top = rows, places, rows[:TOP]
         self._wanted = {fold(name) for name in wanted if not name.strip().isdigit()}
         self._names = [sum(map(self._is_name, filled(row))) for row in self._top]
@@ -187,7 +189,7 @@ class _HeaderSearch:
         data = (i for i, row in enumerate(self._top) if _is_data(row, self.profiles))
         self._first_data = next(data, None)
 
-    def rows_below(self, index: int) -> list[Row]:
+    def rows_below(self, index: int) -> list[RawRow]:
         """A sample of them, less copies of this row: files that were joined repeat their header."""
         return [row for row in self._sample[index + 1 :] if row != self._top[index]]
 
@@ -250,12 +252,14 @@ class _HeaderSearch:
         )
 
 
-def find_layout(rows: Sequence[Row], places: Sequence[int], wanted: Collection[str]) -> Layout:
+def find_layout(
+    rows: Sequence[RawRow], places: Sequence[int], wanted: Collection[str]
+) -> HeaderPlace:
     """The layout of rows that are not blank. Names in `wanted` are expected in the header."""
     search = _HeaderSearch(rows, places, wanted)
     header = search.header()
     if header is None:
-        return Layout(None, search.width, search.profiles)
+        return HeaderPlace(None, search.width, search.profiles)
     width = len(rows[header])
     check_columns(width)
-    return Layout(header, width, _profiles(search.rows_below(header), width))
+    return HeaderPlace(header, width, _profiles(search.rows_below(header), width))

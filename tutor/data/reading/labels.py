@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from tutor.data.reading.cells import fold, labels_of, text_of
 from tutor.data.reading.columns import is_continuous
-from tutor.data.reading.table import NONE, Table
+from tutor.data.reading.table import NONE, RawTable
 from tutor.errors import TutorError
 from tutor.wording import quoted, some
 
@@ -44,7 +44,7 @@ def _lists_among(classes: Collection[str]) -> set[str]:
     return mixed if len(mixed) >= len(compound) / 2 else set()
 
 
-def _several_labels(table: Table, column: int, row: int) -> TutorError:
+def _several_labels(table: RawTable, column: int, row: int) -> TutorError:
     return TutorError(
         f"{table.unit} {table.places[row]} has several labels in column "
         f"{quoted(table.names[column])} ({quoted(text_of(table.columns[column][row]))}). This is "
@@ -52,7 +52,7 @@ def _several_labels(table: Table, column: int, row: int) -> TutorError:
     )
 
 
-def checked_labels(table: Table, column: int, notes: list[str]) -> list[str] | None:
+def checked_labels(table: RawTable, column: int, notes: list[str]) -> list[str] | None:
     """Each row's label, or "" where it has none. None if no row has one."""
     cells, name = table.columns[column], quoted(table.names[column])
     if list in set(map(type, cells)):

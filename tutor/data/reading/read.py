@@ -17,8 +17,8 @@ from tutor.data.reading.profile import Profile, profile
 from tutor.data.reading.table import (
     NONE,
     EncodingError,
+    RawTable,
     Request,
-    Table,
     WhichTableError,
     check_no_table,
 )
@@ -67,7 +67,7 @@ def _reading(path: Path, request: Request) -> Iterator[None]:
 class _Survey:
     """A file's table, and the columns that could be its text and its label."""
 
-    def __init__(self, table: Table, request: Request) -> None:
+    def __init__(self, table: RawTable, request: Request) -> None:
         if not table.places:
             raise TutorError("it has a header but no rows.")
         self.table, self._text_is_named = table, request.text_column is not None

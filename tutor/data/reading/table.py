@@ -17,7 +17,7 @@ NONE = "none"
 """As a column's name: the data has no such column."""
 
 
-class Table(Struct, frozen=True):
+class RawTable(Struct, frozen=True):
     names: list[str]
     """A column without a name has its number, from 1."""
     columns: Sequence[Sequence[Any]]
@@ -29,7 +29,7 @@ class Table(Struct, frozen=True):
     choices: tuple[str, ...] = ()
     """The file's sheets, members or keys, if it has more than this one."""
 
-    def noting(self, *notes: str, choices: Sequence[str] = ()) -> "Table":
+    def noting(self, *notes: str, choices: Sequence[str] = ()) -> "RawTable":
         return replace(self, notes=(*notes, *self.notes), choices=tuple(choices) or self.choices)
 
 

@@ -25,7 +25,7 @@ from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 from tutor.safe import printable, spreadsheet_cell
 
-Record = dict[str, Any]
+ResultsRecord = dict[str, Any]
 
 _SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".markdown": "markdown"}
 _FINGERPRINTS = {"data": "fingerprint", "test_data": "fingerprint(test=True)"}
@@ -56,7 +56,7 @@ def job(study: Study, pictures: bool = False) -> Job:
     return study.job(*figures.json_probes(study), *fingerprints, pictures=pictures)
 
 
-def _data(study: Study, result: Result, manifest: Manifest) -> dict[str, Record]:
+def _data(study: Study, result: Result, manifest: Manifest) -> dict[str, ResultsRecord]:
     credits = {each.name: each.credit.get("citation") for each in manifest.of_kind("dataset")}
     found = {}
     for key, data in _sources(study.experiment).items():
@@ -77,14 +77,14 @@ def _versions(result: Result, manifest: Manifest) -> dict[str, str]:
     return manifest.versions | plugins | libraries(result.used)
 
 
-def _settings(experiment: Experiment, scored: bool) -> Record:
+def _settings(experiment: Experiment, scored: bool) -> ResultsRecord:
     split = "fixed test set" if experiment.test_data else str(parse_split(experiment.split))
     testing = {"split": split, "metric": experiment.metric, "fit_on": experiment.fit_on}
     testing["duplicates"] = experiment.duplicates
     return (testing if scored else {}) | {"seed": experiment.seed}
 
 
-def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[Record]:
+def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[ResultsRecord]:
     """One for each arm of each run, with the settings that it really had."""
     for changes, outcome in zip(study.changes, study.outcomes(result), strict=True):
         verdicts = {each.arm: each for each in outcome.verdicts}
@@ -164,7 +164,7 @@ def _table(rows: list[dict[str, str]]) -> list[str]:
     return ["| " + " | ".join(cell.replace("|", r"\|") for cell in each) + " |" for each in lines]
 
 
-def _table_row(row: Record, study: Study) -> dict[str, str]:
+def _table_row(row: ResultsRecord, study: Study) -> dict[str, str]:
     tested = "gap" in row
     return {
         study.over: _code(literal(row["value"])) if study.over else "",
@@ -181,7 +181,9 @@ def _table_row(row: Record, study: Study) -> dict[str, str]:
     }
 
 
-def _method(study: Study, result: Result, manifest: Manifest, rows: list[Record]) -> Iterator[str]:
+def _method(
+    study: Study, result: Result, manifest: Manifest, rows: list[ResultsRecord]
+) -> Iterator[str]:
     for key, facts in _data(study, result, manifest).items():
         size = f"{facts['documents']:,} documents"
         size += f", of which {facts['used']:,} were used" * (facts["used"] < facts["documents"])

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tutor.engine.machine import memory
-from tutor.engine.machine.tickets import Place, State, Ticket, others
+from tutor.engine.machine.tickets import QueuePlace, State, Ticket, others
 from tutor.settings import settings
 
 KEEP_SECONDS = 6
@@ -32,7 +32,7 @@ def should_give_way() -> bool:
     return waiting or memory.is_scarce()
 
 
-def ahead_of(mine: Place, places: Sequence[Place], turns: int) -> list[Place]:
+def ahead_of(mine: QueuePlace, places: Sequence[QueuePlace], turns: int) -> list[QueuePlace]:
     """Those served before this place. No other user counts for all the turns, whatever they do."""
     counted: Counter[int] = Counter()
     ahead = []
@@ -83,7 +83,7 @@ class Turn:
             return len(ahead)
         return 0
 
-    def _is_stuck(self, mine: Place, ahead: Sequence[Place]) -> bool:
+    def _is_stuck(self, mine: QueuePlace, ahead: Sequence[QueuePlace]) -> bool:
         """Whether the line has stood still too long. Those behind allow more, to go one by one."""
         waiting = sum(each.state != State.RUNNING for each in ahead)
         fewest, since = self._nearest

@@ -32,7 +32,7 @@ class State(IntEnum):
     """Waiting, for a result that nobody needs yet."""
 
 
-class Place(NamedTuple):
+class QueuePlace(NamedTuple):
     state: int
     since: float
     user: int
@@ -62,7 +62,7 @@ class Ticket:
         threading.Thread(target=self._stay_alive, daemon=True).start()
 
     def move(self, state: int, since: float | None = None) -> None:
-        self.place = Place(state, since or time.monotonic(), os.geteuid(), os.getpid())
+        self.place = QueuePlace(state, since or time.monotonic(), os.geteuid(), os.getpid())
         self._stamp()
 
     def close(self) -> None:
@@ -84,7 +84,7 @@ class Ticket:
                 os.pwrite(self._file, _CONTENT.pack(process, state, since, time.monotonic()), 0)
 
 
-def others() -> list[Place]:
+def others() -> list[QueuePlace]:
     """The best place of every other living process, the first to be served first."""
     found = []
     with suppress(OSError), os.scandir(queue_folder()) as listing:
@@ -92,14 +92,14 @@ def others() -> list[Place]:
             with suppress(OSError, struct.error):
                 if entry.name.startswith(PREFIX) and (place := _read(entry.path)):
                     found.append(place)
-    best: dict[tuple[int, int], Place] = {}
+    best: dict[tuple[int, int], QueuePlace] = {}
     for place in sorted(found):
         best.setdefault((place.user, place.process), place)
     best.pop((os.geteuid(), os.getpid()), None)
     return list(best.values())
 
 
-def _read(path: str) -> Place | None:
+def _read(path: str) -> QueuePlace | None:
     # Anyone may have put anything here: a link, a pipe, or a file of nonsense.
     file = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
     try:
@@ -108,7 +108,7 @@ def _read(path: str) -> Place | None:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except BlockingIOError:
             if abs(time.monotonic() - stamped) < STALE_SECONDS:
-                return Place(state, since, os.fstat(file).st_uid, process)
+                return QueuePlace(state, since, os.fstat(file).st_uid, process)
         else:
             Path(path).unlink()  # Its owner was killed. Only that user may clear it away.
         return None

@@ -6,8 +6,8 @@ from msgspec import Struct
 
 from tutor.errors import TutorError, UnknownNameError
 
-Kind = Literal["technique", "vectorizer", "model", "dataset", "lessons"]
-STEP_KINDS: tuple[Kind, ...] = ("technique", "vectorizer", "model")
+PluginKind = Literal["technique", "vectorizer", "model", "dataset", "lessons"]
+STEP_KINDS: tuple[PluginKind, ...] = ("technique", "vectorizer", "model")
 
 
 class Option(Struct, frozen=True):
@@ -21,11 +21,11 @@ class Option(Struct, frozen=True):
     is_file: bool = False
 
 
-class Entry(Struct, frozen=True, kw_only=True):
+class PluginInfo(Struct, frozen=True, kw_only=True):
     """One thing that a plugin registered."""
 
     name: str
-    kind: Kind
+    kind: PluginKind
     shape: str = ""
     """A technique's shape, or what a vectorizer reads."""
     summary: str = ""
@@ -75,7 +75,7 @@ class ProbeInfo(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True):
-    entries: tuple[Entry, ...]
+    entries: tuple[PluginInfo, ...]
     problems: tuple[Problem, ...]
     probes: tuple[ProbeInfo, ...]
     versions: dict[str, str]
@@ -89,10 +89,10 @@ class Manifest(Struct, frozen=True):
     import_path: tuple[str, ...] = ()
     """The folders that the worker imports everything else from."""
 
-    def of_kind(self, *kinds: Kind) -> list[Entry]:
+    def of_kind(self, *kinds: PluginKind) -> list[PluginInfo]:
         return [entry for entry in self.entries if entry.kind in kinds]
 
-    def find(self, name: str, what: str, *kinds: Kind) -> Entry:
+    def find(self, name: str, what: str, *kinds: PluginKind) -> PluginInfo:
         """The entry of that name, or an error that says why there is none."""
         entries = self.of_kind(*kinds)
         for entry in entries:

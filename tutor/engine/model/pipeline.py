@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
 from tutor.engine.model.syntax import Step, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
@@ -24,7 +24,7 @@ class Pipeline(Struct, frozen=True):
     model: Step | None = None
 
 
-def phase(entry: Entry) -> str:
+def phase(entry: PluginInfo) -> str:
     """Where in a pipeline a step belongs: one of `PHASES`."""
     if entry.kind == "model":
         return "model"
@@ -33,7 +33,7 @@ def phase(entry: Entry) -> str:
     return {"text": "text step", "tokenizer": "tokenizer"}.get(entry.shape, "word step")
 
 
-def check_step(step: Step, manifest: Manifest) -> Entry:
+def check_step(step: Step, manifest: Manifest) -> PluginInfo:
     entry = manifest.find(step.name, "step", *STEP_KINDS)
     names = [option.name for option in entry.options]
     if not names and (step.arguments or step.options):

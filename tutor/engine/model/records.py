@@ -75,11 +75,11 @@ class Value(Struct, frozen=True, tag=True):
     text: str
 
 
-Answer = Value | Figure
+ProbeResult = Value | Figure
 
 
 class Result(Struct, frozen=True):
-    answers: dict[str, Answer]
+    answers: dict[str, ProbeResult]
     """One per probe, under the probe's text as the job gave it."""
     notes: tuple[str, ...] = ()
     """What a reader must know to read the result fairly: sampling, a best-of score, and so on."""

@@ -10,7 +10,7 @@ import msgspec
 
 from tutor.engine.inputs import check_probe, job_files, job_plugins
 from tutor.engine.model.protocol import Compute, Computed, Outdated
-from tutor.engine.model.records import Answer, Result
+from tutor.engine.model.records import ProbeResult, Result
 from tutor.engine.model.syntax import parse_probe
 from tutor.engine.worker.caveats import caveats
 from tutor.engine.worker.head_start import head_start
@@ -42,7 +42,7 @@ def compute(request: Compute) -> Computed | Outdated:
         store.shrink()
 
 
-def ask(run: Run, text: str) -> Answer:
+def ask(run: Run, text: str) -> ProbeResult:
     probe = parse_probe(text)
     info = check_probe(probe, len(run.arms), run.manifest)
     function = getattr(import_module(probe_index()[info.name][1]), info.name)
@@ -55,7 +55,7 @@ def ask(run: Run, text: str) -> Answer:
             given[name] = msgspec.convert(given[name], signature.parameters[name].annotation)
     except (TypeError, msgspec.ValidationError) as error:
         raise TutorError(f"{text}: {error}. It takes ({info.signature}).") from None
-    answer: Answer = function(**given)
+    answer: ProbeResult = function(**given)
     return answer
 
 

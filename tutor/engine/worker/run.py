@@ -11,7 +11,7 @@ from tutor.engine.model.records import Experiment, arm_name
 from tutor.engine.model.split import parse_split
 from tutor.engine.worker.fitting.comparison import Comparison, judge
 from tutor.engine.worker.fitting.eligible import Eligible, check_classes, eligible_rows
-from tutor.engine.worker.fitting.splitting import Rows, draw_splits
+from tutor.engine.worker.fitting.splitting import SplitRows, draw_splits
 from tutor.engine.worker.plugins.recipe import Point, Recipe, arm_points
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
@@ -124,7 +124,7 @@ class ArmRun:
         return digest(documents.key, [*map(rows_digest, rows)], split, experiment.seed)
 
     @cached_property
-    def splits(self) -> list[Rows]:
+    def splits(self) -> list[SplitRows]:
         split, seed = parse_split(self.experiment.split), self.experiment.seed
         draw = partial(draw_splits, self.eligible, self.documents.labels(), split, seed)
         return store.remember(self.splits_key, draw)

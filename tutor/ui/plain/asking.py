@@ -21,7 +21,7 @@ COMMANDS = {
 }
 
 
-class Question:
+class PlainQuestion:
     def __init__(self, talk: Dialogue, session: Session, page: Asking) -> None:
         self._talk, self._session, self._page = talk, session, page
         self._pipeline = ""

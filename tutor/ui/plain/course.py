@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from tutor.course.pages import Listing
+from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
 from tutor.course.play.session import Session
 from tutor.errors import TutorError, system_errors_explained
@@ -53,6 +53,6 @@ def _choose(talk: Dialogue, course: Course) -> Session:
             talk.refuse(str(error))
 
 
-def _line(listing: Listing) -> str:
+def _line(listing: LessonListing) -> str:
     facts = ("core path" * listing.core, f"{listing.minutes} minutes", progress_text(listing))
     return f"{listing.number or listing.name}. {listing.title} ({', '.join(filter(None, facts))})"

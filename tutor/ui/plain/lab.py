@@ -17,7 +17,7 @@ from tutor.engine.model.studies import Study, parse_values
 from tutor.errors import TutorError, UnknownNameError, system_errors_explained
 from tutor.files import ExistsError
 from tutor.lab import bench, files, outputs, tracing
-from tutor.lab.lab import Lab, Plan
+from tutor.lab.lab import Lab, StudyPlan
 from tutor.lab.questions import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
@@ -75,7 +75,7 @@ def say_code(talk: Dialogue, reveal: Reveal) -> None:
 class PlainLab:
     def __init__(self, talk: Dialogue, lab: Lab) -> None:
         self._talk, self._lab = talk, lab
-        self._latest = lab.experiment, Plan()
+        self._latest = lab.experiment, StudyPlan()
         self._search: tuple[Search, int] = Search(), 0
         self._commands: dict[str, Callable[[str], object]] = {
             "show": self._show,
@@ -84,9 +84,9 @@ class PlainLab:
             "test_table": self._test_table,
             "keep": self._keep,
             "trace": self._trace,
-            "run": lambda _: self._run(Plan()),
-            "score": lambda arm: self._run(Plan("score", self._arm(arm))),
-            "ablate": lambda arm: self._run(Plan("ablate", self._arm(arm))),
+            "run": lambda _: self._run(StudyPlan()),
+            "score": lambda arm: self._run(StudyPlan("score", self._arm(arm))),
+            "ablate": lambda arm: self._run(StudyPlan("ablate", self._arm(arm))),
             "sweep": self._sweep,
             "label": self._label,
             "documents": lambda words: self._find(Search(query=words), 0),
@@ -177,20 +177,20 @@ class PlainLab:
             raise UnknownNameError("pipeline", text, names)
         return names.index(name)
 
-    def _study(self, plan: Plan | None = None) -> Study:
+    def _study(self, plan: StudyPlan | None = None) -> Study:
         """Without a plan: that of the latest run, unless the bench has changed since."""
         experiment, latest = self._latest
-        plan = plan or (latest if experiment == self._lab.experiment else Plan())
+        plan = plan or (latest if experiment == self._lab.experiment else StudyPlan())
         return self._lab.study(plan, _outcome(self._talk, self._lab.survey()))
 
-    def _run(self, plan: Plan) -> None:
+    def _run(self, plan: StudyPlan) -> None:
         with self._lab.run(self._study(plan)) as run:
             self._latest = self._lab.experiment, plan
             play(self._talk, run, in_lab=True)
 
     def _sweep(self, text: str) -> None:
         over, _, values = text.partition(" ")
-        self._run(Plan("sweep", 0, over or "train", parse_values(values) if values else ()))
+        self._run(StudyPlan("sweep", 0, over or "train", parse_values(values) if values else ()))
 
     def _label(self, text: str) -> None:
         page = _outcome(self._talk, self._lab.label(text or self._sentence()))
@@ -218,7 +218,7 @@ class PlainLab:
                 self._talk.say(f"Do not compare it with the latest run: it used {warning}.")
         self._talk.say("Type load or rerun, and a number." if entries else "Nothing has been run.")
 
-    def _load(self, number: str) -> Plan:
+    def _load(self, number: str) -> StudyPlan:
         entries = {str(n): each for n, each in enumerate(self._lab.history.entries()[::-1], 1)}
         if number not in entries:
             raise TutorError("Give the number of a run. Type history to list them.")
@@ -233,7 +233,7 @@ class PlainLab:
         else:
             _say_code(self._talk, self._lab, self._study())
 
-    def _write(self, write: outputs.Writer, text: str, overwrite: bool = False) -> None:
+    def _write(self, write: outputs.StudyWriter, text: str, overwrite: bool = False) -> None:
         path, study = files.path_of(text), self._study()
         work = self._lab.errand(lambda engine: write(engine, study, path, overwrite))
         try:

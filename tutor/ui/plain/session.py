@@ -5,7 +5,7 @@ from tutor.course.play.session import Session
 from tutor.errors import TutorError
 from tutor.ui.app.views.reading import consent_lines, finished_lines, trouble_lines
 from tutor.ui.app.views.reveal import provenance
-from tutor.ui.plain.asking import Question
+from tutor.ui.plain.asking import PlainQuestion
 from tutor.ui.plain.dialogue import Dialogue
 
 BACK = {"back": "reread the page before"}
@@ -28,7 +28,7 @@ def play(talk: Dialogue, session: Session, *, watch: bool = False, in_lab: bool 
                 reply = talk.ask("Enter to go on. Or type help.", BACK)
                 _move(session, reply.lower())
             case Asking():
-                Question(talk, session, page).ask()
+                PlainQuestion(talk, session, page).ask()
             case Reveal():
                 _reveal(talk, session, page, in_lab)
             case Waiting():

@@ -9,7 +9,7 @@ from tutor.course.format.setup import data_name, describe
 from tutor.engine.model.experiment import arm_labels
 from tutor.engine.model.figures import Lines
 from tutor.errors import TutorError
-from tutor.lab.history import Entry, differences
+from tutor.lab.history import HistoryEntry, differences
 from tutor.lab.run import TITLES
 from tutor.lab.search import Found
 from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown
@@ -35,7 +35,7 @@ def count_text(found: Found, vocabulary: bool) -> str:
     return f"{found.found:,} of {counted(found.total, 'feature' if vocabulary else 'document')}"
 
 
-def title_of(entry: Entry) -> str:
+def title_of(entry: HistoryEntry) -> str:
     experiment = entry.experiment
     what = experiment.arms[0].pipeline
     if entry.kind == "compare" and len(experiment.arms) > 1:
@@ -49,7 +49,7 @@ def title_of(entry: Entry) -> str:
     return f"{when}  {data_name(experiment.data)}: {what}"
 
 
-def account_of(entry: Entry) -> Lines:
+def account_of(entry: HistoryEntry) -> Lines:
     experiment = entry.experiment
     arms = experiment.arms[:1] if entry.kind == "ablate" else experiment.arms
     *setup, (label, last) = describe(replace(experiment, arms=arms), scored=entry.scored).lines
@@ -59,6 +59,6 @@ def account_of(entry: Entry) -> Lines:
     return Lines((*lines, *(("You", text) for text in entry.predictions)))
 
 
-def warning_of(first: Entry, second: Entry) -> str:
+def warning_of(first: HistoryEntry, second: HistoryEntry) -> str:
     different = differences(first, second)
     return f"other {', '.join(different)}" if different else ""

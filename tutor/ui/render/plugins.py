@@ -8,7 +8,7 @@ from tutor.course.pending import Pending
 from tutor.course.play.examples import help_paragraphs
 from tutor.course.template import escape
 from tutor.engine.model.figures import Figure
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Manifest, Option
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo
 from tutor.engine.model.pipeline import PHASES, phase
 from tutor.engine.model.records import Job
 from tutor.ui.render.prose import MEASURE, prose
@@ -20,18 +20,18 @@ if TYPE_CHECKING:
 ROLES = (*PHASES, "dataset", "lesson pack")
 
 
-def role(entry: Entry) -> str:
+def role(entry: PluginInfo) -> str:
     """One of `ROLES`: for a step, its place in a pipeline."""
     if entry.kind in STEP_KINDS:
         return phase(entry)
     return "dataset" if entry.kind == "dataset" else "lesson pack"
 
 
-def in_order(entries: Sequence[Entry]) -> list[Entry]:
+def in_order(entries: Sequence[PluginInfo]) -> list[PluginInfo]:
     return sorted(entries, key=lambda entry: (ROLES.index(role(entry)), entry.name))
 
 
-def matching(entries: Sequence[Entry], query: str) -> list[Entry]:
+def matching(entries: Sequence[PluginInfo], query: str) -> list[PluginInfo]:
     """Those that mention every word of the query, with matching names first."""
     words = query.casefold().split()
 
@@ -48,15 +48,15 @@ def start_example(engine: "Engine", job: Job) -> Pending[tuple[Figure, ...]]:
     return Pending(engine.submit(job), partial(figures_of, job.probes))
 
 
-def origin(entry: Entry) -> str:
+def origin(entry: PluginInfo) -> str:
     return f"{entry.origin} {entry.version}".strip()
 
 
-def summary(entry: Entry) -> str:
+def summary(entry: PluginInfo) -> str:
     return entry.summary or (f"The lessons in {entry.folder}" if entry.folder else "")
 
 
-def rows(entries: Sequence[Entry], width: int) -> list[Line]:
+def rows(entries: Sequence[PluginInfo], width: int) -> list[Line]:
     """A line for each."""
     names = min(24, max((len(entry.name) for entry in entries), default=0))
     return [
@@ -92,7 +92,7 @@ def problem_lines(manifest: Manifest, width: int) -> list[Line]:
     ]
 
 
-def heading_lines(entry: Entry, width: int) -> list[Line]:
+def heading_lines(entry: PluginInfo, width: int) -> list[Line]:
     width = min(width, MEASURE)
     return paragraph(summary(entry), width, "strong") + paragraph(
         f"{entry.name}: a {role(entry)}, from {origin(entry)}", width, "faint"
@@ -105,7 +105,7 @@ def example_heading(job: Job, width: int) -> list[Line]:
     return paragraph(", ".join(words) or data.name, width, "code", [Span("Example: ", "strong")])
 
 
-def help_lines(entry: Entry, width: int) -> list[Line]:
+def help_lines(entry: PluginInfo, width: int) -> list[Line]:
     """The rest of its docstring, its options and any credit."""
     width = min(width, MEASURE)
     options = [line for option in entry.options for line in _option_lines(option, width)]
@@ -127,7 +127,7 @@ def _option_lines(option: Option, width: int) -> list[Line]:
     return head + paragraph(option.help, width, lead=[Span(" " * 6)])
 
 
-def lesson_name(entry: Entry, manifest: Manifest) -> str:
+def lesson_name(entry: PluginInfo, manifest: Manifest) -> str:
     """What to ask `learn` for, to get the plugin's generated lesson; nothing if it has none."""
     from tutor.course.format.catalogue import Catalogue
     from tutor.course.play.mini_lesson import has_mini_lesson

@@ -20,7 +20,7 @@ from tutor.engine.export import results
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 from tutor.lab.history import differences
-from tutor.lab.lab import Plan
+from tutor.lab.lab import StudyPlan
 from tutor.lab.lesson_file import save_questions
 
 STEPS = "lowercase | count | naive_bayes"
@@ -182,7 +182,7 @@ def test_the_labs_setting_reaches_history_lessons_and_results(engine, saved, tmp
     with open_lab(engine, saved(thrice(random_rows(30))).name, "lowercase | count") as lab:
         for value in ("drop", "keep"):
             lab.set("duplicates", value)
-            study = lab.study(Plan(), lab.survey().result())
+            study = lab.study(StudyPlan(), lab.survey().result())
             with lab.run(study) as run:
                 run.decline()
                 while isinstance(run.wait(), Reveal):

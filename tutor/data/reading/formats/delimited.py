@@ -12,9 +12,9 @@ from msgspec import Struct
 from tutor.data.reading.formats.lines import check_format, is_fasttext, read_fasttext, read_lines
 from tutor.data.reading.formats.unpack import as_text, encoding_note
 from tutor.data.reading.grid import blank_note, is_blank, table_of
-from tutor.data.reading.header import TOP, Layout, Row, find_layout
+from tutor.data.reading.header import TOP, HeaderPlace, RawRow, find_layout
 from tutor.data.reading.profile import NAME_WORDS, is_known_name, profile
-from tutor.data.reading.table import MAX_BYTES, MAX_DOCUMENTS, Request, Table, check_documents
+from tutor.data.reading.table import MAX_BYTES, MAX_DOCUMENTS, RawTable, Request, check_documents
 from tutor.errors import TutorError
 from tutor.wording import at, quoted
 
@@ -37,7 +37,7 @@ class Dialect(Struct, frozen=True):
     spaced: bool = False
     """Whether a space follows each separator."""
 
-    def split(self, line: str) -> Row:
+    def split(self, line: str) -> RawRow:
         """One line's cells, where a quote counts only if it encloses a whole cell."""
         mark, space = re.escape(self.separator), " *" if self.spaced else ""
         cell = rf'{space}(?:"((?:[^"]|"")*+)" *|([^{mark}]*)){mark}'
@@ -50,7 +50,7 @@ class Dialect(Struct, frozen=True):
         cell = rf'(?:{space}"(?:[^"]++|"")*+"|[^"{mark}\n]*+)'
         return bool(re.fullmatch(rf"{cell}(?:[{mark}\n]{cell})*+", "".join(lines)))
 
-    def records(self, lines: Sequence[str]) -> Iterator[tuple[int, Row]]:
+    def records(self, lines: Sequence[str]) -> Iterator[tuple[int, RawRow]]:
         """Each row, after the number of the line on which it ends."""
         done = 0
         while done < len(lines):
@@ -70,7 +70,7 @@ class Dialect(Struct, frozen=True):
                 yield done, self.split(lines[done - 1])
 
 
-def _is_table_in_txt(rows: Sequence[Row], separator: str, even: float) -> bool:
+def _is_table_in_txt(rows: Sequence[RawRow], separator: str, even: float) -> bool:
     """Sentences have commas, so a text file with no header is a table only on good evidence."""
     if even <= _NEARLY_ALL:
         return False
@@ -124,7 +124,7 @@ def _dialect(lines: list[str], suffix: str) -> Dialect | None:
     return Dialect(separator, after[" "] > _NEARLY_ALL * after.total())
 
 
-def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
+def _rejoin(row: RawRow, layout: HeaderPlace, dialect: Dialect) -> RawRow | None:
     """The row with its surplus cells put back into its text, if the other cells then fit."""
     surplus = len(row) - layout.width
     if surplus <= 0:
@@ -140,7 +140,7 @@ def _rejoin(row: Row, layout: Layout, dialect: Dialect) -> Row | None:
     return joined if fits or (fits is None and layout.header is not None) else None
 
 
-def _swallowed(lines: Sequence[str], layout: Layout, dialect: Dialect) -> dict[int, Row]:
+def _swallowed(lines: Sequence[str], layout: HeaderPlace, dialect: Dialect) -> dict[int, RawRow]:
     """The rows, by offset, if these lines are whole rows that two stray quotes made into one."""
     rows = {}
     for offset, line in enumerate(lines):
@@ -155,7 +155,9 @@ def _swallowed(lines: Sequence[str], layout: Layout, dialect: Dialect) -> dict[i
     return rows
 
 
-def _mend(rows: list[Row], places: list[int], layout: Layout, dialect: Dialect) -> tuple[str, ...]:
+def _mend(
+    rows: list[RawRow], places: list[int], layout: HeaderPlace, dialect: Dialect
+) -> tuple[str, ...]:
     """Bring every row down to the table's width, and say what that took."""
     if max(map(len, rows)) <= layout.width:
         return ()
@@ -192,7 +194,7 @@ def _lines(text: IO[str]) -> list[str]:
     return lines
 
 
-def read_delimited(raw: bytes, suffix: str, request: Request) -> Table:
+def read_delimited(raw: bytes, suffix: str, request: Request) -> RawTable:
     csv.field_size_limit(MAX_BYTES)
     text = as_text(raw, request.encoding)
     lines, notes = _lines(text), encoding_note(raw, text, request.encoding)
@@ -203,7 +205,7 @@ def read_delimited(raw: bytes, suffix: str, request: Request) -> Table:
     if dialect is None and suffix not in _USUAL:
         return read_lines(lines, request).noting(*notes)
     dialect = dialect or Dialect(_NO_SEPARATOR)
-    rows: list[Row] = []
+    rows: list[RawRow] = []
     places: list[int] = []
     spans: dict[int, int] = {}
     start = blanks = pending = 0

@@ -24,7 +24,7 @@ from tutor.data.reading.names import (
     plain_name,
     shown,
 )
-from tutor.data.reading.table import Request, Table, WhichTableError, check_no_table
+from tutor.data.reading.table import RawTable, Request, WhichTableError, check_no_table
 from tutor.errors import TutorError
 from tutor.wording import quoted, some
 
@@ -65,7 +65,7 @@ def _tables_among(names: Sequence[str], read: Read, request: Request) -> list[st
     return [name for name in names if name in tables or _holds_table(read(name), request)]
 
 
-def _read_member(name: str, read: Read, request: Request) -> Table:
+def _read_member(name: str, read: Read, request: Request) -> RawTable:
     if name.lower().endswith(".zip"):
         raise TutorError("it holds another zip file. Unpack it first.")
     return _read_content(unpacked(read(name)), name, request)
@@ -78,7 +78,7 @@ def _means(asked: str, name: str) -> bool:
     )
 
 
-def _read_chosen(asked: str, names: Sequence[str], read: Read, request: Request) -> Table:
+def _read_chosen(asked: str, names: Sequence[str], read: Read, request: Request) -> RawTable:
     """The file or the folder that --table names. `book.xlsx/Sheet2` reaches into a file."""
     whole, choices = replace(request, table=None), list(map(shown, names))
     folder = f"/{fold(asked).strip('/')}/"
@@ -104,7 +104,7 @@ def _read_chosen(asked: str, names: Sequence[str], read: Read, request: Request)
     raise WhichTableError(f"it has no file or folder {quoted(asked)}", choices)
 
 
-def _read_files(names: Sequence[str], read: Read, request: Request) -> Table:
+def _read_files(names: Sequence[str], read: Read, request: Request) -> RawTable:
     """The files of a zip or a folder: a table among them, or else a document in each."""
     names = sorted(names)
     if request.table:
@@ -121,7 +121,7 @@ def _read_files(names: Sequence[str], read: Read, request: Request) -> Table:
     return table
 
 
-def _read_zip(raw: bytes, request: Request) -> Table:
+def _read_zip(raw: bytes, request: Request) -> RawTable:
     archive = open_zip(raw)
     members = {m.filename: m for m in archive.infolist() if not m.is_dir()}
     if members.keys() & {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}:
@@ -140,7 +140,7 @@ def _read_zip(raw: bytes, request: Request) -> Table:
     return _read_files(names, read, request)
 
 
-def _read_content(raw: bytes, name: str, request: Request) -> Table:
+def _read_content(raw: bytes, name: str, request: Request) -> RawTable:
     suffix = plain_name(name).suffix.lower()
     if not raw or raw.isspace():
         raise TutorError("it is empty.")
@@ -167,7 +167,7 @@ def _read_content(raw: bytes, name: str, request: Request) -> Table:
     return read_delimited(raw, suffix, request)
 
 
-def read_table(path: Path, request: Request) -> Table:
+def read_table(path: Path, request: Request) -> RawTable:
     """The table in a file or folder."""
     if path.is_dir():
         return _read_files(files_under(path), lambda name: (path / name).read_bytes(), request)

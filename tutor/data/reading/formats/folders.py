@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tutor.data.reading.formats.unpack import as_text, binary_kind
 from tutor.data.reading.names import is_hidden, shown
-from tutor.data.reading.table import Table, WhichTableError, check_bytes, check_documents
+from tutor.data.reading.table import RawTable, WhichTableError, check_bytes, check_documents
 from tutor.errors import TutorError
 from tutor.wording import at, counted, quoted, some
 
@@ -48,7 +48,9 @@ def _document(raw: bytes, encoding: str | None) -> str | None:
         return None
 
 
-def read_folders(names: Sequence[str], read: Callable[[str], bytes], encoding: str | None) -> Table:
+def read_folders(
+    names: Sequence[str], read: Callable[[str], bytes], encoding: str | None
+) -> RawTable:
     """The files with these relative paths, labelled by their top folders if they have any."""
     check_documents(len(names))
     names = sorted(names)
@@ -82,4 +84,6 @@ def read_folders(names: Sequence[str], read: Callable[[str], bytes], encoding: s
     columns = {"text": list(texts.values())}
     if classes - unlabelled:
         columns["label"] = [shown(name[skip:].partition("/")[0]) for name in texts]
-    return Table(list(columns), list(columns.values()), [*map(shown, texts)], "file", tuple(notes))
+    return RawTable(
+        list(columns), list(columns.values()), [*map(shown, texts)], "file", tuple(notes)
+    )

@@ -14,8 +14,8 @@ from tutor.data.reading.grid import read_grid, unique_names
 from tutor.data.reading.names import names_split
 from tutor.data.reading.profile import is_known_name, profile
 from tutor.data.reading.table import (
+    RawTable,
     Request,
-    Table,
     WhichTableError,
     check_columns,
     check_documents,
@@ -105,16 +105,16 @@ def columns_of(records: Sequence[dict[str, Any]], prefix: str = "") -> dict[str,
     return columns
 
 
-def table_of_columns(columns: dict[str, list[Any]], *notes: str) -> Table:
+def table_of_columns(columns: dict[str, list[Any]], *notes: str) -> RawTable:
     if not columns:
         raise TutorError("it holds no documents.")
     count = len(next(iter(columns.values())))
     check_documents(count)
     names = unique_names(list(columns))
-    return Table(names, list(columns.values()), range(1, count + 1), "record", notes)
+    return RawTable(names, list(columns.values()), range(1, count + 1), "record", notes)
 
 
-def _from_list(items: list[Any], wanted: Collection[str], *notes: str) -> Table:
+def _from_list(items: list[Any], wanted: Collection[str], *notes: str) -> RawTable:
     check_documents(len(items))
     kinds = set(map(type, items)) - {type(None)}
     if kinds <= {dict}:
@@ -132,7 +132,7 @@ def _keys(whole: dict[str, Any]) -> list[str]:
     return [key for key, value in whole.items() if value and isinstance(value, list | dict)]
 
 
-def _under_key(whole: dict[str, Any], asked: str, wanted: Collection[str]) -> Table:
+def _under_key(whole: dict[str, Any], asked: str, wanted: Collection[str]) -> RawTable:
     keys = _keys(whole)
     if not keys:
         check_no_table(Request(table=asked))
@@ -144,7 +144,7 @@ def _under_key(whole: dict[str, Any], asked: str, wanted: Collection[str]) -> Ta
     return read(whole[key], wanted).noting(f"Read what is under {quoted(key)}.", choices=keys)
 
 
-def _from_object(whole: dict[str, Any], wanted: Collection[str]) -> Table:
+def _from_object(whole: dict[str, Any], wanted: Collection[str]) -> RawTable:
     keys = _keys(whole)
     if len(keys) > 1 and any(fold(key).startswith("train") for key in filter(names_split, keys)):
         raise WhichTableError("it holds several lists of records", keys)
@@ -178,7 +178,7 @@ def _from_object(whole: dict[str, Any], wanted: Collection[str]) -> Table:
     return _from_list([whole], wanted)
 
 
-def _from_values(values: list[Any], request: Request) -> Table:
+def _from_values(values: list[Any], request: Request) -> RawTable:
     wanted = request.names
     if len(values) == 1 and isinstance(values[0], dict):
         if request.table:
@@ -191,7 +191,7 @@ def _from_values(values: list[Any], request: Request) -> Table:
     return _from_list(values[0] if is_array else values, wanted)
 
 
-def read_json(raw: bytes, request: Request) -> Table:
+def read_json(raw: bytes, request: Request) -> RawTable:
     try:
         if request.encoding is None:
             # The standard says that JSON is UTF-8, and then the parser needs no text.

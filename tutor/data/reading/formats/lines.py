@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tutor.data.reading.grid import blank_note
-from tutor.data.reading.table import NONE, Request, Table, check_documents
+from tutor.data.reading.table import NONE, RawTable, Request, check_documents
 from tutor.errors import TutorError
 from tutor.wording import quoted, some
 
@@ -51,12 +51,12 @@ def is_fasttext(head: Sequence[str]) -> bool:
     return len(marked) > len(lines) / 2
 
 
-def read_fasttext(lines: Sequence[str]) -> Table:
+def read_fasttext(lines: Sequence[str]) -> RawTable:
     documents, places, notes = _documents(lines)
     texts = [_FASTTEXT_LABEL.sub("", document).strip() for document in documents]
     labels = [_FASTTEXT_LABEL.findall(document) for document in documents]
     note = "Took the words that start with __label__ as the labels, as fastText does."
-    return Table(["text", "label"], [texts, labels], places, "line", (note, *notes))
+    return RawTable(["text", "label"], [texts, labels], places, "line", (note, *notes))
 
 
 def _cut(documents: Sequence[str], edge: int) -> tuple[list[str], list[str]]:
@@ -82,7 +82,7 @@ def _are_labels(words: Counter[str], texts: Sequence[str], edge: int) -> bool:
     return capitals > _MOST * len(texts) and all(w.islower() or w.isupper() for w in words)
 
 
-def read_lines(lines: Sequence[str], request: Request) -> Table:
+def read_lines(lines: Sequence[str], request: Request) -> RawTable:
     documents, places, notes = _documents(lines)
     asked = {"1": _FIRST, "first": _FIRST, "last": _LAST}.get(request.label_column or "")
     edges = [_FIRST, _LAST] if asked is None else [asked]
@@ -96,10 +96,10 @@ def read_lines(lines: Sequence[str], request: Request) -> Table:
                 f"--label-column {NONE}."
             )
             name = "label" if asked is None else side
-            return Table([name, "text"], [words, texts], places, "line", (note, *notes))
+            return RawTable([name, "text"], [words, texts], places, "line", (note, *notes))
         if are_few and len(documents) >= _LINES_TO_JUDGE and min(sizes.values()) > 1:
             notes += (
                 f"The {side} word of each line is one of {some([*map(quoted, sizes)])}. If these "
                 f"are the labels, give --label-column {side}.",
             )
-    return Table(["text"], [documents], places, "line", notes)
+    return RawTable(["text"], [documents], places, "line", notes)

@@ -8,7 +8,7 @@ from arro3.io import read_parquet as open_parquet
 
 from tutor.data.reading.formats.jsonfile import columns_of, table_of_columns
 from tutor.data.reading.formats.unpack import damaged
-from tutor.data.reading.table import Table, check_bytes, check_columns, check_documents
+from tutor.data.reading.table import RawTable, check_bytes, check_columns, check_documents
 from tutor.errors import TutorError
 from tutor.wording import quoted, some
 
@@ -45,7 +45,7 @@ def _contents(raw: bytes) -> tuple[dict[str, list[Any]], dict[str, str]]:
     return columns, schema.metadata_str
 
 
-def read_parquet(raw: bytes) -> Table:
+def read_parquet(raw: bytes) -> RawTable:
     if not raw.endswith(MAGIC):
         raise damaged(EOFError("it ends too soon"))
     try:

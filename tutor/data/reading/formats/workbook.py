@@ -5,12 +5,12 @@ import io
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from tutor.data.reading.grid import read_grid
-from tutor.data.reading.table import Request, Table, find_table
+from tutor.data.reading.table import RawTable, Request, find_table
 from tutor.errors import TutorError
 from tutor.wording import quoted, some
 
 
-def read_workbook(raw: bytes, request: Request) -> Table:
+def read_workbook(raw: bytes, request: Request) -> RawTable:
     """The sheet that was asked for, or else the visible one with the most rows."""
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(raw)) as book:

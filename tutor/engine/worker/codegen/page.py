@@ -22,7 +22,7 @@ class NotExportableError(TutorError):
     """The message says what about a plugin's code stands in the way."""
 
 
-class Page:
+class ProgramPage:
     def __init__(self) -> None:
         self._taken = {*dir(builtins), *keyword.kwlist, *_LOCALS}
         self._imports: dict[tuple[str, str], str] = {}

@@ -19,7 +19,7 @@ from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, training_folds
 from tutor.engine.worker.fitting.intervals import Design, winner
 from tutor.engine.worker.fitting.scoring import score
 
-Rows = list[dict[str, Any]]
+DataRows = list[dict[str, Any]]
 
 
 def find(name: str, remedy: str, original: str = "") -> Path:
@@ -30,33 +30,35 @@ def find(name: str, remedy: str, original: str = "") -> Path:
     return beside if beside.exists() else sys.exit(f"The file {name} is missing. {remedy}")
 
 
-def read_json_lines(path: Path, opener: Any = open) -> Rows:
+def read_json_lines(path: Path, opener: Any = open) -> DataRows:
     with opener(path, "rt", encoding="utf-8-sig") as file:
         return [json.loads(line) for line in file if line.strip()]
 
 
-def read_json(path: Path, opener: Any = open) -> Rows:
+def read_json(path: Path, opener: Any = open) -> DataRows:
     with opener(path, "rt", encoding="utf-8-sig") as file:
         return list(json.load(file))
 
 
-def read_csv(path: Path, opener: Any = open, encoding: str = "utf-8-sig", **dialect: Any) -> Rows:
+def read_csv(
+    path: Path, opener: Any = open, encoding: str = "utf-8-sig", **dialect: Any
+) -> DataRows:
     with opener(path, "rt", encoding=encoding, newline="") as file:
         return list(csv.DictReader(file, **dialect))
 
 
-def part(rows: Rows, start: float, stop: float) -> Rows:
+def part(rows: DataRows, start: float, stop: float) -> DataRows:
     """A slice of one fixed shuffle of the rows, in their original order."""
     order = np.random.RandomState(0).permutation(len(rows))
     return [rows[i] for i in sorted(order[round(start * len(rows)) : round(stop * len(rows))])]
 
 
-def sample(rows: Rows, size: int, seed: int) -> Rows:
+def sample(rows: DataRows, size: int, seed: int) -> DataRows:
     """Some of the rows, drawn at random, in their original order."""
     return [rows[i] for i in sorted(np.random.RandomState(seed).permutation(len(rows))[:size])]
 
 
-def shuffle_labels(rows: Rows, seed: int) -> Rows:
+def shuffle_labels(rows: DataRows, seed: int) -> DataRows:
     """Deals the labels out at random, so that there is nothing to learn."""
     order = np.random.RandomState(seed).permutation(len(rows))
     return [row | {"label": rows[i]["label"]} for row, i in zip(rows, order, strict=True)]
@@ -67,7 +69,7 @@ def folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def one_of_each(rows: Rows, places: Sequence[int]) -> list[int]:
+def one_of_each(rows: DataRows, places: Sequence[int]) -> list[int]:
     """The places in `rows` of one copy of each text: the first that has its commonest label."""
     copies = defaultdict(list)
     for place in places:
@@ -81,7 +83,7 @@ def one_of_each(rows: Rows, places: Sequence[int]) -> list[int]:
     return sorted(kept)
 
 
-def not_in_test(rows: Rows, train: Sequence[int], test: Sequence[int]) -> list[int]:
+def not_in_test(rows: DataRows, train: Sequence[int], test: Sequence[int]) -> list[int]:
     """Keeps the training documents whose text is not in the test data."""
     tested = {folded(rows[place]["text"]) for place in test}
     kept = [place for place in train if folded(rows[place]["text"]) not in tested]
@@ -90,7 +92,7 @@ def not_in_test(rows: Rows, train: Sequence[int], test: Sequence[int]) -> list[i
     return kept
 
 
-def in_large_classes(rows: Rows, places: Sequence[int], least: int) -> list[int]:
+def in_large_classes(rows: DataRows, places: Sequence[int], least: int) -> list[int]:
     """Keeps the classes that have enough documents to be split."""
     sizes = Counter(rows[place]["label"] for place in places)
     if small := {label: size for label, size in sizes.items() if size < least}:
@@ -105,7 +107,7 @@ def split_among(splitter: Any, places: Sequence[int], labels: Sequence[str]) -> 
     return [(kept[train], kept[test]) for train, test in parts]
 
 
-def respell_labels(rows: Rows, spellings: dict[str, str]) -> Rows:
+def respell_labels(rows: DataRows, spellings: dict[str, str]) -> DataRows:
     """Spells the test data's labels as the training data does."""
     return [row | {"label": spellings.get(row["label"], row["label"])} for row in rows]
 

@@ -14,7 +14,7 @@ from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen import plumbing, token_plumbing
 from tutor.engine.worker.codegen.bindings import alias_name, has_source, parsed, statements_for
 from tutor.engine.worker.codegen.expressions import Brackets, call, line
-from tutor.engine.worker.codegen.page import NotExportableError, Page
+from tutor.engine.worker.codegen.page import NotExportableError, ProgramPage
 from tutor.engine.worker.codegen.rewriting import Rewriter, import_source
 from tutor.engine.worker.codegen.tidying import shortened, written
 from tutor.engine.worker.fitting import choosing, intervals, scoring
@@ -33,7 +33,7 @@ _ADVICE = (
 
 
 class Quoter:
-    def __init__(self, page: Page, packages: set[str], portable: bool) -> None:
+    def __init__(self, page: ProgramPage, packages: set[str], portable: bool) -> None:
         """`packages` hold plugins: their code is quoted, while any other package's is imported."""
         self.page, self.packages, self.portable = page, packages, portable
         self.remedy = ""

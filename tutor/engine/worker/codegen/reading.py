@@ -15,7 +15,7 @@ from tutor.data.reading.names import JSON_SUFFIXES, plain_name
 from tutor.decoding import open_text
 from tutor.engine.export import copy_name, whole_data
 from tutor.engine.locate import locate
-from tutor.engine.model.manifest import Entry, Manifest
+from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen import plumbing
@@ -48,7 +48,7 @@ def data_arguments(data: Data) -> list[str]:
     return [data.name, *options]
 
 
-def plugin_arguments(entries: Iterable[Entry]) -> list[str]:
+def plugin_arguments(entries: Iterable[PluginInfo]) -> list[str]:
     files = {entry.source for entry in entries if host.is_file(entry.source)}
     return [f"--plugin={os.path.relpath(each)}" for each in sorted(files)]
 

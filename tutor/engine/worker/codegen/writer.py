@@ -8,7 +8,7 @@ from tutor.engine.export import Program
 from tutor.engine.model.syntax import format_pipeline, literal, parse_pipeline
 from tutor.engine.worker.codegen.expressions import Expression, call, dict_of, line, list_of, merge
 from tutor.engine.worker.codegen.objects import write
-from tutor.engine.worker.codegen.page import Page
+from tutor.engine.worker.codegen.page import ProgramPage
 from tutor.engine.worker.codegen.pipelines import Stages, numeric_columns
 from tutor.engine.worker.codegen.quoting import Quoter
 from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_arguments
@@ -21,10 +21,10 @@ from tutor.engine.worker.run import ArmRun, Run, are_paired
 from tutor.engine.worker.text.documents import respellings
 
 
-class Writer:
+class ProgramWriter:
     def __init__(self, run: Run, copies: str) -> None:
         """With no folder of `copies`, the program looks for its files only beside itself."""
-        self.run, self.page = run, Page()
+        self.run, self.page = run, ProgramPage()
         sources = {entry.source for entry in run.manifest.entries}
         used = {step.entry.source for arm in run.arms for step in _steps(arm)}
         packages = {source.partition(".")[0] for source in sources if not host.is_file(source)}

@@ -11,7 +11,7 @@ import numpy as np
 from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, TUNING_FOLDS, training_folds
 from tutor.engine.worker.fitting.models import fit_model, predict, split_input
 from tutor.engine.worker.fitting.scoring import Floats, score
-from tutor.engine.worker.fitting.splitting import Rows
+from tutor.engine.worker.fitting.splitting import SplitRows
 from tutor.engine.worker.runtime.parallel import parallel_map, process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import features as building
@@ -54,7 +54,7 @@ class _Fit:
     """Grid points that share their features, on one split."""
 
     arm: "ArmRun"
-    rows: Rows
+    rows: SplitRows
     points: list[int]
 
 
@@ -126,7 +126,7 @@ def _scores(grid: _Grid) -> Floats:
     return np.array([[outcome.score for outcome in row] for row in grid])
 
 
-def _choosing_splits(arm: "ArmRun") -> list[Rows]:
+def _choosing_splits(arm: "ArmRun") -> list[SplitRows]:
     if not arm.is_tuned:
         return arm.splits
     [(train, _)] = arm.splits
@@ -138,7 +138,7 @@ def _choosing_splits(arm: "ArmRun") -> list[Rows]:
     )
 
 
-def _plan(arm: "ArmRun", splits: list[Rows]) -> list[_Fit]:
+def _plan(arm: "ArmRun", splits: list[SplitRows]) -> list[_Fit]:
     fits = []
     arm.check()
     for _, group in groupby(enumerate(arm.points), key=lambda each: each[1].recipe.key):
@@ -190,7 +190,7 @@ def _run_or_fail(fit: _Fit) -> list[_Outcome]:
 
 
 def _grids(
-    asked: Sequence[tuple["ArmRun", list[Rows]]],
+    asked: Sequence[tuple["ArmRun", list[SplitRows]]],
     run: Callable[[_Fit], list[_Outcome]] = _run,
 ) -> list[_Grid]:
     """The outcome of every point of each arm, on each of the splits that are given with it."""

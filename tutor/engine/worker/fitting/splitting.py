@@ -9,11 +9,11 @@ from tutor.engine.worker.fitting.eligible import Eligible
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import TutorError
 
-Rows = tuple[Ints, Ints]
+SplitRows = tuple[Ints, Ints]
 """The training rows and the test rows."""
 
 
-def draw_splits(eligible: Eligible, labels: Ints, split: Split, seed: int) -> list[Rows]:
+def draw_splits(eligible: Eligible, labels: Ints, split: Split, seed: int) -> list[SplitRows]:
     """A fixed test set replaces the split."""
     from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 

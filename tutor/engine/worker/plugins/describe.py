@@ -17,11 +17,11 @@ import msgspec
 import tutor
 from tutor.api import Dataset, LessonPack, Reads, Shape, Technique, Vectorizer
 from tutor.engine.digest import digest, path_digest, stamp, walk
-from tutor.engine.model.manifest import STEP_KINDS, Entry, Kind, Manifest, Problem
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo, PluginKind, Problem
 from tutor.engine.model.protocol import Describe
 from tutor.engine.worker import probes
 from tutor.engine.worker.plugins import host
-from tutor.engine.worker.plugins.origins import Origin, import_from, origins
+from tutor.engine.worker.plugins.origins import PluginOrigin, import_from, origins
 from tutor.engine.worker.plugins.probe_index import probe_index
 from tutor.engine.worker.plugins.signature import option_literal, read_docstring
 from tutor.engine.worker.runtime import channel
@@ -33,7 +33,7 @@ IMPORT_PATIENCE = 0.5
 
 
 def describe(request: Describe) -> Manifest:
-    entries: list[Entry] = []
+    entries: list[PluginInfo] = []
     problems: list[Problem] = []
     own = _own_files()
     # A new probe is a new file, which only its folder shows.
@@ -69,8 +69,8 @@ def describe(request: Describe) -> Manifest:
 
 
 def _load(
-    origin: Origin, broken: dict[str, str], problems: list[Problem], watched: list[Path]
-) -> Iterator[Entry]:
+    origin: PluginOrigin, broken: dict[str, str], problems: list[Problem], watched: list[Path]
+) -> Iterator[PluginInfo]:
     """What the origin registers. Adds to `problems`, and to the files that are `watched`."""
 
     def cannot_load(name: str, why: str) -> None:
@@ -140,7 +140,7 @@ def _requirements() -> dict[str, str]:
     return versions
 
 
-def _data_files(source: str, origin: Origin) -> list[Path]:
+def _data_files(source: str, origin: PluginOrigin) -> list[Path]:
     """The files that the module names in constants, where they are not in its package."""
     if Path(_file(source)).is_dir():
         return []
@@ -154,7 +154,9 @@ def _data_files(source: str, origin: Origin) -> list[Path]:
     ]
 
 
-def _entry(kind: Kind, plugin: host.Plugin, origin: Origin, source: str, content: str) -> Entry:
+def _entry(
+    kind: PluginKind, plugin: host.Plugin, origin: PluginOrigin, source: str, content: str
+) -> PluginInfo:
     name, shape, credit = host.plugin_name(plugin), "", {}
     if kind in STEP_KINDS and (not name.isidentifier() or keyword.iskeyword(name)):
         raise ValueError(f"'{name}' cannot be written in a pipeline; use a named function")
@@ -172,7 +174,7 @@ def _entry(kind: Kind, plugin: host.Plugin, origin: Origin, source: str, content
     for unknown in shown.keys() - {option.name for option in options}:
         raise ValueError(f"example_options names {unknown}, which is no option of {name}")
     code = getattr(getattr(plugin, "function", None), "__code__", None)
-    entry = Entry(
+    entry = PluginInfo(
         name=name,
         kind=kind,
         shape=shape,
@@ -191,12 +193,12 @@ def _entry(kind: Kind, plugin: host.Plugin, origin: Origin, source: str, content
         digest=content,
     )
     # One field of the wrong type would make the whole manifest unreadable.
-    return msgspec.json.decode(msgspec.json.encode(entry), type=Entry)
+    return msgspec.json.decode(msgspec.json.encode(entry), type=PluginInfo)
 
 
-def _without_clashes(entries: list[Entry]) -> tuple[tuple[Entry, ...], list[Problem]]:
+def _without_clashes(entries: list[PluginInfo]) -> tuple[tuple[PluginInfo, ...], list[Problem]]:
     """Where two plugins claim one name, neither is used."""
-    claims: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    claims: dict[tuple[str, str], list[PluginInfo]] = defaultdict(list)
     for entry in entries:
         rivals = claims["step" if entry.kind in STEP_KINDS else entry.kind, entry.name]
         # A package that re-exports its module's hook registers the same thing twice.

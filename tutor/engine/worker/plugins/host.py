@@ -12,12 +12,12 @@ import pluggy
 from tutor import hooks
 from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
 from tutor.engine.digest import digest
-from tutor.engine.model.manifest import Entry, Kind
+from tutor.engine.model.manifest import PluginInfo, PluginKind
 from tutor.errors import UnknownNameError
 
 Plugin = Technique | Vectorizer | Model | Dataset | LessonPack
 
-HOOKS: dict[Kind, tuple[str, type[Plugin]]] = {
+HOOKS: dict[PluginKind, tuple[str, type[Plugin]]] = {
     "technique": ("register_techniques", Technique),
     "vectorizer": ("register_vectorizers", Vectorizer),
     "model": ("register_models", Model),
@@ -53,7 +53,7 @@ def plugin_name(plugin: Plugin) -> str:
     return str(getattr(plugin, "name", "") or getattr(plugin.function, "__name__", plugin.function))
 
 
-def _registered(module: ModuleType) -> Iterator[tuple[Kind, Plugin]]:
+def _registered(module: ModuleType) -> Iterator[tuple[PluginKind, Plugin]]:
     manager = pluggy.PluginManager("text_tutor")
     manager.add_hookspecs(hooks)
     manager.register(module)
@@ -79,13 +79,13 @@ def _registered(module: ModuleType) -> Iterator[tuple[Kind, Plugin]]:
 
 
 @cache
-def registered(source: str) -> list[tuple[Kind, Plugin]]:
+def registered(source: str) -> list[tuple[PluginKind, Plugin]]:
     if is_file(source) and (folder := Path(source)).is_dir():
         return [("lessons", LessonPack(folder.name, folder))]
     return list(_registered(load_module(source)))
 
 
-def plugin_for(entry: Entry) -> Plugin:
+def plugin_for(entry: PluginInfo) -> Plugin:
     return next(
         plugin
         for kind, plugin in registered(entry.source)

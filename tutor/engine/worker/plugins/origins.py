@@ -17,7 +17,7 @@ from tutor.engine.digest import walk
 GROUP = "text_tutor"
 
 
-class Origin(Struct, frozen=True):
+class PluginOrigin(Struct, frozen=True):
     """An entry point, or a path given with --plugin: its modules, and the files it is made of."""
 
     name: str
@@ -36,7 +36,7 @@ class _Project(Struct, frozen=True):
     entry_points: dict[str, dict[str, str]] = field(name="entry-points", default_factory=dict)
 
 
-def origins(given: Sequence[str]) -> list[Origin]:
+def origins(given: Sequence[str]) -> list[PluginOrigin]:
     """The installed plugins, then those given. A package's folder replaces its installed copy."""
     replaced: set[str] = set()
     asked = [origin for path in map(Path, given) for origin in _given(path, replaced)]
@@ -54,21 +54,23 @@ def import_from(roots: Sequence[str]) -> None:
     sys.path[:0] = [root for root in roots if root not in sys.path]
 
 
-def _given(path: Path, replaced: set[str]) -> Iterator[Origin]:
+def _given(path: Path, replaced: set[str]) -> Iterator[PluginOrigin]:
     settings = path / "pyproject.toml"
     if not settings.exists():
-        yield Origin(str(path), sources=[str(path)], paths=[path])
+        yield PluginOrigin(str(path), sources=[str(path)], paths=[path])
         return
     try:
         table = tomllib.loads(settings.read_text(encoding="utf-8")).get("project", {})
         project = msgspec.convert(table, _Project)
     except (OSError, ValueError) as error:
-        yield Origin(str(path), paths=[settings], error=f"its pyproject.toml is wrong: {error}")
+        yield PluginOrigin(
+            str(path), paths=[settings], error=f"its pyproject.toml is wrong: {error}"
+        )
         return
     points = project.entry_points.get(GROUP, {})
     if not points:
         error_text = f"its pyproject.toml has nothing under [project.entry-points.{GROUP}]"
-        yield Origin(str(path), paths=[settings], error=error_text)
+        yield PluginOrigin(str(path), paths=[settings], error=error_text)
     replaced.add(_canonical(project.name))
     for module in (value.partition(":")[0].strip() for value in points.values()):
         root = path / "src" if PathFinder.find_spec(_top(module), [str(path / "src")]) else path
@@ -78,14 +80,14 @@ def _given(path: Path, replaced: set[str]) -> Iterator[Origin]:
         yield msgspec.structs.replace(found, paths=paths, root=str(root))
 
 
-def _package(name: str, version: str, module: str, spec: ModuleSpec | None) -> Origin:
+def _package(name: str, version: str, module: str, spec: ModuleSpec | None) -> PluginOrigin:
     if spec is None:
-        return Origin(name, version, error=f"there is no module {_top(module)}")
+        return PluginOrigin(name, version, error=f"there is no module {_top(module)}")
     folder = Path(next(iter(spec.submodule_search_locations or [spec.origin or ""])))
     # Lessons are read afresh each time, so editing one need not empty the cache.
     paths = [path for path in walk(folder) if path.suffix != ".md"]
     inner = folder.joinpath(*module.split(".")[1:])
-    return Origin(name, version, [module, *_modules(inner, module)], paths)
+    return PluginOrigin(name, version, [module, *_modules(inner, module)], paths)
 
 
 def _modules(folder: Path, package: str) -> Iterator[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from tutor.api import LessonPack, Technique
 from tutor.engine.inputs import step_digest
-from tutor.engine.model.manifest import Entry, Manifest
+from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.pipeline import check_step
 from tutor.engine.model.syntax import Step
 from tutor.engine.worker.plugins import host
@@ -19,7 +19,7 @@ from tutor.errors import TutorError
 @dataclass(frozen=True)
 class Bound:
     step: Step
-    entry: Entry
+    entry: PluginInfo
     plugin: Any
     function: Callable[..., Any]
     """The plugin's function or, where the options call for it, its variant."""

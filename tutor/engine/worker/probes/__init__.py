@@ -7,9 +7,9 @@ the whole experiment, or `arm`; the others take literals. It returns a `Value` o
 from collections.abc import Callable
 from typing import TypeVar
 
-from tutor.engine.model.records import Answer
+from tutor.engine.model.records import ProbeResult
 
-_Probe = TypeVar("_Probe", bound=Callable[..., Answer])
+_Probe = TypeVar("_Probe", bound=Callable[..., ProbeResult])
 
 
 def probe(function: _Probe) -> _Probe:

@@ -30,7 +30,7 @@ Script = Literal["separate", "shared", "shared_late"]
 
 
 @dataclass(frozen=True)
-class Log:
+class ScriptLog:
     events: list[tuple[str, int, int]]
     """In order: "fit" or "print", the arm's index, and the number of the search object."""
     printed: list[float]
@@ -57,10 +57,10 @@ def _fit(search: Any, arm: ArmRun) -> None:
         search.fit(matrix, labels)
 
 
-def _play(arms: list[ArmRun], script: Script) -> Log:
+def _play(arms: list[ArmRun], script: Script) -> ScriptLog:
     from sklearn.model_selection import GridSearchCV
 
-    log = Log([], [], [])
+    log = ScriptLog([], [], [])
     searches = [GridSearchCV(None, {}, refit=False, error_score="raise") for _ in arms]
     used = [arm.index if script == "separate" else 0 for arm in arms]
     results: list[Any] = []
@@ -84,9 +84,9 @@ def _play(arms: list[ArmRun], script: Script) -> Log:
     return log
 
 
-def _log(run: Run, script: Script) -> Log:
+def _log(run: Run, script: Script) -> ScriptLog:
     key = "script-" + digest([arm.key for arm in run.arms], script)
-    return store.persist(key, Log, lambda: _play(run.arms, script))
+    return store.persist(key, ScriptLog, lambda: _play(run.arms, script))
 
 
 def _same_matrix(a: ArmRun, b: ArmRun) -> bool:

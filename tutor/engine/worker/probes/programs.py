@@ -3,7 +3,7 @@
 import msgspec
 
 from tutor.engine.model.records import Value
-from tutor.engine.worker.codegen.writer import Writer
+from tutor.engine.worker.codegen.writer import ProgramWriter
 from tutor.engine.worker.probes import probe
 from tutor.engine.worker.run import Run
 
@@ -16,5 +16,5 @@ def program(
 
     The answer holds paths, which a job's key ignores, so the caller sums them up in `place`.
     """
-    found = Writer(run, copies).program(scored, group)
+    found = ProgramWriter(run, copies).program(scored, group)
     return Value(msgspec.to_builtins(found), f"{len(found.source.splitlines())} lines")

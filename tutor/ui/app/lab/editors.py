@@ -7,13 +7,13 @@ from functools import partial
 from tutor.course.kinds.base import pick
 from tutor.course.pages import Reading
 from tutor.engine.model import studies
-from tutor.engine.model.manifest import Entry
+from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.records import Experiment
 from tutor.engine.model.syntax import literal
 from tutor.errors import TutorError, UnknownNameError
 from tutor.lab import bench, completion, tracing
 from tutor.lab.completion import Completion, Suggestion
-from tutor.lab.lab import Lab, Plan, Survey
+from tutor.lab.lab import Lab, StudyPlan, Survey
 from tutor.lab.sweeps import sweeps
 from tutor.lab.tracing import Trace
 from tutor.ui.app.lab.base import LabFrame, aside
@@ -67,7 +67,7 @@ def _models(lab: Lab) -> Callable[[str, int], Completion]:
     return lambda text, cursor: (options if "(" in text else names)(text, cursor)
 
 
-def _model_help(entry: Entry) -> str:
+def _model_help(entry: PluginInfo) -> str:
     how = "To set options, press tab and type an opening bracket.\n" * bool(entry.options)
     return how + completion.step_help(entry)
 
@@ -103,13 +103,13 @@ def choose_arm(frame: LabFrame, heading: str, then: Callable[[int], object]) -> 
     ask(frame, frame.lab, prompt, lambda text: then(index(text)))
 
 
-def plan_sweep(frame: LabFrame, survey: Survey, then: Callable[[Plan], object]) -> None:
+def plan_sweep(frame: LabFrame, survey: Survey, then: Callable[[StudyPlan], object]) -> None:
     lab = frame.lab
     known = sweeps(lab.experiment, lab.manifest, survey.documents, bool(survey.classes))
 
     def values(over: str) -> None:
-        def plan(text: str) -> Plan:
-            made = Plan("sweep", over=over, values=studies.parse_values(text))
+        def plan(text: str) -> StudyPlan:
+            made = StudyPlan("sweep", over=over, values=studies.parse_values(text))
             lab.engine.validate(lab.study(made, survey).job())
             return made
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tutor.lab.history import Entry
+from tutor.lab.history import HistoryEntry
 from tutor.lab.lab import Lab
 from tutor.ui.app.lab.base import LabFrame
 from tutor.ui.app.lab.trace import at_most
@@ -20,12 +20,12 @@ WARNING = "Entries marked ! used other data, splits or metric: do not compare sc
 
 
 class HistoryView(View):
-    def __init__(self, entries: list[Entry]) -> None:
+    def __init__(self, entries: list[HistoryEntry]) -> None:
         self.entries, self._menu = entries, Menu(len(entries), 0)
         self._rows = range(0)
 
     @property
-    def selected(self) -> Entry:
+    def selected(self) -> HistoryEntry:
         return self.entries[self._menu.selected or 0]
 
     def press(self, key: str) -> bool:
@@ -56,7 +56,7 @@ class HistoryView(View):
 
 
 class HistoryScreen(LabFrame):
-    def __init__(self, lab: Lab, take: Callable[[Entry, bool], object]) -> None:
+    def __init__(self, lab: Lab, take: Callable[[HistoryEntry, bool], object]) -> None:
         """`take` is given an entry, and whether to run it again."""
         entries = lab.history.entries()
         view = HistoryView(entries) if entries else TextView(partial(paragraph, EMPTY))
@@ -64,7 +64,7 @@ class HistoryScreen(LabFrame):
         self._take, self.status = take, counted(len(entries), "run")
         self.notices += lab.history.take_notices()
 
-    def _leave_with(self, entry: Entry, rerun: bool) -> None:
+    def _leave_with(self, entry: HistoryEntry, rerun: bool) -> None:
         self.close()
         self._take(entry, rerun)
 

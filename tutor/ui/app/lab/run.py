@@ -4,7 +4,7 @@ from functools import partial
 
 from tutor.course.pages import Asking, Finished, Reveal
 from tutor.lab.lab import Lab
-from tutor.lab.run import Run
+from tutor.lab.run import LabRun
 from tutor.ui.app.lab.base import is_waiting
 from tutor.ui.app.lab.saving import output_keys
 from tutor.ui.app.screens.session import SessionScreen
@@ -12,7 +12,7 @@ from tutor.ui.app.views.base import Key
 
 
 class RunScreen(SessionScreen):
-    def __init__(self, lab: Lab, run: Run) -> None:
+    def __init__(self, lab: Lab, run: LabRun) -> None:
         self._lab, self._run = lab, run
         super().__init__(run)
 

@@ -41,7 +41,7 @@ def _path_prompt(
     return Prompt(heading, intro, name, suggest, files.path_of, replacing=True, verb="save")
 
 
-def _write(frame: Frame, lab: Lab, write: outputs.Writer, study: Study, text: str) -> None:
+def _write(frame: Frame, lab: Lab, write: outputs.StudyWriter, study: Study, text: str) -> None:
     """Asks before it overwrites anything."""
 
     def attempt(replace: bool = False) -> None:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.lab import bench, files
-from tutor.lab.history import Entry
-from tutor.lab.lab import Lab, Plan, Survey
+from tutor.lab.history import HistoryEntry
+from tutor.lab.lab import Lab, StudyPlan, Survey
 from tutor.ui.app.lab import editors
 from tutor.ui.app.lab.base import LabFrame, aside
 from tutor.ui.app.lab.browser import BrowserScreen
@@ -113,10 +113,10 @@ class LabScreen(LabFrame):
         self.lab.refresh()
         aside(self, self.lab.survey(), then)
 
-    def _with_study(self, plan: Plan, then: Callable[[Study], object]) -> None:
+    def _with_study(self, plan: StudyPlan, then: Callable[[Study], object]) -> None:
         self._with_survey(lambda survey: then(self.lab.study(plan, survey)))
 
-    def _run(self, plan: Plan, warnings: Sequence[str] = ()) -> None:
+    def _run(self, plan: StudyPlan, warnings: Sequence[str] = ()) -> None:
         def play(study: Study) -> None:
             screen = RunScreen(self.lab, self.lab.run(study))
             screen.notices += warnings
@@ -146,21 +146,21 @@ class LabScreen(LabFrame):
     def _clear(self, index: int) -> None:
         self.lab.experiment = bench.cleared(self.lab.experiment, index)
 
-    def _take(self, entry: Entry, rerun: bool) -> None:
+    def _take(self, entry: HistoryEntry, rerun: bool) -> None:
         plan, warnings = self.lab.load(entry)
         if rerun:
             self._run(plan, warnings)
         else:
             self.notices += warnings
 
-    def _one(self, heading: str, plan: Plan) -> None:
+    def _one(self, heading: str, plan: StudyPlan) -> None:
         editors.choose_arm(self, heading, lambda arm: self._run(replace(plan, arm=arm)))
 
     def own_keys(self) -> list[Key]:
         lab, push = self.lab, self.app.push_screen
         sweep = partial(self._with_survey, lambda found: editors.plan_sweep(self, found, self._run))
-        ablate = partial(self._one, "Ablation", Plan("ablate"))
-        score = partial(self._one, "Score one pipeline", Plan("score"))
+        ablate = partial(self._one, "Ablation", StudyPlan("ablate"))
+        score = partial(self._one, "Score one pipeline", StudyPlan("score"))
         history = partial(HistoryScreen, lab, lambda *taken: self.act(partial(self._take, *taken)))
 
         def label_text() -> None:
@@ -169,14 +169,19 @@ class LabScreen(LabFrame):
         keys = [
             Key("enter right", "change", self._change, "change the selected setting"),
             Key("up down", "", None, "choose a setting"),
-            Key("r", "run", partial(self._run, Plan()), "compare: predict if you like, then see"),
+            Key(
+                "r",
+                "run",
+                partial(self._run, StudyPlan()),
+                "compare: predict if you like, then see",
+            ),
             Key("s", "sweep", sweep, "vary an option or the training fraction, and see the curve"),
             Key("a", "ablate", ablate, "leave out each step of a pipeline in turn"),
             Key("o", "score one", score, "score one pipeline alone, and see its mistakes"),
             Key("t", "label a text", label_text, "have each model label your text, and see why"),
             Key("b", "browse", lambda: push(BrowserScreen(lab)), "search documents and vocabulary"),
             Key("h", "history", lambda: push(history()), "earlier runs, to load or run again"),
-            *output_keys(self, lab, partial(self._with_study, Plan())),
+            *output_keys(self, lab, partial(self._with_study, StudyPlan())),
         ]
         index, arms = bench.arm_index(self._bench.selected), lab.experiment.arms
         if index is not None and index < len(arms):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tutor.course.pages import Listing
+from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
 from tutor.errors import TutorError
 from tutor.ui.app.background import in_background
@@ -27,14 +27,16 @@ TITLE = 32
 
 
 class CourseView(View):
-    def __init__(self, listings: Sequence[Listing], at: str, play: Callable[[], object]) -> None:
+    def __init__(
+        self, listings: Sequence[LessonListing], at: str, play: Callable[[], object]
+    ) -> None:
         self.listings, self._play = listings, play
         names = [listing.name for listing in listings]
         self.menu = Menu(len(names), names.index(at) if at in names else 0)
         self._typed = ""
 
     @property
-    def selected(self) -> Listing:
+    def selected(self) -> LessonListing:
         return self.listings[self.menu.selected or 0]
 
     def press(self, key: str) -> bool:
@@ -59,7 +61,7 @@ class CourseView(View):
         return rows._replace(foot=foot[:ABOUT_ROWS] + [[]] * (ABOUT_ROWS - len(foot)))
 
 
-def _row(listing: Listing, width: int) -> Line:
+def _row(listing: LessonListing, width: int) -> Line:
     full = (
         METER if listing.status == "done" else METER * listing.answered // (listing.questions or 1)
     )
@@ -165,7 +167,7 @@ class HomeScreen(Frame):
 
         self.app.push_screen(RecapScreen(recap(self.tutor.course.journal, lesson)))
 
-    def _reset(self, lesson: Listing) -> None:
+    def _reset(self, lesson: LessonListing) -> None:
         from tutor.ui.app.screens.confirm import ConfirmScreen
 
         def reset() -> None:

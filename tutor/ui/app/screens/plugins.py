@@ -6,7 +6,7 @@ from tutor.course.pending import Pending
 from tutor.course.play.course import Course
 from tutor.course.play.examples import Specimen
 from tutor.engine.model.figures import Figure
-from tutor.engine.model.manifest import Entry, Manifest
+from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Job
 from tutor.errors import TutorError
 from tutor.ui.app.screens.frame import Frame
@@ -24,7 +24,7 @@ EXAMPLE_ROWS = 10
 class PluginsView(View):
     typing = True
 
-    def __init__(self, manifest: Manifest, choose: Callable[[Entry], None]) -> None:
+    def __init__(self, manifest: Manifest, choose: Callable[[PluginInfo], None]) -> None:
         self._manifest, self._choose, self._search = manifest, choose, Field()
         self._top = 0
         self._filter()
@@ -72,14 +72,14 @@ class PluginsScreen(Frame):
         super().__init__("Plugins", view)
         self.status = f"{len(manifest.entries)} loaded"
 
-    def _open(self, course: Course, entry: Entry) -> None:
+    def _open(self, course: Course, entry: PluginInfo) -> None:
         self.app.push_screen(PluginScreen(course, entry))
 
 
 class PluginScreen(Frame):
     """All about one plugin. Its example is computed while the rest is read."""
 
-    def __init__(self, course: Course, entry: Entry) -> None:
+    def __init__(self, course: Course, entry: PluginInfo) -> None:
         super().__init__(entry.name, TextView(self._lines))
         self._course, self._entry = course, entry
         self._lesson = plugins.lesson_name(entry, course.engine.manifest())

@@ -21,7 +21,7 @@ from tutor.course.pending import Pending
 from tutor.course.play.session import Session
 from tutor.ui.app.screens.frame import Frame
 from tutor.ui.app.screens.reveal import details_key, reveal_keys
-from tutor.ui.app.views.answers import Prediction, TypeView
+from tutor.ui.app.views.answers import DraftAnswer, TypeView
 from tutor.ui.app.views.asking import AskingView
 from tutor.ui.app.views.base import Key, View
 from tutor.ui.app.views.challenge import ChallengeView, step_lines
@@ -112,10 +112,10 @@ class SessionScreen(Frame):
         )
         return self._asking
 
-    def _read(self, bet: Prediction) -> str:
+    def _read(self, bet: DraftAnswer) -> str:
         return self.session.read_answer(bet.answer, pipeline=bet.pipeline)
 
-    def _predict(self, bet: Prediction) -> None:
+    def _predict(self, bet: DraftAnswer) -> None:
         self.turn(lambda: self.session.predict(bet.answer, bet.confidence, pipeline=bet.pipeline))
 
     def _aside(self, work: Pending[T], then: Callable[[T], object]) -> None:

@@ -11,13 +11,13 @@ from tutor.ui.app.views.menu import Menu
 from tutor.ui.render.text import Line, Span, paragraph
 
 
-class Prediction(Struct, frozen=True):
+class DraftAnswer(Struct, frozen=True):
     answer: str
     pipeline: str = ""
     confidence: Confidence | None = None
 
 
-Submit = Callable[[Prediction], object]
+Submit = Callable[[DraftAnswer], object]
 
 
 def picked(choices: Sequence[Choice], key: str) -> int | None:
@@ -59,7 +59,7 @@ class ChooseView(_Picking):
 
     def pick(self, index: int) -> None:
         self.menu.selected = index
-        self._submit(Prediction(self.choices[index].key))
+        self._submit(DraftAnswer(self.choices[index].key))
 
     def keys(self) -> list[Key]:
         how = "choose by number, or with the arrows and enter"
@@ -82,7 +82,7 @@ class OrderView(_Picking):
         self._order.append(index)
         if len(self._order) == len(self.choices):
             order, self._order = self._order, []
-            self._submit(Prediction(" ".join(self.choices[n].key for n in order)))
+            self._submit(DraftAnswer(" ".join(self.choices[n].key for n in order)))
 
     def keys(self) -> list[Key]:
         how = "pick each in turn, the highest first; picking again takes it back"
@@ -117,7 +117,7 @@ class TypeView(View):
         self.typing = not self.typing
 
     def enter(self) -> Key:
-        answer = Prediction(self.field.text)
+        answer = DraftAnswer(self.field.text)
         return Key("enter", "predict", lambda: self._submit(answer), "give this answer")
 
     def keys(self) -> list[Key]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tutor.course.pages import CONFIDENCES, Asking, Challenge, Choose, Confidence, Order, Type
 from tutor.errors import TutorError
-from tutor.ui.app.views.answers import ChooseView, OrderView, Prediction, Submit, TypeView
+from tutor.ui.app.views.answers import ChooseView, DraftAnswer, OrderView, Submit, TypeView
 from tutor.ui.app.views.base import Key, Layout, View, key_lines
 from tutor.ui.app.views.challenge import ChallengeView
 from tutor.ui.app.views.fitting import capped, fitted
@@ -22,7 +22,7 @@ class AskingView(View):
     def __init__(
         self,
         page: Asking,
-        read: Callable[[Prediction], str],
+        read: Callable[[DraftAnswer], str],
         predict: Submit,
         *,
         attempt: Callable[[str], object] | None = None,
@@ -32,7 +32,7 @@ class AskingView(View):
         self.page, self._read, self._predict, self._inspections = page, read, predict, inspections
         self.cut = False
         """Whether the figures had to leave something out."""
-        self.confirming: tuple[Prediction, str] | None = None
+        self.confirming: tuple[DraftAnswer, str] | None = None
         self._problem, self._form_row, self._form_rows = "", 0, FORM_ROWS
         self.form: View
         match page.form:
@@ -56,7 +56,7 @@ class AskingView(View):
     def typing(self) -> bool:  # type: ignore[override]
         return self.form.typing and not self.confirming
 
-    def _answer(self, prediction: Prediction) -> None:
+    def _answer(self, prediction: DraftAnswer) -> None:
         try:
             self.confirming = prediction, self._read(prediction)
         except TutorError as error:

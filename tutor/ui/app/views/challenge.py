@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from tutor.course.pages import Challenge, Trial, Type
 from tutor.engine.model.manifest import STEP_KINDS, Manifest
-from tutor.ui.app.views.answers import Prediction, Submit, TypeView
+from tutor.ui.app.views.answers import DraftAnswer, Submit, TypeView
 from tutor.ui.app.views.base import Key, Layout
 from tutor.ui.app.views.field import Field
 from tutor.ui.app.views.menu import Menu
@@ -15,7 +15,7 @@ LISTED = 5
 
 class ChallengeView(TypeView):
     def __init__(self, form: Challenge, submit: Submit, attempt: Callable[[str], object]) -> None:
-        super().__init__(Type(form.prompt), lambda bet: submit(Prediction(bet.answer, self._bet)))
+        super().__init__(Type(form.prompt), lambda bet: submit(DraftAnswer(bet.answer, self._bet)))
         self.trials, self._attempt = form.trials, attempt
         self.field = self._pipeline = Field(form.start)
         self._bet = ""

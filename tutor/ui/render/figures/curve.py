@@ -4,7 +4,7 @@ from itertools import pairwise, zip_longest
 
 from tutor.engine.model.figures import Curve, Series, Table
 from tutor.ui.render.figures import table
-from tutor.ui.render.figures.parts import NONE, Row, Scale, decimals, number, series_style
+from tutor.ui.render.figures.parts import NONE, CellRow, Scale, decimals, number, series_style
 from tutor.ui.render.text import Line, Span, cells, clip, pad, shown
 
 MARKERS = "●○■♦▲▼"
@@ -49,14 +49,14 @@ def draw(figure: Curve, width: int, height: int) -> list[Line]:
         tick = number(levels[level], places, signed=figure.baseline == 0) if level in levels else ""
         edge = pad(tick, margin, right=True) + (" ┼" if tick else " │")
         lines.append([Span(edge, "faint"), *plot[level].line()])
-    rule = Row(size, "─", "faint")
+    rule = CellRow(size, "─", "faint")
     for at in across:
         rule.put(at, "┬", "faint")
     lines.append([Span(" " * margin + " └", "faint"), *rule.line()])
     beneath = [(Span(shown(figure.x_label)), [shown(point) for point in figure.points])]
     beneath += [(Span(name, series_style(n)), texts[n]) for n, name in enumerate(names)]
     for name, values in beneath:
-        row = Row(size)
+        row = CellRow(size)
         for at, text in zip(across, values, strict=False):
             row.label(at, clip(text, step - 1), name.style)
         lines.append([Span(pad(name.text, margin) + "  ", name.style), *row.line()])
@@ -67,10 +67,10 @@ def _points(series: Series) -> list[tuple[float, float]]:
     return list(zip_longest(series.values, series.spreads[: len(series.values)], fillvalue=0.0))
 
 
-def _plot(figure: Curve, scale: Scale, across: list[int], size: int) -> list[Row]:
-    plot = [Row(size) for _ in range(scale.size)]
+def _plot(figure: Curve, scale: Scale, across: list[int], size: int) -> list[CellRow]:
+    plot = [CellRow(size) for _ in range(scale.size)]
     if figure.baseline is not None:
-        plot[scale(figure.baseline)] = Row(size, "─", "faint")
+        plot[scale(figure.baseline)] = CellRow(size, "─", "faint")
     # Series stand side by side at each point, so that one never hides another.
     shift = len(figure.series) // 2
     placed = [

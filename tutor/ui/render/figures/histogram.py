@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 
 from tutor.engine.model.figures import Histogram
-from tutor.ui.render.figures.parts import NONE, Row, Scale, series_style
+from tutor.ui.render.figures.parts import NONE, CellRow, Scale, series_style
 from tutor.ui.render.text import Line, Span
 
 TALLEST, WIDEST = 10, 110
@@ -31,14 +31,14 @@ def draw(figure: Histogram, width: int, height: int) -> list[Line]:
     margin = len(f"{peak:,}")
     lines: list[Line] = []
     for level in reversed(range(rows)):
-        row = Row(len(columns))
+        row = CellRow(len(columns))
         for at, count in enumerate(columns):
             halves = max(round(count / peak * rows * 2), count > 0) - level * 2
             if halves > 0:
                 row.put(at, "█" if halves > 1 else "▄", series_style(bisect_right(marks, at) % 2))
         tick = f"{peak:,} ┼" if level == rows - 1 else " " * margin + " │"
         lines.append([Span(tick, "faint"), *row.line()])
-    rule, labels = Row(scale.size, "─", "faint"), Row(scale.size)
+    rule, labels = CellRow(scale.size, "─", "faint"), CellRow(scale.size)
     for at, edge in zip(marks, edges, strict=True):
         rule.put(at, "▲", "strong")
         labels.label(at, short(edge))

@@ -71,7 +71,7 @@ class Scale:
         ]
 
 
-class Row:
+class CellRow:
     """One line of cells to draw on."""
 
     def __init__(self, size: int, fill: str = " ", style: Style = "") -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from tutor.engine.model.figures import Splits
-from tutor.ui.render.figures.parts import NONE, Row, Scale, mean, number, series_style
+from tutor.ui.render.figures.parts import NONE, CellRow, Scale, mean, number, series_style
 from tutor.ui.render.text import Line, Span, Style, cells, pad, shown, wrap
 
 WIDEST = 84
@@ -24,14 +24,14 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
     word = "mean " if several else ""
     size = min(WIDEST, max(8, width - labels - 4 - (16 if figure.interval else len(word) + 6)))
 
-    def row(label: str, plot: Row, *after: Span) -> Line:
+    def row(label: str, plot: CellRow, *after: Span) -> Line:
         return [Span(pad(shown(label), labels) + "  "), *plot.line(), Span("  "), *after]
 
     # Each line has a rank. Where the height is short, the highest ranks go first.
     ranked: list[tuple[int, Line]] = []
     scale = Scale((value for one in series for value in one.values), size, LEAST_RANGE)
     for index, one in enumerate(series):
-        plot = _dots(Row(size), one.values, scale, series_style(index))
+        plot = _dots(CellRow(size), one.values, scale, series_style(index))
         score = Span(number(mean(one.values)), "strong")
         ranked.append((0, row(one.label, plot, Span(word), score)))
     rule, ticks = _axis(scale, signed=False)
@@ -69,13 +69,13 @@ def side_of_zero(interval: tuple[float, float]) -> str:
     return "inside" if interval[0] <= 0 <= interval[1] else "outside"
 
 
-def _zero(scale: Scale) -> Row:
-    plot = Row(scale.size)
+def _zero(scale: Scale) -> CellRow:
+    plot = CellRow(scale.size)
     plot.put(scale(0), "│")
     return plot
 
 
-def _dots(plot: Row, values: Sequence[float], scale: Scale, style: Style) -> Row:
+def _dots(plot: CellRow, values: Sequence[float], scale: Scale, style: Style) -> CellRow:
     centre = mean(values)
 
     def place(value: float) -> int:
@@ -89,8 +89,8 @@ def _dots(plot: Row, values: Sequence[float], scale: Scale, style: Style) -> Row
     return plot
 
 
-def _interval(interval: tuple[float, float], scale: Scale) -> Row:
-    plot = Row(scale.size)
+def _interval(interval: tuple[float, float], scale: Scale) -> CellRow:
+    plot = CellRow(scale.size)
     start, end, zero = scale(interval[0]), scale(interval[1]), scale(0)
     # Rounding to cells must not put an interval on the zero that it clears.
     if interval[0] > 0:
@@ -103,8 +103,8 @@ def _interval(interval: tuple[float, float], scale: Scale) -> Row:
     return plot
 
 
-def _axis(scale: Scale, *, signed: bool) -> tuple[Row, Row]:
-    rule, labels = Row(scale.size, "─", "faint"), Row(scale.size)
+def _axis(scale: Scale, *, signed: bool) -> tuple[CellRow, CellRow]:
+    rule, labels = CellRow(scale.size, "─", "faint"), CellRow(scale.size)
     ticks = scale.ticks(scale.size // 7, signed=signed)
     for at, text in sorted(ticks, key=lambda tick: tick[1] != "0"):
         rule.put(at, "┬", "faint")
