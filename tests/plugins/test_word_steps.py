@@ -13,8 +13,7 @@ from tutor_plugins.techniques.length import length
 from tutor_plugins.techniques.lexicon import NEGATIVE, POSITIVE, lexicon
 from tutor_plugins.techniques.negation import negation
 from tutor_plugins.techniques.regex import regex
-from tutor_plugins.techniques.stem import StemLanguage as StemLanguage
-from tutor_plugins.techniques.stem import stem
+from tutor_plugins.techniques.stem import StemLanguage, stem
 from tutor_plugins.techniques.stopwords import StopListLanguage, stopwords
 from tutor_plugins.techniques.treebank import treebank
 from tutor_plugins.techniques.tweet import tweet

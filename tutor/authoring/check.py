@@ -7,8 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.authoring.lint import Shown, check_names, jobs_of
-from tutor.course.format.access import reads, refusal
 from tutor.course.format.catalogue import Catalogue, items_in
 from tutor.course.format.lesson import Block, Lesson, Passage, Question
 from tutor.course.format.needs import is_available, missing_plugins, stand_in
@@ -18,6 +16,8 @@ from tutor.course.format.source import FieldError, Flaw, LessonError, read_sourc
 from tutor.course.format.variants import all_variants, variant
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Asking, Reading, Reveal
+from tutor.course.play.access import reads, refusal
+from tutor.course.play.lint import Shown, check_names, jobs_of
 from tutor.course.play.prepared import (
     NO_RESULT,
     Prediction,

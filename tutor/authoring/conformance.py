@@ -6,9 +6,9 @@ from functools import partial
 
 from tutor.authoring import outside
 from tutor.authoring.check import Checked, Report
-from tutor.authoring.lint import jobs_of
 from tutor.course.format.source import Flaw
 from tutor.course.play.examples import Specimen
+from tutor.course.play.lint import jobs_of
 from tutor.course.play.mini_lesson import has_mini_lesson, mini_lesson
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment, Job, Result

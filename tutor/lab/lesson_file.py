@@ -12,12 +12,12 @@ from msgspec.structs import replace
 
 from tutor import files
 from tutor.authoring.check import LessonChecker
-from tutor.authoring.lint import jobs_of
-from tutor.course.format.access import named_files, permit
 from tutor.course.format.fields import LETTERS
 from tutor.course.format.lesson import Question
 from tutor.course.format.reader import FORMAT, read_lesson
 from tutor.course.format.source import read_source, table
+from tutor.course.play.access import named_files, permit
+from tutor.course.play.lint import jobs_of
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tutor.course.format.access import NamedFile, reads
 from tutor.course.format.lesson import Lesson, Passage, Question
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
 from tutor.course.pending import Pending
+from tutor.course.play.access import NamedFile, reads
 from tutor.course.play.pager import jobs_ahead, page_of
 from tutor.course.play.prepared import Prediction, PreparedQuestion, figures_of
 from tutor.course.play.submissions import Submissions

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from tutor.course.format.access import reads, refusal
 from tutor.course.format.catalogue import Item
 from tutor.course.format.lesson import Block, Question
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.kinds import PipelineChallenge
+from tutor.course.play.access import reads, refusal
 from tutor.course.play.pager import jobs_ahead
 from tutor.course.play.prepared import PreparedQuestion
 from tutor.engine.cache import Cache

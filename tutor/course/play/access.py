@@ -14,9 +14,9 @@ import platformdirs
 from msgspec import Struct
 
 from tutor import files
-from tutor.authoring.lint import jobs_of
 from tutor.course.format.catalogue import BUILT_IN
 from tutor.course.format.lesson import Block
+from tutor.course.play.lint import jobs_of
 from tutor.data.library import kept as library
 from tutor.data.reading.names import is_hidden
 from tutor.engine.digest import digest
