@@ -55,6 +55,10 @@ class Technique:
     fitted: `f(word, counts) -> str | None`, like `word`. `counts` is a `Counter` of the words in
         the training part, so the step is run anew for every split.
 
+    `trained` is for a `tokenizer` or `tokens` step that learns from the data. Its function is given
+    the training part, as a list of texts or of lists of tokens, and returns the function that
+    is then run per document. It is trained once for every split.
+
     `example` is a sentence that shows the step at work, and `example_options` are the options to
     show it with. They must hold every option that has no default: the generated lesson and the
     conformance kit take those from here. `markers` are tokens that the step writes, which later
@@ -63,6 +67,9 @@ class Technique:
     `by_clause` is for a `tokens` step that must not reach past punctuation. The default tokenizer
     drops the punctuation, so after it the step is run on one clause at a time. `needs` is a
     function that takes all the step's options by name, and returns a `Needs`.
+
+    `lesson_data` names the dataset for the generated lesson and the conformance kit, and
+    `lesson_sample` is how many of its documents the lesson uses. A slow step can ask for few.
     """
 
     function: Callable[..., Any]
@@ -73,6 +80,9 @@ class Technique:
     example_options: Mapping[str, object] = field(default_factory=dict)
     by_clause: bool = False
     needs: Callable[..., Needs] | None = None
+    trained: bool = field(default=False, kw_only=True)
+    lesson_data: str = field(default="", kw_only=True)
+    lesson_sample: int | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -93,6 +103,7 @@ class Vectorizer:
 
     It is fitted on the training part, with its labels. `name` replaces the function's name.
     The worked example has only a few documents, so choose `example_options` to suit.
+    `lesson_data` and `lesson_sample` are as for a `Technique`.
     """
 
     function: Callable[..., Any]
@@ -100,6 +111,8 @@ class Vectorizer:
     example: str = ""
     name: str = ""
     example_options: Mapping[str, object] = field(default_factory=dict)
+    lesson_data: str = field(default="", kw_only=True)
+    lesson_sample: int | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,9 @@ class Trace(Struct, frozen=True):
 
 
 def trace_job(experiment: Experiment, pipeline: str, sentence: str, manifest: Manifest) -> Job:
-    # Only a step that is fitted needs the data, which may take seconds to read.
-    fitted = any(entry_of(step, manifest).shape == "fitted" for step in parse_pipeline(pipeline))
+    # Only a step that is fitted or trained needs the data, which may take seconds to read.
+    entries = [entry_of(step, manifest) for step in parse_pipeline(pipeline)]
+    fitted = any(entry.shape == "fitted" or entry.trained for entry in entries)
     data = experiment.data if fitted else Data(texts=("",))
     alone = Experiment(data, (Arm(pipeline),), experiment.model, seed=experiment.seed)
     return Job(alone, (text_probe("full_trace", sentence),))

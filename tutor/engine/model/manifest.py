@@ -28,11 +28,15 @@ class PluginInfo(Struct, frozen=True, kw_only=True):
     kind: PluginKind
     shape: str = ""
     """A technique's shape, or what a vectorizer reads."""
+    trained: bool = False
+    """Whether a technique is trained on the training part before it is run."""
     summary: str = ""
     help: str = ""
     example: str = ""
     example_options: dict[str, str] = {}
     """As Python literals."""
+    lesson_data: str = ""
+    lesson_sample: int | None = None
     options: tuple[Option, ...] = ()
     credit: dict[str, str] = {}
     """A dataset's authors, citation and terms."""

@@ -54,5 +54,5 @@ def _prepare(arms: list[ArmRun]) -> dict[str, tuple[object, int]]:
             continue
         # Whatever fails here is left for the parent, to do or to report.
         with suppress(TutorError):
-            chain.token_stream(steps, documents, documents.rows)
+            chain.prepare(steps, documents)
     return {key: entry for key, entry in store.memory.items() if key not in known}

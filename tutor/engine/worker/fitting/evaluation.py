@@ -2,7 +2,9 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -12,8 +14,10 @@ from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, TUNING_FOLDS, tra
 from tutor.engine.worker.fitting.models import fit_model, predict, split_input
 from tutor.engine.worker.fitting.scoring import Floats, score
 from tutor.engine.worker.fitting.splitting import SplitRows
+from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime.parallel import parallel_map, process_count
 from tutor.engine.worker.runtime.store import store
+from tutor.engine.worker.text import chain
 from tutor.engine.worker.text import features as building
 from tutor.engine.worker.text.documents import LARGE, Ints
 from tutor.errors import TutorError
@@ -56,6 +60,18 @@ class _Fit:
     arm: "ArmRun"
     rows: SplitRows
     points: list[int]
+
+    @property
+    def techniques(self) -> list[Bound]:
+        return self.arm.points[self.points[0]].recipe.techniques
+
+    @property
+    def training(self) -> str:
+        """Names the first step that is trained on this split, with its rows; or is empty."""
+        prefixes = chain.trained_prefixes(self.techniques)
+        if not prefixes or self.arm.experiment.fit_on == "all":
+            return ""
+        return chain.chain_key(prefixes[0], self.arm.documents, self.rows[0])
 
 
 @dataclass(frozen=True)
@@ -189,6 +205,37 @@ def _run_or_fail(fit: _Fit) -> list[_Outcome]:
         return [_run_or_fail(replace(fit, points=[point]))[0] for point in fit.points]
 
 
+def _run_all(
+    run: Callable[[_Fit], list[_Outcome]], fits: list[_Fit], heavy: bool
+) -> list[list[_Outcome]]:
+    """Fits that share a trained step go to one process, so that it is trained only once."""
+    groups: dict[str | int, list[int]] = {}
+    for index, fit in enumerate(fits):
+        groups.setdefault(fit.training or index, []).append(index)
+    batches = [[fits[index] for index in group] for group in groups.values()]
+    found = parallel_map(partial(_run_batch, run, heavy), batches, "Fitting models", heavy)
+    outcomes: dict[int, list[_Outcome]] = {}
+    for group, results in zip(groups.values(), found, strict=True):
+        outcomes.update(zip(group, results, strict=True))
+    return [outcomes[index] for index in range(len(fits))]
+
+
+def _run_batch(
+    run: Callable[[_Fit], list[_Outcome]], heavy: bool, fits: list[_Fit]
+) -> list[list[_Outcome]]:
+    if not fits[0].training:
+        return [*map(run, fits)]
+    for fit in fits:
+        # A step that cannot be trained fails again in `run`, which decides what that means.
+        with suppress(TutorError):
+            chain.train_steps(fit.techniques, fit.arm.documents, fit.rows[0])
+    outcomes = parallel_map(run, fits, "Fitting models", heavy)
+    if heavy:
+        # The tokens of many splits would fill the memory, and the disk cache has them.
+        store.forget(chain.ONE_SPLIT)
+    return outcomes
+
+
 def _grids(
     asked: Sequence[tuple["ArmRun", list[SplitRows]]],
     run: Callable[[_Fit], list[_Outcome]] = _run,
@@ -199,7 +246,7 @@ def _grids(
     if len(work) < 2 * process_count():
         work = [(grid, replace(fit, points=[point])) for grid, fit in work for point in fit.points]
     heavy = any(len(arm.documents) >= LARGE for arm, _ in asked)
-    found = parallel_map(run, [fit for _, fit in work], "Fitting models", heavy)
+    found = _run_all(run, [fit for _, fit in work], heavy)
     for (grid, fit), outcomes in zip(work, found, strict=True):
         for point, outcome in zip(fit.points, outcomes, strict=True):
             grid[point].append(outcome)

@@ -165,6 +165,8 @@ def _entry(
         allowed = get_args(Shape if isinstance(plugin, Technique) else Reads)
         if shape not in allowed:
             raise UnknownNameError("shape", str(shape), allowed, f"for {name}")
+    if isinstance(plugin, Technique) and plugin.trained:
+        _check_trainable(plugin, name)
     if isinstance(plugin, Dataset):
         credit = {"authors": plugin.authors, "citation": plugin.citation, "terms": plugin.terms}
     if isinstance(plugin, LessonPack) and not any(Path(plugin.folder).glob("*.md")):
@@ -178,10 +180,13 @@ def _entry(
         name=name,
         kind=kind,
         shape=shape,
+        trained=getattr(plugin, "trained", False),
         summary=summary,
         help=help,
         example=getattr(plugin, "example", ""),
         example_options={key: option_literal(value) for key, value in shown.items()},
+        lesson_data=getattr(plugin, "lesson_data", ""),
+        lesson_sample=getattr(plugin, "lesson_sample", None),
         options=options,
         credit=credit,
         folder=str(plugin.folder) if isinstance(plugin, LessonPack) else "",
@@ -194,6 +199,16 @@ def _entry(
     )
     # One field of the wrong type would make the whole manifest unreadable.
     return msgspec.json.decode(msgspec.json.encode(entry), type=PluginInfo)
+
+
+def _check_trainable(plugin: Technique, name: str) -> None:
+    variant = plugin.variant or plugin
+    for shape in (plugin.shape, variant.shape):
+        if shape not in ("tokenizer", "tokens"):
+            raise ValueError(
+                f'{name} has trained=True, so its shape must be "tokenizer" or "tokens", not '
+                f'"{shape}". A step that only needs the counts of words has the shape "fitted"'
+            )
 
 
 def _without_clashes(entries: list[PluginInfo]) -> tuple[tuple[PluginInfo, ...], list[Problem]]:

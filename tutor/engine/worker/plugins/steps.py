@@ -1,7 +1,7 @@
 """A step joined to its plugin's function and checked options."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -32,6 +32,11 @@ class Bound:
         return self.step.name
 
     @property
+    def trained(self) -> bool:
+        """Whether the plugin's function is trained, to give the one that runs on each document."""
+        return self.entry.trained
+
+    @property
     def call(self) -> Callable[..., Any]:
         return partial(self.function, **self.options) if self.options else self.function
 
@@ -39,6 +44,14 @@ class Bound:
         """The option's value, given or by default; None if the step has no such option."""
         defaults = {parameter.name: parameter.default for parameter in parameters(self.plugin)}
         return (defaults | self.options).get(name)
+
+    def train(self, inputs: list[Any]) -> "Bound":
+        """This step, with the function that it has learned from these texts or lists of tokens."""
+        with channel.inside(self.name, channel.patience_for(inputs)):
+            learned = self.call(inputs)
+        if not callable(learned):
+            raise self.wrong_type(learned, "the function to run on each document, as it is trained")
+        return replace(self, function=learned, options={})
 
     def estimator(self, seed: int) -> Any:
         """A new scikit-learn object, seeded wherever its plugin left the seed open."""

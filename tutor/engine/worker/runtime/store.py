@@ -35,6 +35,10 @@ class Store:
     def keep(self, key: str, value: object) -> None:
         self.memory[key] = value, _size(value)
 
+    def forget(self, prefix: str) -> None:
+        for key in [key for key in self.memory if key.startswith(prefix)]:
+            del self.memory[key]
+
     def shrink(self) -> None:
         """Forgets the least recently used, down to the limits."""
         total = sum(size for _, size in self.memory.values())

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 DOCUMENTS_PER_CHUNK = 250
 WORDS_PER_CHUNK = 2500
+ONE_SPLIT = "split-"
+"""How the store's keys begin for what was trained on one split's rows."""
 
 
 def text_steps(steps: Sequence[Bound]) -> list[Bound]:
@@ -41,7 +43,13 @@ def is_tokenised(steps: Sequence[Bound]) -> bool:
 
 
 def is_fitted(steps: Sequence[Bound]) -> bool:
-    return any(step.shape == "fitted" for step in steps)
+    """Whether what the steps give depends on the training part."""
+    return any(step.shape == "fitted" or step.trained for step in steps)
+
+
+def trained_prefixes(steps: Sequence[Bound]) -> list[Sequence[Bound]]:
+    """For each trained step, the steps up to and including it."""
+    return [steps[:length] for length, step in enumerate(steps, 1) if step.trained]
 
 
 def chain_key(steps: Sequence[Bound], documents: Documents, fit: Ints) -> str:
@@ -69,16 +77,76 @@ def token_stream(
         if documents.parts and not is_fitted(steps):
             parts = [token_stream(steps, part, part.rows, ends) for part in documents.parts]
             return concatenate(parts)
+        ready = ready_to_run(steps, documents, fit)
         if len(opening(steps)) == len(steps):
-            return _tokenize(steps, documents.texts, ends)
+            return _tokenize(ready, documents.texts, ends)
         stream = token_stream(steps[:-1], documents, fit, ends or needs_ends(steps))
-        return _last_step(steps, stream, lambda: totals(stream, fit), ends)
+        return _last_step(ready, stream, lambda: totals(stream, fit), ends)
 
     name = "clauses" if ends else "stream"
+    if trained_prefixes(steps) and _is_first_part(documents, fit):
+        # What was trained on the first part serves, whatever is joined to it.
+        first, second = documents.parts
+        new = apply_fitted(steps, first, second, ends)
+        return concatenate([token_stream(steps, first, first.rows, ends), new])
+    if steps and steps[-1].trained:
+        key = _trained_key(name, steps, documents, fit)
+        if len(documents) >= LARGE:
+            return store.persist(key, Stream, make)
+        return store.remember(key, make)
     by_document = not steps or steps[-1].shape != "word"
     if by_document and len(documents) >= LARGE and not (documents.parts or is_fitted(steps)):
         return store.persist(f"{name}-{chain_key(steps, documents, fit)}", Stream, make)
     return shared(name, steps, documents, fit, make)
+
+
+def prepare(steps: Sequence[Bound], documents: Documents) -> None:
+    """Runs the steps that all splits share. It trains none, as the rows may hold a test set."""
+    prefixes = trained_prefixes(steps)
+    if not prefixes:
+        token_stream(steps, documents, documents.rows)
+    elif prefixes[0][-1].shape == "tokens":
+        token_stream(prefixes[0][:-1], documents, documents.rows, needs_ends(prefixes[0]))
+
+
+def train_steps(steps: Sequence[Bound], documents: Documents, fit: Ints) -> None:
+    """Trains and runs the trained steps, so that forked processes find it done."""
+    if prefixes := trained_prefixes(steps):
+        later = range(len(prefixes[-1]) + 1, len(steps) + 1)
+        token_stream(prefixes[-1], documents, fit, any(needs_ends(steps[:end]) for end in later))
+
+
+def _is_first_part(documents: Documents, fit: Ints) -> bool:
+    return bool(documents.parts) and np.array_equal(fit, documents.parts[0].rows)
+
+
+def _trained_key(what: str, steps: Sequence[Bound], documents: Documents, fit: Ints) -> str:
+    scope = ONE_SPLIT if len(fit) < len(documents) else ""
+    return f"{scope}{what}-{chain_key(steps, documents, fit)}"
+
+
+def ready_to_run(steps: Sequence[Bound], documents: Documents, fit: Ints) -> Sequence[Bound]:
+    """The steps, of which the last, if it is a trained one, has learned from the rows `fit`."""
+    if not (steps and steps[-1].trained):
+        return steps
+
+    def train() -> Bound:
+        channel.progress(f"Training {steps[-1].name}")
+        return steps[-1].train(training_inputs(steps, documents, fit))
+
+    return [*steps[:-1], store.remember(_trained_key("trained", steps, documents, fit), train)]
+
+
+def training_inputs(steps: Sequence[Bound], documents: Documents, fit: Ints) -> list[Any]:
+    """What the last step learns from: those rows' texts, tokens or clauses, as it will get them."""
+    earlier, by_clause = steps[:-1], needs_ends(steps)
+    if steps[-1].shape == "tokenizer":
+        return list(apply_text(earlier, [documents.texts[row] for row in fit.tolist()]))
+    every = token_stream(earlier, documents, fit, by_clause).documents()
+    chosen = [every[row] for row in fit.tolist()]
+    if by_clause:
+        return [clause for tokens in chosen for clause in clauses.split_clauses(tokens)]
+    return chosen
 
 
 def apply_fitted(
@@ -86,6 +154,9 @@ def apply_fitted(
 ) -> Stream:
     """New documents after these techniques, at a cost that does not grow with `fitted_on`."""
     earlier, rows = steps[:-1], fitted_on.rows
+    ready = ready_to_run(steps, fitted_on, rows)
+    if steps[-1].shape == "tokenizer":
+        return _tokenize(ready, new.texts, ends)
     if is_fitted(earlier):
         stream = apply_fitted(earlier, fitted_on, new, ends or needs_ends(steps))
     else:
@@ -95,7 +166,7 @@ def apply_fitted(
         return totals(token_stream(earlier, fitted_on, rows), rows)
 
     return _last_step(
-        steps, stream, lambda: shared("totals", earlier, fitted_on, rows, count), ends
+        ready, stream, lambda: shared("totals", earlier, fitted_on, rows, count), ends
     )
 
 

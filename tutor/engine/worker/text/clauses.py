@@ -24,16 +24,24 @@ def unmarked(tokens: list[str]) -> list[str]:
     return [token for token in tokens if token != END_OF_CLAUSE]
 
 
-def each_clause(step: TokensStep, tokens: list[str]) -> list[str]:
-    """Runs a step on one clause at a time."""
-    result: list[str] = []
+def split_clauses(tokens: list[str]) -> list[list[str]]:
+    """The tokens of each clause that has any."""
+    found = []
     tokens, start = [*tokens, END_OF_CLAUSE], 0
     while start < len(tokens):
         end = tokens.index(END_OF_CLAUSE, start)
         if end > start:
-            result += step(tokens[start:end])
-            result.append(END_OF_CLAUSE)
+            found.append(tokens[start:end])
         start = end + 1
+    return found
+
+
+def each_clause(step: TokensStep, tokens: list[str]) -> list[str]:
+    """Runs a step on one clause at a time."""
+    result: list[str] = []
+    for clause in split_clauses(tokens):
+        result += step(clause)
+        result.append(END_OF_CLAUSE)
     return result
 
 

@@ -81,7 +81,7 @@ def prepare(recipe: Recipe, documents: Documents, seed: int) -> None:
         count = counting.hashed_counts if parts.hashes else counting.all_terms
         count(parts.counter, steps, documents, rows)
     elif recipe.vectorizer.shape != "columns":
-        chain.token_stream(steps, documents, rows)
+        chain.prepare(steps, documents)
 
 
 def fit_features(
