@@ -32,30 +32,30 @@ def commands(_folder):
         line(f"`{arguments[0]}`", f"{first.seconds:.2f}", f"{median(again).seconds:.2f}")
 
 
-class WatchedEngine(Engine):
-    def __init__(self):
-        super().__init__()
-        self.futures = []
+def watch(engine):
+    """A list that gains a future for each job that is submitted to the engine."""
+    futures, submit = [], engine.submit
 
-    def submit(self, *arguments, **options):
-        task = super().submit(*arguments, **options)
-        self.futures.append(task.future)
+    def watched(*arguments, **options):
+        task = submit(*arguments, **options)
+        futures.append(task.ready)
         return task
+
+    engine.submit = watched
+    return futures
 
 
 def lesson_waits(lesson):
     """Seconds from each answer to its reveal. No time at all is spent on prose or reveals."""
     waits = []
-    with (
-        new_home(),
-        WatchedEngine() as engine,
-        Course(engine, Journal.open()).open(lesson) as session,
-    ):
+    with new_home(), Engine() as engine:
+        futures = watch(engine)
+        session = Course(engine, Journal.open()).open(lesson)
         while not isinstance(page := session.wait(), Finished):
             assert not isinstance(page, Trouble), page.message
             if isinstance(page, Asking):
                 # Once all the work is done, reading any longer changes nothing.
-                wait(engine.futures, timeout=READING_SECONDS)
+                wait(futures, timeout=READING_SECONDS)
                 start = time.perf_counter()
                 answer_somehow(session, page.form)
                 session.wait()

@@ -17,6 +17,6 @@ def terminal(engine):
 
     yield open_lesson
     # Cancelling a running job would cost the next test a new worker, so let the queue drain.
-    engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).future.result()
+    engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).result()
     for session in sessions:
         session.close()

@@ -15,7 +15,7 @@ from support.lab_machine import SSHD, install_for_everyone, run, sshd, unprivile
 from support.lessons import TOY, predict_block, write_lesson
 from support.processes import living, until
 from support.terminal import Terminal
-from tutor.engine.machine.queue import Turn
+from tutor.engine.machine.queue import MachineQueue
 
 pytestmark = [
     pytest.mark.slow,
@@ -125,7 +125,7 @@ def test_what_the_owner_warms_serves_another_user_with_no_worker(lab, connect):
 
 def test_different_users_take_turns(lab, connect, monkeypatch):
     monkeypatch.setenv("TEXT_TUTOR_QUEUE", str(lab.folder / "queue"))
-    turn = Turn()
+    turn = MachineQueue()
     try:
         until(lambda: turn.ask(urgent=True) == 0)
         with connect("learn", "queued") as terminal:

@@ -14,14 +14,14 @@ from support.processes import until, workers
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.machine import queue as turns
 from tutor.engine.machine import tickets
-from tutor.engine.machine.queue import Turn, ahead_of
+from tutor.engine.machine.queue import MachineQueue, ahead_of
 from tutor.engine.machine.tickets import PREFIX, QueuePlace, State
 from tutor.errors import TutorError
 
 OTHER = """
 import sys
-from tutor.engine.machine.queue import Turn
-turn = Turn()
+from tutor.engine.machine.queue import MachineQueue
+turn = MachineQueue()
 for line in sys.stdin:
     print(turn.leave() if line == "leave\\n" else turn.ask(urgent=line == "now\\n"), flush=True)
 """
@@ -63,7 +63,7 @@ def other():
 
 @pytest.fixture
 def turn():
-    yield (mine := Turn())
+    yield (mine := MachineQueue())
     mine.leave()
 
 
@@ -117,7 +117,7 @@ def test_no_other_user_can_take_every_turn():
 
 
 def test_one_learner_does_not_wait_for_themselves(other, turn, monkeypatch):
-    second_engine = Turn()
+    second_engine = MachineQueue()
     assert (turn.ask(urgent=True), second_engine.ask(urgent=True)) == (0, 0)
     monkeypatch.setenv("TEXT_TUTOR_TURNS", "2")
     other("now", 0)
@@ -131,7 +131,7 @@ def test_rubbish_in_the_folder_or_no_folder_stops_nobody(turn, queue, monkeypatc
     (queue / f"{PREFIX}folder").mkdir()
     assert turn.ask(urgent=True) == 0
     monkeypatch.setenv("TEXT_TUTOR_QUEUE", str(queue / "absent"))
-    assert Turn().ask(urgent=True) == 0
+    assert MachineQueue().ask(urgent=True) == 0
 
 
 def test_no_worker_starts_before_its_turn_and_an_idle_one_gives_way(other, empty_cache):
@@ -144,8 +144,8 @@ def test_no_worker_starts_before_its_turn_and_an_idle_one_gives_way(other, empty
         until(lambda: stage(wanted) == "Waiting for a turn: 1 ahead")
         assert not workers(before)
         holder.tell("leave")
-        assert prefetch.future.result().value("size") == 5952
-        assert wanted.future.done()
+        assert prefetch.result().value("size") == 5952
+        assert wanted.done
         assert holder.tell("now") == "0"
         # A few texts on a running worker need no turn.
         assert engine.run(job(["aa", "bb"], [], "size")).value("size") == 2
@@ -167,7 +167,7 @@ def test_a_waiting_job_can_be_cancelled_or_be_answered_by_the_cache(other, empty
             # Only the engine that computes is let past the queue.
             patch.setattr(elsewhere._turn, "ask", lambda urgent: 0)
             elsewhere.run(NAMED)
-        assert task.future.result(60).cached
+        assert task.result(60).cached
 
 
 @pytest.mark.slow
@@ -182,10 +182,10 @@ def test_work_done_ahead_gives_way_to_what_is_wanted_now_and_is_done_later(tmp_p
     with Engine([plugin]) as engine:
         ahead = engine.submit(job(["aa bb"], "gated | count", "a.features"), background=True)
         until(lambda: stage(ahead))
-        assert engine.submit(NAMED).future.result(40).value("size") == 5952
-        assert not ahead.future.done()
+        assert engine.submit(NAMED).result(40).value("size") == 5952
+        assert not ahead.done
         gate.touch()
-        assert ahead.future.result(40).value("a.features") == 2
+        assert ahead.result(40).value("a.features") == 2
 
 
 @pytest.mark.slow
@@ -193,8 +193,8 @@ def test_many_who_ask_at_once_never_hold_more_than_the_turns(tmp_path, monkeypat
     monkeypatch.setenv("TEXT_TUTOR_TURNS", "2")
     program = """
 import time
-from tutor.engine.machine.queue import Turn
-turn = Turn()
+from tutor.engine.machine.queue import MachineQueue
+turn = MachineQueue()
 for _ in range(40):
     while turn.ask(urgent=True):
         time.sleep(0.001)

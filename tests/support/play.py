@@ -3,7 +3,6 @@
 import asyncio
 import subprocess
 import sys
-from concurrent.futures import Future
 from contextlib import asynccontextmanager
 
 from textual import events
@@ -12,6 +11,7 @@ from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Troub
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Revealed
+from tutor.engine.client.task import Task
 from tutor.ui.app.screens.home import opening_screens
 from tutor.ui.app.tutor_app import TutorApp
 from tutor.ui.app.views.waiting import WaitingView
@@ -68,8 +68,8 @@ class Player:
 @asynccontextmanager
 async def running(course, opening, size=(80, 24)):
     """The app, opened on the screens that `opening()` makes."""
-    ready = Future()
-    ready.set_result(course.engine.manifest())
+    ready = Task.in_thread(course.engine.manifest)
+    ready.result()
     app = TutorApp(course, ready, opening)
     async with app.run_test(size=size) as pilot:
         player = Player(app, pilot)
@@ -90,7 +90,7 @@ def _drain(engine):
     """Closing a session in mid-job kills the worker, and the next test would wait for another."""
     from tutor.engine.model.records import Data, Experiment, Job
 
-    engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).future.result()
+    engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).result()
 
 
 def verdicts(profile):

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from tutor.course.pending import Pending
+from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure, Lines
 from tutor.engine.model.records import Experiment
 
@@ -126,7 +126,7 @@ class Reveal(Struct, frozen=True, kw_only=True):
 class Waiting(Struct, frozen=True):
     """The page is being computed. When `work.ready` is done, ask for the page again."""
 
-    work: Pending[object]
+    work: Task[object]
     said: str = ""
     """The prediction that has been made, if this wait is for its reveal."""
 

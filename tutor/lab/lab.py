@@ -1,6 +1,6 @@
 """The experiment on the bench, and all that can be done with it. No method waits for a run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Literal, Self, TypeVar
@@ -10,11 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.course.pages import Reading
-from tutor.course.pending import Pending
 from tutor.course.play.course import Course
 from tutor.course.template import escape
 from tutor.data.reading.read import Preview
-from tutor.engine.client.scheduler import Engine
+from tutor.engine.client.task import Task
 from tutor.engine.digest import stamp
 from tutor.engine.locate import locate
 from tutor.engine.model import studies
@@ -24,7 +23,6 @@ from tutor.engine.model.studies import Study
 from tutor.engine.model.syntax import Step, parse_literal
 from tutor.errors import TutorError
 from tutor.lab import bench, tracing
-from tutor.lab.errand import Errand
 from tutor.lab.history import History, HistoryEntry, contents_of
 from tutor.lab.live import Live
 from tutor.lab.run import LabRun
@@ -66,7 +64,7 @@ class Lab:
         self.history = History(profile and data_dir() / "history" / profile.name)
         self.live = Live(self.engine, self.manifest)
         self._previewed: set[str] = set()
-        self._survey: tuple[tuple[Experiment, object], Pending[Survey]] | None = None
+        self._survey: tuple[tuple[Experiment, object], Task[Survey]] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -84,7 +82,7 @@ class Lab:
         if self._chosen and self._chosen[0] == data.name:
             return self._chosen[1]
         found = data.texts
-        if not found and (work := self.survey()).ready.done():
+        if not found and (work := self.survey()).done:
             with suppress(TutorError, CancelledError):  # The bench says what is wrong.
                 found = work.result().sentences
         return next(filter(None, found), tracing.SENTENCE)
@@ -97,11 +95,8 @@ class Lab:
         """Takes in plugins and files that have changed on disk."""
         self.manifest = self.engine.manifest()
         self.live.use(self.manifest)
-        if self._survey and (work := self._survey[1]).ready.done():
-            try:
-                work.result()
-            except (TutorError, CancelledError):
-                self._survey = None
+        if self._survey and self._survey[1].failed:
+            self._survey = None
 
     def set(self, name: str, text: str) -> None:
         self.experiment = bench.changed(self.experiment, name, text, self.manifest)
@@ -109,17 +104,13 @@ class Lab:
     def use(self, data: Data, name: str = "data") -> None:
         self.experiment = replace(self.experiment, **{name: data})
 
-    def errand(self, call: Callable[[Engine], T]) -> Pending[T]:
-        return Errand(self.engine, call)
-
-    def _pending(self, job: Job, finish: Callable[[Result], T]) -> Pending[T]:
-        return Pending(self.engine.submit(job), finish)
-
-    def _value(self, experiment: Experiment, probe: str, kind: type[T]) -> Pending[T]:
+    def _value(self, experiment: Experiment, probe: str, kind: type[T]) -> Task[T]:
         job = Job(experiment, (probe,))
-        return self._pending(job, lambda result: msgspec.convert(result.value(probe), kind))
+        return self.engine.submit(job).then(
+            lambda result: msgspec.convert(result.value(probe), kind)
+        )
 
-    def survey(self) -> Pending[Survey]:
+    def survey(self) -> Task[Survey]:
         """What the data holds. Work on data that has left the bench is stopped."""
         alone = Experiment(self.experiment.data, seed=self.experiment.seed)
         path = None
@@ -132,7 +123,7 @@ class Lab:
             self._survey = state, self._value(alone, "survey", Survey)
         return self._survey[1]
 
-    def preview(self, data: Data) -> Pending[Preview]:
+    def preview(self, data: Data) -> Task[Preview]:
         return self._value(Experiment(data), "file_preview", Preview)
 
     def accept(self, preview: Preview) -> None:
@@ -164,7 +155,7 @@ class Lab:
     def run(self, study: Study) -> LabRun:
         return LabRun(study, self.engine, self.history, self._previewed)
 
-    def label(self, text: str) -> Pending[Reading]:
+    def label(self, text: str) -> Task[Reading]:
         """Each arm's label for a text, and the features that decided it."""
         arms = bench.arm_names(self.experiment)
         probes = {
@@ -184,7 +175,7 @@ class Lab:
             return Reading(" ".join(said), tuple(figures))
 
         every = tuple(probe for pair in probes.values() for probe in pair)
-        return self._pending(Job(self.experiment, every), finish)
+        return self.engine.submit(Job(self.experiment, every)).then(finish)
 
     def load(self, entry: HistoryEntry) -> tuple[StudyPlan, Sequence[str]]:
         """Puts an entry on the bench. Gives the plan that reruns it, and what to warn of."""

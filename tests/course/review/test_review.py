@@ -123,7 +123,7 @@ def test_every_question_is_computed_before_it_is_reached(student, engine, monkey
     )
     with Reviewer(student.course).open("81"):
         assert len(jobs) == 5
-        assert all(task.future.result().answers for task in jobs)
+        assert all(task.result().answers for task in jobs)
 
 
 def test_practice_is_there_at_any_time(student, lessons):

@@ -23,20 +23,20 @@ def test_a_killed_worker_is_replaced_and_cancelling_leaves_no_process(empty_cach
         until(lambda: task.progress and task.progress.stage != "Starting")
         next(each for each in psutil.Process().children() if each not in others).kill()
         with pytest.raises(WorkerDiedError, match="try again"):
-            task.future.result()
+            task.result()
         task, waiting = engine.submit(LONG), engine.submit(SHORT)
         until(lambda: task.progress and task.progress.stage != "Starting")
         running = workers(others)
         task.cancel()
         with pytest.raises(CancelledError):
-            task.future.result()
-        assert waiting.future.result().value("a.features") == 3
+            task.result()
+        assert waiting.result().value("a.features") == 3
         assert not [each for each in running if each.is_running() and each.status() != "zombie"]
         # A cached result does not wait for the job in progress.
         task = engine.submit(LONG)
         until(lambda: task.progress)
         assert engine.run(SHORT).cached
-        assert not task.future.done()
+        assert not task.done
     assert not workers(others)
 
 

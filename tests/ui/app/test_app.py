@@ -35,9 +35,7 @@ async def test_nothing_of_the_result_shows_until_the_prediction_is_saved(engine)
         assert "core" in player.text
         await player.press("enter", "enter")
         assert isinstance(player.page, Asking)
-        player.app.screen.session._work.task(
-            player.app.screen.session._step.reveal_job()
-        ).future.result()
+        player.app.screen.session._work.task(player.app.screen.session._step.reveal_job()).result()
         for key in ("enter", "right", "d", "h", "h", "down", "2"):
             await player.press(key)
             assert not any(sign in player.text for sign in ("It is", "█", "merged", "<-"))

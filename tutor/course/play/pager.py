@@ -6,7 +6,6 @@ from concurrent.futures import CancelledError
 from tutor.course.format.lesson import Passage
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Page, Reading, Trouble, Waiting
-from tutor.course.pending import Pending
 from tutor.course.play.prepared import NO_RESULT, PreparedQuestion, passage_job, reading
 from tutor.course.play.submissions import Submissions
 from tutor.course.play.work import Work
@@ -63,6 +62,6 @@ def _once_run(work: Work, job: Job, page: Callable[[Result], Page], said: str = 
     if not job.probes:
         return page(NO_RESULT)
     task = work.task(job)
-    if task.future.done():
-        return page(task.future.result())
-    return Waiting(Pending(task, lambda _: None), said)
+    if task.done:
+        return page(task.result())
+    return Waiting(task.then(lambda _: None), said)

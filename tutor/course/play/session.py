@@ -12,7 +12,6 @@ from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
-from tutor.course.pending import Pending
 from tutor.course.play.access import NamedFile, reads
 from tutor.course.play.pager import jobs_ahead, page_of
 from tutor.course.play.prepared import Prediction, PreparedQuestion, figures_of
@@ -21,6 +20,7 @@ from tutor.course.play.work import Work
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Place
 from tutor.course.template import escape, value_of
+from tutor.engine.client.task import Task
 from tutor.engine.model.records import Result
 from tutor.engine.model.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
@@ -166,16 +166,16 @@ class Session:
         """Go to the reveal without a prediction."""
         self._commit(Prediction(None))
 
-    def inspect(self, name: str) -> Pending[Reading]:
+    def inspect(self, name: str) -> Task[Reading]:
         """Open one of a fault question's inspections."""
         jobs = self._asking().inspection_jobs()
         if name not in jobs:
             raise UnknownNameError("inspection", name, jobs)
         self._work.forget_failures()
         task, probes = self._work.task(jobs[name]), jobs[name].probes
-        return Pending(task, lambda result: Reading(escape(name), figures_of(probes, result)))
+        return task.then(lambda result: Reading(escape(name), figures_of(probes, result)))
 
-    def try_pipeline(self, text: str) -> Pending[Trial]:
+    def try_pipeline(self, text: str) -> Task[Trial]:
         """Score a pipeline on a challenge's development set. `result` adds it to the trials."""
         prepared, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
         if not isinstance(prepared.kind, PipelineChallenge):
@@ -190,7 +190,7 @@ class Session:
             return trial
 
         self._work.forget_failures()
-        return Pending(self._work.task(job), finish)
+        return self._work.task(job).then(finish)
 
     def cancel(self) -> None:
         """Stop all work, until the next move or `retry`."""

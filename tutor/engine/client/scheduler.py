@@ -1,34 +1,43 @@
-"""The engine as the faces see it: submit a job, get a result from the cache or from the worker."""
+"""The engine as the faces see it: submit a job, get a result from the cache or from the worker.
 
-import os
+Submitted jobs wait in a list. One thread, the dispatcher, takes the most urgent of them and:
+
+1. looks for its result in the cache;
+2. waits for a turn in the machine's queue, if the job is heavy;
+3. has the worker compute it, and stores the result.
+
+A job that someone is waiting for need not wait for a less urgent one: see `_overtake`.
+"""
+
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from tutor.engine.cache import Cache
 from tutor.engine.client.discovery import is_current, load_manifest
-from tutor.engine.client.task import OnProgress, Task
-from tutor.engine.inputs import is_tiny, job_inputs, job_key, worker_needs
-from tutor.engine.machine.queue import Turn, should_give_way
+from tutor.engine.client.keeper import WorkerKeeper
+from tutor.engine.client.task import OnProgress, Promise, Task
+from tutor.engine.inputs import is_tiny, job_inputs, job_key
+from tutor.engine.machine import memory
+from tutor.engine.machine.queue import MachineQueue, should_give_way
 from tutor.engine.model.manifest import Manifest
-from tutor.engine.model.protocol import Compute, Computed, Outdated
 from tutor.engine.model.records import Job, Progress, Result
 from tutor.engine.used import all_files, are_unchanged
-from tutor.files import current_folder
 from tutor.settings import settings
 
-if TYPE_CHECKING:
-    from tutor.engine.client.process import WorkerProcess
+T = TypeVar("T")
 
 DISPLACE_SECONDS = 2
 """How long a job may keep a more urgent one waiting, before it is stopped and queued again."""
+_BACKGROUND, _WANTED = 0, 1
+"""The two lowest urgencies. Each call of `hurry` makes a higher one."""
 
 
 def stored_result(key: str, cache: Cache, manifest: Manifest) -> Result | None:
@@ -40,28 +49,50 @@ def stored_result(key: str, cache: Cache, manifest: Manifest) -> Result | None:
     return None
 
 
+class _Queued:
+    """A submitted job, and the task through which its result is given."""
+
+    def __init__(self, job: Job, fresh: bool, urgency: int, promise: Promise) -> None:
+        self.job, self.fresh, self.urgency, self.promise = job, fresh, urgency, promise
+        self.task: Task[Result] = Task(promise)
+        self.displaced = False
+        """Whether its worker was killed to make way for a more urgent job."""
+
+
 class Engine:
     """Runs one job at a time in a worker, which starts when needed and goes when idle."""
 
     def __init__(
-        self, plugins: Sequence[Path] = (), cache: Cache | None = None, recompute: bool = False
+        self,
+        plugins: Sequence[Path] = (),
+        cache: Cache | None = None,
+        recompute: bool = False,
+        *,
+        interactive: bool = False,
     ) -> None:
-        """With `recompute`, it trusts nothing that was stored before it started."""
-        self.recompute = recompute
-        self._computed: set[str] = set()
+        """With `recompute`, it trusts nothing that was stored before it started.
+
+        An `interactive` engine answers as the learner types. It keeps its worker between keys,
+        and takes no turn for an experiment that the worker has in memory.
+        """
         self.plugins = tuple(plugins)
         self.cache = cache or Cache.personal()
+        self.recompute = recompute
+        self.pinned: Manifest | None = None
+        """If set, it is used as it is, with no look for changed plugins before each job."""
+        self._interactive = interactive
+        self._computed: set[str] = set()
         self._manifest: Manifest | None = None
         self._manifest_lock = threading.Lock()
+        self._worker = WorkerKeeper()
+        self._machine = MachineQueue()
         self._changed = threading.Condition()
-        self._queue: list[Task] = []
-        self._running: Task | None = None
+        """Guards the fields below, and wakes the dispatcher."""
+        self._waiting: list[_Queued] = []
+        self._running: _Queued | None = None
         self._dispatcher: threading.Thread | None = None
-        self._worker: WorkerProcess | None = None
-        self._worker_knows: dict[str, str] = {}
-        self._turn = Turn()
-        self._urgency = 1
-        self._displaced = self._closed = False
+        self._top_urgency = _WANTED
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -70,6 +101,8 @@ class Engine:
         self.close()
 
     def manifest(self, fresh: bool = False) -> Manifest:
+        if self.pinned is not None:
+            return self.pinned
         with self._manifest_lock:
             fresh = fresh or (self.recompute and self._manifest is None)
             if fresh or self._manifest is None or not is_current(self._manifest):
@@ -86,173 +119,175 @@ class Engine:
         *,
         fresh: bool = False,
         background: bool = False,
-    ) -> Task:
-        task = Task(job, on_progress, fresh, 0 if background else 1, self._hurry)
-        task.future.add_done_callback(lambda _: self._abandon(task))
+    ) -> Task[Result]:
+        """`fresh` ignores the cache. A `background` job is one that nobody is waiting for yet."""
+        queued = _Queued(job, fresh, _BACKGROUND if background else _WANTED, Promise(on_progress))
+        queued.task.ready.add_done_callback(lambda _: self._forget(queued))
         with self._changed:
             if self._closed:
-                task.cancel()
-                return task
-            self._queue.append(task)
+                queued.task.cancel()
+                return queued.task
+            self._waiting.append(queued)
             if self._dispatcher is None:
                 self._dispatcher = threading.Thread(target=self._dispatch, daemon=True)
                 self._dispatcher.start()
             if not background:
-                self._overtake(task)
+                self._start_overtaking(queued)
             self._changed.notify()
-        return task
+        return queued.task
 
     def run(
         self, job: Job, on_progress: OnProgress | None = None, *, fresh: bool = False
     ) -> Result:
-        return self.submit(job, on_progress, fresh=fresh).future.result()
+        return self.submit(job, on_progress, fresh=fresh).result()
+
+    def start(self, call: Callable[["Engine"], T]) -> Task[T]:
+        """Makes one task of a function that blocks on this engine, perhaps for several jobs."""
+        return Task.in_thread(lambda: call(self))
+
+    def hurry(self, task: Task[Result]) -> None:
+        """Puts a task that `submit` gave ahead of all others."""
+        with self._changed:
+            queued = next((each for each in self._unfinished() if each.task is task), None)
+            if queued is None:
+                return
+            hurried_last = queued.urgency > _WANTED and queued.urgency == self._top_urgency
+            if not hurried_last:
+                self._top_urgency += 1
+                queued.urgency = self._top_urgency
+                self._start_overtaking(queued)
+                self._changed.notify()
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            for task in [*self._queue, *filter(None, [self._running])]:
-                task.cancel()
+            for queued in self._unfinished():
+                queued.task.cancel()
             self._changed.notify()
         if self._dispatcher:
             self._dispatcher.join(timeout=2)
 
-    def _hurry(self, task: Task) -> None:
-        with self._changed:
-            if task.urgency <= 1 or task.urgency < self._urgency:
-                task.urgency = self._urgency = self._urgency + 1
-                self._overtake(task)
-                self._changed.notify()
+    def _unfinished(self) -> list[_Queued]:
+        return [*self._waiting, self._running] if self._running else list(self._waiting)
 
-    def _abandon(self, task: Task) -> None:
+    def _forget(self, queued: _Queued) -> None:
+        """Called when a task ends in any way. Cancelling the running job kills its worker."""
         with self._changed:
-            if task in self._queue:
-                self._queue.remove(task)
-            if task.future.cancelled() and task is self._running and self._worker:
+            if queued in self._waiting:
+                self._waiting.remove(queued)
+            if queued.task.cancelled and queued is self._running:
                 self._worker.kill()
 
+    # The dispatcher's thread.
+
     def _dispatch(self) -> None:
-        while task := self._next_task():
+        while queued := self._next():
             outcome: Result | Exception | None
             try:
-                outcome = self._attempt(task)
+                outcome = self._attempt(queued)
             except Exception as error:
                 outcome = error
             with self._changed:
-                self._running, displaced, self._displaced = None, self._displaced, False
-                outcome = None if displaced and not isinstance(outcome, Result) else outcome
-                if outcome is None and not task.future.done():
-                    self._queue.insert(0, task)
-                if not self._queue:
-                    self._turn.leave()
-            if displaced or (task.future.cancelled() and task.progress):
-                self._stop_worker()
+                self._running = None
+                displaced, queued.displaced = queued.displaced, False
+                if displaced and isinstance(outcome, Exception):
+                    outcome = None  # Its worker was killed on purpose, so it is tried again.
+                if outcome is None and not queued.task.done:
+                    self._waiting.insert(0, queued)
+                if not self._waiting:
+                    self._machine.leave()
+            if displaced or (queued.task.cancelled and queued.task.progress):
+                self._worker.stop()
             if outcome is not None:
-                task.settle(outcome)
-        self._stop_worker()
-        self._turn.leave()
+                queued.promise.settle(outcome)
+        self._worker.stop()
+        self._machine.leave()
 
-    def _next_task(self) -> Task | None:
-        idle_until = time.monotonic() + settings().idle_seconds if self._worker else 0
+    def _next(self) -> _Queued | None:
+        """Waits for a job, and stops the worker if that takes long. None once the engine closes."""
+        idle_until = time.monotonic() + settings().idle_seconds if self._worker.started else 0
         with self._changed:
-            while not (self._queue or self._closed):
-                self._turn.leave()
-                pause = min(1, idle_until - time.monotonic()) if self._worker else None
+            while not (self._waiting or self._closed):
+                self._machine.leave()
+                pause = min(1, idle_until - time.monotonic()) if self._worker.started else None
                 woken = self._changed.wait(pause)
-                if not woken and (time.monotonic() >= idle_until or self._gives_way()):
-                    self._stop_worker()
+                if not woken and (time.monotonic() >= idle_until or self._memory_is_wanted()):
+                    self._worker.stop()
             if self._closed:
                 return None
-            self._running = max(self._queue, key=lambda task: task.urgency)
-            self._queue.remove(self._running)
+            self._running = max(self._waiting, key=lambda queued: queued.urgency)
+            self._waiting.remove(self._running)
             return self._running
 
-    def _gives_way(self) -> bool:
-        return should_give_way()
+    def _memory_is_wanted(self) -> bool:
+        # A pause between two keys is no reason to start a new worker, even if others are waiting.
+        return memory.is_scarce() if self._interactive else should_give_way()
 
-    def _attempt(self, task: Task) -> Result | None:
-        """None after a wait, since by then the caches and the most urgent task may be others."""
-        manifest = self.manifest()
-        key = job_key(task.job, manifest)
-        if result := self._cached(task, key, manifest):
+    def _attempt(self, queued: _Queued) -> Result | None:
+        """Returns None if it had to wait. The caller must then choose the most urgent job again."""
+        job, manifest = queued.job, self.manifest()
+        key = job_key(job, manifest)
+        if result := self._cached(queued, key, manifest):
             return result
-        self._stop_unfit_worker(task.job, manifest)
-        if not (self._worker and is_tiny(task.job, manifest)) and self._waited(task, key):
+        self._worker.stop_if_unfit(job, manifest)
+        if self._is_heavy(job, manifest) and self._wait_for_turn(queued, key):
             return None
-        return self._compute(task, key, manifest)
-
-    def _waited(self, task: Task, key: str) -> bool:
-        """Asks for a turn. If none is free, waits until one is, or there is other work to do."""
-        if not (ahead := self._turn.ask(urgent=task.urgency > 0)):
-            return False
-        self._stop_worker()
-        while ahead and not self._cached(task, key, self.manifest()):
-            if (waiting := Progress(f"Waiting for a turn: {ahead} ahead")) != task.progress:
-                task.report(waiting)
-            with self._changed:
-                if task.future.done() or any(t.urgency > task.urgency for t in self._queue):
-                    break
-                self._changed.wait(min(0.05 * ahead, 0.5))
-            ahead = self._turn.ask(urgent=task.urgency > 0)
-        return True
-
-    def _overtake(self, task: Task) -> None:
-        if self._running not in (None, task):
-            threading.Thread(target=self._pass, args=[task, self._running], daemon=True).start()
-
-    def _pass(self, task: Task, running: Task) -> None:
-        """A cached result does not wait for the running job, and an urgent one not for long."""
-        # What is wrong with a job is reported when its turn comes.
-        with suppress(Exception):
-            manifest = self.manifest()
-            if result := self._cached(task, job_key(task.job, manifest), manifest):
-                task.settle(result)
-        wait([task.future], DISPLACE_SECONDS)
-        with self._changed:
-            blocked = running is self._running and task in self._queue
-            if blocked and running.urgency < task.urgency and (worker := self._worker):
-                self._displaced = True
-                worker.kill()
-
-    def _is_fresh(self, task: Task, key: str) -> bool:
-        return task.fresh or (self.recompute and key not in self._computed)
-
-    def _cached(self, task: Task, key: str, manifest: Manifest) -> Result | None:
-        return None if self._is_fresh(task, key) else stored_result(key, self.cache, manifest)
-
-    def _compute(self, task: Task, key: str, manifest: Manifest) -> Result:
-        from tutor.engine.client.process import WorkerProcess
-
-        worker = self._worker = self._worker or WorkerProcess()
-        self._worker_knows |= worker_needs(task.job, manifest)
-        task.report(Progress("Starting"))
-        if task.future.cancelled():
-            worker.kill()
-        environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
-        fresh = self._is_fresh(task, key)
-        request = Compute(
-            task.job, replace(manifest, stamps={}), str(current_folder()), environment, fresh
-        )
-        reply, notes = worker.ask(request, task.report)
-        if isinstance(reply, Outdated):
-            self._stop_worker()
-            return self._compute(task, key, manifest)
-        assert isinstance(reply, Computed)
-        result = replace(reply.result, notes=tuple(dict.fromkeys([*reply.result.notes, *notes])))
+        result = self._worker.compute(job, manifest, self._is_fresh(queued, key), queued.promise)
         # An input that changed in mid-job may have been read in either state.
-        if job_key(task.job, self.manifest()) == key:
+        if job_key(job, self.manifest()) == key:
             self.cache.put(key, msgspec.json.encode(result))
             self._computed.add(key)
         return result
 
-    def _stop_unfit_worker(self, job: Job, manifest: Manifest) -> None:
-        """A worker must hold no older copy of any code or file that the job uses."""
-        if worker := self._worker:
-            needs = worker_needs(job, manifest).items()
-            stale = any(self._worker_knows.get(name, new) != new for name, new in needs)
-            if stale or not worker.alive or worker.bloated:
-                self._stop_worker()
+    def _is_heavy(self, job: Job, manifest: Manifest) -> bool:
+        if self._interactive:
+            return not (is_tiny(job, manifest) or self._worker.remembers(job.experiment))
+        # Starting a worker is heavy work in itself.
+        return not (self._worker.started and is_tiny(job, manifest))
 
-    def _stop_worker(self) -> None:
-        worker, self._worker, self._worker_knows = self._worker, None, {}
-        if worker:
-            worker.close()
+    def _wait_for_turn(self, queued: _Queued, key: str) -> bool:
+        """Returns False if a turn was free at once, and True after a wait.
+
+        The wait also ends when the result appears in a cache, or a more urgent job arrives.
+        """
+        ahead = self._machine.ask(urgent=queued.urgency > _BACKGROUND)
+        if not ahead:
+            return False
+        self._worker.stop()
+        while ahead and not self._cached(queued, key, self.manifest()):
+            progress = Progress(f"Waiting for a turn: {ahead} ahead")
+            if progress != queued.task.progress:
+                queued.promise.report(progress)
+            with self._changed:
+                overtaken = any(other.urgency > queued.urgency for other in self._waiting)
+                if queued.task.done or overtaken:
+                    break
+                self._changed.wait(min(0.05 * ahead, 0.5))
+            ahead = self._machine.ask(urgent=queued.urgency > _BACKGROUND)
+        return True
+
+    def _is_fresh(self, queued: _Queued, key: str) -> bool:
+        return queued.fresh or (self.recompute and key not in self._computed)
+
+    def _cached(self, queued: _Queued, key: str, manifest: Manifest) -> Result | None:
+        return None if self._is_fresh(queued, key) else stored_result(key, self.cache, manifest)
+
+    # A short-lived thread, for each wanted job that finds the dispatcher busy.
+
+    def _start_overtaking(self, queued: _Queued) -> None:
+        if self._running not in (None, queued):
+            arguments = queued, self._running
+            threading.Thread(target=self._overtake, args=arguments, daemon=True).start()
+
+    def _overtake(self, queued: _Queued, running: _Queued) -> None:
+        """Gives a cached result at once. Else, after a moment, stops a less urgent running job."""
+        # What is wrong with a job is reported when its turn comes.
+        with suppress(Exception):
+            manifest = self.manifest()
+            if result := self._cached(queued, job_key(queued.job, manifest), manifest):
+                queued.promise.settle(result)
+        wait([queued.task.ready], DISPLACE_SECONDS)
+        with self._changed:
+            blocked = running is self._running and queued in self._waiting
+            if blocked and running.urgency < queued.urgency and self._worker.kill():
+                running.displaced = True

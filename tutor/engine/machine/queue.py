@@ -43,8 +43,8 @@ def ahead_of(mine: QueuePlace, places: Sequence[QueuePlace], turns: int) -> list
     return ahead
 
 
-class Turn:
-    """One engine's place in the queue."""
+class MachineQueue:
+    """The queue as one engine sees it. The engine holds at most one ticket in it."""
 
     def __init__(self) -> None:
         self._ticket: Ticket | None = None

@@ -1,10 +1,9 @@
 """Opens the app quickly: the engine gets ready in a thread while Textual is imported."""
 
 import gc
-from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
-from tutor.ui.app.background import in_background
+from tutor.engine.client.task import Task
 
 if TYPE_CHECKING:
     from tutor.course.play.course import Course
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 def launch(course: "Course", opening: "Opening") -> int:
     """Runs the app to its end, and gives the exit status. `opening` should import its screens."""
     # With an empty cache, learning what plugins there are takes a worker.
-    ready: Future[object] = in_background(course.engine.manifest)
+    ready = Task.in_thread(course.engine.manifest)
     # Importing makes many objects and no garbage, so collecting meanwhile is wasted time.
     gc.disable()
     from tutor.ui.app.tutor_app import TutorApp

@@ -1,7 +1,6 @@
 """The full-screen app: a stack of screens over one course."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
@@ -9,6 +8,7 @@ from textual import events
 from textual.app import App
 from textual.filter import LineFilter
 
+from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.driver import SturdyDriver
 from tutor.ui.app.screens.frame import Frame
@@ -47,7 +47,7 @@ class TutorApp(App[TutorError]):
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
 
-    def __init__(self, course: "Course", ready: Future[object], opening: Opening) -> None:
+    def __init__(self, course: "Course", ready: Task[object], opening: Opening) -> None:
         """`opening` is called once `ready` is done: by then the engine answers without a wait."""
         super().__init__(driver_class=SturdyDriver, ansi_color=True)
         self.course, self._prepared, self._opening = course, ready, opening
@@ -61,11 +61,11 @@ class TutorApp(App[TutorError]):
         return [*super().get_line_filters(), self._sendable]
 
     def on_mount(self) -> None:
-        if self._prepared.done():
+        if self._prepared.done:
             self._open()
         else:
             self.push_screen(starting := StartingScreen())
-            starting.when_done(self._prepared, self._open)
+            starting.when_done(self._prepared.ready, self._open)
 
     def _open(self) -> None:
         try:

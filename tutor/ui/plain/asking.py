@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import TypeVar
 
 from tutor.course.pages import CONFIDENCES, Asking, Challenge, Choose, Confidence, Order, Type
-from tutor.course.pending import Pending
 from tutor.course.play.session import Session
+from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.views.answers import picked
 from tutor.ui.app.views.challenge import step_lines
@@ -106,7 +106,7 @@ class PlainQuestion:
         if isinstance(page := self._session.page(), Asking):
             self._page = page
 
-    def _outcome(self, work: Pending[T]) -> T | None:
+    def _outcome(self, work: Task[T]) -> T | None:
         if not self._talk.wait(work):
             work.cancel()
         with suppress(CancelledError):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
 
-from tutor.course.pending import Pending
 from tutor.course.play.course import Course
+from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure, Lines
 from tutor.errors import TutorError
 from tutor.ui.render.figures import as_text, in_words
@@ -92,7 +92,7 @@ class Dialogue:
                 case _:
                     return line
 
-    def wait(self, work: Pending[object]) -> bool:
+    def wait(self, work: Task[object]) -> bool:
         """Names each stage once, on standard error. False if the learner pressed Ctrl+C."""
         said = set()
         try:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from tutor.course.pages import Reveal
-from tutor.course.pending import Pending
+from tutor.engine.client.task import Task
 from tutor.engine.export import program
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import READING, Experiment
@@ -55,14 +55,14 @@ COMMANDS = {
 }
 
 
-def _outcome(talk: Dialogue, work: Pending[T]) -> T:
+def _outcome(talk: Dialogue, work: Task[T]) -> T:
     if not talk.wait(work):
         work.cancel()
     return work.result()
 
 
 def _say_code(talk: Dialogue, lab: Lab, study: Study) -> None:
-    source = _outcome(talk, lab.errand(lambda engine: program.script(engine, study)))
+    source = _outcome(talk, lab.engine.start(lambda engine: program.script(engine, study)))
     print(printable(source, newlines=True))
 
 
@@ -235,7 +235,7 @@ class PlainLab:
 
     def _write(self, write: outputs.StudyWriter, text: str, overwrite: bool = False) -> None:
         path, study = files.path_of(text), self._study()
-        work = self._lab.errand(lambda engine: write(engine, study, path, overwrite))
+        work = self._lab.engine.start(lambda engine: write(engine, study, path, overwrite))
         try:
             self._talk.say(_outcome(self._talk, work))
         except ExistsError as error:

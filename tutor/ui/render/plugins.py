@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tutor.course.pending import Pending
 from tutor.course.play.examples import help_paragraphs
 from tutor.course.template import escape
+from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo
 from tutor.engine.model.pipeline import PHASES, phase
@@ -42,10 +42,10 @@ def matching(entries: Sequence[PluginInfo], query: str) -> list[PluginInfo]:
     return sorted(found, key=lambda entry: not mentions(entry.name))
 
 
-def start_example(engine: "Engine", job: Job) -> Pending[tuple[Figure, ...]]:
+def start_example(engine: "Engine", job: Job) -> Task[tuple[Figure, ...]]:
     from tutor.course.play.prepared import figures_of
 
-    return Pending(engine.submit(job), partial(figures_of, job.probes))
+    return engine.submit(job).then(partial(figures_of, job.probes))
 
 
 def origin(entry: PluginInfo) -> str:

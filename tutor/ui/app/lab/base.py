@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from typing import TypeVar
 
-from tutor.course.pending import Pending
+from tutor.engine.client.task import Task
 from tutor.lab.lab import Lab
 from tutor.ui.app.screens.frame import Frame
 from tutor.ui.app.views.base import Key, View
@@ -17,7 +17,7 @@ def is_waiting(frame: Frame) -> bool:
     return isinstance(frame.view, WaitingView)
 
 
-def aside(frame: Frame, work: Pending[T], then: Callable[[T], object]) -> None:
+def aside(frame: Frame, work: Task[T], then: Callable[[T], object]) -> None:
     """Shows the work's progress in place of the view, which comes back however the work ends."""
     if work.ready.done():
         then(work.result())
@@ -49,7 +49,7 @@ class LabFrame(Frame):
     def __init__(self, lab: Lab, heading: str, view: View | None = None) -> None:
         super().__init__(heading, view)
         self.lab = lab
-        self._watched: set[Pending[object]] = set()
+        self._watched: set[Task[object]] = set()
 
     def own_keys(self) -> list[Key]:
         return super().keys()
@@ -61,7 +61,7 @@ class LabFrame(Frame):
         """The key bar is full enough without the glossary, which stays in the help."""
         return [k._replace(label="") if k.names == "g" else k for k in super().active_keys()]
 
-    def watch_for(self, work: Pending[object]) -> None:
+    def watch_for(self, work: Task[object]) -> None:
         if work not in self._watched:
             self._watched = {each for each in self._watched if not each.ready.done()} | {work}
             self.when_done(work.ready, lambda: None)

@@ -10,6 +10,7 @@ from tutor.data.library import keep
 from tutor.data.reading.read import Preview, joined
 from tutor.data.reading.table import NONE
 from tutor.decoding import ENCODINGS
+from tutor.engine.client.task import Task
 from tutor.engine.locate import locate
 from tutor.engine.model.records import Data
 from tutor.lab import files
@@ -210,7 +211,7 @@ class PreviewScreen(LabFrame):
         manifest = self.lab.manifest
 
         def add(name: str) -> None:
-            work = self.lab.errand(lambda _: files.kept_as(name, self._data, manifest))
+            work = Task.in_thread(lambda: files.kept_as(name, self._data, manifest))
             aside(self, work, self._finish)
 
         prompt = Prompt(

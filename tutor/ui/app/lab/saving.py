@@ -51,7 +51,7 @@ def _write(frame: Frame, lab: Lab, write: outputs.StudyWriter, study: Study, tex
             except ExistsError as error:
                 return error
 
-        aside(frame, lab.errand(call), done)
+        aside(frame, lab.engine.start(call), done)
 
     def done(outcome: str | ExistsError) -> None:
         if isinstance(outcome, str):
@@ -106,7 +106,7 @@ class CodeScreen(LabFrame):
     def __init__(self, lab: Lab, study: Study) -> None:
         super().__init__(lab, "Code")
         self._study, self._source = study, ""
-        work = lab.errand(lambda engine: program.script(engine, study))
+        work = lab.engine.start(lambda engine: program.script(engine, study))
 
         def cancel() -> None:
             self.show(TextView(lambda width: []))

@@ -10,7 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.screen import Screen
 
-from tutor.course.pending import Pending
+from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.views.base import Key, Layout, View, key_lines
 from tutor.ui.app.views.field import LONGEST
@@ -65,7 +65,7 @@ class Frame(Screen[None]):
 
     def wait(
         self,
-        work: Pending[object],
+        work: Task[object],
         then: Callable[[], object],
         said: str = "",
         cancel: Callable[[], object] | None = None,

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
+from tutor.engine.client.task import Task
 from tutor.errors import TutorError
-from tutor.ui.app.background import in_background
 from tutor.ui.app.screens.frame import Frame
 from tutor.ui.app.views.base import Key, Layout, View
 from tutor.ui.app.views.menu import Menu
@@ -124,8 +124,8 @@ class HomeScreen(Frame):
             self._due = len(due.result())
             self.status = self._done + f", {self._due} to review" * bool(self._due)
 
-        due = in_background(Reviewer(self.tutor.course).due)
-        self.when_done(due, tell)
+        due = Task.in_thread(Reviewer(self.tutor.course).due)
+        self.when_done(due.ready, tell)
 
     def press(self, name: str) -> None:
         self.act(self.refill)

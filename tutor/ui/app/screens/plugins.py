@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from tutor.course.pending import Pending
 from tutor.course.play.course import Course
 from tutor.course.play.examples import Specimen
+from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Job
@@ -84,7 +84,7 @@ class PluginScreen(Frame):
         self._course, self._entry = course, entry
         self._lesson = plugins.lesson_name(entry, course.engine.manifest())
         self._job: Job | None = None
-        self._work: Pending[tuple[Figure, ...]] | None = None
+        self._work: Task[tuple[Figure, ...]] | None = None
         self._figures: tuple[Figure, ...] = ()
         self._trouble = ""
 

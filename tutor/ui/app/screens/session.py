@@ -17,8 +17,8 @@ from tutor.course.pages import (
     Trouble,
     Waiting,
 )
-from tutor.course.pending import Pending
 from tutor.course.play.session import Session
+from tutor.engine.client.task import Task
 from tutor.ui.app.screens.frame import Frame
 from tutor.ui.app.screens.reveal import details_key, reveal_keys
 from tutor.ui.app.views.answers import DraftAnswer, TypeView
@@ -118,7 +118,7 @@ class SessionScreen(Frame):
     def _predict(self, bet: DraftAnswer) -> None:
         self.turn(lambda: self.session.predict(bet.answer, bet.confidence, pipeline=bet.pipeline))
 
-    def _aside(self, work: Pending[T], then: Callable[[T], object]) -> None:
+    def _aside(self, work: Task[T], then: Callable[[T], object]) -> None:
         """Work that the learner asks for in mid-question. However it ends, the question returns."""
 
         def finish() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tutor.course.pending import Pending
+from tutor.engine.client.task import Task
 from tutor.engine.model.records import Progress
 from tutor.ui.app.views.base import Key, Layout, View
 from tutor.ui.render.text import Line, Span, clip_line, paragraph, shown, stacked
@@ -12,7 +12,7 @@ REMEMBERED = 6
 
 
 class WaitingView(View):
-    def __init__(self, work: Pending[object], said: str, cancel: Callable[[], object]) -> None:
+    def __init__(self, work: Task[object], said: str, cancel: Callable[[], object]) -> None:
         self.work, self._said, self._cancel = work, said, cancel
         self._stages: list[str] = []
 
