@@ -165,7 +165,7 @@ def test_a_waiting_job_can_be_cancelled_or_be_answered_by_the_cache(other, empty
         until(lambda: stage(task))
         with Engine() as elsewhere, pytest.MonkeyPatch.context() as patch:
             # Only the engine that computes is let past the queue.
-            patch.setattr(elsewhere._turn, "ask", lambda urgent: 0)
+            patch.setattr(elsewhere._machine, "ask", lambda urgent: 0)
             elsewhere.run(NAMED)
         assert task.result(60).cached
 
