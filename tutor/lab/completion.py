@@ -82,16 +82,16 @@ class _Scan:
                 self.closing = _CLOSERS[char] + self.closing
             elif char in _CLOSERS.values():
                 self.closing = self.closing[1:]
-            elif char == "|" and not self.closing:
+            elif char in ("|", "+") and not self.closing:
                 self.steps.append(piece.end())
             if char in ("(", ",") and len(self.closing) == 1:
                 self.option = piece.end()
 
 
 def closed(text: str) -> str:
-    """The text with its quotes and brackets closed, and without a last bar."""
+    """The text with its quotes and brackets closed, and without a last bar or plus sign."""
     closing = _Scan(text).closing
-    return text + closing if closing else text.rstrip(" |")
+    return text + closing if closing else text.rstrip(" |+")
 
 
 def _beginnings(text: str) -> Iterator[str]:
@@ -111,7 +111,7 @@ def sound_part(text: str, manifest: Manifest) -> str:
 
 
 def complete(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
-    settled = text[: _Scan(text[:cursor]).steps[-1]].removesuffix("|")
+    settled = text[: _Scan(text[:cursor]).steps[-1]].rstrip("|+")
     return replace(_at_cursor(text, cursor, entries), settled=settled, exhaustive=False)
 
 
@@ -125,7 +125,10 @@ def _at_cursor(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
     if not re.fullmatch(r"\w*", word):
         return Completion(hint=step_help(entry) if entry else "")
     head = before.removesuffix(word)
-    head += " " * head.endswith("|")
+    if head.endswith(("|", "+")):
+        head += " "
+    if head.rstrip().endswith("+"):
+        entries = [each for each in entries if phase(each) == "vectorizer"]
     least = max((PHASES.index(phase(each)) for each in earlier if each), default=0)
     names = matching(
         word,
@@ -139,6 +142,8 @@ def _at_cursor(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
         return Completion(names, unfinished=bool(names))
     more = {"(": "set its options"} if entry.options and not after.startswith("(") else {}
     more |= {} if phase(entry) == "model" or after else {" | ": "go on to the next step"}
+    if phase(entry) == "vectorizer" and not after:
+        more[" + "] = "join another vectorizer to it"
     onward = (
         Suggestion(word + k, before + k, v, after=after, final=False) for k, v in more.items()
     )

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo
-from tutor.engine.model.pipeline import PHASES, SINGLE, check_pipeline, phase
+from tutor.engine.model.pipeline import PHASES, SINGLE, check_pipeline, leave_out, phase
 from tutor.engine.model.syntax import Step, format_pipeline, parse_literal, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
@@ -26,10 +28,17 @@ def _phases(steps: tuple[Step, ...], manifest: Manifest) -> list[str]:
 
 
 def added(pipeline: str, step: Step, manifest: Manifest) -> str:
-    """With the step after the others of its kind, or in place of one where only one may be."""
+    """With the step after the others of its kind, or in place of one where only one may be.
+
+    A step that is `joined` replaces nothing: it becomes the last part of a union.
+    """
     steps, own = parse_pipeline(pipeline), phase(entry_of(step, manifest))
     pairs = [*zip(_phases(steps, manifest), steps, strict=True)]
-    pairs = [pair for pair in pairs if pair[0] != own or own not in SINGLE] + [(own, step)]
+    if step.joined and own != "vectorizer":
+        raise TutorError(f"Only vectorizers can be joined, and {step.name} is a {own}.")
+    if own in SINGLE and not step.joined:
+        pairs = [pair for pair in pairs if pair[0] != own]
+    pairs.append((own, step))
     return format_pipeline(each for _, each in sorted(pairs, key=lambda p: PHASES.index(p[0])))
 
 
@@ -47,19 +56,21 @@ def check_whole(pipeline: str, manifest: Manifest) -> None:
 
 
 def removed(pipeline: str, index: int, manifest: Manifest) -> str:
-    steps = parse_pipeline(pipeline)
-    if _phases(steps, manifest)[index] == "vectorizer":
+    if (rest := leave_out(parse_pipeline(pipeline), index, manifest)) is None:
         raise TutorError(
             "A pipeline needs a vectorizer. Add another, and it takes this one's place."
         )
-    return format_pipeline([*steps[:index], *steps[index + 1 :]])
+    return format_pipeline(rest)
 
 
 def moved(pipeline: str, index: int, by: int, manifest: Manifest) -> str:
     steps = [*parse_pipeline(pipeline)]
     if not 0 <= index + by < len(steps):
         raise TutorError(f"{steps[index].name} is {'first' if by < 0 else 'last'} already.")
+    # Each + stays where it is, so that two parts of a union can change places.
+    joins = [step.joined for step in steps]
     steps.insert(index + by, steps.pop(index))
+    steps = [replace(step, joined=join) for step, join in zip(steps, joins, strict=True)]
     check_pipeline(text := format_pipeline(steps), manifest)
     return text
 
@@ -83,5 +94,5 @@ def with_option(pipeline: str, index: int, name: str, text: str) -> str:
         options[name] = read_value(text)
     else:
         options.pop(name, None)
-    steps[index] = Step(steps[index].name, options)
+    steps[index] = replace(steps[index], options=options)
     return format_pipeline(steps)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tutor.engine.model.records import Data, Experiment
 from tutor.engine.model.split import Split, parse_split
-from tutor.engine.model.syntax import Step, abridged, format_pipeline, parse_pipeline
+from tutor.engine.model.syntax import abridged, format_pipeline, parse_pipeline, stages, step_names
 from tutor.errors import TutorError, UnknownNameError
 
 _FIELDS = ("model", "split", "metric", "fit_on", "seed", "duplicates")
@@ -19,6 +19,7 @@ def vary(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
     """The experiment with some of its settings changed.
 
     A key is a field, `train` (the size of the training part), `sample`, or `STEP__OPTION`.
+    Where a union has a step twice, `tfidf` means both parts, and `tfidf_2` only the second.
     """
     for key, value in changes.items():
         try:
@@ -45,15 +46,18 @@ def _vary_one(experiment: Experiment, key: str, value: Any) -> Experiment:
         raise UnknownNameError("setting", key, _KEYS, "(a step's option is STEP__OPTION)")
     name, _, option = key.partition("__")
     texts = [experiment.model, *(arm.pipeline for arm in experiment.arms)]
-    names = {step.name for text in texts for step in parse_pipeline(text)}
+    pipelines = [*map(parse_pipeline, texts)]
+    names = {step.name for steps in pipelines for step in steps}
+    names.update(*map(step_names, pipelines))
     if name not in names:
         raise UnknownNameError("step", name, names, "in this experiment")
 
     def change(text: str) -> str:
-        return format_pipeline(
-            Step(name, step.options | {option: value}) if step.name == name else step
-            for step in parse_pipeline(text)
-        )
+        steps = [*parse_pipeline(text)]
+        for index, (step, own) in enumerate(zip(steps, step_names(steps), strict=True)):
+            if name in (step.name, own):
+                steps[index] = replace(step, options=step.options | {option: value})
+        return format_pipeline(steps)
 
     arms = tuple(replace(arm, pipeline=change(arm.pipeline)) for arm in experiment.arms)
     return replace(experiment, arms=arms, model=change(experiment.model))
@@ -69,7 +73,7 @@ def arm_experiment(experiment: Experiment, index: int) -> Experiment:
 def arm_labels(experiment: Experiment) -> list[str]:
     """Each arm's own label or, failing that, the steps that set it apart from the others."""
     texts = abridged([arm.pipeline for arm in experiment.arms])
-    pipelines = [[*map(str, parse_pipeline(text))] for text in texts]
+    pipelines = [[*map(format_pipeline, stages(parse_pipeline(text)))] for text in texts]
     own = [
         [step for step in steps if not all(step in other for other in pipelines)]
         for steps in pipelines

@@ -6,12 +6,14 @@ from math import prod
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
-from tutor.engine.model.syntax import Step, parse_pipeline
+from tutor.engine.model.syntax import Step, parse_pipeline, step_names, without_step
 from tutor.errors import TutorError, UnknownNameError
 
 MAX_GRID_POINTS = 500
+MAX_PARTS = 20
 
 PHASES = ("text step", "tokenizer", "word step", "vectorizer", "matrix step", "model")
 SINGLE = ("tokenizer", "vectorizer", "model")
@@ -58,19 +60,49 @@ def check_pipeline(text: str, manifest: Manifest) -> Pipeline:
     steps = parse_pipeline(text)
     phases = [phase(check_step(step, manifest)) for step in steps]
     for before, step, earlier, later in zip(steps, steps[1:], phases, phases[1:], strict=False):
-        if earlier == later and later in SINGLE:
+        if step.joined:
+            _check_part(before, earlier)
+            _check_part(step, later)
+        elif earlier == later and later in SINGLE:
+            join = f", or join them: {before.name} + {step.name}" if later == "vectorizer" else ""
             raise TutorError(
                 f"A pipeline has one {later}, but this has {before.name} and {step.name}. "
-                "Remove one."
+                f"Remove one{join}."
             )
         if PHASES.index(later) < PHASES.index(earlier):
             raise TutorError(
                 f"{step.name} is a {later}, so it must come before the {earlier} {before.name}. "
                 f"The order is: {', '.join(PHASES)}."
             )
+    if (parts := phases.count("vectorizer")) > MAX_PARTS:
+        raise TutorError(f"+ joins at most {MAX_PARTS} vectorizers, and this has {parts:,}.")
     if phases[-1] == "model":
         return Pipeline(steps[:-1], steps[-1])
     return Pipeline(steps)
+
+
+def _check_part(step: Step, its_phase: str) -> None:
+    if its_phase != "vectorizer":
+        raise TutorError(
+            f"+ joins only vectorizers, and {step.name} is a {its_phase}. Put | between other "
+            "steps, as in: lowercase | count + tfidf | select"
+        )
+
+
+def leave_out(steps: Sequence[Step], index: int, manifest: Manifest) -> list[Step] | None:
+    """The pipeline without that step; None if it is the only vectorizer.
+
+    The techniques go with the last vectorizer that reads text, as nothing else reads their work.
+    """
+    rest = without_step(steps, index)
+    if phase(manifest.find(steps[index].name, "step", *STEP_KINDS)) != "vectorizer":
+        return rest
+    entries = [manifest.find(step.name, "step", *STEP_KINDS) for step in rest]
+    reads = {entry.shape for entry in entries if phase(entry) == "vectorizer"}
+    if reads == {"columns"}:
+        pairs = zip(rest, entries, strict=True)
+        return [step for step, entry in pairs if entry.kind != "technique"]
+    return rest if reads else None
 
 
 def check_model(text: str, manifest: Manifest) -> Step:
@@ -90,10 +122,11 @@ def grid_axes(steps: Sequence[Step]) -> dict[str, tuple[int, str]]:
         for name, value in step.options.items()
         if isinstance(value, list)
     ]
+    owners = step_names(steps)
     named: dict[str, tuple[int, str]] = {}
     for index, name in axes:
         clash = sum(other == name for _, other in axes) > 1
-        label = f"{steps[index].name}__{name}" if clash else name
+        label = f"{owners[index]}__{name}" if clash else name
         named[f"{label}__{index + 1}" if label in named else label] = index, name
     return named
 
@@ -111,5 +144,7 @@ def grid_points(steps: Sequence[Step]) -> Iterator[tuple[dict[str, Any], tuple[S
         options = [dict(step.options) for step in steps]
         for (index, name), value in zip(axes.values(), values, strict=True):
             options[index][name] = value
-        point = tuple(Step(step.name, each) for step, each in zip(steps, options, strict=True))
+        point = tuple(
+            replace(step, options=each) for step, each in zip(steps, options, strict=True)
+        )
         yield dict(zip(axes, values, strict=True)), point

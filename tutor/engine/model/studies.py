@@ -9,9 +9,22 @@ from msgspec.structs import replace
 
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.manifest import Manifest, Option
-from tutor.engine.model.pipeline import check_model, check_pipeline, check_step, grid_axes, phase
+from tutor.engine.model.pipeline import (
+    check_model,
+    check_pipeline,
+    check_step,
+    grid_axes,
+    leave_out,
+    phase,
+)
 from tutor.engine.model.records import Experiment, Job, Result, Value
-from tutor.engine.model.syntax import Step, format_pipeline, parse_literal, parse_pipeline
+from tutor.engine.model.syntax import (
+    Step,
+    format_pipeline,
+    parse_literal,
+    parse_pipeline,
+    step_names,
+)
 from tutor.errors import TutorError, UnknownNameError
 
 TRAINING_FRACTIONS = (0.05, 0.1, 0.2, 0.4, 0.8)
@@ -122,17 +135,18 @@ def scoring(experiment: Experiment, texts: Sequence[str] = ()) -> Study:
 
 
 def ablation(experiment: Experiment, manifest: Manifest, scored: bool = True) -> Study:
-    """Arm a's pipeline, against itself without each step that a pipeline can do without."""
+    """Arm a's pipeline, against itself without each step or part that it can do without."""
     whole = experiment.arms[0]
     check_pipeline(whole.pipeline, manifest)
     steps = parse_pipeline(whole.pipeline)
-    names = [step.name for step in steps]
+    names = step_names(steps)
     arms = [replace(whole, label="all steps")]
     for index, step in enumerate(steps):
-        if phase(check_step(step, manifest)) not in ("vectorizer", "model") and len(steps) > 1:
-            place = f" (step {index + 1})" if names.count(step.name) > 1 else ""
-            rest = format_pipeline([*steps[:index], *steps[index + 1 :]])
-            arms.append(replace(whole, pipeline=rest, label=f"no {step.name}{place}"))
+        rest = leave_out(steps, index, manifest)
+        if rest and phase(check_step(step, manifest)) != "model":
+            place = f" (step {index + 1})" if names.count(names[index]) > 1 else ""
+            label = f"no {names[index]}{place}"
+            arms.append(replace(whole, pipeline=format_pipeline(rest), label=label))
     if len(arms) == 1:
         raise TutorError(
             f"'{whole.pipeline}' has no step to leave out: the vectorizer and the model must "
@@ -144,13 +158,15 @@ def ablation(experiment: Experiment, manifest: Manifest, scored: bool = True) ->
 
 def sweepable(experiment: Experiment, manifest: Manifest) -> dict[str, Option]:
     """The options of the experiment's steps and models, under the names that `vary` gives them."""
-    steps: list[Step] = []
+    named: dict[str, Step] = {}
     for arm in experiment.arms:
         pipeline = check_pipeline(arm.pipeline, manifest)
-        steps += [*pipeline.steps, pipeline.model or check_model(experiment.model, manifest)]
+        steps = [*pipeline.steps, pipeline.model or check_model(experiment.model, manifest)]
+        for step, own in zip(steps, step_names(steps), strict=True):
+            named |= {step.name: step, own: step}
     return {
-        f"{step.name}__{option.name}": option
-        for step in steps
+        f"{name}__{option.name}": option
+        for name, step in named.items()
         for option in check_step(step, manifest).options
         if not option.is_file
     }

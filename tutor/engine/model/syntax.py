@@ -3,10 +3,11 @@
 import ast
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor.errors import TutorError
 
@@ -19,6 +20,8 @@ class Step(Struct, frozen=True):
     name: str
     options: dict[str, Any] = {}
     arguments: tuple[Any, ...] = ()
+    joined: bool = False
+    """Whether it follows `+` and not `|`. It and the step before it are then parts of a union."""
 
     def __str__(self) -> str:
         parts = [*map(literal, self.arguments)]
@@ -46,7 +49,41 @@ def literal(value: object) -> str:
 
 
 def format_pipeline(steps: Iterable[Step]) -> str:
-    return " | ".join(map(str, steps))
+    return " | ".join(" + ".join(map(str, stage)) for stage in stages(steps))
+
+
+def stages(steps: Iterable[Step]) -> list[list[Step]]:
+    """What stands between the bars: one step, or the parts of a union."""
+    found: list[list[Step]] = []
+    for step in steps:
+        if step.joined and found:
+            found[-1].append(step)
+        else:
+            found.append([step])
+    return found
+
+
+def step_names(steps: Sequence[Step]) -> list[str]:
+    """Each step's name. Parts of a union that share one are numbered: tfidf_1 and tfidf_2."""
+    taken, names = {step.name for step in steps}, []
+    for stage in stages(steps):
+        for step in stage:
+            name, number = step.name, 0
+            is_shared = sum(other.name == name for other in stage) > 1
+            while is_shared and name in taken:
+                number += 1
+                name = f"{step.name}_{number}"
+            taken.add(name)
+            names.append(name)
+    return names
+
+
+def without_step(steps: Sequence[Step], index: int) -> list[Step]:
+    """The other steps. If the first part of a union goes, the second takes its place."""
+    rest = [*steps[:index], *steps[index + 1 :]]
+    if index < len(rest) and not steps[index].joined:
+        rest[index] = replace(rest[index], joined=False)
+    return rest
 
 
 def abridged(texts: list[str]) -> list[str]:
@@ -63,11 +100,28 @@ def abridged(texts: list[str]) -> list[str]:
 
 def parse_pipeline(text: str) -> tuple[Step, ...]:
     node = _expression(text, "pipeline", "lowercase | count(min_df=5)")
-    nodes = []
-    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr):
-        nodes.append(node.right)
+    steps = []
+    for stage in _operands(node, ast.BitOr):
+        first, *others = map(_part, _operands(stage, ast.Add))
+        steps += [first, *(replace(step, joined=True) for step in others)]
+    return tuple(steps)
+
+
+def _operands(node: ast.expr, operator: type[ast.operator]) -> list[ast.expr]:
+    later = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, operator):
+        later.append(node.right)
         node = node.left
-    return tuple(_step(each) for each in [node, *reversed(nodes)])
+    return [node, *reversed(later)]
+
+
+def _part(node: ast.expr) -> Step:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr | ast.Add):
+        raise TutorError(
+            f"Steps cannot be grouped in brackets, as in ({ast.unparse(node)}). The vectorizers "
+            "that + joins share all the steps before them: stem | count + tfidf"
+        )
+    return _step(node)
 
 
 def parse_call(text: str, what: str, example: str) -> Step:
