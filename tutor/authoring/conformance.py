@@ -11,6 +11,7 @@ from tutor.course.play.examples import Specimen
 from tutor.course.play.lint import jobs_of
 from tutor.course.play.mini_lesson import has_mini_lesson, mini_lesson
 from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.notes import printing_topic
 from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
 from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError, WorkerDiedError
@@ -73,8 +74,8 @@ class PluginChecker:
 
     def _run(self, job: Job) -> Result:
         result = self._engine.run(job)
-        printed = f"The plugin {self._entry.name} printed"
-        self._printing += [note for note in result.notes if note.startswith(printed)]
+        topic = printing_topic(self._entry.name)
+        self._printing += [note.text for note in result.caveats if note.topic == topic]
         return result
 
     def _experiment(self, dataset: str = "") -> Experiment:

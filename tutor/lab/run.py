@@ -26,7 +26,7 @@ class LabRun(Session):
     ) -> None:
         engine.validate(study.job())
         self.study, self._history, manifest = study, history, engine.manifest()
-        self._predicting, self._previewed = True, previewed
+        self._predicting = True
         self._revealed: set[str] = set()
         self._entry = HistoryEntry(
             id=new_id(),
@@ -40,7 +40,9 @@ class LabRun(Session):
             findings=(),
         )
         title = TITLES[study.kind] + ("" if study.scored else ": features only, with no labels")
-        super().__init__(Lesson(id="lab", title=title, steps=tuple(questions(study))), engine)
+        lesson = Lesson(id="lab", title=title, steps=tuple(questions(study)))
+        # How a messy file was read can fill half a screen, and bury the run's own warnings.
+        super().__init__(lesson, engine, notes_read=previewed)
 
     def decline(self) -> None:
         """Go on to every reveal without a prediction."""
@@ -60,11 +62,6 @@ class LabRun(Session):
                 predictions=(*self._entry.predictions, *said),
             )
             self._history.add(self._entry)
-        if isinstance(page, Reveal):
-            # How a messy file was read can fill half a screen, and bury the run's own warnings.
-            old = tuple(note for note in page.notes if note in self._previewed)
-            new = tuple(note for note in page.notes if note not in old)
-            return replace(page, notes=new, old_notes=old)
         return page
 
     def take_notices(self) -> list[str]:

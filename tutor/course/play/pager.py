@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError
 from tutor.course.format.lesson import Passage
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Page, Reading, Trouble, Waiting
+from tutor.course.play.notes import NoteChooser
 from tutor.course.play.prepared import NO_RESULT, PreparedQuestion, passage_job, reading
 from tutor.course.play.submissions import Submissions
 from tutor.course.play.work import Work
@@ -14,11 +15,13 @@ from tutor.engine.model.records import Job, Result
 from tutor.errors import TutorError, WorkerDiedError
 
 
-def page_of(step: Passage | PreparedQuestion, answers: Submissions, work: Work) -> Page:
+def page_of(
+    step: Passage | PreparedQuestion, answers: Submissions, work: Work, notes: NoteChooser
+) -> Page:
     try:
         if isinstance(step, Passage):
-            return _once_run(work, passage_job(step), lambda result: reading(step, result))
-        return _question_page(step, answers, work)
+            return _once_run(work, passage_job(step), lambda result: reading(step, result, notes))
+        return _question_page(step, answers, work, notes)
     except CancelledError:
         return Trouble("Stopped. Nothing is lost.", cancelled=True)
     except TutorError as error:
@@ -41,7 +44,9 @@ def jobs_ahead(steps: Iterable[Passage | PreparedQuestion]) -> Iterator[Job]:
             yield step.reveal_job()
 
 
-def _question_page(prepared: PreparedQuestion, answers: Submissions, work: Work) -> Page:
+def _question_page(
+    prepared: PreparedQuestion, answers: Submissions, work: Work, notes: NoteChooser
+) -> Page:
     prediction = answers.prediction(prepared)
     if prediction is None:
         if prepared.question.optional:
@@ -50,7 +55,7 @@ def _question_page(prepared: PreparedQuestion, answers: Submissions, work: Work)
         return _once_run(work, prepared.asking_job(), lambda r: prepared.asking(r, hints, trials))
 
     def reveal(result: Result) -> Page:
-        page = prepared.reveal(prediction, result)
+        page = prepared.reveal(prediction, result, notes)
         answers.add_reveal(prepared, page)
         return page
 

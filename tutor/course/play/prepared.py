@@ -11,6 +11,7 @@ from tutor.course.format import setup
 from tutor.course.format.lesson import Passage, Question
 from tutor.course.kinds import Answer, CurveShape, Fault, Judge, PipelineChallenge
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
+from tutor.course.play.notes import NoteChooser
 from tutor.course.randomness import uses_model, uses_split
 from tutor.course.template import fill, placeholders, substitute
 from tutor.engine.model.figures import Figure, Groups, Lines
@@ -57,10 +58,11 @@ def passage_job(passage: Passage) -> Job:
     return job_of(passage.experiment, (*passage.show, *placeholders(passage.text)))
 
 
-def reading(passage: Passage, result: Result) -> Reading:
+def reading(passage: Passage, result: Result, chooser: NoteChooser) -> Reading:
     passage = substitute(passage, passage.let)
     text = fill(passage.text, setup.names(passage.experiment), result)
-    return Reading(text, figures_of(passage.show, result), result.notes if passage.show else ())
+    notes, _ = chooser.divide(passage.id, result.caveats if passage.show else ())
+    return Reading(text, figures_of(passage.show, result), notes)
 
 
 class PreparedQuestion:
@@ -115,7 +117,10 @@ class PreparedQuestion:
         """Which of the author's explanations is the one for this outcome."""
         return next((k for k in self.question.explain if self.kind.explains(k, outcome)), None)
 
-    def reveal(self, prediction: Prediction, result: Result) -> Reveal:
+    def reveal(
+        self, prediction: Prediction, result: Result, chooser: NoteChooser | None = None
+    ) -> Reveal:
+        """`chooser` knows which notes the lesson has shown so far."""
         experiment, said = self._run(prediction.pipeline), prediction.answer
         names, actual = setup.names(experiment), self.kind.outcome(experiment, result)
         mark, more = self.kind.grade(said.key, experiment, result) if said else ("skipped", "")
@@ -132,6 +137,7 @@ class PreparedQuestion:
             opening = f"You said {said.words}." if said else "You skipped this one."
             headline = f"{opening} {self.kind.tell(actual)}"
         own = self.kind.figures(experiment, result) if self.question.show is None else ()
+        notes, old_notes = (chooser or NoteChooser()).divide(self.question.id, result.caveats)
         return Reveal(
             id=self.question.id,
             headline=headline,
@@ -143,7 +149,8 @@ class PreparedQuestion:
             confidence=prediction.confidence,
             figures=(*own, *figures_of(self._show(experiment), result)),
             explanation="\n\n".join(fill(text, names, result) for text in texts),
-            notes=result.notes,
+            notes=notes,
+            old_notes=old_notes,
             details=figures_of(self.question.details, result),
             question=fill(self._wording, names, result),
             setup=self.revealed_setup(prediction.pipeline),

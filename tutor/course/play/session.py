@@ -3,7 +3,7 @@
 Commit, then reveal: results stay inside the session until the prediction is in the journal.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -13,6 +13,7 @@ from tutor.course.format.reader import read_lesson
 from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
 from tutor.course.play.access import NamedFile, reads
+from tutor.course.play.notes import NoteChooser
 from tutor.course.play.pager import jobs_ahead, page_of
 from tutor.course.play.prepared import Prediction, PreparedQuestion, figures_of
 from tutor.course.play.submissions import Submissions
@@ -41,16 +42,19 @@ class Session:
         at: str | None = None,
         replay: bool = False,
         allowed: Iterable[Path] = (),
+        notes_read: Collection[str] = (),
     ) -> None:
         """Resumes where the journal left off. Without one, nothing is recorded.
 
         `allowed` holds the real paths of files that the learner has chosen to have read.
+        `notes_read` holds notes that the learner has just seen, which a reveal need not repeat.
         """
         self._allowed = set(allowed)
         self._named: set[str] = set()
         self._engine, self.journal = engine, journal or Journal()
         self._work = Work(engine)
         self._notices: list[str] = []
+        self._notes = NoteChooser(notes_read)
         self._stamp, self._index = _stamp(lesson), -1
         self._load(lesson)
         index = None if at is None else self._index_of(at)
@@ -86,7 +90,7 @@ class Session:
             )
         if private := self._private(self._index):
             return Consent(tuple(map(str, private)))
-        return page_of(step, self._submissions, self._work)
+        return page_of(step, self._submissions, self._work, self._notes)
 
     def wait(self) -> Page:
         """The page, once it is no longer Waiting."""

@@ -57,7 +57,7 @@ class WorkerKeeper:
         assert isinstance(reply, Computed)
         if not is_tiny(job, manifest):
             self._recent.append(job.experiment)
-        return replace(reply.result, notes=tuple(dict.fromkeys([*reply.result.notes, *notes])))
+        return replace(reply.result, caveats=tuple(dict.fromkeys([*reply.result.caveats, *notes])))
 
     def stop_if_unfit(self, job: Job, manifest: Manifest) -> None:
         """A worker must hold no older copy of any code or file that the job uses."""

@@ -12,12 +12,13 @@ from contextlib import suppress
 import msgspec
 
 from tutor.engine.machine import memory
+from tutor.engine.model.notes import Note
 from tutor.engine.model.protocol import (
     Computed,
     Described,
     Failed,
     Inside,
-    Note,
+    Noted,
     Outdated,
     Reply,
     Request,
@@ -74,7 +75,7 @@ class WorkerProcess:
 
     def ask(
         self, request: Request, on_progress: Callable[[Progress], None] = lambda _: None
-    ) -> tuple[Described | Computed | Outdated, list[str]]:
+    ) -> tuple[Described | Computed | Outdated, list[Note]]:
         """The answer, and the notes that came on the way."""
         assert self._process.stdin
         try:
@@ -84,7 +85,7 @@ class WorkerProcess:
         with suppress(OSError):  # A dead worker is noticed on reading.
             self._process.stdin.write(line)
             self._process.stdin.flush()
-        notes: list[str] = []
+        notes: list[Note] = []
         inside: dict[int, tuple[str, float]] = {}
         patience = settings().patience_seconds
         cap, weighed = memory.job_cap(), time.monotonic()
@@ -99,8 +100,8 @@ class WorkerProcess:
                     raise TutorError(message)
                 case Progress():
                     on_progress(reply)
-                case Note(text):
-                    notes.append(text)
+                case Noted(note):
+                    notes.append(note)
                 case Inside(process, ""):
                     inside.pop(process, None)
                 case Inside(process, plugin, factor):

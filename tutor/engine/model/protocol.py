@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.notes import Note
 from tutor.engine.model.records import Job, Progress, Result
 
 
@@ -33,8 +34,10 @@ class Inside(Struct, frozen=True, tag=True):
     """How long it may stay there, as a multiple of the usual time."""
 
 
-class Note(Struct, frozen=True, tag=True):
-    text: str
+class Noted(Struct, frozen=True, tag=True):
+    """A note that any of the worker's processes adds to the result."""
+
+    note: Note
 
 
 class Described(Struct, frozen=True, tag=True):
@@ -54,4 +57,4 @@ class Failed(Struct, frozen=True, tag=True):
 
 
 Request = Describe | Compute
-Reply = Progress | Inside | Note | Described | Computed | Outdated | Failed
+Reply = Progress | Inside | Noted | Described | Computed | Outdated | Failed

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from tutor.engine.model.figures import Figure
+from tutor.engine.model.notes import Note
 from tutor.engine.used import Used
 
 Metric = Literal["accuracy", "f1_macro", "f1_weighted"]
@@ -81,12 +82,17 @@ ProbeResult = Value | Figure
 class Result(Struct, frozen=True):
     answers: dict[str, ProbeResult]
     """One per probe, under the probe's text as the job gave it."""
-    notes: tuple[str, ...] = ()
+    caveats: tuple[Note, ...] = ()
     """What a reader must know to read the result fairly: sampling, a best-of score, and so on."""
     seconds: float = 0
     cached: bool = False
     used: Used = {}
     """What the plugins read and imported for it, besides their own files."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """The text of every caveat, as the commands print and export it."""
+        return tuple(dict.fromkeys(note.text for note in self.caveats))
 
     def value(self, probe: str) -> Any:
         return self._measurement(probe).value

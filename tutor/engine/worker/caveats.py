@@ -1,10 +1,12 @@
-"""What a reader must be told in order to read a result fairly."""
+"""What a reader needs to read a result fairly, and which of it could change a conclusion."""
 
 from collections.abc import Iterator
 
 import numpy as np
+from msgspec.structs import replace
 
 from tutor.engine.model.experiment import vary
+from tutor.engine.model.notes import Note
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.fitting.comparison import NESTED, PERMUTATION
 from tutor.engine.worker.fitting.copies import find_copies
@@ -17,6 +19,12 @@ from tutor.wording import counted, quoted, some
 FAR_FEWER = 0.7
 IMBALANCE = 1.5
 """Classes count as imbalanced when the largest is this many times the smallest."""
+NEAR_MAJORITY = 0.05
+"""A score that is no further above that of always answering the commonest class is near it."""
+FEW_ERRORS_FIXED = 0.25
+"""So is a score that gains less than this share of what was left to gain."""
+MANY_COPIES = 0.01
+"""Copies of this share of the tested documents could change any conclusion."""
 
 _WIDENED = {
     PERMUTATION: (
@@ -29,9 +37,13 @@ _WIDENED = {
         "(nested cross-validation)."
     ),
 }
+_WIDENED_PLAINLY = {
+    PERMUTATION: "A lead like this one could be luck in which documents were tested.",
+    NESTED: "The best of several settings may only be the luckiest, so its lead is not certain.",
+}
 
 
-def caveats(run: Run) -> tuple[str, ...]:
+def caveats(run: Run) -> tuple[Note, ...]:
     """Notes on what was computed, and on nothing else."""
     # What the splits left out or lack comes first, so that it stands beside the score.
     notes = [*_on_rows(_scored(run)), *_general(run), *_on_words(run)]
@@ -42,12 +54,12 @@ def caveats(run: Run) -> tuple[str, ...]:
     return tuple(dict.fromkeys(notes))
 
 
-def _on_words(run: Run) -> Iterator[str]:
+def _on_words(run: Run) -> Iterator[Note]:
     """A note that holds for only some arms names them. A sweep's last point stands for all."""
     for each in (run, *reversed(run.variations.values())):
         if arms := [arm for arm in each.arms if arm.scored or arm.vectorized]:
             break
-    holders: dict[str, list[str]] = {}
+    holders: dict[Note, list[str]] = {}
     for arm in arms:
         recipe = arm.recipe if arm.scored else arm.vectorized
         assert recipe
@@ -55,32 +67,43 @@ def _on_words(run: Run) -> Iterator[str]:
         for note in word_notes(recipe, documents, is_example=not arm.experiment.data.name):
             holders.setdefault(note, []).append(arm.name.upper())
     for note, names in holders.items():
-        yield note if len(names) == len(run.arms) else f"{', '.join(names)}: {note}"
+        if len(names) < len(run.arms):
+            yield _prefixed(note, ", ".join(names))
+        elif len(names) > 1:
+            # What holds for every arm does not explain a difference between them.
+            yield replace(note, matters=False)
+        else:
+            yield note
+
+
+def _prefixed(note: Note, prefix: str) -> Note:
+    plain = f"{prefix}: {note.plain}" if note.plain else ""
+    return replace(note, text=f"{prefix}: {note.text}", plain=plain)
 
 
 def _scored(run: Run) -> list[ArmRun]:
     return [arm for arm in run.arms if arm.scored]
 
 
-def _on_scores(run: Run) -> list[str]:
+def _on_scores(run: Run) -> list[Note]:
     return [note for notes in _by_subject(run) for note in notes]
 
 
-def _on_rows(arms: list[ArmRun]) -> list[str]:
+def _on_rows(arms: list[ArmRun]) -> list[Note]:
     return [*dict.fromkeys(note for arm in arms for note in arm.eligible.notes)]
 
 
-def _by_subject(run: Run) -> list[list[str]]:
+def _by_subject(run: Run) -> list[list[Note]]:
     arms = _scored(run)
     return [
         _on_rows(arms),
         [*_columns(arms)],
-        [*_imbalance(arms[0])],
-        [*_duplicates(arms[0])],
+        [*_imbalance(arms)],
+        [*_duplicates(arms)],
     ]
 
 
-def _on_sweep(run: Run) -> Iterator[str]:
+def _on_sweep(run: Run) -> Iterator[Note]:
     """The notes of a run's variations. Where their figures differ, the first stands for all."""
     swept = [
         each
@@ -89,15 +112,21 @@ def _on_sweep(run: Run) -> Iterator[str]:
     ]
     subjects = [[*_by_subject(each), [*_widened(each)]] for each in swept]
     for found in zip(*subjects, strict=True):
-        if all(notes == found[0] for notes in found):
-            yield from found[0]
+        if all(_texts(notes) == _texts(found[0]) for notes in found):
+            said = found[0]
         else:
             first = next(index for index, notes in enumerate(found) if notes)
             changes = ", ".join(f"{k}={literal(v)}" for k, v in swept[first].changes.items())
-            yield from (f"At {changes}: {note}" for note in found[first])
+            said = [_prefixed(note, f"At {changes}") for note in found[first]]
+        mattering = {note.topic for notes in found for note in notes if note.matters}
+        yield from (replace(note, matters=note.topic in mattering) for note in said)
 
 
-def _widened(run: Run) -> Iterator[str]:
+def _texts(notes: list[Note]) -> list[str]:
+    return [note.text for note in notes]
+
+
+def _widened(run: Run) -> Iterator[Note]:
     for test, text in _WIDENED.items():
         gaps = [
             f"{b.name.upper()} - {a.name.upper()}"
@@ -105,40 +134,57 @@ def _widened(run: Run) -> Iterator[str]:
             if found.test == test and b.run is run
         ]
         if gaps:
-            yield text.format(gap=" and of ".join(gaps) if len(run.arms) > 2 else "the gap")
+            gap = " and of ".join(gaps) if len(run.arms) > 2 else "the gap"
+            plain = _WIDENED_PLAINLY[test]
+            if len(run.arms) > 2:
+                plain = f"{', '.join(gaps)}: {plain}"
+            yield Note(f"widened by {test}", text.format(gap=gap), matters=True, plain=plain)
 
 
-def _general(run: Run, varied_data: bool = False) -> Iterator[str]:
+def _general(run: Run, varied_data: bool = False) -> Iterator[Note]:
     if not varied_data:
         for owner in (run, *run.arms):
             for documents in filter(None, map(vars(owner).get, ("data", "documents"))):
-                yield from documents.facts.notes
+                yield from documents.notes
     for arm in run.arms:
         yield from _merged_bins(arm)
         if arm.scored:
-            if arm.experiment.fit_on == "all":
-                same = all(other.experiment.fit_on == "all" for other in run.arms)
-                whose = "The features" if same else f"{arm.name.upper()}'s features"
-                yield f"{whose} were fitted on all the documents, the test part included."
-            if arm.is_tuned:
-                yield (
-                    "The grid's best point was chosen by cross-validation on the training data, "
-                    "and then tested once."
-                )
-            elif len(arm.points) > 1:
-                yield "A best-of-the-grid score is a little optimistic."
-            yield from arm.scored.warnings
+            yield from _on_fitting(run, arm)
     for variation in run.variations.values():
         data, own = variation.experiment.data, run.experiment.data
         resampled = data.name == own.name and data != own
         if resampled and variation.arms:
             # A curve over sample sizes names them on its axis. The notes on the data still hold.
             whole = Run(vary(run.experiment, {"sample": None}), run.manifest)
-            yield from whole.arms[0].documents.facts.notes
+            yield from whole.arms[0].documents.notes
         yield from _general(variation, resampled)
 
 
-def _columns(arms: list[ArmRun]) -> Iterator[str]:
+def _on_fitting(run: Run, arm: ArmRun) -> Iterator[Note]:
+    if arm.experiment.fit_on == "all":
+        same = all(other.experiment.fit_on == "all" for other in run.arms)
+        whose = "The features" if same else f"{arm.name.upper()}'s features"
+        text = f"{whose} were fitted on all the documents, the test part included."
+        yield Note("fitted on the test part", text, matters=True)
+    if arm.is_tuned:
+        yield Note(
+            "tuned on the training data",
+            "The grid's best point was chosen by cross-validation on the training data, "
+            "and then tested once.",
+        )
+    elif len(arm.points) > 1:
+        yield Note(
+            "best of a grid",
+            "A best-of-the-grid score is a little optimistic.",
+            # A verdict between two arms already allows for the choice.
+            matters=not run.compared,
+            plain="This is the best score of several settings, so it is a little too high.",
+        )
+    for warning in arm.evaluation.warnings:
+        yield Note(f"warning: {warning}", warning, matters=True)
+
+
+def _columns(arms: list[ArmRun]) -> Iterator[Note]:
     parts = [
         f"{arm.evaluation.columns:,.0f} of {arm.name.upper()}'s {whole:,}"
         for arm in arms
@@ -147,10 +193,11 @@ def _columns(arms: list[ArmRun]) -> Iterator[str]:
     ]
     if parts:
         listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-        yield f"Fitted on the training part, the models saw about {listed} columns."
+        text = f"Fitted on the training part, the models saw about {listed} columns."
+        yield Note("columns in the training part", text)
 
 
-def _merged_bins(arm: ArmRun) -> Iterator[str]:
+def _merged_bins(arm: ArmRun) -> Iterator[Note]:
     """For any transformer that says, as KBinsDiscretizer does, how many bins it really made."""
     recipe = arm.recipe if arm.scored else arm.vectorized
     if recipe is None or arm.reads_text:
@@ -165,11 +212,15 @@ def _merged_bins(arm: ArmRun) -> Iterator[str]:
         if made < wanted
     ]
     if merged:
-        yield f"Bins were merged where many values are equal: {some(merged)}."
+        text = f"Bins were merged where many values are equal: {some(merged)}."
+        # With no score, the result is the columns themselves.
+        yield Note("merged bins", text, matters=not arm.scored)
         if min(binner.n_bins_) == 1:
-            yield (
+            yield Note(
+                "one bin",
                 "A column with one bin tells a model nothing. "
-                'If its values differ, strategy="uniform" keeps them apart.'
+                'If its values differ, strategy="uniform" keeps them apart.',
+                matters=True,
             )
 
 
@@ -188,7 +239,8 @@ def majority_score(arm: ArmRun) -> tuple[str, float]:
     return arm.documents.facts.classes[commonest], float(np.mean(scores))
 
 
-def _imbalance(arm: ArmRun) -> Iterator[str]:
+def _imbalance(arms: list[ArmRun]) -> Iterator[Note]:
+    arm = arms[0]
     sizes = class_sizes(arm.documents, arm.eligible.rows)
     if len(arm.eligible.test):
         # A class on one side only has a note of its own.
@@ -197,14 +249,33 @@ def _imbalance(arm: ArmRun) -> Iterator[str]:
     sizes = sizes[sizes > 0]
     if len(sizes) and sizes.max() >= IMBALANCE * sizes.min():
         name, value = majority_score(arm)
-        yield f"The classes are imbalanced: always answering '{name}' scores {value:.3f}."
+        near = value + max(NEAR_MAJORITY, FEW_ERRORS_FIXED * (1 - value))
+        yield Note(
+            f"imbalance in {arm.documents.name}",
+            f"The classes are imbalanced: always answering '{name}' scores {value:.3f}.",
+            matters=any(each.evaluation.mean <= near for each in arms),
+            plain=f"The commonest class is '{name}'. Always answering it scores {value:.3f}, "
+            "without reading anything.",
+        )
 
 
-def _duplicates(arm: ArmRun) -> Iterator[str]:
+def _duplicates(arms: list[ArmRun]) -> Iterator[Note]:
+    arm = arms[0]
     if not arm.reads_text:
         return
     copies = find_copies(arm.documents)
     shared = sum(len(copies.also_in(test, train)) for train, test in arm.splits)
-    if shared:
-        tested = sum(len(test) for _, test in arm.splits)
-        yield f"Tested documents with a duplicate in their training part: {shared:,} of {tested:,}."
+    if not shared:
+        return
+    tested = sum(len(test) for _, test in arm.splits)
+    share = shared / tested
+    leads = [abs(each.gap) for each in arm.run.compared.values() if each.verdict != "too_close"]
+    amount = f"{share:.0%}" if share >= MANY_COPIES else f"Under {MANY_COPIES:.0%}"
+    yield Note(
+        f"tested copies in {arm.documents.name}",
+        f"Tested documents with a duplicate in their training part: {shared:,} of {tested:,}.",
+        # Even a few copies matter if they could account for the whole of a lead.
+        matters=share >= min([MANY_COPIES, *leads]),
+        plain=f"{amount} of the test documents have a copy in the training part. "
+        "A model can get those right from memory.",
+    )

@@ -10,6 +10,7 @@ import regex
 
 from tutor.api import Needs
 from tutor.engine.digest import digest
+from tutor.engine.model.notes import Note
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.plugins.signature import parameters
@@ -45,22 +46,24 @@ def _once(
     return store.remember(key, find)
 
 
-def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator[str]:
+def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator[Note]:
     """In a few texts that were typed as an example, a step may well find nothing to do."""
     if recipe.vectorizer.shape == "columns":
         return
     if piece := differing_text(recipe, data):
         ours, theirs = default_tokens(piece), TOKEN_PATTERN.findall(piece)
-        yield (
+        yield Note(
+            "default tokenizer",
             "The default tokenizer differs from scikit-learn's on this data. It keeps marks in "
             "their word, and takes pairs of characters where a script has no spaces: "
             f"'{piece}' gives {_quoted(ours)}, and in scikit-learn {_quoted(theirs)}. "
-            "For scikit-learn's tokens, add the step regex."
+            "For scikit-learn's tokens, add the step regex.",
         )
     if not is_example:
         for index, step in enumerate(steps := recipe.techniques):
             observed = Observed(step, steps[:index], data)
-            yield from _once("notes", steps[: index + 1], data, observed.notes)
+            for text in _once("notes", steps[: index + 1], data, observed.notes):
+                yield Note(f"effect of {step.step} on {data.name}", text, matters=True)
 
 
 def differing_text(recipe: Recipe, documents: Documents) -> str:

@@ -84,6 +84,7 @@ def _look_closer(talk: Dialogue, page: Reveal, how: str) -> None:
     if how == "details":
         talk.prose(page.question)
         talk.figures((page.setup, *page.details))
+        talk.notes(page.old_notes)
         return
     from tutor.ui.plain.lab import say_code, visit
 

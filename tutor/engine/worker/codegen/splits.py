@@ -9,7 +9,7 @@ from tutor.engine.worker.run import ArmRun
 def write_splits(quoter: Quoter, arm: ArmRun, rows: str, everything: str, labels: str) -> str:
     """Gives the variable for the splits. `everything` is `rows`, and then any fixed test set."""
     for note in arm.eligible.notes:
-        quoter.page.comment_once(note)
+        quoter.page.comment_once(note.text)
     if arm.experiment.test_data is None:
         return quoter.page.define("splits", _drawn(quoter, arm, rows, labels))
     return quoter.page.define("splits", _fixed(quoter, arm, rows, everything))

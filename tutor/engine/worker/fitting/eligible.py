@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from tutor.engine.model.notes import Note
 from tutor.engine.model.split import Split
 from tutor.engine.worker.fitting.copies import COMMON, Copies, find_copies
 from tutor.engine.worker.text.documents import Documents, Ints
@@ -13,6 +14,8 @@ from tutor.errors import TutorError
 from tutor.wording import counted, quoted, some
 
 _TO_KEEP = "--duplicates keep uses them all."
+MANY_LEFT_OUT = 0.1
+"""Leaving out this share of the documents as copies could change a conclusion."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Eligible:
     """The rows to split or, with a fixed test set, to train on."""
     test: Ints
     """The rows of the fixed test set. Empty if there is none."""
-    notes: list[str]
+    notes: list[Note]
     without_copies: bool = False
     test_without_copies: bool = False
     without_small_classes: bool = False
@@ -64,11 +67,12 @@ def _for_splitting(documents: Documents, split: Split, drop_copies: bool) -> Eli
         raise TutorError(
             f"The class '{documents.facts.classes[sizes.argmin()]}' has only "
             f"{counted(int(sizes.min()), 'document')} in {documents.name}{left}, and {needs}. "
-            + " ".join(["Add documents, merge classes, or use another split.", *notes])
+            + " ".join(["Add documents, merge classes, or use another split.", *_texts(notes)])
         )
     if small.any():
         rows = rows[~small[labels[rows]]]
-        notes.append(f"Left out {_named(documents, small, sizes)}, because {needs}.")
+        text = f"Left out {_named(documents, small, sizes)}, because {needs}."
+        notes.append(Note(f"small classes in {documents.name}", text, matters=True))
     return Eligible(rows, rows[:0], notes, without_copies, without_small_classes=bool(small.any()))
 
 
@@ -94,17 +98,14 @@ def _for_fixed_test(documents: Documents, drop_copies: bool) -> Eligible:
     if without_copies:
         unseen = np.setdiff1d(train, copies.also_in(train, test))
         if len(unseen) < len(train):
-            notes.append(
-                f"Left out {counted(len(train) - len(unseen), 'training document')} whose text is "
-                f"also in the test data. {_TO_KEEP}"
-            )
+            notes.append(_overlap_note(documents, train, unseen))
         train = copies.one_of_each(unseen, labels)
         if len(train) < len(unseen):
             notes.append(_copies_note(documents, unseen, train, "from the training data"))
         if len(np.unique(labels[train])) < 2:
             raise TutorError(
                 f"Without its copies, {first.name} has fewer than two classes to train on. "
-                + " ".join(["Give test data that the training data does not hold.", *notes])
+                + " ".join(["Give test data that the training data does not hold.", *_texts(notes)])
             )
     if test_without_copies:
         every, test = test, copies.one_of_each(test, labels)
@@ -117,26 +118,47 @@ def _are_common(copies: Copies, rows: Ints) -> bool:
     return copies.repeats(rows) / len(rows) >= COMMON
 
 
-def _copies_note(documents: Documents, before: Ints, after: Ints, where: str) -> str:
+def _texts(notes: list[Note]) -> list[str]:
+    return [note.text for note in notes]
+
+
+def _many_left_out(before: Ints, after: Ints) -> bool:
+    return len(before) - len(after) >= MANY_LEFT_OUT * len(before)
+
+
+def _overlap_note(documents: Documents, train: Ints, unseen: Ints) -> Note:
+    dropped = counted(len(train) - len(unseen), "training document")
+    plain = f"Left out {dropped} whose text is also in the test data."
+    topic = f"test texts in {documents.name}"
+    return Note(topic, f"{plain} {_TO_KEEP}", _many_left_out(train, unseen), plain)
+
+
+def _copies_note(documents: Documents, before: Ints, after: Ints, where: str) -> Note:
     dropped = len(before) - len(after)
-    note = f"Left out {counted(dropped, 'duplicate')} {where}, to keep one copy of each text"
-    note += f" ({len(after):,} of {len(before):,})."
+    plain = f"Left out {counted(dropped, 'duplicate')} {where}, to keep one copy of each text"
+    plain += f" ({len(after):,} of {len(before):,})."
     if disputed := find_copies(documents).disputed(before, documents.labels()):
-        note += f" For {counted(disputed, 'text')} the labels differed, and the commonest was kept."
-    return f"{note} {_TO_KEEP}"
+        texts = counted(disputed, "text")
+        plain += f" For {texts} the labels differed, and the commonest was kept."
+    topic = f"copies in {documents.name} left out {where}"
+    return Note(topic, f"{plain} {_TO_KEEP}", _many_left_out(before, after), plain)
 
 
-def _one_sided(documents: Documents, train: Ints, test: Ints) -> Iterator[str]:
+def _one_sided(documents: Documents, train: Ints, test: Ints) -> Iterator[Note]:
     trained, tested = class_sizes(documents, train), class_sizes(documents, test)
     if (untrained := (tested > 0) & (trained == 0)).any():
-        yield (
+        yield Note(
+            f"classes not trained on in {documents.name}",
             f"Only the test data has {_named(documents, untrained, tested)}. "
-            "A model cannot give a label that it never saw, so that lowers the score."
+            "A model cannot give a label that it never saw, so that lowers the score.",
+            matters=True,
         )
     if (untested := (trained > 0) & (tested == 0)).any():
-        yield (
+        yield Note(
+            f"classes not tested in {documents.name}",
             f"Only the training data has {_named(documents, untested, trained)}. "
-            "The score does not show how well a model finds such documents."
+            "The score does not show how well a model finds such documents.",
+            matters=True,
         )
 
 

@@ -23,7 +23,7 @@ def draw_splits(eligible: Eligible, labels: Ints, split: Split, seed: int) -> li
     if split.train is None:
         splitter = StratifiedKFold(split.count, shuffle=True, random_state=seed)
     else:
-        _check_room(split, split.train, labels, eligible.notes)
+        _check_room(split, split.train, labels, [note.text for note in eligible.notes])
         splitter = StratifiedShuffleSplit(split.count, train_size=split.train, random_state=seed)
     return [(rows[train], rows[test]) for train, test in splitter.split(labels, labels)]
 

@@ -28,7 +28,7 @@ def survey(run: Run) -> Value:
         "documents": len(data),
         "classes": data.facts.classes,
         "sentences": [*filter(None, starts)],
-        "notes": data.facts.notes,
+        "notes": [note.text for note in data.notes],
     }
     return Value(record, f"{len(data):,} documents")
 

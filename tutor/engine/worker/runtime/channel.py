@@ -12,7 +12,8 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from tutor.engine.model.protocol import Inside, Note, Reply
+from tutor.engine.model.notes import Note, printing_topic
+from tutor.engine.model.protocol import Inside, Noted, Reply
 from tutor.engine.model.records import Progress
 from tutor.engine.worker.runtime import watch
 from tutor.errors import TutorError
@@ -122,4 +123,4 @@ def inside(plugin: str, patience: float = 1) -> Iterator[None]:
             raise TutorError(f"The plugin {plugin} failed: {explain(error)}") from None
     if printed.getvalue().strip() and plugin not in noted:
         noted.add(plugin)
-        send(Note(printing_note(plugin, printed.getvalue())))
+        send(Noted(Note(printing_topic(plugin), printing_note(plugin, printed.getvalue()))))

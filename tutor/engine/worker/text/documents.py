@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +15,7 @@ from tutor.data.reading.identifiers import identifiers
 from tutor.engine.digest import digest
 from tutor.engine.locate import locate, source_digest
 from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.notes import Note
 from tutor.engine.model.records import Data
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.runtime import channel
@@ -39,6 +40,7 @@ class Facts:
     column_names: list[str]
     columns: NDArray[np.float64]
     notes: list[str]
+    """How the data was read."""
     identifiers: list[str]
     """The columns that only tell rows apart. They are features only if they are named."""
 
@@ -51,6 +53,8 @@ class Documents:
     read: Callable[[], Sequence[str]]
     parts: tuple["Documents", ...] = ()
     """The documents that these were joined from, each of which is tokenised by itself."""
+    changes: tuple[Note, ...] = ()
+    """What was done to the documents after they were read, such as sampling."""
 
     def __len__(self) -> int:
         return len(self.facts.labels)
@@ -62,6 +66,12 @@ class Documents:
     @property
     def rows(self) -> Ints:
         return np.arange(len(self))
+
+    @property
+    def notes(self) -> list[Note]:
+        # A run cannot tell whether a file was read as its owner meant, so these always matter.
+        reading = [Note(f"reading: {text}", text, matters=True) for text in self.facts.notes]
+        return [*reading, *self.changes]
 
     def labels(self) -> Ints:
         if not self.facts.classes:
@@ -148,19 +158,22 @@ def _selection(whole: Documents, data: Data, seed: int) -> Documents:
     if not len(rows):
         raise TutorError(f"The part {data.part} of {whole.name} holds no documents. Widen it.")
     present, labels = np.unique(facts.labels[rows], return_inverse=True)
-    notes = list(facts.notes)
+    changes = []
     if len(rows) < len(whole):
         how = "A sample" if len(rows) == data.sample else "A part"
-        notes.append(f"{how} of {whole.name}: {len(rows):,} of its {len(whole):,} documents.")
+        text = f"{how} of {whole.name}: {len(rows):,} of its {len(whole):,} documents."
+        changes.append(Note(f"sample of {whole.name}", text))
     if data.shuffle_labels:
         labels = np.random.RandomState(seed).permutation(labels)
-        notes.append("The labels were shuffled, so there is nothing to learn.")
+        text = "The labels were shuffled, so there is nothing to learn."
+        changes.append(Note("shuffled labels", text, matters=True))
     classes = [facts.classes[index] for index in present] if facts.classes else []
     return Documents(
         digest(whole.key, rows_digest(rows)),
         whole.name,
-        Facts(classes, labels, facts.column_names, facts.columns[rows], notes, facts.identifiers),
+        replace(facts, classes=classes, labels=labels, columns=facts.columns[rows]),
         lambda: [whole.texts[row] for row in rows.tolist()],
+        changes=tuple(changes),
     )
 
 
@@ -187,17 +200,25 @@ def join(first: Documents, second: Documents) -> Documents:
         np.array([classes.index(name) for name in own] or [0])[each.labels]
         for each, own in zip(both, spelt, strict=True)
     ]
-    notes = [*first.facts.notes, *second.facts.notes]
+    changes = [*first.changes, *second.changes]
     if spellings:
         pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in spellings.items()]
-        notes.append(f"Matched the test labels to the training labels: {some(pairs)}.")
+        text = f"Matched the test labels to the training labels: {some(pairs)}."
+        changes.append(Note("matched labels", text, matters=True))
     facts = Facts(
         classes,
         np.concatenate(labels),
         names,
         np.vstack([each.columns[:, [*map(each.column_names.index, names)]] for each in both]),
-        notes,
+        [*first.facts.notes, *second.facts.notes],
         first.facts.identifiers,
     )
     key = digest(first.key, second.key)
-    return Documents(key, first.name, facts, lambda: [*first.texts, *second.texts], (first, second))
+    return Documents(
+        key,
+        first.name,
+        facts,
+        lambda: [*first.texts, *second.texts],
+        (first, second),
+        tuple(changes),
+    )

@@ -1,0 +1,42 @@
+"""Which notes a reveal shows, and which wait under its details."""
+
+import pytest
+
+from support.lessons import play, predict_block, write_lesson
+from tutor.course.pages import Reveal
+
+COMMONEST = (
+    "The commonest class is 'y'. Always answering it scores 0.750, without reading anything."
+)
+IMBALANCED = "The classes are imbalanced: always answering 'y' scores 0.750."
+
+
+def question(name, telling, size=40):
+    """A quarter of the labels are n. Only telling texts give that away."""
+    labels = ["y", "y", "y", "n"] * (size // 4)
+    words = {"y": "good", "n": "bad" if telling else "good"}
+    texts = [f"{words[label]} number{index}" for index, label in enumerate(labels)]
+    return predict_block(
+        f'id = "{name}"\nask = "score"\ntexts = {texts}\nlabels = {labels}\n'
+        'a = "count"\nb = "count(binary=True)"\nquestion = "Which?"\nprinciple = "It varies."'
+    )
+
+
+@pytest.mark.parametrize(
+    ("telling", "shown", "details"), [(False, (COMMONEST,), ()), (True, (), (IMBALANCED,))]
+)
+def test_imbalance_shows_only_beside_a_score_near_that_of_the_commonest_class(
+    terminal, tmp_path, telling, shown, details
+):
+    reveals, _ = play(terminal(write_lesson(tmp_path, question("one", telling))))
+    assert (reveals["one"].notes, reveals["one"].old_notes) == (shown, details)
+
+
+def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(terminal, tmp_path):
+    body = question("clear", True) + question("first", False) + question("again", False, size=60)
+    session = terminal(write_lesson(tmp_path, body))
+    reveals, _ = play(session)
+    assert [reveal.notes for reveal in reveals.values()] == [(), (COMMONEST,), ()]
+    assert reveals["again"].old_notes == (IMBALANCED,)
+    session.jump("first")
+    assert isinstance(page := session.wait(), Reveal) and page.notes == (COMMONEST,)
