@@ -19,7 +19,7 @@ from tutor.engine.model.figures import (
     Table,
 )
 from tutor.ui.render.figures import as_text, draw, in_words
-from tutor.ui.render.text import unstyled
+from tutor.ui.render.text import ASCII_GLYPHS, unstyled
 
 words = st.sampled_from(["", "a", "walked", "日本語", "e\u0301", "[/]", "\x1b[2J", "so long " * 14])
 numbers = st.floats(-1e6, 1e6) | st.sampled_from([0.0, 0.5, 0.71, 1e-9])
@@ -89,13 +89,35 @@ def test_an_interval_crosses_zero_only_when_it_holds_zero():
         figure = Splits(arms, (0.1, 0.3), (low, 0.4))
         return as_text(figure, 76) + in_words(figure)
 
-    assert "│├" in picture(1e-5) and "zero is outside" in picture(1e-5)
-    assert "┼" in picture(-1e-5) and "zero is inside" in picture(-1e-5)
+    assert " 0├" in picture(1e-5) and picture(1e-5).count("B wins.") == 2
+    assert "├0─" in picture(-1e-5) and picture(-1e-5).count("Too close to call.") == 2
 
 
-def test_the_mean_hides_no_split():
-    row = as_text(Splits((Series("A", (0.1, 0.499, 0.5011, 0.9)),)), 76).split("\n")[0]
-    assert row.count("•") == 4 and "•♦•" in row
+def test_a_score_is_two_bars_the_gap_and_the_verdict_and_its_splits_are_a_table():
+    arms = (Series("A  words", (0.7, 0.9), arm=0), Series("B  lemmas", (0.3, 0.5), arm=1))
+    figure = Splits(arms, (-0.4, -0.4), (-0.5, -0.3))
+    a, b, gap, verdict = as_text(figure, 76).split("\n")
+    assert abs(a.count("█") - 2 * b.count("█")) <= 1
+    assert (a.split()[-1], b.split()[-1]) == ("0.800", "0.400")
+    assert gap.index("┤") < gap.index("0") and gap.endswith("-0.400  (-0.500 to -0.300)")
+    assert "A wins." in verdict and "A leads on 2 of 2 splits" in verdict
+    assert figure.by_split().rows[1] == ("B  lemmas", "0.300", "0.500", "0.400", "0.200")
+
+
+def test_an_arm_is_coloured_by_its_field_and_never_by_its_label():
+    def colours(figure):
+        return [line[0].style for line in draw(figure, 76)]
+
+    assert colours(Bars((Bar("B movie", 1, "1"), Bar("lemmas", 1, "1", arm=1)))) == ["", "b"]
+    assert colours(Lines((("B", "x"), ("second", "y")), arms=(None, 1))) == ["strong", "b"]
+
+
+def test_a_matrix_is_shaded_by_its_values_and_keeps_its_numbers():
+    row = ("1", "0.50", "0", "1", "-2", "3")
+    table = Table(("", "rate", "a", "b", "c", "d"), (row,), shades=((0, 1, -2, 3),))
+    drawn = as_text(table, 76).split("\n")[1]
+    assert drawn.split() == ["1", "0.50", "0", "░", "1", "▒", "-2", "▓", "3"]
+    assert len(set("░▒▓".translate(ASCII_GLYPHS))) == 3
 
 
 def test_a_curve_too_low_to_draw_gives_its_numbers():

@@ -32,11 +32,13 @@ def describe(
     lines = _data("Train" if experiment.test_data else "Data", experiment.data)
     for label, data in (("Dev", dev), ("Test", experiment.test_data)):
         lines += _data(label, data) if data else []
+    arms: list[int | None] = [None] * len(lines)
     pipelines = abridged([arm.pipeline for arm in experiment.arms])
     for index, whole in enumerate(experiment.arms):
         arm = Arm(pipelines[index], whole.label, whole.changes)
         label = arm_name(index).upper() if len(experiment.arms) > 1 else "Steps"
         lines.append((label, arm.label or "(not shown)" if disguised else arm_text(arm)))
+        arms.append(index if len(experiment.arms) > 1 else None)
     if scored:
         parts = [experiment.model, *([] if experiment.test_data else [experiment.split])]
         parts.append(_METRICS[experiment.metric])
@@ -47,7 +49,7 @@ def describe(
         lines.append(("Model", ", ".join(parts)))
     elif fitted:
         lines.append(("Model", experiment.model))
-    return Lines(tuple(lines))
+    return Lines(tuple(lines), tuple(arms))
 
 
 def _data(label: str, data: Data) -> list[tuple[str, str]]:

@@ -5,10 +5,12 @@ import re
 from itertools import combinations
 from typing import Literal
 
+from msgspec.structs import replace
+
 from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, bars_of, number_of
 from tutor.course.pages import Choice, Form, Mark, Order
 from tutor.course.template import value_of, verbatim
-from tutor.engine.model.figures import Figure
+from tutor.engine.model.figures import Bars, Figure
 from tutor.engine.model.records import Experiment, Result
 from tutor.errors import TutorError
 
@@ -63,7 +65,7 @@ class Score(QuestionKind, frozen=True, tag="score"):
 
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
         alone = ("score_verdict", "leader", "gap", "interval", "splits", "score_bars", "grid")
-        return [*((probe,) for probe in alone), ("a.score", "b.score")]
+        return [*((probe,) for probe in alone), ("split_scores",), ("a.score", "b.score")]
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
         labels = arm_titles(experiment)
@@ -129,7 +131,11 @@ class Rank(QuestionKind, frozen=True, tag="rank"):
 
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
         values = tuple(self._values(experiment).values())
-        return [values, ("splits",), ("score_bars",)] if self.probe == "score" else [values]
+        return (
+            [values, ("splits",), ("split_scores",), ("score_bars",)]
+            if self.probe == "score"
+            else [values]
+        )
 
     def form(self, experiment: Experiment) -> Form:
         return Order(tuple(Choice(*each) for each in arm_titles(experiment).items()))
@@ -178,7 +184,8 @@ class Rank(QuestionKind, frozen=True, tag="rank"):
 
     def figures(self, experiment: Experiment, result: Result) -> tuple[Figure, ...]:
         labels = arm_titles(experiment).values()
-        return (bars_of(zip(labels, self._values(experiment).values(), strict=True), result),)
+        bars = bars_of(zip(labels, self._values(experiment).values(), strict=True), result).bars
+        return (Bars(tuple(replace(bar, arm=index) for index, bar in enumerate(bars))),)
 
     def _values(self, experiment: Experiment) -> dict[str, str]:
         return {arm: f"{arm}.{self.probe}" for arm in arm_titles(experiment)}

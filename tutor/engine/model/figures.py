@@ -3,6 +3,9 @@
 Every string in a figure may be a learner's own text: it is never markup.
 """
 
+from statistics import fmean
+from typing import Literal
+
 from msgspec import Struct
 
 
@@ -17,6 +20,8 @@ class Bar(Struct, frozen=True):
     """May be negative, as a weight is."""
     text: str
     note: str = ""
+    arm: int | None = None
+    """The arm that it stands for, counted from 0. It is drawn in that arm's colour."""
 
 
 class Bars(_Figure, frozen=True):
@@ -31,6 +36,8 @@ class Table(_Figure, frozen=True):
     marked_columns: tuple[int, ...] = ()
     marked_cells: tuple[tuple[int, int], ...] = ()
     """(row, column), counted as in `rows`."""
+    shades: tuple[tuple[float, ...], ...] = ()
+    """For a matrix: the numbers in the last cells of each row, by which those cells are shaded."""
 
 
 class Group(Struct, frozen=True):
@@ -56,6 +63,7 @@ class Series(Struct, frozen=True):
     values: tuple[float, ...]
     spreads: tuple[float, ...] = ()
     """For a curve: how far the spread reaches either side of each value."""
+    arm: int | None = None
 
 
 class Splits(_Figure, frozen=True):
@@ -64,6 +72,27 @@ class Splits(_Figure, frozen=True):
     series: tuple[Series, ...]
     differences: tuple[float, ...] = ()
     interval: tuple[float, float] | None = None
+
+    @property
+    def verdict(self) -> Literal["a", "b", "too_close"]:
+        low, high = self.interval or (0, 0)
+        if low > 0:
+            return "b"
+        return "a" if high < 0 else "too_close"
+
+    def by_split(self) -> Table:
+        """Every single score. The picture itself shows only the means."""
+        count = max(len(one.values) for one in self.series)
+        rows = [_split_row(one.label, one.values, "") for one in self.series]
+        if self.differences:
+            rows.append(_split_row("B minus A", self.differences, "+"))
+        header = ("split", *(str(number + 1) for number in range(count)), "mean", "spread")
+        return Table(header, tuple(rows), title="The score on each split")
+
+
+def _split_row(label: str, values: tuple[float, ...], sign: str) -> tuple[str, ...]:
+    texts = [f"{value:{sign}z.3f}" for value in (*values, fmean(values))]
+    return (label, *texts, f"{max(values) - min(values):.3f}")
 
 
 class Curve(_Figure, frozen=True):
@@ -90,6 +119,8 @@ class Lines(_Figure, frozen=True):
     """Labelled lines that may wrap: a traced sentence, a sum worked out, some documents."""
 
     lines: tuple[tuple[str, str], ...]
+    arms: tuple[int | None, ...] = ()
+    """The arm that each of the first lines is about, if it is about one."""
 
 
 Figure = Bars | Table | Groups | Splits | Curve | Histogram | Lines

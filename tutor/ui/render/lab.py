@@ -52,11 +52,13 @@ def title_of(entry: HistoryEntry) -> str:
 def account_of(entry: HistoryEntry) -> Lines:
     experiment = entry.experiment
     arms = experiment.arms[:1] if entry.kind == "ablate" else experiment.arms
-    *setup, (label, last) = describe(replace(experiment, arms=arms), scored=entry.scored).lines
-    lines = [*setup, (label, last + f", seed {experiment.seed}" * entry.scored)]
-    lines += [("Sweep", f"{entry.over}: {', '.join(entry.values)}")] * bool(entry.over)
+    described = describe(replace(experiment, arms=arms), scored=entry.scored)
+    *setup, (label, last) = described.lines
+    lines = [*setup, (label, f"{last}, seed {experiment.seed}" if entry.scored else last)]
+    if entry.over:
+        lines.append(("Sweep", f"{entry.over}: {', '.join(entry.values)}"))
     lines += [("Found", text) for text in entry.findings]
-    return Lines((*lines, *(("You", text) for text in entry.predictions)))
+    return Lines((*lines, *(("You", text) for text in entry.predictions)), described.arms)
 
 
 def warning_of(first: HistoryEntry, second: HistoryEntry) -> str:

@@ -22,7 +22,7 @@ class Span(NamedTuple):
 Line = list[Span]
 
 # One cell each way, so that a picture keeps its shape in ASCII. The Linux console has them all.
-ASCII_GLYPHS = str.maketrans("█▌▐▄░─│┼┬┴├┤└•●○■♦▲▼↑↓←→·…√", "#==_.-|+++[]+o*o#M^v^v<>.~x")
+ASCII_GLYPHS = str.maketrans("█▌▐▄░▒▓─│┼┬┴├┤└•●○■♦▲▼↑↓←→·…√", "#==_.:%-|+++[]+o*o#M^v^v<>.~x")
 _TYPOGRAPHY = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "--", "−": "-", "×": "x", "…": "..."}
     | {"→": "->", "←": "<-", "≈": "~", "≤": "<=", "≥": ">=", "±": "+/-", "·": "*", "÷": "/"}

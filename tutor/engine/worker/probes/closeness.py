@@ -46,12 +46,14 @@ def similarities(arm: ArmRun, texts: tuple[str, ...]) -> Table:
     if not texts:
         raise TutorError('Name the texts to compare, as in similarities(("cat", "dog")).')
     rows, labels = arm.transform(texts), [excerpt(text, 22) for text in texts]
+    cosines = [[round(value, 2) + 0.0 for value in row] for row in _cosines(rows, rows).tolist()]
     return Table(
         ("", *labels),
         tuple(
-            (label, *(f"{round(value, 2) + 0.0:.2f}" for value in row))
-            for label, row in zip(labels, _cosines(rows, rows).tolist(), strict=True)
+            (label, *(f"{value:.2f}" for value in row))
+            for label, row in zip(labels, cosines, strict=True)
         ),
+        shades=tuple(map(tuple, cosines)),
         title=f"Cosine similarity in {arm.title}",
     )
 

@@ -44,7 +44,9 @@ def _series(runs: list[Run], of: Measure) -> list[Series]:
         spreads = tuple(
             abs(each.gap - each.interval[0 if each.gap > 0 else 1]) for each in comparisons
         )
-        return [Series("B - A", tuple(each.gap for each in comparisons), spreads)]
+        return [
+            Series("B - A", tuple(each.gap for each in comparisons), spreads, arm=len(runs[0].arms))
+        ]
     series = []
     for arms in zip(*(run.arms for run in runs), strict=True):
         # Labels follow the pipelines, which may be the very thing that varies.

@@ -116,8 +116,8 @@ def printed(arm: ArmRun, script: Script = "separate") -> Value:
 @probe
 def printout(run: Run, script: Script = "separate") -> Bars:
     """The score that the script printed under each arm's label."""
-    scores = [(arm.title, printed(arm, script)) for arm in run.arms]
-    bars = tuple(Bar(title, score.value, score.text) for title, score in scores)
+    scores = [(arm, printed(arm, script)) for arm in run.arms]
+    bars = tuple(Bar(arm.title, score.value, score.text, arm=arm.index) for arm, score in scores)
     return Bars(bars, title="The best scores, as the script printed them")
 
 

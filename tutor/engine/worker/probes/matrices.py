@@ -122,6 +122,7 @@ def matrix(
             for label, row in zip(labels, values.tolist(), strict=True)
         ),
         marked_columns=tuple(index + 1 for index, name in enumerate(header) if name in marked),
+        shades=tuple(map(tuple, values.astype(float).tolist())),
         title=f"{arm.title}: {shape}",
         note=f"Showing {count:,} of the rows and {len(shown):,} of the columns." if cut else "",
     )

@@ -57,6 +57,6 @@ def memory(arm: ArmRun) -> Value:
 @probe
 def memory_bars(run: Run) -> Bars:
     """A bar for the memory that each arm's vectorizer keeps."""
-    sizes = [(arm.title, memory(arm)) for arm in run.arms]
-    bars = tuple(Bar(title, size.value, size.text) for title, size in sizes)
+    sizes = [(arm, memory(arm)) for arm in run.arms]
+    bars = tuple(Bar(arm.title, size.value, size.text, arm=arm.index) for arm, size in sizes)
     return Bars(bars, title="Memory kept by the fitted vectorizer")

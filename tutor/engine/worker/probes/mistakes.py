@@ -111,6 +111,7 @@ def confusion(arm: ArmRun) -> Table:
             for name, pair, row in zip(classes, rates, counts.tolist(), strict=True)
         ),
         marked_cells=tuple((index, index + 3) for index in range(len(classes))),
+        shades=tuple(map(tuple, counts.tolist())),
         title=f"{arm.title}: what each class was taken for",
     )
 

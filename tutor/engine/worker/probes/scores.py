@@ -146,14 +146,15 @@ def wins(run: Run) -> Value:
 
 @probe
 def splits(run: Run) -> Splits:
-    """Each arm's score on each split, and for a pair their differences."""
+    """A bar for each arm's score, and for a pair the gap's interval and the verdict."""
     evaluations = score_arms(run.arms)
     series = tuple(
-        Series(arm.title, tuple(evaluation.scores))
+        Series(arm.title, tuple(evaluation.scores), arm=arm.index)
         for arm, evaluation in zip(run.arms, evaluations, strict=True)
     )
-    where = "the test set" if len(series[0].values) == 1 else "each split"
-    title = f"{METRIC_NAMES[run.experiment.metric]} on {where}"
+    count = len(series[0].values)
+    where = " on the test set" if count == 1 else f", the mean of {count} splits"
+    title = METRIC_NAMES[run.experiment.metric] + where
     if len(run.arms) != 2 or not are_paired(*run.pair):
         return Splits(series, title=title)
     comparison = run.comparison
@@ -161,10 +162,16 @@ def splits(run: Run) -> Splits:
 
 
 @probe
+def split_scores(run: Run) -> Table:
+    """Each arm's score on each split, with their mean and spread."""
+    return splits(run).by_split()
+
+
+@probe
 def score_bars(run: Run) -> Bars:
     """A bar for each arm's mean score."""
     bars = tuple(
-        Bar(arm.title, each.mean, f"{each.mean:.3f}", settings_text(arm.point.params))
+        Bar(arm.title, each.mean, f"{each.mean:.3f}", settings_text(arm.point.params), arm.index)
         for arm, each in zip(run.arms, score_arms(run.arms), strict=True)
     )
     return Bars(bars, title=METRIC_NAMES[run.experiment.metric])

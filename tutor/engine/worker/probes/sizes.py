@@ -108,7 +108,7 @@ def feature_bars(run: Run, of: Size = "features") -> Bars:
     changes = [percent(size / max(sizes[0], 1) - 1, "+").text for size in sizes]
     return Bars(
         tuple(
-            Bar(arm.title, size, f"{size:,}", change if size != sizes[0] else "")
+            Bar(arm.title, size, f"{size:,}", change if size != sizes[0] else "", arm.index)
             for arm, size, change in zip(run.arms, sizes, changes, strict=True)
         ),
         title={"nonzeros": "Cells that are not zero", "types": "Distinct words"}.get(

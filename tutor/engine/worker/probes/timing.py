@@ -68,6 +68,7 @@ def time_bars(run: Run) -> Bars:
             _seconds(arm),
             f"{1000 * _seconds(arm):,.0f} ms",
             f"x {_times(arm).text}" if arm.index else "",
+            arm.index,
         )
         for arm in run.arms
     )

@@ -22,7 +22,6 @@ from tutor.ui.app.lab.saving import output_keys
 from tutor.ui.app.lab.trace import at_most, trace_lines, trace_problem
 from tutor.ui.app.views.base import Key, Layout, View
 from tutor.ui.app.views.menu import Menu
-from tutor.ui.render.figures.parts import arm_style
 from tutor.ui.render.text import Line, Span, clip, line_cells, pad, pad_line, paragraph, shown, wrap
 
 LABELS = 12
@@ -54,7 +53,7 @@ class BenchView(View):
 
     def _entry(self, name: str, width: int, facts: str) -> list[Line]:
         lab, is_arm = self._lab, len(name) == 1
-        label = Span(pad(bench.title(name), LABELS), arm_style(f"{name.upper()} ") or "strong")
+        label = Span(pad(bench.title(name), LABELS), "strong")
         text = shown(lab.sentence if name == "sentence" else bench.text_of(lab.experiment, name))
         if is_arm:
             return at_most(wrap([Span(text, "code")], width, [label]), 3, width)

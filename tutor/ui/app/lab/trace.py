@@ -5,7 +5,6 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from tutor.lab.tracing import Trace
-from tutor.ui.render.figures.parts import arm_style
 from tutor.ui.render.text import Line, Span, cells, clip_line, pad, paragraph, shown, wrap
 
 LONGEST_LABEL = 20
@@ -55,8 +54,8 @@ def trace_lines(traces: Sequence[Trace], width: int, room: int) -> list[Line]:
     labels = min(LONGEST_LABEL, max((cells(shown(row.step)) for row in rows), default=0))
     blocks = []
     for row in rows:
-        arm = Span(f"{row.arm:2}", arm_style(f"{row.arm} ") or "strong")
-        step = Span(pad(shown(row.step), labels) + "  ", arm_style(f"{row.arm} ") or "faint")
+        arm = Span(f"{row.arm:2}", "strong")
+        step = Span(pad(shown(row.step), labels) + "  ", "faint")
         blocks.append(wrap(_words(row), width, [arm, step]))
     depth = max(map(len, blocks), default=0)
     while depth > 1 and sum(min(depth, len(block)) for block in blocks) > room:

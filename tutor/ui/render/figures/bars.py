@@ -3,8 +3,8 @@
 import math
 
 from tutor.engine.model.figures import Bar, Bars
-from tutor.ui.render.figures.parts import NONE, arm_style, more
-from tutor.ui.render.text import Line, Span, cells, pad, shown
+from tutor.ui.render.figures.parts import NONE, arm_style, bar_text, more
+from tutor.ui.render.text import Line, Span, Style, cells, pad, shown
 
 LONGEST = 70
 
@@ -16,30 +16,38 @@ def draw(figure: Bars, width: int, height: int) -> list[Line]:
     labels = min(max(cells(shown(bar.label)) for bar in bars), width * 2 // 5)
     texts = max(cells(shown(bar.text)) for bar in bars)
     notes = max(cells(shown(bar.note)) for bar in bars)
-    room = min(LONGEST, max(width // 5, width - labels - texts - 4 - (notes and notes + 2)))
+    beside = labels + 2 + texts + 2 + (notes + 2 if notes else 0)
+    room = min(LONGEST, max(width // 5, width - beside))
     values = [bar.value if math.isfinite(bar.value) else 0 for bar in bars]
     low, high = min(0, *values), max(0, *values)
-    unit = (room - 2 * (low < 0)) / (high - low or 1)
+    # Bars to the left need a cell for the axis, and one for rounding.
+    unit = (room - 2 if low < 0 else room) / (high - low or 1)
     left = math.ceil(-low * unit)
     lines: list[Line] = []
     for bar, value in zip(bars, values, strict=True):
-        # In half cells. Only zero itself has no bar at all.
-        whole, half = divmod(max(round(abs(value) * unit * 2), value != 0), 2)
-        style = arm_style(bar.label) or ("b" if value < 0 else "a")
-        minus = "▐" * half + "█" * whole if value < 0 else ""
-        plus = "█" * whole + "▌" * half if value > 0 else ""
-        axis = [Span(minus.rjust(left), style), Span("│", "faint")] if low < 0 else []
+        style, drawn = _style(bar), bar_text(value * unit)
+        if low < 0:
+            minus, plus = (drawn, "") if value < 0 else ("", drawn)
+            axis = [Span(minus.rjust(left), style), Span("│", "faint")]
+            picture = [*axis, Span(plus.ljust(room - left - 1), style)]
+        else:
+            picture = [Span(drawn.ljust(room), style)]
         lines.append(
             [
-                Span(pad(shown(bar.label), labels) + "  "),
-                *axis,
-                Span(plus.ljust(room - left - (low < 0)), style),
+                Span(pad(shown(bar.label), labels) + "  ", "" if bar.arm is None else style),
+                *picture,
                 Span("  " + pad(shown(bar.text), texts, right=True), "strong"),
                 Span(f"  {shown(bar.note)}" if bar.note else ""),
             ]
         )
     hidden = len(figure.bars) - len(bars)
     return [*lines, [more(hidden)]] if hidden else lines
+
+
+def _style(bar: Bar) -> Style:
+    if bar.arm is not None:
+        return arm_style(bar.arm)
+    return "b" if bar.value < 0 else "a"
 
 
 def _most_telling(bars: tuple[Bar, ...], height: int) -> list[Bar]:

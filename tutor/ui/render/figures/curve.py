@@ -4,8 +4,8 @@ from itertools import pairwise, zip_longest
 
 from tutor.engine.model.figures import Curve, Series, Table
 from tutor.ui.render.figures import table
-from tutor.ui.render.figures.parts import NONE, CellRow, Scale, decimals, number, series_style
-from tutor.ui.render.text import Line, Span, cells, clip, pad, shown
+from tutor.ui.render.figures.parts import NONE, CellRow, Scale, arm_style, decimals, number
+from tutor.ui.render.text import Line, Span, Style, cells, clip, pad, shown
 
 MARKERS = "●○■♦▲▼"
 LOWEST, TALLEST, WIDEST_STEP = 4, 13, 22
@@ -44,7 +44,9 @@ def draw(figure: Curve, width: int, height: int) -> list[Line]:
     if figure.baseline is not None:
         levels[scale(figure.baseline)] = figure.baseline
     spread = any(any(series.spreads) for series in figure.series)
-    lines: list[Line] = [[Span(shown(figure.y_label)), Span("   │ spread" * spread, "faint")]]
+    lines: list[Line] = [
+        [Span(shown(figure.y_label)), Span("   │ spread" if spread else "", "faint")]
+    ]
     for level in reversed(range(rows)):
         tick = number(levels[level], places, signed=figure.baseline == 0) if level in levels else ""
         edge = pad(tick, margin, right=True) + (" ┼" if tick else " │")
@@ -54,13 +56,18 @@ def draw(figure: Curve, width: int, height: int) -> list[Line]:
         rule.put(at, "┬", "faint")
     lines.append([Span(" " * margin + " └", "faint"), *rule.line()])
     beneath = [(Span(shown(figure.x_label)), [shown(point) for point in figure.points])]
-    beneath += [(Span(name, series_style(n)), texts[n]) for n, name in enumerate(names)]
+    beneath += [(Span(name, _style(figure, n)), texts[n]) for n, name in enumerate(names)]
     for name, values in beneath:
         row = CellRow(size)
         for at, text in zip(across, values, strict=False):
             row.label(at, clip(text, step - 1), name.style)
         lines.append([Span(pad(name.text, margin) + "  ", name.style), *row.line()])
     return lines
+
+
+def _style(figure: Curve, index: int) -> Style:
+    arm = figure.series[index].arm
+    return arm_style(index if arm is None else arm)
 
 
 def _points(series: Series) -> list[tuple[float, float]]:
@@ -81,10 +88,10 @@ def _plot(figure: Curve, scale: Scale, across: list[int], size: int) -> list[Cel
         for (left, start, _), (right, end, _) in pairwise(points):
             for at in range(left + 2, right - 1, 2):
                 value = start + (end - start) * (at - left) / (right - left)
-                plot[scale(value)].put(at, "·", series_style(n))
+                plot[scale(value)].put(at, "·", _style(figure, n))
     for n, points in enumerate(placed):
         for at, value, spread in points:
             for level in range(scale(value - spread), scale(value + spread) + 1):
-                plot[level].put(at, "│", series_style(n))
-            plot[scale(value)].put(at, MARKERS[n % len(MARKERS)], series_style(n))
+                plot[level].put(at, "│", _style(figure, n))
+            plot[scale(value)].put(at, MARKERS[n % len(MARKERS)], _style(figure, n))
     return plot

@@ -16,7 +16,7 @@ def draw(figure: Groups, width: int, height: int) -> list[Line]:
     if not groups:
         return [[more(total, shown(figure.noun))]] if total else [] if figure.note else NONE
     height = max(height, 2)
-    if len(groups) <= 3 and len(groups) + (total > len(groups)) <= height:
+    if len(groups) <= 3 and len(groups) <= _rows_left(height, groups, total):
         across = 1
     else:
         longest = max(cells(" ".join((g.head, figure.link, *g.members))) + 4 for g in groups)
@@ -26,7 +26,7 @@ def draw(figure: Groups, width: int, height: int) -> list[Line]:
     room = (width + GAP) // across - GAP
     if total > len(groups) or len(groups) > across * height:
         groups = groups[: across * height - 1]
-    depth = max(1, (height - (total > len(groups))) // len(groups)) if across == 1 else 1
+    depth = max(1, _rows_left(height, groups, total) // len(groups)) if across == 1 else 1
     entries: list[Line] = []
     for index, group in enumerate(groups):
         heads = min(room // 2, max(cells(shown(g.head)) for g in groups[index % across :: across]))
@@ -44,6 +44,11 @@ def draw(figure: Groups, width: int, height: int) -> list[Line]:
         ][1:]
         for row in range(math.ceil(len(entries) / across))
     ]
+
+
+def _rows_left(height: int, groups: tuple[Group, ...], total: int) -> int:
+    """The count of those that are not shown takes a row."""
+    return height - 1 if total > len(groups) else height
 
 
 def _members(group: Group, width: int, depth: int, lead: Line) -> list[Line]:

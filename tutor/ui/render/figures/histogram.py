@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 
 from tutor.engine.model.figures import Histogram
-from tutor.ui.render.figures.parts import NONE, CellRow, Scale, series_style
+from tutor.ui.render.figures.parts import NONE, CellRow, Scale, arm_style
 from tutor.ui.render.text import Line, Span
 
 TALLEST, WIDEST = 10, 110
@@ -26,16 +26,17 @@ def draw(figure: Histogram, width: int, height: int) -> list[Line]:
     scale = Scale((figure.low, high), len(columns) + 1)
     edges = sorted(edge for edge in figure.edges if figure.low <= edge <= figure.high)
     marks = [scale(edge) for edge in edges]
-    rows = max(2, min(TALLEST, height - 2 - bool(edges)))
+    rows = max(2, min(TALLEST, height - (3 if edges else 2)))
     peak = max(counts)
     margin = len(f"{peak:,}")
     lines: list[Line] = []
     for level in reversed(range(rows)):
         row = CellRow(len(columns))
         for at, count in enumerate(columns):
-            halves = max(round(count / peak * rows * 2), count > 0) - level * 2
+            least = 1 if count else 0
+            halves = max(round(count / peak * rows * 2), least) - level * 2
             if halves > 0:
-                row.put(at, "█" if halves > 1 else "▄", series_style(bisect_right(marks, at) % 2))
+                row.put(at, "█" if halves > 1 else "▄", arm_style(bisect_right(marks, at) % 2))
         tick = f"{peak:,} ┼" if level == rows - 1 else " " * margin + " │"
         lines.append([Span(tick, "faint"), *row.line()])
     rule, labels = CellRow(scale.size, "─", "faint"), CellRow(scale.size)

@@ -2,7 +2,7 @@
 
 from tutor.engine.model.figures import Lines
 from tutor.ui.render.figures.parts import NONE, arm_style, more
-from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown, wrap
+from tutor.ui.render.text import Line, Span, Style, cells, clip_line, pad, shown, wrap
 
 
 def draw(figure: Lines, width: int, height: int) -> list[Line]:
@@ -13,9 +13,14 @@ def draw(figure: Lines, width: int, height: int) -> list[Line]:
         pairs = pairs[: max(3, height - 1)]
     hidden = len(figure.lines) - len(pairs)
     labels = min(width * 2 // 5, max(cells(shown(label)) for label, _ in pairs))
-    blocks = [_block(shown(label), shown(text), labels, width) for label, text in pairs]
+    styles = {row: arm_style(arm) for row, arm in enumerate(figure.arms) if arm is not None}
+    blocks = [
+        _block(shown(label), shown(text), styles.get(row, "strong"), labels, width)
+        for row, (label, text) in enumerate(pairs)
+    ]
     depths = [len(block) for block in blocks]
-    while sum(depths) + bool(hidden) > height and max(depths) > 1:
+    room = height - 1 if hidden else height
+    while sum(depths) > room and max(depths) > 1:
         depths[depths.index(max(depths))] -= 1
     lines: list[Line] = []
     for block, depth in zip(blocks, depths, strict=True):
@@ -25,8 +30,7 @@ def draw(figure: Lines, width: int, height: int) -> list[Line]:
     return [*lines, [more(hidden)]] if hidden else lines
 
 
-def _block(label: str, text: str, labels: int, width: int) -> list[Line]:
-    style = arm_style(label) or "strong"
+def _block(label: str, text: str, style: Style, labels: int, width: int) -> list[Line]:
     if cells(label) > labels:
         # A label may be a step with its options, and clipping it would hide what differs.
         return wrap([Span(label, style), Span("  " + text)], width)

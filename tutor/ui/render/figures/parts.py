@@ -1,8 +1,7 @@
 """What the pictures share: scales, ticks, number formats and a row to draw on."""
 
 import math
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from tutor.ui.render.text import Line, Span, Style, cells, joined
 
@@ -10,23 +9,25 @@ _SERIES: tuple[Style, ...] = ("a", "b", "c")
 NONE: list[Line] = [[Span("(none)", "faint")]]
 
 
-def series_style(index: int) -> Style:
+def arm_style(index: int) -> Style:
+    """The colour of an arm, or of any other series, counted from 0."""
     return _SERIES[index % len(_SERIES)]
 
 
-def arm_style(label: str) -> Style | None:
-    """The colour of the arm that a label such as "B  lemmas" names, if it names one."""
-    return series_style(ord(label[0]) - ord("A")) if re.match("[A-H](:? |$)", label) else None
+def bar_text(length: float) -> str:
+    """A bar of this many cells, to the nearest half. A negative one points left."""
+    if not length:
+        return ""
+    whole, half = divmod(max(1, round(abs(length) * 2)), 2)  # Only zero has no bar at all.
+    if not half:
+        return "█" * whole
+    return "▐" + "█" * whole if length < 0 else "█" * whole + "▌"
 
 
 def more(count: int, noun: str = "") -> Span:
     if count == 1 and not noun.endswith("ss"):
         noun = noun.removesuffix("s")
     return Span(f"... {count:,} more {noun}".rstrip(), "faint")
-
-
-def mean(values: Sequence[float]) -> float:
-    return math.fsum(values) / len(values)
 
 
 def decimals(values: Iterable[float]) -> int:

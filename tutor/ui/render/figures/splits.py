@@ -1,112 +1,88 @@
-"""Each split's score as a dot, and the paired differences with their interval against zero."""
+"""A bar for each arm's mean score; for a pair, the gap's interval and the verdict in words."""
 
-from collections import Counter
-from collections.abc import Sequence
+from statistics import fmean
 
 from tutor.engine.model.figures import Splits
-from tutor.ui.render.figures.parts import NONE, CellRow, Scale, mean, number, series_style
-from tutor.ui.render.text import Line, Span, Style, cells, pad, shown, wrap
+from tutor.ui.render.figures.parts import NONE, CellRow, Scale, arm_style, bar_text, number
+from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown, wrap
 
-WIDEST = 84
-LEAST_RANGE = 0.02
-_DOT_STYLES = ("a", "b", "c")
-DIFFERENCE, INTERVAL = "B - A", "95% interval"
+LONGEST_BAR, SHORTEST_BAR = 60, 9
+LEAST_REACH = 0.02
+"""The gap's axis goes at least this far from zero, so that a tiny gap is not drawn large."""
+GAP, VERDICT = "B minus A", "Verdict"
+VERDICTS = {
+    "a": ("A wins.", "The interval is below zero."),
+    "b": ("B wins.", "The interval is above zero."),
+    "too_close": ("Too close to call.", "The interval holds zero."),
+}
 
 
 def draw(figure: Splits, width: int, height: int) -> list[Line]:
     series = [one for one in figure.series if one.values]
     if not series:
         return NONE
-    paired = bool(figure.differences or figure.interval)
-    labels = max(len(INTERVAL) * paired, *(cells(shown(one.label)) for one in series))
-    labels = min(labels, width // 3)
-    several = any(len(one.values) > 1 for one in series)
-    word = "mean " if several else ""
-    size = min(WIDEST, max(8, width - labels - 4 - (16 if figure.interval else len(word) + 6)))
-
-    def row(label: str, plot: CellRow, *after: Span) -> Line:
-        return [Span(pad(shown(label), labels) + "  "), *plot.line(), Span("  "), *after]
-
-    # Each line has a rank. Where the height is short, the highest ranks go first.
-    ranked: list[tuple[int, Line]] = []
-    scale = Scale((value for one in series for value in one.values), size, LEAST_RANGE)
-    for index, one in enumerate(series):
-        plot = _dots(CellRow(size), one.values, scale, series_style(index))
-        score = Span(number(mean(one.values)), "strong")
-        ranked.append((0, row(one.label, plot, Span(word), score)))
-    rule, ticks = _axis(scale, signed=False)
-    ranked += [(3, row("", rule)), (0, row("", ticks))]
-    if paired:
-        scale = Scale((0, *figure.differences, *(figure.interval or ())), size, LEAST_RANGE / 2)
-        ranked.append((5, []))
-        if figure.differences:
-            plot = _dots(_zero(scale), figure.differences, scale, "c")
-            gap = Span(number(mean(figure.differences), signed=True), "strong")
-            ranked.append((0, row(DIFFERENCE, plot, Span(word), gap)))
-        if figure.interval:
-            ends = " to ".join(number(end, signed=True) for end in figure.interval)
-            ranked.append((0, row(INTERVAL, _interval(figure.interval, scale), Span(ends))))
-        rule, ticks = _axis(scale, signed=True)
-        ranked += [(3, row("", rule)), (0, row("", ticks))]
-        if len(figure.differences) > 1:
-            each = ", ".join(number(one, signed=True) for one in figure.differences)
-            lead = [Span(f"{DIFFERENCE} by split: ")]
-            ranked += [(2, line) for line in wrap([Span(each)], width, lead)]
-    drawn = "".join(span.text for _, line in ranked for span in line if span.style in _DOT_STYLES)
-    piled = ["2 two splits"] if any(map(str.isdigit, drawn)) else []
-    key = ["• one split", *piled, "♦ mean"] if several else []
+    labels = max(cells(shown(one.label)) for one in series)
+    ends = ""
     if figure.interval:
-        key.append(f"│ zero, {side_of_zero(figure.interval)} the interval")
-    if key:
-        ranked.append((1, [Span("   ".join(key), "faint")]))
-    for rank in (5, 3, 2, 1):
-        if len(ranked) > height:
-            ranked = [pair for pair in ranked if pair[0] != rank]
-    return [line for _, line in ranked]
+        labels = max(labels, len(GAP))
+        ends = f"  ({interval_text(figure.interval)})"
+    labels = min(labels, width // 3)
+    size = min(LONGEST_BAR, max(SHORTEST_BAR, width - labels - len("    +0.000") - len(ends)))
+
+    def label(text: str) -> str:
+        return pad(shown(text), labels) + "  "
+
+    lines: list[Line] = []
+    for one in series:
+        score, style = fmean(one.values), arm_style(one.arm or 0)
+        bar = bar_text(min(max(score, 0), 1) * size)
+        track = Span("·" * (size - len(bar)), "faint")
+        value = Span(f"  {number(score):>6}", "strong")
+        lines.append([Span(label(one.label), style), Span(bar, style), track, value])
+    if figure.interval and figure.differences:
+        gap = fmean(figure.differences)
+        value = Span(f"  {number(gap, signed=True):>6}", "strong")
+        lines.append([Span(label(GAP)), *_axis(gap, figure.interval, size), value, Span(ends)])
+        verdict, reason = VERDICTS[figure.verdict]
+        said = [Span(verdict, "strong"), Span(f" {reason} {tally(figure)}")]
+        lines += wrap(said, width, [Span(label(VERDICT))])
+    return [clip_line(line, width) for line in lines[: max(height, len(series))]]
 
 
-def side_of_zero(interval: tuple[float, float]) -> str:
-    return "inside" if interval[0] <= 0 <= interval[1] else "outside"
+def interval_text(interval: tuple[float, float]) -> str:
+    return " to ".join(number(end, signed=True) for end in interval)
 
 
-def _zero(scale: Scale) -> CellRow:
-    plot = CellRow(scale.size)
-    plot.put(scale(0), "│")
-    return plot
+def tally(figure: Splits) -> str:
+    """On how many splits the arm with the higher mean is ahead. Empty for a single test."""
+    gaps = figure.differences
+    if len(gaps) < 2:
+        return ""
+    if not any(gaps):
+        return f"They tie on all {len(gaps)} splits."
+    if fmean(gaps) < 0:
+        return f"A leads on {sum(gap < 0 for gap in gaps)} of {len(gaps)} splits."
+    return f"B leads on {sum(gap > 0 for gap in gaps)} of {len(gaps)} splits."
 
 
-def _dots(plot: CellRow, values: Sequence[float], scale: Scale, style: Style) -> CellRow:
-    centre = mean(values)
-
-    def place(value: float) -> int:
-        """A dot under the mean would be lost, so it steps one cell to its own side."""
-        aside = scale(value) == scale(centre) and value != centre
-        return min(max(scale(value) + aside * (1 if value > centre else -1), 0), scale.size - 1)
-
-    for at, count in Counter(map(place, values)).items():
-        plot.put(at, "•" if count == 1 else str(min(count, 9)), style)
-    plot.put(scale(centre), "♦", "strong")
-    return plot
-
-
-def _interval(interval: tuple[float, float], scale: Scale) -> CellRow:
-    plot = CellRow(scale.size)
+def _axis(gap: float, interval: tuple[float, float], size: int) -> Line:
+    """Zero is in the middle. A's side is on the left, and B's on the right."""
+    reach = max(LEAST_REACH, abs(gap), *map(abs, interval))
+    # An odd number of cells, so that one of them is the middle.
+    scale = Scale((-reach, reach), size if size % 2 else size - 1)
     start, end, zero = scale(interval[0]), scale(interval[1]), scale(0)
     # Rounding to cells must not put an interval on the zero that it clears.
     if interval[0] > 0:
         start, end = max(start, zero + 1), max(end, zero + 1)
     elif interval[1] < 0:
         start, end = min(start, zero - 1), min(end, zero - 1)
+    else:
+        start, end = min(start, zero - 1), max(end, zero + 1)
+    row = CellRow(size)
     for at in range(start, end + 1):
-        plot.put(at, "├" if at == start else "┤" if at == end else "─", "c")
-    plot.put(zero, "┼" if start <= zero <= end else "│")
-    return plot
-
-
-def _axis(scale: Scale, *, signed: bool) -> tuple[CellRow, CellRow]:
-    rule, labels = CellRow(scale.size, "─", "faint"), CellRow(scale.size)
-    ticks = scale.ticks(scale.size // 7, signed=signed)
-    for at, text in sorted(ticks, key=lambda tick: tick[1] != "0"):
-        rule.put(at, "┬", "faint")
-        labels.label(at, text, "faint")
-    return rule, labels
+        row.put(at, "─", "c")
+    row.put(start, "├", "c")
+    row.put(end, "┤", "c")
+    row.put(min(max(scale(gap), start), end), "●", "c")
+    row.put(zero, "0", "strong")
+    return row.line()

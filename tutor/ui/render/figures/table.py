@@ -1,13 +1,15 @@
 """Tables and matrices. A wide one is folded into bands, then cut; marks stay in view."""
 
+import math
 import re
 
 from tutor.engine.model.figures import Table
 from tutor.ui.render.figures.parts import NONE, more
-from tutor.ui.render.text import Line, Span, Style, cells, pad, shown, unstyled, wrap
+from tutor.ui.render.text import Line, Span, cells, pad, shown, unstyled, wrap
 
 GAP = 2
 MOST_BANDS = 6
+SHADES = "░▒▓"
 SQUEEZED = 20
 """No column is narrowed below this to make room for the others."""
 _NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?|-|nan|", re.IGNORECASE)
@@ -15,22 +17,45 @@ _ZERO = re.compile(r"0(\.0+)?")
 
 
 class _Column:
-    def __init__(self, table: Table, index: int, rows: list[int]) -> None:
+    def __init__(self, table: Table, index: int, rows: list[int], largest: float) -> None:
         marked = index in table.marked_columns
-        self.head = shown(table.header[index] if index < len(table.header) else "") + "*" * marked
-        self.head_style: Style = "mark" if marked else "strong"
+        name = shown(table.header[index]) if index < len(table.header) else ""
+        self.head = Span(f"{name}*", "mark") if marked else Span(name, "strong")
         texts = [shown((*table.rows[row][index:], "")[0]) for row in rows]
         self.numeric = index > 0 and all(_NUMBER.fullmatch(text) for text in texts)
-        self.body = [
-            Span(f"[{text}]", "mark")
-            if (row, index) in table.marked_cells
-            else Span(
-                text, "faint" if index and _ZERO.fullmatch(text) else "mark" if marked else ""
-            )
-            for row, text in zip(rows, texts, strict=True)
-        ]
-        self.width = max(1, cells(self.head), *(cells(span.text) for span in self.body))
+        self.body = [_cell(table, row, index, text) for row, text in zip(rows, texts, strict=True)]
+        self.shades = [_shade(table, row, index, largest) for row in rows]
+        self.digits = max((cells(span.text) for span in self.body), default=0)
+        is_shaded = any(shade.text for shade in self.shades)
+        self.width = max(1, cells(self.head.text), self.digits + (2 if is_shaded else 0))
         self.wanted = marked or any(column == index for _, column in table.marked_cells)
+
+    def drawn(self, row: int | None, text: str) -> Line:
+        """One line of a cell or, with no row, of the head. Shading fills what the number leaves."""
+        style = self.head.style if row is None else self.body[row].style
+        spare = self.width - self.digits - 1
+        if row is None or not self.shades[row].text or spare < 1:
+            return [Span(pad(text, self.width, right=self.numeric), style)]
+        glyph, colour = self.shades[row]
+        return [Span(glyph * spare, colour), Span(pad(text, self.digits + 1, right=True), style)]
+
+
+def _cell(table: Table, row: int, column: int, text: str) -> Span:
+    if (row, column) in table.marked_cells:
+        return Span(f"[{text}]", "mark")
+    if column and _ZERO.fullmatch(text):
+        return Span(text, "faint")
+    return Span(text, "mark" if column in table.marked_columns else "")
+
+
+def _shade(table: Table, row: int, column: int, largest: float) -> Span:
+    """A glyph that is denser for a larger number, so that no colour is needed to read it."""
+    values = table.shades[row] if row < len(table.shades) else ()
+    place = column - (len(table.rows[row]) - len(values))
+    if not 0 <= place < len(values) or not values[place]:
+        return Span("")
+    level = math.ceil(abs(values[place]) / largest * len(SHADES))
+    return Span(SHADES[min(max(level, 1), len(SHADES)) - 1], "b" if values[place] < 0 else "a")
 
 
 def draw(figure: Table, width: int, height: int) -> list[Line]:
@@ -38,19 +63,23 @@ def draw(figure: Table, width: int, height: int) -> list[Line]:
     if not count:
         return NONE
     headed = any(figure.header)
-    rows = _rows_in_view(figure, height - headed)
-    columns = [_Column(figure, index, rows) for index in range(count)]
+    head_rows = 1 if headed else 0
+    rows = _rows_in_view(figure, height - head_rows)
+    largest = max((abs(value) for row in figure.shades for value in row), default=0)
+    columns = [_Column(figure, index, rows, largest) for index in range(count)]
     _squeeze(columns, width)
     names, rest = columns[0], columns[1:]
     room = width - names.width
     hidden_rows = len(figure.rows) - len(rows)
     bands = _bands(rest, room)
-    band_height = len(rows) + headed + 1
-    if len(bands) > max(1, min(MOST_BANDS, (height + 1 - bool(hidden_rows)) // band_height)):
+    band_height = len(rows) + head_rows + 1
+    # The last band needs no blank line after it, unless that line counts the hidden rows.
+    for_bands = height if hidden_rows else height + 1
+    if len(bands) > max(1, min(MOST_BANDS, for_bands // band_height)):
         bands = _cut(rest, room, max(1, min(MOST_BANDS, height // band_height)))
     cut = [more(hidden_rows, "rows")] if hidden_rows else []
     if hidden := len(rest) - sum(map(len, bands)):
-        cut += [Span("   " * bool(cut)), more(hidden, "columns")]
+        cut += [Span("   " if cut else ""), more(hidden, "columns")]
     for folded in (True, False):
         lines = [line for band in bands for line in ([], *_band([names, *band], headed, folded))]
         lines = lines[1:] + ([cut] if cut else [])
@@ -106,21 +135,20 @@ def _cut(columns: list[_Column], room: int, most: int) -> list[list[_Column]]:
 
 
 def _band(columns: list[_Column], headed: bool, folded: bool) -> list[Line]:
-    rows = [[column.body[row] for column in columns] for row in range(len(columns[0].body))]
-    if headed:
-        rows.insert(0, [Span(column.head, column.head_style) for column in columns])
+    rows: list[int | None] = [None] if headed else []
+    rows += range(len(columns[0].body))
     lines: list[Line] = []
     for row in rows:
+        spans = [column.head if row is None else column.body[row] for column in columns]
         parts = [
             [unstyled([part]) for part in wrap([span], column.width)]
             if folded and cells(span.text) > column.width
             else [span.text]
-            for column, span in zip(columns, row, strict=True)
+            for column, span in zip(columns, spans, strict=True)
         ]
         for depth in range(max(map(len, parts))):
             line: Line = []
-            for column, span, texts in zip(columns, row, parts, strict=True):
-                text = pad((*texts[depth:], "")[0], column.width, right=column.numeric)
-                line += [Span(" " * GAP), Span(text, span.style)]
+            for column, texts in zip(columns, parts, strict=True):
+                line += [Span(" " * GAP), *column.drawn(row, (*texts[depth:], "")[0])]
             lines.append(line[1:])
     return lines

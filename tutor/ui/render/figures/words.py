@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
+from statistics import fmean
 
 from tutor.engine.model.figures import Bars, Curve, Figure, Groups, Histogram, Lines, Splits, Table
 from tutor.ui.render.figures.curve import value_texts
 from tutor.ui.render.figures.histogram import short
-from tutor.ui.render.figures.parts import decimals, mean, number
-from tutor.ui.render.figures.splits import side_of_zero
+from tutor.ui.render.figures.parts import decimals, number
+from tutor.ui.render.figures.splits import VERDICTS, interval_text, tally
 from tutor.ui.render.text import shown
 
 MOST_GROUPS, MOST_MEMBERS, MOST_CELLS, MOST_RANGES = 12, 12, 30, 10
@@ -74,20 +75,11 @@ def _groups(figure: Groups) -> Iterator[str]:
 
 
 def _splits(figure: Splits) -> Iterator[str]:
-    for series in figure.series:
-        if len(series.values) > 1:
-            each = ", ".join(map(number, series.values))
-            yield f"{series.label}: mean {number(mean(series.values))}; by split {each}"
-        elif series.values:
-            yield f"{series.label}: {number(series.values[0])}"
-    if gaps := figure.differences:
-        each = ", ".join(number(gap, signed=True) for gap in gaps)
-        several = f" on average; by split {each}" if len(gaps) > 1 else ""
-        yield f"B minus A: {number(mean(gaps), signed=True)}{several}"
-    if figure.interval:
-        low, high = (number(end, signed=True) for end in figure.interval)
-        side = side_of_zero(figure.interval)
-        yield f"The 95% interval runs from {low} to {high}, so zero is {side} it"
+    yield from (f"{one.label}: {number(fmean(one.values))}" for one in figure.series if one.values)
+    if figure.interval and figure.differences:
+        gap = number(fmean(figure.differences), signed=True)
+        yield f"B minus A: {gap}, with a 95% interval from {interval_text(figure.interval)}"
+        yield " ".join((*VERDICTS[figure.verdict], tally(figure)))
 
 
 def _curve(figure: Curve) -> Iterator[str]:
