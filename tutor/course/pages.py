@@ -117,6 +117,8 @@ class Reveal(Struct, frozen=True, kw_only=True):
     """For the lab and code keys. None when nothing was run."""
     scored: bool = False
     """Whether the question turned on scores, and not on the features alone."""
+    has_model: bool = False
+    """Whether a model was trained, so that the learner can try a sentence on it."""
     swept: tuple[str, tuple[Any, ...]] | None = None
     """What a curve varied, and over which values."""
     cached: bool = False

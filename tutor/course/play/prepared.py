@@ -14,7 +14,7 @@ from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Rev
 from tutor.course.play.notes import NoteChooser
 from tutor.course.randomness import uses_model, uses_split
 from tutor.course.template import fill, placeholders, substitute
-from tutor.engine.model.figures import Figure, Groups, Lines
+from tutor.engine.model.figures import Figure, Groups, Lines, Splits
 from tutor.engine.model.records import Experiment, Job, Result, Value
 from tutor.errors import TutorError
 
@@ -51,6 +51,12 @@ def figures_of(probes: Iterable[str], result: Result) -> tuple[Figure, ...]:
         if not (isinstance(answer, Groups) and not answer.groups and not answer.note):
             figures.append(answer)
     return tuple(figures)
+
+
+def _single_splits(figures: Iterable[Figure]) -> list[Figure]:
+    """The picture of a score shows only the means, so the details list the splits."""
+    scores = (each for each in figures if isinstance(each, Splits))
+    return [each.by_split() for each in scores if len(each.series[0].values) > 1]
 
 
 def passage_job(passage: Passage) -> Job:
@@ -138,6 +144,8 @@ class PreparedQuestion:
             headline = f"{opening} {self.kind.tell(actual)}"
         own = self.kind.figures(experiment, result) if self.question.show is None else ()
         notes, old_notes = (chooser or NoteChooser()).divide(self.question.id, result.caveats)
+        figures = (*own, *figures_of(self._show(experiment), result))
+        details = figures_of(self.question.details, result)
         return Reveal(
             id=self.question.id,
             headline=headline,
@@ -147,15 +155,16 @@ class PreparedQuestion:
             actual=actual.words,
             outcome=actual.key,
             confidence=prediction.confidence,
-            figures=(*own, *figures_of(self._show(experiment), result)),
+            figures=figures,
             explanation="\n\n".join(fill(text, names, result) for text in texts),
             notes=notes,
             old_notes=old_notes,
-            details=figures_of(self.question.details, result),
+            details=(*_single_splits((*figures, *details)), *details),
             question=fill(self._wording, names, result),
             setup=self.revealed_setup(prediction.pipeline),
             experiment=experiment if result.answers and experiment.arms else None,
             scored=self._scored(experiment),
+            has_model=bool(result.answers and experiment.arms) and self._has_model(experiment),
             swept=(self.kind.over, self.kind.values) if isinstance(self.kind, CurveShape) else None,
             cached=result.cached,
             seconds=result.seconds,
@@ -176,6 +185,9 @@ class PreparedQuestion:
 
     def _scored(self, experiment: Experiment) -> bool:
         return isinstance(self.kind, Fault) or any(map(uses_split, self.kind.asked(experiment)))
+
+    def _has_model(self, experiment: Experiment) -> bool:
+        return self._scored(experiment) or any(map(uses_model, self.kind.asked(experiment)))
 
     def _setup(self, experiment: Experiment, disguised: bool = False) -> Lines | None:
         kind = self.kind

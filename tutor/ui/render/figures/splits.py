@@ -44,8 +44,12 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
         value = Span(f"  {number(gap, signed=True):>6}", "strong")
         lines.append([Span(label(GAP)), *_axis(gap, figure.interval, size), value, Span(ends)])
         verdict, reason = VERDICTS[figure.verdict]
-        said = [Span(verdict, "strong"), Span(f" {reason} {tally(figure)}")]
-        lines += wrap(said, width, [Span(label(VERDICT))])
+        lead, said = [Span(label(VERDICT))], [Span(verdict, "strong"), Span(f" {reason}")]
+        together = wrap([*said, Span(f" {tally(figure)}")], width, lead)
+        if len(together) == 1 or not tally(figure):
+            lines += together
+        else:
+            lines += wrap(said, width, lead) + wrap([Span(tally(figure))], width, [Span(label(""))])
     return [clip_line(line, width) for line in lines[: max(height, len(series))]]
 
 
