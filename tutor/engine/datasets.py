@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tutor.data.library import stored
 from tutor.data.library.kept import kept_in, own_folder, site_folder
+from tutor.data.reading.formats import stored
 from tutor.engine.model.manifest import Manifest
 from tutor.errors import TutorError
 from tutor.wording import counted

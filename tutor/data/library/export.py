@@ -11,8 +11,8 @@ import msgspec
 
 from tutor import files
 from tutor.api import Corpus
-from tutor.data.library.stored import Body, as_table
 from tutor.data.reading.cells import text_of
+from tutor.data.reading.formats.stored import Body, as_table
 from tutor.errors import TutorError
 from tutor.safe import spreadsheet_cell
 

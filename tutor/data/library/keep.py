@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tutor import files
 from tutor.api import Corpus
-from tutor.data.library import stored
 from tutor.data.library.kept import kept_in, own_folder, site_folder
+from tutor.data.reading.formats import stored
 from tutor.data.reading.names import STORED_SUFFIX, plain_name, shown
 from tutor.errors import TutorError, UnknownNameError
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from tutor.api import Corpus
-from tutor.data.library import stored
 from tutor.data.reading.cells import text_of
 from tutor.data.reading.columns import candidates, listed, other_texts
 from tutor.data.reading.corpus import corpus_of
+from tutor.data.reading.formats import stored
 from tutor.data.reading.formats.detect import read_table
 from tutor.data.reading.profile import Profile, profile
 from tutor.data.reading.table import (
