@@ -14,7 +14,7 @@ from tutor.course.pages import Reveal
 from tutor.errors import TutorError
 from tutor.lab.history import History, differences
 from tutor.lab.lab import StudyPlan
-from tutor.lab.lesson_file import save_questions
+from tutor.lab.outputs import save_questions
 from tutor.lab.search import Search, found_in
 from tutor.settings import data_dir
 

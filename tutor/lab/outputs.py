@@ -1,14 +1,32 @@
 """The three things that the lab writes. Each blocks, and says in words what it wrote."""
 
+import os
+import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from itertools import count
 from pathlib import Path
+from typing import Any
 
+import msgspec
+from msgspec.structs import replace
+
+from tutor import files
+from tutor.authoring.check import LessonChecker
+from tutor.course.format.fields import LETTERS
+from tutor.course.format.lesson import Question
+from tutor.course.format.reader import FORMAT, read_lesson
+from tutor.course.format.source import read_source, table
+from tutor.course.play.access import named_files, permit
+from tutor.course.play.lint import jobs_of
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import program, results
 from tutor.engine.model.studies import Study
-from tutor.lab.lesson_file import save_questions
+from tutor.errors import TutorError
+from tutor.lab.bench import anchored
+from tutor.lab.questions import questions
 
+_ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]')
 StudyWriter = Callable[[Engine, Study, Path, bool], str]
 """The flag allows overwriting. Without it, a file that is in the way raises ExistsError."""
 
@@ -29,3 +47,93 @@ def save_lesson(engine: Engine, study: Study, path: Path, replace: bool) -> str:
     names = save_questions(engine, study, path)
     quoted = ", ".join(f"'{name}'" for name in names)
     return f"Added {quoted} to {path}. Play it with: text-tutor learn {shlex.quote(str(path))}"
+
+
+def save_questions(engine: Engine, study: Study, path: Path) -> list[str]:
+    """Starts a lesson, or adds to one, if it passes its check. Gives the new questions' ids."""
+    if path.suffix != ".md":
+        raise TutorError(f"A lesson's name ends in .md, as in {path.stem or 'lesson'}.md.")
+    if len(study.experiment.arms) > len(LETTERS):
+        raise TutorError(f"A lesson's question has at most {len(LETTERS)} pipelines.")
+    text, inherited, taken = _opening(path)
+    experiment = anchored(study.experiment, engine.manifest(), path.parent.absolute())
+    new, asked = [], questions(replace(study, experiment=experiment))
+    for question in asked:
+        names = (f"{question.id}-{n}" if n > 1 else question.id for n in count(1))
+        new.append(next(name for name in names if name not in taken))
+        text += _block(replace(question, id=new[-1]), inherited)
+    chosen = named_files((job for each in asked for job in jobs_of(each)), engine.manifest())
+    checker = LessonChecker(engine, seeds=1, variants=0, allowed=[file.real for file in chosen])
+    # Beside the lesson, where the files that it names are found.
+    trial = path.with_name(f".{os.urandom(6).hex()}.md")
+    files.write(trial, [text.encode()])
+    try:
+        for name in new:
+            for flaw in checker.check(trial, name).flaws:
+                raise TutorError(f"Not saved, as {path.name} would fail its check. {flaw.message}")
+    finally:
+        trial.unlink()
+    # A lesson is written to be shared. It names its data, and holds none of a file's documents.
+    files.write(path, [text.encode()], replace=bool(taken), access="usual")
+    permit(path.absolute(), chosen)
+    return new
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, str):
+        if '"' in value and "'" not in value and value.isprintable():
+            return f"'{value}'"
+        return '"' + _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", value) + '"'
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_key(k)} = {_toml(v)}" for k, v in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_toml, value))}]"
+    if value is None:
+        raise TutorError("A lesson file has no way to write None. Leave that value out.")
+    return str(value).lower()
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _toml(name)
+
+
+def _short(record: msgspec.Struct, main: str) -> Any:
+    fields = msgspec.to_builtins(record)
+    return fields[main] if list(fields) == [main] else fields
+
+
+def _fields(question: Question, inherited: Collection[str]) -> Iterator[tuple[str, Any]]:
+    """Every setting is spelt out, so that the lesson's defaults change nothing."""
+    experiment = question.experiment
+    yield "id", question.id
+    yield from msgspec.to_builtins(question.kind).items()
+    yield "data", _short(experiment.data, "name")
+    if experiment.test_data or "test_data" in inherited:
+        yield "test_data", _short(experiment.test_data, "name") if experiment.test_data else False
+    yield from zip(LETTERS, (_short(arm, "pipeline") for arm in experiment.arms), strict=False)
+    yield from ((name, False) for name in LETTERS[len(experiment.arms) :] if name in inherited)
+    for name in ("model", "split", "metric", "fit_on", "seed", "duplicates"):
+        yield name, getattr(experiment, name)
+    for name in ("question", "show", "details", "unstable"):
+        if value := getattr(question, name):
+            yield name, value
+    yield from ((f"explain.{key}", text) for key, text in question.explain.items())
+
+
+def _block(question: Question, inherited: Collection[str]) -> str:
+    lines = "".join(f"{name} = {_toml(value)}\n" for name, value in _fields(question, inherited))
+    return f"\n```predict\n{lines}```\n"
+
+
+def _opening(path: Path) -> tuple[str, Collection[str], list[str]]:
+    """What comes before the new blocks, the defaults that they would inherit, and the ids taken."""
+    if not os.path.lexists(path):
+        title = re.sub(r"[-_]+", " ", path.stem).strip().capitalize() or "From the lab"
+        return f"+++\nformat = {FORMAT}\ntitle = {_toml(title)}\nminutes = 2\n+++\n", (), []
+    steps = read_lesson(path).steps
+    text = path.read_bytes().decode()
+    if not text.endswith("\n"):
+        text += "\n"
+    if steps[-1].part:
+        text += "\n```part\n```\n"  # Ends the part, so that the new blocks do not need its data.
+    return text, table(read_source(path)[0]).get("defaults", {}), [step.id for step in steps]

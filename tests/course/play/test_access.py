@@ -22,7 +22,7 @@ from tutor.course.review.reviewer import Reviewer
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Data
 from tutor.lab.lab import StudyPlan
-from tutor.lab.lesson_file import save_questions
+from tutor.lab.outputs import save_questions
 from tutor.ui.render.prose import prose
 
 READS_HOME = Path(__file__).parent / "fixtures" / "reads_home.md"

@@ -92,7 +92,9 @@ def _by_learner(files: list[_File]) -> list[list[_File]]:
 
     owners: dict[object, int] = {}
     for index, file in enumerate(files):
-        marks = [*file.records, file.home, *[("name", file.name.casefold())] * bool(file.name)]
+        marks: list[object] = [*file.records, file.home]
+        if file.name:
+            marks.append(("name", file.name.casefold()))
         for other in {owners.setdefault(mark, index) for mark in marks}:
             leaders[leader(other)] = leader(index)
     groups: dict[int, list[_File]] = {}

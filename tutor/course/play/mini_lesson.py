@@ -109,8 +109,10 @@ def _steps(specimen: Specimen) -> Iterator[Block]:
 def _command(specimen: Specimen, experiment: Experiment) -> str:
     words = ["text-tutor", "compare", *(arm.pipeline for arm in experiment.arms)]
     words += ["--data", experiment.data.name]
-    words += ["--model", experiment.model] * (experiment.model != Experiment(Data()).model)
-    words += ["--plugin", specimen.entry.origin] * specimen.entry.origin.startswith("/")
+    if experiment.model != Experiment(Data()).model:
+        words += ["--model", experiment.model]
+    if specimen.entry.origin.startswith("/"):
+        words += ["--plugin", specimen.entry.origin]
     return shlex.join(words)
 
 

@@ -18,6 +18,7 @@ from tutor.course.progress import logfile
 from tutor.course.progress.records import Place, Record
 from tutor.errors import TutorError
 from tutor.settings import data_dir
+from tutor.wording import counted
 
 R = TypeVar("R", bound=Record)
 DEFAULT_PROFILE = "default"
@@ -157,18 +158,16 @@ class Journal:
                 self._keep(logfile.decode(content[end:], folder / name).records)
         except (OSError, TutorError) as error:
             self._ignored.add(name)
-            unread = (
-                isinstance(error, OSError) and f"Cannot read {folder / name}: {error.strerror}."
-            )
-            self._notice(unread or str(error))
+            if isinstance(error, OSError):
+                self._notice(f"Cannot read {folder / name}: {error.strerror}.")
+            else:
+                self._notice(str(error))
             return
         self._read_to[name] = start + end
         self._keep(contents.records)
         if contents.damaged:
-            self._notice(
-                f"{folder / name} has {contents.damaged:,} damaged "
-                f"line{'s' * (contents.damaged > 1)}. The rest of your progress is intact."
-            )
+            lines = counted(contents.damaged, "damaged line")
+            self._notice(f"{folder / name} has {lines}. The rest of your progress is intact.")
 
     def _keep(self, records: Iterable[Record]) -> None:
         for record in records:

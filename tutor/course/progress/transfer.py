@@ -38,8 +38,10 @@ def read_export(path: Path) -> Contents:
 
 
 def damage(contents: Contents, path: Path) -> list[str]:
+    if not contents.damaged:
+        return []
     lines = counted(contents.damaged, "damaged line")
-    return [f"{path} has {lines}. The rest of it was read."] * bool(contents.damaged)
+    return [f"{path} has {lines}. The rest of it was read."]
 
 
 def export_progress(journal: Journal, path: Path, name: str = "") -> int:

@@ -38,13 +38,15 @@ class Recap(Struct, frozen=True):
     def summary(self) -> str:
         made = [entry.first for entry in self.entries if entry.first.mark != "skipped"]
         skipped = len(self.entries) - len(made)
-        sentences = (
-            "Not finished yet." * (not self.finished),
-            f"{sum(map(held, made))} of {counted(len(made), 'first prediction')} held."
-            * bool(made),
-            f"You skipped {counted(skipped, 'question')}." * bool(skipped),
-        )
-        return " ".join(filter(None, sentences))
+        sentences = []
+        if not self.finished:
+            sentences.append("Not finished yet.")
+        if made:
+            predictions = counted(len(made), "first prediction")
+            sentences.append(f"{sum(map(held, made))} of {predictions} held.")
+        if skipped:
+            sentences.append(f"You skipped {counted(skipped, 'question')}.")
+        return " ".join(sentences)
 
 
 def recap(journal: Journal, lesson: str) -> Recap:
@@ -80,7 +82,7 @@ def remark(reveal: Revealed) -> str:
     """As in "A surprise; you were certain; 1 hint."."""
     hints = counted(reveal.hints, "hint") if reveal.hints else ""
     words = "; ".join(filter(None, (_MARKS[reveal.mark], sureness(reveal.confidence), hints)))
-    return words and f"{words.capitalize()}."
+    return f"{words.capitalize()}." if words else ""
 
 
 def as_markdown(recap: Recap) -> Markdown:
@@ -93,7 +95,7 @@ def as_markdown(recap: Recap) -> Markdown:
 def save_here(recap: Recap) -> Path:
     """Writes it to the current folder, under a name that no file has yet."""
     stem = "recap-" + re.sub(r"[^\w.-]", "_", recap.lesson)[:50]
-    paths = (Path(f"{stem}{f'-{number}' * (number > 1)}.md") for number in count(1))
+    paths = (Path(f"{stem}-{n}.md" if n > 1 else f"{stem}.md") for n in count(1))
     path = next(each for each in paths if not os.path.lexists(each))
     files.write(path, [as_markdown(recap).encode()])
     return path

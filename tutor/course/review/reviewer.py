@@ -111,18 +111,19 @@ class Reviewer:
 
     def _introduction(self, opening: str, questions: Sequence[Question]) -> str:
         errors = {each.concept for each in self.standings if each.confident_error}
-        listed = "\n".join(
-            f"- **{verbatim(concept)}**"
-            + ": you were sure, and it surprised you" * (concept in errors)
-            for concept in dict.fromkeys(question.concept for question in questions)
-        )
+        lines = []
+        for concept in dict.fromkeys(question.concept for question in questions):
+            reason = ": you were sure, and it surprised you" if concept in errors else ""
+            lines.append(f"- **{verbatim(concept)}**{reason}")
+        listed = "\n".join(lines)
         return (
             f"{opening} This round has {counted(len(questions), 'question')}, on:\n\n{listed}\n\n"
             "These are not the lessons' experiments, so work each one out afresh."
         )
 
     def _reviewable(self, items: Sequence[Item]) -> list[str]:
-        return [*{q.concept: None for item in items for q in self._questions_of(item) if q.vary}]
+        questions = [question for item in items for question in self._questions_of(item)]
+        return list(dict.fromkeys(question.concept for question in questions if question.vary))
 
     def _sources(self, concept: str) -> list[tuple[str, Question]]:
         return [

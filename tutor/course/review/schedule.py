@@ -64,21 +64,21 @@ def standings(records: Sequence[Record], now: float) -> list[Standing]:
 
 
 def _standing(concept: str, days: dict[date, list[Revealed]], today: date) -> Standing:
-    card, unmended, rating = Card(card_id=0), 0, Rating.Again
+    card, open_surprise, rating = Card(card_id=0), 0, Rating.Again
     for day, met in sorted(days.items()):
         # A day counts once, at its worst, so that cramming does not pass for memory.
         rating = min(map(_rating, met))
         card, _ = _SCHEDULER.review_card(card, rating, _moment(day))
-        unmended = max(unmended, *map(surprise, met)) if rating == Rating.Again else 0
+        open_surprise = max(open_surprise, *map(surprise, met)) if rating == Rating.Again else 0
     # FSRS would let a lapse in a long-known concept wait for days.
-    interval = 1 if unmended >= CONFIDENT else (card.due.date() - max(days)).days
+    interval = 1 if open_surprise >= CONFIDENT else (card.due.date() - max(days)).days
     made = [reveal for met in days.values() for reveal in met if reveal.mark != "skipped"]
     return Standing(
         concept=concept,
         mastery="shaky" if rating == Rating.Again else _mastery(interval),
         held=sum(map(held, made)),
         predictions=len(made),
-        surprise=unmended,
+        surprise=open_surprise,
         recall=_SCHEDULER.get_card_retrievability(card, _moment(today)),
         interval=interval,
         due_in=interval - (today - max(days)).days,
@@ -94,9 +94,9 @@ def _rating(reveal: Revealed) -> Rating:
 
 
 def _mastery(interval: int) -> Mastery:
-    return (
-        "learning" if interval < FIRM_DAYS else "firm" if interval < MASTERED_DAYS else "mastered"
-    )
+    if interval < FIRM_DAYS:
+        return "learning"
+    return "firm" if interval < MASTERED_DAYS else "mastered"
 
 
 def _day(at: float) -> date:

@@ -21,7 +21,7 @@ from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 from tutor.lab.history import differences
 from tutor.lab.lab import StudyPlan
-from tutor.lab.lesson_file import save_questions
+from tutor.lab.outputs import save_questions
 
 STEPS = "lowercase | count | naive_bayes"
 
