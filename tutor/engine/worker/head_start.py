@@ -48,11 +48,10 @@ def _prepare(arms: list[ArmRun]) -> dict[str, tuple[object, int]]:
     sys.meta_path.insert(0, _RefuseSlowImports())
     for arm in arms:
         recipe, documents = arm.points[0].recipe, arm.documents
-        steps, vectorizer = recipe.techniques, recipe.vectorizer
-        by_word = vectorizer.option("analyzer") in ("word", None)
-        if vectorizer.shape == "columns" or not by_word:
+        readers = [step for step in recipe.vectorizers if step.shape != "columns"]
+        if not any(step.option("analyzer") in ("word", None) for step in readers):
             continue
         # Whatever fails here is left for the parent, to do or to report.
         with suppress(TutorError):
-            chain.prepare(steps, documents)
+            chain.prepare(recipe.techniques, documents)
     return {key: entry for key, entry in store.memory.items() if key not in known}

@@ -105,7 +105,7 @@ class ArmRun:
 
     @property
     def reads_text(self) -> bool:
-        return any(point.recipe.vectorizer.shape != "columns" for point in self.points)
+        return any(point.recipe.reads_text for point in self.points)
 
     @cached_property
     def eligible(self) -> Eligible:
@@ -194,6 +194,11 @@ class ArmRun:
         """The rows that new texts get from the recipe fitted on the whole data."""
         from tutor.engine.worker.text.features import apply_features
 
+        if readers := [step.name for step in self.recipe.vectorizers if step.shape == "columns"]:
+            raise TutorError(
+                f"{readers[0]} reads numeric columns, and a new text has none. "
+                "To try a text, use a pipeline that reads only text."
+            )
         fitted, new, seed = self.features, from_texts(texts), self.experiment.seed
         rows = self.whole.rows, len(self.whole) + new.rows
         return apply_features(fitted, self.recipe, join(self.whole, new), seed, *rows)

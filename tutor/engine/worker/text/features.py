@@ -34,10 +34,12 @@ class Features:
     transformers: list[Any] = field(default_factory=list)
     """Everything that scikit-learn fitted, in order."""
     list_terms: Callable[[], list[str] | None] = lambda: None
+    parts: dict[str, "Features"] = field(default_factory=dict)
+    """Those of a union, by name. Its own `transformers` are then only the matrix steps."""
 
     @cached_property
     def terms(self) -> list[str] | None:
-        """The names of the columns of `counts`, or of the numeric columns that were read."""
+        """The names of the columns that the first of the `transformers` is given."""
         return self.list_terms()
 
     @cached_property
@@ -55,26 +57,45 @@ class Features:
 
     def find(self, attribute: str) -> Any:
         """The last fitted transformer that has the attribute, such as `idf_`, or None."""
-        parts = [
-            part
+        fitted = [
+            inner
             for each in self.transformers
-            for part in ([step for _, step in each.steps] if hasattr(each, "steps") else [each])
+            for inner in ([step for _, step in each.steps] if hasattr(each, "steps") else [each])
         ]
-        return next((part for part in reversed(parts) if hasattr(part, attribute)), None)
+        return next((each for each in reversed(fitted) if hasattr(each, attribute)), None)
+
+    def holder(self, term: str) -> tuple["Features", str]:
+        """The features that a term belongs to, and the term as they write it.
+
+        In a union that is the part that it names, as in `tfidf__salt`. Without such a name it is
+        the first part that has the term or, failing that, the first that counts any.
+        """
+        for name, part in self.parts.items():
+            if term.startswith(f"{name}__"):
+                return part, term.removeprefix(f"{name}__")
+        parts = self.parts.values()
+        holders = [part for part in parts if term in (part.terms or ())]
+        counters = [part for part in parts if part.counts is not None and part.terms]
+        return [*holders, *counters, self][0], term
 
 
 def check_recipe(recipe: Recipe, seed: int) -> None:
     """Refuses bad options before any work is done."""
-    made = recipe.vectorizer.estimator(seed)
-    if parts := counting.take_apart(made):
-        with channel.inside(recipe.vectorizer.name):
-            counting.check_settings(parts.counter)
+    for vectorizer in recipe.vectorizers:
+        if parts := counting.take_apart(vectorizer.estimator(seed)):
+            with channel.inside(vectorizer.name):
+                counting.check_settings(parts.counter)
     for step in recipe.matrix_steps:
         step.estimator(seed)
 
 
 def prepare(recipe: Recipe, documents: Documents, seed: int) -> None:
     """Does the work that all splits share, so that forked processes find it done."""
+    for part in recipe.parts.values():
+        _prepare_part(part, documents, seed)
+
+
+def _prepare_part(recipe: Recipe, documents: Documents, seed: int) -> None:
     steps, rows = recipe.techniques, documents.rows
     parts = counting.take_apart(recipe.vectorizer.estimator(seed))
     if parts and not chain.is_fitted(steps):
@@ -88,7 +109,15 @@ def fit_features(
     recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints = NO_ROWS
 ) -> Features:
     """Nothing that is fitted here sees any row but those in `fit`."""
-    features, stages = _start(recipe, documents, seed, fit, others)
+    if recipe.is_union:
+        parts = {
+            name: fit_features(part, documents, seed, fit, others)
+            for name, part in recipe.parts.items()
+        }
+        features, stages = _union(parts), []
+    else:
+        features, stages = _start(recipe, documents, seed, fit, others)
+    stages += [(step, step.estimator(seed)) for step in recipe.matrix_steps]
     labels = np.array(documents.facts.classes or [""])[documents.facts.labels[fit]]
     for step, transformer in stages:
         _transform(features, step, transformer, labels if documents.facts.classes else None)
@@ -99,18 +128,52 @@ def apply_features(
     fitted: Features, recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints
 ) -> Any:
     """The rows of `others`, from transformers that were already fitted on the rows `fit`."""
-    features, stages = _start(recipe, documents, seed, fit, others)
-    rows = features.others
-    for (step, _), transformer in zip(stages, fitted.transformers, strict=True):
+    if recipe.is_union:
+        blocks = [
+            apply_features(fitted.parts[name], part, documents, seed, fit, others)
+            for name, part in recipe.parts.items()
+        ]
+        rows, steps = _side_by_side(blocks), []
+    else:
+        features, stages = _start(recipe, documents, seed, fit, others)
+        rows, steps = features.others, [step for step, _ in stages]
+    for step, transformer in zip(steps + recipe.matrix_steps, fitted.transformers, strict=True):
         with channel.inside(step.name, channel.patience_for(rows)):
             rows = checked_matrix(step, transformer.transform(rows), rows)
     return rows
 
 
+def _union(parts: dict[str, Features]) -> Features:
+    """The parts' columns side by side, as scikit-learn's `FeatureUnion` puts and names them."""
+    widths = {name: part.matrix.shape[1] for name, part in parts.items()}
+
+    def names() -> list[str]:
+        return [
+            f"{name}__{column}"
+            for name, part in parts.items()
+            for column in part.names or (f"#{index}" for index in range(widths[name]))
+        ]
+
+    matrix = _side_by_side([part.matrix for part in parts.values()])
+    others = [part.others for part in parts.values() if part.others is not None]
+    for part in parts.values():
+        part.matrix = part.others = None  # The union holds a copy of them.
+    return Features(
+        matrix, _side_by_side(others) if others else None, list_terms=names, parts=parts
+    )
+
+
+def _side_by_side(blocks: Sequence[Any]) -> Any:
+    if any(map(sparse.issparse, blocks)):
+        # SciPy is several times quicker if every block is in this format.
+        return sparse.hstack([*map(sparse.csr_matrix, blocks)], format="csr")
+    return np.hstack(blocks)
+
+
 def _start(
     recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints
 ) -> tuple[Features, list[tuple[Bound, Any]]]:
-    """What the first transformer is given, and all the transformers, unfitted, with their steps."""
+    """What the first transformer is given, and the vectorizer's transformers, unfitted."""
     vectorizer = recipe.vectorizer
     made = vectorizer.estimator(seed)
     if vectorizer.shape == "text" and (parts := counting.take_apart(made)):
@@ -119,8 +182,7 @@ def _start(
         features, pending = raw_inputs(recipe, documents, fit, others), [made]
         if vectorizer.shape == "text":
             give_tokenizer(made, recipe.techniques)
-    stages = [(vectorizer, each) for each in pending]
-    return features, stages + [(step, step.estimator(seed)) for step in recipe.matrix_steps]
+    return features, [(vectorizer, each) for each in pending]
 
 
 def give_tokenizer(vectorizer: Any, steps: Sequence[Bound]) -> None:
