@@ -1,6 +1,7 @@
 """What a reader needs to read a result fairly, and which of it could change a conclusion."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,6 +16,9 @@ from tutor.engine.worker.fitting.scoring import score
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.word_notes import word_notes
 from tutor.wording import counted, quoted, some
+
+if TYPE_CHECKING:
+    from tutor.engine.worker.text.features import Features
 
 FAR_FEWER = 0.7
 IMBALANCE = 1.5
@@ -198,11 +202,15 @@ def _columns(arms: list[ArmRun]) -> Iterator[Note]:
 
 
 def _merged_bins(arm: ArmRun) -> Iterator[Note]:
-    """For any transformer that says, as KBinsDiscretizer does, how many bins it really made."""
     recipe = arm.recipe if arm.scored else arm.vectorized
-    if recipe is None or arm.reads_text:
-        return
-    features = arm.whole_features(recipe)
+    if recipe is not None and recipe.reads_columns:
+        whole = arm.whole_features(recipe)
+        for features in whole.parts.values() or [whole]:
+            yield from _fewer_bins(arm, features)
+
+
+def _fewer_bins(arm: ArmRun, features: "Features") -> Iterator[Note]:
+    """For any transformer that says, as KBinsDiscretizer does, how many bins it really made."""
     if (binner := features.find("n_bins_")) is None:
         return
     asked = np.broadcast_to(binner.n_bins, len(binner.n_bins_))

@@ -48,7 +48,7 @@ def _once(
 
 def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator[Note]:
     """In a few texts that were typed as an example, a step may well find nothing to do."""
-    if recipe.vectorizer.shape == "columns":
+    if not recipe.reads_text:
         return
     if piece := differing_text(recipe, data):
         ours, theirs = default_tokens(piece), TOKEN_PATTERN.findall(piece)
@@ -68,11 +68,8 @@ def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator
 
 def differing_text(recipe: Recipe, documents: Documents) -> str:
     """A piece of text that the recipe's default tokenizer cuts unlike scikit-learn's, or ""."""
-    steps, vectorizer = recipe.techniques, recipe.vectorizer
-    if vectorizer.shape == "columns" or not chain.has_default_tokenizer(steps):
-        return ""
-    is_given_text = vectorizer.shape == "text" and not chain.is_tokenised(steps)
-    if is_given_text and not word_counters(vectorizer.estimator(0)):
+    steps = recipe.techniques
+    if not (chain.has_default_tokenizer(steps) and any(map(_uses_tokens, recipe.parts.values()))):
         return ""
     opening = chain.opening(steps)
     # Either stream will do, so take the one that the run has made.
@@ -81,6 +78,12 @@ def differing_text(recipe: Recipe, documents: Documents) -> str:
         if found := _once("differs", opening, part, partial(_differing, opening, part, ends)):
             return found[0]
     return ""
+
+
+def _uses_tokens(part: Recipe) -> bool:
+    if part.vectorizer.shape == "text" and not chain.is_tokenised(part.techniques):
+        return bool(word_counters(part.vectorizer.estimator(0)))
+    return part.reads_text
 
 
 def _differing(steps: Sequence[Bound], documents: Documents, ends: bool) -> list[str]:

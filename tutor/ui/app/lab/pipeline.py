@@ -25,6 +25,10 @@ from tutor.ui.render.text import Line, Span, cells, clip_line, pad, paragraph, s
 ADD = "+ add a step"
 
 
+def _listed(step: Step) -> str:
+    return f"  + {step}" if step.joined else str(step)
+
+
 class StepsView(View):
     def __init__(self, screen: "PipelineScreen") -> None:
         self._screen, self._top = screen, 0
@@ -45,7 +49,7 @@ class StepsView(View):
 
     def layout(self, width: int, height: int) -> Layout:
         screen, lab = self._screen, self._screen.lab
-        names = [*(shown(str(step)) for step in screen.steps), ADD]
+        names = [*(shown(_listed(step)) for step in screen.steps), ADD]
         entries = [steps.entry_of(step, lab.manifest) for step in screen.steps]
         room = min(width * 3 // 5, max(map(cells, names)))
         summaries = [*(shown(entry.summary) for entry in entries), ""]
@@ -125,29 +129,37 @@ class PipelineScreen(LabFrame):
         )
         ask(self, self.lab, prompt, lambda text: self._set(text, len(parse_pipeline(text))))
 
-    def _add(self) -> None:
+    def _add(self, joining: bool = False) -> None:
+        """When `joining`, the step is a vectorizer that goes beside those that are there."""
         manifest = self.lab.manifest
         offered = (
             Suggestion(e.name, e.name, f"{phase(e):12} {e.summary}", completion.step_help(e))
             for e in completion.in_order(manifest)
+            if phase(e) == "vectorizer" or not joining
         )
+
+        def typed(text: str) -> list[Step]:
+            first, *others = parse_pipeline(text)
+            return [replace(first, joined=joining), *others]
 
         def made(text: str) -> str:
             pipeline = self.pipeline
-            for step in parse_pipeline(text):
+            for step in typed(text):
                 pipeline = steps.added(pipeline, step, manifest)
             return pipeline
 
         def add(text: str) -> None:
-            step = parse_pipeline(text)[-1]
+            step = typed(text)[-1]
             options = steps.entry_of(step, manifest).options
             needed = [o for o in options if o.default is None and o.name not in step.options]
             new = [*parse_pipeline(pipeline := made(text))]
             self._fill_in(pipeline, len(new) - 1 - new[::-1].index(step), needed)
 
         intro = "Choose a step, or type part of its name. It goes where its kind belongs."
+        if joining:
+            intro = "Choose a vectorizer. Its columns go beside those that the pipeline has."
         prompt = Prompt(
-            f"{self.heading}: add a step",
+            f"{self.heading}: {'join a vectorizer' if joining else 'add a step'}",
             intro,
             suggest=among(offered),
             check=made,
@@ -217,6 +229,9 @@ class PipelineScreen(LabFrame):
                 Key("[ shift+up", "earlier", partial(self._move, -1), "move this step up"),
                 Key("] shift+down", "later", partial(self._move, 1), "move this step down"),
             ]
+            if phase(steps.entry_of(self.steps[self._at], self.lab.manifest)) == "vectorizer":
+                join = "join another vectorizer to this one, with +"
+                keys.insert(2, Key("w", "with", partial(self._add, joining=True), join))
         keys.append(Key("t", "type it", self._type, "type the whole pipeline, with completion"))
         if self._earlier:
             keys.append(Key("u", "undo", self._undo, "take back the last change"))
