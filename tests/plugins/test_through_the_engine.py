@@ -33,6 +33,8 @@ EXAMPLES = {
     "keep_pos": "old dog slept quietly table",
     "negation": "not very_NEG funny_NEG but well acted",
     "hapax": "the dog the dog",
+    "bpe": "▁low ▁lower ▁lowest ▁slowest",
+    "phrases": "we love new york and new york loves us",
 }
 PIPELINES = {
     "count": (QUESTIONS, 'lemmatize(pos="tagged") | count(ngram_range=(1, 2))'),

@@ -79,7 +79,8 @@ class PluginChecker:
         return result
 
     def _experiment(self, dataset: str = "") -> Experiment:
-        data = Data(dataset or self._specimen.dataset, sample=DOCUMENTS)
+        sample = min(DOCUMENTS, self._entry.lesson_sample or DOCUMENTS)
+        data = Data(dataset or self._specimen.dataset, sample=sample)
         return Experiment(data, (Arm(self._specimen.pipeline()),), model=self._specimen.model)
 
     def _example(self) -> str:
@@ -97,7 +98,7 @@ class PluginChecker:
         return ""
 
     def _conforms(self, check: str) -> str:
-        long = check == "speed" and self._entry.shape != "columns"
+        long = check == "speed" and self._entry.shape != "columns" and not self._entry.lesson_data
         call = Step("conforms", {}, (self._entry.name, check.replace("-", "_")))
         job = Job(self._experiment(LONG_TEXTS if long else ""), (f"a.{call}",))
         return self._run(job).text(job.probes[0])

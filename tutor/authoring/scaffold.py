@@ -15,7 +15,15 @@ from tutor.errors import TutorError, UnknownNameError
 from tutor.files import ExistsError, write
 
 SHAPES: dict[PluginKind, tuple[str, ...]] = {
-    "technique": ("word", "text", "tokenizer", "tokens", "fitted"),
+    "technique": (
+        "word",
+        "text",
+        "tokenizer",
+        "tokens",
+        "fitted",
+        "trained-tokenizer",
+        "trained-tokens",
+    ),
     "vectorizer": ("text", "tokens", "matrix", "columns"),
     "model": ("",),
     "dataset": ("",),
@@ -119,6 +127,7 @@ def _lesson(kind: PluginKind, shape: str, values: Mapping[str, str]) -> str:
     if kind == "lessons":
         return _filled("lesson.md", values)
     if kind in STEP_KINDS:
+        shape = shape.removeprefix("trained-")
         entry = PluginInfo(
             name=values["NAME"], kind=kind, shape=shape, origin="", source="", digest=""
         )

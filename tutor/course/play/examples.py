@@ -39,7 +39,8 @@ class Specimen(Struct, frozen=True):
 
     @property
     def dataset(self) -> str:
-        return NUMBERS if self.entry.shape == "columns" else TEXTS
+        """The real data to try the plugin on."""
+        return self.entry.lesson_data or (NUMBERS if self.entry.shape == "columns" else TEXTS)
 
     @property
     def model(self) -> str:

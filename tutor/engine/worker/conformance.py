@@ -42,6 +42,8 @@ UNICODE = (
 )
 SPEED_SHARE = 1 / 6
 """The share of the patience for a hang that a step may spend on the corpus of the speed check."""
+REPEATS = 10
+"""How often a trained step is shown the test documents, so that even a rare word would count."""
 USE_TOKENS = 'A step that needs context or writes several tokens has the shape "tokens".'
 UNSEEDED = "Seed any randomness: an option random_state=None gets the experiment's seed."
 
@@ -177,7 +179,7 @@ class TechniqueSubject(Subject):
         if self.step.shape != "fitted":
             self._independent(
                 ", so it remembers other documents, and test documents with them. "
-                'A step that learns from the data has the shape "fitted".'
+                'A step that learns from the data has trained=True, or the shape "fitted".'
             )
             return ""
         # Not warmed up: its first call may be the one that it never forgets.
@@ -195,6 +197,84 @@ class TechniqueSubject(Subject):
         parts = [inputs[part] for part in chunks(len(inputs), len(inputs) // 40 + 1)]
         work = [lambda part=part: self._run(part, counts) for part in parts]
         return self._timed(work, f"{len(inputs):,} {unit} of {self.documents.name}")
+
+
+class TrainedSubject(TechniqueSubject):
+    """A tokenizer or a tokens step that is trained before it is run."""
+
+    def _given(self, rows: Any) -> list[Any]:
+        return chain.training_inputs([*self.before, self.step], self.documents, rows)
+
+    def _apply(self, learned: Bound, inputs: Sequence[Any]) -> list[Any]:
+        with channel.inside(self.step.name):
+            return [deepcopy(learned.call(each)) for each in inputs]
+
+    def _run(self, inputs: Sequence[Any], counts: Counter[str] | None = None) -> list[Any]:
+        return self._apply(self.step.train(self._given(self.train)), inputs)
+
+    def _warm_inputs(self) -> list[Any]:
+        """Not warmed up: its first training may be the one that it never forgets."""
+        return self._given(self.documents.rows)
+
+    def _through(self, documents: Documents) -> None:
+        """The last document is trained on, as well as run."""
+        rows = np.append(self.train, len(documents) - 1)
+        chain.ready_to_run([*self.before, self.step], documents, rows)
+        chain.apply_fitted([*self.before, self.step], self.documents, documents.parts[1])
+
+    def unchanged(self) -> str:
+        given = self._given(self.train), self._given(self.test)
+        train, test = deepcopy(given)
+        self._apply(self.step.train(train), test)
+        if (train, test) != given:
+            raise self._flaw("changes the list that it is given. Work on a copy.")
+        return ""
+
+    def no_leak(self) -> str:
+        train, test = self._given(self.train), self._given(self.test)
+
+        def trained_on(inputs: list[Any]) -> Bound:
+            return self.step.train(deepcopy(inputs))
+
+        def results(learned: Bound) -> list[Any]:
+            return self._apply(learned, deepcopy(test))
+
+        def after_use() -> list[Any]:
+            learned = trained_on(train)
+            self._apply(learned, [deepcopy(each) for each in test[::-1] * REPEATS])
+            return results(learned)
+
+        def after_another_training() -> list[Any]:
+            results(trained_on(test * REPEATS))
+            return results(trained_on(train))
+
+        def before_another_training() -> list[Any]:
+            learned = trained_on(train)
+            trained_on(test * REPEATS)
+            return results(learned)
+
+        fresh = apart(lambda: results(trained_on(train)))
+        why = (
+            ", so it goes on learning from the test documents that it is run on. "
+            "Learn everything before returning the function."
+        )
+        self._same(test, fresh, apart(after_use), why)
+        why = (
+            ", so it remembers another training, and test documents with it. "
+            "Keep what is learned inside the function, and not in the module."
+        )
+        self._same(test, fresh, apart(after_another_training), why)
+        self._same(test, fresh, apart(before_another_training), why)
+        return ""
+
+    def speed(self) -> str:
+        inputs, learned = self._warm_inputs(), []
+        parts = [inputs[part] for part in chunks(len(inputs), len(inputs) // 40 + 1)]
+        work = [
+            lambda: learned.append(self.step.train(self._given(self.train))),
+            *(lambda part=part: self._apply(learned[0], part) for part in parts),
+        ]
+        return self._timed(work, f"{len(self.documents):,} documents of {self.documents.name}")
 
 
 class EstimatorSubject(Subject):
@@ -298,6 +378,12 @@ class EstimatorSubject(Subject):
         train, test = self._split()
         amount = f"{len(self.documents):,} documents of {self.documents.name}"
         return self._timed([lambda: self._result(train, test)], amount)
+
+
+def subject_for(step: Bound) -> type[Subject]:
+    if step.entry.kind != "technique":
+        return EstimatorSubject
+    return TrainedSubject if step.trained else TechniqueSubject
 
 
 def _equal(first: Any, second: Any) -> bool:

@@ -30,6 +30,8 @@ from tutor.errors import UnknownNameError
 
 LIBRARIES = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy")
 IMPORT_PATIENCE = 0.5
+SMALLEST_LESSON_SAMPLE = 100
+"""A generated lesson trains on a tenth of its sample, which must hold every class."""
 
 
 def describe(request: Describe) -> Manifest:
@@ -167,6 +169,9 @@ def _entry(
             raise UnknownNameError("shape", str(shape), allowed, f"for {name}")
     if isinstance(plugin, Technique) and plugin.trained:
         _check_trainable(plugin, name)
+    sample = getattr(plugin, "lesson_sample", None)
+    if sample is not None and sample < SMALLEST_LESSON_SAMPLE:
+        raise ValueError(f"lesson_sample of {name} must be {SMALLEST_LESSON_SAMPLE} or more")
     if isinstance(plugin, Dataset):
         credit = {"authors": plugin.authors, "citation": plugin.citation, "terms": plugin.terms}
     if isinstance(plugin, LessonPack) and not any(Path(plugin.folder).glob("*.md")):
@@ -186,7 +191,7 @@ def _entry(
         example=getattr(plugin, "example", ""),
         example_options={key: option_literal(value) for key, value in shown.items()},
         lesson_data=getattr(plugin, "lesson_data", ""),
-        lesson_sample=getattr(plugin, "lesson_sample", None),
+        lesson_sample=sample,
         options=options,
         credit=credit,
         folder=str(plugin.folder) if isinstance(plugin, LessonPack) else "",

@@ -15,14 +15,14 @@ Check = Literal["empty", "unicode", "deterministic", "unchanged", "word_level", 
 @probe
 def conforms(arm: ArmRun, step: str, check: Check) -> Value:
     """A remark, if that step of the arm passes a check of the conformance kit; else an error."""
-    from tutor.engine.worker.conformance import EstimatorSubject, TechniqueSubject
+    from tutor.engine.worker.conformance import subject_for
 
     steps = [*arm.points[0].recipe.steps, arm.points[0].model]
     places = {each.name: index for index, each in enumerate(steps)}
     if step not in places:
         raise UnknownNameError("step", step, places, "in this pipeline")
     bound, before = steps[places[step]], steps[: places[step]]
-    kind = TechniqueSubject if bound.entry.kind == "technique" else EstimatorSubject
+    kind = subject_for(bound)
     if not hasattr(kind, check):
         raise TutorError(f"The check {check} is not for a {bound.entry.kind}.")
     remark = getattr(kind(bound, before, arm.data), check)()

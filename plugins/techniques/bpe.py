@@ -1,0 +1,82 @@
+import functools
+import io
+import textwrap
+from collections.abc import Callable
+
+from tutor import Technique, hookimpl
+
+WORD_START = "▁"
+# SentencePiece stops the whole process if it is trained on a word of over 65,535 characters.
+LONGEST_LINE = 10_000
+LARGEST_VOCABULARY = 1_000_000
+
+
+def bpe(texts: list[str], vocab_size: int = 4000) -> Callable[[str], list[str]]:
+    """Cut words into pieces that are learned from the training part.
+
+    Byte-pair encoding starts from single characters. It joins the pair of neighbours that is most
+    common into one new piece, and repeats this until the vocabulary is full. A common word ends
+    up as one piece, and a rare or new word as several. The sign ▁ marks the start of a word.
+    It needs no spaces and no list of words, so it works in any language. This is SentencePiece's
+    BPE, with every character kept as it is.
+
+    vocab_size: the most pieces to learn. Every character is a piece, so if the text has more
+        different characters than this, none are joined
+    """
+    import sentencepiece
+
+    if not 1 <= vocab_size <= LARGEST_VOCABULARY:
+        raise ValueError(f"vocab_size={vocab_size} must be from 1 to {LARGEST_VOCABULARY:,}.")
+    lines = [line for text in texts for line in _lines(text)]
+    characters = {WORD_START}.union(*lines) - {" "}
+    if not any(character.isalnum() for character in characters):
+        raise ValueError("the training part has no words to learn pieces from.")
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(lines),
+        model_writer=model,
+        model_type="bpe",
+        # One place in the vocabulary is for the characters that it has never seen.
+        vocab_size=max(vocab_size, len(characters) + 1),
+        hard_vocab_limit=False,
+        character_coverage=1.0,
+        normalization_rule_name="identity",
+        max_sentence_length=4 * LONGEST_LINE,
+        bos_id=-1,
+        eos_id=-1,
+        num_threads=1,
+        minloglevel=2,
+    )
+    processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+
+    # No piece reaches across a space, so each distinct word needs cutting only once.
+    @functools.cache
+    def pieces(word: str) -> list[str]:
+        return list(processor.encode(word, out_type=str))
+
+    def tokenize(text: str) -> list[str]:
+        return [piece for word in text.split() for piece in pieces(word)]
+
+    return tokenize
+
+
+def _lines(text: str) -> list[str]:
+    """The text with single spaces, in lines that are short enough for SentencePiece."""
+    line = " ".join(text.split())
+    if len(line) <= LONGEST_LINE:
+        return [line]
+    return textwrap.wrap(line, LONGEST_LINE, break_on_hyphens=False)
+
+
+@hookimpl
+def register_techniques() -> list[Technique]:
+    return [
+        Technique(
+            bpe,
+            "tokenizer",
+            trained=True,
+            example="low lower lowest slowest",
+            example_options={"vocab_size": 14},
+            lesson_data="sentences",
+        )
+    ]
