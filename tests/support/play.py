@@ -6,6 +6,7 @@ import sys
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual.keys import _character_to_key
 
 from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Trouble
 from tutor.course.play.course import Course
@@ -14,7 +15,9 @@ from tutor.course.progress.records import Revealed
 from tutor.engine.client.task import Task
 from tutor.ui.app.screens.home import opening_screens
 from tutor.ui.app.tutor_app import TutorApp
+from tutor.ui.app.typeahead import come_to_rest
 from tutor.ui.app.views.waiting import WaitingView
+from tutor.ui.app.widgets.waiting import Stages
 
 TYPED = "1"
 """A well-formed number, score and word alike."""
@@ -38,16 +41,28 @@ class Player:
     async def press(self, *keys, wait=True):
         """Each key is a character or a name. With `wait`, any computation is seen to its end."""
         for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
-            await self.pilot.pause(0)
+            self.app.post_message(_key(key))
+            await self.rest()
             if wait:
                 await self.settle()
-        await self.pilot.pause(0)
 
     async def type(self, text):
         for char in text:
-            self.app.post_message(events.Key(char, char))
-        await self.pilot.pause(0)
+            self.app.post_message(_key(char))
+        await self.rest()
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.rest()
+
+    async def rest(self):
+        """Until every key has been taken, and the screen is finished."""
+        await come_to_rest(self.app)
+        while self.app.is_running and not self.app.typeahead.waiting.empty():
+            await asyncio.sleep(0.002)
+        if self.app.is_running:
+            await self.app.typeahead.waiting.join()
+        await come_to_rest(self.app)
 
     async def click(self, words):
         y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if words in line)
@@ -55,14 +70,29 @@ class Player:
         await self.settle()
 
     async def settle(self):
-        await self.until(lambda: not isinstance(self.app.screen.view, WaitingView))
+        await self.rest()
+        await self.until(lambda: not self.is_waiting)
+
+    @property
+    def is_waiting(self):
+        if not self.app.screen_stack:
+            return False
+        screen = self.app.screen
+        return isinstance(getattr(screen, "view", None), WaitingView) or bool(screen.query(Stages))
 
     async def until(self, condition, seconds=300):
         async with asyncio.timeout(seconds):
             while not condition():
                 assert self.app.is_running
                 await asyncio.sleep(0.01)
-        await self.pilot.pause(0)
+        await self.rest()
+
+
+def _key(name):
+    """The event that a terminal's key makes."""
+    if len(name) == 1:
+        return events.Key(_character_to_key(name), name)
+    return events.Key(name, " " if name == "space" else None)
 
 
 @asynccontextmanager

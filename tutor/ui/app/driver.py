@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from codecs import getincrementaldecoder
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,8 +18,12 @@ from textual._parser import ParseError
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
+from textual.geometry import Offset
+from textual.strip import Strip
 
 from tutor.ui.app import pastes
+from tutor.ui.app.painter import Painter
+from tutor.ui.app.typeahead import CaughtUp
 from tutor.ui.render.terminal import is_vt, shows_unicode
 
 GRACE_SECONDS = 1.5
@@ -26,10 +31,11 @@ POLL_SECONDS = 0.1
 CATCH_UP_SECONDS = 2
 LONGEST_BURST = 10_000_000
 """Input that never pauses is handed on after this many characters."""
-# Reports of every mouse movement and focus change cost traffic. Older terminals print the queries
-# and pointer shapes, and a shell left in the kitty keyboard mode by SIGKILL is unusable.
-_UNWANTED = re.compile(r"\x1b\[(\?(1003|1004|1015)[hl]|\?\d+\$p|[<>]\d*u)|\x1b]22;.*")
-_MOVE = re.compile(r"(?=\x1b\[(\d+);\d+H)")
+# Reports of every change of focus cost traffic. Older terminals print the queries and pointer
+# shapes, and a shell left in the kitty keyboard mode by SIGKILL is unusable.
+_UNWANTED = re.compile(r"\x1b\[(\?(1004|1015)[hl]|\?\d+\$p|[<>]\d*u)|\x1b]22;.*")
+# Selecting text needs the mouse's movements only while a button is down.
+_DRAGS_ONLY = {"\x1b[?1003h": "\x1b[?1002h", "\x1b[?1003l": "\x1b[?1002l"}
 
 
 class _Wire:
@@ -54,7 +60,8 @@ class SturdyDriver(LinuxDriver):
         options["mouse"] = not is_vt()
         super().__init__(app, **options)
         self._file = _Wire()  # type: ignore[assignment]
-        self._sent: dict[str, str] = {}
+        self.painter = Painter()
+        self._has_screen = False
         self._decode = getincrementaldecoder("utf-8")("ignore").decode
         self._main_loop = asyncio.get_running_loop()
         for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
@@ -69,28 +76,22 @@ class SturdyDriver(LinuxDriver):
     def write(self, data: str) -> None:
         if data == "\x1b[?1049l" and is_vt():
             data = "\x1b[2J\x1b[H"  # There is no other screen to go back to.
-        if not _UNWANTED.fullmatch(data) and (data := self._changes(data)):
-            super().write(data)
+        if not _UNWANTED.fullmatch(data):
+            super().write(_DRAGS_ONLY.get(data, data))
 
-    def _changes(self, data: str) -> str:
-        """Leaves out each row that the terminal has already: Textual paints a new screen thrice."""
-        start, *parts = _MOVE.split(data)
-        kept = [start]
-        for row, painting in zip(parts[::2], parts[1::2], strict=True):
-            painting = painting.removesuffix("\n")
-            only_moves = painting.index("H") == len(painting) - 1
-            if not only_moves and self._sent.get(row) != painting:
-                self._sent[row] = painting
-                kept.append(painting)
-        return "".join(kept)
-
-    def forget(self) -> None:
-        """For when the terminal may no longer show what it was sent."""
-        self._sent.clear()
+    def paint(self, rows: Sequence[Strip], cursor: Offset) -> None:
+        """The cursor is hidden, but an input method shows its candidates where it stands."""
+        if self._has_screen and (changes := self.painter.changes(rows)):
+            super().write(f"{changes}\x1b[{cursor.y + 1};{cursor.x + 1}H")
 
     def start_application_mode(self) -> None:
-        self.forget()
+        self.painter.forget()
         super().start_application_mode()  # type: ignore[no-untyped-call]
+        self._has_screen = True
+
+    def stop_application_mode(self) -> None:
+        self._has_screen = False
+        super().stop_application_mode()
 
     def run_input_thread(self) -> None:
         """As Textual's, but a paste presses no key, bytes that make no sense do no harm, and it
@@ -130,7 +131,7 @@ class SturdyDriver(LinuxDriver):
         """A paste that comes in small pieces then gathers in the terminal, and is read as one.
         Otherwise it would become a long queue of keys, with Ctrl+C at the back."""
         caught_up = threading.Event()
-        self.send_message(events.Callback(caught_up.set))
+        self.send_message(CaughtUp(caught_up.set))
         deadline = time.monotonic() + CATCH_UP_SECONDS
         while not (caught_up.wait(0.01) or self.exit_event.is_set()):
             if time.monotonic() > deadline:

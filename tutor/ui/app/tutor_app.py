@@ -1,51 +1,77 @@
 """The full-screen app: a stack of screens over one course."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
 from string import ascii_uppercase
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App
+from textual.binding import Binding
+from textual.dom import DOMNode
 from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.widgets import Input, TextArea
 
 from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.driver import SturdyDriver
+from tutor.ui.app.screens.base import BaseScreen, TextScreen
 from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key
-from tutor.ui.app.views.reading import TextView
+from tutor.ui.app.typeahead import CaughtUp, Typeahead, come_to_rest
+from tutor.ui.app.views.base import Key, cap
+from tutor.ui.app.widgets.controls import LONGEST_TEXT, key
 from tutor.ui.app.widgets.palette import Sendable
-from tutor.ui.render.text import paragraph
+from tutor.ui.app.widgets.text import Words
+from tutor.ui.render.terminal import shows_unicode
 
 if TYPE_CHECKING:
+    from textual.actions import ActionParseResult
+
+    from tutor.course.pages import Reveal
     from tutor.course.play.course import Course
     from tutor.engine.model.records import Experiment
 
-Opening = Callable[[], Sequence[Frame]]
+Opening = Callable[[], Sequence[BaseScreen | Frame]]
 """Makes the first screens, the lowest first."""
 STARTING = "Getting ready. The first start looks through the plugins, and takes a few seconds."
+PAINT_WAIT = 0.25
+"""The most seconds that painting waits for a screen to be finished."""
+BACKLOG = 32
+"""With more keys than this in line, Ctrl+C does not wait for its turn."""
+_CAPS = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "question_mark": "?"}
+_ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
+_SAME_KEYS = {"ctrl+j": "enter"}
 
 
-def _without_caps_lock(event: events.Key) -> events.Key:
-    if event.character and event.character in ascii_uppercase:
-        return events.Key(event.character.lower(), event.character.lower())
-    return event
+class StartingScreen(TextScreen):
+    BINDINGS = [key("q,escape", "app.quit", "quit")]
 
-
-class StartingScreen(Frame):
     def __init__(self) -> None:
-        super().__init__("text-tutor", TextView(lambda width: paragraph(STARTING, width)))
-
-    def keys(self) -> list[Key]:
-        return [Key("q escape", "quit", self.app.exit, "quit")]
+        super().__init__("text-tutor", Words(STARTING))
 
 
-class TutorApp(App[TutorError]):
+class TutorApp(App[TutorError], inherit_bindings=False):
     """Exits with the error, if one keeps it from opening."""
 
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
-    ALLOW_SELECT = False
+    BINDINGS = [
+        key("escape", "leave", "close", "go back to where you were"),
+        key("g", "glossary", help="look up a term in the glossary"),
+        key("question_mark", "help", "help"),
+        key("pageup", "scroll('page_up')", help="scroll; so does the mouse wheel"),
+        key("pagedown,space", "scroll('page_down')", help="scroll; so does the mouse wheel"),
+        key("up,k", "scroll('up')"),
+        key("down,j", "scroll('down')"),
+        key("home", "scroll('home')"),
+        key("end", "scroll('end')"),
+        key("q", "quit", help="quit; everything is saved already"),
+        Binding("ctrl+c", "quit", tooltip="quit; everything is saved already", priority=True),
+        Binding("ctrl+z", "suspend_process", priority=True),
+        Binding("ctrl+l", "repaint", priority=True),
+    ]
 
     def __init__(self, course: "Course", ready: Task[object], opening: Opening) -> None:
         """`opening` is called once `ready` is done: by then the engine answers without a wait."""
@@ -53,19 +79,22 @@ class TutorApp(App[TutorError]):
         self.course, self._prepared, self._opening = course, ready, opening
         self.animation_level = "none"
         self.theme = "ansi-dark"
+        self.scroll_sensitivity_y = 3
+        self._disable_tooltips = True
         self._sendable = Sendable()
+        self._needs_paint = asyncio.Event()
+        self.typeahead = Typeahead(self, self._is_text)
         self.bench: Experiment | None = None
         """The lab's experiment, as it was left."""
 
-    def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), self._sendable]
-
     def on_mount(self) -> None:
+        self.run_worker(self.typeahead.run())
+        self.run_worker(self._paint())
         if self._prepared.done:
             self._open()
         else:
             self.push_screen(starting := StartingScreen())
-            starting.when_done(self._prepared.ready, self._open)
+            starting.when_done(self._prepared.ready, lambda: self.call_later(self._open))
 
     def _open(self) -> None:
         try:
@@ -75,11 +104,17 @@ class TutorApp(App[TutorError]):
         except TutorError as error:
             self.exit(error)
             return
-        screens[-1].notices += self.course.engine.manifest().given_problems()
+        problems = self.course.engine.manifest().given_problems()
+        if isinstance(screens[-1], Frame):
+            screens[-1].notices += problems
+        else:
+            screens[-1].warn(*problems)
         while len(self.screen_stack) > 1:
             self.pop_screen()
         for screen in screens:
             self.push_screen(screen)
+
+    # Moving between screens. Each is imported when it is first opened, to keep the start quick.
 
     def leave(self) -> None:
         """Closes the top screen. Closing the last one ends the app."""
@@ -88,56 +123,159 @@ class TutorApp(App[TutorError]):
         else:
             self.exit()
 
+    def open_lab(self, experiment: "Experiment | None" = None) -> None:
+        from tutor.ui.app.lab.entrance import open_lab
+
+        open_lab(self.screen, experiment)  # type: ignore[arg-type]
+
+    def open_code(self, reveal: "Reveal") -> None:
+        from tutor.ui.app.lab.entrance import open_code
+
+        open_code(self.screen, reveal)  # type: ignore[arg-type]
+
+    def action_leave(self) -> None:
+        self.leave()
+
+    def action_glossary(self) -> None:
+        from tutor.ui.app.screens.glossary import GlossaryScreen
+
+        page = "\n".join(strip.text for strip in self.screen._compositor.render_strips())
+        self.push_screen(GlossaryScreen(self.course.glossary(), page))
+
+    def action_help(self) -> None:
+        from tutor.ui.app.screens.help import HelpScreen, explained_keys
+
+        keys = explained_keys(self.screen)
+        if isinstance(self.screen, Frame):
+            listed = (each for each in self.screen.active_keys() if each.help)
+            keys = [(" ".join(map(cap, k.names.split()[:2])), k.help) for k in listed]
+        self.push_screen(HelpScreen(keys))
+
     def keys(self, frame: Frame) -> list[Key]:
-        """The keys that work on every screen."""
-        if isinstance(frame, StartingScreen):
-            return []
         return [
-            Key("g", "glossary", lambda: self._glossary(frame), "look up a term"),
-            Key("?", "help", lambda: self._help(frame)),
+            Key("g", "glossary", self.action_glossary, "look up a term"),
+            Key("?", "help", self.action_help),
             Key("q ctrl+c", "", self.exit, "quit; everything is saved already"),
         ]
 
-    def _glossary(self, frame: Frame) -> None:
-        from tutor.ui.app.screens.glossary import GlossaryScreen
+    # Keys.
 
-        self.push_screen(GlossaryScreen(self.course.glossary(), frame.body_text()))
+    @property
+    def _top(self) -> BaseScreen | None:
+        top = self.screen if self.screen_stack else None
+        return top if isinstance(top, BaseScreen) else None
 
-    def _help(self, frame: Frame) -> None:
-        from tutor.ui.app.screens.help import HelpScreen
+    def action_scroll(self, how: str) -> None:
+        if self._top and (scroller := self._top.scroller):
+            scroller.move(how)
 
-        self.push_screen(HelpScreen(frame.active_keys()))
+    def action_read_on(self) -> None:
+        self.action_scroll("page_down")
 
-    def _repaint(self) -> None:
-        if isinstance(self._driver, SturdyDriver) and self.screen_stack:
-            self._driver.forget()
-            self.screen.refresh()
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "read_on":
+            return self._top is not None and self._top.has_more
+        if action in ("glossary", "help"):
+            return self._prepared.done
+        return True
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        if self._top is None:
+            return await super().run_action(action, default_namespace, namespaces)
+        with self._top.guarded():
+            return await super().run_action(action, default_namespace, namespaces)
+        return True
+
+    def get_key_display(self, binding: Binding) -> str:
+        caps = _CAPS | _ARROWS if shows_unicode() else _CAPS
+        if binding.key_display or binding.key in caps:
+            return binding.key_display or caps[binding.key]
+        return binding.key if "+" in binding.key else super().get_key_display(binding)
 
     @property
     def _is_typing(self) -> bool:
         """Whether a letter is text just now, and not a command."""
-        frame = self.screen if self.screen_stack else None
-        return isinstance(frame, Frame) and frame.view.typing
+        if self.screen_stack and isinstance(self.screen, Frame):
+            return self.screen.view.typing
+        return bool(self.screen_stack) and isinstance(self.focused, Input | TextArea)
+
+    def _is_text(self, event: events.Event) -> bool:
+        return isinstance(event, events.Key) and event.is_printable and self._is_typing
 
     async def on_event(self, event: events.Event) -> None:
-        """Keys go straight to the top screen, so that those typed ahead on a slow line reach the
-        screen that the keys before them led to."""
         if isinstance(event, events.Resize):
-            self._repaint()
-        if isinstance(event, events.Key) and not self._is_typing:
-            event = _without_caps_lock(event)
-        frame = self.screen if self.screen_stack else None
-        if not isinstance(event, events.Key | events.Paste) or not isinstance(frame, Frame):
+            self.action_repaint()
+        if not isinstance(event, events.Key | events.Paste | CaughtUp) or event.is_forwarded:
             await super().on_event(event)
-        elif isinstance(event, events.Paste):
-            frame.paste(event.text)
-        elif event.key == "ctrl+c":
+        elif event is self.typeahead.released:
+            await self._take(event)
+        elif _is_ctrl_c(event) and self.typeahead.waiting.qsize() > BACKLOG:
             self.exit()
-        elif event.key == "ctrl+z":
-            self.action_suspend_process()
-        elif event.key == "ctrl+l":
-            self._repaint()
-        elif event.is_printable and event.character:
-            frame.press(event.character)
         else:
-            frame.press("enter" if event.key == "ctrl+j" else event.key)
+            self.typeahead.waiting.put_nowait(event)
+
+    async def _take(self, event: events.Event) -> None:
+        """Acts on the key or the paste whose turn it is."""
+        if isinstance(event, events.Key):
+            event = self._as_meant(event)
+        if self.screen_stack and isinstance(frame := self.screen, Frame):
+            if isinstance(event, events.Paste):
+                frame.paste(event.text)
+            elif isinstance(event, events.Key) and not await self._check_bindings(event.key, True):
+                frame.press(
+                    event.character if event.is_printable and event.character else event.key
+                )
+        elif self._top and isinstance(event, events.Key):
+            self._top.clear_notices()
+            await super().on_event(event)
+        elif self._top and isinstance(event, events.Paste) and self._is_typing:
+            # Pasted text is only ever text: it presses no keys.
+            text = " ".join(event.text.split())
+            self._top.clear_notices()
+            if len(text) > LONGEST_TEXT:
+                self._top.warn(f"The paste was cut: a line holds {LONGEST_TEXT:,} characters.")
+            await super().on_event(events.Paste(text[:LONGEST_TEXT]))
+
+    def _as_meant(self, event: events.Key) -> events.Key:
+        """Outside a field, Caps Lock changes nothing."""
+        if event.character and event.character in ascii_uppercase and not self._is_typing:
+            return events.Key(event.character.lower(), event.character.lower())
+        if event.key in _SAME_KEYS:
+            return events.Key(_SAME_KEYS[event.key], None)
+        return event
+
+    def on_text_selected(self) -> None:
+        if self._top and (text := self._top.get_selected_text()):
+            self.copy_to_clipboard(text)
+
+    # Painting.
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), self._sendable]
+
+    def action_repaint(self) -> None:
+        if isinstance(self._driver, SturdyDriver):
+            self._driver.painter.forget()
+            self._needs_paint.set()
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Textual would send every step of building a screen. Only the finished one is sent."""
+        if renderable is not None:
+            self._needs_paint.set()
+
+    async def _paint(self) -> None:
+        while isinstance(self._driver, SturdyDriver):
+            await self._needs_paint.wait()
+            await come_to_rest(self, seconds=PAINT_WAIT)
+            self._needs_paint.clear()
+            if len(self.screen_stack) > 1:
+                self._driver.paint(self.screen._compositor.render_strips(), self.cursor_position)
+
+
+def _is_ctrl_c(event: events.Event) -> bool:
+    return isinstance(event, events.Key) and event.key == "ctrl+c"

@@ -1,37 +1,51 @@
 """The keys of the screen that it was opened from, and how the tutor works."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key, cap
-from tutor.ui.app.views.reading import TextView
-from tutor.ui.render.prose import prose
-from tutor.ui.render.text import Line, Span, pad, paragraph, stacked
+from textual.screen import Screen
+
+from tutor.ui.app.screens.base import TextScreen
+from tutor.ui.app.widgets.controls import key
+from tutor.ui.app.widgets.text import Drawing, Panel, Prose
+from tutor.ui.render.text import Line, Span, cells, pad, paragraph
 
 ABOUT = """\
 You predict, the experiment runs, and the run decides: there is no answer key. A prediction is
 saved at once and cannot be changed. A miss is the useful kind of result.
 
-*Too close* means that two scores differ by less than chance could explain. For a screen reader,
-start the tutor with `--plain`.
+*Too close* means that two scores differ by less than chance could explain. Drag the mouse over
+text to copy it. For a screen reader, start the tutor with `--plain`.
 """
-SCROLLING = Key("pageup pagedown", "", None, "scroll; so does the mouse wheel")
 
 
-class HelpScreen(Frame):
-    def __init__(self, keys: Sequence[Key]) -> None:
-        super().__init__("Help", TextView(lambda width: _lines([*keys, SCROLLING], width)))
+def explained_keys(screen: Screen[Any]) -> list[tuple[str, str]]:
+    """The keys that work on a screen just now, and what each does."""
+    caps: dict[str, list[str]] = {}
+    for active in screen.active_bindings.values():
+        if active.binding.tooltip:
+            cap = screen.app.get_key_display(active.binding)
+            if cap not in caps.setdefault(active.binding.tooltip, []):
+                caps[active.binding.tooltip].append(cap)
+    return [(" ".join(names[:2]), meaning) for meaning, names in caps.items()]
 
-    def keys(self) -> list[Key]:
-        return [Key("escape enter q", "close", self.close), Key("?", "", self.close)]
 
-
-def _lines(keys: Sequence[Key], width: int) -> list[Line]:
-    rows = [(" ".join(map(cap, key.names.split()[:2])), key.help) for key in keys if key.help]
-    size = max(len(names) for names, _ in rows) + 2
-    table = [
-        line
-        for names, text in rows
-        for line in paragraph(text, width, lead=[Span(pad(names, size), "code")])
+class HelpScreen(TextScreen):
+    BINDINGS = [
+        key("enter", "app.read_on", "more"),
+        key("escape,enter,q,question_mark", "app.leave", "close", cap="esc"),
     ]
-    return stacked(table, prose(ABOUT, width))
+
+    def __init__(self, keys: Sequence[tuple[str, str]]) -> None:
+        table = Panel("Keys on this page", Drawing(partial(_lines, keys)))
+        super().__init__("Help", table, Prose(ABOUT))
+
+
+def _lines(keys: Sequence[tuple[str, str]], width: int) -> list[Line]:
+    size = max(cells(names) for names, _ in keys) + 2
+    return [
+        line
+        for names, text in keys
+        for line in paragraph(text, width, lead=[Span(pad(names, size), "key")])
+    ]

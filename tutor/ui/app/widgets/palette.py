@@ -8,6 +8,7 @@ from rich.segment import Segment
 from rich.style import Style as RichStyle
 from textual.color import Color
 from textual.filter import LineFilter
+from textual.style import Style as TextualStyle
 
 from tutor.ui.render.terminal import is_vt, shows_unicode
 from tutor.ui.render.text import ASCII_GLYPHS, Style, cells
@@ -30,6 +31,9 @@ _LOOKS: dict[Style, tuple[str, str]] = {
     "c": ("green", "none"),
 }
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+# Textual's borders and scroll bars, for the terminals that have no such characters.
+_SQUARE = str.maketrans("╭╮╰╯▁▂▃▅▆▇▎›", "┌┐└┘      ▌>")
+_ASCII_FRAMES = str.maketrans("╭╮╰╯┌┐┘▁▂▃▅▆▇▎›", "+++++++      |>")
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 
 
@@ -41,6 +45,11 @@ def look(style: Style) -> RichStyle:
     return RichStyle.parse(_LOOKS[style][is_vt() or bool(os.environ.get("NO_COLOR"))])
 
 
+@cache
+def textual_look(style: Style) -> TextualStyle:
+    return TextualStyle.from_rich_style(look(style))
+
+
 class Sendable(LineFilter):
     """The last step before the wire, for every widget: nothing that this terminal would misread."""
 
@@ -49,7 +58,10 @@ class Sendable(LineFilter):
         for text, style, control in segments:
             text = _CONTROL.sub("", text)
             if not shows_unicode():
-                text = _NOT_ASCII.sub(lambda m: "?" * cells(m[0]), text.translate(ASCII_GLYPHS))
+                text = text.translate(ASCII_GLYPHS).translate(_ASCII_FRAMES)
+                text = _NOT_ASCII.sub(lambda m: "?" * cells(m[0]), text)
+            elif os.environ.get("TERM") == "linux":
+                text = text.translate(_SQUARE)
             sendable.append(
                 Segment(text, (style and is_vt() and style.without_color) or style, control)
             )

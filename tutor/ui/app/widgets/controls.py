@@ -1,0 +1,146 @@
+"""Textual's list, field, scrolling container and footer, set up for this app."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from textual import events
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.screen import Screen
+from textual.style import Style as TextualStyle
+from textual.widgets import Footer, Input, OptionList
+from textual.widgets.option_list import Option
+
+from tutor.ui.app.widgets.text import Draw, Drawn
+from tutor.ui.render.text import Line, Span, pad
+
+LONGEST_TEXT = 2000
+POINTER = "› "
+
+
+def key(keys: str, action: str, label: str = "", help: str = "", *, cap: str = "") -> Binding:
+    """A binding. `label` puts it in the footer and `help` in the help, with `cap` as its name."""
+    return Binding(keys, action, label, show=bool(label), tooltip=help, key_display=cap or None)
+
+
+class _Entry(Drawn):
+    """An entry of a list. When highlighted, it has a pointer and loses its own colours."""
+
+    def __init__(self, draw: Draw) -> None:
+        indent = Span(" " * len(POINTER))
+        super().__init__(lambda width: [[indent, *line] for line in draw(width - len(POINTER))])
+
+    def styled(self, width: int, style: TextualStyle) -> Sequence[Line]:
+        # The stylesheet makes the highlighted option bold, and no other.
+        if not style.bold:
+            return self.lines(width)
+        texts = ["".join(span.text for span in line) for line in self.lines(width)]
+        if texts:
+            texts[0] = POINTER + texts[0][len(POINTER) :]
+        return [[Span(pad(text, width), "selected")] for text in texts]
+
+
+def entry(draw: Draw, id: str | None = None) -> Option:
+    return Option(_Entry(draw), id)
+
+
+def divider(draw: Draw) -> Option:
+    """A heading among the entries. It cannot be chosen."""
+    return Option(Drawn(draw), disabled=True)
+
+
+class Picklist(OptionList):
+    """A list of `entry` and `divider` options."""
+
+    BINDINGS = [key("j", "cursor_down"), key("k", "cursor_up")]
+
+    def __init__(
+        self, options: Iterable[Option] = (), *, start: bool = True, id: str | None = None
+    ) -> None:
+        """`start` highlights the first entry."""
+        super().__init__(id=id, markup=False, compact=True)
+        self.fill(options, start=start)
+
+    def fill(self, options: Iterable[Option], *, start: bool = True) -> None:
+        self.set_options(options)
+        if start:
+            self.action_first()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        # Keys that would do nothing here are left to the screen.
+        if action in ("page_up", "page_down", "scroll_up", "scroll_down"):
+            return self.max_scroll_y > 0
+        return action not in ("scroll_left", "scroll_right", "page_left", "page_right")
+
+
+class TextField(Input):
+    """One line of text. While it is empty, `?` and the left arrow work as they do elsewhere."""
+
+    def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
+        super().__init__(value, placeholder, id=id, select_on_focus=False, compact=True)
+        self.cursor_blink = False  # A blinking cursor would keep the line busy.
+
+    def put(self, text: str) -> None:
+        self.value = text
+        self.cursor_position = len(text)
+
+    def replace(self, text: str, start: int, end: int) -> None:
+        room = max(0, LONGEST_TEXT - len(self.value) + abs(end - start))
+        super().replace(text[:room], start, end)
+
+    def watch_value(self, before: str, now: str) -> None:
+        if not before or not now:
+            self.refresh_bindings()
+
+    def check_consume_key(self, key: str, character: str | None) -> bool:
+        asks_for_help = character == "?" and not self.value
+        return not asks_for_help and super().check_consume_key(key, character)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "cursor_left":
+            return bool(self.value)
+        return not action.startswith(("scroll_", "page_"))
+
+    def on_key(self, event: events.Key) -> None:
+        if event.is_printable and not self.check_consume_key(event.key, event.character):
+            event.prevent_default()
+
+
+class Scroller(VerticalScroll, can_focus=False, inherit_bindings=False):
+    """The part of a screen that the scrolling keys move, wherever the focus is."""
+
+    @property
+    def has_more(self) -> bool:
+        return self.scroll_y < self.max_scroll_y
+
+    def move(self, how: str) -> None:
+        """A page keeps one row of the last in view."""
+        page, far = max(1, self.size.height - 1), self.max_scroll_y
+        rows = {"up": -1, "down": 1, "page_up": -page, "page_down": page, "home": -far, "end": far}
+        self.scroll_relative(y=rows[how], animate=False, immediate=True)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self.refresh_bindings()
+
+    def watch_show_vertical_scrollbar(self) -> None:
+        self.refresh_bindings()
+
+
+class KeyBar(Footer):
+    """Textual's footer, built again only when its keys have changed."""
+
+    def __init__(self) -> None:
+        super().__init__(compact=True)
+        self._listed: list[Binding] = []
+
+    def on_mount(self) -> None:
+        self.call_later(self.bindings_changed, self.screen)
+
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        if not self.is_attached:
+            return
+        listed = [each.binding for each in screen.active_bindings.values() if each.binding.show]
+        if listed != self._listed:
+            self._listed, self._bindings_ready = listed, True
+            self.call_later(self.recompose)

@@ -1,0 +1,53 @@
+"""Python source as lines in syntax colours."""
+
+from functools import lru_cache
+
+from tutor.ui.render.text import Line, Span, Style, joined, line_cells, shown, wrap
+
+_STYLES: dict[str, Style] = {
+    "Token.Comment": "faint",
+    "Token.Keyword": "b",
+    "Token.Operator.Word": "b",
+    "Token.Literal.String": "c",
+    "Token.Literal.Number": "b",
+    "Token.Name.Builtin": "a",
+    "Token.Name.Class": "a",
+    "Token.Name.Decorator": "a",
+    "Token.Name.Function": "a",
+}
+HANG = 4
+"""How much further in the rest of a long line starts."""
+
+
+def code_lines(source: str, width: int) -> list[Line]:
+    """Long lines are wrapped, so nothing is cut."""
+    rows: list[Line] = []
+    for line in _coloured(source):
+        if line_cells(line) <= width:
+            rows.append(line)
+            continue
+        text = "".join(span.text for span in line)
+        indent = min(len(text) - len(text.lstrip()) + HANG, width // 2)
+        first, *rest = wrap(line, width - indent)
+        rows += [first, *([Span(" " * indent), *row] for row in rest)]
+    return rows
+
+
+@lru_cache(maxsize=16)
+def _coloured(source: str) -> list[Line]:
+    from pygments.lexers.python import PythonLexer
+
+    tokens = list(PythonLexer(tabsize=4).get_tokens(source))
+    lines: list[Line] = [[]]
+    for (kind, text), (_, following) in zip(tokens, [*tokens[1:], (None, "")], strict=True):
+        style = _style(str(kind))
+        if str(kind) == "Token.Name" and following == "(":
+            style = "a"
+        first, *rest = text.split("\n")
+        lines[-1].append(Span(shown(first), style))
+        lines += [[Span(shown(part), style)] for part in rest]
+    return [joined(line) for line in lines[:-1]]
+
+
+def _style(kind: str) -> Style:
+    return next((style for name, style in _STYLES.items() if kind.startswith(name)), "")
