@@ -14,7 +14,6 @@ from tutor.course.format.reader import read_lesson
 from tutor.course.format.setup import names
 from tutor.course.format.source import FieldError, Flaw, LessonError, read_source
 from tutor.course.format.variants import all_variants, variant
-from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.course.play.access import reads, refusal
 from tutor.course.play.lint import Shown, check_names, jobs_of
@@ -162,7 +161,7 @@ class LessonChecker:
         self, prepared: PreparedQuestion, base: str, errors: list[FieldError]
     ) -> tuple[str, ...]:
         kind, experiment = prepared.kind, prepared.experiment
-        if isinstance(kind, PipelineChallenge) or prepared.question.unstable:
+        if kind.open_ended or prepared.question.unstable:
             return ()
         asked = kind.asked(experiment)
         if self._seeds < 2 or not any(seed_matters(experiment, probe) for probe in asked):
@@ -173,7 +172,8 @@ class LessonChecker:
             result = self._run(Job(seeded, asked))
             outcomes.append(kind.outcome(seeded, result).key)
             explained = prepared.explanation_key(outcomes[-1]) == prepared.explanation_key(base)
-            held += explained and kind.agrees(base, seeded, result)
+            if explained and kind.agrees(base, seeded, result):
+                held += 1
         if held < math.ceil(STABLE_SHARE * self._seeds):
             message = (
                 f"The outcome holds on only {held} of {self._seeds} seeds: {', '.join(outcomes)}. "

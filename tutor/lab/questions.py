@@ -30,8 +30,7 @@ def _question(
     details: tuple[str, ...] = (),
 ) -> Question:
     """It explains every outcome, since nobody has chosen the experiment for its stability."""
-    by_outcome = isinstance(kind, FeatureCount | Score | CurveShape)
-    outcomes = kind.choices(experiment) if by_outcome else ["other"]
+    outcomes = kind.choices(experiment) if kind.account_by_outcome else ["other"]
     return Question(
         id=name,
         kind=kind,

@@ -29,9 +29,9 @@ from tutor.course.format.source import (
     refuse_unknown,
     table,
 )
-from tutor.course.kinds import KINDS, Word
+from tutor.course.kinds import KINDS
 from tutor.course.template import substitute
-from tutor.engine.model.records import Data, Experiment
+from tutor.engine.model.records import Experiment
 from tutor.errors import UnknownNameError
 
 FORMAT = 1
@@ -133,7 +133,9 @@ class _Reader:
         let = let | convert(fields.get("let", {}), dict, "let")
         experiment = self._scope.experiment(base, fields)
         self._blocks[name], self._screens = (experiment, let), 0
-        if fields.get("ask") != "judge" or like or fields.keys() & set(EXPERIMENT_FIELDS):
+        kind = KINDS.get(str(fields.get("ask")))
+        # After a question that runs nothing, the prose is still about the experiment before it.
+        if kind is None or kind.arms_needed or like or fields.keys() & set(EXPERIMENT_FIELDS):
             self._latest = (experiment, let)
         step: Block
         if word == "show":
@@ -141,8 +143,7 @@ class _Reader:
             step = convert({key: fields[key] for key in SHOW_FIELDS if key in fields}, Passage)
         else:
             step = self._question(fields)
-            if isinstance(step.kind, Word) and step.kind.word and experiment.data == Data():
-                experiment = structs.replace(experiment, data=Data(texts=(step.kind.word,)))
+            experiment = step.kind.completed(experiment)
         return structs.replace(step, experiment=experiment, let=let)
 
     def _question(self, fields: dict[str, Any]) -> Question:
@@ -156,10 +157,9 @@ class _Reader:
         known = ("ask", "like", *QUESTION_FIELDS, *of_kind, *EXPERIMENT_FIELDS)
         refuse_unknown(fields, known, f"in a {ask} question")
         options = {key: fields[key] for key in of_kind if key in fields}
-        if "dev_data" in options:
-            options["dev_data"] = msgspec.to_builtins(
-                self._scope.data(options["dev_data"], "dev_data")
-            )
+        for key in KINDS[ask].data_fields:
+            if key in options:
+                options[key] = msgspec.to_builtins(self._scope.data(options[key], key))
         own = {key: fields[key] for key in QUESTION_FIELDS if key in fields}
         if isinstance(own.get("explain"), str):
             own["explain"] = {"other": own["explain"]}

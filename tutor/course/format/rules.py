@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from tutor.course.format import setup
 from tutor.course.format.lesson import Block, LessonHeader, Passage, Question
 from tutor.course.format.source import FieldError
-from tutor.course.kinds import FeatureCount, Judge, Larger, PipelineChallenge, Score
-from tutor.course.kinds.base import OTHER
+from tutor.course.kinds.base import OTHER, UnfitExperimentError
 from tutor.course.template import placeholders, variables
 from tutor.errors import UnknownNameError
 
@@ -16,7 +15,7 @@ def texts_of(step: Block) -> Iterator[str]:
         yield step.text
         return
     yield from (step.question, *step.hints, *step.explain.values(), step.principle, step.review)
-    yield from step.kind.feedback.values() if isinstance(step.kind, Judge) else ()
+    yield from step.kind.replies().values()
 
 
 def check_step(step: Block, header: LessonHeader) -> None:
@@ -34,22 +33,16 @@ def check_step(step: Block, header: LessonHeader) -> None:
 
 def _check_question(question: Question) -> None:
     kind, experiment = question.kind, question.experiment
-    if len(experiment.arms) < kind.arms_needed:
-        needed = "the arms `a` and `b`" if kind.arms_needed > 1 else "the arm `a`"
-        raise FieldError(f"A {kind.name} question needs {needed}.", "ask")
-    if isinstance(kind, FeatureCount | Score) and len(experiment.arms) > 2:
-        raise FieldError(f"A {kind.name} question has two arms. Remove one with c = false.", "ask")
-    if kind.arms_needed and not (experiment.data.name or experiment.data.texts):
-        raise FieldError(f"A {kind.name} question needs `data` or `texts`.", "ask")
-    if isinstance(kind, PipelineChallenge) and experiment.test_data in (None, kind.dev_data):
-        raise FieldError("A challenge needs `test_data`, apart from its `dev_data`.", "dev_data")
-    if outcomes := [*kind.choices(experiment)]:
-        allowed = outcomes if isinstance(kind, FeatureCount | Score) else [*outcomes, OTHER]
+    try:
+        kind.check(experiment)
+    except UnfitExperimentError as error:
+        raise FieldError(str(error), error.field) from None
+    if allowed := kind.explanation_keys(experiment):
         for key in question.explain:
             if key not in allowed:
                 raise FieldError(UnknownNameError("outcome", key, allowed), key, "explain")
-    if (question.unstable or isinstance(kind, PipelineChallenge)) and OTHER not in question.explain:
-        for key in outcomes or [OTHER]:
+    if (question.unstable or kind.open_ended) and OTHER not in question.explain:
+        for key in kind.choices(experiment) or [OTHER]:
             if key not in question.explain:
                 message = f"This question can come out in any way, so add explain.{key}."
                 raise FieldError(message, "unstable", "explain")
@@ -68,5 +61,5 @@ def _check_review(question: Question, header: LessonHeader) -> None:
         raise FieldError(f"A {question.kind.name} question cannot vary.", "vary")
     if not (question.concept and question.principle):
         raise FieldError("A question that varies needs `concept` and `principle`.", "vary")
-    if question.vary.get("swap") and not isinstance(question.kind, FeatureCount | Score | Larger):
+    if question.vary.get("swap") and not question.kind.can_swap:
         raise FieldError("Only a features, score or larger question has sides to swap.", "swap")

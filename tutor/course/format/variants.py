@@ -8,7 +8,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from tutor.course.format.lesson import Question
-from tutor.course.kinds import Larger
 from tutor.course.template import substitute
 from tutor.engine.model.experiment import vary
 from tutor.errors import TutorError
@@ -61,8 +60,8 @@ def _apply(question: Question, changes: Mapping[str, Any]) -> Question:
     # New data drops the old sample, so it must be set before a new one.
     keys = sorted(changes.keys() - {*let, "swap"}, key=lambda key: (key != "data", key))
     experiment, kind = vary(question.experiment, {k: changes[k] for k in keys}), question.kind
-    if changes.get("swap") and isinstance(kind, Larger):
-        kind = Larger(kind.second, kind.first)
+    if changes.get("swap") and (swapped := kind.swapped()):
+        kind = swapped
     elif changes.get("swap"):
         first, second, *rest = experiment.arms
         experiment = replace(experiment, arms=(second, first, *rest))
@@ -72,4 +71,8 @@ def _apply(question: Question, changes: Mapping[str, Any]) -> Question:
 
 def _other_arm(probe: str) -> str:
     """A detail may name a word that only one pipeline has a column for, so it follows its arm."""
-    return {"a.": "b.", "b.": "a."}.get(probe[:2], probe[:2]) + probe[2:]
+    if probe.startswith("a."):
+        return "b." + probe.removeprefix("a.")
+    if probe.startswith("b."):
+        return "a." + probe.removeprefix("b.")
+    return probe

@@ -1,9 +1,13 @@
-"""The kinds of question, by the name that a lesson gives in `ask`."""
+"""The kinds of question, by the name that a lesson gives in `ask`.
+
+A new kind is a subclass of QuestionKind in a module of this folder, listed in `_ALL`.
+"""
 
 from tutor.course.kinds.base import Answer, QuestionKind
+from tutor.course.kinds.challenge import PipelineChallenge
 from tutor.course.kinds.comparisons import FeatureCount, Larger, Rank, Score
 from tutor.course.kinds.options import CurveShape, Fault, Judge, OneOf
-from tutor.course.kinds.typed import Number, PipelineChallenge, Word
+from tutor.course.kinds.typed import Number, Word
 
 __all__ = [
     "KINDS",
@@ -33,7 +37,6 @@ _ALL = (
     CurveShape,
     Fault,
     PipelineChallenge,
+    Judge,
 )
-KINDS: dict[str, type[QuestionKind]] = {
-    str(kind.__struct_config__.tag): kind for kind in (*_ALL, Judge)
-}
+KINDS: dict[str, type[QuestionKind]] = {str(kind.__struct_config__.tag): kind for kind in _ALL}

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 from msgspec import Struct
 
-from tutor.course.pages import Choice, Choose, Form, Mark
+from tutor.course.pages import Choice, Choose, Form, Mark, Trial
 from tutor.course.template import value_of
 from tutor.engine.model.figures import Bar, Bars, Figure
-from tutor.engine.model.records import Experiment, Result, arm_name
+from tutor.engine.model.records import Data, Experiment, Job, Result, arm_name
 from tutor.errors import TutorError
 
 OTHER = "other"
@@ -23,15 +23,98 @@ class Answer(Struct, frozen=True):
     words: str
 
 
+class UnfitExperimentError(TutorError):
+    """A kind of question cannot be asked of an experiment. `field` is where to fix the block."""
+
+    def __init__(self, message: str, field: str = "ask") -> None:
+        super().__init__(message)
+        self.field = field
+
+
 class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
-    """The defaults suit a kind that offers choices, one of which the run picks."""
+    """A kind's fields are fields of its `predict` block, and its tag is the block's `ask`.
+
+    No other code asks which kind it has: whatever differs between kinds is a member here. The
+    defaults suit a kind that offers choices, one of which the run picks.
+    """
 
     arms_needed: ClassVar[int] = 1
     can_vary: ClassVar[bool] = True
+    can_swap: ClassVar[bool] = False
+    """Whether it has two sides, which a variant may exchange."""
+    open_ended: ClassVar[bool] = False
+    """Whether the reveal runs the learner's own work, so that no outcome is known beforehand."""
+    account_by_outcome: ClassVar[bool] = False
+    """Whether `account` is written out once for each outcome, when a question is generated."""
+    shows_setup: ClassVar[bool] = True
+    hides_cause: ClassVar[bool] = False
+    """Whether the setup would give the answer away, and is disguised until the reveal."""
+    always_scored: ClassVar[bool] = False
+    """Whether it turns on scores even if its probes do not say so."""
+    data_fields: ClassVar[tuple[str, ...]] = ()
+    """The fields that name data, as `data` does."""
 
     @property
     def name(self) -> str:
         return str(self.__struct_config__.tag)
+
+    # Reading and checking a lesson.
+
+    def completed(self, experiment: Experiment) -> Experiment:
+        """The block's experiment, with whatever the kind can supply that the author left out."""
+        return experiment
+
+    def check(self, experiment: Experiment) -> None:
+        """Raises an UnfitExperimentError if the question cannot be asked of this experiment."""
+        if len(experiment.arms) < self.arms_needed:
+            needed = "the arms `a` and `b`" if self.arms_needed > 1 else "the arm `a`"
+            raise UnfitExperimentError(f"A {self.name} question needs {needed}.")
+        if self.arms_needed and not (experiment.data.name or experiment.data.texts):
+            raise UnfitExperimentError(f"A {self.name} question needs `data` or `texts`.")
+
+    def explanation_keys(self, experiment: Experiment) -> list[str]:
+        """The keys that `explain` may have. If this is empty, any key will do."""
+        outcomes = self.choices(experiment)
+        return [*outcomes, OTHER] if outcomes else []
+
+    def swapped(self) -> Self | None:
+        """The kind with its sides exchanged, or None if its sides are the arms a and b."""
+        return None
+
+    def answer_key(self) -> object | None:
+        """What decides the outcome, if no run does. Progress stores a hash of it."""
+        return None
+
+    # Before the prediction.
+
+    def starting(self, experiment: Experiment) -> Experiment:
+        """The experiment as it stands when the question is asked."""
+        return experiment
+
+    def inspections(self) -> dict[str, str]:
+        """The name and the figure probe of each thing that the learner may look at first."""
+        return {}
+
+    def development_data(self) -> Data | None:
+        return None
+
+    def first_pipelines(self, experiment: Experiment) -> tuple[str, ...]:
+        """The pipelines that every learner is likely to try."""
+        return ()
+
+    def trial(self, experiment: Experiment, pipeline: str) -> Job:
+        """The job that scores a pipeline which the learner wants to try."""
+        raise TutorError("Only a challenge has pipelines to try.")
+
+    def chosen(self, pipeline: str, trials: Iterable[Trial]) -> str:
+        """The pipeline that an answer commits to, if any, or a TutorError."""
+        return ""
+
+    def committed(self, experiment: Experiment, pipeline: str) -> Experiment:
+        """The experiment that the reveal runs. `pipeline` is from `chosen`, or empty for a skip."""
+        return experiment
+
+    # The question and its reveal.
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         """The probes that decide the outcome and the mark."""
@@ -91,6 +174,14 @@ class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=T
         """Figures that only lay out the asked values."""
         return ()
 
+    def replies(self) -> dict[str, str]:
+        """A template for each answer that has a reply of its own, by the answer's key."""
+        return {}
+
+    def swept(self) -> tuple[str, tuple[Any, ...]] | None:
+        """What the question varies, and over which values."""
+        return None
+
     def _answer(self, key: str, experiment: Experiment) -> Answer:
         return Answer(key, self.choices(experiment)[key])
 
@@ -135,7 +226,9 @@ def fits(key: str, outcome: str) -> bool:
         low, high = map(float, key.split(".."))
         return low <= number <= high
     limit = float(key.lstrip("<>="))
-    return "=" in key if number == limit else (number < limit) == key.startswith("<")
+    if number == limit:
+        return "=" in key
+    return number < limit if key.startswith("<") else number > limit
 
 
 def number_of(probe: str, result: Result) -> float:

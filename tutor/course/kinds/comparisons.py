@@ -3,11 +3,18 @@
 import math
 import re
 from itertools import combinations
-from typing import Literal
+from typing import Literal, Self
 
 from msgspec.structs import replace
 
-from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, bars_of, number_of
+from tutor.course.kinds.base import (
+    Answer,
+    QuestionKind,
+    UnfitExperimentError,
+    arm_titles,
+    bars_of,
+    number_of,
+)
 from tutor.course.pages import Choice, Form, Mark, Order
 from tutor.course.template import value_of, verbatim
 from tutor.engine.model.figures import Bars, Figure
@@ -27,8 +34,24 @@ SCORE_ACCOUNTS = {
 }
 
 
-class FeatureCount(QuestionKind, frozen=True, tag="features"):
+class _TwoArms(QuestionKind, frozen=True):
+    """A question that sets arm b against arm a, and has three outcomes."""
+
     arms_needed = 2
+    can_swap = True
+    account_by_outcome = True
+
+    def check(self, experiment: Experiment) -> None:
+        if len(experiment.arms) > 2:
+            message = f"A {self.name} question has two arms. Remove one with c = false."
+            raise UnfitExperimentError(message)
+        super().check(experiment)
+
+    def explanation_keys(self, experiment: Experiment) -> list[str]:
+        return [*self.choices(experiment)]
+
+
+class FeatureCount(_TwoArms, frozen=True, tag="features"):
     of: Literal["features", "nonzeros", "tokens", "types"] = "features"
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
@@ -57,9 +80,7 @@ class FeatureCount(QuestionKind, frozen=True, tag="features"):
         return Answer(key, self.choices(experiment)[key].upper())
 
 
-class Score(QuestionKind, frozen=True, tag="score"):
-    arms_needed = 2
-
+class Score(_TwoArms, frozen=True, tag="score"):
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return ("score_verdict", "leader")
 
@@ -92,9 +113,13 @@ class Score(QuestionKind, frozen=True, tag="score"):
 
 
 class Larger(QuestionKind, frozen=True, tag="larger"):
+    can_swap = True
     first: tuple[str, str]
     """A label and a probe."""
     second: tuple[str, str]
+
+    def swapped(self) -> Self:
+        return replace(self, first=self.second, second=self.first)
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return (self.first[1], self.second[1])
@@ -104,8 +129,9 @@ class Larger(QuestionKind, frozen=True, tag="larger"):
 
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         first, second = (number_of(probe, result) for probe in self.asked(experiment))
-        key = "equal" if _equal(first, second) else "first" if first > second else "second"
-        return self._answer(key, experiment)
+        if _equal(first, second):
+            return self._answer("equal", experiment)
+        return self._answer("first" if first > second else "second", experiment)
 
     def tell(self, outcome: Answer) -> str:
         return "They are EQUAL." if outcome.key == "equal" else f"The larger is {outcome.words}."

@@ -41,7 +41,9 @@ class OneOf(QuestionKind, frozen=True, tag="choice"):
 
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         value = value_of(self.probe, result).value
-        found = ("yes" if value else "no") if isinstance(value, bool) else str(value)
+        found = str(value)
+        if isinstance(value, bool):
+            found = "yes" if value else "no"
         for key in self.choices(experiment):
             if fits(key, found):
                 return self._answer(key, experiment)
@@ -62,6 +64,8 @@ class OneOf(QuestionKind, frozen=True, tag="choice"):
 
 class Fault(OneOf, frozen=True, tag="fault"):
     can_vary = False
+    hides_cause = True
+    always_scored = True
     probe: str = "fault"
     inspect: dict[str, str] = field(default_factory=dict)
     """The name and the figure probe of each inspection."""
@@ -70,8 +74,12 @@ class Fault(OneOf, frozen=True, tag="fault"):
         if len(self.options) < 2 or not self.inspect:
             raise ValueError("A fault question needs two or more `options`, and `inspect`")
 
+    def inspections(self) -> dict[str, str]:
+        return self.inspect
+
 
 class CurveShape(QuestionKind, frozen=True, tag="curve"):
+    account_by_outcome = True
     over: str
     values: tuple[Any, ...]
     of: Literal["score", "gap", "features", "density"] = "score"
@@ -104,9 +112,13 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
     def show(self, experiment: Experiment) -> tuple[str, ...]:
         return (self._call("curve"),)
 
+    def swept(self) -> tuple[str, tuple[Any, ...]]:
+        return self.over, self.values
+
     def _measure(self, experiment: Experiment) -> str:
-        is_one_of_several = self.of != "gap" and len(experiment.arms) > 1
-        return _MEASURES[self.of] + f" for {self.arm.upper()}" * is_one_of_several
+        if self.of != "gap" and len(experiment.arms) > 1:
+            return f"{_MEASURES[self.of]} for {self.arm.upper()}"
+        return _MEASURES[self.of]
 
     def _sweep(self) -> str:
         name = "the training fraction" if self.over == "train" else self.over.rpartition("__")[2]
@@ -126,6 +138,7 @@ class Judge(QuestionKind, frozen=True, tag="judge"):
     """The one kind with an answer key, for what no run can settle."""
 
     arms_needed = 0
+    shows_setup = False
     can_vary = False
     options: dict[str, str]
     answer: str
@@ -138,6 +151,12 @@ class Judge(QuestionKind, frozen=True, tag="judge"):
             raise ValueError(
                 f"`feedback` is for each wrong option and no other: see '{min(differ)}'"
             )
+
+    def answer_key(self) -> object:
+        return sorted(self.options), self.answer
+
+    def replies(self) -> dict[str, str]:
+        return self.feedback
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return ()

@@ -1,16 +1,13 @@
-"""Questions that take a typed answer: a number, a word, the challenge's test score."""
+"""Questions that take a typed answer: a number or a word."""
 
 import re
 
-import msgspec
 from msgspec import structs
 
-from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, bars_of, number_of
-from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
-from tutor.course.pages import Challenge, Form, Mark, Type
+from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, number_of
+from tutor.course.pages import Form, Mark, Type
 from tutor.course.template import value_of
-from tutor.engine.model.figures import Figure
-from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
+from tutor.engine.model.records import Data, Experiment, Result
 from tutor.engine.model.syntax import literal, parse_probe
 from tutor.errors import TutorError
 
@@ -47,7 +44,8 @@ class Number(QuestionKind, frozen=True, tag="number"):
             what += f" from {self._words(bounds[0])} to {self._words(bounds[1])}"
         if isinstance(self.tolerance, str):
             return Type(f"{what}, to within {self.tolerance}")
-        margin = self._words(self.tolerance).replace("%", " point" + "s" * (self.tolerance != 1))
+        points = " point" if self.tolerance == 1 else " points"
+        margin = self._words(self.tolerance).replace("%", points)
         return Type(f"{what}, to within {margin}" if self.tolerance else what)
 
     def read(self, text: str, experiment: Experiment) -> Answer:
@@ -89,7 +87,7 @@ class Number(QuestionKind, frozen=True, tag="number"):
         return self.percent or parse_probe(self.probe).call.name in _PERCENTAGES
 
     def _words(self, number: float) -> str:
-        return f"{number:,.10g}" + "%" * self._in_per_cent()
+        return f"{number:,.10g}%" if self._in_per_cent() else f"{number:,.10g}"
 
 
 class Word(QuestionKind, frozen=True, tag="word"):
@@ -99,6 +97,11 @@ class Word(QuestionKind, frozen=True, tag="word"):
     def __post_init__(self) -> None:
         if bool(self.word) == bool(self.probe):
             raise ValueError("Give either `word` or `probe`")
+
+    def completed(self, experiment: Experiment) -> Experiment:
+        if self.word and experiment.data == Data():
+            return structs.replace(experiment, data=Data(texts=(self.word,)))
+        return experiment
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return (self.probe or self._of_last_arm("becomes", experiment),)
@@ -142,64 +145,3 @@ class Word(QuestionKind, frozen=True, tag="word"):
 def _words(words: list[str] | tuple[str, ...]) -> Answer:
     key = " ".join(map(str, words))
     return Answer(key, f'"{key}"') if key else Answer(NOTHING, NOTHING.upper())
-
-
-class PipelineChallenge(QuestionKind, frozen=True, tag="challenge"):
-    """Arm a is where the learner starts, and arm b is the pipeline that they commit to."""
-
-    can_vary = False
-    dev_data: Data
-    tolerance: float = 0.02
-
-    def trial(self, experiment: Experiment, pipeline: str) -> Job:
-        """The job that scores a pipeline without touching the test set."""
-        alone = structs.replace(experiment, arms=(Arm(pipeline),), test_data=self.dev_data)
-        return Job(alone, ("a.score",))
-
-    def committed(self, experiment: Experiment, pipeline: str) -> Experiment:
-        return structs.replace(experiment, arms=(experiment.arms[0], Arm(pipeline, "yours")))
-
-    def asked(self, experiment: Experiment) -> tuple[str, ...]:
-        return ("score_verdict", "a.score", "b.score", self._on_dev("a"), self._on_dev("b"))
-
-    def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
-        return [("a.score",)]
-
-    def form(self, experiment: Experiment) -> Form:
-        return Challenge(experiment.arms[0].pipeline, self._number().form(experiment).prompt)
-
-    def read(self, text: str, experiment: Experiment) -> Answer:
-        return self._number().read(text, experiment)
-
-    def recall(self, key: str, experiment: Experiment) -> Answer:
-        return self._number().recall(key, experiment)
-
-    def outcome(self, experiment: Experiment, result: Result) -> Answer:
-        return Answer(result.value("score_verdict"), value_of("b.score", result).text)
-
-    def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
-        return self._number().grade(key, experiment, result)
-
-    def choices(self, experiment: Experiment) -> dict[str, str]:
-        return SCORE_ACCOUNTS
-
-    def account(self, experiment: Experiment, outcome: str) -> str:
-        return (
-            f"Your pipeline, B, scored {{{self._on_dev('b')}}} on the development set and "
-            "{b.score} on the test set, where A scores {a.score}. "
-        ) + SCORE_ACCOUNTS.get(outcome, "")
-
-    def figures(self, experiment: Experiment, result: Result) -> tuple[Figure, ...]:
-        bars = []
-        for arm, label in arm_titles(experiment).items():
-            bars += [
-                (f"{label}, development", self._on_dev(arm)),
-                (f"{label}, test", f"{arm}.score"),
-            ]
-        return (bars_of(bars, result),)
-
-    def _number(self) -> Number:
-        return Number("b.score", self.tolerance)
-
-    def _on_dev(self, arm: str) -> str:
-        return f"vary(test_data={msgspec.to_builtins(self.dev_data)!r}).{arm}.score"

@@ -11,7 +11,6 @@ import msgspec
 from msgspec.structs import replace
 
 from tutor.course.format.lesson import Question
-from tutor.course.kinds import Judge
 from tutor.course.play.prepared import PreparedQuestion
 from tutor.course.randomness import seed_matters
 from tutor.data.reading.names import shown
@@ -35,8 +34,8 @@ def fingerprint(question: Question, *, either_way: bool = False) -> str:
 def portable_fingerprint(prepared: PreparedQuestion) -> str:
     """The same wherever the lesson's folder is, as each learner may have a copy of their own."""
     kind, experiment = prepared.kind, prepared.experiment
-    if isinstance(kind, Judge):
-        return _hashed(msgspec.json.encode((sorted(kind.options), kind.answer)))
+    if (key := kind.answer_key()) is not None:
+        return _hashed(msgspec.json.encode(key))
     asked = kind.asked(experiment)
     arms = [Arm(_tidied(arm.pipeline), changes=arm.changes) for arm in experiment.arms]
     content = msgspec.json.encode((kind.name, _without_arms(experiment, asked), asked, arms))

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from tutor.course.format.lesson import Block, Passage
 from tutor.course.format.source import FieldError
-from tutor.course.kinds import PipelineChallenge
 from tutor.course.play.prepared import PreparedQuestion, passage_job
 from tutor.course.template import placeholders, substitute
 from tutor.engine.inputs import job_inputs
@@ -25,10 +24,8 @@ def jobs_of(step: Block) -> list[Job]:
     else:
         prepared = PreparedQuestion(step)
         jobs = [prepared.asking_job(), *prepared.inspection_jobs().values(), prepared.reveal_job()]
-        if isinstance(prepared.kind, PipelineChallenge):
-            jobs.append(
-                prepared.kind.trial(prepared.experiment, prepared.experiment.arms[0].pipeline)
-            )
+        for pipeline in prepared.kind.first_pipelines(prepared.experiment):
+            jobs.append(prepared.trial_job(pipeline))
     return [job for job in jobs if job.probes]
 
 
@@ -70,7 +67,7 @@ class Shown:
             return
         question = substitute(step, step.let)
         kind, experiment = question.kind, question.experiment
-        if not isinstance(kind, PipelineChallenge):
+        if not kind.open_ended:
             figures = kind.show(experiment) if question.show is None else question.show
             texts = placeholders(*question.explain.values())
             self.add(experiment, (*kind.asked(experiment), *figures, *texts))

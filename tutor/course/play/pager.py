@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 
 from tutor.course.format.lesson import Passage
-from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Page, Reading, Trouble, Waiting
 from tutor.course.play.notes import NoteChooser
 from tutor.course.play.prepared import NO_RESULT, PreparedQuestion, passage_job, reading
@@ -39,8 +38,8 @@ def jobs_ahead(steps: Iterable[Passage | PreparedQuestion]) -> Iterator[Job]:
             continue
         yield step.asking_job()
         yield from step.inspection_jobs().values()
-        # A challenge's test set is not touched until there is a pipeline to test.
-        if not isinstance(step.kind, PipelineChallenge):
+        # A test set is not touched until the learner has given something to test.
+        if not step.kind.open_ended:
             yield step.reveal_job()
 
 

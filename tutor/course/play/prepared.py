@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from tutor.course.format import setup
 from tutor.course.format.lesson import Passage, Question
-from tutor.course.kinds import Answer, CurveShape, Fault, Judge, PipelineChallenge
+from tutor.course.kinds import Answer
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
 from tutor.course.play.notes import NoteChooser
 from tutor.course.randomness import uses_model, uses_split
@@ -64,10 +64,10 @@ def passage_job(passage: Passage) -> Job:
     return job_of(passage.experiment, (*passage.show, *placeholders(passage.text)))
 
 
-def reading(passage: Passage, result: Result, chooser: NoteChooser) -> Reading:
+def reading(passage: Passage, result: Result, chooser: NoteChooser | None = None) -> Reading:
     passage = substitute(passage, passage.let)
     text = fill(passage.text, setup.names(passage.experiment), result)
-    notes, _ = chooser.divide(passage.id, result.caveats if passage.show else ())
+    notes, _ = (chooser or NoteChooser()).divide(passage.id, result.caveats if passage.show else ())
     return Reading(text, figures_of(passage.show, result), notes)
 
 
@@ -76,11 +76,10 @@ class PreparedQuestion:
 
     def __init__(self, question: Question) -> None:
         self.question = substitute(question, question.let)
-        self.kind, self.experiment = self.question.kind, self.question.experiment
-        if isinstance(self.kind, PipelineChallenge):
-            self.experiment = structs.replace(self.experiment, arms=self.experiment.arms[:1])
+        self.kind = self.question.kind
+        self.experiment = self.kind.starting(self.question.experiment)
         self._wording = self.question.question or self.kind.wording(self.experiment)
-        self._feedback = self.kind.feedback if isinstance(self.kind, Judge) else {}
+        self._replies = self.kind.replies()
 
     def asking_job(self) -> Job:
         """What is shown before the prediction. It often has no probes, and then needs no run."""
@@ -93,7 +92,7 @@ class PreparedQuestion:
             id=self.question.id,
             question=fill(self._wording, names, result),
             form=structs.replace(form, trials=trials) if isinstance(form, Challenge) else form,
-            setup=self._setup(self.experiment, disguised=isinstance(self.kind, Fault)),
+            setup=self._setup(self.experiment, disguised=self.kind.hides_cause),
             figures=figures_of(self.question.given, result),
             hints=tuple(fill(hint, names, result) for hint in self.question.hints[:hints]),
             hints_left=max(0, len(self.question.hints) - hints),
@@ -101,8 +100,11 @@ class PreparedQuestion:
         )
 
     def inspection_jobs(self) -> dict[str, Job]:
-        inspections = self.kind.inspect if isinstance(self.kind, Fault) else {}
+        inspections = self.kind.inspections()
         return {name: Job(self.experiment, (probe,)) for name, probe in inspections.items()}
+
+    def trial_job(self, pipeline: str) -> Job:
+        return self.kind.trial(self.experiment, pipeline)
 
     def read(self, text: str) -> Answer:
         """The learner's answer, or a TutorError that says how to give one."""
@@ -110,7 +112,7 @@ class PreparedQuestion:
 
     def reveal_job(self, pipeline: str = "") -> Job:
         experiment, question = self._run(pipeline), self.question
-        texts = (*question.explain.values(), *self._feedback.values(), self._wording)
+        texts = (*question.explain.values(), *self._replies.values(), self._wording)
         probes = (
             *self.kind.asked(experiment),
             *self._show(experiment),
@@ -135,8 +137,8 @@ class PreparedQuestion:
             texts = [self.question.explain[key]]
         else:
             texts = [f"{self.kind.account(experiment, actual.key)} {self.question.principle}"]
-        if said and said.key in self._feedback:
-            texts.insert(0, self._feedback[said.key])
+        if said and said.key in self._replies:
+            texts.insert(0, self._replies[said.key])
         if said and said == actual and len(said.words) > _SHORT:
             headline = f"You said {said.words}."
         else:
@@ -165,7 +167,7 @@ class PreparedQuestion:
             experiment=experiment if result.answers and experiment.arms else None,
             scored=self._scored(experiment),
             has_model=bool(result.answers and experiment.arms) and self._has_model(experiment),
-            swept=(self.kind.over, self.kind.values) if isinstance(self.kind, CurveShape) else None,
+            swept=self.kind.swept(),
             cached=result.cached,
             seconds=result.seconds,
         )
@@ -174,31 +176,26 @@ class PreparedQuestion:
         return self._setup(self._run(pipeline))
 
     def _run(self, pipeline: str) -> Experiment:
-        if isinstance(self.kind, PipelineChallenge):
-            return self.kind.committed(
-                self.experiment, pipeline or self.experiment.arms[0].pipeline
-            )
-        return self.experiment
+        return self.kind.committed(self.experiment, pipeline)
 
     def _show(self, experiment: Experiment) -> tuple[str, ...]:
         return self.kind.show(experiment) if self.question.show is None else self.question.show
 
     def _scored(self, experiment: Experiment) -> bool:
-        return isinstance(self.kind, Fault) or any(map(uses_split, self.kind.asked(experiment)))
+        return self.kind.always_scored or any(map(uses_split, self.kind.asked(experiment)))
 
     def _has_model(self, experiment: Experiment) -> bool:
         return self._scored(experiment) or any(map(uses_model, self.kind.asked(experiment)))
 
     def _setup(self, experiment: Experiment, disguised: bool = False) -> Lines | None:
         kind = self.kind
-        if isinstance(kind, Judge):
+        if not kind.shows_setup:
             return None
         asked = kind.asked(experiment)
-        dev = kind.dev_data if isinstance(kind, PipelineChallenge) else None
         return setup.describe(
             experiment,
             scored=self._scored(experiment),
             fitted=any(map(uses_model, asked)),
             disguised=disguised,
-            dev=dev,
+            dev=kind.development_data(),
         )

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Self
 from tutor.course.format.lesson import Lesson, Passage, Question
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
-from tutor.course.kinds import PipelineChallenge
 from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
 from tutor.course.play.access import NamedFile, reads
 from tutor.course.play.notes import NoteChooser
@@ -156,7 +155,7 @@ class Session:
     def read_answer(self, answer: str, *, pipeline: str = "") -> str:
         """The answer in words, or a TutorError that says how to give one. Nothing is saved."""
         prepared = self._asking()
-        self._tried(prepared, pipeline)
+        self._chosen(prepared, pipeline)
         return prepared.read(answer).words
 
     def predict(
@@ -164,7 +163,9 @@ class Session:
     ) -> None:
         """Commit. A malformed answer raises a TutorError, and costs nothing."""
         prepared = self._asking()
-        self._commit(Prediction(prepared.read(answer), confidence, self._tried(prepared, pipeline)))
+        self._commit(
+            Prediction(prepared.read(answer), confidence, self._chosen(prepared, pipeline))
+        )
 
     def skip(self) -> None:
         """Go to the reveal without a prediction."""
@@ -182,9 +183,7 @@ class Session:
     def try_pipeline(self, text: str) -> Task[Trial]:
         """Score a pipeline on a challenge's development set. `result` adds it to the trials."""
         prepared, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
-        if not isinstance(prepared.kind, PipelineChallenge):
-            raise TutorError("Only a challenge has pipelines to try.")
-        job = prepared.kind.trial(prepared.experiment, pipeline)
+        job = prepared.trial_job(pipeline)
         self._engine.validate(job)
 
         def finish(result: Result) -> Trial:
@@ -275,14 +274,8 @@ class Session:
             return prepared
         raise TutorError("No question is open here. A prediction, once made, stands.")
 
-    def _tried(self, prepared: PreparedQuestion, pipeline: str) -> str:
-        """The pipeline that a challenge's answer commits to."""
-        if not isinstance(prepared.kind, PipelineChallenge):
-            return ""
-        tried = [trial.pipeline for trial in self._submissions.trials(prepared)]
-        if pipeline and (text := format_pipeline(parse_pipeline(pipeline))) in tried:
-            return text
-        raise TutorError("Commit to a pipeline that you have tried on the development set.")
+    def _chosen(self, prepared: PreparedQuestion, pipeline: str) -> str:
+        return prepared.kind.chosen(pipeline, self._submissions.trials(prepared))
 
     def _commit(self, prediction: Prediction) -> None:
         if not self._submissions.add_prediction(self._asking(), prediction):

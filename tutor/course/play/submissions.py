@@ -97,7 +97,8 @@ class Submissions:
         made = [found[0] for prepared in prepared_questions if (found := self._earliest(prepared))]
         reveals = [reveal for record in made if (reveal := self._revealed(record))]
         marks: Counter[Mark] = Counter(reveal.mark for reveal in reveals)
-        still_open = sum(not (e.question.optional or self._earliest(e)) for e in prepared_questions)
+        required = [each for each in prepared_questions if not each.question.optional]
+        still_open = len([each for each in required if not self._earliest(each)])
         if not still_open and not self.attempt.find(Completed):
             self.attempt.add(Completed(lesson=self.lesson.id))
         return Finished(
@@ -149,9 +150,9 @@ def _as_text(setup: Lines | None) -> str:
 
 def _summary(marks: Counter[Mark], still_open: int) -> str:
     held, missed = marks["right"] + marks["fair"], marks["wrong"]
-    sentences = [f"{held} of your {counted(held + missed, 'prediction')} held."] * bool(
-        held + missed
-    )
+    sentences = []
+    if held or missed:
+        sentences.append(f"{held} of your {counted(held + missed, 'prediction')} held.")
     if missed:
         sentences.append(f"You met {counted(missed, 'surprise')}, and surprises teach the most.")
     if marks["skipped"]:

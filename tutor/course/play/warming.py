@@ -9,7 +9,6 @@ from tutor.course.format.lesson import Block, Question
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
-from tutor.course.kinds import PipelineChallenge
 from tutor.course.play.access import reads, refusal
 from tutor.course.play.pager import jobs_ahead
 from tutor.course.play.prepared import PreparedQuestion
@@ -71,9 +70,8 @@ def _jobs(steps: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
             raise TutorError(refusal(private))
         ready = PreparedQuestion(step) if isinstance(step, Question) else step
         yield from jobs_ahead([ready])
-        # Of all the pipelines that learners will try, only the one they start from is known.
-        if isinstance(ready, PreparedQuestion) and isinstance(ready.kind, PipelineChallenge):
-            start = format_pipeline(parse_pipeline(ready.experiment.arms[0].pipeline))
-            yield ready.kind.trial(ready.experiment, start)
-            yield ready.reveal_job(start)
-            yield ready.reveal_job()
+        if isinstance(ready, PreparedQuestion):
+            # Of all the pipelines that learners will try, only those they start from are known.
+            for pipeline in ready.kind.first_pipelines(ready.experiment):
+                start = format_pipeline(parse_pipeline(pipeline))
+                yield from (ready.trial_job(start), ready.reveal_job(start), ready.reveal_job())

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
+from tutor.course.kinds import KINDS
 from tutor.course.pages import Confidence
 from tutor.course.progress.records import Predicted, Record, Revealed
 
@@ -41,8 +42,9 @@ def versions(records: Sequence[Record]) -> dict[str, str]:
     made from its setup.
     """
     shown = [record for record in records if type(record) is Revealed]
-    # A challenge's setup holds the learner's own pipeline, so it says nothing of the version.
-    own = {each.id for each in records if type(each) is Predicted and each.kind == "challenge"}
+    # An open-ended question's setup holds the learner's own work, and says nothing of the version.
+    open_ended = {name for name, kind in KINDS.items() if kind.open_ended}
+    own = {each.id for each in records if type(each) is Predicted and each.kind in open_ended}
 
     def clue(reveal: Revealed) -> tuple[str, str, str]:
         return reveal.lesson, reveal.step, "" if reveal.prediction in own else reveal.setup
