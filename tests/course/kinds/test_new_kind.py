@@ -33,7 +33,15 @@ class Parity(QuestionKind, frozen=True, tag="parity"):
 
 def test_a_new_kind_is_read_and_played(engine, tmp_path, monkeypatch):
     monkeypatch.setitem(KINDS, "parity", Parity)
-    fields = 'ask = "parity"\nprobe = "a.features"\ntexts = ["aa bb cc"]\na = "count"'
+    fields = """
+id = "q"
+question = "Odd or even?"
+ask = "parity"
+probe = "a.features"
+texts = ["aa bb cc"]
+a = "count"
+explain = "That is all."
+"""
     with Session(read_lesson(write_lesson(tmp_path, predict_block(fields))), engine) as session:
         assert session.wait().inspections == ("Matrix",)
         session.predict("even")

@@ -211,7 +211,7 @@ def test_added_datasets_are_private_and_the_site_s_are_not(home, command, termin
 def test_lesson_10_reads_recipes_but_a_copy_of_it_asks(home, command, engine, monkeypatch):
     command("datasets", "add", write_csv(home / "train.csv", reviews()), "--name", "recipes")
     # Whether it asks is known before anything runs, and this lesson's runs are long.
-    monkeypatch.setattr("tutor.course.play.work.Work.prefetch", lambda *_: None)
+    monkeypatch.setattr("tutor.course.play.pager.Pager.prefetch", lambda *_: None)
     copy = shutil.copy(next(Path(tutor_lessons.__file__).parent.glob("10-*.md")), home / "pack")
     for name, expected in (("10", Asking), (copy, Consent)):
         with Course(engine, Journal()).open(name, at="recipes-defaults") as session:

@@ -1,14 +1,14 @@
 """One question from its asking to its reveal, and one passage, with no engine and no record.
 
-Each step gives the job that it needs, and turns that job's result into a page.
+Each block gives the job that it needs, and turns that job's result into a page.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, structs
 
 from tutor.course.format import setup
-from tutor.course.format.lesson import Passage, Question
+from tutor.course.format.lesson import Block, Passage, Question
 from tutor.course.kinds import Answer
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
 from tutor.course.play.notes import NoteChooser
@@ -111,7 +111,7 @@ class PreparedQuestion:
         return self.kind.read(text, self.experiment)
 
     def reveal_job(self, pipeline: str = "") -> Job:
-        experiment, question = self._run(pipeline), self.question
+        experiment, question = self._committed(pipeline), self.question
         texts = (*question.explain.values(), *self._replies.values(), self._wording)
         probes = (
             *self.kind.asked(experiment),
@@ -129,7 +129,7 @@ class PreparedQuestion:
         self, prediction: Prediction, result: Result, chooser: NoteChooser | None = None
     ) -> Reveal:
         """`chooser` knows which notes the lesson has shown so far."""
-        experiment, said = self._run(prediction.pipeline), prediction.answer
+        experiment, said = self._committed(prediction.pipeline), prediction.answer
         names, actual = setup.names(experiment), self.kind.outcome(experiment, result)
         mark, more = self.kind.grade(said.key, experiment, result) if said else ("skipped", "")
         remark = _SURPRISES[prediction.confidence] if mark == "wrong" else _REMARKS[mark]
@@ -173,9 +173,9 @@ class PreparedQuestion:
         )
 
     def revealed_setup(self, pipeline: str) -> Lines | None:
-        return self._setup(self._run(pipeline))
+        return self._setup(self._committed(pipeline))
 
-    def _run(self, pipeline: str) -> Experiment:
+    def _committed(self, pipeline: str) -> Experiment:
         return self.kind.committed(self.experiment, pipeline)
 
     def _show(self, experiment: Experiment) -> tuple[str, ...]:
@@ -199,3 +199,23 @@ class PreparedQuestion:
             disguised=disguised,
             dev=kind.development_data(),
         )
+
+
+PreparedBlock = Passage | PreparedQuestion
+
+
+def prepare(block: Block) -> PreparedBlock:
+    return PreparedQuestion(block) if isinstance(block, Question) else block
+
+
+def jobs_ahead(blocks: Iterable[PreparedBlock]) -> Iterator[Job]:
+    """What these blocks will need, in the order in which they will need it."""
+    for block in blocks:
+        if isinstance(block, Passage):
+            yield passage_job(block)
+            continue
+        yield block.asking_job()
+        yield from block.inspection_jobs().values()
+        # A test set is not touched until the learner has given something to test.
+        if not block.kind.open_ended:
+            yield block.reveal_job()

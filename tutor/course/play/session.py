@@ -1,5 +1,8 @@
 """One lesson being played. It knows nothing of screens, and only `wait` blocks on a run.
 
+The session keeps the learner's place. `pager` runs the job of the block at that place, `prepared`
+makes a page of the result, and `submissions` keeps what the learner has said.
+
 Commit, then reveal: results stay inside the session until the prediction is in the journal.
 """
 
@@ -7,16 +10,21 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tutor.course.format.lesson import Lesson, Passage, Question
+from tutor.course.format.lesson import Lesson
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
 from tutor.course.play.access import NamedFile, reads
 from tutor.course.play.notes import NoteChooser
-from tutor.course.play.pager import jobs_ahead, page_of
-from tutor.course.play.prepared import Prediction, PreparedQuestion, figures_of
+from tutor.course.play.pager import Pager
+from tutor.course.play.prepared import (
+    Prediction,
+    PreparedBlock,
+    PreparedQuestion,
+    figures_of,
+    prepare,
+)
 from tutor.course.play.submissions import Submissions
-from tutor.course.play.work import Work
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Place
 from tutor.course.template import escape, value_of
@@ -51,9 +59,8 @@ class Session:
         self._allowed = set(allowed)
         self._named: set[str] = set()
         self._engine, self.journal = engine, journal or Journal()
-        self._work = Work(engine)
+        self._pager = Pager(engine, NoteChooser(notes_read))
         self._notices: list[str] = []
-        self._notes = NoteChooser(notes_read)
         self._stamp, self._index = _stamp(lesson), -1
         self._load(lesson)
         index = None if at is None else self._index_of(at)
@@ -68,28 +75,26 @@ class Session:
         self.close()
 
     def close(self) -> None:
-        self._work.clear()
+        self._pager.clear()
 
     @property
     def position(self) -> Position:
-        step = min(self._index + 1, len(self._steps))
-        asked = sum(isinstance(each, PreparedQuestion) for each in self._steps[:step])
-        return Position(step, len(self._steps), asked, len(self.question_ids))
+        number = min(self._index + 1, len(self._steps))
+        asked = _questions(self._steps[:number])
+        return Position(number, len(self._steps), len(asked), len(self.question_ids))
 
     @property
     def question_ids(self) -> list[str]:
-        return [step.question.id for step in self._steps if isinstance(step, PreparedQuestion)]
+        return [prepared.question.id for prepared in _questions(self._steps)]
 
     def page(self) -> Page:
         """What to show now. Ask again after every action."""
         step = self._step
         if step is None:
-            return self._submissions.finish(
-                [s for s in self._steps if isinstance(s, PreparedQuestion)]
-            )
+            return self._submissions.finish(_questions(self._steps))
         if private := self._private(self._index):
             return Consent(tuple(map(str, private)))
-        return page_of(step, self._submissions, self._work, self._notes)
+        return self._pager.page(step, self._submissions)
 
     def wait(self) -> Page:
         """The page, once it is no longer Waiting."""
@@ -118,7 +123,7 @@ class Session:
         return True
 
     def back(self) -> bool:
-        """Go back to reread. The text after an open question may give it away, so it is leapt."""
+        """Go back to reread. The text after an open question may give it away, so it is skipped."""
         if self._index == 0:
             return False
         questions = [i for i in range(self._index) if isinstance(self._steps[i], PreparedQuestion)]
@@ -140,7 +145,7 @@ class Session:
             return False
         self._stamp = stamp
         self._load(read_lesson(self.lesson.path))
-        self._work.clear()
+        self._pager.clear()
         self._go(self._resumed())
         return True
 
@@ -176,8 +181,8 @@ class Session:
         jobs = self._asking().inspection_jobs()
         if name not in jobs:
             raise UnknownNameError("inspection", name, jobs)
-        self._work.forget_failures()
-        task, probes = self._work.task(jobs[name]), jobs[name].probes
+        self._pager.forget_failures()
+        task, probes = self._pager.task(jobs[name]), jobs[name].probes
         return task.then(lambda result: Reading(escape(name), figures_of(probes, result)))
 
     def try_pipeline(self, text: str) -> Task[Trial]:
@@ -192,12 +197,12 @@ class Session:
             self._submissions.add_trial(prepared, trial)
             return trial
 
-        self._work.forget_failures()
-        return self._work.task(job).then(finish)
+        self._pager.forget_failures()
+        return self._pager.task(job).then(finish)
 
     def cancel(self) -> None:
         """Stop all work, until the next move or `retry`."""
-        self._work.cancel()
+        self._pager.cancel()
 
     def retry(self) -> None:
         self._go(self._index)
@@ -208,7 +213,7 @@ class Session:
         if isinstance(step, PreparedQuestion) and (
             prediction := self._submissions.prediction(step)
         ):
-            self._work.recompute(step.reveal_job(prediction.pipeline))
+            self._pager.recompute(step.reveal_job(prediction.pipeline))
 
     def take_notices(self) -> list[str]:
         """What the learner should be told at once, each once."""
@@ -216,7 +221,7 @@ class Session:
         return notices + self.journal.take_notices()
 
     @property
-    def _step(self) -> Passage | PreparedQuestion | None:
+    def _step(self) -> PreparedBlock | None:
         return self._steps[self._index] if self._index < len(self._steps) else None
 
     def _load(self, lesson: Lesson) -> None:
@@ -225,9 +230,7 @@ class Session:
         self._reads = [reads(step, manifest, self._allowed) for step in steps]
         self._name_files(name for each in self._reads for name in each.free)
         self.lesson, self._submissions = lesson, Submissions(self.journal, lesson)
-        self._steps = [
-            PreparedQuestion(step) if isinstance(step, Question) else step for step in steps
-        ]
+        self._steps = [prepare(step) for step in steps]
         self._ids = [*(step.id for step in steps), END]
 
     def _name_files(self, names: Iterable[str]) -> None:
@@ -241,7 +244,7 @@ class Session:
         return [file for file in files if file.real not in self._allowed]
 
     def _index_of(self, name: str) -> int:
-        # Prose may tell the result of the question above it, so only a block can be jumped to.
+        # Prose may tell the result of the question above it, so it cannot be jumped to.
         if name not in self._ids or "+" in name:
             raise UnknownNameError("question", name, self.question_ids, "in this lesson")
         return self._ids.index(name)
@@ -256,18 +259,16 @@ class Session:
         places = self._submissions.attempt.find(Place)
         if moved or not places or places[-1].step != self._ids[index]:
             self._submissions.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
-        self._work.forget_failures()
+        self._pager.forget_failures()
         ahead = range(index, len(self._steps))
-        self._work.prefetch(jobs_ahead(self._steps[i] for i in ahead if not self._private(i)))
+        self._pager.prefetch(self._steps[i] for i in ahead if not self._private(i))
 
     def _open(self, index: int) -> PreparedQuestion | None:
         """The question at this index, if it has no prediction yet."""
         step = self._steps[index] if index < len(self._steps) else None
-        return (
-            step
-            if isinstance(step, PreparedQuestion) and not self._submissions.prediction(step)
-            else None
-        )
+        if isinstance(step, PreparedQuestion) and not self._submissions.prediction(step):
+            return step
+        return None
 
     def _asking(self) -> PreparedQuestion:
         if (prepared := self._open(self._index)) and not self._private(self._index):
@@ -280,7 +281,11 @@ class Session:
     def _commit(self, prediction: Prediction) -> None:
         if not self._submissions.add_prediction(self._asking(), prediction):
             self._notices.append("You answered this in another terminal first. That one counts.")
-        self._work.forget_failures()
+        self._pager.forget_failures()
+
+
+def _questions(blocks: Iterable[PreparedBlock]) -> list[PreparedQuestion]:
+    return [block for block in blocks if isinstance(block, PreparedQuestion)]
 
 
 def _stamp(lesson: Lesson) -> tuple[int, int] | None:

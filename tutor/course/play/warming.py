@@ -10,8 +10,7 @@ from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.play.access import reads, refusal
-from tutor.course.play.pager import jobs_ahead
-from tutor.course.play.prepared import PreparedQuestion
+from tutor.course.play.prepared import PreparedQuestion, jobs_ahead, prepare
 from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import stored_result
 from tutor.engine.inputs import job_key
@@ -68,7 +67,7 @@ def _jobs(steps: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
     for step in steps:
         if private := reads(step, manifest).private:
             raise TutorError(refusal(private))
-        ready = PreparedQuestion(step) if isinstance(step, Question) else step
+        ready = prepare(step)
         yield from jobs_ahead([ready])
         if isinstance(ready, PreparedQuestion):
             # Of all the pipelines that learners will try, only those they start from are known.
