@@ -9,6 +9,10 @@ COMMONEST = (
     "The commonest class is 'y'. Always answering it scores 0.750, without reading anything."
 )
 IMBALANCED = "The classes are imbalanced: always answering 'y' scores 0.750."
+WIDENED = (  # The arms score the same, so there is no lead to doubt.
+    "The interval of the gap was widened to allow for luck in which documents were tested "
+    "(a paired permutation test)."
+)
 
 
 def question(name, telling, size=40):
@@ -29,7 +33,7 @@ def test_imbalance_shows_only_beside_a_score_near_that_of_the_commonest_class(
     terminal, tmp_path, telling, shown, details
 ):
     reveals, _ = play(terminal(write_lesson(tmp_path, question("one", telling))))
-    assert (reveals["one"].notes, reveals["one"].old_notes) == (shown, details)
+    assert (reveals["one"].notes, reveals["one"].old_notes) == (shown, (*details, WIDENED))
 
 
 def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(terminal, tmp_path):
@@ -37,6 +41,6 @@ def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(termin
     session = terminal(write_lesson(tmp_path, body))
     reveals, _ = play(session)
     assert [reveal.notes for reveal in reveals.values()] == [(), (COMMONEST,), ()]
-    assert reveals["again"].old_notes == (IMBALANCED,)
+    assert reveals["again"].old_notes == (IMBALANCED, WIDENED)
     session.jump("first")
     assert isinstance(page := session.wait(), Reveal) and page.notes == (COMMONEST,)
