@@ -132,17 +132,18 @@ def _texts(notes: list[Note]) -> list[str]:
 
 def _widened(run: Run) -> Iterator[Note]:
     for test, text in _WIDENED.items():
-        gaps = [
-            f"{b.name.upper()} - {a.name.upper()}"
+        gaps = {
+            f"{b.name.upper()} - {a.name.upper()}": found.gap
             for (a, b), found in run.compared.items()
             if found.test == test and b.run is run
-        ]
+        }
         if gaps:
             gap = " and of ".join(gaps) if len(run.arms) > 2 else "the gap"
             plain = _WIDENED_PLAINLY[test]
             if len(run.arms) > 2:
                 plain = f"{', '.join(gaps)}: {plain}"
-            yield Note(f"widened by {test}", text.format(gap=gap), matters=True, plain=plain)
+            has_lead = any(size != 0 for size in gaps.values())
+            yield Note(f"widened by {test}", text.format(gap=gap), matters=has_lead, plain=plain)
 
 
 def _general(run: Run, varied_data: bool = False) -> Iterator[Note]:
