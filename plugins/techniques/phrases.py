@@ -9,13 +9,14 @@ from tutor import Technique, hookimpl
 def phrases(
     documents: list[list[str]], min_count: int = 5, threshold: float = 0.5
 ) -> Callable[[list[str]], list[str]]:
-    """Join neighbours that occur together far more than chance would give: "new_york".
+    """Join neighbours that occur together far more than chance would give.
 
-    "New York" is not a new kind of York. Counting every pair of words catches that, but makes a
-    huge number of columns. This step joins only the pairs that belong together in the training
-    part. A pair's score is its normalised pointwise mutual information: 0 if the words meet only
-    as often as chance would give, and 1 if they never occur apart. Pairs are joined from left to
-    right, and never across punctuation. Use the step twice to find longer phrases.
+    "New York" is not a new kind of York, so it becomes one token, "new_york". Counting every pair
+    of words catches that too, but makes a huge number of columns. This step joins only the pairs
+    that belong together in the training part. A pair's score is its normalised pointwise mutual
+    information: 0 if the words meet only as often as chance would give, and 1 if they never occur
+    apart. Pairs are joined from left to right, and never across punctuation. Use the step twice
+    to find longer phrases.
 
     min_count: how often a pair must occur in the training part
     threshold: the score that a pair must pass, from 0 to 1; a higher one joins fewer pairs

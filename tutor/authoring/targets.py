@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from tutor.authoring.check import LessonChecker, Report
 from tutor.authoring.conformance import OnChecked, PluginChecker
@@ -15,8 +16,14 @@ from tutor.engine.model.manifest import PluginInfo, Problem
 from tutor.errors import TutorError
 from tutor.files import user_path
 
-Target = tuple[str, Callable[[OnChecked], Report]]
-"""A name, and the function that checks what it names."""
+
+class Target(NamedTuple):
+    """A name, and the function that checks what it names."""
+
+    name: str
+    check: Callable[[OnChecked], Report]
+    plugin_kind: str = ""
+    """Empty for a lesson, and for a plugin that cannot be used."""
 
 
 def plugin_path(name: str) -> Path | None:
@@ -83,10 +90,11 @@ class Targets:
         return [self._plugin(specimen), *map(self._lesson, items)]
 
     def _plugin(self, specimen: Specimen) -> Target:
-        return specimen.entry.name, PluginChecker(self._engine, specimen).report
+        entry = specimen.entry
+        return Target(entry.name, PluginChecker(self._engine, specimen).report, entry.kind)
 
     def _lesson(self, item: Item) -> Target:
-        return item.header.id, partial(self._lessons.check, item.path, self._only)
+        return Target(item.header.id, partial(self._lessons.check, item.path, self._only))
 
     def _problems(self, problems: Sequence[Problem]) -> list[Target]:
         """Printing is left to the check of the plugin itself."""
@@ -95,4 +103,6 @@ class Targets:
             flaw = Flaw(problem.origins[-1], 1, problem.message)
             return Report(name=problem.name, kind="plugin", path=flaw.path, flaws=(flaw,))
 
-        return [(each.name, partial(report, each)) for each in problems if each.kind != "prints"]
+        return [
+            Target(each.name, partial(report, each)) for each in problems if each.kind != "prints"
+        ]

@@ -16,7 +16,7 @@ def check_plugin(target: str | os.PathLike[str]) -> list[Report]:
     name = os.fspath(target)
     with Engine(plugins=[*filter(None, [plugin_path(name)])]) as engine:
         targets = Targets(engine, LessonChecker(engine)).named(name)
-        reports = [check(lambda _: None) for _, check in targets]
+        reports = [target.check(lambda _: None) for target in targets]
     if flaws := [str(flaw) for report in reports for flaw in report.flaws]:
         raise AssertionError("\n".join(flaws))
     return reports

@@ -6,7 +6,7 @@ import textwrap
 from collections import Counter
 from functools import partial
 
-from tutor.authoring.check import Checked, LessonChecker
+from tutor.authoring.check import Checked, LessonChecker, Report
 from tutor.authoring.targets import Target, Targets, plugin_path
 from tutor.cli.learner import print_notices
 from tutor.cli.shared import add_json_argument, output_width, print_answers, print_json
@@ -44,10 +44,17 @@ def run(args: argparse.Namespace) -> int:
     reports = []
     paths = [*args.plugin, *filter(None, map(plugin_path, args.targets))]
     with Engine(plugins=paths, recompute=args.recompute) as engine:
-        for name, check in _targets(args, engine):
-            if not args.json:
-                print(printable(name), flush=True)
-            reports.append(check(partial(_print_checked, args=args)))
+        targets = _targets(args, engine)
+        # A package's own lesson pack does not make it several plugins.
+        is_many = sum(target.plugin_kind not in ("", "lessons") for target in targets) > 1
+        for target in targets:
+            if args.json:
+                reports.append(target.check(lambda _: None))
+            elif is_many and target.plugin_kind:
+                reports.append(_check_briefly(target, args))
+            else:
+                print(printable(target.name), flush=True)
+                reports.append(target.check(partial(_print_checked, args=args)))
             for flaw in reports[-1].flaws:
                 print(printable(str(flaw)), file=sys.stderr, flush=True)
     flaws = sum(len(report.flaws) for report in reports)
@@ -67,14 +74,27 @@ def _targets(args: argparse.Namespace, engine: Engine) -> list[Target]:
     if not args.targets:
         return targets.everything()
     named = [target for name in args.targets for target in targets.named(name)]
-    seen = {name for name, _ in named}
+    seen = {target.name for target in named}
     given = [target for path in args.plugin for target in targets.faults_at(path.resolve())]
-    return [target for target in given if target[0] not in seen] + named
+    return [target for target in given if target.name not in seen] + named
+
+
+def _check_briefly(target: Target, args: argparse.Namespace) -> Report:
+    """Prints one line for a plugin that passes, and every check of one that does not."""
+    report = target.check(lambda _: None)
+    if report.flaws:
+        print(printable(target.name), flush=True)
+        for checked in report.checked:
+            _print_checked(checked, args)
+    else:
+        seconds = sum(checked.seconds for checked in report.checked)
+        passed = f"passed {len(report.checked)} checks"
+        line = f"{target.name:<26} {target.plugin_kind:<10} {passed:<16} {seconds:5.1f} s"
+        print(printable(line), flush=True)
+    return report
 
 
 def _print_checked(checked: Checked, args: argparse.Namespace) -> None:
-    if args.json:
-        return
     if args.explain or checked.kind != "passage" or checked.seconds:
         extras = [checked.note] if checked.note else []
         for label, outcomes in (("seeds", checked.seeds), ("variants", checked.variants)):

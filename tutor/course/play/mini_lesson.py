@@ -16,7 +16,10 @@ from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.engine.model.syntax import literal, parse_pipeline
 from tutor.errors import TutorError
 
-DOCUMENTS, FEW, MANY = 4000, 100, 3200
+DOCUMENTS = 4000
+# How much the model learns from, first little and then much, and the words for it.
+_COUNTS: dict[float, str] = {100: "100 documents", 3200: "3,200 documents"}
+_SHARES = {0.1: "10% of the documents", 0.8: "80% of the documents"}
 _FEATURES = {
     "more": "{a.features} columns became {b.features}. Each column is one more weight that a "
     "model must learn from the same documents.",
@@ -59,7 +62,11 @@ def _steps(specimen: Specimen) -> Iterator[Block]:
     replaces = phase(entry) == "vectorizer"
     labels = (parse_pipeline(baseline)[-1].name, name) if replaces else ("without", f"with {name}")
     arms = tuple(map(Arm, (baseline, specimen.pipeline()), labels))
-    real = Experiment(Data(specimen.dataset, sample=DOCUMENTS), arms, specimen.model)
+    data = Data(specimen.dataset, sample=entry.lesson_sample or DOCUMENTS)
+    real = Experiment(data, arms, specimen.model)
+    # Data that a plugin names may have any size.
+    amounts = _SHARES if entry.lesson_data or entry.lesson_sample else _COUNTS
+    few, many = amounts
     yield Passage(
         id="start",
         text=f"# {verbatim(name)}\n\n{verbatim(entry.summary)}\n\n"
@@ -79,22 +86,22 @@ def _steps(specimen: Specimen) -> Iterator[Block]:
         hints=("Does B merge columns, drop some, add some, or only change the cells?",),
         explain=_FEATURES,
     )
-    small, large = (replace(real, split=f"shuffle(train={n}, repeats=5)") for n in (FEW, MANY))
+    small, large = (replace(real, split=f"shuffle(train={n}, repeats=5)") for n in amounts)
     yield Question(
         id="small",
         kind=Score(),
         experiment=small,
-        question=f"The model learns from only {FEW} documents. Which scores higher?",
+        question=f"The model learns from only {amounts[few]}. Which scores higher?",
         hints=("With few examples, most weights are guesses. Which arm suffers less?",),
         explain=_SCORES,
         unstable=True,
     )
-    before = f" The gap, B less A, went from {{vary(train={FEW}).gap}} to {{gap}} with more data."
+    before = f" The gap, B less A, went from {{vary(train={few}).gap}} to {{gap}} with more data."
     yield Question(
         id="large",
         kind=Score(),
         experiment=large,
-        question=f"Now it learns from {MANY:,} documents. Which scores higher?",
+        question=f"Now it learns from {amounts[many]}. Which scores higher?",
         hints=("With many examples, a model can work out more for itself. What can it not?",),
         explain={outcome: text + before for outcome, text in _SCORES.items()},
         unstable=True,
@@ -150,6 +157,8 @@ def _by_hand(specimen: Specimen) -> Question:
         kind = Number("a.row_nonzeros(1)")
         question = "In the row of document 1, how many cells are not zero?"
         explanation = "It fills {a.row_nonzeros(1)} of the {a.features} columns."
+    if specimen.entry.trained:
+        question = f"The step is trained on this text alone. {question}"
     return Question(
         id="example",
         kind=kind,

@@ -59,6 +59,8 @@ def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator
             f"'{piece}' gives {_quoted(ours)}, and in scikit-learn {_quoted(theirs)}. "
             "For scikit-learn's tokens, add the step regex.",
         )
+    if data.parts and chain.trained_prefixes(recipe.techniques):
+        data = data.parts[0]  # Nothing is trained on a fixed test set, not even for a note.
     if not is_example:
         for index, step in enumerate(steps := recipe.techniques):
             observed = Observed(step, steps[:index], data)
@@ -226,6 +228,8 @@ class Observed:
     def _idle_step(self) -> list[str]:
         if self._changes_words_after(self.earlier):
             return []
+        if self.step.trained:
+            return [f"{self.step.name} changed nothing in the documents that it was trained on."]
         for length in reversed(range(len(self.earlier))):
             if self._changes_words_after(self.earlier[:length]):
                 return [self._forestalled_by(self.earlier[length])]
@@ -273,7 +277,8 @@ class Observed:
         step = self.step
         [option] = [each for each in parameters(step.plugin) if each.name == name]
         is_chosen = option.default is not option.empty and option.default != step.options[name]
-        if not is_chosen or step.function is not step.plugin.function:
+        # Finding out for a trained step would take a second training.
+        if not is_chosen or step.trained or step.function is not step.plugin.function:
             return False
         inputs: Iterator[tuple[Any, ...]]
         if step.shape == "tokens":
