@@ -13,6 +13,7 @@ from tutor.errors import TutorError
 
 CODE = """
 import random, time
+from collections import Counter
 
 SEEN, KNOWN = set(), {}
 
@@ -35,6 +36,17 @@ def empties(word): return word if word == "dogs" else None
 def chats(word): return print(word) or word
 def broken(word): return word.missing
 def needy(word, letters: int): return word[:letters]
+
+def keep(known): return lambda tokens: [token for token in tokens if token in known]
+def hoards(documents): return SEEN.update(*documents) or keep(set(SEEN))
+def overwrites(documents): return SEEN.clear() or SEEN.update(*documents) or keep(SEEN)
+def first_stays(documents): return KNOWN.setdefault("step", keep(set().union(*documents)))
+def studies(texts):
+    counts = Counter(" ".join(texts).split())
+    return lambda text: counts.update(text.split()) or [w for w in text.split() if counts[w] > 4]
+def gambles(documents): return keep(set().union(*random.sample(documents, 20)))
+def sorts(documents): return documents.sort() or list
+def first_word(texts): return lambda text: [text.split()[0]]
 
 class Lengths:
     def fit(self, inputs, labels=None): return self
@@ -81,6 +93,13 @@ FAULTY = {
     "empties": ('Technique({}, "word")', "lesson", "empties"),
     "broken": ('Technique({}, "word")', "example", "AttributeError"),
     "needy": ('Technique({}, "word")', "example", "example_options"),
+    "hoards": ('Technique({}, "tokens", trained=True)', "no-leak", "remembers another training"),
+    "overwrites": ('Technique({}, "tokens", trained=True)', "no-leak", "remembers another"),
+    "first_stays": ('Technique({}, "tokens", trained=True)', "no-leak", "remembers another"),
+    "studies": ('Technique({}, "tokenizer", trained=True)', "no-leak", "goes on learning"),
+    "gambles": ('Technique({}, "tokens", trained=True)', "deterministic", "always give the same"),
+    "sorts": ('Technique({}, "tokens", trained=True)', "unchanged", "changes the list"),
+    "first_word": ('Technique({}, "tokenizer", trained=True)', "empty", "IndexError"),
     "noisy": ("Vectorizer({})", "deterministic", "two different results"),
     "peeking": ("Vectorizer({})", "no-leak", "learns from test data"),
     "hoarding": ("Vectorizer({})", "no-leak", "remembers an earlier fit"),

@@ -13,6 +13,7 @@ import lzma
 import multiprocessing
 import re
 import sys
+from collections import Counter, defaultdict
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -26,6 +27,7 @@ from sklearn.pipeline import Pipeline, make_pipeline
 
 SEPARATOR = "\x1f"
 words = re.compile(r"(?u)\b\w\w+\b").findall
+clauses = re.compile(r"[.,:;!?…](?!(?<=\d[.,:])\d)").split
 
 
 def read(path):
@@ -49,6 +51,20 @@ def read(path):
         numbers = [[v for k, v in row.items() if k not in ("text", "label")] for row in rows]
         return np.array(numbers), [row["label"] for row in rows]
     return [row["text"] for row in rows], [row["label"] for row in rows]
+
+
+def without_copies(texts, labels):
+    """Once 1% of the texts are copies: of each text, the first row with its commonest label."""
+    copies = defaultdict(list)
+    for row, text in enumerate(texts):
+        copies[" ".join(text.casefold().split())].append(row)
+    if (len(texts) - len(copies)) / len(texts) < 0.01:
+        return list(range(len(texts)))
+    kept = []
+    for rows in copies.values():
+        votes = Counter(labels[row] for row in rows)
+        kept.append(max(rows, key=lambda row: votes[labels[row]]))
+    return sorted(kept)
 
 
 def plugin(name):
@@ -98,6 +114,12 @@ def tagged_lemmas():
     return tagging(lambda word, part: lemma(word, part) if part else word)
 
 
+def negated_words():
+    """The default pattern drops the punctuation that ends a negation, so clauses are cut first."""
+    negation = plugin("negation")
+    return lambda text: [word for clause in clauses(text) for word in negation(words(clause))]
+
+
 def nltk_tokenizer(name):
     return getattr(import_module("nltk.tokenize"), name)().tokenize
 
@@ -113,6 +135,7 @@ TOKENIZERS = {
     "delimiter": partial(plugin, "delimiter"),
     "treebank": partial(nltk_tokenizer, "TreebankWordTokenizer"),
     "tweet": partial(nltk_tokenizer, "TweetTokenizer"),
+    "negation": negated_words,
 }
 TOKENS = {
     "stopwords": lambda: lambda tokens: [w for w in tokens if w not in sk.ENGLISH_STOP_WORDS],
@@ -124,7 +147,6 @@ TOKENS = {
     'lemmatize(pos="tagged")': tagged_lemmas,
     "keep_pos": lambda: tagging(lambda word, part: part and word),
     "lexicon": lambda: each_word(plugin("lexicon")),
-    "negation": partial(plugin, "negation"),
 }
 
 
@@ -214,7 +236,7 @@ def preprocess(steps, texts):
         return pool.map(process, texts)
 
 
-def arm(pipeline, row, inputs, labels):
+def arm(pipeline, row, inputs, labels, kept):
     steps = [step.strip() for step in pipeline.split("|")]
     if isinstance(inputs, list):
         inputs = preprocess(steps, inputs)
@@ -224,8 +246,9 @@ def arm(pipeline, row, inputs, labels):
     model, grid = estimator(row["model"])
     stages = [("model", model)]
     if row["fit_on"] == "all" or fitted[0].startswith(("hashing", "numbers")):
-        inputs = matrix
+        inputs = matrix[kept]
     else:
+        inputs = [inputs[index] for index in kept] if isinstance(inputs, list) else inputs[kept]
         stages.insert(0, ("features", vectorizer))
     splits = StratifiedKFold(5, shuffle=True, random_state=0)
     if row["train"]:
@@ -237,11 +260,13 @@ def arm(pipeline, row, inputs, labels):
         refit=False,
         # Starting other processes takes longer than a small corpus does.
         n_jobs=-1 if matrix.size > 200_000 or "forest" in row["model"] else None,
-    ).fit(inputs, labels)
+    ).fit(inputs, [labels[index] for index in kept])
     return {"features": matrix.shape[1], "score": search.best_score_}
 
 
 if __name__ == "__main__":
     row = json.loads(sys.argv[1])
-    data = read(row["path"])
-    print(json.dumps({name: arm(row[name], row, *data) for name in "ab"}))
+    inputs, labels = read(row["path"])
+    # Equal rows of numbers are not copies.
+    kept = without_copies(inputs, labels) if isinstance(inputs, list) else np.arange(len(inputs))
+    print(json.dumps({name: arm(row[name], row, inputs, labels, kept) for name in "ab"}))
