@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
-from tutor.errors import TutorError, system_errors_explained
+from tutor.errors import Setting, TutorError, system_errors_explained
 
 Access = Literal["private", "usual", "public"]
 """Who may read a file: its owner alone, whoever the umask allows, or everyone."""
@@ -24,8 +24,13 @@ _MODES = {"private": PRIVATE_MODE, "usual": None, "public": PUBLIC_MODE}
 class ExistsError(TutorError):
     """Writing would overwrite a file, and nobody asked for that."""
 
-    def __init__(self, path: Path, message: str = "") -> None:
-        super().__init__(message or f"{path} exists already. Give another path, or add --replace.")
+    def __init__(self, path: Path, cause: str = "", *fix: str | Setting) -> None:
+        if cause:
+            super().__init__(cause, *fix)
+        else:
+            super().__init__(
+                f"{path} exists already.", "Give another path, or add ", Setting("replace"), "."
+            )
         self.path = path
 
 

@@ -10,7 +10,6 @@ import pytest
 
 from support.terminal import Terminal
 from tutor.cli import COMMANDS
-from tutor.cli.suggestions import suggest
 
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 SHELLS = {
@@ -18,6 +17,10 @@ SHELLS = {
     "zsh": (
         ["zsh", "-f"],
         'autoload -U compinit; compinit -uD; eval "$(text-tutor completion zsh)"',
+    ),
+    "zsh from a file": (
+        ["zsh", "-f"],
+        "text-tutor completion zsh >_text-tutor; fpath+=($PWD); autoload -U compinit; compinit -uD",
     ),
 }
 COMPLETED = {
@@ -38,42 +41,63 @@ def folder(small_site, tmp_path, monkeypatch, engine):
     return tmp_path
 
 
+def offered(typed, folder):
+    """What the command answers when a shell asks, in argcomplete's protocol."""
+    line, answer = f"text-tutor {typed}", folder / ".answer"
+    asking = {
+        "_ARGCOMPLETE": "1",
+        "_ARGCOMPLETE_SHELL": "fish",
+        "_ARGCOMPLETE_IFS": "\n",
+        "_ARGCOMPLETE_SUPPRESS_SPACE": "1",
+        "_ARGCOMPLETE_STDOUT_FILENAME": str(answer),
+        "COMP_LINE": line,
+        "COMP_POINT": str(len(line)),
+    }
+    subprocess.run([sys.executable, "-m", "tutor"], env=os.environ | asking, check=True)
+    return answer.read_text().splitlines()
+
+
 @pytest.mark.parametrize(
-    ("line", "words", "files"),
+    ("line", "words"),
     [
-        ("learn pe", ["pets"], True),
-        ("--plugin x.py learn --plain pe", ["pets"], True),
-        ("learn pets --rep", ["--replay"], False),
-        ("--rep", ["--replay"], False),
-        ("warm 1 2 pe", ["pets"], True),
-        ("compare a b --test-data 'no", ["notes"], True),
-        ("compare a b --metric=f", ["f1_macro", "f1_weighted"], False),
-        ("compare a b --model na", ["naive_bayes"], False),
-        ("compare a b --seed ", [], False),
-        ("datasets ex", ["export"], False),
-        ("datasets export im", ["imdb"], True),
-        ("datasets remove ", ["notes", "odd $(name)"], False),
-        ("plugins lemm", ["lemmatize"], False),
-        ("review lemma-c", ["lemma-columns"], False),
-        ("cache c", ["clear"], False),
-        ("completion bash --li", [], False),
-        ("nonsense ", [], False),
+        ("learn pe", ["pets"]),
+        ("learn my_", ["my_plugin.py"]),
+        ("--plugin x.py learn --plain pe", ["pets"]),
+        ("learn pets --rep", ["--replay"]),
+        ("--rep", ["--replay"]),
+        ("warm 1 2 pe", ["pets"]),
+        ("score lemm", ["lemmatize"]),
+        ("compare a b --test-data 'no", ["notes"]),
+        ("compare a b --metric=f", ["--metric=f1_macro", "--metric=f1_weighted"]),
+        ("compare a b --model na", ["naive_bayes"]),
+        ("compare a b --model my_", []),
+        ("compare a b --seed ", []),
+        ("datasets ex", ["export"]),
+        ("datasets export im", ["imdb"]),
+        ("datasets remove ", ["notes", "odd $(name)"]),
+        ("plugins lemm", ["lemmatize"]),
+        ("review lemma-c", ["lemma-columns"]),
+        ("cache c", ["clear"]),
     ],
 )
-def test_suggestions(folder, line, words, files):
-    assert suggest(f"text-tutor {line}") == (words, files)
+def test_suggestions(folder, line, words):
+    assert offered(line, folder) == words
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
-def test_every_command_offers_its_options(command):
-    assert {"--help", "--plugin"} <= {*suggest(f"text-tutor {command} --")[0]}
+def test_every_command_offers_its_options(command, tmp_path):
+    assert {"--help", "--plugin"} <= {*offered(f"{command} --", tmp_path)}
 
 
-@pytest.mark.parametrize("shell", ["bash", pytest.param("zsh", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "shell",
+    ["bash", *(pytest.param(name, marks=pytest.mark.slow) for name in ("zsh", "zsh from a file"))],
+)
 def test_tab_in_a_real_shell(folder, shell):
-    if not shutil.which(shell):
-        pytest.skip(f"there is no {shell}")
     command, loading = SHELLS[shell]
+    if not shutil.which(command[0]):
+        pytest.skip(f"there is no {command[0]}")
     with Terminal(command=command, size=(200, 24), PATH=PATH, HOME=str(folder)) as terminal:
         # Keys sent before the next prompt would go to the terminal, not to the line editor.
         terminal.send(f"{loading}; PS1=rea''dy\n".encode())

@@ -1,6 +1,7 @@
 """The `text-tutor` command. A subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -61,20 +62,28 @@ def build_parser(configured: Sequence[str]) -> argparse.ArgumentParser:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if name in configured:
-            import_module(f"{__name__}.commands.{name}").configure(command)
-            command.add_argument(
-                "--plugin",
-                action="append",
-                default=[],
-                type=user_path,
-                metavar="FILE",
-                help="also load this plugin file, package folder or folder of lessons",
-            )
-            if name in _COMPUTING:
-                command.add_argument(
-                    "--recompute", action="store_true", help="compute again, whatever is cached"
-                )
+            add_arguments(command, name)
     return parser
+
+
+def add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
+    import_module(f"{__name__}.commands.{command}").configure(parser)
+    add_plugin_argument(parser)
+    if command in _COMPUTING:
+        parser.add_argument(
+            "--recompute", action="store_true", help="compute again, whatever is cached"
+        )
+
+
+def add_plugin_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--plugin",
+        action="append",
+        default=[],
+        type=user_path,
+        metavar="FILE",
+        help="also load this plugin file, package folder or folder of lessons",
+    )
 
 
 def command_first(arguments: list[str]) -> list[str]:
@@ -134,6 +143,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     # This comes before any command is imported, since they need modules that Windows lacks.
     if sys.platform == "win32":
         return _refuse(NEEDS_WSL)
+    if "_ARGCOMPLETE" in os.environ:  # The shell has called, because Tab was pressed.
+        from tutor.cli.suggestions import complete
+
+        complete()
     streams.prepare()
     try:
         try:

@@ -63,10 +63,9 @@ def _no_file(path: Path) -> TutorError:
     except (OSError, ValueError):
         folder, neighbours = path.parent, []
     error = UnknownNameError("file", path.name, neighbours, f"in {folder}")
-    if "Did you mean" not in str(error):
-        error.args = (f"There is no file {path}. Check the path.",)
-    error.what = "dataset"
-    return error
+    if error.suggestion:
+        return error
+    return TutorError(f"There is no file {path}.", "Check the path.", unknown=error.unknown)
 
 
 def _contents_digest(path: Path) -> str:

@@ -62,7 +62,7 @@ def sources(text: str, manifest: Manifest) -> tuple[Suggestion, ...]:
 
 
 def is_file(data: Data, manifest: Manifest) -> bool:
-    """Whether the data is named by its path, and so may leave doubt about its columns."""
+    """Whether the data is named by its path, so that its columns may have to be chosen."""
     return locate(data, manifest).path == user_path(data.name)
 
 
@@ -71,8 +71,7 @@ def place_to_keep(name: str, manifest: Manifest) -> Path:
     try:
         return keep.place_for(name.strip(), registered, site=False, replace=False)
     except TutorError as error:
-        cause = str(error).partition(" Give ")[0]
-        raise TutorError(f"{cause} Give another, of letters, digits, _ and -.") from None
+        raise TutorError(error.cause, "Give another, of letters, digits, _ and -.") from None
 
 
 def kept_as(name: str, data: Data, manifest: Manifest) -> Data:

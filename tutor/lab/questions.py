@@ -64,8 +64,7 @@ def _alone(study: Study) -> Question:
 
 
 def _ablation(study: Study) -> Question:
-    arms = list(enumerate(study.experiment.arms))[1:]
-    options = {arm_name(index): arm.label.removeprefix("no ") for index, arm in arms}
+    options = {arm_name(index): step.title for index, step in enumerate(study.left_out, 1)}
     probe = "most_missed" if study.scored else "most_changed"
     effect = "lower the score" if study.scored else "change the number of features"
     return _question(

@@ -13,3 +13,10 @@ class Finding(Struct, frozen=True):
     status: Status = "ok"
     fix: str = ""
     """What to do, unless all is well."""
+    command: str = ""
+    """A command to type, which follows `fix`."""
+
+    def record(self) -> dict[str, str]:
+        """As `doctor --json` gives it, with the command at the end of the fix."""
+        fix = f"{self.fix} {self.command}" if self.command else self.fix
+        return {"name": self.name, "detail": self.detail, "status": self.status, "fix": fix}

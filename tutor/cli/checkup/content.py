@@ -26,17 +26,20 @@ def site() -> Iterator[Finding]:
         yield Finding("site", f"There is no folder {folder}", "problem", fix)
     elif closed := next(filter(None, map(closed_to_others, _for_learners(folder))), None):
         opening = "chmod -R a+rX" if closed.is_relative_to(folder) else "chmod a+x"
+        if closed in folder.parents:
+            fix, target = "Move the site, or have the owner run:", closed
+        else:
+            fix, target = "Have the owner run:", folder
         yield Finding(
             "site",
             f"Only its owner can read {closed}",
             "warning" if os.access(closed, os.R_OK) else "problem",
-            f"Move the site, or have the owner run: {opening} {shlex.quote(str(closed))}"
-            if closed in folder.parents
-            else f"Have the owner run: {opening} {shlex.quote(str(folder))}",
+            fix,
+            f"{opening} {shlex.quote(str(target))}",
         )
     elif open_ := next(filter(_anyone_writes, _for_learners(folder)), None):
-        fix = f"Have the owner run: chmod -R o-w {shlex.quote(str(folder))}"
-        yield Finding("site", f"Any user can change {open_}", "warning", fix)
+        fix, command = "Have the owner run:", f"chmod -R o-w {shlex.quote(str(folder))}"
+        yield Finding("site", f"Any user can change {open_}", "warning", fix, command)
     else:
         yield Finding("site", str(folder))
 
@@ -47,7 +50,7 @@ def data(engine: Engine) -> Iterator[Finding]:
     for each in found:
         if each.problem or (each.path and not os.access(each.path, os.R_OK)):
             detail = f"{each.name}: {each.problem or 'Cannot be read.'}"
-            yield Finding("data", detail, "warning", f"Mend, rename or remove {each.path}")
+            yield Finding("data", detail, "warning", f"Fix, rename or remove {each.path}")
 
 
 def lessons(engine: Engine) -> Iterator[Finding]:
@@ -61,19 +64,23 @@ def lessons(engine: Engine) -> Iterator[Finding]:
     plans = [plan(item, manifest) for item in catalogue.items]
     for each in plans:
         for problem in each.problems[:1]:
-            fix = f"For all its flaws, run: text-tutor check {shlex.quote(each.lesson)}"
-            yield Finding("lessons", f"{each.lesson}: {problem}", "problem", fix)
+            fix, command = "For all its flaws, run:", f"text-tutor check {shlex.quote(each.lesson)}"
+            yield Finding("lessons", f"{each.lesson}: {problem}", "problem", fix, command)
     shared = shared_cache_dir()
     cache = Cache(shared) if shared else engine.cache
     needed = sum(len(each.needs) for each in plans)
     missing = [need for each in plans for need in each.missing_from(cache).values()]
     where = "shared" if shared else "personal"
     detail = f"{needed - len(missing)} of the lessons' {needed} results are in the {where} cache"
-    fix = "As the site folder's owner, run: text-tutor warm"
+    fix, command = "As the site folder's owner, run:", "text-tutor warm"
     if shared and not all(need.optional for need in missing):
-        yield Finding("warmth", f"{detail}, so each learner computes the rest.", "warning", fix)
+        yield Finding(
+            "warmth", f"{detail}, so each learner computes the rest.", "warning", fix, command
+        )
     elif shared and not stored_manifest(manifest_key(()), cache):
-        yield Finding("warmth", f"{detail}, but not this install's plugin list.", "warning", fix)
+        yield Finding(
+            "warmth", f"{detail}, but not this install's plugin list.", "warning", fix, command
+        )
     else:
         yield Finding("warmth", detail)
 

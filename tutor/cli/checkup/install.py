@@ -61,7 +61,8 @@ def bytecode() -> Iterator[Finding]:
             f"Missing for {', '.join(folder.name for folder in lacking)}. That slows every start "
             "for those who cannot write to the install.",
             "warning",
-            f"As the install's owner, run: {shlex.join(command)}",
+            "As the install's owner, run:",
+            shlex.join(command),
         )
 
 

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
             _print(finding)
     statuses = [finding.status for finding in findings]
     if args.json:
-        print_json(findings)
+        print_json([finding.record() for finding in findings])
     else:
         problems, warnings = (counted(statuses.count(s), s) for s in ("problem", "warning"))
         print(f"\n{problems} and {warnings}." if set(statuses) != {"ok"} else "\nAll is well.")
@@ -66,7 +66,7 @@ def _each(examinations: Examinations) -> Iterator[Finding]:
         try:
             yield from examine()
         except (TutorError, OSError) as error:
-            fix = "Mend this and any problem above, then run text-tutor doctor again."
+            fix = "Fix this and any problem above, then run text-tutor doctor again."
             yield Finding(name, str(error), "problem", fix)
 
 
@@ -84,8 +84,7 @@ def _print(finding: Finding) -> None:
     status = finding.status if finding.status == "ok" else finding.status.upper()
     print(wrapped(finding.detail, f"{status:<9}{finding.name:<10}"), flush=True)
     if finding.fix:
+        print(wrapped(f"-> {finding.fix}", INDENT))
+    if finding.command:
         # A command stays on one line, where it can be copied.
-        advice, colon, command = finding.fix.partition("run: ")
-        print(wrapped(f"-> {advice}{colon}", INDENT))
-        if command:
-            print(printable(f"{INDENT}   {command}"))
+        print(printable(f"{INDENT}   {finding.command}"))

@@ -10,7 +10,7 @@ from tutor.errors import TutorError
 
 
 def missing_plugins(header: LessonHeader, manifest: Manifest) -> str:
-    """What to install or mend before the lesson can be played, or nothing."""
+    """What to install or fix before the lesson can be played, or nothing."""
     installed = {entry.name for entry in manifest.entries}
     broken = {each.name: each.message for each in manifest.problems if each.kind != "prints"}
     return " ".join(
@@ -31,7 +31,13 @@ def is_available(part: Part | None, manifest: Manifest) -> bool:
 def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Block]:
     """The steps, with one passage in place of each part whose dataset is not there."""
     if problem := missing_plugins(lesson, manifest):
-        raise TutorError(problem)
+        error = TutorError(problem)
+        error.problems = tuple(
+            each.message
+            for each in manifest.problems
+            if each.kind == "broken" or (each.kind == "clash" and each.name in lesson.requires)
+        )
+        raise error
     steps: list[Block] = []
     for part, group in groupby(lesson.steps, lambda step: step.part):
         if part is None or is_available(part, manifest):

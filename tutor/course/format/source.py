@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from tutor.course.format.lesson import LessonText
-from tutor.errors import TutorError, UnknownNameError
+from tutor.errors import TutorError, UnknownNameError, as_field
 
 T = TypeVar("T")
 MAX_BYTES = 2_000_000
@@ -40,7 +40,8 @@ class FieldError(TutorError):
     """A fault inside a header or a block. The line is that of the first clue found there."""
 
     def __init__(self, message: object, *clues: str, offset: int | None = None) -> None:
-        super().__init__(str(message))
+        # Whoever reads this is editing the lesson, so a setting is spelt as its field.
+        super().__init__(message.message(as_field) if isinstance(message, TutorError) else message)
         self.clues, self.offset = clues, offset
 
     def flaw(self, path: Path, source: LessonText) -> Flaw:
@@ -106,8 +107,9 @@ def pieces(body: LessonText, path: Path) -> Iterator[tuple[str, LessonText]]:
 
 def _refuse_misspelt(word: str, path: Path, line: int) -> None:
     """A misspelt block would be shown as code, explanations and all."""
-    if "Did you mean" in (message := str(UnknownNameError("block", word, BLOCKS))):
-        raise LessonError([Flaw(str(path), line, message)])
+    error = UnknownNameError("block", word, BLOCKS)
+    if error.suggestion:
+        raise LessonError([Flaw(str(path), line, str(error))])
 
 
 def table(source: LessonText) -> dict[str, Any]:

@@ -48,7 +48,9 @@ def check_names(step: Block, manifest: Manifest, *, has_data: bool = True) -> No
                 clues = (probe, "probe")
                 job_inputs(Job(experiment, (probe,)), manifest)
         except TutorError as error:
-            raise FieldError(error, *filter(None, [getattr(error, "name", "")]), *clues) from None
+            if error.unknown:
+                clues = (error.unknown.name, *clues)
+            raise FieldError(error, *clues) from None
 
 
 class Shown:

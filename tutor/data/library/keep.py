@@ -9,7 +9,9 @@ from tutor.api import Corpus
 from tutor.data.library.kept import kept_in, own_folder, site_folder
 from tutor.data.reading.formats import stored
 from tutor.data.reading.names import STORED_SUFFIX, plain_name, shown
-from tutor.errors import TutorError, UnknownNameError
+from tutor.errors import Setting, TutorError, UnknownNameError
+
+_RENAME = ("Give another with ", Setting("name"))
 
 
 def name_for(source: Path) -> str:
@@ -46,21 +48,27 @@ def place_for(name: str, registered: Collection[str], *, site: bool, replace: bo
     """Where a dataset of this name would be kept. `registered` are the plugins' datasets."""
     if not re.fullmatch(r"\w[\w-]{0,59}", name) or name.lower() == "readme":
         raise TutorError(
-            f"'{name}' cannot name a dataset. Give --name up to 60 letters, digits, _ and -."
+            f"'{name}' cannot name a dataset.",
+            "Give ",
+            Setting("name"),
+            " up to 60 letters, digits, _ and -.",
         )
     if name in registered:
-        raise TutorError(f"A plugin has a dataset called '{name}'. Give another with --name.")
+        raise TutorError(f"A plugin has a dataset called '{name}'.", *_RENAME, ".")
     folder = _folder(site)
     if name in kept_in(own_folder() if site else site_folder()) and name not in kept_in(folder):
         owner = "You have" if site else "The site has"
-        raise TutorError(f"{owner} a dataset called '{name}'. Give another with --name.")
+        raise TutorError(f"{owner} a dataset called '{name}'.", *_RENAME, ".")
     path = folder / f"{name}{STORED_SUFFIX}"
     if present := kept_in(folder).get(name, path if path.is_file() else None):
         if not replace:
             raise files.ExistsError(
                 present,
-                f"There is already a dataset called '{name}'. "
-                "Give another with --name, or add --replace.",
+                f"There is already a dataset called '{name}'.",
+                *_RENAME,
+                ", or add ",
+                Setting("replace"),
+                ".",
             )
         if stored.is_stored(present):
             _check_ours(present)

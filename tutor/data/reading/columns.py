@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from tutor.data.reading.cells import fold, is_number, number_of
 from tutor.data.reading.profile import Profile, names_id, names_label, names_text
 from tutor.data.reading.table import NONE
-from tutor.errors import TutorError
+from tutor.errors import Setting, TutorError
 from tutor.wording import quoted, some
 
 _MOSTLY_NUMBERS = 0.7
@@ -28,7 +28,7 @@ def listed(names: Sequence[str], indices: Sequence[int]) -> str:
     return some([quoted(names[i]) for i in indices], 12)
 
 
-def _find(names: Sequence[str], asked: str, option: str) -> list[int]:
+def _find(names: Sequence[str], asked: str, option: Setting) -> list[int]:
     folded, key = [fold(name) for name in names], fold(asked)
     if key in folded:
         return [folded.index(key)]
@@ -37,12 +37,14 @@ def _find(names: Sequence[str], asked: str, option: str) -> list[int]:
     if key == NONE:
         return []
     raise TutorError(
-        f"it has no column {quoted(asked)}. Give {option} one of "
-        f"{listed(names, range(len(names)))}, or a number from 1 to {len(names)}."
+        f"it has no column {quoted(asked)}.",
+        "Give ",
+        option,
+        f" one of {listed(names, range(len(names)))}, or a number from 1 to {len(names)}.",
     )
 
 
-def _find_several(names: Sequence[str], asked: str, option: str) -> list[int]:
+def _find_several(names: Sequence[str], asked: str, option: Setting) -> list[int]:
     """The columns in `title,body`. A name with a comma in it goes first."""
     if fold(asked) in map(fold, names):
         return _find(names, asked, option)
@@ -148,14 +150,18 @@ def candidates(
 ) -> tuple[list[int], list[int]]:
     """The columns that could be the text, and the label.
 
-    Several are a doubt, unless the learner named them: such texts are joined.
+    If there are several, the learner must choose. Text columns that the learner named are joined.
     """
-    texts = None if text is None else _find_several(names, text, "--text-column")
-    labels = None if label is None else _find(names, label, "--label-column")
+    texts = None if text is None else _find_several(names, text, Setting("text_column"))
+    labels = None if label is None else _find(names, label, Setting("label_column"))
     if texts and labels and labels[0] in texts:
         raise TutorError(
-            f"column {listed(names, labels)} cannot be both the text and the label. "
-            "Give --text-column and --label-column different columns."
+            f"column {listed(names, labels)} cannot be both the text and the label.",
+            "Give ",
+            Setting("text_column"),
+            " and ",
+            Setting("label_column"),
+            " different columns.",
         )
 
     def without(taken: Collection[int]) -> dict[int, Profile]:

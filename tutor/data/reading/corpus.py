@@ -13,7 +13,7 @@ from tutor.data.reading.identifiers import identifiers
 from tutor.data.reading.labels import checked_labels
 from tutor.data.reading.profile import Profile
 from tutor.data.reading.table import RawTable
-from tutor.errors import TutorError
+from tutor.errors import Setting, TutorError
 from tutor.wording import at, counted, quoted
 
 
@@ -80,8 +80,10 @@ def corpus_of(
         chosen = f"no text, numbers from {listed(table.names, numeric)}"
     else:
         raise TutorError(
-            "no column looks like text. Name one with --text-column: "
-            f"{listed(table.names, range(len(table.names)))}."
+            "no column looks like text.",
+            "Name one with ",
+            Setting("text_column"),
+            f": {listed(table.names, range(len(table.names)))}.",
         )
     labels = None if label is None else checked_labels(table, label, notes)
     if label is None or labels is None:

@@ -7,10 +7,11 @@ from collections.abc import Collection
 from tutor.data.reading.cells import fold, labels_of, text_of
 from tutor.data.reading.columns import is_continuous
 from tutor.data.reading.table import NONE, RawTable
-from tutor.errors import TutorError
+from tutor.errors import Setting, TutorError
 from tutor.wording import quoted, some
 
-_FIX = f"Choose another with --label-column, or give --label-column {NONE} to go without labels."
+_SETTING = Setting("label_column")
+_FIX = ("Choose another with ", _SETTING, ", or give ", _SETTING, f" {NONE} to go without labels.")
 _ROWS_TO_JUDGE = 10
 """In fewer rows than this, every label may well be different."""
 _MOST_ALONE = 0.8
@@ -48,7 +49,8 @@ def _several_labels(table: RawTable, column: int, row: int) -> TutorError:
     return TutorError(
         f"{table.unit} {table.places[row]} has several labels in column "
         f"{quoted(table.names[column])} ({quoted(text_of(table.columns[column][row]))}). This is "
-        f"multi-label data, and here a document can have only one label. {_FIX}"
+        f"multi-label data, and here a document can have only one label.",
+        *_FIX,
     )
 
 
@@ -70,13 +72,15 @@ def checked_labels(table: RawTable, column: int, notes: list[str]) -> list[str] 
     if is_continuous(classes, len(labels)):
         raise TutorError(
             f"the label column {name} is continuous: it has {len(classes):,} different numbers "
-            f"({some(classes, 3)}), not a few classes. Group them into classes in the file. {_FIX}"
+            f"({some(classes, 3)}), not a few classes. Group them into classes in the file.",
+            *_FIX,
         )
     rows, alone = sizes.total(), list(sizes.values()).count(1)
     if rows >= _ROWS_TO_JUDGE and alone > _MOST_ALONE * rows:
         raise TutorError(
             f"the label column {name} has {len(classes):,} different values in {rows:,} rows "
-            f"({some([*map(quoted, classes)], 3)}), so they are not classes. {_FIX}"
+            f"({some([*map(quoted, classes)], 3)}), so they are not classes.",
+            *_FIX,
         )
     if replaced:
         pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in replaced.items()]

@@ -22,7 +22,7 @@ from tutor.data.reading.table import (
     WhichTableError,
     check_no_table,
 )
-from tutor.errors import TutorError
+from tutor.errors import ErrorFields, Setting, TutorError
 
 PREVIEW_ROWS = 10
 
@@ -39,11 +39,16 @@ class Preview(Struct, frozen=True):
     label_columns: tuple[str, ...] = ()
     """One if it is chosen, several if in doubt, none if there are no labels."""
     notes: tuple[str, ...] = ()
-    problem: str = ""
-    """Why `read_corpus` would refuse the file; empty if it would not."""
+    error: ErrorFields | None = None
+    """Why `read_corpus` would refuse the file, if it would."""
     text_in_doubt: bool = False
     tables: tuple[str, ...] = ()
     """The sheets, members or keys to choose from."""
+
+    @property
+    def problem(self) -> str:
+        """The error as the commands word it, or "" if there is none."""
+        return self.error.message() if self.error else ""
 
 
 @contextmanager
@@ -52,15 +57,17 @@ def _reading(path: Path, request: Request) -> Iterator[None]:
     try:
         yield
     except TutorError as error:
-        error.args = (f"Cannot read {path}: {error}",)
+        error.args = (f"Cannot read {path}: {error.cause}", *error.fix)
         raise
     except OSError as error:
         raise TutorError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
     except UnicodeError:
         encoding = request.encoding or "an encoding that can be recognised"
         raise EncodingError(
-            f"Cannot read {path}: it is not text in {encoding}. Save it as UTF-8, or name its "
-            "encoding with --encoding."
+            f"Cannot read {path}: it is not text in {encoding}.",
+            "Save it as UTF-8, or name its encoding with ",
+            Setting("encoding"),
+            ".",
         ) from None
 
 
@@ -78,21 +85,29 @@ class _Survey:
         self.text_in_doubt = len(self.texts) > 1 and not self._text_is_named
 
     def corpus(self) -> Corpus:
-        names, doubts = self.table.names, []
-        if self.text_in_doubt:
-            doubts.append(
-                f"the text could be in {listed(names, self.texts)}: choose with --text-column, "
-                f"or join them with {self._joining(self.texts)}"
-            )
-        if len(self.labels) > 1:
-            doubts.append(
-                f"the labels could be in {listed(names, self.labels)}: choose with "
-                f"--label-column ('{NONE}' for no labels)"
-            )
-        if doubts:
-            raise TutorError("; and ".join(doubts) + ".")
+        if self.text_in_doubt or len(self.labels) > 1:
+            raise self._doubt()
         table = self.table.noting(*self._texts_left_out())
         return corpus_of(table, self.profiles, self.texts, self.labels[0] if self.labels else None)
+
+    def _doubt(self) -> TutorError:
+        """Says which columns could be the text or the labels, and how to choose."""
+        texts = f"the text could be in {listed(self.table.names, self.texts)}:"
+        labels = f"the labels could be in {listed(self.table.names, self.labels)}:"
+        text_column = Setting("text_column")
+        choose_text = (
+            "choose with ",
+            text_column,
+            ", or join them with ",
+            text_column,
+            f" {self._joining(self.texts)}",
+        )
+        choose_labels = ("choose with ", Setting("label_column"), f" ('{NONE}' for no labels)")
+        if not self.text_in_doubt:
+            return TutorError(labels, *choose_labels, ".")
+        if len(self.labels) > 1:
+            return TutorError(texts, *choose_text, f"; and {labels} ", *choose_labels, ".")
+        return TutorError(texts, *choose_text, ".")
 
     def _texts_left_out(self) -> list[str]:
         others = other_texts(self.table.names, self.profiles, [*self.texts, *self.labels])
@@ -100,12 +115,12 @@ class _Survey:
             return []
         return [
             f"Left out the text in {listed(self.table.names, others)}. To use it too, give "
-            f"{self._joining(sorted([*self.texts, *others]))}."
+            f"--text-column {self._joining(sorted([*self.texts, *others]))}."
         ]
 
     def _joining(self, columns: Sequence[int]) -> str:
         names = self.table.names
-        return f"--text-column {shlex.quote(joined(names, [names[i] for i in columns]))}"
+        return shlex.quote(joined(names, [names[i] for i in columns]))
 
 
 def joined(names: Sequence[str], chosen: Sequence[str]) -> str:
@@ -133,20 +148,20 @@ def _survey(path: Path, request: Request) -> _Survey:
 
 
 def preview(path: Path, **reading: str | None) -> Preview:
-    """What `read_corpus` makes of a file. What a choice can settle is reported, not raised."""
+    """What `read_corpus` makes of a file. An error that a choice can fix is not raised."""
     request = Request(**reading)
     try:
         survey = _survey(path, request)
     except WhichTableError as error:
-        return Preview(problem=str(error), tables=error.choices)
+        return Preview(error=error.fields(), tables=error.choices)
     except EncodingError as error:
-        return Preview(problem=str(error))
-    table, problem = survey.table, ""
+        return Preview(error=error.fields())
+    table, problem = survey.table, None
     try:
         with _reading(path, request):
             notes = survey.corpus().notes
     except TutorError as error:
-        notes, problem = table.notes, str(error)
+        notes, problem = table.notes, error.fields()
     heads = [map(text_of, column[:PREVIEW_ROWS]) for column in table.columns]
     return Preview(
         columns=tuple(table.names),
@@ -155,7 +170,7 @@ def preview(path: Path, **reading: str | None) -> Preview:
         text_columns=tuple(table.names[i] for i in survey.texts),
         label_columns=tuple(table.names[i] for i in survey.labels),
         notes=notes,
-        problem=problem,
+        error=problem,
         text_in_doubt=survey.text_in_doubt,
         tables=table.choices,
     )

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.data.reading.cells import fold
-from tutor.errors import TutorError
+from tutor.errors import Setting, TutorError
 from tutor.wording import quoted, some
 
 MAX_BYTES = 500_000_000
@@ -54,8 +54,12 @@ class WhichTableError(TutorError):
 
     def __init__(self, cause: str, choices: Sequence[str]) -> None:
         super().__init__(
-            f"{cause}. Choose one with --table (or --test-table for the test data): "
-            f"{some([quoted(choice, 200) for choice in choices], 20)}."
+            f"{cause}.",
+            "Choose one with ",
+            Setting("table"),
+            " (or ",
+            Setting("test_table"),
+            f" for the test data): {some([quoted(choice, 200) for choice in choices], 20)}.",
         )
         self.choices = tuple(choices)
 
@@ -77,8 +81,10 @@ def find_table(asked: str, choices: Sequence[str], kind: str) -> str:
 def check_no_table(request: Request) -> None:
     if request.table:
         raise TutorError(
-            f"it is one table, with no sheet, member or key {quoted(request.table)} to choose. "
-            "Leave out --table."
+            f"it is one table, with no sheet, member or key {quoted(request.table)} to choose.",
+            "Leave out ",
+            Setting("table"),
+            ".",
         )
 
 

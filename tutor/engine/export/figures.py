@@ -40,14 +40,12 @@ def _compared(outcome: Outcome) -> dict[str, Any]:
     return record
 
 
-def _ablated(outcome: Outcome) -> dict[str, Any]:
+def _ablated(study: Study, outcome: Outcome) -> dict[str, Any]:
     whole, *others = outcome.arms
     verdicts = {each.arm: {"verdict": each.effect, **_tested(each)} for each in outcome.verdicts}
     without = [
-        {"step": arm.label.split()[1], "pipeline": arm.pipeline}
-        | _arm(arm)
-        | verdicts.get(arm.name, {})
-        for arm in others
+        {"step": step.name, "pipeline": arm.pipeline} | _arm(arm) | verdicts.get(arm.name, {})
+        for arm, step in zip(others, study.left_out, strict=True)
     ]
     return {"whole": {"pipeline": whole.pipeline, **_arm(whole)}, "without": without}
 
@@ -70,7 +68,7 @@ def as_json(study: Study, result: Result) -> dict[str, Any]:
     elif study.kind == "score":
         record = _scored(study, result, outcomes[0])
     else:
-        record = (_ablated if study.kind == "ablate" else _compared)(outcomes[0])
+        record = _ablated(study, outcomes[0]) if study.kind == "ablate" else _compared(outcomes[0])
     return record | {"notes": result.notes}
 
 

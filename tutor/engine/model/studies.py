@@ -43,7 +43,7 @@ class ArmOutcome(Struct, frozen=True, omit_defaults=True):
 
 
 class Verdict(Struct, frozen=True):
-    """An arm against arm a. `gap` is its mean score less a's; `winner` may be `too_close`."""
+    """An arm against arm a. `gap` is its mean score minus a's; `winner` may be `too_close`."""
 
     arm: str
     gap: float
@@ -64,6 +64,14 @@ class Outcome(Struct, frozen=True):
     verdicts: tuple[Verdict, ...]
 
 
+class LeftOut(Struct, frozen=True):
+    """The step that one arm of an ablation lacks."""
+
+    name: str
+    title: str
+    """The name, with the step's place if the pipeline has that step more than once."""
+
+
 class Study(Struct, frozen=True):
     """An experiment, and what to find out about it."""
 
@@ -78,6 +86,8 @@ class Study(Struct, frozen=True):
     """What a sweep varies, as `vary` names it, and the values that it takes."""
     texts: tuple[str, ...] = ()
     """New texts for the model to label."""
+    left_out: tuple[LeftOut, ...] = ()
+    """In an ablation, what each arm after the first lacks."""
 
     @property
     def changes(self) -> list[dict[str, Any]]:
@@ -140,12 +150,13 @@ def ablation(experiment: Experiment, manifest: Manifest, scored: bool = True) ->
     check_pipeline(whole.pipeline, manifest)
     steps = parse_pipeline(whole.pipeline)
     names = step_names(steps)
-    arms = [replace(whole, label="all steps")]
+    arms, left_out = [replace(whole, label="all steps")], []
     for index, step in enumerate(steps):
         rest = leave_out(steps, index, manifest)
         if rest and phase(check_step(step, manifest)) != "model":
             place = f" (step {index + 1})" if names.count(names[index]) > 1 else ""
-            label = f"no {names[index]}{place}"
+            left_out.append(LeftOut(names[index], f"{names[index]}{place}"))
+            label = f"no {left_out[-1].title}"
             arms.append(replace(whole, pipeline=format_pipeline(rest), label=label))
     if len(arms) == 1:
         raise TutorError(
@@ -153,7 +164,13 @@ def ablation(experiment: Experiment, manifest: Manifest, scored: bool = True) ->
             "stay. Add some, as in: lowercase | stopwords | stem | count"
         )
     picture = str(Step("against_first", {"scored": scored}))
-    return Study("ablate", replace(experiment, arms=tuple(arms)), (picture,), scored)
+    return Study(
+        "ablate",
+        replace(experiment, arms=tuple(arms)),
+        (picture,),
+        scored,
+        left_out=tuple(left_out),
+    )
 
 
 def sweepable(experiment: Experiment, manifest: Manifest) -> dict[str, Option]:

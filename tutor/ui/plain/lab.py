@@ -14,7 +14,7 @@ from tutor.engine.export import program
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import READING, Experiment
 from tutor.engine.model.studies import Study, parse_values
-from tutor.errors import TutorError, UnknownNameError, system_errors_explained
+from tutor.errors import TutorError, UnknownNameError, as_field, system_errors_explained
 from tutor.files import ExistsError
 from tutor.lab import bench, files, outputs, tracing
 from tutor.lab.lab import Lab, StudyPlan
@@ -110,7 +110,7 @@ class PlainLab:
                 with system_errors_explained():
                     self._obey(word.lower().replace("-", "_"), rest.strip())
             except TutorError as error:
-                self._talk.refuse(str(error))
+                self._talk.refuse(error.message(as_field))
             except CancelledError:
                 self._talk.say("Stopped. Nothing is lost.")
             else:
@@ -134,7 +134,7 @@ class PlainLab:
         try:
             survey = _outcome(self._talk, self._lab.survey())
         except TutorError as error:
-            self._talk.say(str(error).replace("--", ""))
+            self._talk.say(error.message(as_field))
         else:
             self._talk.notes([f"The data has {survey.text}.", *survey.notes], "")
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
-from unicodedata import category, east_asian_width
 
 from tutor.safe import printable
 from tutor.ui.render.terminal import shows_unicode
@@ -40,12 +39,12 @@ def shown(text: str) -> str:
 
 
 def cells(text: str) -> int:
+    """How wide the text is. Rich measures it, as it does for Textual."""
     if text.isascii():
         return len(text)
-    return sum(
-        0 if category(char) in ("Mn", "Me", "Cf") else 2 if east_asian_width(char) in "WF" else 1
-        for char in text
-    )
+    from rich.cells import cell_len  # A command that prints only ASCII never needs it.
+
+    return cell_len(text)
 
 
 def line_cells(line: Line) -> int:
@@ -53,16 +52,24 @@ def line_cells(line: Line) -> int:
 
 
 def _head(text: str, width: int) -> str:
+    """The longest start of the text that fits. It never ends inside an emoji or a marked letter."""
+    if text.isascii():
+        return text[: max(0, width)]
+    from rich.cells import split_graphemes
+
     used = 0
-    for index, char in enumerate(text):
-        used += cells(char)
+    graphemes, _ = split_graphemes(text)
+    for start, _end, size in graphemes:
+        used += size
         if used > width:
-            return text[:index]
+            return text[:start]
     return text
 
 
 def clip(text: str, width: int) -> str:
-    return text if cells(text) <= width else _head(text, width - 1) + "…" * (width > 0)
+    if cells(text) <= width:
+        return text
+    return _head(text, width - 1) + "…" if width > 0 else ""
 
 
 def clip_line(line: Line, width: int) -> Line:

@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from tutor.data.reading.table import EncodingError, check_bytes
 from tutor.decoding import open_text
-from tutor.errors import TutorError
+from tutor.errors import Setting, TutorError
 from tutor.wording import quoted
 
 if TYPE_CHECKING:
@@ -148,8 +148,10 @@ def as_text(raw: bytes, encoding: str | None) -> io.TextIOWrapper:
         raise
     except (LookupError, ValueError):
         raise EncodingError(
-            f"there is no encoding {quoted(encoding or '')}. Give --encoding a name such as "
-            "utf-8, cp1250 or shift_jis."
+            f"there is no encoding {quoted(encoding or '')}.",
+            "Give ",
+            Setting("encoding"),
+            " a name such as utf-8, cp1250 or shift_jis.",
         ) from None
 
 

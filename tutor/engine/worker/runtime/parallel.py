@@ -104,7 +104,8 @@ def _outcome(function: Callable[..., R], *arguments: object) -> R | Exception:
     try:
         return function(*arguments)
     except TutorError as error:
-        return TutorError(str(error))
+        # A subclass has arguments of its own, which pickle could not give it again.
+        return error.fields().error()
     except MemoryError as error:
         return error
     except Exception as error:

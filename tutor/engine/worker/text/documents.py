@@ -20,7 +20,7 @@ from tutor.engine.model.records import Data
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
-from tutor.errors import TutorError
+from tutor.errors import Setting, TutorError
 from tutor.wording import quoted, some
 
 Ints = NDArray[np.integer[Any]]
@@ -76,8 +76,10 @@ class Documents:
     def labels(self) -> Ints:
         if not self.facts.classes:
             raise TutorError(
-                f"There are no labels in {self.name}, so no model can be trained on it. "
-                "Name the labels with --label-column, or ask about features only."
+                f"There are no labels in {self.name}, so no model can be trained on it.",
+                "Name the labels with ",
+                Setting("label_column"),
+                ", or ask about features only.",
             )
         return self.facts.labels
 
