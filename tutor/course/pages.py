@@ -169,6 +169,22 @@ class Position(Struct, frozen=True):
     questions: int
 
 
+class QuestionMark(Struct, frozen=True):
+    number: int
+    mark: Mark | None
+    """None until its result has been shown."""
+    is_current: bool
+
+
+class Section(Struct, frozen=True):
+    """A part of a lesson's outline."""
+
+    title: Markdown
+    """Empty if it has no heading, or if the heading might give a result away."""
+    questions: tuple[QuestionMark, ...]
+    is_current: bool
+
+
 class LessonListing(Struct, frozen=True, kw_only=True):
     """A lesson as the home screen and `lessons` show it."""
 
@@ -177,6 +193,7 @@ class LessonListing(Struct, frozen=True, kw_only=True):
     number: int | None
     title: str
     summary: str
+    chapter: str = ""
     minutes: int
     core: bool
     builds_on: tuple[str, ...]

@@ -82,6 +82,7 @@ class LessonHeader(Struct, frozen=True, kw_only=True):
     id: str
     title: str
     summary: str = ""
+    chapter: str = ""
     minutes: int = 0
     core: bool = False
     builds_on: tuple[str, ...] = ()

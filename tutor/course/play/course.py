@@ -111,6 +111,7 @@ class Course:
             number=item.number,
             title=header.title,
             summary=header.summary,
+            chapter=header.chapter,
             minutes=header.minutes,
             core=header.core,
             builds_on=header.builds_on,

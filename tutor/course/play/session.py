@@ -13,9 +13,20 @@ from typing import TYPE_CHECKING, Self
 from tutor.course.format.lesson import Lesson
 from tutor.course.format.needs import playable_steps
 from tutor.course.format.reader import read_lesson
-from tutor.course.pages import Confidence, Consent, Page, Position, Reading, Trial, Trouble, Waiting
+from tutor.course.pages import (
+    Confidence,
+    Consent,
+    Page,
+    Position,
+    Reading,
+    Section,
+    Trial,
+    Trouble,
+    Waiting,
+)
 from tutor.course.play.access import NamedFile, reads
 from tutor.course.play.notes import NoteChooser
+from tutor.course.play.outline import outline_of
 from tutor.course.play.pager import Pager
 from tutor.course.play.prepared import (
     Prediction,
@@ -86,6 +97,9 @@ class Session:
     @property
     def question_ids(self) -> list[str]:
         return [prepared.question.id for prepared in _questions(self._steps)]
+
+    def outline(self) -> list[Section]:
+        return outline_of(self._steps, self._index, self._submissions)
 
     def page(self) -> Page:
         """What to show now. Ask again after every action."""

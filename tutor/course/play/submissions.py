@@ -33,6 +33,12 @@ class Submissions:
         found = self._earliest(prepared)
         return found[1] if found else None
 
+    def mark(self, prepared: PreparedQuestion) -> Mark | None:
+        """How the prediction went, once its result has been shown."""
+        found = self._earliest(prepared)
+        reveal = self._revealed(found[0]) if found else None
+        return reveal.mark if reveal else None
+
     def hints(self, prepared: PreparedQuestion) -> int:
         return len(self._find(Hinted, prepared))
 

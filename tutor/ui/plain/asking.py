@@ -8,9 +8,8 @@ from tutor.course.pages import CONFIDENCES, Asking, Challenge, Choose, Confidenc
 from tutor.course.play.session import Session
 from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
-from tutor.ui.app.views.answers import picked
-from tutor.ui.app.views.challenge import step_lines
 from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.render.pages import picked, step_lines
 
 T = TypeVar("T")
 COMMANDS = {

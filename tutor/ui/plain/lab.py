@@ -21,10 +21,10 @@ from tutor.lab.lab import Lab, StudyPlan
 from tutor.lab.questions import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
-from tutor.ui.app.views.challenge import step_lines
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.session import play
 from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
+from tutor.ui.render.pages import step_lines
 
 T = TypeVar("T")
 ROWS = 20

@@ -3,10 +3,9 @@
 from tutor.course.pages import Asking, Consent, Finished, Reading, Reveal, Trouble, Waiting
 from tutor.course.play.session import Session
 from tutor.errors import TutorError
-from tutor.ui.app.views.reading import consent_lines, finished_lines, trouble_lines
-from tutor.ui.app.views.reveal import provenance
 from tutor.ui.plain.asking import PlainQuestion
 from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.render.pages import consent_lines, finished_lines, provenance, trouble_lines
 
 BACK = {"back": "reread the page before"}
 

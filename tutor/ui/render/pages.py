@@ -1,0 +1,69 @@
+"""What the app and plain mode both say on a lesson's pages."""
+
+from collections.abc import Sequence
+
+from tutor.course.pages import Choice, Consent, Finished, Reveal, Trouble
+from tutor.engine.model.manifest import STEP_KINDS, Manifest
+from tutor.ui.render.prose import MEASURE, prose
+from tutor.ui.render.text import Line, Span, paragraph, shown, stacked
+
+
+def picked(choices: Sequence[Choice], key: str) -> int | None:
+    """The choice that a key names: its number, or its letter if it is an arm."""
+    by_number = {str(index + 1): index for index in range(len(choices))}
+    by_letter = {c.key: n for n, c in enumerate(choices) if len(c.key) == 1 and c.key.isalpha()}
+    return (by_number | by_letter).get(key.lower())
+
+
+def provenance(page: Reveal) -> str:
+    """Where the result came from. Empty when nothing was run."""
+    if page.experiment is None:
+        return ""
+    return "from the cache" if page.cached else f"computed in {max(0.1, page.seconds):.1f} s"
+
+
+def trouble_lines(page: Trouble, width: int) -> list[Line]:
+    if page.cancelled:
+        return paragraph(page.message, min(width, MEASURE), "strong")
+    heading = [[Span("The run did not finish.", "problem")]]
+    return stacked(heading, paragraph(page.message, min(width, MEASURE)))
+
+
+def consent_lines(page: Consent, width: int) -> list[Line]:
+    width = min(width, MEASURE)
+    return stacked(
+        paragraph("This lesson asks to read what is not its own:", width, "strong"),
+        [line for name in page.files for line in paragraph(name, width, lead=[Span("• ")])],
+        paragraph(
+            "Nothing has been read yet. What the lesson shows of it may be saved in your "
+            "progress, and so in any progress file that you hand in. Allow this only if you "
+            "trust the lesson. If you do not allow it, this page is skipped.",
+            width,
+        ),
+    )
+
+
+def finished_lines(page: Finished, width: int) -> list[Line]:
+    return stacked(
+        paragraph(f"Finished: {page.title}", width, "right"),
+        paragraph(page.summary, min(width, MEASURE)),
+        [[Span("What surprised you", "strong")]] if page.surprises else [],
+        *(
+            prose(question, width, lead=[Span("• ")])
+            + paragraph(headline, min(width, MEASURE), "surprise", [Span("  ")])
+            for question, headline in page.surprises
+        ),
+    )
+
+
+def step_lines(manifest: Manifest, width: int) -> list[Line]:
+    """What a pipeline can be made of, each step with its options."""
+    blocks = []
+    for kind in STEP_KINDS:
+        lines = [[Span(f"{kind.capitalize()}s", "strong")]]
+        for entry in manifest.of_kind(kind):
+            names = ", ".join(option.name for option in entry.options)
+            text = f"{entry.summary} Options: {names}." if names else entry.summary
+            lines += paragraph(text, width, lead=[Span(f"{shown(entry.name):16} ", "code")])
+        blocks.append(lines)
+    return stacked(*blocks)
