@@ -104,6 +104,16 @@ class Vectorizer:
     It is fitted on the training part, with its labels. `name` replaces the function's name.
     The worked example has only a few documents, so choose `example_options` to suit.
     `lesson_data` and `lesson_sample` are as for a `Technique`.
+
+    `stateless` promises that it learns nothing, so that a document's row depends on that document
+    alone. If it reads text or tokens, it is then never fitted on the data. Each distinct document
+    is transformed once, in batches of up to 5,000, and its row is kept in the cache.
+
+    `prepare` does slow set-up, such as loading a model, and never counts as hung. It is called
+    once in a process, and only if there is something to transform. An exported program does not
+    call it, so the transformer must work without it. `version` names the model that the step
+    uses: it is part of the cache key, and saved results cite it. `prepare`, and `version` if it is
+    a function, take all the step's options by name.
     """
 
     function: Callable[..., Any]
@@ -111,6 +121,9 @@ class Vectorizer:
     example: str = ""
     name: str = ""
     example_options: Mapping[str, object] = field(default_factory=dict)
+    stateless: bool = field(default=False, kw_only=True)
+    prepare: Callable[..., object] | None = field(default=None, kw_only=True)
+    version: str | Callable[..., str] = field(default="", kw_only=True)
     lesson_data: str = field(default="", kw_only=True)
     lesson_sample: int | None = field(default=None, kw_only=True)
 

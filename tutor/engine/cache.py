@@ -1,5 +1,6 @@
 """Bytes kept under a key. The cache is a convenience: whatever goes wrong with it is a miss."""
 
+import math
 import os
 import zlib
 from collections.abc import Iterator, Sequence
@@ -7,7 +8,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from tutor import files
+from tutor.engine.digest import digest
 from tutor.settings import cache_dir, settings, shared_cache_dir
+
+LARGE_ENTRY = 1e6
+"""Entries of this many bytes are the first to go."""
+VECTORS = "vectors-"
+
+
+def vectors_prefix(tutor_digest: str, plugin_digest: str) -> str:
+    """How the keys begin for the rows that one version of a stateless vectorizer made."""
+    return f"{VECTORS}{digest(tutor_digest, plugin_digest)[:16]}-"
 
 
 class Cache:
@@ -28,6 +39,19 @@ class Cache:
         shared = shared_cache_dir()
         return cls(cache_dir(), [shared] if shared else [], settings().cache_mb * 1e6)
 
+    @property
+    def largest_entry(self) -> float:
+        # One large entry must not push out all the others.
+        return math.inf if self.limit is None else self.limit / 4
+
+    def keys_with(self, prefix: str) -> set[str]:
+        """The keys that begin so, in any of the folders."""
+        found: set[str] = set()
+        for folder in (self.folder, *self.read_also):
+            with suppress(OSError), os.scandir(folder) as listing:
+                found.update(entry.name for entry in listing if entry.name.startswith(prefix))
+        return found
+
     def get(self, key: str) -> memoryview | None:
         return next(self.copies(key), None)
 
@@ -46,8 +70,7 @@ class Cache:
 
     def put(self, key: str, *parts: bytes | memoryview) -> bool:
         """Says whether the entry was kept."""
-        # One large entry must not push out all the others.
-        if self.limit is not None and sum(map(len, parts)) > self.limit / 4:
+        if sum(map(len, parts)) > self.largest_entry:
             return False
         mode = files.PUBLIC_MODE if self.public else files.PRIVATE_MODE
         try:
@@ -77,7 +100,7 @@ class Cache:
         entries = self.entries()
         excess = sum(size for _, size, _ in entries) - limit
         # Large entries are token streams, which are quick to make again; results are tiny.
-        for _, size, path in sorted(entries, key=lambda entry: entry[1] < 1e6):
+        for _, size, path in sorted(entries, key=lambda entry: entry[1] < LARGE_ENTRY):
             if excess <= 0:
                 break
             with suppress(OSError):

@@ -19,7 +19,7 @@ from tutor.cli.shared import add_json_argument, megabytes, print_json, print_wra
 from tutor.course.format.catalogue import Catalogue, Item
 from tutor.course.format.variants import MAX_VARIANTS
 from tutor.course.play.warming import WarmingPlan, plan
-from tutor.engine.cache import Cache
+from tutor.engine.cache import VECTORS, Cache, vectors_prefix
 from tutor.engine.client.discovery import load_manifest, stored_manifest
 from tutor.engine.client.scheduler import Engine, stored_result
 from tutor.errors import TutorError
@@ -158,6 +158,8 @@ def _prune(engine: Engine, items: list[Item]) -> int:
     for variants in (0, MAX_VARIANTS):
         for item in items:
             spare -= plan(item, manifest, variants).needs.keys() if spare else set()
+    current = tuple(vectors_prefix(manifest.digest, entry.digest) for entry in manifest.entries)
+    spare |= {name for name in cache.keys_with(VECTORS) if not name.startswith(current)}
     for name in spare:
         with suppress(OSError):
             (cache.folder / name).unlink()

@@ -23,7 +23,9 @@ _REMEMBERED = 8
 class WorkerKeeper:
     """Any thread may call `kill`. All else is for the engine's own thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, site: str = "") -> None:
+        """`site` is the folder of the shared cache, for an engine that warms it."""
+        self._site = site
         self._worker: WorkerProcess | None = None
         self._versions: dict[str, str] = {}
         """The version of each plugin and file that the worker has loaded."""
@@ -48,7 +50,7 @@ class WorkerKeeper:
             worker.kill()
         environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
         request = Compute(
-            job, replace(manifest, stamps={}), str(current_folder()), environment, fresh
+            job, replace(manifest, stamps={}), str(current_folder()), environment, fresh, self._site
         )
         reply, notes = worker.ask(request, promise.report)
         if isinstance(reply, Outdated):

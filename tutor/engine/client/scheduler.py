@@ -84,7 +84,7 @@ class Engine:
         self._computed: set[str] = set()
         self._manifest: Manifest | None = None
         self._manifest_lock = threading.Lock()
-        self._worker = WorkerKeeper()
+        self._worker = WorkerKeeper(str(self.cache.folder) if self.cache.public else "")
         self._machine = MachineQueue()
         self._changed = threading.Condition()
         """Guards the fields below, and wakes the dispatcher."""

@@ -68,13 +68,14 @@ def _data(study: Study, result: Result, manifest: Manifest) -> dict[str, Results
 
 
 def _versions(result: Result, manifest: Manifest) -> dict[str, str]:
-    """Of the tutor and its libraries, then of installed plugins and the libraries they used."""
+    """Of the tutor and its libraries, then of installed plugins and what those used."""
     plugins = {
         entry.origin: entry.version
         for entry in manifest.entries
         if entry.source in result.used and not Path(entry.origin).is_absolute()
     }
-    return manifest.versions | plugins | libraries(result.used)
+    models = {f"{step} model": version for step, version in result.models.items()}
+    return manifest.versions | plugins | libraries(result.used) | models
 
 
 def _settings(experiment: Experiment, scored: bool) -> ResultsRecord:

@@ -23,6 +23,8 @@ class Compute(Struct, frozen=True, tag=True):
     environment: dict[str, str]
     """The variables that say where data, cache and settings are."""
     fresh: bool
+    site: str = ""
+    """The shared cache that is being warmed, if one is."""
 
 
 class Inside(Struct, frozen=True, tag=True):

@@ -88,6 +88,8 @@ class Result(Struct, frozen=True):
     cached: bool = False
     used: Used = {}
     """What the plugins read and imported for it, besides their own files."""
+    models: dict[str, str] = {}
+    """The versions of the models that steps say they used, by the step's name."""
 
     @property
     def notes(self) -> tuple[str, ...]:

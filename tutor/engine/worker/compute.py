@@ -3,21 +3,29 @@
 import inspect
 import os
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import msgspec
 
+from tutor import working
+from tutor.engine.cache import Cache
 from tutor.engine.inputs import check_probe, job_files, job_plugins
+from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.protocol import Compute, Computed, Outdated
 from tutor.engine.model.records import ProbeResult, Result
 from tutor.engine.model.syntax import parse_probe
 from tutor.engine.worker.caveats import caveats
 from tutor.engine.worker.head_start import head_start
+from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.origins import import_from
 from tutor.engine.worker.plugins.probe_index import probe_index
+from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.run import Run
 from tutor.engine.worker.runtime import channel, watch
+from tutor.engine.worker.runtime.parallel import process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.runtime.usage import usage
 from tutor.errors import TutorError
@@ -32,12 +40,16 @@ def compute(request: Compute) -> Computed | Outdated:
     job, manifest = request.job, request.manifest
     usage.sources = frozenset(entry.source for entry in job_plugins(job, manifest))
     watch.in_key = {os.path.realpath(user_path(name)) for name in job_files(job, manifest)}
+    if store.site and any(map(_is_stateless, job_plugins(job, manifest))):
+        # Scores from the teacher's own cache would leave the site without the rows behind them.
+        store.trust_disk = False
     run = Run(job.experiment, manifest)
     try:
         head_start(run)
         answers = {text: ask(run, text) for text in job.probes}
         notes = caveats(run)
-        return Computed(Result(answers, notes, time.perf_counter() - start, used=usage.of_job()))
+        seconds = time.perf_counter() - start
+        return Computed(Result(answers, notes, seconds, used=usage.of_job(), models=_models(run)))
     finally:
         store.shrink()
 
@@ -59,6 +71,28 @@ def ask(run: Run, text: str) -> ProbeResult:
     return answer
 
 
+def _is_stateless(entry: PluginInfo) -> bool:
+    with channel.inside(entry.name):
+        return getattr(host.plugin_for(entry), "stateless", False)
+
+
+def _models(run: Run) -> dict[str, str]:
+    """What the steps that were used say of their models. One step may have had several."""
+    versions: dict[str, dict[str, None]] = {}
+    for step in _steps_used(run):
+        if step.version:
+            versions.setdefault(step.name, {})[step.version] = None
+    return {name: "; ".join(found) for name, found in versions.items()}
+
+
+def _steps_used(run: Run) -> Iterator[Bound]:
+    for arm in run.arms:
+        if arm.scored or arm.vectorized:
+            yield from (step for point in arm.points for step in point.recipe.steps)
+    for variation in run.variations.values():
+        yield from _steps_used(variation)
+
+
 def _adopt(request: Compute) -> None:
     # A folder that is closed to this user cannot be entered, but the worker started inside it.
     with suppress(OSError):
@@ -69,5 +103,8 @@ def _adopt(request: Compute) -> None:
         del os.environ[name]
     os.environ.update(request.environment)
     store.salt, store.trust_disk = request.manifest.digest, not request.fresh
+    store.fresh = request.fresh
+    store.site = Cache(Path(request.site), public=True) if request.site else None
+    working.JOB.update(report_progress=channel.plugin_progress, cores=process_count)
     if request.fresh:
         store.memory.clear()

@@ -22,12 +22,8 @@ from tutor.engine.worker.runtime.parallel import chunks, meanwhile
 from tutor.engine.worker.runtime.stopwatch import own_seconds
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import Documents, from_texts, join
-from tutor.engine.worker.text.features import (
-    checked_matrix,
-    fit_features,
-    give_tokenizer,
-    raw_inputs,
-)
+from tutor.engine.worker.text.features import fit_features, raw_inputs
+from tutor.engine.worker.text.feeding import checked_matrix, give_tokenizer
 from tutor.errors import TutorError
 from tutor.settings import settings
 

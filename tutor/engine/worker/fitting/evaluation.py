@@ -163,7 +163,8 @@ def _plan(arm: "ArmRun", splits: list[SplitRows]) -> list[_Fit]:
         if arm.experiment.fit_on == "all":
             arm.whole_features(recipe)
         else:
-            building.prepare(recipe, arm.documents, arm.experiment.seed)
+            trains = [train for train, _ in splits]
+            building.prepare(recipe, arm.documents, arm.experiment.seed, trains)
         fits += [_Fit(arm, rows, indices) for rows in splits]
     return fits
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from tutor.api import LessonPack, Technique
+from tutor.api import LessonPack, Technique, Vectorizer
+from tutor.engine.digest import digest
 from tutor.engine.inputs import step_digest
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.pipeline import check_step
@@ -14,6 +15,9 @@ from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.signature import checked_options, parameters
 from tutor.engine.worker.runtime import channel
 from tutor.errors import TutorError
+
+_prepared: set[str] = set()
+"""The keys of the steps that this process has prepared."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Bound:
     options: dict[str, Any]
     shape: str
     key: str
+    version: str = ""
+    """Of the model that a vectorizer uses, if it names one."""
 
     @property
     def name(self) -> str:
@@ -42,8 +48,26 @@ class Bound:
 
     def option(self, name: str) -> Any:
         """The option's value, given or by default; None if the step has no such option."""
+        return self.all_options.get(name)
+
+    @property
+    def all_options(self) -> dict[str, Any]:
         defaults = {parameter.name: parameter.default for parameter in parameters(self.plugin)}
-        return (defaults | self.options).get(name)
+        return defaults | self.options
+
+    @property
+    def keeps_rows(self) -> bool:
+        """Whether it is a stateless vectorizer of documents, whose rows go in the cache."""
+        is_stateless = isinstance(self.plugin, Vectorizer) and self.plugin.stateless
+        return is_stateless and self.shape in ("text", "tokens")
+
+    def prepare(self) -> None:
+        """Lets a vectorizer do its slow set-up, once."""
+        if self.plugin.prepare and self.key not in _prepared:
+            channel.progress(f"Preparing {self.name}")
+            with channel.inside(self.name, channel.ENDLESS, f"Preparing {self.name}"):
+                self.plugin.prepare(**self.all_options)
+            _prepared.add(self.key)
 
     def train(self, inputs: list[Any]) -> "Bound":
         """This step, with the function that it has learned from these texts or lists of tokens."""
@@ -80,10 +104,21 @@ def bind(step: Step, manifest: Manifest) -> Bound:
     options = checked_options(step, plugin)
     key = step_digest(step, manifest)
     bound = Bound(step, entry, plugin, plugin.function, options, entry.shape, key)
+    if isinstance(plugin, Vectorizer) and plugin.version:
+        version = _version(bound, plugin.version)
+        return replace(bound, key=digest(key, version), version=version)
     variant = plugin.variant if isinstance(plugin, Technique) else None
     if variant and all(bound.option(name) == value for name, value in variant.when.items()):
         return Bound(step, entry, plugin, variant.function, options, variant.shape, key)
     return bound
+
+
+def _version(bound: Bound, given: str | Callable[..., str]) -> str:
+    with channel.inside(bound.name):
+        version = given(**bound.all_options) if callable(given) else given
+    if not isinstance(version, str):
+        raise bound.wrong_type(version, "a string as its version")
+    return version
 
 
 def keys(steps: Sequence[Bound]) -> list[str]:

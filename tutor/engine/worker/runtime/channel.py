@@ -24,9 +24,16 @@ OUT_OF_MEMORY = (
 )
 LONG = 60
 """The patience for fitting, which can run for many minutes without a sign of life."""
+ENDLESS = 1e9
+"""The patience for a plugin's set-up, which only the learner stops."""
 
 _replies: BinaryIO | None = None
 _last_progress = ("", 0.0)
+_running: list[tuple[Inside, str]] = []
+"""The calls into plugins that have not ended, each with the name of its stage."""
+_last_report = 0.0
+_part: tuple[slice, int] | None = None
+"""Which of how many documents the running plugin was given, if not all."""
 
 
 def connect() -> BinaryIO:
@@ -51,6 +58,37 @@ def progress(stage: str, done: int = 0, total: int = 0) -> None:
     if stage != _last_progress[0] or time.monotonic() - _last_progress[1] > 0.2:
         _last_progress = stage, time.monotonic()
         send(Progress(stage, done, total))
+
+
+def plugin_progress(done: int, total: int) -> None:
+    """The running plugin's own report, which also gives it its whole patience again."""
+    global _last_report
+    if not _running or time.monotonic() - _last_report < 0.1:
+        return
+    _last_report = time.monotonic()
+    entered, stage = _running[-1]
+    send(entered)
+    done, total = min(int(done), int(total)), int(total)
+    if _part and total > 0:
+        rows, size = _part
+        done, total = rows.start + (rows.stop - rows.start) * done // total, size
+    progress(stage, max(done, 0), max(total, 0))
+
+
+@contextmanager
+def part_of_work(plugin: str, rows: slice, size: int) -> Iterator[None]:
+    """What the plugin reports of these rows is shown as progress through all `size` of them."""
+    global _part
+    progress(_running_stage(plugin), rows.start, size)
+    _part = rows, size
+    try:
+        yield
+    finally:
+        _part = None
+
+
+def _running_stage(plugin: str) -> str:
+    return f"Running {plugin}"
 
 
 def _sendable(error: BaseException) -> str:
@@ -87,15 +125,18 @@ class _Opening(io.StringIO):
 
 
 @contextmanager
-def watched(plugin: str, patience: float = 1) -> Iterator[io.StringIO]:
+def watched(plugin: str, patience: float = 1, stage: str = "") -> Iterator[io.StringIO]:
     """Tells the face which plugin to name after a crash or a hang, and catches its printing."""
-    send(Inside(os.getpid(), plugin, patience))
+    entered = Inside(os.getpid(), plugin, patience)
+    send(entered)
+    _running.append((entered, stage or _running_stage(plugin)))
     printed = _Opening()
     stdout, sys.stdout = sys.stdout, printed
     try:
         yield printed
     finally:
         sys.stdout = stdout
+        _running.pop()
         send(Inside(os.getpid()))
 
 
@@ -109,9 +150,9 @@ noted: set[str] = set()
 
 
 @contextmanager
-def inside(plugin: str, patience: float = 1) -> Iterator[None]:
+def inside(plugin: str, patience: float = 1, stage: str = "") -> Iterator[None]:
     """Turns whatever a plugin does wrong into a message that names it."""
-    with watched(plugin, patience) as printed:
+    with watched(plugin, patience, stage) as printed:
         try:
             yield
         except (TutorError, MemoryError):

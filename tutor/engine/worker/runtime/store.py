@@ -24,6 +24,10 @@ class Store:
         self.salt = ""
         """Of the engine's code and libraries: entries from another version are never read."""
         self.trust_disk = True
+        self.fresh = False
+        """Whether the job is to use nothing that was kept, not even a stateless step's rows."""
+        self.site: Cache | None = None
+        """While a site is being warmed, its cache. The rows of stateless steps go there."""
 
     def remember(self, key: str, make: Callable[[], T]) -> T:
         if key not in self.memory:
@@ -53,7 +57,7 @@ class Store:
     def load(self, key: str, kind: type[T]) -> T | None:
         if key not in self.memory:
             copies = Cache.personal().copies(self._name(key)) if self.trust_disk else ()
-            for content, used in map(_unpack, copies):
+            for content, used in map(unpack, copies):
                 if usage.adopt_if_unchanged(used):
                     self.keep(key, kind(**content))
                     break
@@ -63,14 +67,14 @@ class Store:
 
     def save(self, key: str, value: T) -> T:
         self.keep(key, value)
-        Cache.personal().put(self._name(key), *_pack(value, usage.of_job()))
+        Cache.personal().put(self._name(key), *pack(value, usage.of_job()))
         return value
 
     def _name(self, key: str) -> str:
         return f"{key}-{self.salt[:16]}"
 
 
-def _pack(value: Any, used: Used) -> list[bytes | memoryview]:
+def pack(value: Any, used: Used) -> list[bytes | memoryview]:
     """A length, a JSON header and then the arrays' bytes, each padded to stay aligned."""
     plain, layout, parts = {}, {}, []
     for field in fields(value):
@@ -86,7 +90,7 @@ def _pack(value: Any, used: Used) -> list[bytes | memoryview]:
     return [len(header).to_bytes(8), header, *parts]
 
 
-def _unpack(stored: memoryview) -> tuple[dict[str, Any], Used]:
+def unpack(stored: memoryview) -> tuple[dict[str, Any], Used]:
     offset = 8 + int.from_bytes(stored[:8])
     plain, layout, used = msgspec.json.decode(stored[8:offset])
     for name, (dtype, shape) in layout.items():

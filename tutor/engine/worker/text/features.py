@@ -11,9 +11,10 @@ from scipy import sparse
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime import channel
-from tutor.engine.worker.text import chain, counting, tokenizer
+from tutor.engine.worker.text import chain, counting, stateless
 from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.engine.worker.text.emptiness import empty_vocabulary
+from tutor.engine.worker.text.feeding import checked_matrix, give_tokenizer, text_inputs
 from tutor.errors import TutorError, UnknownNameError
 from tutor.wording import at
 
@@ -34,6 +35,8 @@ class Features:
     transformers: list[Any] = field(default_factory=list)
     """Everything that scikit-learn fitted, in order."""
     list_terms: Callable[[], list[str] | None] = lambda: None
+    is_stateless: bool = False
+    """Whether the rows came from a stateless vectorizer, which is not among the `transformers`."""
     parts: dict[str, "Features"] = field(default_factory=dict)
     """Those of a union, by name. Its own `transformers` are then only the matrix steps."""
 
@@ -46,7 +49,7 @@ class Features:
     def names(self) -> list[str] | None:
         """None where columns have no names, as after hashing."""
         names = self.terms
-        if names is None and self.counter is not None:
+        if names is None and (self.counter is not None or self.is_stateless):
             return None
         for transformer in self.transformers:
             try:
@@ -89,13 +92,24 @@ def check_recipe(recipe: Recipe, seed: int) -> None:
         step.estimator(seed)
 
 
-def prepare(recipe: Recipe, documents: Documents, seed: int) -> None:
-    """Does the work that all splits share, so that forked processes find it done."""
+def prepare(recipe: Recipe, documents: Documents, seed: int, fits: Sequence[Ints]) -> None:
+    """Does the work that all splits share, so that forked processes find it done.
+
+    `fits` holds the training rows of each split.
+    """
+    for step in recipe.matrix_steps:
+        step.prepare()
     for part in recipe.parts.values():
-        _prepare_part(part, documents, seed)
+        if part.vectorizer.keeps_rows:
+            # A fitted technique gives each split its own texts, though most are the same.
+            for fit in fits if chain.is_fitted(part.techniques) else fits[:1]:
+                stateless.find_rows(part, documents, seed, fit)
+        else:
+            _prepare_part(part, documents, seed)
 
 
 def _prepare_part(recipe: Recipe, documents: Documents, seed: int) -> None:
+    recipe.vectorizer.prepare()
     steps, rows = recipe.techniques, documents.rows
     parts = counting.take_apart(recipe.vectorizer.estimator(seed))
     if parts and not chain.is_fitted(steps):
@@ -175,6 +189,12 @@ def _start(
 ) -> tuple[Features, list[tuple[Bound, Any]]]:
     """What the first transformer is given, and the vectorizer's transformers, unfitted."""
     vectorizer = recipe.vectorizer
+    if vectorizer.keeps_rows:
+        table, places = stateless.find_rows(recipe, documents, seed, fit)
+        rest, names = table.matrix[places[others]] if len(others) else None, table.names
+        return Features(
+            table.matrix[places[fit]], rest, list_terms=lambda: names, is_stateless=True
+        ), []
     made = vectorizer.estimator(seed)
     if vectorizer.shape == "text" and (parts := counting.take_apart(made)):
         features, pending = _count(recipe, parts, documents, fit, others), parts.after
@@ -183,12 +203,6 @@ def _start(
         if vectorizer.shape == "text":
             give_tokenizer(made, recipe.techniques)
     return features, [(vectorizer, each) for each in pending]
-
-
-def give_tokenizer(vectorizer: Any, steps: Sequence[Bound]) -> None:
-    """Keeps a vectorizer that does its own counting from cutting the steps' tokens again."""
-    split = tokenizer.split_tokens if chain.is_tokenised(steps) else tokenizer.default_tokens
-    tokenizer.use_tokenizer(vectorizer, split)
 
 
 def take_rows(matrix: Any, rows: Ints) -> Any:
@@ -235,7 +249,7 @@ def take_columns(matrix: Any, columns: Ints) -> Any:
 
 def raw_inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) -> Features:
     """What a transformer that does its own work is given."""
-    vectorizer, steps = recipe.vectorizer, recipe.techniques
+    vectorizer = recipe.vectorizer
     if vectorizer.shape == "columns":
         names = column_names(vectorizer, documents)
         table = documents.facts.columns[:, [*map(documents.facts.column_names.index, names)]]
@@ -244,14 +258,7 @@ def raw_inputs(recipe: Recipe, documents: Documents, fit: Ints, others: Ints) ->
         return Features(
             table[fit], table[others] if len(others) else None, list_terms=lambda: names
         )
-    inputs: Sequence[object]
-    if vectorizer.shape == "tokens":
-        inputs = chain.token_stream(steps, documents, fit).documents()
-    elif chain.is_tokenised(steps) and tokenizer.word_counters(vectorizer.estimator(0)):
-        stream = chain.token_stream(steps, documents, fit)
-        inputs = [*map(tokenizer.join_tokens, stream.documents())]
-    else:
-        inputs = chain.processed_texts(steps, documents, fit)
+    inputs = text_inputs(recipe, documents, fit)
     fitted, rest = ([inputs[row] for row in rows.tolist()] for rows in (fit, others))
     return Features(fitted, rest or None)
 
@@ -285,14 +292,8 @@ def _check_complete(vectorizer: Bound, name: str, values: Any, documents: Docume
         )
 
 
-def checked_matrix(step: Bound, matrix: Any, given: Any) -> Any:
-    rows = given.shape[0] if hasattr(given, "shape") else len(given)
-    if getattr(matrix, "ndim", 0) != 2 or matrix.shape[0] != rows:
-        raise step.wrong_type(matrix, "a matrix with one row for each document")
-    return matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
-
-
 def _transform(features: Features, step: Bound, transformer: Any, labels: Any) -> None:
+    step.prepare()
     checked = partial(checked_matrix, step)
     with channel.inside(step.name, channel.patience_for(features.matrix)):
         given = features.matrix
