@@ -19,7 +19,7 @@ from tutor.engine.worker.fitting.intervals import (
 from tutor.engine.worker.fitting.scoring import Labels
 
 if TYPE_CHECKING:
-    from tutor.engine.worker.run import ArmRun
+    from tutor.engine.worker.fitting.evaluation import FittableArm
 
 T_TEST, BOOTSTRAP = "corrected paired t-test", "paired bootstrap"
 PERMUTATION, NESTED = "paired permutation test", "nested cross-validation"
@@ -40,16 +40,18 @@ class Comparison:
     @property
     def verdict(self) -> Literal["a", "b", "too_close"]:
         ahead = winner(self.interval)
-        return "too_close" if ahead is None else "a" if ahead == 0 else "b"
+        if ahead is None:
+            return "too_close"
+        return "a" if ahead == 0 else "b"
 
 
-def _tested(arm: "ArmRun", predicted: Labels) -> Tested:
+def _tested(arm: "FittableArm", predicted: Labels) -> Tested:
     truth = [arm.documents.labels()[test] for _, test in arm.splits]
     ends = np.cumsum([*map(len, truth)])
     return list(zip(truth, np.split(predicted, ends[:-1]), strict=True))
 
 
-def judge(a: "ArmRun", b: "ArmRun") -> Comparison:
+def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
     """For arms that were tested on the same documents."""
     from tutor.engine.worker.fitting.evaluation import nested_predictions
 

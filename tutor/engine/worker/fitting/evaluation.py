@@ -6,24 +6,23 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
+from tutor.engine.model.records import Experiment
 from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, TUNING_FOLDS, training_folds
 from tutor.engine.worker.fitting.models import fit_model, predict, split_input
 from tutor.engine.worker.fitting.scoring import Floats, score
 from tutor.engine.worker.fitting.splitting import SplitRows
+from tutor.engine.worker.plugins.recipe import Point, Recipe
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime.parallel import parallel_map, process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text import features as building
-from tutor.engine.worker.text.documents import LARGE, Ints
+from tutor.engine.worker.text.documents import LARGE, Documents, Ints
 from tutor.errors import TutorError
-
-if TYPE_CHECKING:
-    from tutor.engine.worker.run import ArmRun
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,31 @@ class Evaluation:
         return float(np.mean(self.scores))
 
 
+class FittableArm(Protocol):
+    """What scoring needs of an arm. `run.ArmRun` provides it, and explains each member."""
+
+    @property
+    def experiment(self) -> Experiment: ...
+    @property
+    def key(self) -> str: ...
+    @property
+    def data(self) -> Documents: ...
+    @property
+    def documents(self) -> Documents: ...
+    @property
+    def splits(self) -> list[SplitRows]: ...
+    @property
+    def points(self) -> list[Point]: ...
+    @property
+    def points_tested(self) -> int: ...
+    @property
+    def is_tuned(self) -> bool: ...
+    @property
+    def evaluation(self) -> Evaluation: ...
+    def check(self) -> None: ...
+    def whole_features(self, recipe: Recipe) -> building.Features: ...
+
+
 @dataclass(frozen=True)
 class _Predictions:
     labels: Ints
@@ -57,7 +81,7 @@ class _Predictions:
 class _Fit:
     """Grid points that share their features, on one split."""
 
-    arm: "ArmRun"
+    arm: FittableArm
     rows: SplitRows
     points: list[int]
 
@@ -88,7 +112,7 @@ _Grid = list[list[_Outcome]]
 _FAILED = _Outcome(-np.inf, building.NO_ROWS, 0, [])
 
 
-def evaluate(arms: Sequence["ArmRun"]) -> list[Evaluation]:
+def evaluate(arms: Sequence[FittableArm]) -> list[Evaluation]:
     missing = {
         arm.key: arm for arm in arms if store.load(f"scores-{arm.key}", Evaluation) is None
     }.values()
@@ -109,12 +133,12 @@ def evaluate(arms: Sequence["ArmRun"]) -> list[Evaluation]:
     return [store.memory[f"scores-{arm.key}"][0] for arm in arms]
 
 
-def every_point_tested(arm: "ArmRun") -> Floats:
+def every_point_tested(arm: FittableArm) -> Floats:
     """Each point's scores on the arm's own test rows, even those of a fixed test set."""
     return store.remember(f"points-{arm.key}", lambda: _scores(_grids([(arm, arm.splits)])[0]))
 
 
-def nested_predictions(arm: "ArmRun") -> Ints:
+def nested_predictions(arm: FittableArm) -> Ints:
     """As `Evaluation.predicted`, but each split chooses its point within its own training part."""
     if arm.points_tested == 1:
         return arm.evaluation.predicted
@@ -142,7 +166,7 @@ def _scores(grid: _Grid) -> Floats:
     return np.array([[outcome.score for outcome in row] for row in grid])
 
 
-def _choosing_splits(arm: "ArmRun") -> list[SplitRows]:
+def _choosing_splits(arm: FittableArm) -> list[SplitRows]:
     if not arm.is_tuned:
         return arm.splits
     [(train, _)] = arm.splits
@@ -154,7 +178,7 @@ def _choosing_splits(arm: "ArmRun") -> list[SplitRows]:
     )
 
 
-def _plan(arm: "ArmRun", splits: list[SplitRows]) -> list[_Fit]:
+def _plan(arm: FittableArm, splits: list[SplitRows]) -> list[_Fit]:
     fits = []
     arm.check()
     for _, group in groupby(enumerate(arm.points), key=lambda each: each[1].recipe.key):
@@ -238,7 +262,7 @@ def _run_batch(
 
 
 def _grids(
-    asked: Sequence[tuple["ArmRun", list[SplitRows]]],
+    asked: Sequence[tuple[FittableArm, list[SplitRows]]],
     run: Callable[[_Fit], list[_Outcome]] = _run,
 ) -> list[_Grid]:
     """The outcome of every point of each arm, on each of the splits that are given with it."""
