@@ -17,25 +17,116 @@ if TYPE_CHECKING:
     )
     from tutor.authoring.testing import check_plugin
     from tutor.decoding import read_text
+    from tutor.engine.model.figures import (
+        Bar,
+        Bars,
+        Curve,
+        Group,
+        Groups,
+        Histogram,
+        Lines,
+        Series,
+        Splits,
+        Table,
+    )
+    from tutor.engine.model.records import Value
+    from tutor.engine.model.values import (
+        decimal,
+        excerpt,
+        listed,
+        number,
+        percent,
+        signed,
+        whole,
+        word,
+        yes_no,
+    )
+    from tutor.engine.worker.probing.columns import column_use, dense, largest
+    from tutor.engine.worker.probing.views import ArmView, DocumentsView, RunView
+    from tutor.errors import TutorError, UnknownNameError
+    from tutor.probe_api import Probe
 
 __all__ = [
+    "ArmView",
+    "Bar",
+    "Bars",
     "Corpus",
+    "Curve",
     "Dataset",
+    "DocumentsView",
+    "Group",
+    "Groups",
+    "Histogram",
     "LessonPack",
+    "Lines",
     "Model",
     "Needs",
+    "Probe",
+    "RunView",
+    "Series",
+    "Splits",
+    "Table",
     "Technique",
+    "TutorError",
+    "UnknownNameError",
+    "Value",
     "Variant",
     "Vectorizer",
     "check_plugin",
+    "column_use",
+    "decimal",
+    "dense",
+    "excerpt",
     "hookimpl",
+    "largest",
+    "listed",
+    "number",
+    "percent",
     "read_text",
+    "signed",
+    "whole",
+    "word",
+    "yes_no",
 ]
+
+_HOMES = {
+    "tutor.probe_api": ("Probe",),
+    "tutor.engine.worker.probing.views": ("ArmView", "DocumentsView", "RunView"),
+    "tutor.engine.worker.probing.columns": ("column_use", "dense", "largest"),
+    "tutor.engine.model.records": ("Value",),
+    "tutor.engine.model.figures": (
+        "Bar",
+        "Bars",
+        "Curve",
+        "Group",
+        "Groups",
+        "Histogram",
+        "Lines",
+        "Series",
+        "Splits",
+        "Table",
+    ),
+    "tutor.engine.model.values": (
+        "decimal",
+        "excerpt",
+        "listed",
+        "number",
+        "percent",
+        "signed",
+        "whole",
+        "word",
+        "yes_no",
+    ),
+    "tutor.errors": ("TutorError", "UnknownNameError"),
+    "tutor.authoring.testing": ("check_plugin",),
+    "tutor.decoding": ("read_text",),
+}
+"""Where the names are defined that are not in `tutor.api`."""
 
 
 def __getattr__(name: str) -> object:
-    # Loaded on first use, so that the commands and the app start without pluggy.
+    # Loaded on first use, so that the commands and the app start without pluggy or NumPy.
     if name in __all__:
-        homes = {"check_plugin": "tutor.authoring.testing", "read_text": "tutor.decoding"}
-        return getattr(import_module(homes.get(name, "tutor.api")), name)
+        home = next((module for module, names in _HOMES.items() if name in names), "tutor.api")
+        return getattr(import_module(home), name)
     raise AttributeError(f"module 'tutor' has no attribute {name!r}")

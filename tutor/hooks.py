@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pluggy
 
 from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
+from tutor.probe_api import Probe
 
 hookspec = pluggy.HookspecMarker("text_tutor")
 
@@ -32,3 +33,8 @@ def register_datasets() -> Iterable[Dataset] | None:
 @hookspec
 def register_lessons() -> Iterable[LessonPack] | None:
     """Add folders of lessons."""
+
+
+@hookspec
+def register_probes() -> Iterable[Probe] | None:
+    """Add measurements and pictures."""

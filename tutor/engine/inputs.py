@@ -11,7 +11,7 @@ from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo
 from tutor.engine.model.pipeline import check_model, check_pipeline, grid_points
 from tutor.engine.model.records import Data, Experiment, Job, arm_name
 from tutor.engine.model.split import parse_split
-from tutor.engine.model.syntax import Probe, Step, parse_literal, parse_probe
+from tutor.engine.model.syntax import ProbeCall, Step, parse_literal, parse_probe
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 
@@ -24,10 +24,10 @@ class Inputs(Struct, frozen=True):
     data: list[Data]
 
 
-def check_probe(probe: Probe, arms: int, manifest: Manifest) -> ProbeInfo:
-    known = {info.name: info for info in manifest.probes}
-    if (info := known.get(probe.call.name)) is None:
-        raise UnknownNameError("probe", probe.call.name, known)
+def check_probe(probe: ProbeCall, arms: int, manifest: Manifest) -> ProbeInfo:
+    if (info := manifest.probe(probe.call.name)) is None:
+        known = (each.name for each in manifest.probes)
+        raise manifest.missing(UnknownNameError("probe", probe.call.name, known))
     if info.per_arm and probe.arm is None:
         raise TutorError(f"{info.name} is measured on one arm: write a.{probe.call}.")
     if not info.per_arm and probe.arm is not None:
@@ -91,6 +91,25 @@ def _default(option: Option) -> str | None:
     return parse_literal(text) if text.startswith(("'", '"')) else None
 
 
+def named_arguments(probe: ProbeCall, info: ProbeInfo) -> Step:
+    """The probe's call, with every argument under its name."""
+    names = (option.name for option in info.entry.options)
+    given = dict(zip(names, probe.call.arguments, strict=False))
+    return Step(info.name, given | probe.call.options)
+
+
+def probe_files(probe: ProbeCall, info: ProbeInfo) -> dict[str, str]:
+    """As `option_files`. The general probes take texts, and read no file that one may name."""
+    return {} if info.is_general else option_files(named_arguments(probe, info), info.entry)
+
+
+def _plugin_probes(job: Job, manifest: Manifest) -> list[tuple[ProbeCall, ProbeInfo]]:
+    """The job's probes, except the general ones, which the manifest's own digest covers."""
+    arms = len(job.experiment.arms)
+    found = [(each, check_probe(each, arms, manifest)) for each in map(parse_probe, job.probes)]
+    return [(probe, info) for probe, info in found if not info.is_general]
+
+
 def step_digest(step: Step, manifest: Manifest) -> str:
     entry = manifest.find(step.name, "step", *STEP_KINDS)
     return digest(step.name, sorted(step.options.items()), entry.digest, option_files(step, entry))
@@ -103,11 +122,18 @@ def job_key(job: Job, manifest: Manifest) -> str:
         manifest.digest,
         [step_digest(step, manifest) for step in inputs.steps],
         [source_digest(data, manifest) for data in inputs.data],
+        [
+            (info.entry.digest, probe_files(probe, info))
+            for probe, info in _plugin_probes(job, manifest)
+        ],
     )
 
 
 def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
-    return {
+    files: dict[str, str] = {}
+    for probe, info in _plugin_probes(job, manifest):
+        files |= probe_files(probe, info)
+    return files | {
         name: content
         for step in job_inputs(job, manifest).steps
         for name, content in option_files(
@@ -117,10 +143,11 @@ def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
 
 
 def job_plugins(job: Job, manifest: Manifest) -> list[PluginInfo]:
-    """The job's steps, and those of its datasets that come with a plugin."""
+    """The job's steps and probes, and those of its datasets that come with a plugin."""
     inputs = job_inputs(job, manifest)
     steps = [manifest.find(step.name, "step", *STEP_KINDS) for step in inputs.steps]
-    return [*steps, *filter(None, (locate(data, manifest).entry for data in inputs.data))]
+    probes = [info.entry for _, info in _plugin_probes(job, manifest)]
+    return [*steps, *probes, *filter(None, (locate(data, manifest).entry for data in inputs.data))]
 
 
 def is_tiny(job: Job, manifest: Manifest) -> bool:
@@ -132,5 +159,5 @@ def is_tiny(job: Job, manifest: Manifest) -> bool:
 
 def worker_needs(job: Job, manifest: Manifest) -> dict[str, str]:
     """The digest of each piece of code and each file that a worker would keep after the job."""
-    plugins = {entry.source: entry.digest for entry in manifest.entries}
+    plugins = {entry.source: entry.digest for entry in manifest.registered}
     return plugins | job_files(job, manifest) | {"": manifest.digest}

@@ -20,11 +20,12 @@ from tutor.course.play.lint import jobs_of
 from tutor.data.library import kept as library
 from tutor.data.reading.names import is_hidden
 from tutor.engine.digest import digest
+from tutor.engine.inputs import named_arguments
 from tutor.engine.locate import locate
 from tutor.engine.model.experiment import arm_experiment, vary
-from tutor.engine.model.manifest import STEP_KINDS, Manifest
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
 from tutor.engine.model.records import Data, Experiment, Job
-from tutor.engine.model.syntax import Probe, parse_pipeline, parse_probe
+from tutor.engine.model.syntax import ProbeCall, Step, parse_pipeline, parse_probe
 from tutor.errors import TutorError
 from tutor.settings import data_dir
 
@@ -97,6 +98,7 @@ def named_files(jobs: Iterable[Job], manifest: Manifest) -> list[NamedFile]:
     """Every file that the jobs could read because of something that is written in them."""
     found: list[NamedFile] = []
     seen: list[Experiment] = []
+    jobs = list(jobs)
     for experiment in (each for job in jobs for each in _experiments(job)):
         if experiment in seen:
             continue
@@ -105,6 +107,8 @@ def named_files(jobs: Iterable[Job], manifest: Manifest) -> list[NamedFile]:
             found += _data_files(data, manifest)
         for text in (experiment.model, *(arm.pipeline for arm in experiment.arms)):
             found += _option_files(text, manifest)
+    for text in dict.fromkeys(text for job in jobs for text in job.probes):
+        found += _argument_files(text, manifest)
     return list(dict.fromkeys(found))
 
 
@@ -126,7 +130,7 @@ def _experiments(job: Job) -> Iterator[Experiment]:
                 yield arm_experiment(experiment, index)
 
 
-def _curve_points(probe: Probe) -> list[dict[str, Any]]:
+def _curve_points(probe: ProbeCall) -> list[dict[str, Any]]:
     """A probe that takes a setting and its values, as `curve` does, varies the experiment too."""
     given = dict(zip(("over", "values"), probe.call.arguments, strict=False)) | probe.call.options
     over, values = given.get("over"), given.get("values")
@@ -156,10 +160,24 @@ def _option_files(pipeline: str, manifest: Manifest) -> Iterator[NamedFile]:
         return
     entries = {entry.name: entry for entry in manifest.of_kind(*STEP_KINDS)}
     for step in (step for step in steps if step.name in entries):
-        for option in entries[step.name].options:
-            for text in _strings(step.options.get(option.name)):
-                if option.is_file or (not option.choices and _names_a_file(text)):
-                    yield NamedFile(files.user_path(text))
+        yield from _given_files(step, entries[step.name])
+
+
+def _argument_files(text: str, manifest: Manifest) -> Iterator[NamedFile]:
+    """The files that a plugin's probe is given. The general probes read none."""
+    try:
+        probe = parse_probe(text)
+    except TutorError:
+        return
+    if (info := manifest.probe(probe.call.name)) and not info.is_general:
+        yield from _given_files(named_arguments(probe, info), info.entry)
+
+
+def _given_files(step: Step, entry: PluginInfo) -> Iterator[NamedFile]:
+    for option in entry.options:
+        for text in _strings(step.options.get(option.name)):
+            if option.is_file or (not option.choices and _names_a_file(text)):
+                yield NamedFile(files.user_path(text))
 
 
 def _strings(value: object) -> Iterator[str]:

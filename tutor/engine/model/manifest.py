@@ -6,8 +6,11 @@ from msgspec import Struct
 
 from tutor.errors import TutorError, UnknownNameError
 
-PluginKind = Literal["technique", "vectorizer", "model", "dataset", "lessons"]
+PluginKind = Literal["technique", "vectorizer", "model", "dataset", "lessons", "probe"]
 STEP_KINDS: tuple[PluginKind, ...] = ("technique", "vectorizer", "model")
+ProbeNeeds = Literal["nothing", "features", "model", "splits"]
+"""From the least to the most."""
+Unit = Literal["", "count", "fraction", "percent"]
 
 
 class Option(Struct, frozen=True):
@@ -70,12 +73,35 @@ class Problem(Struct, frozen=True):
         return (*self.rivals, self.origin)
 
 
-class ProbeInfo(Struct, frozen=True):
-    name: str
+class ProbeInfo(Struct, frozen=True, kw_only=True):
+    """A probe, and what it declares: see `tutor.Probe`."""
+
+    entry: PluginInfo
     per_arm: bool
     gives: Literal["value", "figure"]
-    signature: str
-    summary: str
+    needs: ProbeNeeds
+    seed: bool
+    unit: Unit
+    like: str
+    example_pipeline: str
+    example_data: str
+    is_general: bool
+    """Whether it is part of the tutor itself."""
+
+    @property
+    def name(self) -> str:
+        return self.entry.name
+
+    @property
+    def summary(self) -> str:
+        return self.entry.summary
+
+    @property
+    def signature(self) -> str:
+        return ", ".join(
+            f"{each.name}: {each.type}" + ("" if each.default is None else f" = {each.default}")
+            for each in self.entry.options
+        )
 
 
 class Manifest(Struct, frozen=True):
@@ -93,8 +119,16 @@ class Manifest(Struct, frozen=True):
     import_path: tuple[str, ...] = ()
     """The folders that the worker imports everything else from."""
 
+    @property
+    def registered(self) -> list[PluginInfo]:
+        """The entries, and then those of the probes, whose names are apart from all others."""
+        return [*self.entries, *(probe.entry for probe in self.probes)]
+
+    def probe(self, name: str) -> ProbeInfo | None:
+        return next((probe for probe in self.probes if probe.name == name), None)
+
     def of_kind(self, *kinds: PluginKind) -> list[PluginInfo]:
-        return [entry for entry in self.entries if entry.kind in kinds]
+        return [entry for entry in self.registered if entry.kind in kinds]
 
     def find(self, name: str, what: str, *kinds: PluginKind) -> PluginInfo:
         """The entry of that name, or an error that says why there is none."""

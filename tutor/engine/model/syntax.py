@@ -29,7 +29,7 @@ class Step(Struct, frozen=True):
         return f"{self.name}({', '.join(parts)})" if parts else self.name
 
 
-class Probe(Struct, frozen=True):
+class ProbeCall(Struct, frozen=True):
     """A question about an experiment: `[vary(...).][arm.]name[(arguments)]`."""
 
     call: Step
@@ -132,7 +132,7 @@ def parse_literal(text: str) -> Any:
     return _literal(_expression(text, "value", '5, 0.1, "porter" or (1, 2)'), "")
 
 
-def parse_probe(text: str) -> Probe:
+def parse_probe(text: str) -> ProbeCall:
     node = _expression(text, "probe", 'a.idf("salt")')
     chain: list[Step] = []
     while isinstance(target := node.func if isinstance(node, ast.Call) else node, ast.Attribute):
@@ -144,7 +144,7 @@ def parse_probe(text: str) -> Probe:
     changes = prefix.pop().options if prefix and prefix[-1].name == "vary" else {}
     if len(prefix) > 1 or any(len(str(step)) > 1 for step in prefix):
         raise TutorError(f"Cannot read the probe '{text}'. Write one like a.features or gap.")
-    return Probe(call, prefix[0].name if prefix else None, changes)
+    return ProbeCall(call, prefix[0].name if prefix else None, changes)
 
 
 def _expression(text: str, what: str, example: str) -> ast.expr:

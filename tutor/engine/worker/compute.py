@@ -1,34 +1,28 @@
 """Answers one job."""
 
-import inspect
 import os
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
-
-import msgspec
 
 from tutor import working
 from tutor.engine.cache import Cache
-from tutor.engine.inputs import check_probe, job_files, job_plugins
+from tutor.engine.inputs import job_files, job_plugins
 from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.protocol import Compute, Computed, Outdated
-from tutor.engine.model.records import ProbeResult, Result
-from tutor.engine.model.syntax import parse_probe
+from tutor.engine.model.records import Result
 from tutor.engine.worker.caveats import caveats
 from tutor.engine.worker.head_start import head_start
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.origins import import_from
-from tutor.engine.worker.plugins.probe_index import probe_index
 from tutor.engine.worker.plugins.steps import Bound
+from tutor.engine.worker.probing.asking import ask
 from tutor.engine.worker.run import Run
 from tutor.engine.worker.runtime import channel, watch
 from tutor.engine.worker.runtime.parallel import process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.runtime.usage import usage
-from tutor.errors import TutorError
 from tutor.files import user_path
 
 
@@ -52,23 +46,6 @@ def compute(request: Compute) -> Computed | Outdated:
         return Computed(Result(answers, notes, seconds, used=usage.of_job(), models=_models(run)))
     finally:
         store.shrink()
-
-
-def ask(run: Run, text: str) -> ProbeResult:
-    probe = parse_probe(text)
-    info = check_probe(probe, len(run.arms), run.manifest)
-    function = getattr(import_module(probe_index()[info.name][1]), info.name)
-    run = run.vary(probe.changes)
-    subject = next((arm for arm in run.arms if arm.name == probe.arm), run)
-    signature = inspect.signature(function, eval_str=True)
-    try:
-        given = signature.bind(subject, *probe.call.arguments, **probe.call.options).arguments
-        for name in list(given)[1:]:
-            given[name] = msgspec.convert(given[name], signature.parameters[name].annotation)
-    except (TypeError, msgspec.ValidationError) as error:
-        raise TutorError(f"{text}: {error}. It takes ({info.signature}).") from None
-    answer: ProbeResult = function(**given)
-    return answer
 
 
 def _is_stateless(entry: PluginInfo) -> bool:

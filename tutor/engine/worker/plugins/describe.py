@@ -17,16 +17,23 @@ import msgspec
 import tutor
 from tutor.api import Dataset, LessonPack, Reads, Shape, Technique, Vectorizer
 from tutor.engine.digest import digest, path_digest, stamp, walk
-from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo, PluginKind, Problem
+from tutor.engine.model.manifest import (
+    STEP_KINDS,
+    Manifest,
+    PluginInfo,
+    PluginKind,
+    ProbeInfo,
+    Problem,
+)
 from tutor.engine.model.protocol import Describe
-from tutor.engine.worker import probes
 from tutor.engine.worker.plugins import host
+from tutor.engine.worker.plugins.declarations import probe_info
 from tutor.engine.worker.plugins.origins import PluginOrigin, import_from, origins
-from tutor.engine.worker.plugins.probe_index import probe_index
 from tutor.engine.worker.plugins.signature import option_literal, read_docstring
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.usage import IMPORT_PATH, paths_of
 from tutor.errors import UnknownNameError
+from tutor.probe_api import Probe
 
 LIBRARIES = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy")
 IMPORT_PATIENCE = 0.5
@@ -38,8 +45,7 @@ def describe(request: Describe) -> Manifest:
     entries: list[PluginInfo] = []
     problems: list[Problem] = []
     own = _own_files()
-    # A new probe is a new file, which only its folder shows.
-    watched = [*map(Path, sys.path), *own, Path(probes.__file__).parent]
+    watched = [*map(Path, sys.path), *own]
     found = origins(request.files)
     roots = tuple(dict.fromkeys(origin.root for origin in found if origin.root))
     import_from(roots)
@@ -59,9 +65,9 @@ def describe(request: Describe) -> Manifest:
     versions |= {name: metadata.version(name) for name in LIBRARIES}
     unique, clashes = _without_clashes(entries)
     return Manifest(
-        entries=unique,
+        entries=tuple(entry for entry in unique if entry.kind != "probe"),
         problems=(*clashes, *problems),
-        probes=tuple(info for info, _ in probe_index().values()),
+        probes=tuple(_probe(entry) for entry in unique if entry.kind == "probe"),
         versions=versions,
         digest=digest(versions, _requirements(), [*map(path_digest, own)]),
         stamps=stamps,
@@ -117,6 +123,12 @@ def _load(
         if printed.getvalue().strip():
             note = channel.printing_note(name, printed.getvalue())
             problems.append(Problem(name, origin.name, note, "prints", _file(source)))
+
+
+def _probe(entry: PluginInfo) -> ProbeInfo:
+    probe = host.plugin_for(entry)
+    assert isinstance(probe, Probe)
+    return probe_info(probe, entry)
 
 
 def _file(source: str) -> str:
@@ -202,6 +214,8 @@ def _entry(
         line=code.co_firstlineno if code and code.co_filename == _file(source) else 1,
         digest=content,
     )
+    if isinstance(plugin, Probe):
+        probe_info(plugin, entry)  # A faulty declaration keeps the plugin from loading.
     # One field of the wrong type would make the whole manifest unreadable.
     return msgspec.json.decode(msgspec.json.encode(entry), type=PluginInfo)
 

@@ -12,10 +12,11 @@ import pluggy
 from tutor import hooks
 from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
 from tutor.engine.digest import digest
-from tutor.engine.model.manifest import PluginInfo, PluginKind
+from tutor.engine.model.manifest import PluginInfo, PluginKind, ProbeInfo
 from tutor.errors import UnknownNameError
+from tutor.probe_api import Probe
 
-Plugin = Technique | Vectorizer | Model | Dataset | LessonPack
+Plugin = Technique | Vectorizer | Model | Dataset | LessonPack | Probe
 
 HOOKS: dict[PluginKind, tuple[str, type[Plugin]]] = {
     "technique": ("register_techniques", Technique),
@@ -23,6 +24,7 @@ HOOKS: dict[PluginKind, tuple[str, type[Plugin]]] = {
     "model": ("register_models", Model),
     "dataset": ("register_datasets", Dataset),
     "lessons": ("register_lessons", LessonPack),
+    "probe": ("register_probes", Probe),
 }
 
 
@@ -91,3 +93,9 @@ def plugin_for(entry: PluginInfo) -> Plugin:
         for kind, plugin in registered(entry.source)
         if (kind, plugin_name(plugin)) == (entry.kind, entry.name)
     )
+
+
+def probe_for(info: ProbeInfo) -> Probe:
+    probe = plugin_for(info.entry)
+    assert isinstance(probe, Probe)
+    return probe

@@ -15,6 +15,7 @@ from msgspec import Struct, field
 from tutor.engine.digest import walk
 
 GROUP = "text_tutor"
+GENERAL_PROBES = "tutor.engine.worker.probes"
 
 
 class PluginOrigin(Struct, frozen=True):
@@ -47,7 +48,17 @@ def origins(given: Sequence[str]) -> list[PluginOrigin]:
     ]
     # A file that is loaded anyway would only clash with itself.
     known = {path.resolve() for origin in installed for path in origin.paths if path.is_file()}
-    return [*installed, *(origin for origin in asked if Path(origin.name) not in known)]
+    return [
+        _general_probes(),
+        *installed,
+        *(origin for origin in asked if Path(origin.name) not in known),
+    ]
+
+
+def _general_probes() -> PluginOrigin:
+    folder = Path(__file__).parents[1] / "probes"
+    sources = [*_modules(folder, GENERAL_PROBES)]
+    return PluginOrigin("text-tutor", metadata.version("text-tutor"), sources, [folder])
 
 
 def import_from(roots: Sequence[str]) -> None:

@@ -16,6 +16,7 @@ from tutor.engine.model.syntax import Step, literal
 from tutor.engine.worker.plugins.host import Plugin
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
+from tutor.probe_api import Probe
 
 _WORDS: dict[object, str] = {
     int: "a whole number",
@@ -30,6 +31,8 @@ _WORDS: dict[object, str] = {
 def parameters(plugin: Plugin) -> list[inspect.Parameter]:
     """The function's parameters after its inputs, with their annotations resolved."""
     inputs = (2 if plugin.shape == "fitted" else 1) if isinstance(plugin, Technique) else 0
+    if isinstance(plugin, Probe):
+        inputs = 1
     function = getattr(plugin, "function", None)
     found = _parameters(function) if function else []
     if len(found) < inputs:

@@ -5,14 +5,18 @@ from typing import Any, Literal
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.digest import digest
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import column_use, dense
-from tutor.engine.worker.probes._values import excerpt, number
+from tutor.engine.model.values import excerpt, number
+from tutor.engine.worker.probing.columns import (
+    column_use,
+    dense,
+)
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
+from tutor.probe_api import Probe
 
 LABEL = "label:"
 EXCERPT, LEAD = 160, 25
@@ -29,9 +33,12 @@ def _line(data: Documents, row: int, words: list[str]) -> str:
         cells = zip(facts.column_names, facts.columns[row], strict=True)
         return "  ".join(f"{name}={value:g}" for name, value in cells)
     place = text.lower().find(words[0]) if words else 0
-    start = text.find(" ", place - LEAD, place) + 1 if place > 2 * LEAD else 0
-    start = start or max(0, place - 2 * LEAD)
-    return "..." * bool(start) + excerpt(text[start:], EXCERPT)
+    start = 0
+    if place > 2 * LEAD:
+        space = text.find(" ", place - LEAD, place)
+        start = space + 1 if space >= 0 else place - 2 * LEAD
+    shown = excerpt(text[start:], EXCERPT)
+    return f"...{shown}" if start else shown
 
 
 def _documents(
@@ -59,13 +66,11 @@ def _documents(
     return _page(page, len(found), total)
 
 
-@probe
 def find_documents(run: Run, query: str = "", start: int = 0, count: int = 20) -> Value:
     """A page of the documents that hold every word of a query. `label:NAME` picks a class."""
     return _documents(run.data, run.data.rows, query, start, count)
 
 
-@probe
 def find_holders(
     arm: ArmRun, column: int, query: str = "", start: int = 0, count: int = 20
 ) -> Value:
@@ -131,7 +136,6 @@ def _vocabulary(arm: ArmRun) -> _Vocabulary:
     )
 
 
-@probe
 def find_features(
     arm: ArmRun,
     query: str = "",
@@ -141,8 +145,10 @@ def find_features(
 ) -> Value:
     """A page of the features whose names hold a query, with any that equal it first."""
     known = store.remember(f"vocabulary-{_key(arm)}", lambda: _vocabulary(arm))
-    found = known.commonest[:: -1 if order == "rarest" else 1]
-    if order == "columns":
+    found = known.commonest
+    if order == "rarest":
+        found = found[::-1]
+    elif order == "columns":
         found = np.arange(len(found))
     if query and len(found):
         found = found[known.holding(query)[found]]
@@ -153,3 +159,12 @@ def find_features(
         for i in found[start : start + count].tolist()
     ]
     return _page(page, len(found), len(known.names))
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(find_documents, "nothing"),
+        Probe(find_holders, "features"),
+        Probe(find_features, "features"),
+    ]

@@ -5,14 +5,18 @@ from itertools import takewhile
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Group, Groups
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import column_use, largest
-from tutor.engine.worker.probes._values import listed, whole
+from tutor.engine.model.values import listed, whole
+from tutor.engine.worker.probing.columns import (
+    column_use,
+    largest,
+)
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import from_texts
+from tutor.probe_api import Probe
 
 SHOWN_GROUPS, SHOWN_MEMBERS = 40, 30
 
@@ -104,7 +108,6 @@ def _group(head: str, members: list[str]) -> Group:
     return Group(head, tuple(members[:SHOWN_MEMBERS]), len(members))
 
 
-@probe
 def merges(run: Run) -> Groups:
     """The words that share a column in B but not in A, and the columns that only one arm has."""
     a, b = run.pair
@@ -132,7 +135,6 @@ def merges(run: Run) -> Groups:
     return Groups((*leading, *groups), len(merged) + len(leading), noun="merges", title=title)
 
 
-@probe
 def rescued(run: Run, count: int = 6) -> Groups:
     """B's columns that merge words too rare for a column in A, with the documents of each."""
     a, b = run.pair
@@ -154,27 +156,35 @@ def rescued(run: Run, count: int = 6) -> Groups:
     )
 
 
-@probe
 def merge_count(run: Run) -> Value:
     """How many of B's columns take in several of A's words."""
     return whole(len(_merged(*run.pair)))
 
 
-@probe
 def merged_into(run: Run, name: str) -> Value:
     """The other words that B counts in that column."""
     return listed(_merged(*run.pair).get(name, []))
 
 
-@probe
 def dropped(run: Run) -> Value:
     """A's columns that B lacks, the most used first."""
     names = _only_in(*run.pair)
     return Value(names[:1000], listed(names, 8).text)
 
 
-@probe
 def gained(run: Run) -> Value:
     """B's columns that A lacks, the most used first."""
     names = _only_in(*reversed(run.pair))
     return Value(names[:1000], listed(names, 8).text)
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(merges, "features"),
+        Probe(rescued, "features"),
+        Probe(merge_count, "features", seed=False, unit="count"),
+        Probe(merged_into, "features", seed=False),
+        Probe(dropped, "features", seed=False),
+        Probe(gained, "features", seed=False),
+    ]

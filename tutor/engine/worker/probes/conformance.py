@@ -2,17 +2,17 @@
 
 from typing import Literal
 
+from tutor.api import hookimpl
 from tutor.engine.digest import digest
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import read_data
 from tutor.errors import TutorError, UnknownNameError
+from tutor.probe_api import Probe
 
 Check = Literal["empty", "unicode", "deterministic", "unchanged", "word_level", "no_leak", "speed"]
 
 
-@probe
 def conforms(arm: ArmRun, step: str, check: Check) -> Value:
     """A remark, if that step of the arm passes a check of the conformance kit; else an error."""
     from tutor.engine.worker.conformance import subject_for
@@ -29,7 +29,6 @@ def conforms(arm: ArmRun, step: str, check: Check) -> Value:
     return Value(remark, remark)
 
 
-@probe
 def reads_alike(run: Run) -> Value:
     """Whether reading the data twice gives the same documents: true or false."""
     from tutor.engine.worker.conformance import apart
@@ -41,3 +40,11 @@ def reads_alike(run: Run) -> Value:
 
     alike = apart(content) == apart(content)
     return Value(alike, "yes" if alike else "no")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(conforms, "splits"),
+        Probe(reads_alike, "nothing"),
+    ]

@@ -2,38 +2,34 @@
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Lines
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._values import excerpt, listed, whole, word
+from tutor.engine.model.values import excerpt, listed, whole, word
 from tutor.engine.worker.run import Run
+from tutor.probe_api import Probe
 
 
-@probe
 def size(run: Run) -> Value:
     """The number of documents."""
     return whole(len(run.data))
 
 
-@probe
 def data_name(run: Run) -> Value:
     """The dataset's name."""
     return word(run.data.name)
 
 
-@probe
 def classes(run: Run) -> Value:
     """The labels, in alphabetical order."""
     return listed(run.data.facts.classes)
 
 
-@probe
 def class_count(run: Run) -> Value:
     """The number of classes."""
     return whole(len(run.data.facts.classes))
 
 
-@probe
 def class_bars(run: Run) -> Bars:
     """The number of documents in each class."""
     sizes = np.bincount(run.data.labels()).tolist()
@@ -41,7 +37,6 @@ def class_bars(run: Run) -> Bars:
     return Bars(tuple(bars), title=f"Classes of {run.data.name}")
 
 
-@probe
 def preview(run: Run, count: int = 3, length: int = 130) -> Lines:
     """The start of a few documents, taken from the classes in turn."""
     data = run.data
@@ -60,7 +55,6 @@ def preview(run: Run, count: int = 3, length: int = 130) -> Lines:
     return Lines(tuple(lines), title=f"{data.name}: {len(rows):,} of {len(data):,} documents")
 
 
-@probe
 def corpus(run: Run) -> Value:
     """All the texts, labels and numeric columns, for export."""
     facts = run.data.facts
@@ -70,3 +64,16 @@ def corpus(run: Run) -> Value:
         "columns": dict(zip(facts.column_names, facts.columns.T.tolist(), strict=True)),
     }
     return Value(record, f"{len(run.data):,} documents")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(size, "nothing", seed=False, unit="count"),
+        Probe(data_name, "nothing"),
+        Probe(classes, "nothing"),
+        Probe(class_count, "nothing", seed=False, unit="count"),
+        Probe(class_bars, "nothing"),
+        Probe(preview, "nothing"),
+        Probe(corpus, "nothing"),
+    ]

@@ -4,17 +4,20 @@ from typing import Any, Literal
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Curve, Series
 from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Value
 from tutor.engine.model.studies import MAX_SWEEP_VALUES
 from tutor.engine.model.syntax import literal
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._values import word
-from tutor.engine.worker.probes.scores import METRIC_NAMES
+from tutor.engine.model.values import word
 from tutor.engine.worker.probes.sizes import density
+from tutor.engine.worker.probing.columns import (
+    METRIC_NAMES,
+)
 from tutor.engine.worker.run import Run, are_paired, compare, score_arms
 from tutor.errors import TutorError
+from tutor.probe_api import Probe
 
 Measure = Literal["score", "gap", "features", "density"]
 
@@ -68,7 +71,6 @@ def _point_label(over: str, value: Any) -> str:
     return f"{value:,}" if type(value) is int else literal(value).strip('"')
 
 
-@probe
 def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -> Curve:
     """The score, gap, features or density at each value of a setting, named as in `vary`."""
     metric = METRIC_NAMES[run.experiment.metric]
@@ -90,7 +92,6 @@ def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -
     )
 
 
-@probe
 def curve_shape(
     run: Run, over: str, values: tuple[Any, ...], of: Measure = "score", arm: str = "a"
 ) -> Value:
@@ -110,7 +111,10 @@ def curve_shape(
     rises = above(top, 0) or above(last, bottom)
     falls = above(0, bottom) or above(top, last)
     if rises == falls:
-        return word("rises" if above(last, 0) else "falls" if above(0, last) else "flat")
+        # The highest and lowest points settle nothing, so the two ends decide.
+        rises, falls = above(last, 0), above(0, last)
+    if not rises and not falls:
+        return word("flat")
     return word("rises" if rises else "falls")
 
 
@@ -128,3 +132,11 @@ def _clearly_apart(first: Run, second: Run, of: Measure, index: int) -> bool:
     # On different splits there is no pairing: two standard errors of the difference.
     error = np.sqrt(sum(np.var(each) / max(len(each) - 1, 1) for each in samples))
     return bool(abs(np.mean(samples[0]) - np.mean(samples[1])) > 2 * error)
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(curve, "splits", like="of"),
+        Probe(curve_shape, "splits", like="of"),
+    ]

@@ -5,19 +5,24 @@ For these probes alone, `test_data` is the development set, and every point is s
 
 from msgspec.structs import replace
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Value
-from tutor.engine.worker.fitting.evaluation import best_point, every_point_tested
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import largest
-from tutor.engine.worker.probes._values import decimal, settings_text, whole
-from tutor.engine.worker.probes.scores import METRIC_NAMES, option_at
+from tutor.engine.model.values import decimal, settings_text, whole
+from tutor.engine.worker.probes.scores import option_at
+from tutor.engine.worker.probing.columns import (
+    METRIC_NAMES,
+    largest,
+)
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.errors import TutorError
+from tutor.probe_api import Probe
 
 
 def _retested(arm: ArmRun, part: tuple[float, float]) -> list[float]:
     """Each grid point's score on another part of the data that `test_data` names."""
+    from tutor.engine.worker.fitting.evaluation import every_point_tested
+
     if (chosen_on := arm.run.experiment.test_data) is None or chosen_on.part is None:
         raise TutorError("A retest needs test_data with a part, to serve as the development set.")
     for used in (arm.experiment.data, chosen_on):
@@ -29,33 +34,36 @@ def _retested(arm: ArmRun, part: tuple[float, float]) -> list[float]:
     return list(table.mean(axis=1).tolist())
 
 
-@probe
 def grid_size(arm: ArmRun) -> Value:
     """How many combinations of options the arm tries."""
     return whole(len(arm.points))
 
 
-@probe
 def dev_score(arm: ArmRun) -> Value:
     """The highest score of any grid point on `test_data`, used as a development set."""
+    from tutor.engine.worker.fitting.evaluation import every_point_tested
+
     return decimal(float(every_point_tested(arm).mean(axis=1).max()))
 
 
-@probe
 def dev_best(arm: ArmRun, option: str) -> Value:
     """The value that one option has at the best point on the development set."""
+    from tutor.engine.worker.fitting.evaluation import best_point, every_point_tested
+
     return option_at(arm.points[best_point(every_point_tested(arm))], option)
 
 
-@probe
 def retest(arm: ArmRun, part: tuple[float, float]) -> Value:
     """The score, on another part of its dataset, of the best point on the development set."""
+    from tutor.engine.worker.fitting.evaluation import best_point, every_point_tested
+
     return decimal(_retested(arm, part)[best_point(every_point_tested(arm))])
 
 
-@probe
 def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Table:
     """The best grid points on the development set, and their scores on another part."""
+    from tutor.engine.worker.fitting.evaluation import every_point_tested
+
     tests, means = _retested(arm, part), every_point_tested(arm).mean(axis=1)
     rows = tuple(
         (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", f"{tests[i]:.3f}")
@@ -68,3 +76,14 @@ def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Tabl
         marked_cells=((0, 1), (0, 2)),
         title=f"{METRIC_NAMES[arm.experiment.metric]}: {which} {len(means)} tried",
     )
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(grid_size, "nothing", seed=False, unit="count"),
+        Probe(dev_score, "splits", unit="fraction"),
+        Probe(dev_best, "splits"),
+        Probe(retest, "splits", unit="fraction"),
+        Probe(retest_table, "splits"),
+    ]

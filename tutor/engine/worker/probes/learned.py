@@ -4,19 +4,22 @@ from typing import Any
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Group, Groups
 from tutor.engine.model.records import Value
-from tutor.engine.worker.fitting.models import model_input, predict
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import column_names, dense, largest, required
-from tutor.engine.worker.probes._values import decimal, listed, signed, word
-from tutor.engine.worker.probes.words import tokens_after
+from tutor.engine.model.values import decimal, listed, signed, word
+from tutor.engine.worker.probing.columns import (
+    class_index,
+    column_names,
+    dense,
+    largest,
+    model_classes,
+    required,
+    tokens_after,
+)
 from tutor.engine.worker.run import ArmRun
-from tutor.errors import TutorError, UnknownNameError
-
-
-def model_classes(arm: ArmRun) -> list[str]:
-    return [arm.whole.facts.classes[index] for index in arm.model.classes_]
+from tutor.errors import TutorError
+from tutor.probe_api import Probe
 
 
 def _weights(arm: ArmRun) -> Any:
@@ -38,27 +41,16 @@ def _class_weights(arm: ArmRun, label: str | None) -> tuple[str, Any]:
     return model_classes(arm)[index], weights[index]
 
 
-def class_index(arm: ArmRun, label: str | None) -> int:
-    """The last class, unless one is named."""
-    classes = model_classes(arm)
-    if label is not None and label not in classes:
-        raise UnknownNameError("class", label, classes)
-    return len(classes) - 1 if label is None else classes.index(label)
-
-
-@probe
 def weight(arm: ArmRun, name: str, label: str | None = None) -> Value:
     """A column's weight towards a class: by default the last, such as `pos`."""
     return signed(_class_weights(arm, label)[1][required(arm, arm.features.names, name)])
 
 
-@probe
 def weight_size(arm: ArmRun, name: str, label: str | None = None) -> Value:
     """A column's weight without its sign."""
     return decimal(abs(weight(arm, name, label).value))
 
 
-@probe
 def weight_bars(arm: ArmRun, names: tuple[str, ...], label: str | None = None) -> Bars:
     """Some columns' weights."""
     values = [weight(arm, name, label) for name in names]
@@ -66,7 +58,6 @@ def weight_bars(arm: ArmRun, names: tuple[str, ...], label: str | None = None) -
     return Bars(tuple(bars), title=f"Weight towards '{_class_weights(arm, label)[0]}'")
 
 
-@probe
 def strongest_for(arm: ArmRun, label: str | None = None, count: int = 1) -> Value:
     """The column that pushes hardest towards a class or, with a `count`, a list of them."""
     names = column_names(arm)
@@ -74,7 +65,6 @@ def strongest_for(arm: ArmRun, label: str | None = None, count: int = 1) -> Valu
     return word(found[0]) if count == 1 else listed(found)
 
 
-@probe
 def strongest(arm: ArmRun, count: int = 10) -> Groups:
     """The strongest words for each class."""
     heads, weights = model_classes(arm), _weights(arm)
@@ -90,17 +80,19 @@ def strongest(arm: ArmRun, count: int = 10) -> Groups:
 
 
 def _input(arm: ArmRun, text: str) -> Any:
+    from tutor.engine.worker.fitting.models import model_input
+
     return model_input(arm.point.model, arm.transform([text]))
 
 
-@probe
 def label(arm: ArmRun, text: str) -> Value:
     """The label that the model gives a new text."""
+    from tutor.engine.worker.fitting.models import predict
+
     index = predict(arm.point.model, arm.model, _input(arm, text))[0]
     return word(arm.whole.facts.classes[index])
 
 
-@probe
 def probability(arm: ArmRun, text: str, label: str | None = None) -> Value:
     """The probability that the model gives a class, for a new text; null where it is undefined."""
     if not hasattr(arm.model, "predict_proba"):
@@ -110,7 +102,6 @@ def probability(arm: ArmRun, text: str, label: str | None = None) -> Value:
     return Value(None, "NaN") if np.isnan(value) else decimal(value)
 
 
-@probe
 def deciding(arm: ArmRun, text: str, count: int = 8) -> Bars:
     """The features of a new text that pushed most for or against the label it got."""
     chosen, row = label(arm, text).value, dense(_input(arm, text))[0]
@@ -148,3 +139,17 @@ def _ignored(arm: ArmRun, text: str) -> str:
     tokens, known = tokens_after(arm, arm.recipe.techniques, [text])[0], set(terms)
     unknown = [token for token in dict.fromkeys(tokens) if token not in known]
     return f"Ignored, for lack of a column: {listed(unknown).text}." if unknown else ""
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(weight, "model"),
+        Probe(weight_size, "model"),
+        Probe(weight_bars, "model"),
+        Probe(strongest_for, "model"),
+        Probe(strongest, "model"),
+        Probe(label, "model"),
+        Probe(probability, "model", unit="fraction"),
+        Probe(deciding, "model"),
+    ]

@@ -5,34 +5,33 @@ from typing import Any
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import (
+from tutor.engine.model.values import excerpt, listed, number, whole, yes_no
+from tutor.engine.worker.probing.columns import (
     column_names,
     column_use,
     dense,
+    document_row,
     largest,
     position,
     required,
-    row_index,
 )
-from tutor.engine.worker.probes._values import excerpt, listed, number, whole, yes_no
 from tutor.engine.worker.run import ArmRun
 from tutor.errors import TutorError
+from tutor.probe_api import Probe
 
 MAX_LISTED_CELLS = 20_000_000
 SHOWN_ROWS, SHOWN_COLUMNS = 12, 60
 
 
-@probe
 def names(arm: ArmRun) -> Value:
     """The columns' names in order; null where they have none."""
     found = arm.features.names
     return Value(None, "no names") if found is None else listed(found)
 
 
-@probe
 def rows(arm: ArmRun) -> Value:
     """Every cell, as a list of rows."""
     matrix = arm.features.matrix
@@ -44,55 +43,41 @@ def rows(arm: ArmRun) -> Value:
     return Value(dense(matrix).tolist(), f"{matrix.shape[0]:,} rows")
 
 
-@probe
 def column(arm: ArmRun, index: int) -> Value:
     """The name of a column, counted from 1, or from the end if negative."""
     known = column_names(arm)
     if not 1 <= abs(index) <= len(known):
         raise TutorError(f"There is no column {index}: they run from 1 to {len(known):,}.")
-    name = known[index - (index > 0)]
+    name = known[index - 1] if index > 0 else known[index]
     return Value(name, name)
 
 
-@probe
 def has_column(arm: ArmRun, name: str) -> Value:
     """`yes` or `no`."""
     return yes_no(position(arm.features.names, name) is not None)
 
 
-def document_row(arm: ArmRun, document: int | str) -> Any:
-    """The row of a document of the data, by its number, or of a new text."""
-    if isinstance(document, str):
-        return dense(arm.transform([document]))[0]
-    return dense(arm.features.matrix[[row_index(arm, document)]])[0]
-
-
-@probe
 def cell(arm: ArmRun, document: int | str, name: str) -> Value:
     """One cell, for a document's number or a new text; 0 if there is no such column."""
     index = position(arm.features.names, name)
     return number(0 if index is None else document_row(arm, document)[index])
 
 
-@probe
 def row_total(arm: ArmRun, document: int | str) -> Value:
     """The sum of a row."""
     return number(document_row(arm, document).sum())
 
 
-@probe
 def row_nonzeros(arm: ArmRun, document: int | str) -> Value:
     """How many cells of a row are not zero."""
     return whole(np.count_nonzero(document_row(arm, document)))
 
 
-@probe
 def same_rows(arm: ArmRun, first: int | str, second: int | str) -> Value:
     """Whether two documents get the same row: `yes` or `no`."""
     return yes_no(np.allclose(document_row(arm, first), document_row(arm, second)))
 
 
-@probe
 def matrix(
     arm: ArmRun, mark: tuple[str, ...] = (), new: tuple[str, ...] = (), only: tuple[str, ...] = ()
 ) -> Table:
@@ -152,3 +137,18 @@ def _changed(arm: ArmRun, header: list[str], values: Any) -> set[str]:
         if name not in theirs or not np.allclose(dense(top[:, [theirs[name]]]).ravel(), ours)
     }
     return changed if len(changed) < len(header) else set()
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(names, "features", seed=False),
+        Probe(rows, "features"),
+        Probe(column, "features", seed=False),
+        Probe(has_column, "features", seed=False),
+        Probe(cell, "features"),
+        Probe(row_total, "features"),
+        Probe(row_nonzeros, "features", unit="count"),
+        Probe(same_rows, "features"),
+        Probe(matrix, "features"),
+    ]

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Lines, Table
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._values import decimal, excerpt, whole
+from tutor.engine.model.values import decimal, excerpt, whole
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import UnknownNameError
+from tutor.probe_api import Probe
 
 MOST_CLASSES = 20
 """With more classes than this, nobody can read the whole confusion matrix."""
@@ -45,13 +46,11 @@ def _rate(arm: ArmRun, label: str, labels: Ints) -> Value:
     return decimal(_rates(arm, labels)[classes.index(label)])
 
 
-@probe
 def precision(arm: ArmRun, label: str) -> Value:
     """Of the test documents given that label, the share that have it."""
     return _rate(arm, label, arm.evaluation.predicted)
 
 
-@probe
 def recall(arm: ArmRun, label: str) -> Value:
     """Of the test documents that have that label, the share that were given it."""
     return _rate(arm, label, _truth(arm))
@@ -97,7 +96,6 @@ def _worst_classes(arm: ArmRun) -> Table:
     )
 
 
-@probe
 def confusion(arm: ArmRun) -> Table:
     """True classes against predicted ones, with precision and recall; of over 20, the worst."""
     if len(classes := arm.documents.facts.classes) > MOST_CLASSES:
@@ -116,7 +114,6 @@ def confusion(arm: ArmRun) -> Table:
     )
 
 
-@probe
 def confusion_counts(arm: ArmRun) -> Value:
     """The classes, and for each a row of how often it was taken for each."""
     counts, classes = _confusion(arm), arm.documents.facts.classes
@@ -131,13 +128,11 @@ def _only_right(run: Run) -> list[Ints]:
     return [np.flatnonzero(right[0] & ~right[1]), np.flatnonzero(right[1] & ~right[0])]
 
 
-@probe
 def only_right(arm: ArmRun) -> Value:
     """How many tests this arm of the pair passed that the other failed."""
     return whole(len(_only_right(arm.run)[min(arm.index, 1)]))
 
 
-@probe
 def disagreements(run: Run, count: int = 2) -> Lines:
     """Short documents that one arm got right and the other wrong."""
     lines, totals = [], []
@@ -151,3 +146,15 @@ def disagreements(run: Run, count: int = 2) -> Lines:
         totals.append(len(tests))
     note = f"Only A was right {totals[0]:,} times, and only B {totals[1]:,} times."
     return Lines(tuple(lines), title="Right in one arm, wrong in the other", note=note)
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(precision, "splits", unit="fraction"),
+        Probe(recall, "splits", unit="fraction"),
+        Probe(confusion, "splits"),
+        Probe(confusion_counts, "splits"),
+        Probe(only_right, "splits", unit="count"),
+        Probe(disagreements, "splits"),
+    ]

@@ -1,20 +1,22 @@
-"""All of an experiment's figures at once, and the facts needed to cite them."""
+"""All of an experiment's figures at once, the facts needed to cite them, and its program."""
 
 import hashlib
 
 import msgspec
 
-from tutor.data.library.export import corpus_from_probe, json_lines
+from tutor.api import hookimpl
 from tutor.engine.export import whole_data
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Experiment, Value
 from tutor.engine.model.studies import ArmOutcome, Outcome, Verdict
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._values import signed
+from tutor.engine.model.values import signed
 from tutor.engine.worker.probes.corpora import corpus
-from tutor.engine.worker.probes.scores import METRIC_NAMES
+from tutor.engine.worker.probing.columns import (
+    METRIC_NAMES,
+)
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.engine.worker.text.documents import load_documents
+from tutor.probe_api import Probe
 
 
 def _arm(arm: ArmRun, scored: bool) -> ArmOutcome:
@@ -40,7 +42,6 @@ def _outcome(run: Run, scored: bool) -> Outcome:
     )
 
 
-@probe
 def outcome(run: Run, scored: bool = True) -> Value:
     """Each arm's features and scores, and each later arm's verdict against the first."""
     found = _outcome(run, scored)
@@ -52,7 +53,6 @@ def outcome(run: Run, scored: bool = True) -> Value:
     return Value(msgspec.to_builtins(found), text)
 
 
-@probe
 def against_first(run: Run, scored: bool = True) -> Table:
     """A row for each arm, with its gap and verdict against the first."""
     found = _outcome(run, scored)
@@ -77,10 +77,13 @@ def against_first(run: Run, scored: bool = True) -> Table:
     )
 
 
-@probe
 def fingerprint(run: Run, test: bool = False) -> Value:
     """The size of the data or the test data, and the SHA-256 of what `datasets export` writes."""
-    data = (test and run.experiment.test_data) or run.experiment.data
+    from tutor.data.library.export import corpus_from_probe, json_lines
+
+    data = run.experiment.data
+    if test and run.experiment.test_data:
+        data = run.experiment.test_data
     source = whole_data(data)
     whole = corpus_from_probe(corpus(Run(Experiment(source), run.manifest)).value)
     hashed = hashlib.sha256()
@@ -89,3 +92,26 @@ def fingerprint(run: Run, test: bool = False) -> Value:
     used = len(load_documents(data, run.experiment.seed, run.manifest))
     record = {"documents": len(whole.texts), "used": used, "sha256": hashed.hexdigest()}
     return Value(record, hashed.hexdigest())
+
+
+def program(
+    run: Run, scored: bool = True, group: int = 26, copies: str = "", place: str = ""
+) -> Value:
+    """The source of a program that prints the experiment's figures, and the files that it needs.
+
+    The answer holds paths, which a job's key ignores, so the caller sums them up in `place`.
+    """
+    from tutor.engine.worker.codegen.writer import ProgramWriter
+
+    found = ProgramWriter(run, copies).program(scored, group)
+    return Value(msgspec.to_builtins(found), f"{len(found.source.splitlines())} lines")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(outcome, "splits"),
+        Probe(against_first, "splits"),
+        Probe(fingerprint, "nothing"),
+        Probe(program, "splits"),
+    ]

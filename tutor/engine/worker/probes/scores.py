@@ -1,21 +1,23 @@
 """Scores, and the verdict between two arms."""
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Series, Splits, Table
 from tutor.engine.model.records import Value
-from tutor.engine.worker.caveats import majority_score
+from tutor.engine.model.values import decimal, listed, settings_text, signed, whole, word
 from tutor.engine.worker.plugins.recipe import Point
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._values import decimal, listed, settings_text, signed, whole, word
+from tutor.engine.worker.probing.columns import (
+    METRIC_NAMES,
+)
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.errors import UnknownNameError
-
-METRIC_NAMES = {"accuracy": "Accuracy", "f1_macro": "Macro F1", "f1_weighted": "Weighted F1"}
+from tutor.probe_api import Probe
 
 
 def _two(run: Run, first: str, second: str) -> tuple[ArmRun, ArmRun]:
     arms = {arm.name: arm for arm in run.arms}
-    for name in {first, second} - arms.keys():
-        raise UnknownNameError("arm", name, arms)
+    for name in (first, second):
+        if name not in arms:
+            raise UnknownNameError("arm", name, arms)
     return arms[first], arms[second]
 
 
@@ -26,62 +28,54 @@ def option_at(point: Point, option: str) -> Value:
     return Value(value if isinstance(value, int | float) else str(value), str(value))
 
 
-@probe
 def score(arm: ArmRun) -> Value:
     """The mean score over the splits, at the best point of any grid."""
     return decimal(arm.evaluation.mean)
 
 
-@probe
 def scores(arm: ArmRun) -> Value:
     """The score on each split."""
     values = arm.evaluation.scores
     return Value(values, listed([f"{value:.3f}" for value in values]).text)
 
 
-@probe
 def score_range(arm: ArmRun) -> Value:
-    """The best split's score less the worst's."""
+    """The best split's score minus the worst's."""
     return decimal(max(arm.evaluation.scores) - min(arm.evaluation.scores))
 
 
-@probe
 def params(arm: ArmRun) -> Value:
     """The best point of the grid."""
     return Value(arm.point.params, settings_text(arm.point.params) or "no grid")
 
 
-@probe
 def best(arm: ArmRun, option: str) -> Value:
     """The value that one option has at the best point of the grid."""
     return option_at(arm.point, option)
 
 
-@probe
 def columns(arm: ArmRun) -> Value:
     """How many columns the models were given, on average."""
     return whole(arm.evaluation.columns)
 
 
-@probe
 def train_size(arm: ArmRun) -> Value:
     """How many documents the first split trains on."""
     return whole(len(arm.splits[0][0]))
 
 
-@probe
 def test_size(arm: ArmRun) -> Value:
     """How many documents the first split tests on."""
     return whole(len(arm.splits[0][1]))
 
 
-@probe
 def majority(run: Run) -> Value:
     """The score of always answering the commonest class."""
+    from tutor.engine.worker.caveats import majority_score
+
     return decimal(majority_score(run.arms[0])[1])
 
 
-@probe
 def summary(arm: ArmRun) -> Value:
     """The arm's features, score, scores and params, as `compare --json` gives them."""
     evaluation = arm.evaluation
@@ -94,7 +88,6 @@ def summary(arm: ArmRun) -> Value:
     return Value(record, f"{evaluation.mean:.3f} with {record['features']:,} features")
 
 
-@probe
 def score_verdict(run: Run, first: str = "a", second: str = "b") -> Value:
     """The name of the better arm, or `too_close`."""
     verdict = compare(*_two(run, first, second)).verdict
@@ -102,7 +95,6 @@ def score_verdict(run: Run, first: str = "a", second: str = "b") -> Value:
     return Value(name, "too close to call" if verdict == "too_close" else name.upper())
 
 
-@probe
 def leader(run: Run) -> Value:
     """The arm with the highest mean, however slightly, or `tie`."""
     means = [round(evaluation.mean, 12) for evaluation in score_arms(run.arms)]
@@ -112,39 +104,33 @@ def leader(run: Run) -> Value:
     return Value(name, name.upper())
 
 
-@probe
 def gap(run: Run, first: str = "a", second: str = "b") -> Value:
-    """B's mean score less A's."""
+    """B's mean score minus A's."""
     a, b = score_arms(_two(run, first, second))
     return signed(b.mean - a.mean)
 
 
-@probe
 def gap_size(run: Run, first: str = "a", second: str = "b") -> Value:
     """The gap without its sign."""
     return decimal(abs(gap(run, first, second).value))
 
 
-@probe
 def interval(run: Run, first: str = "a", second: str = "b") -> Value:
     """The 95% interval of the gap."""
     low, high = compare(*_two(run, first, second)).interval
     return Value([low, high], f"{signed(low).text} to {signed(high).text}")
 
 
-@probe
 def test_name(run: Run) -> Value:
     """The test behind the verdict."""
     return word(run.comparison.test)
 
 
-@probe
 def wins(run: Run) -> Value:
     """On how many splits B is ahead of A."""
     return whole(sum(difference > 0 for difference in run.comparison.differences))
 
 
-@probe
 def splits(run: Run) -> Splits:
     """A bar for each arm's score, and for a pair the gap's interval and the verdict."""
     evaluations = score_arms(run.arms)
@@ -161,13 +147,11 @@ def splits(run: Run) -> Splits:
     return Splits(series, tuple(comparison.differences), comparison.interval, title=title)
 
 
-@probe
 def split_scores(run: Run) -> Table:
     """Each arm's score on each split, with their mean and spread."""
     return splits(run).by_split()
 
 
-@probe
 def score_bars(run: Run) -> Bars:
     """A bar for each arm's mean score."""
     bars = tuple(
@@ -177,7 +161,6 @@ def score_bars(run: Run) -> Bars:
     return Bars(bars, title=METRIC_NAMES[run.experiment.metric])
 
 
-@probe
 def grid(run: Run) -> Table:
     """The mean score at each point of each arm's grid, with the best marked."""
     score_arms(run.arms)
@@ -201,3 +184,30 @@ def grid(run: Run) -> Table:
         ),
         title=f"{METRIC_NAMES[run.experiment.metric]}: the mean at each point of the grid{where}",
     )
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(score, "splits", unit="fraction"),
+        Probe(scores, "splits"),
+        Probe(score_range, "splits"),
+        Probe(params, "splits"),
+        Probe(best, "splits"),
+        Probe(columns, "splits", unit="count"),
+        Probe(train_size, "splits", unit="count"),
+        Probe(test_size, "splits", unit="count"),
+        Probe(majority, "splits", unit="fraction"),
+        Probe(summary, "splits"),
+        Probe(score_verdict, "splits"),
+        Probe(leader, "splits"),
+        Probe(gap, "splits"),
+        Probe(gap_size, "splits"),
+        Probe(interval, "splits"),
+        Probe(test_name, "splits"),
+        Probe(wins, "splits", unit="count"),
+        Probe(splits, "splits"),
+        Probe(split_scores, "splits"),
+        Probe(score_bars, "splits"),
+        Probe(grid, "splits"),
+    ]

@@ -4,71 +4,64 @@ from typing import Literal
 
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import column_use
-from tutor.engine.worker.probes._values import percent, whole, word
+from tutor.engine.model.values import percent, whole, word
+from tutor.engine.worker.probing.columns import (
+    column_use,
+)
 from tutor.engine.worker.run import ArmRun, Run
+from tutor.probe_api import Probe
 
 Size = Literal["features", "nonzeros", "tokens", "types"]
 
 
-@probe
 def features(arm: ArmRun) -> Value:
     """The number of columns, on the whole data."""
     return whole(arm.features.matrix.shape[1])
 
 
-@probe
 def documents(arm: ArmRun) -> Value:
     """The number of rows."""
     return whole(len(arm.whole))
 
 
-@probe
 def cells(arm: ArmRun) -> Value:
     """Rows times columns."""
     return whole(len(arm.whole) * features(arm).value)
 
 
-@probe
 def nonzeros(arm: ArmRun) -> Value:
     """The number of cells that are not zero."""
     return whole(column_use(arm.features.matrix).sum())
 
 
-@probe
 def density(arm: ArmRun) -> Value:
     """The percentage of cells that are not zero."""
     return percent(nonzeros(arm).value / cells(arm).value)
 
 
-@probe
 def sparsity(arm: ArmRun) -> Value:
     """The percentage of cells that are zero."""
     return percent(1 - nonzeros(arm).value / cells(arm).value)
 
 
-@probe
 def tokens(arm: ArmRun) -> Value:
     """The number of tokens that reach the vectorizer."""
     return whole(len(arm.stream.ids))
 
 
-@probe
 def types(arm: ArmRun) -> Value:
     """The number of distinct tokens that reach the vectorizer."""
     return whole(len(arm.stream.types))
 
 
-@probe
 def hapaxes(arm: ArmRun) -> Value:
     """The number of words that occur exactly once."""
     return whole(np.count_nonzero(arm.stream.counts() == 1))
 
 
-@probe
 def rare_columns(arm: ArmRun, most: int = 1) -> Value:
     """The number of columns that are used by at most that many documents, and by at least one."""
     use = column_use(arm.features.matrix)
@@ -80,28 +73,26 @@ def _size(arm: ArmRun, of: Size) -> int:
     return int(measure(arm).value)
 
 
-@probe
 def features_verdict(run: Run, of: Size = "features") -> Value:
     """Whether B has `more`, `fewer` or the `same` as A."""
     a, b = (_size(arm, of) for arm in run.pair)
-    return word("more" if b > a else "fewer" if b < a else "same")
+    if a == b:
+        return word("same")
+    return word("more" if b > a else "fewer")
 
 
-@probe
 def feature_change(run: Run, of: Size = "features") -> Value:
     """The change from A to B, as a signed percentage."""
     a, b = (_size(arm, of) for arm in run.pair)
     return percent((b - a) / max(a, 1), sign="+" if a != b else "")
 
 
-@probe
 def feature_difference(run: Run, of: Size = "features") -> Value:
     """By how many A and B differ, without a sign."""
     a, b = (_size(arm, of) for arm in run.pair)
     return whole(abs(b - a))
 
 
-@probe
 def feature_bars(run: Run, of: Size = "features") -> Bars:
     """A bar for each arm, with its change against A."""
     sizes = [_size(arm, of) for arm in run.arms]
@@ -115,3 +106,23 @@ def feature_bars(run: Run, of: Size = "features") -> Bars:
             of, of.title()
         ),
     )
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(features, "features", seed=False, unit="count"),
+        Probe(documents, "nothing", seed=False, unit="count"),
+        Probe(cells, "features", seed=False, unit="count"),
+        Probe(nonzeros, "features", seed=False, unit="count"),
+        Probe(density, "features", seed=False, unit="percent"),
+        Probe(sparsity, "features", seed=False, unit="percent"),
+        Probe(tokens, "nothing", seed=False, unit="count"),
+        Probe(types, "nothing", seed=False, unit="count"),
+        Probe(hapaxes, "nothing", seed=False, unit="count"),
+        Probe(rare_columns, "features", seed=False, unit="count"),
+        Probe(features_verdict, "features", seed=False),
+        Probe(feature_change, "features", seed=False, unit="percent"),
+        Probe(feature_difference, "features", seed=False, unit="count"),
+        Probe(feature_bars, "features"),
+    ]

@@ -1,39 +1,33 @@
 """What happens to a word or a sentence, and what the data says about it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Lines, Table
 from tutor.engine.model.records import Value
-from tutor.engine.worker.plugins.steps import Bound
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import dense, largest, position, required, word_counts
-from tutor.engine.worker.probes._values import decimal, listed, whole
+from tutor.engine.model.values import decimal, listed, whole
+from tutor.engine.worker.probing.columns import (
+    dense,
+    largest,
+    position,
+    required,
+    tokens_after,
+    word_counts,
+)
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text import chain
-from tutor.engine.worker.text.documents import from_texts
 from tutor.errors import TutorError
+from tutor.probe_api import Probe
 
 TRACED_FEATURES = 40
 
 
-def tokens_after(arm: ArmRun, steps: Sequence[Bound], texts: Sequence[str]) -> list[list[str]]:
-    """The tokens of new texts. Fitted steps are fitted on the arm's data."""
-    new = from_texts(texts)
-    if not chain.is_fitted(steps):
-        return chain.token_stream(steps, new, new.rows).documents()
-    return chain.apply_fitted(steps, arm.whole, new).documents()
-
-
-@probe
 def becomes(arm: ArmRun, text: str) -> Value:
     """The tokens that the techniques make of a word or a text, joined by spaces."""
     result = " ".join(tokens_after(arm, arm.recipe.techniques, [text])[0])
     return Value(result, result or "nothing")
 
 
-@probe
 def word_table(run: Run, words: tuple[str, ...]) -> Table:
     """What each arm's techniques make of some words, a row for each word."""
     columns = [tokens_after(arm, arm.recipe.techniques, words) for arm in run.arms]
@@ -44,13 +38,11 @@ def word_table(run: Run, words: tuple[str, ...]) -> Table:
     return Table(("", *(arm.title for arm in run.arms)), tuple(rows))
 
 
-@probe
 def token_count(arm: ArmRun, text: str) -> Value:
     """How many tokens the techniques leave of a text."""
     return whole(len(tokens_after(arm, arm.recipe.techniques, [text])[0]))
 
 
-@probe
 def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
     """A text, or a document of the data, after each step. `features` adds its non-zero cells."""
     if isinstance(text, int):
@@ -83,19 +75,16 @@ def _column(arm: ArmRun, term: str) -> np.ndarray:
     return np.zeros(counts.shape[0]) if index is None else dense(counts[:, [index]]).ravel()
 
 
-@probe
 def df(arm: ArmRun, term: str) -> Value:
     """In how many documents a term occurs; 0 if it has no column."""
     return whole(np.count_nonzero(_column(arm, term)))
 
 
-@probe
 def occurrences(arm: ArmRun, term: str) -> Value:
     """The total count of a term; 0 if it has no column."""
     return whole(_column(arm, term).sum())
 
 
-@probe
 def idf(arm: ArmRun, term: str) -> Value:
     """A term's inverse document frequency, as the vectorizer fitted it."""
     if (weighting := arm.features.find("idf_")) is None:
@@ -109,14 +98,12 @@ def _commonest(arm: ArmRun, count: int) -> list[tuple[str, int]]:
     return [(terms[index], int(totals[index])) for index in largest(totals, count)]
 
 
-@probe
 def commonest(arm: ArmRun, count: int = 1) -> Value:
     """The most frequent term or, with a `count`, a list of them."""
     terms = [term for term, _ in _commonest(arm, count)]
     return Value(terms[0], terms[0]) if count == 1 else listed(terms)
 
 
-@probe
 def commonest_bars(arm: ArmRun, count: int = 8) -> Bars:
     """The most frequent terms, with their counts."""
     bars = tuple(Bar(term, total, f"{total:,}") for term, total in _commonest(arm, count))
@@ -128,13 +115,11 @@ def _by_class(arm: ArmRun, term: str) -> tuple[np.ndarray, np.ndarray]:
     return np.bincount(labels, weights=_column(arm, term) != 0), np.bincount(labels)
 
 
-@probe
 def classes_with(arm: ArmRun, term: str) -> Value:
     """In how many classes a term occurs."""
     return whole(np.count_nonzero(_by_class(arm, term)[0]))
 
 
-@probe
 def spread(arm: ArmRun, term: str) -> Bars:
     """The share of each class's documents that hold a term."""
     holding, sizes = _by_class(arm, term)
@@ -146,8 +131,25 @@ def spread(arm: ArmRun, term: str) -> Bars:
     return Bars(bars, title=f"Documents that hold '{term}', by class")
 
 
-@probe
 def spread_table(arm: ArmRun, terms: tuple[str, ...]) -> Table:
     """How many documents of each class hold each of some terms."""
     rows = tuple((term, *(f"{n:,.0f}" for n in _by_class(arm, term)[0])) for term in terms)
     return Table(("", *arm.whole.facts.classes), rows, title="Documents that hold each word")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(becomes, "nothing", seed=False),
+        Probe(word_table, "nothing"),
+        Probe(token_count, "nothing", seed=False, unit="count"),
+        Probe(trace, "features"),
+        Probe(df, "features", seed=False, unit="count"),
+        Probe(occurrences, "features", seed=False, unit="count"),
+        Probe(idf, "features", seed=False),
+        Probe(commonest, "features", seed=False),
+        Probe(commonest_bars, "features"),
+        Probe(classes_with, "features", seed=False, unit="count"),
+        Probe(spread, "features"),
+        Probe(spread_table, "features"),
+    ]

@@ -3,22 +3,25 @@
 import msgspec
 import numpy as np
 
+from tutor.api import hookimpl
 from tutor.engine.locate import locate
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import row_index
-from tutor.engine.worker.probes._values import excerpt
-from tutor.engine.worker.probes.words import tokens_after, trace
+from tutor.engine.model.values import excerpt
+from tutor.engine.worker.probes.words import trace
+from tutor.engine.worker.probing.columns import (
+    row_index,
+    tokens_after,
+)
 from tutor.engine.worker.run import ArmRun, Run, compare, score_arms
 from tutor.engine.worker.text import chain
 from tutor.errors import TutorError
+from tutor.probe_api import Probe
 
 SENTENCES, SENTENCE = 8, 110
 LONGEST_DOCUMENT = 20_000
 
 
-@probe
 def survey(run: Run) -> Value:
     """The data's size and classes, and the start of a few of its documents."""
     data = run.data
@@ -33,7 +36,6 @@ def survey(run: Run) -> Value:
     return Value(record, f"{len(data):,} documents")
 
 
-@probe
 def file_preview(run: Run) -> Value:
     """The first rows of the data's file, and the columns that could be its text and its label."""
     from tutor.data.reading.read import preview
@@ -46,7 +48,6 @@ def file_preview(run: Run) -> Value:
     return Value(msgspec.to_builtins(found) | {"rows": rows}, f"{found.count:,} rows")
 
 
-@probe
 def full_trace(arm: ArmRun, text: str | int) -> Lines:
     """As `trace`, and then the n-grams that the vectorizer makes. It refuses bad options."""
     if isinstance(text, int):
@@ -71,7 +72,6 @@ def full_trace(arm: ArmRun, text: str | int) -> Lines:
     return Lines((*lines, (recipe.vectorizer.name, " ".join(terms) or "(nothing)")))
 
 
-@probe
 def most_missed(run: Run) -> Value:
     """The arm that scores furthest below the first; or `none`, if every loss could be chance."""
     score_arms(run.arms)
@@ -89,7 +89,6 @@ def most_missed(run: Run) -> Value:
     return Value(lowest.name, text)
 
 
-@probe
 def most_changed(run: Run) -> Value:
     """The arm whose number of features is furthest from that of the first; or `none`."""
     sizes = [int(arm.features.matrix.shape[1]) for arm in run.arms]
@@ -98,3 +97,14 @@ def most_changed(run: Run) -> Value:
         return Value("none", f"Whichever step is left out, there are {sizes[0]:,} features.")
     arm = run.arms[index]
     return Value(arm.name, f"With {arm.label}, {sizes[0]:,} features become {sizes[index]:,}.")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(survey, "nothing"),
+        Probe(file_preview, "nothing"),
+        Probe(full_trace, "nothing"),
+        Probe(most_missed, "splits"),
+        Probe(most_changed, "features"),
+    ]

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from tutor.engine.model.figures import Bar, Bars
-from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.run import ArmRun, Run
-from tutor.engine.worker.runtime.store import store
-from tutor.engine.worker.text import counting
+from tutor import (
+    ArmView,
+    Bar,
+    Bars,
+    Probe,
+    RunView,
+    Value,
+    hookimpl,
+)
 
 _UNITS = (("GB", 1e9), ("MB", 1e6), ("kB", 1e3))
 
@@ -31,32 +34,36 @@ def _bytes_in(thing: Any, seen: set[int]) -> int:
     return sys.getsizeof(thing) + sum(_bytes_in(part, seen) for part in parts)
 
 
-def _measure(arm: ArmRun) -> int:
-    arm.check()
-    parts = counting.take_apart(arm.recipe.vectorizer.estimator(arm.experiment.seed))
-    if parts and parts.hashes and not parts.after and not arm.recipe.matrix_steps:
-        # Fitting would leave it as it is, so the data need not be hashed.
-        return _bytes_in([parts.counter, []], set())
-    features = arm.features
-    size = _bytes_in([features.counter, features.transformers], set())
-    if features.counter is not None and features.terms is not None:
+def _measure(arm: ArmView) -> int:
+    if arm.only_counts and hasattr(arm.counter, "n_features"):
+        # Fitting would leave a hashing vectorizer as it is, so the data need not be hashed.
+        return _bytes_in([arm.counter, []], set())
+    size = _bytes_in([arm.counter, arm.transformers], set())
+    if arm.counter is not None and arm.terms is not None:
         # The engine counts without scikit-learn's dictionary of terms, so one is built to weigh.
-        vocabulary = {term: index for index, term in enumerate(features.terms)}
+        vocabulary = {term: index for index, term in enumerate(arm.terms)}
         size += sum(map(sys.getsizeof, [vocabulary, *vocabulary, *vocabulary.values()]))
     return size
 
 
-@probe
-def memory(arm: ArmRun) -> Value:
+def memory(arm: ArmView) -> Value:
     """What the fitted vectorizer and matrix steps keep, in megabytes. The matrix is left out."""
-    size = store.remember(f"memory-{arm.whole.key}-{arm.recipe.key}", lambda: _measure(arm))
+    size = arm.remember("bytes", lambda: _measure(arm))
     unit, scale = next((each for each in _UNITS if size >= each[1]), _UNITS[-1])
-    return Value(size / 1e6, f"{size / scale:.{int(size < 10 * scale)}f} {unit}")
+    places = 1 if size < 10 * scale else 0
+    return Value(size / 1e6, f"{size / scale:.{places}f} {unit}")
 
 
-@probe
-def memory_bars(run: Run) -> Bars:
+def memory_bars(run: RunView) -> Bars:
     """A bar for the memory that each arm's vectorizer keeps."""
     sizes = [(arm, memory(arm)) for arm in run.arms]
     bars = tuple(Bar(arm.title, size.value, size.text, arm=arm.index) for arm, size in sizes)
     return Bars(bars, title="Memory kept by the fitted vectorizer")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(memory, "features", seed=False),
+        Probe(memory_bars, "features"),
+    ]

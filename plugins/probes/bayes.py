@@ -4,25 +4,36 @@ from decimal import Decimal
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
-from tutor.engine.model.figures import Bar, Bars, Table
-from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import column_names, dense, largest, required
-from tutor.engine.worker.probes._values import decimal, excerpt, percent
-from tutor.engine.worker.probes.learned import class_index, model_classes
-from tutor.engine.worker.run import ArmRun
-from tutor.errors import TutorError
+from tutor import (
+    ArmView,
+    Bar,
+    Bars,
+    Probe,
+    Table,
+    TutorError,
+    Value,
+    decimal,
+    dense,
+    excerpt,
+    hookimpl,
+    largest,
+    percent,
+)
 
 SHOWN_WORDS = 12
 
 
-def _counting_model(arm: ArmRun) -> Any:
+def _counting_model(arm: ArmView) -> Any:
     model = arm.model
     if not hasattr(model, "feature_count_") or not hasattr(model, "class_log_prior_"):
-        raise TutorError(f"{arm.point.model.name} does not count words by class. Use naive Bayes.")
+        raise TutorError(f"{arm.model_name} does not count words by class. Use naive Bayes.")
     return model
+
+
+def _classes(arm: ArmView) -> list[str]:
+    classes = arm.documents.classes
+    return [classes[index] for index in arm.model.classes_]
 
 
 def _amount(value: float) -> str:
@@ -37,33 +48,30 @@ def _chance(log: float) -> str:
     return f"{rounded:f}" if rounded >= Decimal("1e-7") else f"{rounded:e}"
 
 
-@probe
-def word_probability(arm: ArmRun, name: str, label: str | None = None) -> Value:
+def word_probability(arm: ArmView, name: str, label: str | None = None) -> Value:
     """The probability that naive Bayes gives a word in a class."""
-    logs = _counting_model(arm).feature_log_prob_[class_index(arm, label)]
-    return decimal(np.exp(logs[required(arm, arm.features.names, name)]))
+    logs = _counting_model(arm).feature_log_prob_[arm.class_index(label)]
+    return decimal(np.exp(logs[arm.column(name)]))
 
 
-@probe
-def class_tallies(arm: ArmRun, only: tuple[str, ...] = ()) -> Table:
+def class_tallies(arm: ArmView, only: tuple[str, ...] = ()) -> Table:
     """What naive Bayes counted in each class: documents, tokens, and the commonest words."""
-    model, names = _counting_model(arm), column_names(arm)
+    model, names = _counting_model(arm), arm.names
     counts = model.feature_count_
-    shown = [required(arm, names, name) for name in only]
+    shown = [arm.column(name) for name in only]
     shown = shown or sorted(largest(counts.sum(axis=0), SHOWN_WORDS))
     rows = tuple(
         (label, *map(_amount, (documents, row.sum(), *row[shown])))
-        for label, documents, row in zip(
-            model_classes(arm), model.class_count_, counts, strict=True
-        )
+        for label, documents, row in zip(_classes(arm), model.class_count_, counts, strict=True)
     )
     return Table(("", "documents", "tokens", *(names[index] for index in shown)), rows)
 
 
-@probe
-def posterior(arm: ArmRun, text: str) -> Table:
+def posterior(arm: ArmView, text: str) -> Table:
     """A new text's probability for each class, from the prior and each word's probability."""
-    model, names = _counting_model(arm), column_names(arm)
+    from scipy.special import softmax
+
+    model, names = _counting_model(arm), arm.names
     row = dense(arm.transform([text]))[0]
     used, logs, prior = np.flatnonzero(row), model.feature_log_prob_, model.class_log_prior_
     totals = model.feature_count_.sum(axis=1)
@@ -85,7 +93,7 @@ def posterior(arm: ArmRun, text: str) -> Table:
     rows.append(("product", *map(_chance, products)))
     rows.append(("posterior", *("NaN" if np.isnan(each) else f"{each:.3f}" for each in shares)))
     return Table(
-        ("", *model_classes(arm)),
+        ("", *_classes(arm)),
         tuple(rows),
         marked_cells=() if np.isnan(shares).any() else ((len(rows) - 1, int(shares.argmax()) + 1),),
         title=f"'{excerpt(text, 40)}' with alpha={_amount(model.alpha)}",
@@ -98,25 +106,32 @@ def _fraction(count: float, total: float, alpha: float, width: int) -> str:
     return f"({_amount(count)}+{_amount(alpha)})/({_amount(total)}+{_amount(alpha * width)})"
 
 
-def _added(arm: ArmRun) -> float:
+def _added(arm: ArmView) -> float:
     model = _counting_model(arm)
     return float(model.alpha * model.feature_count_.shape[1])
 
 
-@probe
-def smoothing_share(arm: ArmRun, label: str | None = None) -> Value:
+def smoothing_share(arm: ArmView, label: str | None = None) -> Value:
     """The percentage of a class's total that smoothing made up."""
-    real = _counting_model(arm).feature_count_[class_index(arm, label)].sum()
+    real = _counting_model(arm).feature_count_[arm.class_index(label)].sum()
     return percent(_added(arm) / (real + _added(arm)))
 
 
-@probe
-def smoothing_bars(arm: ArmRun) -> Bars:
+def smoothing_bars(arm: ArmView) -> Bars:
     """Each class's real tokens, beside the counts that smoothing adds to each class."""
     totals = _counting_model(arm).feature_count_.sum(axis=1).tolist()
-    sizes = [
-        (f"real, in {name}", size) for name, size in zip(model_classes(arm), totals, strict=True)
-    ]
+    sizes = [(f"real, in {name}", size) for name, size in zip(_classes(arm), totals, strict=True)]
     sizes.append(("added to each", _added(arm)))
     bars = tuple(Bar(label, size, _amount(size)) for label, size in sizes)
     return Bars(bars, title=f"Counts behind naive Bayes in {arm.title}")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(word_probability, "model", unit="fraction"),
+        Probe(class_tallies, "model"),
+        Probe(posterior, "model"),
+        Probe(smoothing_share, "model", unit="percent"),
+        Probe(smoothing_bars, "model"),
+    ]

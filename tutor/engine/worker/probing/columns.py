@@ -1,16 +1,21 @@
-"""Finding a word's column, and a document's row."""
+"""Finding a word's column, a document's row and a class's place."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.run import ArmRun
-from tutor.errors import TutorError
+from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.documents import from_texts
+from tutor.errors import TutorError, UnknownNameError
+
+METRIC_NAMES = {"accuracy": "Accuracy", "f1_macro": "Macro F1", "f1_weighted": "Weighted F1"}
 
 
 def dense(matrix: Any) -> Any:
-    return matrix.toarray() if sparse.issparse(matrix) else np.asarray(matrix)
+    return matrix.toarray() if hasattr(matrix, "toarray") else np.asarray(matrix)
 
 
 def column_names(arm: ArmRun) -> list[str]:
@@ -46,7 +51,7 @@ def word_counts(arm: ArmRun) -> tuple[Any, list[str]]:
 
 def column_use(matrix: Any) -> Any:
     """In how many documents each column is not zero."""
-    if sparse.issparse(matrix):
+    if hasattr(matrix, "toarray"):
         used = matrix.indices if matrix.data.all() else matrix.indices[matrix.data != 0]
         return np.bincount(used, minlength=matrix.shape[1])
     return np.count_nonzero(matrix, axis=0)
@@ -55,3 +60,30 @@ def column_use(matrix: Any) -> Any:
 def largest(values: Any, count: int) -> list[int]:
     """The positions of the largest values, the first on a tie."""
     return list(np.argsort(-np.asarray(values, dtype=float), kind="stable")[:count].tolist())
+
+
+def document_row(arm: ArmRun, document: int | str) -> Any:
+    """The row of a document of the data, by its number, or of a new text."""
+    if isinstance(document, str):
+        return dense(arm.transform([document]))[0]
+    return dense(arm.features.matrix[[row_index(arm, document)]])[0]
+
+
+def model_classes(arm: ArmRun) -> list[str]:
+    return [arm.whole.facts.classes[index] for index in arm.model.classes_]
+
+
+def class_index(arm: ArmRun, label: str | None) -> int:
+    """The last class, unless one is named."""
+    classes = model_classes(arm)
+    if label is not None and label not in classes:
+        raise UnknownNameError("class", label, classes)
+    return len(classes) - 1 if label is None else classes.index(label)
+
+
+def tokens_after(arm: ArmRun, steps: Sequence[Bound], texts: Sequence[str]) -> list[list[str]]:
+    """The tokens of new texts. Fitted steps are fitted on the arm's data."""
+    new = from_texts(texts)
+    if not chain.is_fitted(steps):
+        return chain.token_stream(steps, new, new.rows).documents()
+    return chain.apply_fitted(steps, arm.whole, new).documents()

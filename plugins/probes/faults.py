@@ -8,23 +8,26 @@ label. A wrong pipeline or split is put in through the arms. `script` says how i
 - "shared_late": one object serves all, and is read only when all the fits are done
 """
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 import numpy as np
-from scipy import sparse
 
-from tutor.engine.digest import digest
-from tutor.engine.model.figures import Bar, Bars, Lines, Table
-from tutor.engine.model.records import Value
-from tutor.engine.worker.fitting.models import model_input
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._values import percent, whole, word
-from tutor.engine.worker.probes.sizes import nonzeros
-from tutor.engine.worker.run import ArmRun, Run, are_paired
-from tutor.engine.worker.runtime import channel
-from tutor.engine.worker.runtime.store import store
-from tutor.errors import TutorError
+from tutor import (
+    ArmView,
+    Bar,
+    Bars,
+    Lines,
+    Probe,
+    RunView,
+    Table,
+    TutorError,
+    Value,
+    hookimpl,
+    percent,
+    whole,
+    word,
+)
 
 Script = Literal["separate", "shared", "shared_late"]
 
@@ -39,25 +42,22 @@ class ScriptLog:
     """For each printed score, the index of the arm whose fit made it."""
 
 
-def _fit(search: Any, arm: ArmRun) -> None:
-    if arm.experiment.fit_on != "all" or len({point.recipe.key for point in arm.points}) > 1:
+def _fit(search: Any, arm: ArmView) -> None:
+    if not arm.has_one_matrix:
         raise TutorError(
             "The script builds each arm's matrix once, before its grid search. "
             'Set fit_on to "all", and give lists of values to the model only.'
         )
-    model = arm.points[0].model
-    estimators = [point.model.estimator(arm.experiment.seed) for point in arm.points]
-    search.estimator, search.cv, search.scoring = estimators[0], arm.splits, arm.experiment.metric
+    estimators = arm.grid()
+    search.estimator, search.cv, search.scoring = estimators[0], arm.splits, arm.metric
     search.param_grid = [
         {name: [value] for name, value in each.get_params(deep=False).items()}
         for each in estimators
     ]
-    matrix, labels = model_input(model, arm.features.matrix), arm.documents.labels()
-    with channel.inside(model.name, channel.LONG):
-        search.fit(matrix, labels)
+    search.fit(arm.model_input(arm.matrix), arm.documents.labels)
 
 
-def _play(arms: list[ArmRun], script: Script) -> ScriptLog:
+def _play(arms: list[ArmView], script: Script) -> ScriptLog:
     from sklearn.model_selection import GridSearchCV
 
     log = ScriptLog([], [], [])
@@ -65,7 +65,7 @@ def _play(arms: list[ArmRun], script: Script) -> ScriptLog:
     used = [arm.index if script == "separate" else 0 for arm in arms]
     results: list[Any] = []
 
-    def show(arm: ArmRun) -> None:
+    def show(arm: ArmView) -> None:
         search = searches[used[arm.index]]
         log.events.append(("print", arm.index, used[arm.index] + 1))
         log.printed.append(float(search.best_score_))
@@ -73,7 +73,7 @@ def _play(arms: list[ArmRun], script: Script) -> ScriptLog:
         log.sources.append([each is search.cv_results_ for each in results].index(True))
 
     for arm in arms:
-        channel.progress("Running the script", arm.index, len(arms))
+        arm.run.progress("Running the script", arm.index, len(arms))
         _fit(searches[used[arm.index]], arm)
         results.append(searches[used[arm.index]].cv_results_)
         log.events.append(("fit", arm.index, used[arm.index] + 1))
@@ -84,55 +84,52 @@ def _play(arms: list[ArmRun], script: Script) -> ScriptLog:
     return log
 
 
-def _log(run: Run, script: Script) -> ScriptLog:
-    key = "script-" + digest([arm.key for arm in run.arms], script)
-    return store.persist(key, ScriptLog, lambda: _play(run.arms, script))
+def _log(run: RunView, script: Script) -> ScriptLog:
+    kept = run.remember(script, lambda: asdict(_play(run.arms, script)), on_disk=True)
+    return ScriptLog(**kept)
 
 
-def _same_matrix(a: ArmRun, b: ArmRun) -> bool:
-    first, second = (sparse.csr_array(arm.features.matrix) for arm in (a, b))
+def _same_matrix(a: ArmView, b: ArmView) -> bool:
+    from scipy import sparse
+
+    first, second = (sparse.csr_array(arm.matrix) for arm in (a, b))
     return bool(first.shape == second.shape and not (first != second).nnz)
 
 
-@probe
-def fault(run: Run, script: Script = "separate") -> Value:
+def fault(run: RunView, script: Script = "separate") -> Value:
     """The first check that fails: `same_matrix`, `different_splits`, `wrong_fit`, or `nothing`."""
     if _same_matrix(*run.pair):
         return word("same_matrix")
-    if not are_paired(*run.pair):
+    if not run.is_paired:
         return word("different_splits")
     if _log(run, script).sources != [arm.index for arm in run.arms]:
         return word("wrong_fit")
     return word("nothing")
 
 
-@probe
-def printed(arm: ArmRun, script: Script = "separate") -> Value:
+def printed(arm: ArmView, script: Script = "separate") -> Value:
     """The score that the script printed under this arm's label."""
     score = _log(arm.run, script).printed[arm.index]
     return Value(score, f"{score:.4f}")
 
 
-@probe
-def printout(run: Run, script: Script = "separate") -> Bars:
+def printout(run: RunView, script: Script = "separate") -> Bars:
     """The score that the script printed under each arm's label."""
     scores = [(arm, printed(arm, script)) for arm in run.arms]
     bars = tuple(Bar(arm.title, score.value, score.text, arm=arm.index) for arm, score in scores)
     return Bars(bars, title="The best scores, as the script printed them")
 
 
-@probe
-def shapes(run: Run) -> Table:
+def shapes(run: RunView) -> Table:
     """Each arm's rows, columns and non-zero cells."""
     rows = tuple(
-        (arm.title, *(whole(size).text for size in arm.features.matrix.shape), nonzeros(arm).text)
+        (arm.title, *(whole(size).text for size in arm.matrix.shape), arm.ask("nonzeros").text)
         for arm in run.arms
     )
     return Table(("", "rows", "columns", "non-zero cells"), rows, title="The matrices")
 
 
-@probe
-def split_sizes(run: Run) -> Table:
+def split_sizes(run: RunView) -> Table:
     """How many documents each arm trains and tests on, and the number of its splits."""
     rows = []
     for arm in run.arms:
@@ -143,8 +140,7 @@ def split_sizes(run: Run) -> Table:
     return Table(header, tuple(rows), title="The documents in each split")
 
 
-@probe
-def fit_log(run: Run, script: Script = "separate") -> Lines:
+def fit_log(run: RunView, script: Script = "separate") -> Lines:
     """Each fit of a search object and each score printed from one, in the order they happened."""
     lines = []
     for number, (action, index, search) in enumerate(_log(run, script).events, 1):
@@ -157,3 +153,15 @@ def fit_log(run: Run, script: Script = "separate") -> Lines:
         )
         lines.append((str(number), text))
     return Lines(tuple(lines), title="What the script did, in order")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(fault, "splits"),
+        Probe(printed, "splits", unit="fraction"),
+        Probe(printout, "splits"),
+        Probe(shapes, "features"),
+        Probe(split_sizes, "splits"),
+        Probe(fit_log, "splits"),
+    ]

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from tutor.engine.model.figures import Bar, Bars, Table
-from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import largest
-from tutor.engine.worker.probes._values import decimal, excerpt, word
-from tutor.engine.worker.probes.matrices import document_row
-from tutor.engine.worker.run import ArmRun
-from tutor.engine.worker.text import chain
-from tutor.errors import TutorError
+from tutor import (
+    ArmView,
+    Bar,
+    Bars,
+    Probe,
+    Table,
+    TutorError,
+    Value,
+    decimal,
+    excerpt,
+    hookimpl,
+    largest,
+    word,
+)
 
 CANDIDATES = 3000
 """Neighbours are sought among this many of the commonest words: rare words have noisy rows."""
@@ -20,18 +25,16 @@ CANDIDATES = 3000
 def _cosines(rows: Any, others: Any) -> Any:
     from sklearn.metrics.pairwise import cosine_similarity
 
-    # Rounded, so that rows which are equally alike compare as equal.
+    # Rounded, so that rows which are equally alike compare as equal. Adding 0.0 removes a -0.0.
     return cosine_similarity(rows, others).round(12) + 0.0
 
 
-@probe
-def similarity(arm: ArmRun, first: int | str, second: int | str) -> Value:
+def similarity(arm: ArmView, first: int | str, second: int | str) -> Value:
     """The cosine of two texts, words or documents' numbers; 0 if a row is all zeros."""
-    return decimal(_cosines([document_row(arm, first)], [document_row(arm, second)])[0, 0])
+    return decimal(_cosines([arm.row(first)], [arm.row(second)])[0, 0])
 
 
-@probe
-def similarity_bars(arm: ArmRun, pairs: tuple[tuple[str, str], ...]) -> Bars:
+def similarity_bars(arm: ArmView, pairs: tuple[tuple[str, str], ...]) -> Bars:
     """The cosine of each pair of texts or words."""
     bars = []
     for first, second in pairs:
@@ -40,8 +43,7 @@ def similarity_bars(arm: ArmRun, pairs: tuple[tuple[str, str], ...]) -> Bars:
     return Bars(tuple(bars), title=f"Cosine similarity in {arm.title}")
 
 
-@probe
-def similarities(arm: ArmRun, texts: tuple[str, ...]) -> Table:
+def similarities(arm: ArmView, texts: tuple[str, ...]) -> Table:
     """The cosine of each text or word with each other."""
     if not texts:
         raise TutorError('Name the texts to compare, as in similarities(("cat", "dog")).')
@@ -58,10 +60,9 @@ def similarities(arm: ArmRun, texts: tuple[str, ...]) -> Table:
     )
 
 
-def _neighbours(arm: ArmRun, text: str, count: int) -> tuple[Sequence[tuple[str, float]], int]:
+def _neighbours(arm: ArmView, text: str, count: int) -> tuple[Sequence[tuple[str, float]], int]:
     """The words with a cosine above 0, the nearest first, and how many words were tried."""
-    stream = chain.token_stream(chain.opening(arm.recipe.techniques), arm.whole, arm.whole.rows)
-    common = (stream.types[index] for index in largest(stream.counts(), CANDIDATES))
+    common = list(arm.words)[:CANDIDATES]
     words = [each for each in common if each.casefold() != text.casefold()]
     if not words:
         return [], 0
@@ -71,15 +72,13 @@ def _neighbours(arm: ArmRun, text: str, count: int) -> tuple[Sequence[tuple[str,
     return [(name, cosine) for name, cosine in found if cosine > 0], len(words)
 
 
-@probe
-def nearest(arm: ArmRun, text: str) -> Value:
+def nearest(arm: ArmView, text: str) -> Value:
     """The common word whose row is most like that of a word or a text."""
     found, _ = _neighbours(arm, text, 1)
     return word(found[0][0]) if found else Value("", "nothing")
 
 
-@probe
-def neighbours(arm: ArmRun, text: str, count: int = 6) -> Bars:
+def neighbours(arm: ArmView, text: str, count: int = 6) -> Bars:
     """The common words whose rows are most like that of a word or a text."""
     found, tried = _neighbours(arm, text, count)
     return Bars(
@@ -87,3 +86,14 @@ def neighbours(arm: ArmRun, text: str, count: int = 6) -> Bars:
         title=f"Nearest to '{excerpt(text, 30)}' by cosine, of {tried:,} common words",
         note="" if found else "No other word has a similarity above 0.",
     )
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(similarity, "features"),
+        Probe(similarity_bars, "features"),
+        Probe(similarities, "features"),
+        Probe(nearest, "features"),
+        Probe(neighbours, "features"),
+    ]

@@ -27,7 +27,13 @@ def number(value: Any) -> Value:
 def percent(share: Any, sign: str = "") -> Value:
     """The value is in per cent, as a learner would type it."""
     size = abs(100 * float(share))
-    places = 0 if size == 0 or 10 <= size <= 99 or size >= 100 else 1 if 1 <= size < 99.9 else 2
+    # More places near 0 and 100, so that a share is never rounded to none or to all.
+    if size == 0 or 10 <= size <= 99 or size >= 100:
+        places = 0
+    elif 1 <= size < 99.9:
+        places = 1
+    else:
+        places = 2
     return Value(100 * float(share), f"{100 * share:{sign},.{places}f}%")
 
 

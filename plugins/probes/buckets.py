@@ -4,71 +4,86 @@ from typing import Any
 
 import numpy as np
 
-from tutor.engine.model.figures import Bar, Bars, Group, Groups
-from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import largest
-from tutor.engine.worker.probes._values import listed, percent, whole
-from tutor.engine.worker.run import ArmRun
-from tutor.engine.worker.text import counting
-from tutor.engine.worker.text.documents import Ints
-from tutor.errors import TutorError
+from tutor import (
+    ArmView,
+    Bar,
+    Bars,
+    Group,
+    Groups,
+    Probe,
+    TutorError,
+    Value,
+    hookimpl,
+    largest,
+    listed,
+    percent,
+    whole,
+)
 
 SHOWN_BUCKETS, SHOWN_WORDS = 32, 40
 
 
-def _hasher(arm: ArmRun) -> Any:
-    arm.check()
-    parts = counting.take_apart(arm.recipe.vectorizer.estimator(arm.experiment.seed))
-    if not (parts and parts.hashes):
-        raise TutorError(f"{arm.recipe} does not hash its words, so it has no buckets.")
-    return parts.counter
+def _hasher(arm: ArmView) -> Any:
+    if not hasattr(arm.counter, "n_features"):
+        raise TutorError(f"{arm.pipeline} does not hash its words, so it has no buckets.")
+    return arm.counter
 
 
-def _hashed(arm: ArmRun) -> tuple[list[str], Ints, Ints]:
+def _buckets(hasher: Any, terms: list[str]) -> tuple[Any, Any]:
+    """The bucket and the sign of each term."""
+    from sklearn.feature_extraction import FeatureHasher
+
+    if not terms:
+        return np.zeros(0, dtype=int), np.zeros(0)
+    single = FeatureHasher(
+        hasher.n_features, input_type="string", alternate_sign=hasher.alternate_sign
+    )
+    rows = single.transform([term] for term in terms)
+    return rows.indices, rows.data
+
+
+def _signed(hasher: Any, term: str, sign: float) -> str:
+    if not hasher.alternate_sign:
+        return term
+    return f"+{term}" if sign > 0 else f"-{term}"
+
+
+def _hashed(arm: ArmView) -> tuple[list[str], Any, Any]:
     """The data's terms, the commonest first, with the bucket and the sign of each."""
     hasher = _hasher(arm)
-    terms = counting.all_terms(hasher, arm.recipe.techniques, arm.whole, arm.whole.rows)
-    totals = np.asarray(terms.counts.sum(axis=0)).ravel()
-    names = terms.names(np.array(largest(totals, int(np.count_nonzero(totals))), dtype=np.int64))
-    return names, *counting.buckets(hasher, names)
+    return arm.all_terms, *_buckets(hasher, arm.all_terms)
 
 
-def _loads(arm: ArmRun) -> Ints:
+def _loads(arm: ArmView) -> Any:
     """How many terms each bucket holds."""
     return np.bincount(_hashed(arm)[1], minlength=_hasher(arm).n_features)
 
 
-@probe
-def bucket(arm: ArmRun, term: str) -> Value:
+def bucket(arm: ArmView, term: str) -> Value:
     """The column that a term is sent to, counted from 0, whether or not the data holds it."""
-    index = int(counting.buckets(_hasher(arm), [term])[0][0])
+    index = int(_buckets(_hasher(arm), [term])[0][0])
     return Value(index, f"#{index}")
 
 
-@probe
-def bucket_mates(arm: ArmRun, term: str, most: int = 3) -> Value:
+def bucket_mates(arm: ArmView, term: str, most: int = 3) -> Value:
     """The data's other terms in that term's bucket, the commonest first."""
     names, found, _ = _hashed(arm)
     mates = (names[index] for index in np.flatnonzero(found == bucket(arm, term).value))
     return listed([name for name in mates if name != term], most)
 
 
-@probe
-def colliding_share(arm: ArmRun) -> Value:
+def colliding_share(arm: ArmView) -> Value:
     """The percentage of terms that share their bucket with another."""
     loads = _loads(arm)
     return percent(loads[loads > 1].sum() / max(loads.sum(), 1))
 
 
-@probe
-def empty_buckets(arm: ArmRun) -> Value:
+def empty_buckets(arm: ArmView) -> Value:
     """How many buckets no term of the data is sent to."""
     return whole(np.count_nonzero(_loads(arm) == 0))
 
 
-@probe
-def bucket_loads(arm: ArmRun) -> Bars:
+def bucket_loads(arm: ArmView) -> Bars:
     """How many buckets hold no term, one, two, or more."""
     loads = _loads(arm)
     sizes = np.bincount(np.minimum(loads, 3), minlength=4).tolist()
@@ -80,8 +95,7 @@ def bucket_loads(arm: ArmRun) -> Bars:
     return Bars(bars, title=f"{len(loads):,} buckets for {loads.sum():,} words")
 
 
-@probe
-def bucket_words(arm: ArmRun, terms: tuple[str, ...] = ()) -> Groups:
+def bucket_words(arm: ArmView, terms: tuple[str, ...] = ()) -> Groups:
     """The words in each bucket, with any signs: in the buckets of `terms`, or else the fullest."""
     hasher, (names, found, signs) = _hasher(arm), _hashed(arm)
     if terms:
@@ -92,10 +106,19 @@ def bucket_words(arm: ArmRun, terms: tuple[str, ...] = ()) -> Groups:
     groups = []
     for index in shown:
         inside = sorted(np.flatnonzero(found == index), key=lambda i: names[i] not in terms)
-        members = tuple(
-            ("+" if signs[i] > 0 else "-") * hasher.alternate_sign + names[i]
-            for i in inside[:SHOWN_WORDS]
-        )
+        members = tuple(_signed(hasher, names[i], signs[i]) for i in inside[:SHOWN_WORDS])
         groups.append(Group(f"#{index}", members or ("(empty)",), len(inside)))
     total = len(groups) if terms else hasher.n_features
     return Groups(tuple(groups), total, noun="buckets", title=f"Buckets of {arm.title}")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(bucket, "nothing", seed=False),
+        Probe(bucket_mates, "features"),
+        Probe(colliding_share, "features", seed=False, unit="percent"),
+        Probe(empty_buckets, "features", seed=False, unit="count"),
+        Probe(bucket_loads, "features"),
+        Probe(bucket_words, "features"),
+    ]

@@ -4,69 +4,69 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tutor.engine.model.figures import Lines, Table
-from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._columns import dense, required, row_index, word_counts
-from tutor.engine.worker.probes._values import decimal, excerpt, number
-from tutor.engine.worker.probes.matrices import document_row
-from tutor.engine.worker.probes.words import classes_with, df, idf, occurrences
-from tutor.engine.worker.run import ArmRun
-from tutor.errors import TutorError, UnknownNameError
+from tutor import (
+    ArmView,
+    Lines,
+    Probe,
+    Table,
+    TutorError,
+    Value,
+    decimal,
+    excerpt,
+    hookimpl,
+    number,
+)
 
 Statistic = Literal["count", "df", "classes", "idf", "total weight"]
 SHOWN_TERMS = 6
 
 
-@probe
-def row_length(arm: ArmRun, document: int | str) -> Value:
+def row_length(arm: ArmView, document: int | str) -> Value:
     """The square root of the sum of a row's squares."""
-    return number(np.linalg.norm(document_row(arm, document)).round(12))
+    return number(np.linalg.norm(arm.row(document)).round(12))
 
 
-@probe
-def column_total(arm: ArmRun, name: str) -> Value:
+def column_total(arm: ArmView, name: str) -> Value:
     """The sum of a column."""
-    return decimal(arm.features.matrix[:, [required(arm, arm.features.names, name)]].sum())
+    return decimal(arm.matrix[:, [arm.column(name)]].sum())
 
 
-@probe
+def _statistic(arm: ArmView, name: Statistic, term: str) -> Value:
+    if name == "total weight":
+        return column_total(arm, term)
+    probes = {"count": "occurrences", "df": "df", "classes": "classes_with", "idf": "idf"}
+    return arm.ask(probes[name], term)
+
+
 def term_table(
-    arm: ArmRun, terms: tuple[str, ...], show: tuple[Statistic, ...] = ("df", "idf")
+    arm: ArmView, terms: tuple[str, ...], show: tuple[Statistic, ...] = ("df", "idf")
 ) -> Table:
     """Some terms side by side, with their count, df, classes, idf or total weight."""
-    measures = {
-        "count": occurrences,
-        "df": df,
-        "classes": classes_with,
-        "idf": idf,
-        "total weight": column_total,
-    }
-    for name in set(show) - measures.keys():
-        raise UnknownNameError("statistic", name, measures)
-    rows = tuple((term, *(measures[name](arm, term).text for name in show)) for term in terms)
-    return Table(("", *show), rows, title=f"{arm.title}: {len(arm.whole):,} documents")
+    rows = tuple((term, *(_statistic(arm, name, term).text for name in show)) for term in terms)
+    return Table(("", *show), rows, title=f"{arm.title}: {len(arm.documents):,} documents")
 
 
-@probe
-def worked_cell(arm: ArmRun, document: int, term: str) -> Lines:
+def worked_cell(arm: ArmView, document: int, term: str) -> Lines:
     """One TF-IDF cell, from the word's count to the value in the matrix."""
-    if (weighting := arm.features.find("sublinear_tf")) is None:
-        raise TutorError(f"{arm.recipe} computes no TF-IDF.")
-    counts, terms = word_counts(arm)
-    index, column = row_index(arm, document), required(arm, terms, term)
-    row, tf_sum = _tf(weighting, dense(counts[[index]])[0].astype(float), column)
+    if (weighting := arm.fitted("sublinear_tf")) is None:
+        raise TutorError(f"{arm.pipeline} computes no TF-IDF.")
+    counts, terms = arm.counts(document), arm.terms or []
+    if term not in terms:
+        raise TutorError(f"'{term}' has no column in {arm.pipeline} on {arm.documents.name}.")
+    column = terms.index(term)
+    row, tf_sum = _tf(weighting, counts.astype(float), column)
     lines = [("tf", tf_sum)]
     if weighting.use_idf:
-        tf, weight = number(row[column]).text, idf(arm, term).text
+        tf, weight = number(row[column]).text, arm.ask("idf", term).text
+        frequency = arm.ask("df", term).value
         row = row * weighting.idf_
         lines += [
-            ("idf", f"{_idf_sum(weighting, len(arm.whole), df(arm, term).value)} = {weight}"),
+            ("idf", f"{_idf_sum(weighting, len(arm.documents), frequency)} = {weight}"),
             ("tf x idf", f"{tf} x {weight} = {row[column]:.3f}"),
         ]
     if weighting.norm and row.any():
         lines += _normalised(weighting.norm, row, column)
-    text = excerpt(arm.whole.texts[index], 40)
+    text = excerpt(arm.documents.texts[document - 1], 40)
     whose = f"{arm.title}, " if len(arm.run.arms) > 1 else ""
     return Lines(tuple(lines), title=f"{whose}'{term}' in document {document}: {text}")
 
@@ -94,10 +94,23 @@ def _idf_sum(weighting: Any, documents: int, frequency: int) -> str:
 
 def _normalised(norm: str, row: Any, column: int) -> list[tuple[str, str]]:
     cells, squared = row[row != 0], norm == "l2"
-    parts = [f"{cell:.3f}{'^2' * squared}" for cell in cells[:SHOWN_TERMS]]
-    total = " + ".join(parts + ["..."] * (len(cells) > SHOWN_TERMS))
+    power = "^2" if squared else ""
+    parts = [f"{cell:.3f}{power}" for cell in cells[:SHOWN_TERMS]]
+    if len(cells) > SHOWN_TERMS:
+        parts.append("...")
+    total = " + ".join(parts)
     size = np.linalg.norm(cells, 2 if squared else 1)
     return [
         ("norm", f"{f'sqrt({total})' if squared else total} = {size:.3f}"),
         ("cell", f"{row[column]:.3f} / {size:.3f} = {row[column] / size:.3f}"),
+    ]
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(row_length, "features", seed=False),
+        Probe(column_total, "features", seed=False),
+        Probe(term_table, "features"),
+        Probe(worked_cell, "features"),
     ]

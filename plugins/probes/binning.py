@@ -4,49 +4,58 @@ from typing import Any
 
 import numpy as np
 
-from tutor.engine.model.figures import Bar, Bars, Histogram
-from tutor.engine.model.records import Value
-from tutor.engine.worker.probes import probe
-from tutor.engine.worker.probes._values import percent, whole, word, yes_no
-from tutor.engine.worker.run import ArmRun
-from tutor.errors import TutorError, UnknownNameError
+from tutor import (
+    ArmView,
+    Bar,
+    Bars,
+    Histogram,
+    Probe,
+    TutorError,
+    UnknownNameError,
+    Value,
+    hookimpl,
+    percent,
+    whole,
+    word,
+    yes_no,
+)
 
 SLICES = 60
 
 
-def _values(arm: ArmRun, column: str) -> Any:
-    facts = arm.whole.facts
-    if column not in facts.column_names:
-        raise UnknownNameError("numeric column", column, facts.column_names, f"in {arm.data.name}")
-    return facts.columns[:, list(facts.column_names).index(column)]
+def _values(arm: ArmView, column: str) -> Any:
+    numbers = arm.documents.numbers
+    if column not in numbers:
+        raise UnknownNameError("numeric column", column, numbers, f"in {arm.documents.name}")
+    return numbers[column]
 
 
-def _fitted_edges(arm: ArmRun, column: str) -> Any:
+def _fitted_edges(arm: ArmView, column: str) -> Any:
     """From the first bin's lower edge to the last bin's upper one; None if it is not binned."""
-    if arm.recipe.vectorizer.shape != "columns":
+    if arm.reads != "columns":
         return None
-    binner, read = arm.features.find("bin_edges_"), arm.features.terms or []
+    binner, read = arm.fitted("bin_edges_"), arm.terms or []
     return binner.bin_edges_[read.index(column)] if binner and column in read else None
 
 
-def _edges(arm: ArmRun, column: str) -> Any:
+def _edges(arm: ArmView, column: str) -> Any:
     _values(arm, column)
     if (edges := _fitted_edges(arm, column)) is None:
-        raise TutorError(f"{arm.recipe} does not put '{column}' into bins.")
+        raise TutorError(f"{arm.pipeline} does not put '{column}' into bins.")
     return edges
 
 
-def _bin(arm: ArmRun, column: str, values: Any) -> Any:
+def _bin(arm: ArmView, column: str, values: Any) -> Any:
     """A bin includes its lower edge, and the outer bins take in whatever lies beyond them."""
     return np.searchsorted(_edges(arm, column)[1:-1], values, side="right")
 
 
-def _sizes(arm: ArmRun, column: str, weights: Any = None) -> Any:
+def _sizes(arm: ArmView, column: str, weights: Any = None) -> Any:
     bins = _bin(arm, column, _values(arm, column))
     return np.bincount(bins, weights, minlength=len(_edges(arm, column)) - 1)
 
 
-def _names(arm: ArmRun, column: str) -> list[str]:
+def _names(arm: ArmView, column: str) -> list[str]:
     cuts = [f"{cut:,.6g}" for cut in _edges(arm, column)[1:-1]]
     if not cuts:
         return ["any value"]
@@ -54,20 +63,19 @@ def _names(arm: ArmRun, column: str) -> list[str]:
     return [f"under {cuts[0]}", *inner, f"{cuts[-1]} and over"]
 
 
-def _in_class(arm: ArmRun, label: str) -> Any:
-    labels, classes = arm.whole.labels(), arm.whole.facts.classes
+def _in_class(arm: ArmView, label: str) -> Any:
+    labels, classes = arm.documents.labels, arm.documents.classes
     if label not in classes:
         raise UnknownNameError("class", label, classes)
     return labels == classes.index(label)
 
 
-@probe
-def histogram(arm: ArmRun, column: str, label: str | None = None) -> Histogram:
+def histogram(arm: ArmView, column: str, label: str | None = None) -> Histogram:
     """A numeric column, or one class's part of it, with the edges of any bins it is put into."""
     values, edges = _values(arm, column), _fitted_edges(arm, column)
     known = np.isfinite(values)
     if not known.any():
-        raise TutorError(f"The column '{column}' has no numbers in {arm.data.name}.")
+        raise TutorError(f"The column '{column}' has no numbers in {arm.documents.name}.")
     low, high, slices = float(values[known].min()), float(values[known].max()), SLICES
     if (values[known] % 1 == 0).all() or low == high:
         # Slices of a whole width, or some would hold more of the possible values than others.
@@ -85,44 +93,37 @@ def histogram(arm: ArmRun, column: str, label: str | None = None) -> Histogram:
     )
 
 
-@probe
-def bin_of(arm: ArmRun, column: str, value: float) -> Value:
+def bin_of(arm: ArmView, column: str, value: float) -> Value:
     """The number of the bin that a value falls in, from 0."""
     return whole(_bin(arm, column, value))
 
 
-@probe
-def bin_name(arm: ArmRun, column: str, value: float) -> Value:
+def bin_name(arm: ArmView, column: str, value: float) -> Value:
     """The range of the bin that a value falls in, such as `30 to under 40`."""
     return word(_names(arm, column)[_bin(arm, column, value)])
 
 
-@probe
-def same_bin(arm: ArmRun, column: str, first: float, second: float) -> Value:
+def same_bin(arm: ArmView, column: str, first: float, second: float) -> Value:
     """Whether two values share a bin: `yes` or `no`."""
     return yes_no(_bin(arm, column, first) == _bin(arm, column, second))
 
 
-@probe
-def bin_count(arm: ArmRun, column: str) -> Value:
+def bin_count(arm: ArmView, column: str) -> Value:
     """How many bins a column is cut into."""
     return whole(len(_edges(arm, column)) - 1)
 
 
-@probe
-def bin_size(arm: ArmRun, column: str, value: float) -> Value:
+def bin_size(arm: ArmView, column: str, value: float) -> Value:
     """How many rows are in the bin that a value falls in."""
     return whole(_sizes(arm, column)[_bin(arm, column, value)])
 
 
-@probe
-def bin_share(arm: ArmRun, column: str, value: float) -> Value:
+def bin_share(arm: ArmView, column: str, value: float) -> Value:
     """The percentage of the rows that are in the bin that a value falls in."""
-    return percent(bin_size(arm, column, value).value / len(arm.whole))
+    return percent(bin_size(arm, column, value).value / len(arm.documents))
 
 
-@probe
-def bin_bars(arm: ArmRun, column: str, label: str | None = None) -> Bars:
+def bin_bars(arm: ArmView, column: str, label: str | None = None) -> Bars:
     """The number of rows in each bin or, with a `label`, the share of them that has it."""
     names, sizes = _names(arm, column), _sizes(arm, column).tolist()
     if label is None:
@@ -134,3 +135,17 @@ def bin_bars(arm: ArmRun, column: str, label: str | None = None) -> Bars:
         for name, share, size in zip(names, shares, sizes, strict=True)
     ]
     return Bars(tuple(bars), title=f"Share labelled {label}, by {column}")
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(histogram, "features"),
+        Probe(bin_of, "features", seed=False, unit="count"),
+        Probe(bin_name, "features", seed=False),
+        Probe(same_bin, "features", seed=False),
+        Probe(bin_count, "features", seed=False, unit="count"),
+        Probe(bin_size, "features", seed=False, unit="count"),
+        Probe(bin_share, "features", seed=False, unit="percent"),
+        Probe(bin_bars, "features"),
+    ]

@@ -1,0 +1,1 @@
+"""Measurements and pictures that serve one topic."""

@@ -1,0 +1,126 @@
+"""Whether a model can be fitted at all, and how sure it then is about the test parts."""
+
+from typing import Any
+
+import numpy as np
+
+from tutor import (
+    ArmView,
+    Bar,
+    Bars,
+    Lines,
+    Probe,
+    Table,
+    TutorError,
+    Value,
+    hookimpl,
+    percent,
+    yes_no,
+)
+
+SURE = 0.99
+_BANDS = {"under 90%": 0.0, "90% to 99%": 0.9, "99% or more": SURE}
+
+
+def _refusal(arm: ArmView) -> str:
+    # Outside the `try`: a fault of the data or the pipeline is an error, not an answer.
+    labels, matrix = arm.documents.labels, arm.model_input(arm.matrix)
+    try:
+        arm.fit(matrix, labels)
+    except TutorError as error:
+        return str(error)
+    return ""
+
+
+def trains(arm: ArmView) -> Value:
+    """Whether the model accepts the matrix: `yes` or `no`."""
+    return yes_no(not _refusal(arm))
+
+
+def training_report(arm: ArmView) -> Lines:
+    """The range of the matrix's cells, and what the model said when it was given them."""
+    matrix = arm.matrix
+    cells = f"from {matrix.min():.3g} to {matrix.max():.3g}"
+    said = ("refused", refusal) if (refusal := _refusal(arm)) else ("fitted", "with no complaint")
+    return Lines((("cells", cells), said), title=f"{arm.model_name} on {arm.title}")
+
+
+def _log_probabilities(arm: ArmView) -> Any:
+    """For each tested document and each class. A class that a split never met has probability 0."""
+    logs = np.full((len(arm.tested), len(arm.tested.classes)), -np.inf)
+    start = 0
+    for index, (_, test) in enumerate(arm.splits):
+        model, matrix = arm.fit_split(index)
+        if not hasattr(model, "predict_log_proba"):
+            raise TutorError(f"{arm.model_name} gives no probabilities.")
+        with np.errstate(invalid="ignore", divide="ignore"):
+            logs[start : start + len(test), model.classes_] = model.predict_log_proba(matrix)
+        start += len(test)
+    return logs
+
+
+def _logs(arm: ArmView) -> Any:
+    return arm.remember("logs", lambda: _log_probabilities(arm))
+
+
+def _is_right(arm: ArmView) -> Any:
+    return _logs(arm).argmax(axis=1) == arm.tested.labels
+
+
+def undefined_share(arm: ArmView) -> Value:
+    """The percentage of tested documents whose probabilities are NaN."""
+    return percent(np.isnan(_logs(arm)).any(axis=1).mean())
+
+
+def veto_bars(arm: ArmView) -> Bars:
+    """How many tested documents had no class, some classes or all of them at exactly zero."""
+    logs = _logs(arm)
+    every = np.isnan(logs).any(axis=1)
+    some = np.isneginf(logs).any(axis=1) & ~every
+    groups = {"no class": ~every & ~some, "some, not all": some, "every class: NaN": every}
+    bars = tuple(
+        Bar(label, int(chosen.sum()), f"{chosen.sum():,}", percent(chosen.mean()).text)
+        for label, chosen in groups.items()
+    )
+    return Bars(bars, title="Test documents, by the classes whose product is 0")
+
+
+def _confidence(arm: ArmView) -> Any:
+    """The probability given to the chosen class; NaN, which is in no band, where undefined."""
+    return np.exp(_logs(arm).max(axis=1))
+
+
+def sure_share(arm: ArmView) -> Value:
+    """The percentage of tested documents about which the model is at least 99% sure."""
+    return percent((_confidence(arm) >= SURE).mean())
+
+
+def sure_accuracy(arm: ArmView) -> Value:
+    """Of the tested documents about which the model is at least 99% sure, the percentage right."""
+    if not (sure := _confidence(arm) >= SURE).any():
+        raise TutorError(f"{arm.model_name} is never {SURE:.0%} sure on {arm.documents.name}.")
+    return percent(_is_right(arm)[sure].mean())
+
+
+def certainty(arm: ArmView) -> Table:
+    """How sure the model said it was, against how often it was right."""
+    confidence, right = _confidence(arm), _is_right(arm)
+    floors, rows = [*_BANDS.values(), np.inf], []
+    for label, low, high in zip(_BANDS, floors, floors[1:], strict=False):
+        inside = (confidence >= low) & (confidence < high)
+        share = percent(right[inside].mean()).text if inside.any() else "-"
+        rows.append((label, f"{inside.sum():,}", share))
+    return Table(("how sure", "test documents", "right"), tuple(rows), title=arm.title)
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(trains, "model"),
+        Probe(training_report, "model"),
+        Probe(undefined_share, "splits", unit="percent"),
+        Probe(veto_bars, "splits"),
+        Probe(sure_share, "splits", unit="percent"),
+        Probe(sure_accuracy, "splits", unit="percent"),
+        Probe(certainty, "splits"),
+    ]

@@ -1,0 +1,1 @@
+"""How a probe is called, and what it is given."""
