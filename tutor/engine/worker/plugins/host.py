@@ -11,8 +11,8 @@ import pluggy
 
 from tutor import hooks
 from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
-from tutor.engine.digest import digest
 from tutor.engine.model.manifest import PluginInfo, PluginKind, ProbeInfo
+from tutor.engine.worker.runtime.usage import module_name
 from tutor.errors import UnknownNameError
 from tutor.probe_api import Probe
 
@@ -30,10 +30,6 @@ HOOKS: dict[PluginKind, tuple[str, type[Plugin]]] = {
 
 def is_file(source: str) -> bool:
     return Path(source).is_absolute()
-
-
-def module_name(source: str) -> str:
-    return f"text_tutor_plugin_{digest(source)}" if is_file(source) else source
 
 
 @cache

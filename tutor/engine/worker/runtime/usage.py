@@ -11,9 +11,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tutor.engine.digest import is_hidden, stamp
+from tutor.engine.digest import digest, is_hidden, stamp
 from tutor.engine.used import Used, UsedFile, are_unchanged, content_of, find_importable
-from tutor.engine.worker.plugins import host
 from tutor.engine.worker.runtime import watch
 from tutor.files import user_path
 
@@ -21,6 +20,11 @@ IMPORT_PATH = tuple(sys.path)
 """As it is before any plugin has added to it."""
 _CHANGED = "changed while in use"
 """A content that no file matches."""
+
+
+def module_name(source: str) -> str:
+    """The name under which a plugin is imported. Its source is a module's name, or a full path."""
+    return f"text_tutor_plugin_{digest(source)}" if Path(source).is_absolute() else source
 
 
 class Usage:
@@ -58,7 +62,7 @@ class Usage:
 
 def paths_of(source: str) -> list[str]:
     """All that the plugin has used so far, except its own files, which are in its digest."""
-    start = host.module_name(source)
+    start = module_name(source)
     modules, absent = _reached(start)
     readers = (*modules, *absent, watch.THREAD)
     paths = {path for name in readers for path in watch.reads.get(name, ())}
@@ -71,7 +75,7 @@ def paths_of(source: str) -> list[str]:
 
 def _files_of(source: str) -> Iterator[UsedFile]:
     """Its paths, its libraries, and the places where it looked for a module in vain."""
-    start = host.module_name(source)
+    start = module_name(source)
     modules, absent = _reached(start)
     yield from map(_used, paths_of(source))
     yield from filter(None, map(_library, {*map(_top, modules)} - {_top(start), *watch.CORE}))
