@@ -28,7 +28,8 @@ def bins(
     """
     from ._binning import MOST_BINS, Bins
 
-    if (width is not None) + (edges is not None) + ((n_bins, strategy) != (5, "quantile")) > 1:
+    ways_chosen = [width is not None, edges is not None, (n_bins, strategy) != (5, "quantile")]
+    if ways_chosen.count(True) > 1:
         raise ValueError("Choose one way to make the bins: width, edges, or n_bins and strategy.")
     if not 2 <= n_bins <= MOST_BINS:
         raise ValueError(f"n_bins={n_bins} must be from 2 to {MOST_BINS:,}.")

@@ -61,7 +61,7 @@ class Lab:
         self._chosen: tuple[str, str] | None = None
         """The name of some data, and the sentence that the learner chose while it was loaded."""
         profile = course.journal.folder
-        self.history = History(profile and data_dir() / "history" / profile.name)
+        self.history = History(data_dir() / "history" / profile.name if profile else None)
         self.live = Live(self.engine, self.manifest)
         self._previewed: set[str] = set()
         self._survey: tuple[tuple[Experiment, object], Task[Survey]] | None = None

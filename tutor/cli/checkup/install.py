@@ -75,7 +75,7 @@ def plugins(engine: Engine) -> Iterator[Finding]:
     else:
         yield Finding("plugins", "There are none.", "problem", "Install text-tutor again.")
     for each in manifest.problems:
-        fix = f"Mend or remove {each.origin}."
+        fix = f"Fix or remove {each.origin}."
         yield Finding(
             "plugins", each.message, "warning" if each.kind == "prints" else "problem", fix
         )

@@ -14,6 +14,7 @@ from tutor.course.pages import Asking, Reading, Reveal
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.safe import printable
+from tutor.wording import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
         print_json(reports)
     else:
         failed = sum(bool(report.flaws) for report in reports)
-        verdict = f"{failed} failed, with {flaws} flaw{'s' * (flaws > 1)}" if flaws else "no flaws"
+        verdict = f"{failed} failed, with {counted(flaws, 'flaw')}" if flaws else "no flaws"
         print(f"Checked {len(reports)}: {verdict}.")
     return 1 if flaws else 0
 

@@ -75,7 +75,7 @@ def run(args: argparse.Namespace) -> int:
         for plugins in {(), engine.plugins}:
             load_manifest(plugins, cache)
         failed = any(report.problems for report in reports)
-        # What a lesson with a fault needs is not known, so nothing is removed until it is mended.
+        # What a lesson with a fault needs is not known, so nothing is removed until it is fixed.
         pruning = shared and not (args.keep or args.lessons or failed)
         pruned = _prune(engine, items) if pruning else 0
     if args.json:

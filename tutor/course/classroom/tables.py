@@ -1,7 +1,5 @@
 """The class report as tables for a spreadsheet."""
 
-import csv
-import io
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -10,7 +8,7 @@ from msgspec.structs import astuple
 from tutor.course.classroom.report import ClassReport, Tally, lesson_tries, version_marks
 from tutor.course.classroom.roster import Roster
 from tutor.course.template import unescape
-from tutor.safe import spreadsheet_cell
+from tutor.safe import CSV_ENCODING, csv_rows, spreadsheet_cell
 
 TableRows = Iterator[tuple[str | int, ...]]
 
@@ -66,14 +64,12 @@ TABLES: dict[str, Callable[[Roster, ClassReport], TableRows]] = {
 
 
 def as_csv(roster: Roster, report: ClassReport, table: str) -> bytes:
-    text, cell = io.StringIO(), cache(spreadsheet_cell)
-    # Quoted, or a spreadsheet that splits at semicolons could find a formula inside a name.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+    cell = cache(spreadsheet_cell)
+    lines = csv_rows(
         [cell(value) if isinstance(value, str) else value for value in row]
         for row in TABLES[table](roster, report)
     )
-    # Without the byte order mark, Excel garbles every accent.
-    return text.getvalue().encode("utf-8-sig")
+    return "".join(lines).encode(CSV_ENCODING)
 
 
 def _name(name: str) -> str:

@@ -185,7 +185,7 @@ class Journal:
             if durable or not was_failing:
                 self._notice(
                     f"Your progress is not being saved in {self.folder}: {error.strerror}. "
-                    "You can go on, and it will be saved if that is mended before you quit."
+                    "You can go on, and it will be saved if that is fixed before you quit."
                 )
         else:
             self._unsaved = []

@@ -1,7 +1,6 @@
 """Gets a corpus out of the tutor, as JSON Lines or CSV."""
 
-import csv
-import io
+import codecs
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -14,7 +13,7 @@ from tutor.api import Corpus
 from tutor.data.reading.cells import text_of
 from tutor.data.reading.formats.stored import Body, as_table
 from tutor.errors import TutorError
-from tutor.safe import spreadsheet_cell
+from tutor.safe import CSV_ENCODING, csv_rows, spreadsheet_cell
 
 # Valid in JSON, but a terminal obeys some, and `str.splitlines` splits a record at others.
 _UNSAFE = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
@@ -44,15 +43,8 @@ def _cell(value: str | float) -> str:
 def csv_lines(corpus: Corpus) -> Iterator[bytes]:
     """The same columns for a spreadsheet, in which no cell is a formula."""
     table = as_table(corpus)
-    yield "\ufeff".encode()  # Without it Excel reads UTF-8 as the local code page.
-    line = io.StringIO()
-    # All text is quoted, or a spreadsheet that splits at semicolons would start a cell within it.
-    writer = csv.writer(line, quoting=csv.QUOTE_ALL)
-    for row in chain([table.names], zip(*table.columns, strict=True)):
-        writer.writerow(map(_cell, row))
-        yield line.getvalue().encode()
-        line.seek(0)
-        line.truncate()
+    rows = chain([table.names], zip(*table.columns, strict=True))
+    return codecs.iterencode(csv_rows(map(_cell, row) for row in rows), CSV_ENCODING)
 
 
 def check_target(path: Path, *, replace: bool = False) -> Callable[[Corpus], Iterator[bytes]]:

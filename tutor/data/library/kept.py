@@ -27,7 +27,7 @@ def kept_in(folder: Path | None) -> dict[str, Path]:
             if path.is_dir():
                 found.setdefault(path.name, path)
             elif name.suffix == STORED_SUFFIX:
-                found[name.stem] = path  # Its columns are settled, so it goes before its source.
+                found[name.stem] = path  # Its columns are chosen, so it goes before its source.
             elif name.suffix.lower() in DATA_SUFFIXES or path.suffix.lower() == ".zip":
                 found.setdefault(name.stem, path)
     return found

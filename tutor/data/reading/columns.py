@@ -1,4 +1,4 @@
-"""Which column is the text and which the label: sure of one, or in doubt between several."""
+"""Finds the columns that could hold the text, and those that could hold the labels."""
 
 from collections.abc import Collection, Sequence
 

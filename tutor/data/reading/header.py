@@ -190,7 +190,7 @@ class _HeaderSearch:
         self._first_data = next(data, None)
 
     def rows_below(self, index: int) -> list[RawRow]:
-        """A sample of them, less copies of this row: files that were joined repeat their header."""
+        """A sample of them, without copies of this row. Joined files repeat their header."""
         return [row for row in self._sample[index + 1 :] if row != self._top[index]]
 
     def header(self) -> int | None:

@@ -96,8 +96,8 @@ class WorkerProcess:
             match reply:
                 case Described() | Computed() | Outdated():
                     return reply, notes
-                case Failed(message):
-                    raise TutorError(message)
+                case Failed(fields):
+                    raise fields.error()
                 case Progress():
                     on_progress(reply)
                 case Noted(note):

@@ -1,7 +1,5 @@
 """A study's results as JSON, CSV or Markdown, with all that is needed to cite and repeat them."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -23,7 +21,7 @@ from tutor.engine.model.syntax import literal
 from tutor.engine.used import libraries
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
-from tutor.safe import printable, spreadsheet_cell
+from tutor.safe import CSV_ENCODING, csv_rows, printable, spreadsheet_cell
 
 ResultsRecord = dict[str, Any]
 
@@ -135,19 +133,15 @@ def _csv(study: Study, result: Result, manifest: Manifest) -> str:
     for row in rows:
         row |= {f"split_{n}": score for n, score in enumerate(row.pop("scores", ()), 1)}
     header = [*dict.fromkeys(name for row in sorted(rows, key=len)[::-1] for name in row), *shared]
-    text = io.StringIO()
-    # All text is quoted, or a spreadsheet that splits at semicolons would start a cell within it.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(header)
-    writer.writerows([_cell((row | shared).get(name, "")) for name in header] for row in rows)
-    return text.getvalue()
+    body = [[_cell((row | shared).get(name, "")) for name in header] for row in rows]
+    return "".join(csv_rows([header, *body]))
 
 
 def _code(text: str) -> str:
     """Text in a code span, where Markdown reads nothing as markup."""
     text = printable(text)
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    pad = " " * ("`" in text)
+    pad = " " if "`" in text else ""
     return f"{fence}{pad}{text}{pad}{fence}" if text.strip() else ""
 
 
@@ -187,7 +181,8 @@ def _method(
 ) -> Iterator[str]:
     for key, facts in _data(study, result, manifest).items():
         size = f"{facts['documents']:,} documents"
-        size += f", of which {facts['used']:,} were used" * (facts["used"] < facts["documents"])
+        if facts["used"] < facts["documents"]:
+            size += f", of which {facts['used']:,} were used"
         citation = f" {_prose(facts['citation'])}" if "citation" in facts else ""
         title = key.replace("_", " ").capitalize()
         yield f"{title}: {_code(facts['name'])}, {size}; SHA-256 `{facts['sha256']}`.{citation}"
@@ -250,8 +245,7 @@ def check_target(path: Path, replace: bool = False) -> str:
 
 
 def write(path: Path, text: str, replace: bool = False) -> None:
-    # Without a byte-order mark, Excel reads UTF-8 as the local code page.
-    encoding = "utf-8-sig" if path.suffix.lower() == ".csv" else "utf-8"
+    encoding = CSV_ENCODING if path.suffix.lower() == ".csv" else "utf-8"
     files.write(path, [text.encode(encoding)], replace=replace)
 
 

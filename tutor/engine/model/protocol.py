@@ -5,6 +5,7 @@ from msgspec import Struct
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.notes import Note
 from tutor.engine.model.records import Job, Progress, Result
+from tutor.errors import ErrorFields
 
 
 class Describe(Struct, frozen=True, tag=True):
@@ -55,7 +56,7 @@ class Outdated(Struct, frozen=True, tag=True):
 
 
 class Failed(Struct, frozen=True, tag=True):
-    message: str
+    error: ErrorFields
 
 
 Request = Describe | Compute

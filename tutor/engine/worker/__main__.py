@@ -9,7 +9,7 @@ import msgspec
 from tutor.engine.model.protocol import Describe, Described, Failed, Reply, Request
 from tutor.engine.worker.runtime import channel, watch
 from tutor.engine.worker.runtime.lifetime import die_with
-from tutor.errors import TutorError, explained
+from tutor.errors import ErrorFields, TutorError, explained
 from tutor.safe import printable
 
 
@@ -23,13 +23,15 @@ def answer(request: Request) -> Reply:
 
         return compute(request)
     except TutorError as error:
-        return Failed(str(error))
+        return Failed(error.fields())
     except OSError as error:
-        return Failed(printable(str(explained(error))))
+        return Failed(ErrorFields(printable(str(explained(error)))))
     except MemoryError:
-        return Failed(channel.OUT_OF_MEMORY)
+        return Failed(ErrorFields(channel.OUT_OF_MEMORY))
     except Exception as error:
-        return Failed(f"The tutor itself failed, which is a bug: {channel.explain(error)}")
+        return Failed(
+            ErrorFields(f"The tutor itself failed, which is a bug: {channel.explain(error)}")
+        )
 
 
 def main() -> None:

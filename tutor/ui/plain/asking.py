@@ -67,11 +67,13 @@ class PlainQuestion:
             case Order():
                 wanted = "Predict: every number, the highest placed first, with spaces between"
             case Challenge(trials=trials) if not self._pipeline:
-                settle = ", or the number of the trial to take to the test set" * bool(trials)
-                wanted = f"Type a pipeline to try on the development set{settle}"
+                wanted = "Type a pipeline to try on the development set"
+                if trials:
+                    wanted += ", or the number of the trial to take to the test set"
             case Type(prompt) | Challenge(prompt=prompt):
                 wanted = f"Predict: {prompt}"
-        return f"{wanted}. Or type {'hint, ' * bool(self._page.hints_left)}skip or help."
+        commands = "hint, skip or help" if self._page.hints_left else "skip or help"
+        return f"{wanted}. Or type {commands}."
 
     def _obey(self, line: str) -> bool:
         match line.lower().split(maxsplit=1):

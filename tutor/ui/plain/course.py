@@ -54,5 +54,9 @@ def _choose(talk: Dialogue, course: Course) -> Session:
 
 
 def _line(listing: LessonListing) -> str:
-    facts = ("core path" * listing.core, f"{listing.minutes} minutes", progress_text(listing))
+    facts = (
+        "core path" if listing.core else "",
+        f"{listing.minutes} minutes",
+        progress_text(listing),
+    )
     return f"{listing.number or listing.name}. {listing.title} ({', '.join(filter(None, facts))})"

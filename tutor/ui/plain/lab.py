@@ -206,7 +206,7 @@ class PlainLab:
         found = found_in(_outcome(self._talk, work))
         self._search = search, start + ROWS
         self._talk.write(table_lines(found, search.is_vocabulary, self._talk.width))
-        more = " Type more for the next." * (found.found > start + ROWS)
+        more = " Type more for the next." if found.found > start + ROWS else ""
         self._talk.say(f"Found {count_text(found, search.is_vocabulary)}.{more}")
 
     def _history(self, _: str) -> None:

@@ -47,12 +47,10 @@ def _question(row: QuestionRow, width: int) -> list[Line]:
     answers = row.predictions[:MOST_ANSWERS]
     others = sum(each.learners for each in row.predictions[MOST_ANSWERS:])
     labels = min(max((cells(shown(each.said)) for each in answers), default=0), max(8, width - 48))
-    apart = (
-        f"Other answers: {others:,}. " * bool(others)
-        + f"With hints: {tally.hinted:,}"
-        + f" ({tally.hinted_right:,} right)" * bool(tally.hinted)
-        + f". Skipped: {tally.skipped:,}."
-    )
+    hinted = f"{tally.hinted:,} ({tally.hinted_right:,} right)" if tally.hinted else "0"
+    apart = f"With hints: {hinted}. Skipped: {tally.skipped:,}."
+    if others:
+        apart = f"Other answers: {others:,}. {apart}"
     name = f"{row.id} (version {row.version})" if row.version else row.id
     title = f"{row.lesson}, {name}: {counted(tally.confident_errors, 'confident error')}"
     result = (

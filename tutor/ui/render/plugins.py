@@ -101,7 +101,9 @@ def heading_lines(entry: PluginInfo, width: int) -> list[Line]:
 
 def example_heading(job: Job, width: int) -> list[Line]:
     arms, data = job.experiment.arms, job.experiment.data
-    words = [arm.pipeline for arm in arms] + [f"on {data.name}"] * bool(data.name and arms)
+    words = [arm.pipeline for arm in arms]
+    if data.name and arms:
+        words.append(f"on {data.name}")
     return paragraph(", ".join(words) or data.name, width, "code", [Span("Example: ", "strong")])
 
 

@@ -68,12 +68,12 @@ def concept_rows(overview: Overview, width: int) -> list[Line]:
             Span("■" * level, LEVELS[each.mastery]),
             Span("·" * (len(LEVELS) - level) + " ", "faint"),
             Span(pad(each.mastery, 10)),
-            Span(pad(f"{each.held} of {each.predictions}", 12 * wide)),
+            Span(pad(f"{each.held} of {each.predictions}", 12 if wide else 0)),
             Span(when, "surprise" if each.concept in overview.due else ""),
-            Span(" (sure, wrong)" * (each.confident_error and width >= names + 53), "faint"),
+            Span(" (sure, wrong)" if each.confident_error and width >= names + 53 else "", "faint"),
         ]
 
-    header = f"{pad('Concept', names)}  {pad('Mastery', 15)}{pad('Right', 12 * wide)}Review"
+    header = f"{pad('Concept', names)}  {pad('Mastery', 15)}{pad('Right', 12 if wide else 0)}Review"
     return [[Span(header, "strong")], *map(row, overview.concepts)]
 
 
@@ -82,7 +82,7 @@ def surprise_lines(
 ) -> list[Line]:
     if not surprises:
         return paragraph("No surprises yet. They are where the learning is.", width)
-    more = f"... and {len(surprises) - most:,} more." * (len(surprises) > most)
+    more = f"... and {len(surprises) - most:,} more." if len(surprises) > most else ""
     shown_ones = (_surprise(each, min(width, MEASURE), bare) for each in surprises[:most])
     return stacked(*shown_ones, paragraph(more, width, "faint"))
 
@@ -110,12 +110,14 @@ def _surprise(surprise: Surprise, width: int, bare: bool) -> list[Line]:
 
 
 def _accuracy(accuracy: Accuracy) -> str:
-    parts = (
-        f"{share(accuracy.held, accuracy.predictions)} right" * bool(accuracy.predictions),
-        f"{accuracy.hinted:,} made with a hint" * bool(accuracy.hinted),
-        f"{accuracy.skipped:,} skipped" * bool(accuracy.skipped),
-    )
-    return ", ".join(filter(None, parts)) or "none yet"
+    parts = []
+    if accuracy.predictions:
+        parts.append(f"{share(accuracy.held, accuracy.predictions)} right")
+    if accuracy.hinted:
+        parts.append(f"{accuracy.hinted:,} made with a hint")
+    if accuracy.skipped:
+        parts.append(f"{accuracy.skipped:,} skipped")
+    return ", ".join(parts) or "none yet"
 
 
 def _next_review(overview: Overview) -> str:

@@ -155,13 +155,13 @@ def _swallowed(lines: Sequence[str], layout: HeaderPlace, dialect: Dialect) -> d
     return rows
 
 
-def _mend(
+def _fit_to_width(
     rows: list[RawRow], places: list[int], layout: HeaderPlace, dialect: Dialect
 ) -> tuple[str, ...]:
     """Bring every row down to the table's width, and say what that took."""
     if max(map(len, rows)) <= layout.width:
         return ()
-    mended = []
+    rejoined = []
     for index in range(layout.start, len(rows)):
         if len(row := rows[index]) > layout.width:
             whole = _rejoin(row, layout, dialect)
@@ -174,9 +174,9 @@ def _mend(
                 )
             rows[index] = whole
             if whole != row[: layout.width]:
-                mended.append(places[index])
-    note = f"Took an unquoted {dialect.separator!r} as part of the text ({at('line', mended)})."
-    return (note,) if mended else ()
+                rejoined.append(places[index])
+    note = f"Took an unquoted {dialect.separator!r} as part of the text ({at('line', rejoined)})."
+    return (note,) if rejoined else ()
 
 
 def _lines(text: IO[str]) -> list[str]:
@@ -244,4 +244,6 @@ def read_delimited(raw: bytes, suffix: str, request: Request) -> RawTable:
         if doubtful := list(strays if has_labels else spans):
             notes += (f"Quotes join several lines into one row at {at('line', doubtful)}.",)
     del lines
-    return table_of(rows, places, layout, "line", *notes, *_mend(rows, places, layout, dialect))
+    return table_of(
+        rows, places, layout, "line", *notes, *_fit_to_width(rows, places, layout, dialect)
+    )
