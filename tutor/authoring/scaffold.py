@@ -149,7 +149,7 @@ def _filled(template: str, values: Mapping[str, str]) -> str:
 
 
 def _write(top: Path, files: Mapping[Path, str]) -> None:
-    """Makes `top`, a file or a folder of them, where nothing is. It is made whole or not at all."""
+    """Makes the new file or folder `top`. If that fails, nothing is left behind."""
     is_folder = Path() not in files
     try:
         if os.path.lexists(top):

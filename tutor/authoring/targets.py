@@ -97,7 +97,7 @@ class Targets:
         return Target(item.header.id, partial(self._lessons.check, item.path, self._only))
 
     def _problems(self, problems: Sequence[Problem]) -> list[Target]:
-        """Printing is left to the check of the plugin itself."""
+        """The faults in loading plugins. One that only prints is reported by its own check."""
 
         def report(problem: Problem, _: OnChecked) -> Report:
             flaw = Flaw(problem.origins[-1], 1, problem.message)

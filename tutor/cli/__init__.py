@@ -106,7 +106,7 @@ def _run(args: argparse.Namespace) -> int:
     try:
         status: int = import_module(f"{__name__}.commands.{args.command}").run(args)
     except TutorError as error:
-        _warn_of_plugins(args.plugin, told=str(error))
+        _warn_of_plugins(args.plugin, told=error.problems)
         raise
     # These two report every such fault themselves.
     if not (args.command == "plugins" and not args.name) and args.command != "check":
@@ -114,7 +114,7 @@ def _run(args: argparse.Namespace) -> int:
     return status
 
 
-def _warn_of_plugins(plugins: Sequence[Path], told: str = "") -> None:
+def _warn_of_plugins(plugins: Sequence[Path], told: Sequence[str] = ()) -> None:
     if plugins:
         from tutor.engine.client.scheduler import Engine
 

@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser, features_only: bool = True) -
 
 
 def _print_exactly(text: str) -> None:
-    """As UTF-8 whatever the locale, since that is how the file it goes to will be read."""
+    """Prints UTF-8 in any locale, because the output is saved and then read as UTF-8."""
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode())
 

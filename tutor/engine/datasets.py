@@ -41,7 +41,7 @@ def _kept(name: str, origin: DatasetOrigin, path: Path, hidden: bool) -> Dataset
 
 
 def listings(manifest: Manifest) -> list[DatasetListing]:
-    """In the order in which a name is looked up."""
+    """Every dataset, in the order in which a name is looked up."""
     found = [
         DatasetListing(entry.name, "plugin", entry.summary, **entry.credit)
         for entry in manifest.of_kind("dataset")

@@ -21,7 +21,7 @@ def digest(*parts: object) -> str:
 
 
 def stamp(path: Path | os.DirEntry[str]) -> tuple[int, ...]:
-    """Changes whenever the file does. Empty for one that is not there."""
+    """Numbers that change whenever the file does. They are empty if it is missing."""
     try:
         status = path.stat()
     except OSError:
@@ -45,7 +45,7 @@ def walk(path: Path) -> Iterator[Path]:
 
 
 def path_digest(path: Path) -> str:
-    """Of a file's bytes, or of the names and bytes of a folder's files."""
+    """A digest of a file's bytes, or of the names and bytes of a folder's files."""
     try:
         whole = str(path.absolute())
         return _contents(tuple(_listing(whole)) if path.is_dir() else ((".", whole, stamp(path)),))

@@ -46,7 +46,7 @@ def locate(data: Data, manifest: Manifest) -> DataSource:
 
 
 def source_digest(data: Data, manifest: Manifest) -> str:
-    """Of the documents as they are read, before any part or sample is taken."""
+    """A digest of the documents as they are read, before any part or sample is taken."""
     source = locate(data, manifest)
     if source.entry:
         return digest(source.entry.name, source.entry.digest)

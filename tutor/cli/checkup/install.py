@@ -88,6 +88,6 @@ def _package_folders() -> Iterator[Path]:
 
 
 def _is_compiled(folder: Path) -> bool:
-    """Nearly all of it: some packages ship a file or two that cannot be compiled."""
+    """Whether nearly all is compiled. Some packages ship a few files that cannot be."""
     compiled = [os.access(cache_from_source(str(path)), os.R_OK) for path in folder.rglob("*.py")]
     return sum(compiled) >= 0.95 * len(compiled)

@@ -61,7 +61,7 @@ def _examine(plugins: Sequence[Path]) -> Iterator[Finding]:
 
 
 def _each(examinations: Examinations) -> Iterator[Finding]:
-    """One that cannot be made is a finding too, and stops no other."""
+    """Runs every examination. If one fails, that is a finding, and the others still run."""
     for name, examine in examinations.items():
         try:
             yield from examine()

@@ -40,7 +40,7 @@ _DATE_OR_LINK = re.compile(
 
 
 def sample(items: Sequence[T], size: int = SAMPLE) -> Sequence[T]:
-    """Some of the items, from all over, as files are often sorted by label. Always the same."""
+    """A fixed sample from the whole list. The start would not do: files are often sorted."""
     if len(items) <= size:
         return items
     return [items[i] for i in sorted(random.Random(0).sample(range(len(items)), size))]

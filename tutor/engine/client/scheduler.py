@@ -280,7 +280,7 @@ class Engine:
             threading.Thread(target=self._overtake, args=arguments, daemon=True).start()
 
     def _overtake(self, queued: _Queued, running: _Queued) -> None:
-        """Gives a cached result at once. Else, after a moment, stops a less urgent running job."""
+        """Serves an urgent job from the cache, or soon stops a less urgent job to make way."""
         # What is wrong with a job is reported when its turn comes.
         with suppress(Exception):
             manifest = self.manifest()

@@ -33,7 +33,7 @@ def should_give_way() -> bool:
 
 
 def ahead_of(mine: QueuePlace, places: Sequence[QueuePlace], turns: int) -> list[QueuePlace]:
-    """Those served before this place. No other user counts for all the turns, whatever they do."""
+    """Those who are served before this place. One other user can never block all the turns."""
     counted: Counter[int] = Counter()
     ahead = []
     for place in places:

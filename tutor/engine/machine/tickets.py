@@ -40,7 +40,7 @@ class QueuePlace(NamedTuple):
 
 
 def queue_folder() -> Path:
-    """Local, unlike home folders and the site folder, where locks may not work."""
+    """A folder on this machine. Locks may not work in home folders or in the site folder."""
     if chosen := settings().queue:
         return user_path(chosen)
     return Path("/dev/shm" if os.access("/dev/shm", os.W_OK) else "/tmp")

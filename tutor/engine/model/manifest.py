@@ -142,8 +142,11 @@ class Manifest(Struct, frozen=True):
         """The error for a name that was not found, with any plugin's fault that may be why."""
         for problem in self.problems:
             if problem.name == error.name and problem.kind != "prints":
-                return TutorError(problem.message)
-        error.args = (f"{error}{self.load_failures()}",)
+                broken = TutorError(problem.message)
+                broken.problems = (problem.message,)
+                return broken
+        error.args = (error.cause, *error.fix, self.load_failures())
+        error.problems = tuple(each.message for each in self.problems if each.kind == "broken")
         return error
 
     def load_failures(self) -> str:

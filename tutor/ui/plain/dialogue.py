@@ -68,7 +68,7 @@ class Dialogue:
             self.say(note, lead)
 
     def refuse(self, reason: str) -> None:
-        """Says why a line was of no use."""
+        """Says why the typed line could not be used."""
         self.say(reason)
         self._refused += 1
         if self._refused >= PATIENCE and not sys.stdin.isatty():

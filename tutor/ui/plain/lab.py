@@ -178,7 +178,7 @@ class PlainLab:
         return names.index(name)
 
     def _study(self, plan: StudyPlan | None = None) -> Study:
-        """Without a plan: that of the latest run, unless the bench has changed since."""
+        """The study to run. With no plan it is the latest run's, if the bench is unchanged."""
         experiment, latest = self._latest
         plan = plan or (latest if experiment == self._lab.experiment else StudyPlan())
         return self._lab.study(plan, _outcome(self._talk, self._lab.survey()))

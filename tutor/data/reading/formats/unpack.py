@@ -141,7 +141,7 @@ def binary_kind(raw: bytes, encoding: str | None = None) -> str | None:
 
 
 def as_text(raw: bytes, encoding: str | None) -> io.TextIOWrapper:
-    """Reading from it raises UnicodeError if the encoding does not fit."""
+    """The bytes as a text stream. Reading it raises UnicodeError if the encoding is wrong."""
     try:
         return open_text(raw, encoding)
     except UnicodeError:

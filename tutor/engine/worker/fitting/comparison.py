@@ -52,7 +52,7 @@ def _tested(arm: "FittableArm", predicted: Labels) -> Tested:
 
 
 def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
-    """For arms that were tested on the same documents."""
+    """Compares two arms that were tested on the same documents."""
     from tutor.engine.worker.fitting.evaluation import nested_predictions
 
     usual, test = (t_interval, T_TEST) if len(a.splits) > 1 else (bootstrap_interval, BOOTSTRAP)

@@ -28,7 +28,7 @@ class Copies:
         return rows[np.isin(self.originals[rows], self.originals[others])]
 
     def one_of_each(self, rows: Ints, labels: Ints) -> Ints:
-        """Of each text's rows, the first that has the text's commonest label."""
+        """One row for each text: the first that has the text's commonest label."""
         texts = self.originals[rows]
         _, pair, sizes = np.unique(
             self._pairs(rows, labels), return_inverse=True, return_counts=True

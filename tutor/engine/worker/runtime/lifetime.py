@@ -9,7 +9,7 @@ _PR_SET_PDEATHSIG = 1
 
 
 def die_with(parent: int) -> None:
-    """Elsewhere than on Linux, an orphan ends when it next reads or writes its closed pipe."""
+    """On Linux, ends this process with its parent. Elsewhere, the closed pipe ends it later."""
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
     if os.getppid() != parent:

@@ -43,12 +43,15 @@ class Usage:
         return {source: frozenset(self._known[source]) for source in self.sources}
 
     def adopt(self, used: Used) -> None:
-        """Takes on what another process used for something that this one will now remember."""
+        """Records the files that another process used, since this one will keep its result."""
         for source, files in used.items():
             self._known[source] |= files
 
     def adopt_if_unchanged(self, used: Used) -> bool:
-        """For a stored entry. It cannot depend on a plugin that the job lacks: its key says so."""
+        """Adopts the files that a stored entry used, unless they have changed since.
+
+        The entry's key ensures that it depends only on plugins that this job uses.
+        """
         relevant = {source: used[source] for source in self.sources & used.keys()}
         if unchanged := all(are_unchanged(files, IMPORT_PATH) for files in relevant.values()):
             self.adopt(relevant)

@@ -66,7 +66,7 @@ def start() -> None:
 
 
 def count() -> int:
-    """Grows whenever something new is noted."""
+    """A number that grows whenever a new import or file is noted."""
     return sum(map(len, imports.values())) + sum(map(len, reads.values()))
 
 

@@ -1,0 +1,21 @@
+"""Text is measured and cut as Textual draws it."""
+
+import pytest
+from textual.content import Content
+
+from tutor.ui.render.text import Span, clip, pad, wrap
+
+FAMILY = "\U0001f468\u200d\U0001f469\u200d\U0001f467"
+CHARACTERS = ["漢", "e\u0301", FAMILY, "\u2764\ufe0f", "\U0001f44d\U0001f3fd"]
+
+
+@pytest.mark.parametrize("character", CHARACTERS)
+@pytest.mark.parametrize("width", [3, 4, 20])
+def test_padded_text_is_as_wide_as_asked_and_no_character_is_cut(character, width):
+    text = character * 5
+    assert Content(pad(text, width)).cell_length == width
+    assert clip(text, width).replace(character, "") in ("", "…")
+
+
+def test_wrapping_keeps_a_joined_emoji_whole():
+    assert wrap([Span(FAMILY * 3)], 4) == [[Span(FAMILY * 2)], [Span(FAMILY)]]
