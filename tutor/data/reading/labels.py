@@ -10,8 +10,7 @@ from tutor.data.reading.table import NONE, RawTable
 from tutor.errors import Setting, TutorError
 from tutor.wording import quoted, some
 
-_SETTING = Setting("label_column")
-_FIX = ("Choose another with ", _SETTING, ", or give ", _SETTING, f" {NONE} to go without labels.")
+_FIX = ("Choose another with ", Setting("label_column"), f" ('{NONE}' for no labels).")
 _ROWS_TO_JUDGE = 10
 """In fewer rows than this, every label may well be different."""
 _MOST_ALONE = 0.8

@@ -70,6 +70,18 @@ def preview_file(frame: Frame, lab: Lab, data: Data, name: str = "data") -> None
     aside(frame, lab.preview(data), show)
 
 
+def _as_key(setting: str) -> str:
+    """The key of the preview that changes a setting, for the fix of an error."""
+    keys = {
+        "text_column": "t",
+        "label_column": "l",
+        "encoding": "e",
+        "table": "s",
+        "test_table": "s",
+    }
+    return f"the key {keys[setting]}" if setting in keys else setting
+
+
 def _table(preview: Preview, width: int, rows: int) -> list[Line]:
     """The chosen columns come first, and the widest gives way."""
     if not preview.columns:
@@ -131,7 +143,8 @@ class PreviewView(View):
             notes = [line for note in preview.notes for line in paragraph(note, width)]
             if not preview.label_columns and not preview.problem:
                 notes += paragraph("With no labels, it serves for feature questions only.", width)
-            said = stacked(paragraph(preview.problem, width, "problem"), notes)
+            problem = preview.error.message(_as_key) if preview.error else ""
+            said = stacked(paragraph(problem, width, "problem"), notes)
             return Layout(stacked(said, _table(preview, width, max(3, height - len(said) - 4))))
         table = _table(preview, width, max(2, height - len(self._columns) - 5))
         head = stacked(table, [[Span(QUESTIONS[self.asking], "strong")]])
