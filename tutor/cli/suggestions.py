@@ -38,7 +38,7 @@ def _parser_for(words: list[str]) -> argparse.ArgumentParser:
 class _Names(BaseCompleter):
     """Completes any argument that has no fixed choices."""
 
-    def __call__(  # type: ignore[override]
+    def __call__(
         self, *, prefix: str, action: argparse.Action, parser: argparse.ArgumentParser, **_: object
     ) -> list[str]:
         kinds = _kinds(action, parser)
