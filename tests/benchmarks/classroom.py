@@ -123,7 +123,7 @@ def loaded_workers(apps):
 
 def lesson_together(title, home, count, last=None):
     with Engine() as engine:
-        steps = read_lesson(Catalogue(engine.manifest()).find(LESSON)[0].path).steps
+        steps = read_lesson(Catalogue(engine.manifest()).find(LESSON)[0].path).blocks
     learners = [Learner(number) for number in range(count)]
     start, memory, workers = time.perf_counter(), 0.0, 0
     with ThreadPoolExecutor(count) as pool:

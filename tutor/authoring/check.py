@@ -35,7 +35,7 @@ STABLE_SHARE = 0.8
 
 
 class Checked(Struct, frozen=True, kw_only=True):
-    """One thing that was run: a lesson's step, or a test of a plugin."""
+    """One thing that was run: a lesson's block, or a test of a plugin."""
 
     id: str
     line: int = 0
@@ -71,7 +71,7 @@ class LessonChecker:
     def check(
         self, path: Path, only: str = "", on_checked: Callable[[Checked], None] = lambda _: None
     ) -> Report:
-        """`only` is the id of the one block to run. `on_checked` hears of each step at once."""
+        """`only` is the id of the one block to run. `on_checked` hears of each block at once."""
         try:
             lesson = read_lesson(path)
         except TutorError as error:
@@ -79,24 +79,24 @@ class LessonChecker:
                 error.flaws if isinstance(error, LessonError) else [Flaw(str(path), 1, str(error))]
             )
             return Report(name=path.stem, path=str(path), flaws=tuple(found))
-        if only and only not in (ids := [step.id for step in lesson.steps]):
+        if only and only not in (ids := [block.id for block in lesson.blocks]):
             raise UnknownNameError("block", only, ids, f"in {path.name}")
         flaws = [error.flaw(path, read_source(path)[0]) for error in self._header(lesson, path)]
         playable = not missing_plugins(lesson, self._engine.manifest())
         checked, shown = [], Shown()
-        for step in lesson.steps if playable else ():
+        for block in lesson.blocks if playable else ():
             errors: list[FieldError] = []
             try:
-                if only in ("", step.id):
-                    checked.append(self._step(step, shown, errors))
+                if only in ("", block.id):
+                    checked.append(self._check_block(block, shown, errors))
                     on_checked(checked[-1])
-                shown.add_step(step)
+                shown.add_block(block)
             except FieldError as error:
                 errors.append(error)
             except TutorError as error:
-                named = (p for job in jobs_of(step) for p in job.probes if p in str(error))
+                named = (p for job in jobs_of(block) for p in job.probes if p in str(error))
                 errors.append(FieldError(error, *sorted(named, key=len, reverse=True)))
-            flaws += [error.flaw(path, step.source) for error in errors]
+            flaws += [error.flaw(path, block.source) for error in errors]
         return Report(name=lesson.id, path=str(path), checked=tuple(checked), flaws=tuple(flaws))
 
     def _header(self, lesson: Lesson, path: Path) -> Iterator[FieldError]:
@@ -108,21 +108,21 @@ class LessonChecker:
             for name in sorted(set(lesson.builds_on) - known):
                 yield FieldError(UnknownNameError("lesson", name, known), "builds_on")
 
-    def _step(self, step: Block, shown: Shown, errors: list[FieldError]) -> Checked:
+    def _check_block(self, block: Block, shown: Shown, errors: list[FieldError]) -> Checked:
         manifest = self._engine.manifest()
-        kind = step.kind.name if isinstance(step, Question) else "passage"
-        checked = Checked(id=step.id, line=step.source.line, kind=kind)
-        available = is_available(step.part, manifest)
-        self._refuse_private_files(step)
-        if step.part:
-            self._refuse_private_files(stand_in(step, step.part))
-        check_names(step, manifest, has_data=available)
-        if step.part and not available:
-            return replace(checked, note=f"not run: it needs {step.part.needs}")
-        if isinstance(step, Passage):
-            result = self._run(passage_job(step))
-            return replace(checked, seconds=result.seconds, pages=(reading(step, result),))
-        prepared = PreparedQuestion(step)
+        kind = block.kind.name if isinstance(block, Question) else "passage"
+        checked = Checked(id=block.id, line=block.source.line, kind=kind)
+        available = is_available(block.part, manifest)
+        self._refuse_private_files(block)
+        if block.part:
+            self._refuse_private_files(stand_in(block, block.part))
+        check_names(block, manifest, has_data=available)
+        if block.part and not available:
+            return replace(checked, note=f"not run: it needs {block.part.needs}")
+        if isinstance(block, Passage):
+            result = self._run(passage_job(block))
+            return replace(checked, seconds=result.seconds, pages=(reading(block, result),))
+        prepared = PreparedQuestion(block)
         errors += shown.giveaways(prepared)
         pages, result = self._play(prepared)
         outcome = prepared.kind.outcome(prepared.reveal_job().experiment, result).key
@@ -134,12 +134,12 @@ class LessonChecker:
             outcome=outcome,
             seconds=result.seconds,
             seeds=self._on_seeds(prepared, outcome, errors),
-            variants=self._on_variants(step, errors),
+            variants=self._on_variants(block, errors),
             pages=pages,
         )
 
-    def _refuse_private_files(self, step: Block) -> None:
-        if private := reads(step, self._engine.manifest(), self._allowed).private:
+    def _refuse_private_files(self, block: Block) -> None:
+        if private := reads(block, self._engine.manifest(), self._allowed).private:
             names = (file.dataset or file.path.name for file in private)
             raise FieldError(refusal(private), *filter(None, names))
 

@@ -113,8 +113,8 @@ class PluginChecker:
 
     def _lesson(self) -> str:
         lesson = mini_lesson(self._specimen)
-        for step in lesson.steps:
-            for job in jobs_of(step):
+        for block in lesson.blocks:
+            for job in jobs_of(block):
                 self._run(job)
         return f"{len(lesson.questions)} questions"
 

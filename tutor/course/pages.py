@@ -141,13 +141,13 @@ class Trouble(Struct, frozen=True):
 
 
 class Consent(Struct, frozen=True):
-    """The step would read files that are not the lesson's own: `allow` them, or go `forward`."""
+    """The block would read files that are not the lesson's own: `allow` them, or go `forward`."""
 
     files: tuple[str, ...]
 
 
 class Finished(Struct, frozen=True, kw_only=True):
-    """The page after the last step."""
+    """The page after the last block."""
 
     title: str
     summary: str
@@ -163,8 +163,8 @@ Page = Reading | Asking | Reveal | Waiting | Trouble | Consent | Finished
 class Position(Struct, frozen=True):
     """Counted from 1. `question` is the current or latest question, and 0 before the first."""
 
-    step: int
-    steps: int
+    block: int
+    blocks: int
     question: int
     questions: int
 

@@ -61,7 +61,7 @@ def save_questions(engine: Engine, study: Study, path: Path) -> list[str]:
     for question in asked:
         names = (f"{question.id}-{n}" if n > 1 else question.id for n in count(1))
         new.append(next(name for name in names if name not in taken))
-        text += _block(replace(question, id=new[-1]), inherited)
+        text += _as_text(replace(question, id=new[-1]), inherited)
     chosen = named_files((job for each in asked for job in jobs_of(each)), engine.manifest())
     checker = LessonChecker(engine, seeds=1, variants=0, allowed=[file.real for file in chosen])
     # Beside the lesson, where the files that it names are found.
@@ -120,7 +120,7 @@ def _fields(question: Question, inherited: Collection[str]) -> Iterator[tuple[st
     yield from ((f"explain.{key}", text) for key, text in question.explain.items())
 
 
-def _block(question: Question, inherited: Collection[str]) -> str:
+def _as_text(question: Question, inherited: Collection[str]) -> str:
     lines = "".join(f"{name} = {_toml(value)}\n" for name, value in _fields(question, inherited))
     return f"\n```predict\n{lines}```\n"
 
@@ -130,10 +130,10 @@ def _opening(path: Path) -> tuple[str, Collection[str], list[str]]:
     if not os.path.lexists(path):
         title = re.sub(r"[-_]+", " ", path.stem).strip().capitalize() or "From the lab"
         return f"+++\nformat = {FORMAT}\ntitle = {_toml(title)}\nminutes = 2\n+++\n", (), []
-    steps = read_lesson(path).steps
+    blocks = read_lesson(path).blocks
     text = path.read_bytes().decode()
     if not text.endswith("\n"):
         text += "\n"
-    if steps[-1].part:
+    if blocks[-1].part:
         text += "\n```part\n```\n"  # Ends the part, so that the new blocks do not need its data.
-    return text, table(read_source(path)[0]).get("defaults", {}), [step.id for step in steps]
+    return text, table(read_source(path)[0]).get("defaults", {}), [block.id for block in blocks]

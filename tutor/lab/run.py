@@ -40,7 +40,7 @@ class LabRun(Session):
             findings=(),
         )
         title = TITLES[study.kind] + ("" if study.scored else ": features only, with no labels")
-        lesson = Lesson(id="lab", title=title, steps=tuple(questions(study)))
+        lesson = Lesson(id="lab", title=title, blocks=tuple(questions(study)))
         # How a messy file was read can fill half a screen, and bury the run's own warnings.
         super().__init__(lesson, engine, notes_read=previewed)
 

@@ -16,8 +16,8 @@ MANUAL = (Path(__file__).parents[3] / "docs" / "lesson-format.md").read_text()
 
 def test_prose_is_cut_into_screens_but_code_is_not(tmp_path):
     body = "# Title\n## Part\nOne.\n\n## Next\nTwo.\n```sh\n# comment\n---\n```\n---\nThree."
-    steps = read_lesson(write_lesson(tmp_path, body)).steps
-    assert [(step.id, step.source.line, step.text.strip()) for step in steps] == [
+    blocks = read_lesson(write_lesson(tmp_path, body)).blocks
+    assert [(block.id, block.source.line, block.text.strip()) for block in blocks] == [
         ("+1", 6, "# Title\n## Part\nOne."),
         ("+2", 10, "## Next\nTwo.\n```sh\n# comment\n---\n```"),
         ("+3", 17, "Three."),
@@ -25,19 +25,19 @@ def test_prose_is_cut_into_screens_but_code_is_not(tmp_path):
 
 
 def test_blocks_inherit_from_the_defaults_or_an_earlier_block():
-    steps = {step.id: step.experiment for step in read_lesson(EVERY_KIND).steps}
-    assert steps["toy"].data.texts[0] == "Cats nap"
-    assert steps["floor"].arms == (Arm("count", "as written"),)
-    assert (steps["rank"].data, steps["rank"].model) == (
+    blocks = {block.id: block.experiment for block in read_lesson(EVERY_KIND).blocks}
+    assert blocks["toy"].data.texts[0] == "Cats nap"
+    assert blocks["floor"].arms == (Arm("count", "as written"),)
+    assert (blocks["rank"].data, blocks["rank"].model) == (
         Data("questions", sample=600),
         "naive_bayes",
     )
-    assert len(steps["rank"].arms) == 3
+    assert len(blocks["rank"].arms) == 3
 
 
 def test_files_are_found_beside_the_lesson(tmp_path):
     fields = re.sub("texts = .*", 'data = "mine.csv"', TOY).replace('"count"', "'x(f=\"$here/w\")'")
-    experiment = read_lesson(write_lesson(tmp_path, predict_block(fields))).steps[0].experiment
+    experiment = read_lesson(write_lesson(tmp_path, predict_block(fields))).blocks[0].experiment
     assert experiment.data.name == str(tmp_path / "mine.csv")
     assert experiment.arms[0].pipeline == f'x(f="{tmp_path}/w")'
 

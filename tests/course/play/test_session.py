@@ -231,7 +231,7 @@ def test_a_lesson_with_open_questions_is_not_done(terminal, tmp_path, engine, mo
 def test_a_lesson_in_memory_plays_and_records_nothing(engine):
     experiment = Experiment(Data(texts=("[b]Hi[/] hi",)), (Arm("count"), Arm("lowercase | count")))
     question = Question(id="q", kind=FeatureCount(), experiment=experiment)
-    with Session(Lesson(id="lab", title="Lab", steps=(question,)), engine) as session:
+    with Session(Lesson(id="lab", title="Lab", blocks=(question,)), engine) as session:
         assert "will B have more features" in session.wait().question
         assert play(session)[0]["q"].outcome == "fewer"
     assert not Journal.open().records()

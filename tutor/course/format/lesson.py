@@ -13,19 +13,19 @@ NO_EXPERIMENT = Experiment(Data())
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
-    """Steps that need a dataset, and what to say in their place when it is not installed."""
+    """Blocks that need a dataset, and what to say in their place when it is not installed."""
 
     needs: str
     missing: str
 
 
 class LessonText(Struct, frozen=True):
-    """Where a step stands in its file."""
+    """Where a block stands in its file."""
 
     line: int = 0
     text: str = ""
     path: Path | None = None
-    """The lesson's file, as an absolute path. None for a step that the tutor made itself."""
+    """The lesson's file, as an absolute path. None for a block that the tutor made itself."""
 
     def line_of(self, *clues: str) -> int:
         """The line of the first clue that is there, as a field if it can be, or else the first."""
@@ -38,23 +38,23 @@ class LessonText(Struct, frozen=True):
         return self.line
 
 
-class _Step(Struct, frozen=True, kw_only=True):
+class _AnyBlock(Struct, frozen=True, kw_only=True):
     id: str
     experiment: Experiment = NO_EXPERIMENT
     let: dict[str, Any] = {}
-    """Variables, which any of the step's strings may use as `$name`."""
+    """Variables, which any of the block's strings may use as `$name`."""
     part: Part | None = None
     source: LessonText = LessonText()
 
 
-class Passage(_Step, frozen=True, kw_only=True):
+class Passage(_AnyBlock, frozen=True, kw_only=True):
     """A screen of prose, with any figures. Its text is a template."""
 
     text: str = ""
     show: tuple[str, ...] = ()
 
 
-class Question(_Step, frozen=True, kw_only=True):
+class Question(_AnyBlock, frozen=True, kw_only=True):
     """The fields of a `predict` block; docs/lesson-format.md explains them."""
 
     kind: QuestionKind
@@ -92,9 +92,9 @@ class LessonHeader(Struct, frozen=True, kw_only=True):
 
 
 class Lesson(LessonHeader, frozen=True, kw_only=True):
-    steps: tuple[Block, ...]
+    blocks: tuple[Block, ...]
     path: Path | None = None
 
     @property
     def questions(self) -> list[Question]:
-        return [step for step in self.steps if isinstance(step, Question)]
+        return [block for block in self.blocks if isinstance(block, Question)]

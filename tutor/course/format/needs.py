@@ -28,8 +28,8 @@ def is_available(part: Part | None, manifest: Manifest) -> bool:
         return False
 
 
-def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Block]:
-    """The steps, with one passage in place of each part whose dataset is not there."""
+def playable_blocks(lesson: Lesson, manifest: Manifest) -> list[Block]:
+    """The blocks, with one passage in place of each part whose dataset is not there."""
     if problem := missing_plugins(lesson, manifest):
         error = TutorError(problem)
         error.problems = tuple(
@@ -38,15 +38,15 @@ def playable_steps(lesson: Lesson, manifest: Manifest) -> list[Block]:
             if each.kind == "broken" or (each.kind == "clash" and each.name in lesson.requires)
         )
         raise error
-    steps: list[Block] = []
-    for part, group in groupby(lesson.steps, lambda step: step.part):
+    blocks: list[Block] = []
+    for part, group in groupby(lesson.blocks, lambda block: block.part):
         if part is None or is_available(part, manifest):
-            steps += group
+            blocks += group
         else:
-            steps.append(stand_in(next(group), part))
-    return steps
+            blocks.append(stand_in(next(group), part))
+    return blocks
 
 
-def stand_in(step: Block, part: Part) -> Passage:
-    """What is shown in the step's place when its part's dataset is not there."""
-    return Passage(id=step.id, text=part.missing, source=step.source)
+def stand_in(block: Block, part: Part) -> Passage:
+    """What is shown in the block's place when its part's dataset is not there."""
+    return Passage(id=block.id, text=part.missing, source=block.source)

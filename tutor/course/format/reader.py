@@ -64,11 +64,11 @@ def read_lesson(path: Path) -> Lesson:
             reader.add(word, source)
         except FieldError as error:
             flaws.append(error.flaw(path, source))
-    if not flaws and not reader.steps:
+    if not flaws and not reader.blocks:
         flaws.append(Flaw(str(path), body.line, "There is nothing after the header."))
     if flaws:
         raise LessonError(flaws)
-    return Lesson(**structs.asdict(reader.header), steps=tuple(reader.steps), path=path)
+    return Lesson(**structs.asdict(reader.header), blocks=tuple(reader.blocks), path=path)
 
 
 def _header(fields: dict[str, Any], path: Path) -> LessonHeader:
@@ -82,27 +82,27 @@ def _header(fields: dict[str, Any], path: Path) -> LessonHeader:
 
 
 class _Reader:
-    """Turns pieces into steps, in order, as each may build on those before it."""
+    """Turns pieces into blocks, in order, as each may build on those before it."""
 
     def __init__(self, fields: dict[str, Any], path: Path) -> None:
         self._path = path.absolute()
         self._here = {"here": self._path.parent}
         fields = substitute(fields, self._here)
         self.header = _header(fields, path)
-        self.steps: list[Block] = []
+        self.blocks: list[Block] = []
         self._scope = Scope(path.parent)
         for name, value in convert(fields.get("corpora", {}), dict, "corpora").items():
             self._scope.corpora[name] = self._scope.data(value, f"corpora.{name}")
         defaults = convert(fields.get("defaults", {}), dict, "defaults")
         refuse_unknown(defaults, EXPERIMENT_FIELDS, "in the defaults")
         self._defaults = self._scope.experiment(NO_EXPERIMENT, defaults)
-        self._blocks: dict[str, tuple[Experiment, dict[str, Any]]] = {}
+        self._earlier: dict[str, tuple[Experiment, dict[str, Any]]] = {}
         self._latest: tuple[Experiment, dict[str, Any]] = (self._defaults, {})
         self._part: Part | None = None
         self._screens = 0
 
     def add(self, word: str, source: LessonText) -> None:
-        step: Block
+        block: Block
         if word == "part":
             fields = table(source)
             refuse_unknown(fields, Part.__struct_fields__, "in a part")
@@ -111,40 +111,40 @@ class _Reader:
         if word == "prose":
             # Named after the block above, so that an edit elsewhere moves nobody's place.
             self._screens += 1
-            name = f"{next(reversed(self._blocks), '')}+{self._screens}"
+            name = f"{next(reversed(self._earlier), '')}+{self._screens}"
             experiment, let = self._latest
-            step = Passage(id=name, text=source.text, experiment=experiment, let=let)
+            block = Passage(id=name, text=source.text, experiment=experiment, let=let)
         else:
-            step = self._block(word, substitute(table(source), self._here))
-        rules.check_step(step, self.header)
+            block = self._fenced(word, substitute(table(source), self._here))
+        rules.check_block(block, self.header)
         source = structs.replace(source, path=self._path)
-        self.steps.append(structs.replace(step, part=self._part, source=source))
+        self.blocks.append(structs.replace(block, part=self._part, source=source))
 
-    def _block(self, word: str, fields: dict[str, Any]) -> Block:
+    def _fenced(self, word: str, fields: dict[str, Any]) -> Block:
         name = fields.get("id")
         if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
             raise FieldError('A block needs an `id` such as "feature-count".', "id")
-        if name in self._blocks:
+        if name in self._earlier:
             raise FieldError(f"An earlier block has the id '{name}' too.", "id")
         like = convert(fields.get("like", ""), str, "like")
-        if like and like not in self._blocks:
-            raise FieldError(UnknownNameError("earlier block", like, self._blocks), "like")
-        base, let = self._blocks[like] if like else (self._defaults, {})
+        if like and like not in self._earlier:
+            raise FieldError(UnknownNameError("earlier block", like, self._earlier), "like")
+        base, let = self._earlier[like] if like else (self._defaults, {})
         let = let | convert(fields.get("let", {}), dict, "let")
         experiment = self._scope.experiment(base, fields)
-        self._blocks[name], self._screens = (experiment, let), 0
+        self._earlier[name], self._screens = (experiment, let), 0
         kind = KINDS.get(str(fields.get("ask")))
         # After a question that runs nothing, the prose is still about the experiment before it.
         if kind is None or kind.arms_needed or like or fields.keys() & set(EXPERIMENT_FIELDS):
             self._latest = (experiment, let)
-        step: Block
+        block: Block
         if word == "show":
             refuse_unknown(fields, (*SHOW_FIELDS, "like", *EXPERIMENT_FIELDS), "in a show block")
-            step = convert({key: fields[key] for key in SHOW_FIELDS if key in fields}, Passage)
+            block = convert({key: fields[key] for key in SHOW_FIELDS if key in fields}, Passage)
         else:
-            step = self._question(fields)
-            experiment = step.kind.completed(experiment)
-        return structs.replace(step, experiment=experiment, let=let)
+            block = self._question(fields)
+            experiment = block.kind.completed(experiment)
+        return structs.replace(block, experiment=experiment, let=let)
 
     def _question(self, fields: dict[str, Any]) -> Question:
         for required in ("ask", "question"):

@@ -1,4 +1,4 @@
-"""What must hold of a step before anything is run."""
+"""What must hold of a block before anything is run."""
 
 from collections.abc import Iterator
 
@@ -10,24 +10,30 @@ from tutor.course.template import placeholders, variables
 from tutor.errors import UnknownNameError
 
 
-def texts_of(step: Block) -> Iterator[str]:
-    if isinstance(step, Passage):
-        yield step.text
+def texts_of(block: Block) -> Iterator[str]:
+    if isinstance(block, Passage):
+        yield block.text
         return
-    yield from (step.question, *step.hints, *step.explain.values(), step.principle, step.review)
-    yield from step.kind.replies().values()
+    yield from (
+        block.question,
+        *block.hints,
+        *block.explain.values(),
+        block.principle,
+        block.review,
+    )
+    yield from block.kind.replies().values()
 
 
-def check_step(step: Block, header: LessonHeader) -> None:
-    known = {*step.let, *setup.names(step.experiment)}
-    for text in texts_of(step):
+def check_block(block: Block, header: LessonHeader) -> None:
+    known = {*block.let, *setup.names(block.experiment)}
+    for text in texts_of(block):
         for name in variables(text):
             if name not in known:
                 raise FieldError(UnknownNameError("variable", name, known), f"${name}", name)
-    if isinstance(step, Question):
-        _check_question(step)
-        _check_review(step, header)
-    elif not (step.text.strip() or step.show):
+    if isinstance(block, Question):
+        _check_question(block)
+        _check_review(block, header)
+    elif not (block.text.strip() or block.show):
         raise FieldError("A show block needs `text` or `show`.")
 
 

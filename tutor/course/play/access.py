@@ -48,20 +48,20 @@ class NamedFile(Struct, frozen=True):
 
 
 class Reads(Struct, frozen=True):
-    """The files of one step. The site's datasets and those of plugins are in neither list."""
+    """The files of one block. The site's datasets and those of plugins are in neither list."""
 
     free: list[str]
     """The names of those that it may read without asking."""
     private: list[NamedFile]
 
 
-def reads(step: Block, manifest: Manifest, allowed: Collection[Path] = ()) -> Reads:
+def reads(block: Block, manifest: Manifest, allowed: Collection[Path] = ()) -> Reads:
     """`allowed` holds the real paths of files that the learner has agreed to."""
-    found, lesson = Reads([], []), step.source.path
+    found, lesson = Reads([], []), block.source.path
     if lesson is None:
-        # The tutor made this step itself, from what the learner chose.
+        # The tutor made this block itself, from what the learner chose.
         return found
-    for file in named_files(jobs_of(step), manifest):
+    for file in named_files(jobs_of(block), manifest):
         if _is_for_the_course(file, lesson, manifest):
             continue
         if _is_own(file, lesson.parent):

@@ -1,4 +1,4 @@
-"""Finds the faults in a step that need no run: unknown names, and answers shown too early."""
+"""Finds the faults in a block that need no run: unknown names, and answers shown too early."""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,21 +17,21 @@ from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
 
-def jobs_of(step: Block) -> list[Job]:
-    """Every job that playing the step can start, but for a challenge's own pipelines."""
-    if isinstance(step, Passage):
-        jobs = [passage_job(step)]
+def jobs_of(block: Block) -> list[Job]:
+    """Every job that playing the block can start, but for a challenge's own pipelines."""
+    if isinstance(block, Passage):
+        jobs = [passage_job(block)]
     else:
-        prepared = PreparedQuestion(step)
+        prepared = PreparedQuestion(block)
         jobs = [prepared.asking_job(), *prepared.inspection_jobs().values(), prepared.reveal_job()]
         for pipeline in prepared.kind.first_pipelines(prepared.experiment):
             jobs.append(prepared.trial_job(pipeline))
     return [job for job in jobs if job.probes]
 
 
-def check_names(step: Block, manifest: Manifest, *, has_data: bool = True) -> None:
+def check_names(block: Block, manifest: Manifest, *, has_data: bool = True) -> None:
     """Raises a FieldError for the first unknown step, option, dataset or probe."""
-    for job in jobs_of(step):
+    for job in jobs_of(block):
         experiment = job.experiment
         if not has_data:
             experiment = replace(experiment, data=Data(texts=("",)), test_data=None)
@@ -42,7 +42,7 @@ def check_names(step: Block, manifest: Manifest, *, has_data: bool = True) -> No
                 check_pipeline(arm.pipeline, manifest)
             clues = ("model",)
             check_model(experiment.model, manifest)
-            clues = job.probes[:1] if isinstance(step, Passage) else ("data",)
+            clues = job.probes[:1] if isinstance(block, Passage) else ("data",)
             job_inputs(Job(experiment, ()), manifest)
             for probe in job.probes:
                 clues = (probe, "probe")
@@ -62,12 +62,12 @@ class Shown:
     def add(self, experiment: Experiment, probes: Iterable[str]) -> None:
         self._seen.update(_identity(experiment, probe) for probe in probes)
 
-    def add_step(self, step: Block) -> None:
-        if isinstance(step, Passage):
-            job = passage_job(step)
+    def add_block(self, block: Block) -> None:
+        if isinstance(block, Passage):
+            job = passage_job(block)
             self.add(job.experiment, job.probes)
             return
-        question = substitute(step, step.let)
+        question = substitute(block, block.let)
         kind, experiment = question.kind, question.experiment
         if not kind.open_ended:
             figures = kind.show(experiment) if question.show is None else question.show

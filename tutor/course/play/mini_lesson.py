@@ -51,11 +51,11 @@ def mini_lesson(specimen: Specimen) -> Lesson:
         title=f"What {entry.name} does",
         summary=entry.summary,
         minutes=3,
-        steps=tuple(_steps(specimen)),
+        blocks=tuple(_blocks(specimen)),
     )
 
 
-def _steps(specimen: Specimen) -> Iterator[Block]:
+def _blocks(specimen: Specimen) -> Iterator[Block]:
     entry, name = specimen.entry, specimen.entry.name
     baseline = specimen.baseline()
     # A vectorizer takes another's place, while any other step is added.

@@ -6,19 +6,19 @@ from tutor.engine.model.notes import Note
 
 
 class NoteChooser:
-    """Shows a note only if it could change the conclusion, and on only one step of a lesson."""
+    """Shows a note only if it could change the conclusion, and on only one block of a lesson."""
 
     def __init__(self, already_read: Collection[str] = ()) -> None:
         """`already_read` holds the texts of notes that the learner has seen somewhere else."""
         self._already_read = already_read
-        self._step_of_topic: dict[str, str] = {}
+        self._block_of_topic: dict[str, str] = {}
 
-    def divide(self, step: str, notes: Iterable[Note]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The notes to show on this step, and the others. Asking again gives the same answer."""
+    def divide(self, block: str, notes: Iterable[Note]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The notes to show on this block, and the others. Asking again gives the same answer."""
         shown, others = [], []
         for note in notes:
             is_news = note.matters and note.text not in self._already_read
-            if is_news and self._step_of_topic.setdefault(note.topic, step) == step:
+            if is_news and self._block_of_topic.setdefault(note.topic, block) == block:
                 shown.append(note.plain or note.text)
             else:
                 others.append(note.text)

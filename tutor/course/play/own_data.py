@@ -32,11 +32,11 @@ def on_own_data(lesson: Lesson, data: Data) -> Lesson:
             "examples and corpora, and are passed over."
         )
     text += " Your progress in the course stays as it is."
-    steps: tuple[Block, ...] = (
+    blocks: tuple[Block, ...] = (
         Passage(id="+1", text=text, show=("preview",), experiment=Experiment(data)),
         *questions,
     )
-    return replace(lesson, title=f"{lesson.title}, on {data_name(data)}", steps=steps, path=None)
+    return replace(lesson, title=f"{lesson.title}, on {data_name(data)}", blocks=blocks, path=None)
 
 
 def _applies(question: Question) -> bool:

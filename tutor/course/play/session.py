@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from tutor.course.format.lesson import Lesson
-from tutor.course.format.needs import playable_steps
+from tutor.course.format.needs import playable_blocks
 from tutor.course.format.reader import read_lesson
 from tutor.course.pages import (
     Confidence,
@@ -90,25 +90,25 @@ class Session:
 
     @property
     def position(self) -> Position:
-        number = min(self._index + 1, len(self._steps))
-        asked = _questions(self._steps[:number])
-        return Position(number, len(self._steps), len(asked), len(self.question_ids))
+        number = min(self._index + 1, len(self._blocks))
+        asked = _questions(self._blocks[:number])
+        return Position(number, len(self._blocks), len(asked), len(self.question_ids))
 
     @property
     def question_ids(self) -> list[str]:
-        return [prepared.question.id for prepared in _questions(self._steps)]
+        return [prepared.question.id for prepared in _questions(self._blocks)]
 
     def outline(self) -> list[Section]:
-        return outline_of(self._steps, self._index, self._submissions)
+        return outline_of(self._blocks, self._index, self._submissions)
 
     def page(self) -> Page:
         """What to show now. Ask again after every action."""
-        step = self._step
-        if step is None:
-            return self._submissions.finish(_questions(self._steps))
+        block = self._block
+        if block is None:
+            return self._submissions.finish(_questions(self._blocks))
         if private := self._private(self._index):
             return Consent(tuple(map(str, private)))
-        return self._pager.page(step, self._submissions)
+        return self._pager.page(block, self._submissions)
 
     def wait(self) -> Page:
         """The page, once it is no longer Waiting."""
@@ -123,7 +123,7 @@ class Session:
 
     def forward(self) -> bool:
         """Go on, unless a question is open. One that cannot be shown is recorded as a skip."""
-        if self._step is None:
+        if self._block is None:
             return False
         if prepared := self._open(self._index):
             page = self.page()
@@ -140,7 +140,7 @@ class Session:
         """Go back to reread. The text after an open question may give it away, so it is skipped."""
         if self._index == 0:
             return False
-        questions = [i for i in range(self._index) if isinstance(self._steps[i], PreparedQuestion)]
+        questions = [i for i in range(self._index) if isinstance(self._blocks[i], PreparedQuestion)]
         self._go(questions[-1] if questions and self._open(questions[-1]) else self._index - 1)
         return True
 
@@ -223,11 +223,11 @@ class Session:
 
     def recompute(self) -> None:
         """Run this reveal's experiment afresh, whatever the cache holds."""
-        step = None if self._private(self._index) else self._step
-        if isinstance(step, PreparedQuestion) and (
-            prediction := self._submissions.prediction(step)
+        block = None if self._private(self._index) else self._block
+        if isinstance(block, PreparedQuestion) and (
+            prediction := self._submissions.prediction(block)
         ):
-            self._pager.recompute(step.reveal_job(prediction.pipeline))
+            self._pager.recompute(block.reveal_job(prediction.pipeline))
 
     def take_notices(self) -> list[str]:
         """What the learner should be told at once, each once."""
@@ -235,17 +235,17 @@ class Session:
         return notices + self.journal.take_notices()
 
     @property
-    def _step(self) -> PreparedBlock | None:
-        return self._steps[self._index] if self._index < len(self._steps) else None
+    def _block(self) -> PreparedBlock | None:
+        return self._blocks[self._index] if self._index < len(self._blocks) else None
 
     def _load(self, lesson: Lesson) -> None:
         manifest = self._engine.manifest()
-        steps = playable_steps(lesson, manifest)
-        self._reads = [reads(step, manifest, self._allowed) for step in steps]
+        blocks = playable_blocks(lesson, manifest)
+        self._reads = [reads(block, manifest, self._allowed) for block in blocks]
         self._name_files(name for each in self._reads for name in each.free)
         self.lesson, self._submissions = lesson, Submissions(self.journal, lesson)
-        self._steps = [prepare(step) for step in steps]
-        self._ids = [*(step.id for step in steps), END]
+        self._blocks = [prepare(block) for block in blocks]
+        self._ids = [*(block.id for block in blocks), END]
 
     def _name_files(self, names: Iterable[str]) -> None:
         if new := sorted(set(names) - self._named):
@@ -253,7 +253,7 @@ class Session:
             self._notices.append(f"This lesson reads {', '.join(new)}.")
 
     def _private(self, index: int) -> list[NamedFile]:
-        """The files that the step at this index needs, and may not read yet."""
+        """The files that the block at this index needs, and may not read yet."""
         files = self._reads[index].private if index < len(self._reads) else []
         return [file for file in files if file.real not in self._allowed]
 
@@ -266,7 +266,7 @@ class Session:
     def _resumed(self) -> int:
         """The latest place that the lesson still has."""
         places = [place.step for place in self._submissions.attempt.find(Place)]
-        return next((self._ids.index(step) for step in reversed(places) if step in self._ids), 0)
+        return next((self._ids.index(block) for block in reversed(places) if block in self._ids), 0)
 
     def _go(self, index: int) -> None:
         moved, self._index = self._index != index, index
@@ -274,14 +274,14 @@ class Session:
         if moved or not places or places[-1].step != self._ids[index]:
             self._submissions.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
         self._pager.forget_failures()
-        ahead = range(index, len(self._steps))
-        self._pager.prefetch(self._steps[i] for i in ahead if not self._private(i))
+        ahead = range(index, len(self._blocks))
+        self._pager.prefetch(self._blocks[i] for i in ahead if not self._private(i))
 
     def _open(self, index: int) -> PreparedQuestion | None:
         """The question at this index, if it has no prediction yet."""
-        step = self._steps[index] if index < len(self._steps) else None
-        if isinstance(step, PreparedQuestion) and not self._submissions.prediction(step):
-            return step
+        block = self._blocks[index] if index < len(self._blocks) else None
+        if isinstance(block, PreparedQuestion) and not self._submissions.prediction(block):
+            return block
         return None
 
     def _asking(self) -> PreparedQuestion:

@@ -117,8 +117,8 @@ class Submissions:
     def _add(
         self, prepared: PreparedQuestion, record: Hinted | Tried | Predicted | Revealed
     ) -> None:
-        step, fingerprint = prepared.question.id, self._fingerprint(prepared)
-        self.attempt.add(structs.replace(record, step=step, fingerprint=fingerprint))
+        block, fingerprint = prepared.question.id, self._fingerprint(prepared)
+        self.attempt.add(structs.replace(record, step=block, fingerprint=fingerprint))
 
     def _find(self, kind: type[R], prepared: PreparedQuestion) -> list[R]:
         """The records of the question as it is now, and those that do not say which version."""

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tutor.course.format.catalogue import Item
 from tutor.course.format.lesson import Block, Question
-from tutor.course.format.needs import playable_steps
+from tutor.course.format.needs import playable_blocks
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.play.access import reads, refusal
@@ -47,27 +47,29 @@ def plan(item: Item, manifest: Manifest, variants: int = 0) -> WarmingPlan:
     """The lesson's own jobs, and those of the first `variants` of each question for review."""
     found = WarmingPlan(item.header.id, {}, [], manifest)
     try:
-        steps = playable_steps(read_lesson(item.path), manifest)
+        blocks = playable_blocks(read_lesson(item.path), manifest)
     except TutorError as error:
         return WarmingPlan(item.header.id, {}, [str(error)], manifest)
-    for step in steps:
-        optional = isinstance(step, Question) and step.optional
+    for block in blocks:
+        optional = isinstance(block, Question) and block.optional
         try:
-            fresh = all_variants(step)[:variants] if variants and isinstance(step, Question) else []
-            for job in _jobs([step, *fresh], manifest):
+            fresh = (
+                all_variants(block)[:variants] if variants and isinstance(block, Question) else []
+            )
+            for job in _jobs([block, *fresh], manifest):
                 if job.probes:
-                    found.needs.setdefault(job_key(job, manifest), Need(job, step.id, optional))
+                    found.needs.setdefault(job_key(job, manifest), Need(job, block.id, optional))
         except TutorError as error:
             if not optional:
-                found.problems.append(f"{step.id}: {error}")
+                found.problems.append(f"{block.id}: {error}")
     return found
 
 
-def _jobs(steps: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
-    for step in steps:
-        if private := reads(step, manifest).private:
+def _jobs(blocks: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
+    for block in blocks:
+        if private := reads(block, manifest).private:
             raise TutorError(refusal(private))
-        ready = prepare(step)
+        ready = prepare(block)
         yield from jobs_ahead([ready])
         if isinstance(ready, PreparedQuestion):
             # Of all the pipelines that learners will try, only those they start from are known.

@@ -17,10 +17,10 @@ class Attempt:
         self._records: list[Record] = []
         self._load()
 
-    def find(self, kind: type[R], step: str | None = None) -> list[R]:
+    def find(self, kind: type[R], block: str | None = None) -> list[R]:
         """This attempt's records of a kind, the earliest first."""
         found: list[R] = [record for record in self._records if type(record) is kind]
-        return found if step is None else [record for record in found if record.step == step]
+        return found if block is None else [record for record in found if record.step == block]
 
     def add(self, record: Record) -> None:
         self._records.append(self._journal.add(structs.replace(record, attempt=self.number)))

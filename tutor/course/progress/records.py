@@ -15,12 +15,13 @@ class _Record(Struct, frozen=True, kw_only=True, tag_field="type", omit_defaults
     lesson: str
     attempt: int = 0
     step: str = ""
+    """The id of a block. The stored format calls it a step."""
     fingerprint: str = ""
     """Which version of the question this is about. The records of 0.1.0 have none."""
 
 
 class Place(_Record, frozen=True, kw_only=True, tag="place"):
-    """The learner came to this step."""
+    """The learner came to this block."""
 
 
 class Hinted(_Record, frozen=True, kw_only=True, tag="hint"):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tutor.course.format.catalogue import Item
 from tutor.course.format.lesson import Block, Lesson, Passage, Question
-from tutor.course.format.needs import playable_steps
+from tutor.course.format.needs import playable_blocks
 from tutor.course.format.reader import read_lesson
 from tutor.course.play.course import Course
 from tutor.course.progress.history import REVIEW
@@ -66,8 +66,8 @@ class Reviewer:
             concepts, opening = (self._of_topic(topic), "") if topic else self._weakest()
             title, questions = "Practice", self._deal(concepts, count or PRACTICE)
         introduction = Passage(id="+1", text=self._introduction(opening, questions))
-        steps: tuple[Block, ...] = (introduction, *questions)
-        lesson = Lesson(id=REVIEW + new_id(), title=title, steps=steps)
+        blocks: tuple[Block, ...] = (introduction, *questions)
+        lesson = Lesson(id=REVIEW + new_id(), title=title, blocks=blocks)
         return Session(lesson, self._course.engine, self._journal)
 
     def _weakest(self) -> tuple[list[str], str]:
@@ -143,5 +143,5 @@ class Reviewer:
         return self._questions[item.path]
 
     def _read(self, item: Item) -> list[Question]:
-        steps = playable_steps(read_lesson(item.path), self._course.engine.manifest())
-        return [step for step in steps if isinstance(step, Question)]
+        blocks = playable_blocks(read_lesson(item.path), self._course.engine.manifest())
+        return [block for block in blocks if isinstance(block, Question)]

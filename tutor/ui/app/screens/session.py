@@ -65,7 +65,7 @@ class SessionScreen(Frame):
         at = session.position
         self.heading, self.status = (
             session.lesson.title,
-            f"page {min(at.step, at.steps)} of {at.steps}",
+            f"page {min(at.block, at.blocks)} of {at.blocks}",
         )
         match page:
             case Reading() if page != before:
@@ -205,7 +205,7 @@ class SessionScreen(Frame):
             keys.insert(0, self.page_down())
         if isinstance(self.view, ReadingView | AskingView) and self.view.cut:
             keys.append(details_key(self, partial(capped, self.view.page.figures)))
-        if session.position.step > 1:
+        if session.position.block > 1:
             label = "" if self.view.typing else "back"
             keys.append(Key("left p", label, partial(self.turn, session.back), "reread a page"))
         label = "" if isinstance(page, Reveal | Asking) else "home"
