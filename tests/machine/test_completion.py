@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from support.terminal import Terminal
-from tutor.cli import COMMANDS
+from tutor.cli.parser import COMMANDS
 
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 SHELLS = {

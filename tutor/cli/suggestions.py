@@ -9,7 +9,7 @@ from pathlib import Path
 from argcomplete.completers import BaseCompleter, FilesCompleter
 from argcomplete.finders import CompletionFinder
 
-from tutor.cli import COMMANDS, add_arguments, add_plugin_argument, build_parser
+from tutor.cli.parser import COMMANDS, add_arguments, add_plugin_argument, build_parser
 from tutor.errors import TutorError
 from tutor.safe import printable
 

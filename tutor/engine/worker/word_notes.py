@@ -33,7 +33,7 @@ LONGEST_EXAMPLE = 16
 
 
 @dataclass(frozen=True)
-class Found:
+class _Found:
     texts: list[str]
 
 
@@ -42,7 +42,7 @@ def _once(
 ) -> list[str]:
     key = f"{what}-{digest(documents.key, keys(steps))}"
     if len(documents) >= LARGE:
-        return store.persist(key, Found, lambda: Found(find())).texts
+        return store.persist(key, _Found, lambda: _Found(find())).texts
     return store.remember(key, find)
 
 
