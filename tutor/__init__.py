@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from tutor.engine.worker.probing.views import ArmView, DocumentsView, RunView
     from tutor.errors import TutorError, UnknownNameError
     from tutor.probe_api import Probe
+    from tutor.working import cores, report_progress
 
 __all__ = [
     "ArmView",
@@ -74,6 +75,7 @@ __all__ = [
     "Vectorizer",
     "check_plugin",
     "column_use",
+    "cores",
     "decimal",
     "dense",
     "excerpt",
@@ -83,6 +85,7 @@ __all__ = [
     "number",
     "percent",
     "read_text",
+    "report_progress",
     "signed",
     "whole",
     "word",
@@ -120,6 +123,7 @@ _HOMES = {
     "tutor.errors": ("TutorError", "UnknownNameError"),
     "tutor.authoring.testing": ("check_plugin",),
     "tutor.decoding": ("read_text",),
+    "tutor.working": ("cores", "report_progress"),
 }
 """Where the names are defined that are not in `tutor.api`."""
 

@@ -24,7 +24,7 @@ SHAPES: dict[PluginKind, tuple[str, ...]] = {
         "trained-tokenizer",
         "trained-tokens",
     ),
-    "vectorizer": ("text", "tokens", "matrix", "columns"),
+    "vectorizer": ("text", "tokens", "matrix", "columns", "stateless"),
     "model": ("",),
     "dataset": ("",),
     "lessons": ("",),
@@ -127,7 +127,7 @@ def _lesson(kind: PluginKind, shape: str, values: Mapping[str, str]) -> str:
     if kind == "lessons":
         return _filled("lesson.md", values)
     if kind in STEP_KINDS:
-        shape = shape.removeprefix("trained-")
+        shape = "text" if shape == "stateless" else shape.removeprefix("trained-")
         entry = PluginInfo(
             name=values["NAME"], kind=kind, shape=shape, origin="", source="", digest=""
         )

@@ -33,6 +33,8 @@ class PluginInfo(Struct, frozen=True, kw_only=True):
     """A technique's shape, or what a vectorizer reads."""
     trained: bool = False
     """Whether a technique is trained on the training part before it is run."""
+    stateless: bool = False
+    """Whether a vectorizer promises that it learns nothing."""
     summary: str = ""
     help: str = ""
     example: str = ""

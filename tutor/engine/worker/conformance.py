@@ -4,6 +4,7 @@ Each gives a remark, or raises a TutorError that says what is wrong. Whatever is
 a forked child, so that every run starts from the same state of the plugin's module.
 """
 
+import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import deepcopy
@@ -20,7 +21,7 @@ from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.parallel import chunks, meanwhile
 from tutor.engine.worker.runtime.stopwatch import own_seconds
-from tutor.engine.worker.text import chain
+from tutor.engine.worker.text import chain, stateless
 from tutor.engine.worker.text.documents import Documents, from_texts, join
 from tutor.engine.worker.text.features import fit_features, raw_inputs
 from tutor.engine.worker.text.feeding import checked_matrix, give_tokenizer
@@ -286,19 +287,25 @@ class EstimatorSubject(Subject):
         return given.matrix, given.others
 
     def _split(self) -> tuple[Any, Any]:
-        self.step.estimator(0)  # Its imports, once for every child.
+        self.step.estimator(0)  # Its imports and its set-up, once for every child.
+        self.step.prepare()
         return self._inputs(self.documents, self.train, self.test)
 
     def _fit(self, inputs: Any, rows: Any) -> Any:
         labels = self.documents.labels()[rows]
         if self.step.entry.kind == "model":
             return models.fit_model(self.step, inputs, labels, 0)
+        estimator = self._new()
+        with channel.inside(self.step.name, channel.LONG if self.step.keeps_rows else 1):
+            fit = getattr(estimator, "fit_transform", estimator.fit)
+            fit(inputs, np.array(self.documents.facts.classes)[labels])
+        return estimator
+
+    def _new(self) -> Any:
+        self.step.prepare()
         estimator = self.step.estimator(0)
         if self.step.shape == "text":
             give_tokenizer(estimator, self.before)
-        with channel.inside(self.step.name):
-            fit = getattr(estimator, "fit_transform", estimator.fit)
-            fit(inputs, np.array(self.documents.facts.classes)[labels])
         return estimator
 
     def _apply(self, estimator: Any, inputs: Any) -> Any:
@@ -375,10 +382,69 @@ class EstimatorSubject(Subject):
         amount = f"{len(self.documents):,} documents of {self.documents.name}"
         return self._timed([lambda: self._result(train, test)], amount)
 
+    def stateless(self) -> str:
+        train, test = self._split()
+        fitted_on_train = apart(lambda: self._result(train, test))
+        fitted_on_test = apart(lambda: self._apply(self._fit(deepcopy(test), self.test), test))
+        if not _equal(fitted_on_train, fitted_on_test):
+            raise self._not_stateless("depends on the documents that it was fitted on")
+        return ""
+
+    def _not_stateless(self, how: str) -> TutorError:
+        return self._flaw(
+            f"is marked stateless, but a document's row {how}. Make the row depend on that "
+            "document alone, or remove stateless=True."
+        )
+
+
+class StatelessSubject(EstimatorSubject):
+    """A vectorizer whose rows the engine keeps, and which it never fits on the data."""
+
+    def _ready(self) -> Any:
+        stateless.get_ready(self.step, made := self._new())
+        return made
+
+    def _apply(self, estimator: Any, inputs: Any) -> Any:
+        return stateless.transformed(self.step, estimator, inputs)
+
+    def _in_batches(self, *batches: list[Any]) -> Any:
+        """The rows as the engine would make them, in a process that has seen none of them."""
+
+        def rows() -> Any:
+            made = self._ready()
+            blocks = [self._apply(made, deepcopy(batch)) for batch in batches]
+            return stateless.stacked(self.step, blocks)
+
+        return apart(rows)
+
+    def stateless(self) -> str:
+        super().stateless()
+        train, test = self._split()
+        alone = self._in_batches(test)
+        if not _equal(alone, apart(lambda: self._result(train, test))):
+            raise self._not_stateless("changes once the step has seen other documents")
+        if not _equal(alone, self._in_batches(test[::-1])[::-1]):
+            raise self._not_stateless("depends on the order of the documents")
+        if not _equal(alone, self._in_batches(test[:1], test[1:5], test[5:])):
+            raise self._not_stateless("depends on the other documents in its batch")
+        return ""
+
+    def speed(self) -> str:
+        """It may be slow, as it meets each document only once."""
+        train, test = self._split()
+
+        def seconds() -> float:
+            made, start = self._ready(), time.perf_counter()
+            self._apply(made, train + test)
+            return time.perf_counter() - start
+
+        amount = f"{len(self.documents):,} documents of {self.documents.name}"
+        return f"{apart(seconds):.2f} s for {amount}, once"
+
 
 def subject_for(step: Bound) -> type[Subject]:
     if step.entry.kind != "technique":
-        return EstimatorSubject
+        return StatelessSubject if step.keeps_rows else EstimatorSubject
     return TrainedSubject if step.trained else TechniqueSubject
 
 

@@ -198,6 +198,7 @@ def _entry(
         kind=kind,
         shape=shape,
         trained=getattr(plugin, "trained", False),
+        stateless=getattr(plugin, "stateless", False),
         summary=summary,
         help=help,
         example=getattr(plugin, "example", ""),
@@ -212,12 +213,19 @@ def _entry(
         source=source,
         file=_file(source),
         line=code.co_firstlineno if code and code.co_filename == _file(source) else 1,
-        digest=content,
+        digest=_with_version(content, plugin),
     )
     if isinstance(plugin, Probe):
         probe_info(plugin, entry)  # A faulty declaration keeps the plugin from loading.
     # One field of the wrong type would make the whole manifest unreadable.
     return msgspec.json.decode(msgspec.json.encode(entry), type=PluginInfo)
+
+
+def _with_version(content: str, plugin: host.Plugin) -> str:
+    """A version that is a function needs the options, so it is asked when the step is used."""
+    if isinstance(plugin, Vectorizer) and plugin.version and not callable(plugin.version):
+        return digest(content, plugin.version)
+    return content
 
 
 def _check_trainable(plugin: Technique, name: str) -> None:

@@ -58,15 +58,15 @@ class Bound:
     @property
     def keeps_rows(self) -> bool:
         """Whether it is a stateless vectorizer of documents, whose rows go in the cache."""
-        is_stateless = isinstance(self.plugin, Vectorizer) and self.plugin.stateless
-        return is_stateless and self.shape in ("text", "tokens")
+        return self.entry.stateless and self.shape in ("text", "tokens")
 
     def prepare(self) -> None:
         """Lets a vectorizer do its slow set-up, once."""
-        if self.plugin.prepare and self.key not in _prepared:
+        set_up = self.plugin.prepare if isinstance(self.plugin, Vectorizer) else None
+        if set_up and self.key not in _prepared:
             channel.progress(f"Preparing {self.name}")
             with channel.inside(self.name, channel.ENDLESS, f"Preparing {self.name}"):
-                self.plugin.prepare(**self.all_options)
+                set_up(**self.all_options)
             _prepared.add(self.key)
 
     def train(self, inputs: list[Any]) -> "Bound":
