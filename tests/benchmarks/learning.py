@@ -76,7 +76,8 @@ def class_report(folder, lessons, chance):
         records = logfile.encode(islice(history(lessons, chance), each))
         (files / f"{number}.jsonl").write_bytes(logfile.header_line(f"learner {number}") + records)
     heading(f"A class of {LEARNERS}, with {each:,} records each", "Command", "s", "CPU, s")
-    for name, options in (("report", ()), ("report --csv", ("--csv", folder / "class.csv"))):
+    as_csv = ("--csv", folder / "class.csv", "--replace")
+    for name, options in (("report", ()), ("report --csv", as_csv)):
         before = children_cpu()
         seconds = median([measure(TUTOR, "report", files, *options) for _ in range(3)]).seconds
         line(f"`{name}`", f"{seconds:.2f}", f"{(children_cpu() - before) / 3:.2f}")

@@ -16,6 +16,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
+from support import shared_file
 from support.jobs import answer, corpus
 from support.programs import exported_output
 from tutor.engine.model.records import Arm, Data, Experiment
@@ -120,6 +121,13 @@ def test_bpe_loses_no_character_of_any_text(texts, size):
 def test_bpe_joins_nothing_where_the_characters_fill_the_vocabulary():
     assert bpe(["我喜欢 我喜欢"], 2)("我喜欢") == ["▁", "我", "喜", "欢"]
     assert bpe(["我喜欢 我喜欢"], 20)("我喜欢") == ["▁我喜欢"]
+
+
+@pytest.mark.parametrize("name", ["zho_Hans", "hin_Deva"])
+def test_topics_can_be_learned_from_pieces_of_other_scripts(engine, name):
+    data = Data(str(shared_file(f"data/sib200/{name}.tsv")))
+    score = answer(engine, data, "bpe | tfidf | svm", "a.score")
+    assert score > 2 * answer(engine, data, "count", "majority")
 
 
 def test_phrases_stop_at_punctuation_whichever_tokenizer_is_used(engine):
