@@ -55,7 +55,7 @@ def history(lessons, chance):
         yield stamp(Completed, lesson=name)
 
     for lesson in lessons:
-        yield from played(lesson.id, lesson.title, lesson.steps)
+        yield from played(lesson.id, lesson.title, lesson.blocks)
     questions = [question for lesson in lessons for question in lesson.questions]
     while True:
         yield from played(REVIEW + new_id(), "Review", chance.sample(questions, 5))
@@ -70,7 +70,7 @@ def learning(folder):
 
 
 def class_report(folder, lessons, chance):
-    each = sum(len(lesson.steps) + 2 * len(lesson.questions) + 1 for lesson in lessons)
+    each = sum(len(lesson.blocks) + 2 * len(lesson.questions) + 1 for lesson in lessons)
     (files := folder / "class").mkdir()
     for number in range(LEARNERS):
         records = logfile.encode(islice(history(lessons, chance), each))
