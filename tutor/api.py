@@ -70,6 +70,11 @@ class Technique:
 
     `lesson_data` names the dataset for the generated lesson and the conformance kit, and
     `lesson_sample` is how many of its documents the lesson uses. A slow step can ask for few.
+
+    `usual` says how a person would write the step, for exported programs. It takes all the options
+    by name, with a file as the name of its variable. It returns Python code that ends in an
+    expression of `text`, `word` or `tokens`, or None to have the function copied. An expression
+    that can drop a word must have None in it. A fitted or trained step is always copied.
     """
 
     function: Callable[..., Any]
@@ -83,6 +88,7 @@ class Technique:
     trained: bool = field(default=False, kw_only=True)
     lesson_data: str = field(default="", kw_only=True)
     lesson_sample: int | None = field(default=None, kw_only=True)
+    usual: Callable[..., Any] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -114,6 +120,9 @@ class Vectorizer:
     call it, so the transformer must work without it. `version` names the model that the step
     uses: it is part of the cache key, and saved results cite it. `prepare`, and `version` if it is
     a function, take all the step's options by name.
+
+    `usual` takes all the options by name, and returns the plain library object that exported
+    programs should show in place of the plugin's own, or None.
     """
 
     function: Callable[..., Any]
@@ -126,6 +135,7 @@ class Vectorizer:
     version: str | Callable[..., str] = field(default="", kw_only=True)
     lesson_data: str = field(default="", kw_only=True)
     lesson_sample: int | None = field(default=None, kw_only=True)
+    usual: Callable[..., Any] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -135,6 +145,7 @@ class Model:
     A `random_state` left at None becomes the experiment's seed. `dense` asks for a dense array.
     `ignores_empty_columns` promises that a column of zeros in training cannot affect a
     prediction, which lets the engine leave such columns out.
+    `usual` is as for a `Vectorizer`.
     """
 
     function: Callable[..., Any]
@@ -142,6 +153,7 @@ class Model:
     ignores_empty_columns: bool = False
     example: str = ""
     example_options: Mapping[str, object] = field(default_factory=dict)
+    usual: Callable[..., Any] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

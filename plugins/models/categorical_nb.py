@@ -29,6 +29,12 @@ def categorical_nb(
     )
 
 
+def _usual(**options: Any) -> Any:
+    from sklearn.naive_bayes import CategoricalNB
+
+    return CategoricalNB(**options)
+
+
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(categorical_nb, dense=True)]
+    return [Model(categorical_nb, dense=True, usual=_usual)]

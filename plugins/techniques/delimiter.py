@@ -15,6 +15,12 @@ def delimiter(text: str, separator: str = ",") -> list[str]:
     return [token for item in text.split(separator) if (token := item.strip())]
 
 
+def _usual(separator: str) -> str:
+    return f"[item.strip() for item in text.split({separator!r}) if item.strip()]"
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(delimiter, "tokenizer", example="soy sauce, spring onions, rice")]
+    return [
+        Technique(delimiter, "tokenizer", example="soy sauce, spring onions, rice", usual=_usual)
+    ]

@@ -32,6 +32,30 @@ def lemmatize_in_context(tokens: list[str], pos: Pos = "tagged") -> list[str]:
     return [lemma(word, part) if part else word for word, part in tagged]
 
 
+_USUAL_START = """
+import functools
+from nltk.stem import WordNetLemmatizer
+from ._wordnet import offer_wordnet_to_nltk
+offer_wordnet_to_nltk()
+lemmatize = functools.cache(WordNetLemmatizer().lemmatize)
+"""
+_USUAL_AUTO = """
+def lemma_of(word):
+    lemmas = (lemmatize(word, pos) for pos in "vna")
+    return next((lemma for lemma in lemmas if lemma != word), word)
+lemma_of(word)
+"""
+_USUAL_TAGGED = """
+from ._tagger import parts_of_speech
+[lemmatize(word, pos) if pos else word for word, pos in zip(tokens, parts_of_speech(tokens))]
+"""
+
+
+def _usual(pos: str) -> str:
+    endings = {"auto": _USUAL_AUTO, "tagged": _USUAL_TAGGED}
+    return _USUAL_START + endings.get(pos, f'lemmatize(word, "{pos}")')
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -41,5 +65,6 @@ def register_techniques() -> list[Technique]:
             example="the mice were hiding in older boxes",
             variant=Variant({"pos": "tagged"}, lemmatize_in_context, "tokens"),
             needs=lambda **_: Needs(script="Latin", advice="WordNet is English."),
+            usual=_usual,
         )
     ]

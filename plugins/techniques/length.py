@@ -15,6 +15,11 @@ def length(word: str, min: int = 3, max: int | None = None) -> str | None:
     return word if len(word) >= min and (max is None or len(word) <= max) else None
 
 
+def _usual(min: int, max: int | None) -> str:
+    fits = f"len(word) >= {min}" if max is None else f"{min} <= len(word) <= {max}"
+    return f"word if {fits} else None"
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(length, "word", example="it is no fun to sit in the rain")]
+    return [Technique(length, "word", example="it is no fun to sit in the rain", usual=_usual)]

@@ -37,7 +37,32 @@ def _needs(positive: Path | None, negative: Path | None) -> Needs:
     return Needs(script="Latin", advice="Its lists are English. Give lists of your own.")
 
 
+def _usual(positive: str | None, negative: str | None) -> str:
+    lines, names = ["from ._word_lists import composed"], []
+    for side, file in ("positive", positive), ("negative", negative):
+        if file:
+            names.append(f"{file}_WORDS")
+            lines.append(f"from ._word_lists import words_in\n{names[-1]} = words_in({file})")
+        else:
+            names.append(f"{side.upper()}_WORDS")
+            member = f"opinion_lexicon/{side}-words.txt"
+            lines.append("from ._word_lists import bundled_words")
+            lines.append("from .lexicon import OPINION_LEXICON")
+            lines.append(f'{names[-1]} = bundled_words(OPINION_LEXICON, "{member}")')
+    otherwise = f'"{NEGATIVE}" if composed(word) in {names[1]} else word'
+    return "\n".join([*lines, f'"{POSITIVE}" if composed(word) in {names[0]} else {otherwise}'])
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     example = "superb acting in a dull and clumsy story"
-    return [Technique(lexicon, "word", example=example, markers=(POSITIVE, NEGATIVE), needs=_needs)]
+    return [
+        Technique(
+            lexicon,
+            "word",
+            example=example,
+            markers=(POSITIVE, NEGATIVE),
+            needs=_needs,
+            usual=_usual,
+        )
+    ]

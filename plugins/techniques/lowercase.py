@@ -12,4 +12,8 @@ def lowercase(text: str) -> str:
 
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(lowercase, "text", example="The US team told us THE news.")]
+    return [
+        Technique(
+            lowercase, "text", example="The US team told us THE news.", usual=lambda: "text.lower()"
+        )
+    ]

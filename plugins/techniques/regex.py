@@ -39,6 +39,12 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return compiled
 
 
+def _usual(pattern: str) -> str:
+    is_simple = pattern.isprintable() and '"' not in pattern and not pattern.endswith("\\")
+    written = f'r"{pattern}"' if is_simple else repr(pattern)
+    return f"import re\n[token for token in re.findall({written}, text) if token]"
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(regex, "tokenizer", example="I don't want a so-so meal!")]
+    return [Technique(regex, "tokenizer", example="I don't want a so-so meal!", usual=_usual)]

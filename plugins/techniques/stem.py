@@ -54,8 +54,31 @@ def _needs(language: str, **_: object) -> Needs:
     )
 
 
+def _usual(algorithm: str, language: str) -> str:
+    kind = f"{algorithm.title()}Stemmer"
+    name, stemming = f"{algorithm}_stem", f"{kind}().stem"
+    if algorithm == "snowball":
+        name, stemming = f"{language}_stem", f'{kind}("{language}").stem'
+    if language == "arabic":
+        stemming = f"lambda word: {stemming}(word)"
+    # A Snowball stemmer can cut a word down to nothing.
+    applied = f"{name}(word) or None" if algorithm == "snowball" else f"{name}(word)"
+    return f"""
+import functools
+from nltk.stem import {kind}
+{name} = functools.cache({stemming})
+{applied}
+"""
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
-        Technique(stem, "word", example="the ponies ran and kept running happily", needs=_needs)
+        Technique(
+            stem,
+            "word",
+            example="the ponies ran and kept running happily",
+            needs=_needs,
+            usual=_usual,
+        )
     ]

@@ -73,8 +73,41 @@ def _needs(
     return Needs(words, SCRIPTS.get(language, "Latin"), f"Its list is {language.title()}. {advice}")
 
 
+def _usual(
+    list: str, language: str, extra: tuple[str, ...], keep: tuple[str, ...], file: str | None
+) -> str:
+    lines, lists = [], []
+    if list == "sklearn":
+        lines.append("from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS")
+        lists.append("ENGLISH_STOP_WORDS")
+    if list == "nltk":
+        lists.append(f"NLTK_{language.upper()}")
+        lines.append("from ._word_lists import bundled_words\nfrom .stopwords import STOP_LISTS")
+        lines.append(f'{lists[-1]} = bundled_words(STOP_LISTS, "stopwords/{language}")')
+    if file:
+        lists.append(f"{file}_WORDS")
+        lines.append(f"from ._word_lists import words_in\n{lists[-1]} = words_in({file})")
+    if extra:
+        lists.append(repr([*map(composed, extra)]))
+    form = "word"
+    # Only a word with an accent can be saved in two ways.
+    if file or language != "english" or not "".join(extra + keep).isascii():
+        lines.append("from ._word_lists import composed")
+        form = "composed(word)"
+    stays = " and ".join(f"{form} not in {each}" for each in lists) or "True"
+    if keep:
+        stays += f" or {form} in {[*map(composed, keep)]!r}"
+    return "\n".join([*lines, f"word if {stays} else None"])
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
-        Technique(stopwords, "word", example="the soup was not as hot as the plate", needs=_needs)
+        Technique(
+            stopwords,
+            "word",
+            example="the soup was not as hot as the plate",
+            needs=_needs,
+            usual=_usual,
+        )
     ]

@@ -22,6 +22,13 @@ def strip_accents(text: str, method: Literal["unicode", "ascii"] = "unicode") ->
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
+def _usual(method: str) -> str:
+    name = f"strip_accents_{method}"
+    return f"from sklearn.feature_extraction.text import {name}\n{name}(text)"
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(strip_accents, "text", example="a naïve café serves crème brûlée")]
+    return [
+        Technique(strip_accents, "text", example="a naïve café serves crème brûlée", usual=_usual)
+    ]

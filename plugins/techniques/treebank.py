@@ -22,6 +22,10 @@ def _tokenizer() -> Any:
     return TreebankWordTokenizer()
 
 
+def _usual() -> str:
+    return "from nltk.tokenize import TreebankWordTokenizer\nTreebankWordTokenizer().tokenize(text)"
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(treebank, "tokenizer", example="I don't want a so-so meal!")]
+    return [Technique(treebank, "tokenizer", example="I don't want a so-so meal!", usual=_usual)]

@@ -28,6 +28,14 @@ def _tokenizer(preserve_case: bool, reduce_len: bool, strip_handles: bool) -> An
     )
 
 
+def _usual(**options: bool) -> str:
+    defaults = {"preserve_case": True, "reduce_len": False, "strip_handles": False}
+    given = ", ".join(f"{key}={value}" for key, value in options.items() if value != defaults[key])
+    return f"from nltk.tokenize import TweetTokenizer\nTweetTokenizer({given}).tokenize(text)"
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(tweet, "tokenizer", example="@cafe that's sooooo good :-) #lunch")]
+    return [
+        Technique(tweet, "tokenizer", example="@cafe that's sooooo good :-) #lunch", usual=_usual)
+    ]

@@ -12,4 +12,11 @@ def whitespace(text: str) -> list[str]:
 
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(whitespace, "tokenizer", example="I don't want a so-so meal!")]
+    return [
+        Technique(
+            whitespace,
+            "tokenizer",
+            example="I don't want a so-so meal!",
+            usual=lambda: "text.split()",
+        )
+    ]

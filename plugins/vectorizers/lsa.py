@@ -48,6 +48,21 @@ def lsa(
     return make_pipeline(weights, Dimension(n_components, random_state=random_state))
 
 
+def _usual(**options: Any) -> Any:
+    from sklearn.decomposition import TruncatedSVD
+    from sklearn.pipeline import make_pipeline
+
+    weights, squeezing = lsa(**options)
+    return make_pipeline(weights, TruncatedSVD(**squeezing.get_params()))
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(lsa, example="the dog chased the ball", example_options={"n_components": 2})]
+    return [
+        Vectorizer(
+            lsa,
+            example="the dog chased the ball",
+            example_options={"n_components": 2},
+            usual=_usual,
+        )
+    ]

@@ -53,6 +53,12 @@ def _largest_weight(matrix: Any, labels: Any = None) -> Any:
     return abs(csr_array(matrix)).max(axis=0).toarray().ravel()
 
 
+def _usual(k: int, by: str) -> Any:
+    from sklearn.feature_selection import SelectKBest, chi2
+
+    return SelectKBest(chi2, k=k) if by == "chi2" else None
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(select, reads="matrix", example_options={"k": 3})]
+    return [Vectorizer(select, reads="matrix", example_options={"k": 3}, usual=_usual)]

@@ -8,13 +8,14 @@ from tutor.engine.model import studies
 
 _ABSENT = ["tutor", "tutor_plugins", "msgspec", "pluggy", "zstandard"]
 _RUNNER = (
-    f"import runpy, sys; sys.modules.update(dict.fromkeys({_ABSENT})); "
+    "import runpy, sys; sys.modules.update(dict.fromkeys(sys.argv[2:])); sys.argv[2:] = []; "
     "runpy.run_path(sys.argv[1], run_name='__main__')"
 )
 
 
 def run_program(path, status=0):
-    command = [sys.executable, "-I", "-X", "utf8", "-W", "error", "-c", _RUNNER, str(path)]
+    absent = [name for name in _ABSENT if not (path.parent / "plugin_code" / name).is_dir()]
+    command = [sys.executable, "-I", "-X", "utf8", "-W", "error", "-c", _RUNNER, str(path), *absent]
     done = subprocess.run(command, capture_output=True, text=True, cwd="/")
     assert done.returncode == status, done.stderr
     assert status or not done.stderr

@@ -53,16 +53,15 @@ def _print_exactly(text: str) -> None:
 
 
 def _export_program(engine: Engine, study: Study, args: argparse.Namespace) -> None:
-    from tutor.engine.export import program
+    from tutor.engine.export import install_command, program
 
     if args.output:
         raise TutorError("--output is for results. To write the program to a file: --save NAME.py")
     if args.script:
         _print_exactly(program.script(engine, study))
         return
-    path, *others = program.save(engine, study, args.save, args.replace)
-    beside = f", with {', '.join(each.name for each in others)} beside it" if others else ""
-    print(printable(f"Wrote {path}{beside}. It needs only scikit-learn and NLTK."))
+    saved = program.save(engine, study, args.save, args.replace)
+    print(printable(f"Wrote {saved}. To install what it needs: {install_command(saved.needs)}"))
 
 
 def show_figures(study: Study, result: Result) -> None:

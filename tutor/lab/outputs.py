@@ -32,9 +32,9 @@ StudyWriter = Callable[[Engine, Study, Path, bool], str]
 
 
 def save_code(engine: Engine, study: Study, path: Path, replace: bool) -> str:
-    script, *others = program.save(engine, study, path, replace)
-    beside = f", with {', '.join(each.name for each in others)} beside it" if others else ""
-    return f"Saved {script}{beside}. Run it with: python {shlex.quote(str(script))}"
+    saved = program.save(engine, study, path, replace)
+    command = f"python {shlex.quote(str(saved.path))}"
+    return f"Saved {saved}. It needs {', '.join(saved.needs)}. Run it with: {command}"
 
 
 def save_results(engine: Engine, study: Study, path: Path, replace: bool) -> str:

@@ -1,5 +1,7 @@
 """Takes a study out of the tutor: as a program, or as results to cite."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from tutor.engine.locate import source_digest
@@ -20,6 +22,12 @@ class Attachment(Struct, frozen=True):
 class Program(Struct, frozen=True):
     source: str
     attachments: tuple[Attachment, ...]
+    needs: tuple[str, ...]
+    """The libraries that it imports, by the names that pip knows them by."""
+
+
+def install_command(needs: Iterable[str]) -> str:
+    return f"pip install {' '.join(needs)}"
 
 
 def whole_data(data: Data) -> Data:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace as changed
@@ -24,6 +25,17 @@ from tutor.errors import TutorError
 from tutor.files import current_folder, user_path
 
 _LIBRARIES = ("sklearn", "nltk", "numpy", "scipy", "joblib", "regex")
+
+
+class SavedProgram(NamedTuple):
+    path: Path
+    beside: list[Path]
+    """The files and folders that were saved with it."""
+    needs: tuple[str, ...]
+
+    def __str__(self) -> str:
+        names = ", ".join(each.name for each in self.beside)
+        return f"{self.path}, with {names} beside it" if names else str(self.path)
 
 
 def _program(engine: Engine, study: Study | Experiment, copies: str) -> tuple[Program, Used]:
@@ -49,6 +61,10 @@ def _data_lines(engine: Engine, data: Data) -> Iterator[bytes]:
 
 
 def script(engine: Engine, study: Study | Experiment) -> str:
+    return printed(engine, study).source
+
+
+def printed(engine: Engine, study: Study | Experiment) -> Program:
     """A program that runs as it is on this machine.
 
     Data that plain Python cannot read is copied into the cache for it.
@@ -68,7 +84,7 @@ def script(engine: Engine, study: Study | Experiment) -> str:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 files.write(copy, lines, replace=True)
                 engine.cache.put(key, version)
-    return program.source
+    return program
 
 
 def _contents(engine: Engine, attachment: Attachment) -> Iterator[tuple[Path, bytes]]:
@@ -83,18 +99,18 @@ def _contents(engine: Engine, attachment: Attachment) -> Iterator[tuple[Path, by
 
 def save(
     engine: Engine, study: Study | Experiment, target: Path, replace: bool = False
-) -> list[Path]:
+) -> SavedProgram:
     """Writes the program and its files into a folder, or as NAME.py with the files beside it.
 
-    Gives the program's path, then the others. If one would be overwritten, none is written.
+    If one of them would be overwritten, none is written.
     """
     target = user_path(target)
     path = target if target.suffix == ".py" else target / SCRIPT_NAME
-    if path.stem in (*sys.stdlib_module_names, *_LIBRARIES):
+    program, _ = _program(engine, study, "")
+    if path.stem in (*sys.stdlib_module_names, *_LIBRARIES, *program.needs):
         raise TutorError(
             f"A program called {path.name} would hide the module {path.stem}. Use another name."
         )
-    program, _ = _program(engine, study, "")
     try:
         contents = {path: program.source.encode()}
         for attachment in program.attachments:
@@ -112,4 +128,5 @@ def save(
             files.write(each, [data], replace=replace)
     except OSError as error:
         raise TutorError(f"Cannot save to {target}: {error.filename}: {error.strerror}.") from None
-    return [path, *(path.parent / each.name for each in program.attachments)]
+    beside = dict.fromkeys(path.parent / Path(each.name).parts[0] for each in program.attachments)
+    return SavedProgram(path, list(beside), program.needs)

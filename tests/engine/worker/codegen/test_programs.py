@@ -59,7 +59,8 @@ def test_steps_of_every_shape_with_grids(engine, tmp_path):
         Arm("count", changes={"train": 0.5, "seed": 3, "count__ngram_range": (1, 2)}),
     )
     source = check(engine, experiment(SENTENCES, *arms, seed=1), tmp_path / "out")
-    assert "@functools.cache\ndef stem(" in source
+    assert "porter_stem = functools.cache(PorterStemmer().stem)" in source
+    assert "GridSearchCV(" in source
     assert "TAGGER" not in source
     assert str(tmp_path / "out") not in source
 
@@ -107,7 +108,6 @@ def test_third_party_code(tmp_path):
             with pytest.raises(TutorError, match=f"{name} cannot be exported.*{cause}"):
                 script(engine, experiment(SENTENCES, f"{name} | count"))
     assert "never quoted" not in source
-    assert "Only the summary" not in source
     assert "BaggingClassifier(" in source
     assert "def bagged" not in source
 
@@ -148,7 +148,7 @@ def test_a_printed_program_finds_its_files(engine, tmp_path, monkeypatch, name, 
 @pytest.mark.slow
 def test_a_missing_file_names_the_command_that_writes_it(engine, cli, tmp_path):
     study = experiment(SENTENCES, "lexicon | count")
-    path, *others = save(engine, study, tmp_path / "mine.py")
+    path, others, _ = save(engine, study, tmp_path / "mine.py")
     assert {each.name for each in others} == {"sentences.jsonl", "opinion_lexicon.zip"}
     (tmp_path / "opinion_lexicon.zip").unlink()
     [message] = run_program(path, status=1).stderr.splitlines()
@@ -172,7 +172,7 @@ def test_saving_overwrites_only_when_asked(engine, tmp_path):
 def test_a_sweep_compares_the_arms_at_each_value(engine):
     plain = experiment(SENTENCES, "count", "tfidf")
     source = script(engine, studies.sweep(plain, engine.manifest(), "train", (0.2, 0.5)))
-    assert [line[:22] for line in source.splitlines() if line.startswith("print_verdict")] == [
+    assert [line.strip()[:22] for line in source.splitlines() if "  print_verdict(" in line] == [
         'print_verdict("A", "B"',
         'print_verdict("C", "D"',
     ]

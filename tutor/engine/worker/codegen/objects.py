@@ -11,9 +11,10 @@ from sklearn.base import BaseEstimator
 from sklearn.pipeline import Pipeline
 
 from tutor.engine.model.syntax import literal
+from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Brackets, Expression, call, dict_of, list_of
 from tutor.engine.worker.codegen.page import NotExportableError
-from tutor.engine.worker.codegen.quoting import Quoter
+from tutor.engine.worker.codegen.usual import usual_estimator, usual_source
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.steps import Bound
 
@@ -41,31 +42,31 @@ def _settings(estimator: Any) -> dict[str, Any]:
     return {n: given[n] for n in names if n not in defaults or repr(given[n]) != repr(defaults[n])}
 
 
-def can_write(quoter: Quoter, value: Any) -> bool:
+def can_write(copier: Copier, value: Any) -> bool:
     if is_plain(value):
         return len(repr(value)) <= _LONGEST_LITERAL
     if isinstance(value, BaseEstimator):
         rebuilt = type(value)(**value.get_params(deep=False))
         same = vars(rebuilt).keys() == vars(value).keys()
-        return same and all(can_write(quoter, v) for v in [type(value), *_settings(value).values()])
+        return same and all(can_write(copier, v) for v in [type(value), *_settings(value).values()])
     if type(value) in (tuple, list, dict):
         parts = [*value.items()] if isinstance(value, dict) else value
-        return len(parts) <= 20 and all(can_write(quoter, each) for each in parts)
-    return isinstance(value, Path) or (callable(value) and quoter.home(value) is not None)
+        return len(parts) <= 20 and all(can_write(copier, each) for each in parts)
+    return isinstance(value, Path) or (callable(value) and copier.home(value) is not None)
 
 
-def write(quoter: Quoter, value: Any, overrides: Mapping[str, Expression] = {}) -> Expression:
+def write(copier: Copier, value: Any, overrides: Mapping[str, Expression] = {}) -> Expression:
     """For an estimator, an override replaces a parameter; an empty one leaves its default."""
     if is_plain(value):
         return literal(value)
     if isinstance(value, float):
         return f'float("{value}")'
     if isinstance(value, Path):
-        return quoter.file(value)
+        return copier.file(value)
     if isinstance(value, dict):
-        return dict_of((str(write(quoter, k)), write(quoter, v)) for k, v in value.items())
+        return dict_of((str(write(copier, k)), write(copier, v)) for k, v in value.items())
     if isinstance(value, list | set | tuple):
-        items = [write(quoter, each) for each in value]
+        items = [write(copier, each) for each in value]
         if isinstance(value, tuple):
             return replace(call("", *items), closing=",)" if len(items) == 1 else ")")
         return (
@@ -74,43 +75,53 @@ def write(quoter: Quoter, value: Any, overrides: Mapping[str, Expression] = {}) 
             else call("set", list_of(sorted(map(str, items))))
         )
     if isinstance(value, BaseEstimator):
-        settings = {name: write(quoter, each) for name, each in _settings(value).items()}
+        settings = {name: write(copier, each) for name, each in _settings(value).items()}
         kept = {name: each for name, each in {**settings, **overrides}.items() if each}
         defaults = {f"{n}=": literal(v) for n, v in _defaults(value).items() if is_plain(v)}
-        return replace(call(str(write(quoter, type(value))), **kept), defaults=defaults)
-    home = quoter.home(value)
-    return quoter.name(*home) if home else repr(value)
+        return replace(call(str(write(copier, type(value))), **kept), defaults=defaults)
+    home = copier.home(value)
+    return copier.name(*home) if home else repr(value)
 
 
-def function_name(quoter: Quoter, step: Bound, memoise: bool = False) -> str:
-    """The step's own function, quoted."""
-    home = quoter.home(step.function, host.load_module(step.entry.source))
-    if home is None:
-        owner = getattr(step.function, "__objclass__", None)
-        if owner and owner.__module__ == "builtins":
-            return step.function.__qualname__
-        raise NotExportableError("its function is not at the top level of a module. Move it there")
-    name = quoter.name(*home)
-    if memoise and all(is_plain(v) or isinstance(v, Path) for v in step.options.values()):
-        quoter.memoise(home[0], name)
-    return name
+def function_name(copier: Copier, step: Bound) -> str:
+    """What the program calls the step's own function."""
+    home = copier.home(step.function, host.load_module(step.entry.source))
+    if home:
+        return copier.name(*home)
+    owner = getattr(step.function, "__objclass__", None)
+    if owner and owner.__module__ == "builtins":
+        return step.function.__qualname__
+    raise NotExportableError("its function is not at the top level of a module. Move it there")
 
 
-def options(quoter: Quoter, step: Bound) -> dict[str, Expression]:
-    return {name: write(quoter, value) for name, value in step.options.items()}
+def spelling(copier: Copier, step: Bound) -> str:
+    """The expression by which a technique is usually written, or "" if it offers none."""
+    module = host.load_module(step.entry.source)
+    if module.__name__ in copier.apart:
+        return ""
+    source = usual_source(step, copier.file)
+    return copier.spelling(module, source) if source else ""
+
+
+def options(copier: Copier, step: Bound) -> dict[str, Expression]:
+    return {name: write(copier, value) for name, value in step.options.items()}
+
+
+def _parts(estimator: Any) -> list[Any]:
+    parts = [each for _, each in estimator.steps] if type(estimator) is Pipeline else [estimator]
+    return [each for each in parts if each not in (None, "passthrough")]
 
 
 def stages(
-    quoter: Quoter, step: Bound, seed: int, overrides: Mapping[str, Expression] = {}
+    copier: Copier, step: Bound, seed: int, overrides: Mapping[str, Expression] = {}
 ) -> list[Expression]:
     """The step as stages of a pipeline. The overrides are parameters of the first."""
     made = step.estimator(seed)
-    chained = type(made) is Pipeline
-    parts = [each for _, each in made.steps] if chained else [made]
-    parts = [each for each in parts if each not in (None, "passthrough")]
-    if all(isinstance(each, BaseEstimator) and can_write(quoter, each) for each in parts):
-        return [write(quoter, parts[0], overrides), *(write(quoter, each) for each in parts[1:])]
-    built: Brackets = call(function_name(quoter, step), **options(quoter, step))
+    for version in (usual_estimator(step, seed), made):
+        parts = _parts(version)
+        if parts and all(isinstance(e, BaseEstimator) and can_write(copier, e) for e in parts):
+            return [write(copier, parts[0], overrides), *(write(copier, e) for e in parts[1:])]
+    built: Brackets = call(function_name(copier, step), **options(copier, step))
     unseeded = step.call().get_params() if hasattr(made, "get_params") else {}
     settings: dict[str, Expression] = {
         name: str(seed)
@@ -118,8 +129,8 @@ def stages(
         if name.endswith("random_state") and value is None
     }
     for name, value in overrides.items():
-        key = f"{made.steps[0][0]}__{name}" if chained else name
+        key = f"{made.steps[0][0]}__{name}" if type(made) is Pipeline else name
         settings[key] = value or literal(_defaults(parts[0])[name])
     if settings:
         built = call(f"{built}.set_params", **settings)
-    return [built if isinstance(made, BaseEstimator) else call(quoter.helper("Adapter"), built)]
+    return [built if isinstance(made, BaseEstimator) else call(copier.helper("Adapter"), built)]

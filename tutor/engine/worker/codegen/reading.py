@@ -18,7 +18,8 @@ from tutor.engine.locate import locate
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import literal
-from tutor.engine.worker.codegen import plumbing
+from tutor.engine.worker.codegen import helpers
+from tutor.engine.worker.codegen.copying import OWN_FILE, Copier
 from tutor.engine.worker.codegen.expressions import (
     Brackets,
     Expression,
@@ -27,7 +28,6 @@ from tutor.engine.worker.codegen.expressions import (
     dict_of,
     list_of,
 )
-from tutor.engine.worker.codegen.quoting import OWN_FILE, Quoter
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.text.documents import Documents, load_documents
 from tutor.files import user_path
@@ -54,8 +54,8 @@ def plugin_arguments(entries: Iterable[PluginInfo]) -> list[str]:
 
 
 class Reader:
-    def __init__(self, quoter: Quoter, manifest: Manifest, copies: Path, numeric: bool) -> None:
-        self.quoter, self.page, self.manifest = quoter, quoter.page, manifest
+    def __init__(self, copier: Copier, manifest: Manifest, copies: Path, numeric: bool) -> None:
+        self.copier, self.page, self.manifest = copier, copier.page, manifest
         self.copies, self.numeric = copies, numeric
         self._read: dict[Data, Expression] = {}
 
@@ -63,7 +63,7 @@ class Reader:
         """A variable that holds a dictionary for each document."""
         if (source := whole_data(data)) not in self._read:
             self._read[source] = self._source(wanted, source)
-        rows, helper = self._read[source], self.quoter.helper
+        rows, helper = self._read[source], self.copier.helper
         if data.part:
             rows = call(helper("part"), rows, *map(literal, data.part))
         if data.sample is not None:
@@ -80,8 +80,8 @@ class Reader:
             return self.page.assign(wanted, written)
         source = locate(data, self.manifest)
         if source.entry and (citation := source.entry.credit.get("citation")):
-            self.page.comment(f"The dataset {data.name}: {citation}")
-        direct = source.path and not (self.quoter.portable or self.numeric)
+            self.page.comment(f"Data: {citation}")
+        direct = source.path and not (self.copier.portable or self.numeric)
         if source.path and direct and (found := self._direct(wanted, source.path, data)):
             return found
         stem = Path(data.name).name.partition(".")[0] or "data"
@@ -92,8 +92,10 @@ class Reader:
         plugins = plugin_arguments([source.entry] if source.entry else [])
         command = shlex.join(["text-tutor", *plugins, "datasets", "export", place, name, *columns])
         copy = self.copies / copy_name(data, self.manifest)
-        path = self.quoter.find(name, f"To write it, run: {command}", copy)
-        return self.page.assign(wanted, call(self.quoter.helper("read_json_lines"), path))
+        path = self.page.assign(
+            "path", self.copier.find(name, f"To write it, run: {command}", copy)
+        )
+        return self.page.assign(wanted, call(self.copier.helper("read_json_lines"), path))
 
     def _direct(self, wanted: str, path: Path, data: Data) -> str | None:
         """Reads the file itself, if a plain reader turns out to get the very same documents."""
@@ -108,7 +110,7 @@ class Reader:
             return None
         for reader, settings in _readers(Path(path.stem) if packed else path, encoding):
             try:
-                rows = getattr(plumbing, reader)(path, opener, **settings)
+                rows = getattr(helpers, reader)(path, opener, **settings)
             except (OSError, ValueError, TypeError, EOFError, csv.Error):
                 continue
             if fields := _fields(rows, documents):
@@ -117,8 +119,8 @@ class Reader:
                     keywords["quoting"] = f"{self.page.imported('csv')}.QUOTE_NONE"
                 if packed:
                     keywords["opener"] = f"{self.page.imported(packed)}.open"
-                file = self.quoter.find(path.name, OWN_FILE, path.absolute())
-                read = call(self.quoter.helper(reader), file, **keywords)
+                file = self.copier.find(path.name, OWN_FILE, path.absolute())
+                read = call(self.copier.helper(reader), file, **keywords)
                 if all(cell == f"row[{key}]" for key, cell in fields):
                     return self.page.assign(wanted, read)
                 loop = f"for row in {self.page.assign('table', read)}"

@@ -1,46 +1,46 @@
 """How a program draws its splits, and says which documents it leaves out of them."""
 
 from tutor.engine.model.split import parse_split
+from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Expression, call, list_of
-from tutor.engine.worker.codegen.quoting import Quoter
 from tutor.engine.worker.run import ArmRun
 
 
-def write_splits(quoter: Quoter, arm: ArmRun, rows: str, everything: str, labels: str) -> str:
+def write_splits(copier: Copier, arm: ArmRun, rows: str, everything: str, labels: str) -> str:
     """Gives the variable for the splits. `everything` is `rows`, and then any fixed test set."""
     for note in arm.eligible.notes:
-        quoter.page.comment_once(note.text)
+        copier.page.comment_once(note.text)
     if arm.experiment.test_data is None:
-        return quoter.page.define("splits", _drawn(quoter, arm, rows, labels))
-    return quoter.page.define("splits", _fixed(quoter, arm, rows, everything))
+        return copier.page.define("splits", _drawn(copier, arm, rows, labels))
+    return copier.page.define("splits", _fixed(copier, arm, rows, everything))
 
 
-def _kept(quoter: Quoter, wanted: str, function: str, *arguments: str) -> str:
-    return quoter.page.define(wanted, call(quoter.helper(function), *arguments))
+def _kept(copier: Copier, wanted: str, function: str, *arguments: str) -> str:
+    return copier.page.define(wanted, call(copier.helper(function), *arguments))
 
 
-def _drawn(quoter: Quoter, arm: ArmRun, rows: str, labels: str) -> Expression:
+def _drawn(copier: Copier, arm: ArmRun, rows: str, labels: str) -> Expression:
     split, eligible = parse_split(arm.experiment.split), arm.eligible
     name = "StratifiedKFold" if split.train is None else "StratifiedShuffleSplit"
     how = {"shuffle": "True"} if split.train is None else {"train_size": str(split.train)}
-    kind = quoter.page.imported("sklearn.model_selection", name)
+    kind = copier.page.imported("sklearn.model_selection", name)
     splitter = call(kind, str(split.count), **how, random_state=str(arm.experiment.seed))
     if len(eligible.rows) == len(arm.documents):
         return call("list", f"{splitter}.split({rows}, {labels})")
     kept = f"range(len({rows}))"
     if eligible.without_copies:
-        kept = _kept(quoter, "distinct", "one_of_each", rows, kept)
+        kept = _kept(copier, "distinct", "one_of_each", rows, kept)
     if eligible.without_small_classes:
-        kept = _kept(quoter, "kept", "in_large_classes", rows, kept, str(split.least_per_class))
-    return call(quoter.helper("split_among"), splitter, kept, labels)
+        kept = _kept(copier, "kept", "in_large_classes", rows, kept, str(split.least_per_class))
+    return call(copier.helper("split_among"), splitter, kept, labels)
 
 
-def _fixed(quoter: Quoter, arm: ArmRun, rows: str, everything: str) -> Expression:
+def _fixed(copier: Copier, arm: ArmRun, rows: str, everything: str) -> Expression:
     train, test = f"range(len({rows}))", f"range(len({rows}), len({everything}))"
     if arm.eligible.without_copies:
-        unseen = _kept(quoter, "unseen", "not_in_test", everything, train, test)
-        train = _kept(quoter, "train_places", "one_of_each", everything, unseen)
+        unseen = _kept(copier, "unseen", "not_in_test", everything, train, test)
+        train = _kept(copier, "train_places", "one_of_each", everything, unseen)
     if arm.eligible.test_without_copies:
-        test = _kept(quoter, "test_places", "one_of_each", everything, test)
-    array = f"{quoter.page.imported('numpy', alias='np')}.array"
+        test = _kept(copier, "test_places", "one_of_each", everything, test)
+    array = f"{copier.page.imported('numpy', alias='np')}.array"
     return list_of([f"({array}({train}), {array}({test}))"])

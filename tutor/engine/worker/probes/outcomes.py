@@ -101,9 +101,9 @@ def program(
 
     The answer holds paths, which a job's key ignores, so the caller sums them up in `place`.
     """
-    from tutor.engine.worker.codegen.writer import ProgramWriter
+    from tutor.engine.worker.codegen.writer import write_program
 
-    found = ProgramWriter(run, copies).program(scored, group)
+    found = write_program(run, copies, scored, group)
     return Value(msgspec.to_builtins(found), f"{len(found.source.splitlines())} lines")
 
 

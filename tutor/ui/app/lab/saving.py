@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import lru_cache, partial
 
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.export import SCRIPT_NAME, program
+from tutor.engine.export import SCRIPT_NAME, Program, program
 from tutor.engine.model.studies import Study
 from tutor.files import ExistsError, current_folder
 from tutor.lab import files, outputs
@@ -106,7 +106,7 @@ class CodeScreen(LabFrame):
     def __init__(self, lab: Lab, study: Study) -> None:
         super().__init__(lab, "Code")
         self._study, self._source = study, ""
-        work = lab.engine.start(lambda engine: program.script(engine, study))
+        work = lab.engine.start(lambda engine: program.printed(engine, study))
 
         def cancel() -> None:
             self.show(TextView(lambda width: []))
@@ -115,9 +115,10 @@ class CodeScreen(LabFrame):
 
         self.wait(work, lambda: self._show(work.result), cancel=cancel)
 
-    def _show(self, source: Callable[[], str]) -> None:
+    def _show(self, result: Callable[[], Program]) -> None:
         self.show(TextView(lambda width: []))
-        self._source, self.status = source(), "needs only scikit-learn and NLTK"
+        found = result()
+        self._source, self.status = found.source, f"needs {', '.join(found.needs)}"
         self.show(TextView(lru_cache(maxsize=1)(partial(_code_lines, self._source))))
 
     def _copy(self) -> None:

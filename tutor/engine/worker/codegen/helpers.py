@@ -1,23 +1,30 @@
 """The helpers of exported programs. A program is given the source of those that it uses."""
 
 import csv
-import itertools
 import json
+import runpy
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from importlib import import_module
+from itertools import product
 from pathlib import Path
 from statistics import mode
+from types import SimpleNamespace
 from typing import Any, Self
+from unittest.mock import MagicMock
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.model_selection import cross_val_score
+from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.model_selection import ParameterGrid
+from sklearn.preprocessing import FunctionTransformer
 
 from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, training_folds
 from tutor.engine.worker.fitting.intervals import Design, winner
 from tutor.engine.worker.fitting.scoring import score
+from tutor.engine.worker.text.clauses import across_clauses, each_clause, split_clauses, unmarked
+from tutor.engine.worker.text.tokenizer import use_tokenizer
 
 DataRows = list[dict[str, Any]]
 
@@ -30,7 +37,19 @@ def find(name: str, remedy: str, original: str = "") -> Path:
     return beside if beside.exists() else sys.exit(f"The file {name} is missing. {remedy}")
 
 
-def read_json_lines(path: Path, opener: Any = open) -> DataRows:
+def load_plugin(folder: Path, name: str, **offered: Any) -> Any:
+    """Loads a plugin's module or file. A stand-in takes the place of text-tutor."""
+    if not isinstance(sys.modules.get("tutor"), MagicMock):
+        sys.modules["tutor"] = sys.modules["tutor.api"] = MagicMock()
+    vars(sys.modules["tutor"]).update(offered)
+    if name.endswith(".py"):
+        sys.path.append(str(folder))
+        return SimpleNamespace(**runpy.run_path(str(folder / name)))
+    sys.path.insert(0, str(folder))
+    return import_module(name)
+
+
+def read_json_lines(path: Path, opener: Any = open) -> list[Any]:
     with opener(path, "rt", encoding="utf-8-sig") as file:
         return [json.loads(line) for line in file if line.strip()]
 
@@ -142,6 +161,67 @@ class WithCounts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return [[new[word] for word in tokens if new[word]] for tokens in documents]
 
 
+class WithCountsOfWords(WithCounts):
+    """The same, where the ends of the clauses are among the tokens and must not be counted."""
+
+    def fit(self, documents: Any, labels: Any = None) -> Self:
+        return super().fit(map(unmarked, documents))
+
+
+class Trained(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Trains a step on the training part, and applies what it learned to each document."""
+
+    def __init__(self, train: Any) -> None:
+        self.train = train
+
+    def fit(self, documents: Any, labels: Any = None) -> Self:
+        self.step_ = self.train(list(documents))
+        return self
+
+    def transform(self, documents: Any) -> list[Any]:
+        return [self.step_(document) for document in documents]
+
+
+class TrainedByClause(Trained):
+    """The same, for a step that must not reach past the end of a clause."""
+
+    def fit(self, documents: Any, labels: Any = None) -> Self:
+        return super().fit(clause for tokens in documents for clause in split_clauses(tokens))
+
+    def transform(self, documents: Any) -> list[Any]:
+        return [each_clause(self.step_, tokens) for tokens in documents]
+
+
+class TrainedAcrossClauses(Trained):
+    """The same, where the ends of the clauses must be kept for a later step."""
+
+    def fit(self, documents: Any, labels: Any = None) -> Self:
+        return super().fit(map(unmarked, documents))
+
+    def transform(self, documents: Any) -> list[Any]:
+        return [across_clauses(self.step_, tokens) for tokens in documents]
+
+
+class WithTokenizer(BaseEstimator):  # type: ignore[misc]
+    """Gives a vectorizer a tokenizer in place of scikit-learn's token pattern."""
+
+    def __init__(self, vectorizer: Any, tokenizer: Any) -> None:
+        self.vectorizer = vectorizer
+        self.tokenizer = tokenizer
+
+    def fit(self, texts: Any, labels: Any = None) -> Self:
+        self.fit_transform(texts, labels)
+        return self
+
+    def fit_transform(self, texts: Any, labels: Any = None) -> Any:
+        use_tokenizer(self.vectorizer, self.tokenizer)
+        self.fitted_ = True
+        return self.vectorizer.fit_transform(texts, labels)
+
+    def transform(self, texts: Any) -> Any:
+        return self.vectorizer.transform(texts)
+
+
 class Adapter(BaseEstimator):  # type: ignore[misc]
     """Lets an object that is no scikit-learn estimator stand in a pipeline."""
 
@@ -167,19 +247,24 @@ def to_dense(matrix: Any) -> Any:
     return matrix.toarray() if sparse.issparse(matrix) else matrix
 
 
-def score_fitted_on_all(pipeline: Any, inputs: Any, labels: Any, **how: Any) -> Any:
-    """Cross-validates the model alone: the features are fitted on all the documents."""
-    return cross_val_score(pipeline[-1], pipeline[:-1].fit_transform(inputs, labels), labels, **how)
+def numbers_of(rows: DataRows, columns: list[str]) -> Any:
+    return np.array([[row[column] for column in columns] for row in rows], dtype=float)
 
 
-def search(
-    build: Any, grid: Any, inputs: Any, labels: Any, validate: Any = cross_val_score, **how: Any
-) -> tuple[Any, dict[str, Any], Any]:
-    """Scores each point of the grid. The best has the highest mean, or comes first in a tie."""
-    points = itertools.product(*grid.values())
-    trials = [(point, validate(build(*point), inputs, labels, **how)) for point in points]
-    best, scores = max(trials, key=lambda trial: round(trial[1].mean(), 12))
-    return build(*best), dict(zip(grid, best, strict=True)), scores
+def rows_of(matrix: Any) -> Any:
+    """A stage that is given the numbers of documents, and looks up their rows in the matrix."""
+    matrix = matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
+    return FunctionTransformer(lambda numbers: matrix[numbers])
+
+
+def best_of(search: Any, points: Any) -> tuple[Any, dict[str, Any], Any]:
+    """The best model of a grid search, its options and its scores. In a tie, the first wins."""
+    results = search.cv_results_
+    best = results["mean_test_score"].round(12).argmax()
+    model = clone(search.estimator).set_params(**clone(results["params"][best], safe=False))
+    options = list(product(*points.values()))[best]
+    scores = [results[f"split{number}_test_score"][best] for number in range(search.n_splits_)]
+    return model, dict(zip(points, options, strict=True)), np.array(scores)
 
 
 def held_out_labels(model: Any, inputs: Any, labels: Any, splits: Any) -> Any:
@@ -193,17 +278,14 @@ def held_out_labels(model: Any, inputs: Any, labels: Any, splits: Any) -> Any:
     return tested
 
 
-def nested_labels(
-    build: Any, grid: Any, inputs: Any, labels: Any, design: Design, fit_on_all: bool = False
-) -> Any:
+def nested_labels(search: Any, inputs: Any, labels: Any, design: Design) -> Any:
     """As held_out_labels, but each split chooses its point within its own training part."""
-    points = [(build(*point), inputs) for point in itertools.product(*grid.values())]
-    if fit_on_all:
-        points = [(each[-1], each[:-1].fit_transform(inputs, labels)) for each, _ in points]
+    grid = ParameterGrid(search.param_grid)
+    models = [clone(search.estimator).set_params(**clone(point, safe=False)) for point in grid]
 
-    def mean_score(point: Any, folds: Any) -> Any:
+    def mean_score(model: Any, folds: Any) -> Any:
         try:
-            tested = held_out_labels(point[0], point[1], labels, folds)
+            tested = held_out_labels(model, inputs, labels, folds)
         except ValueError:  # The folds are too small for this point.
             return -1
         return np.mean([score(design.metric, *each) for each in tested] or 0).round(12)
@@ -211,8 +293,8 @@ def nested_labels(
     tested = []
     for train, test in design.splits:
         folds = training_folds(labels, train, NESTED_FOLDS, design.seed)
-        model, own_inputs = points[np.argmax([mean_score(point, folds) for point in points])]
-        tested += held_out_labels(model, own_inputs, labels, [(train, test)])
+        best = models[np.argmax([mean_score(model, folds) for model in models])]
+        tested += held_out_labels(best, inputs, labels, [(train, test)])
     return tested
 
 
