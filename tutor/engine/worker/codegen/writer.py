@@ -15,9 +15,9 @@ from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_a
 from tutor.engine.worker.codegen.splits import write_splits
 from tutor.engine.worker.codegen.verdicts import Scored, write_verdict
 from tutor.engine.worker.fitting import choosing
-from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.run import ArmRun, Run, are_paired
+from tutor.engine.worker.runtime.usage import module_name
 from tutor.engine.worker.text.documents import respellings
 
 
@@ -40,7 +40,7 @@ class ProgramWriter:
     def __init__(self, run: Run, copies: str, apart: set[str]) -> None:
         self.run, self.page = run, ProgramPage()
         sources = {entry.source for entry in run.manifest.entries}
-        packages = {host.module_name(source).partition(".")[0] for source in sources}
+        packages = {module_name(source).partition(".")[0] for source in sources}
         self.copier = Copier(self.page, packages, apart, portable=not copies)
         numeric = any(arm.points[0].recipe.reads_columns for arm in run.arms)
         self.reader = Reader(self.copier, run.manifest, Path(copies), numeric)
