@@ -11,11 +11,11 @@ from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError
 
 SHAPES = {
-    "rises": "It rises",
-    "falls": "It falls",
-    "flat": "It stays flat",
-    "peak": "It rises, then falls",
-    "valley": "It falls, then rises",
+    "rises": "rises",
+    "falls": "falls",
+    "flat": "stays flat",
+    "peak": "rises, then falls",
+    "valley": "falls, then rises",
 }
 _MEASURES = {
     "score": "the score",
@@ -97,16 +97,16 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
         return [self.asked(experiment), self.show(experiment)]
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
-        return SHAPES
+        return {key: f"It {shape}" for key, shape in SHAPES.items()}
 
     def tell(self, outcome: Answer) -> str:
-        return f"It {outcome.words.removeprefix('it ')}."
+        return f"It {SHAPES[outcome.key].upper()}."
 
     def wording(self, experiment: Experiment) -> str:
         return f"On $data, as {self._sweep()}, what happens to {self._measure(experiment)}?"
 
     def account(self, experiment: Experiment, outcome: str) -> str:
-        shape = SHAPES.get(outcome, "").removeprefix("It ")
+        shape = SHAPES.get(outcome, "")
         return f"On $data, as {self._sweep()}, {self._measure(experiment)} {shape}."
 
     def show(self, experiment: Experiment) -> tuple[str, ...]:
@@ -131,7 +131,7 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
         return str(Step(name, {"of": self.of, **options}, (self.over, self._points())))
 
     def _answer(self, key: str, experiment: Experiment) -> Answer:
-        return Answer(key, f"it {SHAPES[key].removeprefix('It ').upper()}")
+        return Answer(key, f"it {SHAPES[key].upper()}")
 
 
 class Judge(QuestionKind, frozen=True, tag="judge"):

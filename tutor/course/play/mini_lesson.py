@@ -118,7 +118,7 @@ def _command(specimen: Specimen, experiment: Experiment) -> str:
     words += ["--data", experiment.data.name]
     if experiment.model != Experiment(Data()).model:
         words += ["--model", experiment.model]
-    if specimen.entry.origin.startswith("/"):
+    if specimen.entry.is_given:
         words += ["--plugin", specimen.entry.origin]
     return shlex.join(words)
 

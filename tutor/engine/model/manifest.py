@@ -49,6 +49,8 @@ class PluginInfo(Struct, frozen=True, kw_only=True):
     """A lesson pack's folder."""
     origin: str
     """The distribution, or the absolute path given with --plugin."""
+    is_given: bool = False
+    """Whether it was given with --plugin, and so is not installed."""
     version: str = ""
     source: str
     """The module or file that the worker loads to get it."""
@@ -120,6 +122,8 @@ class Manifest(Struct, frozen=True):
     """The folders that packages given with --plugin are imported from."""
     import_path: tuple[str, ...] = ()
     """The folders that the worker imports everything else from."""
+    given: tuple[str, ...] = ()
+    """The origins that were given with --plugin."""
 
     @property
     def registered(self) -> list[PluginInfo]:
@@ -161,5 +165,5 @@ class Manifest(Struct, frozen=True):
         return [
             problem.message
             for problem in self.problems
-            if any(origin.startswith("/") for origin in problem.origins)
+            if any(origin in self.given for origin in problem.origins)
         ]

@@ -72,6 +72,7 @@ def describe(request: Describe) -> Manifest:
         digest=digest(versions, _requirements(), [*map(path_digest, own)]),
         stamps=stamps,
         roots=roots,
+        given=tuple(origin.name for origin in found if origin.is_given),
         import_path=IMPORT_PATH,
     )
 
@@ -209,6 +210,7 @@ def _entry(
         credit=credit,
         folder=str(plugin.folder) if isinstance(plugin, LessonPack) else "",
         origin=origin.name,
+        is_given=origin.is_given,
         version=origin.version,
         source=source,
         file=_file(source),

@@ -29,6 +29,8 @@ class PluginOrigin(Struct, frozen=True):
     """For a package that is not installed, the folder that its modules are imported from."""
     error: str = ""
     """Why its modules cannot be found."""
+    is_given: bool = False
+    """Whether it was given with --plugin."""
 
 
 class _Project(Struct, frozen=True):
@@ -40,7 +42,11 @@ class _Project(Struct, frozen=True):
 def origins(given: Sequence[str]) -> list[PluginOrigin]:
     """The installed plugins, then those given. A package's folder replaces its installed copy."""
     replaced: set[str] = set()
-    asked = [origin for path in map(Path, given) for origin in _given(path, replaced)]
+    asked = [
+        msgspec.structs.replace(origin, is_given=True)
+        for path in map(Path, given)
+        for origin in _given(path, replaced)
+    ]
     installed = [
         _package(point.dist.name, point.dist.version, point.module, find_spec(_top(point.module)))
         for point in sorted(metadata.entry_points(group=GROUP), key=lambda point: point.value)
