@@ -3,7 +3,7 @@
 import pytest
 from textual.content import Content
 
-from tutor.ui.render.text import Span, clip, pad, wrap
+from tutor.ui.render.text import ASCII_GLYPHS, Span, cells, clip, pad, wrap
 
 FAMILY = "\U0001f468\u200d\U0001f469\u200d\U0001f467"
 CHARACTERS = ["漢", "e\u0301", FAMILY, "\u2764\ufe0f", "\U0001f44d\U0001f3fd"]
@@ -15,6 +15,11 @@ def test_padded_text_is_as_wide_as_asked_and_no_character_is_cut(character, widt
     text = character * 5
     assert Content(pad(text, width)).cell_length == width
     assert clip(text, width).replace(character, "") in ("", "…")
+
+
+def test_the_glyphs_that_skip_the_library_are_measured_as_it_would():
+    glyphs = "".join(map(chr, ASCII_GLYPHS))
+    assert cells(glyphs) == Content(glyphs).cell_length
 
 
 def test_wrapping_keeps_a_joined_emoji_whole():

@@ -38,11 +38,16 @@ def shown(text: str) -> str:
     return text.translate(_TYPOGRAPHY).encode("ascii", "backslashreplace").decode()
 
 
+def _is_narrow(text: str) -> bool:
+    """Whether it is only ASCII and the tutor's own glyphs, so that Rich need not be imported."""
+    return text.isascii() or text.translate(ASCII_GLYPHS).isascii()
+
+
 def cells(text: str) -> int:
     """How wide the text is. Rich measures it, as it does for Textual."""
-    if text.isascii():
+    if _is_narrow(text):
         return len(text)
-    from rich.cells import cell_len  # A command that prints only ASCII never needs it.
+    from rich.cells import cell_len
 
     return cell_len(text)
 
@@ -53,7 +58,7 @@ def line_cells(line: Line) -> int:
 
 def _head(text: str, width: int) -> str:
     """The longest start of the text that fits. It never ends inside an emoji or a marked letter."""
-    if text.isascii():
+    if _is_narrow(text):
         return text[: max(0, width)]
     from rich.cells import split_graphemes
 
