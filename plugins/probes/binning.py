@@ -32,10 +32,12 @@ def _values(arm: ArmView, column: str) -> Any:
 
 def _fitted_edges(arm: ArmView, column: str) -> Any:
     """From the first bin's lower edge to the last bin's upper one; None if it is not binned."""
-    if arm.reads != "columns":
-        return None
-    binner, read = arm.fitted("bin_edges_"), arm.terms or []
-    return binner.bin_edges_[read.index(column)] if binner and column in read else None
+    for part in arm.parts:
+        if part.reads == "columns":
+            binner, read = part.fitted("bin_edges_"), part.terms or []
+            if binner and column in read:
+                return binner.bin_edges_[read.index(column)]
+    return None
 
 
 def _edges(arm: ArmView, column: str) -> Any:

@@ -23,10 +23,15 @@ from tutor import (
 SHOWN_BUCKETS, SHOWN_WORDS = 32, 40
 
 
+def _hashing_part(arm: ArmView) -> ArmView:
+    for part in arm.parts:
+        if hasattr(part.counter, "n_features"):
+            return part
+    raise TutorError(f"{arm.pipeline} does not hash its words, so it has no buckets.")
+
+
 def _hasher(arm: ArmView) -> Any:
-    if not hasattr(arm.counter, "n_features"):
-        raise TutorError(f"{arm.pipeline} does not hash its words, so it has no buckets.")
-    return arm.counter
+    return _hashing_part(arm).counter
 
 
 def _buckets(hasher: Any, terms: list[str]) -> tuple[Any, Any]:
@@ -50,8 +55,8 @@ def _signed(hasher: Any, term: str, sign: float) -> str:
 
 def _hashed(arm: ArmView) -> tuple[list[str], Any, Any]:
     """The data's terms, the commonest first, with the bucket and the sign of each."""
-    hasher = _hasher(arm)
-    return arm.all_terms, *_buckets(hasher, arm.all_terms)
+    part = _hashing_part(arm)
+    return part.all_terms, *_buckets(part.counter, part.all_terms)
 
 
 def _loads(arm: ArmView) -> Any:

@@ -35,6 +35,8 @@ def _bytes_in(thing: Any, seen: set[int]) -> int:
 
 
 def _measure(arm: ArmView) -> int:
+    if len(arm.parts) > 1:
+        return sum(map(_measure, arm.parts)) + _bytes_in(arm.transformers, set())
     if arm.only_counts and hasattr(arm.counter, "n_features"):
         # Fitting would leave a hashing vectorizer as it is, so the data need not be hashed.
         return _bytes_in([arm.counter, []], set())

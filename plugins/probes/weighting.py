@@ -48,6 +48,8 @@ def term_table(
 
 def worked_cell(arm: ArmView, document: int, term: str) -> Lines:
     """One TF-IDF cell, from the word's count to the value in the matrix."""
+    weighing = [part for part in arm.parts if part.fitted("sublinear_tf")]
+    arm = next((part for part in weighing if term in (part.terms or [])), [*weighing, arm][0])
     if (weighting := arm.fitted("sublinear_tf")) is None:
         raise TutorError(f"{arm.pipeline} computes no TF-IDF.")
     counts, terms = arm.counts(document), arm.terms or []

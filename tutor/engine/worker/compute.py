@@ -9,12 +9,10 @@ from pathlib import Path
 from tutor import working
 from tutor.engine.cache import Cache
 from tutor.engine.inputs import job_files, job_plugins
-from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.protocol import Compute, Computed, Outdated
 from tutor.engine.model.records import Result
 from tutor.engine.worker.caveats import caveats
 from tutor.engine.worker.head_start import head_start
-from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.origins import import_from
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.probing.asking import ask
@@ -34,7 +32,7 @@ def compute(request: Compute) -> Computed | Outdated:
     job, manifest = request.job, request.manifest
     usage.sources = frozenset(entry.source for entry in job_plugins(job, manifest))
     watch.in_key = {os.path.realpath(user_path(name)) for name in job_files(job, manifest)}
-    if store.site and any(map(_is_stateless, job_plugins(job, manifest))):
+    if store.site and any(entry.stateless for entry in job_plugins(job, manifest)):
         # Scores from the teacher's own cache would leave the site without the rows behind them.
         store.trust_disk = False
     run = Run(job.experiment, manifest)
@@ -46,11 +44,6 @@ def compute(request: Compute) -> Computed | Outdated:
         return Computed(Result(answers, notes, seconds, used=usage.of_job(), models=_models(run)))
     finally:
         store.shrink()
-
-
-def _is_stateless(entry: PluginInfo) -> bool:
-    with channel.inside(entry.name):
-        return getattr(host.plugin_for(entry), "stateless", False)
 
 
 def _models(run: Run) -> dict[str, str]:

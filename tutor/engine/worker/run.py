@@ -4,10 +4,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from tutor.engine.digest import digest
 from tutor.engine.model.experiment import arm_experiment, arm_labels, vary
 from tutor.engine.model.manifest import Manifest
-from tutor.engine.model.records import Experiment, arm_name
+from tutor.engine.model.records import Arm, Experiment, arm_name
 from tutor.engine.model.split import parse_split
 from tutor.engine.worker.fitting.comparison import Comparison, judge
 from tutor.engine.worker.fitting.eligible import Eligible, check_classes, eligible_rows
@@ -164,6 +166,15 @@ class ArmRun:
     def recipe(self) -> Recipe:
         same = len({point.recipe.key for point in self.points}) == 1
         return (self.points[0] if same else self.point).recipe
+
+    @cached_property
+    def parts(self) -> list["ArmRun"]:
+        """For a union, an arm for each part alone, with no matrix steps. Else just this arm."""
+        if not self.recipe.is_union:
+            return [self]
+        arms = tuple(Arm(str(part), name) for name, part in self.recipe.parts.items())
+        alone = (replace(self.experiment, arms=(arm,)) for arm in arms)
+        return [Run(experiment, self.run.manifest).arms[0] for experiment in alone]
 
     @property
     def stream(self) -> Stream:

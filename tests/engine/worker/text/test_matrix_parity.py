@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from sklearn.pipeline import FeatureUnion
 
 from support.jobs import answer, corpus, job
 from support.reference import TEXT_STEPS, TOKENIZERS, WORD_STEPS, pipeline_text, reference
@@ -76,6 +77,30 @@ def check(engine, texts, steps, vectorizer):
 @example(["", ""], [], ("hashing", {"n_features": 4, "ngram_range": (1, 2)}))
 def test_random_pipelines(engine, texts, steps, vectorizer):
     check(engine, texts, steps, vectorizer)
+
+
+@settings(max_examples=80)
+@given(texts, steps, st.lists(vectorizers, min_size=2, max_size=3))
+def test_random_unions(engine, texts, steps, parts):
+    first, *others = parts
+    text = " + ".join([pipeline_text(steps, *first), *(pipeline_text([], *o) for o in others)])
+    asked, kinds = job(texts, text, "a.names", "a.rows"), [name for name, _ in parts]
+    names = [
+        f"{name}_{kinds[: index + 1].count(name)}" if kinds.count(name) > 1 else name
+        for index, name in enumerate(kinds)
+    ]
+    plain = FeatureUnion([*zip(names, (reference(steps, *part) for part in parts), strict=True)])
+    try:
+        expected = plain.fit_transform(texts).toarray()
+    except ValueError:
+        with pytest.raises(TutorError, match=r"vocabulary is empty|max_df"):
+            engine.run(asked)
+        return
+    result = engine.run(asked)
+    np.testing.assert_allclose(result.value("a.rows"), expected, rtol=1e-14, atol=0)
+    if "hashing" not in kinds:
+        last = FeatureUnion([(name, part[-1]) for name, part in plain.transformer_list])
+        assert result.value("a.names") == last.get_feature_names_out().tolist()
 
 
 @pytest.mark.slow

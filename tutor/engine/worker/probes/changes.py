@@ -100,8 +100,27 @@ def _renamed(source: ArmRun, target: ArmRun) -> set[str]:
 
 
 def _only_in(arm: ArmRun, other: ArmRun) -> list[str]:
+    if arm.features.parts or other.features.parts:
+        own, shared = _meanings(arm), set(_meanings(other).values())
+        return [name for name in _use(arm) if own[name] not in shared]
     theirs = set(other.features.names or [])
     return [name for name in _use(arm) if name not in theirs]
+
+
+def _meanings(arm: ArmRun) -> dict[str, tuple[str | None, str, int]]:
+    """What each column stands for, whichever part it is in, so that `salt` is `tfidf__salt`.
+
+    That is its kind of n-gram, its term, and how many columns so far stand for the same.
+    """
+    features, meanings = arm.features, {}
+    seen: Counter[tuple[str | None, str]] = Counter()
+    for name in features.names or []:
+        is_of_part = name.startswith(tuple(f"{part}__" for part in features.parts))
+        part, term = features.holder(name) if is_of_part else (features, name)
+        analyzer = getattr(part.counter, "analyzer", None)
+        seen[analyzer, term] += 1
+        meanings[name] = analyzer, term, seen[analyzer, term]
+    return meanings
 
 
 def _group(head: str, members: list[str]) -> Group:

@@ -10,7 +10,9 @@ from tutor.engine.worker.text.documents import read_data
 from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_api import Probe
 
-Check = Literal["empty", "unicode", "deterministic", "unchanged", "word_level", "no_leak", "speed"]
+Check = Literal[
+    "empty", "unicode", "deterministic", "unchanged", "word_level", "no_leak", "stateless", "speed"
+]
 
 
 def conforms(arm: ArmRun, step: str, check: Check) -> Value:
@@ -22,6 +24,11 @@ def conforms(arm: ArmRun, step: str, check: Check) -> Value:
     if step not in places:
         raise UnknownNameError("step", step, places, "in this pipeline")
     bound, before = steps[places[step]], steps[: places[step]]
+    if bound.entry.kind == "vectorizer" and bound.shape != "matrix":
+        part = next(
+            each for each in arm.points[0].recipe.parts.values() if each.vectorizer.key == bound.key
+        )
+        *before, bound = part.steps
     kind = subject_for(bound)
     if not hasattr(kind, check):
         raise TutorError(f"The check {check} is not for a {bound.entry.kind}.")

@@ -14,8 +14,8 @@ from tutor.engine.worker.probing.columns import (
     column_use,
     dense,
     document_row,
+    find_column,
     largest,
-    position,
     required,
 )
 from tutor.engine.worker.run import ArmRun
@@ -54,12 +54,12 @@ def column(arm: ArmRun, index: int) -> Value:
 
 def has_column(arm: ArmRun, name: str) -> Value:
     """`yes` or `no`."""
-    return yes_no(position(arm.features.names, name) is not None)
+    return yes_no(find_column(arm, arm.features.names, name) is not None)
 
 
 def cell(arm: ArmRun, document: int | str, name: str) -> Value:
     """One cell, for a document's number or a new text; 0 if there is no such column."""
-    index = position(arm.features.names, name)
+    index = find_column(arm, arm.features.names, name)
     return number(0 if index is None else document_row(arm, document)[index])
 
 
@@ -90,13 +90,16 @@ def matrix(
     count = blocks[0].shape[0]
     labels = [f"{row + 1} {excerpt(arm.whole.texts[row], 22)}" for row in range(count)]
     labels += [f"+ {excerpt(text, 22)}" for text in new]
+    wanted = [find_column(arm, known, name) for name in mark]
     if only:
         shown = [required(arm, known, name) for name in only]
     else:
-        shown = _telling_columns(blocks, [position(known, name) for name in mark])
+        shown = _telling_columns(blocks, wanted)
     values = np.vstack([dense(block[:, shown]) for block in blocks])
     header = [known[index] for index in shown]
-    marked = set(mark) or _changed(arm, header, values[:count])
+    marked = {known[index] for index in wanted if index is not None}
+    if not mark:
+        marked = _changed(arm, header, values[:count])
     places = 0 if (values == values.round()).all() else 2
     shape = f"{whole_matrix.shape[0]:,} x {whole_matrix.shape[1]:,}"
     cut = count < whole_matrix.shape[0] or len(shown) < len(known)

@@ -8,6 +8,7 @@ from tutor.engine.model.records import Value
 from tutor.engine.model.values import decimal, listed, whole
 from tutor.engine.worker.probing.columns import (
     dense,
+    document_row,
     largest,
     position,
     required,
@@ -45,8 +46,8 @@ def token_count(arm: ArmRun, text: str) -> Value:
 
 def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
     """A text, or a document of the data, after each step. `features` adds its non-zero cells."""
-    if isinstance(text, int):
-        text = arm.whole.texts[min(max(text, 1), len(arm.whole)) - 1]
+    document = min(max(text, 1), len(arm.whole)) if isinstance(text, int) else None
+    text = str(text) if document is None else arm.whole.texts[document - 1]
     # With a grid of pipelines, showing the best one would tell the result.
     steps = arm.points[0].recipe.techniques
     opening = chain.opening(steps)
@@ -61,17 +62,19 @@ def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
             (steps[length - 1].name if named else "tokens", " ".join(shown) or "(nothing)")
         )
     if features:
-        row, names = dense(arm.transform([text]))[0], arm.features.names
+        # Only a document of the data has values in the numeric columns.
+        source = document if document and arm.recipe.reads_columns else text
+        row, names = document_row(arm, source), arm.features.names
         used = np.flatnonzero(row)
         cells = [f"{names[i] if names else f'#{i}'}={row[i]:.3g}" for i in used[:TRACED_FEATURES]]
         more = ["..."] if len(used) > len(cells) else []
-        lines.append((arm.recipe.vectorizer.name, "  ".join(cells + more) or "(all zeros)"))
+        lines.append((" + ".join(arm.recipe.parts), "  ".join(cells + more) or "(all zeros)"))
     return Lines(tuple(lines), title=arm.title if len(arm.run.arms) > 1 else "")
 
 
 def _column(arm: ArmRun, term: str) -> np.ndarray:
-    counts, terms = word_counts(arm)
-    index = position(terms, term)
+    counts, terms = word_counts(arm, term)
+    index = position(terms, arm.features.holder(term)[1])
     return np.zeros(counts.shape[0]) if index is None else dense(counts[:, [index]]).ravel()
 
 
@@ -87,9 +90,10 @@ def occurrences(arm: ArmRun, term: str) -> Value:
 
 def idf(arm: ArmRun, term: str) -> Value:
     """A term's inverse document frequency, as the vectorizer fitted it."""
-    if (weighting := arm.features.find("idf_")) is None:
+    features, term = arm.features.holder(term, "idf_")
+    if (weighting := features.find("idf_")) is None:
         raise TutorError(f"{arm.recipe} computes no idf.")
-    return decimal(weighting.idf_[required(arm, arm.features.terms, term)])
+    return decimal(weighting.idf_[required(arm, features.terms, term)])
 
 
 def _commonest(arm: ArmRun, count: int) -> list[tuple[str, int]]:

@@ -1,5 +1,7 @@
 """What the lab shows while an experiment is being put together, and what it asks of an ablation."""
 
+from typing import Any
+
 import msgspec
 import numpy as np
 
@@ -8,6 +10,7 @@ from tutor.engine.locate import locate
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import excerpt
+from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.probes.words import trace
 from tutor.engine.worker.probing.columns import (
     row_index,
@@ -55,21 +58,40 @@ def full_trace(arm: ArmRun, text: str | int) -> Lines:
     lines, recipe = trace(arm, text).lines, arm.points[0].recipe
     if all(step.entry.kind != "vectorizer" for step in recipe.steps):
         return Lines(lines)
-    from tutor.engine.worker.text.counting import take_apart
-
     arm.check()
-    if recipe.vectorizer.shape == "columns":
-        return Lines((lines[0], (recipe.vectorizer.name, "(reads numbers, and not the text)")))
-    parts, steps = take_apart(recipe.vectorizer.estimator(0)), recipe.techniques
-    if not parts or (parts.counter.analyzer, parts.counter.ngram_range) == ("word", (1, 1)):
-        return Lines(lines)
+    made = [(name, _terms_of(arm, part, text)) for name, part in recipe.parts.items()]
+    if recipe.is_union:
+        made = [(name, terms or _as_given(recipe.parts[name])) for name, terms in made]
+    shown = lines if recipe.reads_text else lines[:1]
+    return Lines((*shown, *(line for line in made if line[1])))
+
+
+def _as_given(part: Recipe) -> str:
+    reads_tokens = part.vectorizer.shape == "tokens" or _counter(part) is not None
+    return "(reads the tokens)" if reads_tokens else "(reads the text)"
+
+
+def _terms_of(arm: ArmRun, part: Recipe, text: str) -> str:
+    """What one vectorizer makes of the text; empty if that is only what the last step gave."""
+    if not part.reads_text:
+        return "(reads numbers, and not the text)"
+    counter, steps = _counter(part), part.techniques
+    if counter is None or (counter.analyzer, counter.ngram_range) == ("word", (1, 1)):
+        return ""
     tokens = tokens_after(arm, steps, [text])[0]
     whole = len(chain.text_steps(steps)) == len(steps)
     given = chain.apply_text(steps, [text])[0] if whole else " ".join(tokens)
-    if parts.counter.analyzer == "word":
-        parts.counter.set_params(tokenizer=lambda _: tokens, token_pattern=None)
-    terms = [f"[{t}]" if " " in t else t for t in parts.counter.build_analyzer()(given)]
-    return Lines((*lines, (recipe.vectorizer.name, " ".join(terms) or "(nothing)")))
+    if counter.analyzer == "word":
+        counter.set_params(tokenizer=lambda _: tokens, token_pattern=None)
+    terms = [f"[{t}]" if " " in t else t for t in counter.build_analyzer()(given)]
+    return " ".join(terms) or "(nothing)"
+
+
+def _counter(part: Recipe) -> Any:
+    from tutor.engine.worker.text.counting import take_apart
+
+    counting = take_apart(part.vectorizer.estimator(0))
+    return counting.counter if counting else None
 
 
 def most_missed(run: Run) -> Value:

@@ -30,8 +30,15 @@ def position(names: list[str] | None, name: str) -> int | None:
         return None
 
 
+def find_column(arm: ArmRun, names: list[str] | None, name: str) -> int | None:
+    """In a union, `salt` stands for `tfidf__salt`, in the first part that has such a column."""
+    spellings = [name, *(f"{part}__{name}" for part in arm.features.parts)]
+    places = (position(names, spelling) for spelling in spellings)
+    return next((place for place in places if place is not None), None)
+
+
 def required(arm: ArmRun, names: list[str] | None, name: str) -> int:
-    if (index := position(names, name)) is None:
+    if (index := find_column(arm, names, name)) is None:
         raise TutorError(f"'{name}' has no column in {arm.recipe} on {arm.data.name}.")
     return index
 
@@ -42,11 +49,12 @@ def row_index(arm: ArmRun, document: int) -> int:
     return document - 1
 
 
-def word_counts(arm: ArmRun) -> tuple[Any, list[str]]:
-    """The counts before any weighting, and their terms."""
-    if arm.features.counts is None or arm.features.terms is None:
+def word_counts(arm: ArmRun, term: str = "") -> tuple[Any, list[str]]:
+    """The counts before any weighting, and their terms. In a union, those of the term's part."""
+    features, _ = arm.features.holder(term)
+    if features.counts is None or features.terms is None:
         raise TutorError(f"{arm.recipe} keeps no vocabulary of counted words.")
-    return arm.features.counts, arm.features.terms
+    return features.counts, features.terms
 
 
 def column_use(matrix: Any) -> Any:

@@ -262,9 +262,18 @@ class ArmView:
 
     @cached_property
     @_needs("nothing")
+    def parts(self) -> "list[ArmView]":
+        """Each vectorizer that `+` joins, alone and with no matrix steps; else just this arm."""
+        if not self._arm.recipe.is_union:
+            return [self]
+        return [RunView(part.run, self._watch).arms[0] for part in self._arm.parts]
+
+    @cached_property
+    @_needs("nothing")
     def reads(self) -> str:
-        """What the vectorizer reads: `text`, `tokens` or `columns`."""
-        return self._arm.recipe.vectorizer.shape
+        """What the vectorizer reads: `text`, `tokens` or `columns`; `parts` for a union."""
+        recipe = self._arm.recipe
+        return "parts" if recipe.is_union else recipe.vectorizer.shape
 
     @cached_property
     @_needs("nothing")
@@ -272,7 +281,10 @@ class ArmView:
         from tutor.engine.worker.text.counting import take_apart
 
         self._arm.check()
-        return take_apart(self._arm.recipe.vectorizer.estimator(self.seed))
+        recipe = self._arm.recipe
+        if recipe.is_union or recipe.vectorizer.keeps_rows:
+            return None
+        return take_apart(recipe.vectorizer.estimator(self.seed))
 
     @property
     def counter(self) -> Any:

@@ -67,16 +67,17 @@ class Features:
         ]
         return next((each for each in reversed(fitted) if hasattr(each, attribute)), None)
 
-    def holder(self, term: str) -> tuple["Features", str]:
+    def holder(self, term: str, having: str = "") -> tuple["Features", str]:
         """The features that a term belongs to, and the term as they write it.
 
         In a union that is the part that it names, as in `tfidf__salt`. Without such a name it is
         the first part that has the term or, failing that, the first that counts any.
+        `having` passes over the parts in which `find` does not find that attribute.
         """
         for name, part in self.parts.items():
             if term.startswith(f"{name}__"):
                 return part, term.removeprefix(f"{name}__")
-        parts = self.parts.values()
+        parts = [part for part in self.parts.values() if not having or part.find(having)]
         holders = [part for part in parts if term in (part.terms or ())]
         counters = [part for part in parts if part.counts is not None and part.terms]
         return [*holders, *counters, self][0], term
