@@ -202,7 +202,7 @@ def test_the_plain_lab_says_what_it_left_out_and_can_keep_it(cli, saved):
     said = " ".join(cli(*command, stdin=typed).stdout.split())
     before, _, after = said.partition("duplicates kept")
     assert "Left out 60 duplicates" in before and "Left out 60" not in after
-    assert "a duplicate in their training part" in after
+    assert "% of the test documents have a copy in the training part" in after
 
 
 @pytest.mark.slow
