@@ -19,13 +19,13 @@ def learn(course: Course, session: Session | None, *, watch: bool = False) -> No
     with suppress(Leaving):
         if session:
             with session:
-                play(talk, session, watch=watch)
+                play(talk, session, learning.DETOURS, watch=watch)
             return
         current = course.current()
         resumed = course.open(current.name) if current and current.status == "started" else None
         while True:
             with resumed or _choose(talk, course) as chosen:
-                play(talk, chosen)
+                play(talk, chosen, learning.DETOURS)
             resumed = None
 
 

@@ -22,7 +22,7 @@ from tutor.lab.questions import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
 from tutor.ui.plain.dialogue import Dialogue
-from tutor.ui.plain.session import play
+from tutor.ui.plain.session import Detours, play
 from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
 from tutor.ui.render.pages import step_lines
 
@@ -186,7 +186,7 @@ class PlainLab:
     def _run(self, plan: StudyPlan) -> None:
         with self._lab.run(self._study(plan)) as run:
             self._latest = self._lab.experiment, plan
-            play(self._talk, run, in_lab=True)
+            play(self._talk, run, Detours(say_code))
 
     def _sweep(self, text: str) -> None:
         over, _, values = text.partition(" ")

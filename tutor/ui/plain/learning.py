@@ -1,11 +1,12 @@
 """Review, progress, recaps and plugins in plain mode."""
 
+from tutor.course.pages import Reveal
 from tutor.course.review.overview import overview
 from tutor.course.review.recap import as_markdown, recap_named
 from tutor.course.review.reviewer import Reviewer
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.plugins import browse
-from tutor.ui.plain.session import play
+from tutor.ui.plain.session import Detours, play
 from tutor.ui.render.progress import progress_lines
 from tutor.wording import counted
 
@@ -19,11 +20,27 @@ COMMANDS = {
 }
 
 
+def _say_code(talk: Dialogue, reveal: Reveal) -> None:
+    from tutor.ui.plain.lab import say_code
+
+    say_code(talk, reveal)
+
+
+def _visit_lab(talk: Dialogue, reveal: Reveal) -> None:
+    from tutor.ui.plain.lab import visit
+
+    visit(talk, reveal.experiment)
+
+
+DETOURS = Detours(_say_code, _visit_lab)
+"""Each imports the lab when it is chosen, so that a lesson starts without it."""
+
+
 def review(talk: Dialogue, topic: str = "", count: int = 0) -> None:
     """Quitting a review leaves the tutor, as quitting a lesson does."""
     with Reviewer(talk.course).open(topic, count) as session:
         talk.notes(talk.course.take_notices(), "Notice: ")
-        play(talk, session)
+        play(talk, session, DETOURS)
 
 
 def offer_review(talk: Dialogue) -> None:

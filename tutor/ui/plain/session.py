@@ -1,5 +1,8 @@
 """Plays a session in plain mode. A lesson is one; so is a review."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from tutor.course.pages import Asking, Consent, Finished, Reading, Reveal, Trouble, Waiting
 from tutor.course.play.session import Session
 from tutor.errors import TutorError
@@ -10,7 +13,15 @@ from tutor.ui.render.pages import consent_lines, finished_lines, provenance, tro
 BACK = {"back": "reread the page before"}
 
 
-def play(talk: Dialogue, session: Session, *, watch: bool = False, in_lab: bool = False) -> None:
+class Detours(NamedTuple):
+    """What the lab adds to a reveal. It is passed in, because the lab plays sessions too."""
+
+    code: Callable[[Dialogue, Reveal], None]
+    lab: Callable[[Dialogue, Reveal], None] | None = None
+    """None for a session that is in the lab already."""
+
+
+def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = False) -> None:
     """Returns at the session's end; raises `Leaving` if the learner goes sooner."""
     talk.say(session.lesson.title)
     while True:
@@ -29,7 +40,7 @@ def play(talk: Dialogue, session: Session, *, watch: bool = False, in_lab: bool 
             case Asking():
                 PlainQuestion(talk, session, page).ask()
             case Reveal():
-                _reveal(talk, session, page, in_lab)
+                _reveal(talk, session, page, detours)
             case Waiting():
                 if not talk.wait(page.work):
                     session.cancel()
@@ -38,7 +49,7 @@ def play(talk: Dialogue, session: Session, *, watch: bool = False, in_lab: bool 
             case Consent():
                 _consent(talk, session, page)
             case Finished():
-                talk.write([] if in_lab else finished_lines(page, talk.width))
+                talk.write(finished_lines(page, talk.width) if detours.lab else [])
                 return
 
 
@@ -65,33 +76,33 @@ def _move(session: Session, reply: str) -> None:
         session.forward()
 
 
-def _reveal(talk: Dialogue, session: Session, page: Reveal, in_lab: bool) -> None:
+def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) -> None:
     say_reveal(talk, page)
     commands = {"details": "more about the run", "recompute": "run it without the cache", **BACK}
-    commands |= {"code": "print it as a Python program"} if page.experiment else {}
-    commands |= {} if in_lab else {"lab": "change the experiment in the lab, and come back here"}
+    if page.experiment:
+        commands["code"] = "print it as a Python program"
+    if detours.lab:
+        commands["lab"] = "change the experiment in the lab, and come back here"
     prompt = "Enter to go on. Or type details or help."
     while (reply := talk.ask(prompt, commands).lower()) in {"details", "code", "lab"} & {*commands}:
-        _look_closer(talk, page, reply)
+        _look_closer(talk, page, reply, detours)
     if reply == "recompute":
         session.recompute()
     else:
         _move(session, reply)
 
 
-def _look_closer(talk: Dialogue, page: Reveal, how: str) -> None:
+def _look_closer(talk: Dialogue, page: Reveal, how: str, detours: Detours) -> None:
     if how == "details":
         talk.prose(page.question)
         talk.figures((page.setup, *page.details))
         talk.notes(page.old_notes)
         return
-    from tutor.ui.plain.lab import say_code, visit
-
     try:
         if how == "code":
-            say_code(talk, page)
-        else:
-            visit(talk, page.experiment)
+            detours.code(talk, page)
+        elif detours.lab:
+            detours.lab(talk, page)
     except TutorError as error:
         talk.refuse(str(error))
 
