@@ -16,6 +16,8 @@ from tutor.errors import Setting, TutorError, system_errors_explained
 Access = Literal["private", "usual", "public"]
 """Who may read a file: its owner alone, whoever the umask allows, or everyone."""
 
+PACKAGE_FOLDER = Path(__file__).parent
+"""Where the tutor itself is installed."""
 PRIVATE_MODE = 0o600
 PUBLIC_MODE = 0o644
 _MODES = {"private": PRIVATE_MODE, "usual": None, "public": PUBLIC_MODE}

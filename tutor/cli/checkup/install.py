@@ -9,11 +9,11 @@ from importlib import metadata
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
-import tutor
 from tutor.cli.checkup import Finding
 from tutor.cli.checkup.access import can_write, closed_to_others
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.manifest import STEP_KINDS
+from tutor.files import PACKAGE_FOLDER
 from tutor.settings import site_dir
 from tutor.wording import counted
 
@@ -32,8 +32,7 @@ def versions() -> Iterator[Finding]:
 
 
 def install() -> Iterator[Finding]:
-    folder = Path(tutor.__file__).parent
-    closed = closed_to_others(Path(sys.executable)) or closed_to_others(folder)
+    closed = closed_to_others(Path(sys.executable)) or closed_to_others(PACKAGE_FOLDER)
     if closed and site_dir():
         yield Finding(
             "install",
@@ -42,7 +41,10 @@ def install() -> Iterator[Finding]:
             "For a class, install under /opt with the system's Python and with umask 022.",
         )
     else:
-        yield Finding("install", f"{folder}, {'writable' if can_write(folder) else 'read-only'}")
+        yield Finding(
+            "install",
+            f"{PACKAGE_FOLDER}, {'writable' if can_write(PACKAGE_FOLDER) else 'read-only'}",
+        )
 
 
 def bytecode() -> Iterator[Finding]:

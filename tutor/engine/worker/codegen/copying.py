@@ -7,7 +7,6 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-import tutor
 from tutor.engine.export import Attachment
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen import beside, helpers
@@ -123,7 +122,7 @@ class Copier:
         offered = {}
         for each in found.imports:
             if each.module == "tutor" and each.name in PORTABLE_API:
-                home = import_module(getattr(tutor, each.name).__module__)
+                home = import_module(PORTABLE_API[each.name])
                 offered[each.name] = self.helper(each.name, home, early=True)
             elif each.package != "tutor" and each.package not in self.packages:
                 self.page.libraries.add(each.package)

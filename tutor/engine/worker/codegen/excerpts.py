@@ -13,11 +13,14 @@ from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
 
-import tutor
 from tutor.engine.worker.codegen.page import Import, NotExportableError
 
-PORTABLE_API = ("read_text", "cores", "report_progress")
-"""The functions of the tutor's API that a program can be given."""
+PORTABLE_API = {
+    "read_text": "tutor.decoding",
+    "cores": "tutor.working",
+    "report_progress": "tutor.working",
+}
+"""The functions of the tutor's API that a program can be given, and the module of each."""
 _PATH_METHODS = {"parent", "parents", "resolve", "absolute", "with_name", "with_suffix", "joinpath"}
 _LINTER_NOTE = re.compile(r"  # (type: ignore\S*|fmt: skip|noqa.*)$", re.MULTILINE)
 _NEVER_RUN = ("TYPE_CHECKING", "typing.TYPE_CHECKING", "__name__ == '__main__'")
@@ -90,7 +93,7 @@ class Excerpt:
             if each.bound != name:
                 continue
             if each.module == "tutor" and each.name in PORTABLE_API:
-                each = Import(getattr(tutor, each.name).__module__, each.name, each.alias)
+                each = Import(PORTABLE_API[each.name], each.name, each.alias)
             elif each.package not in self.packages:
                 _refuse_the_tutor(each)
                 self.imports.append(each)

@@ -6,14 +6,14 @@ from itertools import product
 
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.expressions import Brackets, Expression, call, dict_of, list_of
-from tutor.engine.worker.codegen.pipelines import Stages
+from tutor.engine.worker.codegen.pipelines import StageWriter
 
 Settings = dict[str, list[Expression]]
 """For each parameter of the search, its value at every point."""
 
 
 def search_arguments(
-    stages: Stages, points: list[list[Expression]]
+    stages: StageWriter, points: list[list[Expression]]
 ) -> tuple[Expression, Expression]:
     """The estimator to search, and its grid. A point is a list of stages, with the model last."""
     if len({len(point) for point in points}) > 1:

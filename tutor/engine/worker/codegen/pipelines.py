@@ -46,7 +46,7 @@ def numeric_columns(arm: ArmRun) -> list[str]:
     return list(dict.fromkeys(name for names in each for name in names))
 
 
-class Stages:
+class StageWriter:
     def __init__(self, copier: Copier, arm: ArmRun) -> None:
         self.copier, self.page, self.arm, self.seed = copier, copier.page, arm, arm.experiment.seed
 

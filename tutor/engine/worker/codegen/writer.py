@@ -10,7 +10,7 @@ from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Expression, call, dict_of, list_of
 from tutor.engine.worker.codegen.objects import write
 from tutor.engine.worker.codegen.page import NotCopyableError, ProgramPage
-from tutor.engine.worker.codegen.pipelines import Stages, numeric_columns
+from tutor.engine.worker.codegen.pipelines import StageWriter, numeric_columns
 from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_arguments
 from tutor.engine.worker.codegen.splits import write_splits
 from tutor.engine.worker.codegen.verdicts import Scored, write_verdict
@@ -114,7 +114,7 @@ class ProgramWriter:
     def _counted(self, arm: ArmRun) -> None:
         rows, everything = self._rows(arm)
         whole = self._columns(arm, everything if arm.experiment.fit_on == "all" else rows)
-        stages = Stages(self.copier, arm)
+        stages = StageWriter(self.copier, arm)
         self._announce(arm, scored=False)
         features = stages.as_one(stages.features(arm.recipe))
         self._print_features(arm, self._matrix(arm, features, whole))
@@ -127,7 +127,7 @@ class ProgramWriter:
         splits = write_splits(self.copier, arm, rows, everything, labels)
         how = {"cv": splits, "scoring": literal(arm.experiment.metric)}
         self._announce(arm, scored=True)
-        stages, matrix = Stages(self.copier, arm), ""
+        stages, matrix = StageWriter(self.copier, arm), ""
         # For each point of the grid, the stages of its pipeline. The last is the model.
         points = [[*stages.features(each.recipe), *stages.model(each)] for each in arm.points]
         if on_all and all(each[:-1] == points[0][:-1] for each in points):
@@ -156,7 +156,7 @@ class ProgramWriter:
         return call(validate, model, inputs, labels, **how)
 
     def _with_fitted_features(
-        self, stages: Stages, points: list[list[Expression]], whole: tuple[str, str]
+        self, stages: StageWriter, points: list[list[Expression]], whole: tuple[str, str]
     ) -> list[list[Expression]]:
         """Makes each point's matrix once, from all the documents. Its model only looks rows up."""
         matrices: dict[str, str] = {}
@@ -169,7 +169,7 @@ class ProgramWriter:
 
     def _search(
         self,
-        stages: Stages,
+        stages: StageWriter,
         points: list[list[Expression]],
         inputs: str,
         labels: str,
