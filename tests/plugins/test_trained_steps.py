@@ -130,6 +130,12 @@ def test_topics_can_be_learned_from_pieces_of_other_scripts(engine, name):
     assert score > 2 * answer(engine, data, "count", "majority")
 
 
+def test_probes_time_the_trained_tokenizer_and_offer_whole_words(engine):
+    texts = ["playing played", "playing slow", "slowest"]
+    assert answer(engine, texts, ["count", "bpe | count"], "slowdown") > 0
+    assert answer(engine, texts, "bpe(vocab_size=20) | count", 'a.nearest("slow")') == "slowest"
+
+
 def test_phrases_stop_at_punctuation_whichever_tokenizer_is_used(engine):
     texts = [f"new york. old{n} town{n}, yes, no" for n in range(5)]
     for tokenizer, tokens in [

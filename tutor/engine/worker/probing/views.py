@@ -192,6 +192,9 @@ class ArmView:
     def words(self) -> dict[str, int]:
         """Each word as the tokenizer cut it, with its count. The commonest comes first."""
         steps, whole = chain.opening(self._arm.recipe.techniques), self._arm.whole
+        if chain.trained_prefixes(steps):
+            # Learned pieces are not words, so the default tokenizer finds those.
+            steps = chain.text_steps(steps)
         stream = chain.token_stream(steps, whole, whole.rows)
         counts = stream.counts()
         return {stream.types[i]: int(counts[i]) for i in columns.largest(counts, len(counts))}
@@ -207,7 +210,8 @@ class ArmView:
         texts = chain.apply_text(recipe.techniques, whole.texts)
         if differing_text(recipe, whole):
             return texts, default_tokens
-        tokenizers = (step.call for step in recipe.techniques if step.shape == "tokenizer")
+        steps = chain.ready_to_run(chain.opening(recipe.techniques), whole, whole.rows)
+        tokenizers = (step.call for step in steps if step.shape == "tokenizer")
         return texts, next(tokenizers, None)
 
     @cached_property
