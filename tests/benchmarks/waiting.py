@@ -96,7 +96,7 @@ def slowest(_folder):
             with Course(engine, Journal()).open(lesson) as session:
                 questions = [each for each in session.lesson.questions if not each.part]
             for question in questions:
-                if (job := PreparedQuestion(question).reveal_job()).probes:
+                if (job := PreparedQuestion(question, engine.manifest()).reveal_job()).probes:
                     timed.append((seconds_for(engine, job), f"{lesson}: {question.id}", job))
     heading(f"The slowest of {len(timed)} lesson experiments", "Question", "Empty cache, s")
     for _, name, job in sorted(timed, key=lambda each: -each[0])[:6]:

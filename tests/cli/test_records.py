@@ -199,9 +199,12 @@ def test_copies_of_a_lesson_in_different_folders_are_one_version(sitting, comman
     assert right + wrong == 2
 
 
-def test_stored_fingerprints_keep_their_values(sitting):
+def test_stored_fingerprints_keep_their_values(sitting, engine):
     """Those of reviews were computed by 0.1.0."""
-    found = {question.id: fingerprint(question) for question in read_lesson(EVERY_KIND).questions}
+    found = {
+        question.id: fingerprint(question, engine.manifest())
+        for question in read_lesson(EVERY_KIND).questions
+    }
     assert [found[name] for name in ("toy", "score", "fault", "challenge")] == [
         *("0c29d32f97de", "9fce173d1368", "833a168049d6", "f06ee995fa25")
     ]

@@ -33,10 +33,13 @@ def test_every_lesson_and_every_concept_has_review_questions(engine):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("item", ITEMS, ids=lambda item: item.header.id)
-def test_every_lesson_has_variants_of_its_own(item):
+def test_every_lesson_has_variants_of_its_own(item, engine):
     questions = read_lesson(item.path).questions
-    fresh = {fingerprint(each) for question in questions for each in all_variants(question)}
-    assert fresh - set(map(fingerprint, questions))
+    manifest = engine.manifest()
+    fresh = {
+        fingerprint(each, manifest) for question in questions for each in all_variants(question)
+    }
+    assert fresh - {fingerprint(question, manifest) for question in questions}
 
 
 @pytest.mark.slow

@@ -25,9 +25,9 @@ from tutor.course.play.prepared import (
     passage_job,
     reading,
 )
-from tutor.course.randomness import seed_matters
 from tutor.course.template import fill
 from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.dependence import seed_matters
 from tutor.engine.model.records import Job, Result
 from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
 
@@ -94,7 +94,8 @@ class LessonChecker:
             except FieldError as error:
                 errors.append(error)
             except TutorError as error:
-                named = (p for job in jobs_of(block) for p in job.probes if p in str(error))
+                jobs = jobs_of(block, self._engine.manifest())
+                named = (p for job in jobs for p in job.probes if p in str(error))
                 errors.append(FieldError(error, *sorted(named, key=len, reverse=True)))
             flaws += [error.flaw(path, block.source) for error in errors]
         return Report(name=lesson.id, path=str(path), checked=tuple(checked), flaws=tuple(flaws))
@@ -122,7 +123,7 @@ class LessonChecker:
         if isinstance(block, Passage):
             result = self._run(passage_job(block))
             return replace(checked, seconds=result.seconds, pages=(reading(block, result),))
-        prepared = PreparedQuestion(block)
+        prepared = PreparedQuestion(block, manifest)
         errors += shown.giveaways(prepared)
         pages, result = self._play(prepared)
         outcome = prepared.kind.outcome(prepared.reveal_job().experiment, result).key
@@ -164,7 +165,9 @@ class LessonChecker:
         if kind.open_ended or prepared.question.unstable:
             return ()
         asked = kind.asked(experiment)
-        if self._seeds < 2 or not any(seed_matters(experiment, probe) for probe in asked):
+        if self._seeds < 2 or not any(
+            seed_matters(experiment, probe, prepared.manifest) for probe in asked
+        ):
             return ()
         outcomes, held = [base], 1
         for offset in range(1, self._seeds):
@@ -195,7 +198,7 @@ class LessonChecker:
             for fresh in every or [variant(question, 0)]:
                 check_names(fresh, self._engine.manifest())
                 if len(outcomes) < self._variants:
-                    reveal = self._play(PreparedQuestion(fresh))[0][-1]
+                    reveal = self._play(PreparedQuestion(fresh, self._engine.manifest()))[0][-1]
                     assert isinstance(reveal, Reveal)
                     outcomes.append(reveal.outcome)
         except TutorError as error:

@@ -114,7 +114,7 @@ class PluginChecker:
     def _lesson(self) -> str:
         lesson = mini_lesson(self._specimen)
         for block in lesson.blocks:
-            for job in jobs_of(block):
+            for job in jobs_of(block, self._engine.manifest()):
                 self._run(job)
         return f"{len(lesson.questions)} questions"
 

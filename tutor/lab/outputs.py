@@ -62,7 +62,8 @@ def save_questions(engine: Engine, study: Study, path: Path) -> list[str]:
         names = (f"{question.id}-{n}" if n > 1 else question.id for n in count(1))
         new.append(next(name for name in names if name not in taken))
         text += _as_text(replace(question, id=new[-1]), inherited)
-    chosen = named_files((job for each in asked for job in jobs_of(each)), engine.manifest())
+    manifest = engine.manifest()
+    chosen = named_files((job for each in asked for job in jobs_of(each, manifest)), manifest)
     checker = LessonChecker(engine, seeds=1, variants=0, allowed=[file.real for file in chosen])
     # Beside the lesson, where the files that it names are found.
     trial = path.with_name(f".{os.urandom(6).hex()}.md")

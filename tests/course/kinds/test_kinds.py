@@ -49,7 +49,8 @@ def test_the_side_with_the_higher_mean_is_not_wrong(said, verdict, leader, expec
         (Number("gap", "50%"), "\u22120.01", -0.012, "right"),
     ],
 )
-def test_numbers_are_graded_within_their_tolerance(kind, said, actual, expected):
+def test_numbers_are_graded_within_their_tolerance(engine, kind, said, actual, expected):
+    kind = kind.with_units(engine.manifest())
     assert mark(kind, said, {kind.probe: actual}) == expected
 
 
@@ -58,6 +59,7 @@ def test_numbers_are_graded_within_their_tolerance(kind, said, actual, expected)
     [
         *((Number("gap"), text) for text in ("", "nan", "inf", "0,820", "1,5", "1 2", "9" * 400)),
         (Number("a.score"), "82"),
+        (Number("a.training_score"), "82"),
         (Word("x"), "  "),
         (Score(), ""),
         (Score(), "c"),
@@ -66,9 +68,9 @@ def test_numbers_are_graded_within_their_tolerance(kind, said, actual, expected)
         (OneOf("p", {"x": "It rises", "y": "It falls"}), "it"),
     ],
 )
-def test_malformed_answers_are_refused(kind, text):
+def test_malformed_answers_are_refused(engine, kind, text):
     with pytest.raises(TutorError):
-        kind.read(text, PAIR)
+        kind.with_units(engine.manifest()).read(text, PAIR)
 
 
 @pytest.mark.parametrize(

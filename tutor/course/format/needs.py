@@ -11,7 +11,7 @@ from tutor.errors import TutorError
 
 def missing_plugins(header: LessonHeader, manifest: Manifest) -> str:
     """What to install or fix before the lesson can be played, or nothing."""
-    installed = {entry.name for entry in manifest.entries}
+    installed = {entry.name for entry in manifest.registered}
     broken = {each.name: each.message for each in manifest.problems if each.kind != "prints"}
     return " ".join(
         f"This lesson needs the plugin '{name}'. "

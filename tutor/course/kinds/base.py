@@ -9,6 +9,7 @@ from msgspec import Struct
 from tutor.course.pages import Choice, Choose, Form, Mark, Trial
 from tutor.course.template import value_of
 from tutor.engine.model.figures import Bar, Bars, Figure
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data, Experiment, Job, Result, arm_name
 from tutor.errors import TutorError
 
@@ -86,6 +87,10 @@ class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=T
         return None
 
     # Before the prediction.
+
+    def with_units(self, manifest: Manifest) -> Self:
+        """The kind, with what its probes declare about their units filled in."""
+        return self
 
     def starting(self, experiment: Experiment) -> Experiment:
         """The experiment as it stands when the question is asked."""

@@ -101,7 +101,7 @@ class PipelineChallenge(QuestionKind, frozen=True, tag="challenge"):
         return (bars_of(bars, result),)
 
     def _number(self) -> Number:
-        return Number("b.score", self.tolerance)
+        return Number("b.score", self.tolerance, bounds=(0, 1))
 
     def _on_dev(self, arm: str) -> str:
         return f"vary(test_data={msgspec.to_builtins(self.dev_data)!r}).{arm}.score"

@@ -1,12 +1,15 @@
 """Questions that take a typed answer: a number or a word."""
 
 import re
+from typing import Self
 
 from msgspec import structs
+from msgspec.structs import replace
 
 from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, number_of
 from tutor.course.pages import Form, Mark, Type
 from tutor.course.template import value_of
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data, Experiment, Result
 from tutor.engine.model.syntax import literal, parse_probe
 from tutor.errors import TutorError
@@ -17,8 +20,6 @@ _TYPED_NUMBER = re.compile(
     r"\s*(%|k|m|)"
 )
 _SCALES = {"%": 0.01, "k": 1e3, "m": 1e6, "": 1}
-_FRACTIONS = ("score", "majority", "probability", "precision", "recall")
-_PERCENTAGES = ("density", "sparsity", "feature_change")
 
 
 class Number(QuestionKind, frozen=True, tag="number"):
@@ -35,12 +36,23 @@ class Number(QuestionKind, frozen=True, tag="number"):
         ):
             raise ValueError('`tolerance` is a number such as 0.02, or a share such as "10%"')
 
+    def with_units(self, manifest: Manifest) -> Self:
+        try:
+            info = manifest.probe(parse_probe(self.probe).call.name)
+        except TutorError:  # A probe that cannot be read is reported when it is run.
+            return self
+        if info and info.unit == "percent":
+            return replace(self, percent=True)
+        if info and info.unit == "fraction":
+            return replace(self, bounds=self.bounds or (0, 1))
+        return self
+
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return (self.probe,)
 
     def form(self, experiment: Experiment) -> Type:
-        what = "a percentage" if self._in_per_cent() else "a number"
-        if bounds := self._bounds():
+        what = "a percentage" if self.percent else "a number"
+        if bounds := self.bounds:
             what += f" from {self._words(bounds[0])} to {self._words(bounds[1])}"
         if isinstance(self.tolerance, str):
             return Type(f"{what}, to within {self.tolerance}")
@@ -50,9 +62,9 @@ class Number(QuestionKind, frozen=True, tag="number"):
 
     def read(self, text: str, experiment: Experiment) -> Answer:
         if match := _TYPED_NUMBER.fullmatch(text.strip().replace("\u2212", "-")):
-            unit = match[2].lower().strip("%" if self._in_per_cent() else "")
+            unit = match[2].lower().strip("%" if self.percent else "")
             number = float(re.sub("[, _]", "", match[1])) * _SCALES[unit]
-            bounds = self._bounds()
+            bounds = self.bounds
             if not bounds or bounds[0] <= number <= bounds[1]:
                 return Answer(f"{number:.15g}", self._words(number))
         raise TutorError(f"Type {self.form(experiment).prompt}.")
@@ -80,14 +92,8 @@ class Number(QuestionKind, frozen=True, tag="number"):
     def account(self, experiment: Experiment, outcome: str) -> str:
         return f"On $data, the run gives {{{self.probe}}}."
 
-    def _bounds(self) -> tuple[float, float] | None:
-        return self.bounds or ((0, 1) if parse_probe(self.probe).call.name in _FRACTIONS else None)
-
-    def _in_per_cent(self) -> bool:
-        return self.percent or parse_probe(self.probe).call.name in _PERCENTAGES
-
     def _words(self, number: float) -> str:
-        return f"{number:,.10g}%" if self._in_per_cent() else f"{number:,.10g}"
+        return f"{number:,.10g}%" if self.percent else f"{number:,.10g}"
 
 
 class Word(QuestionKind, frozen=True, tag="word"):

@@ -61,7 +61,7 @@ def reads(block: Block, manifest: Manifest, allowed: Collection[Path] = ()) -> R
     if lesson is None:
         # The tutor made this block itself, from what the learner chose.
         return found
-    for file in named_files(jobs_of(block), manifest):
+    for file in named_files(jobs_of(block, manifest), manifest):
         if _is_for_the_course(file, lesson, manifest):
             continue
         if _is_own(file, lesson.parent):

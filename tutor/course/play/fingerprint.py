@@ -12,23 +12,24 @@ from msgspec.structs import replace
 
 from tutor.course.format.lesson import Question
 from tutor.course.play.prepared import PreparedQuestion
-from tutor.course.randomness import seed_matters
 from tutor.data.reading.names import shown
+from tutor.engine.model.dependence import seed_matters
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Arm, Experiment
 from tutor.engine.model.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError
 
 
-def fingerprint(question: Question, *, either_way: bool = False) -> str:
+def fingerprint(question: Question, manifest: Manifest, *, either_way: bool = False) -> str:
     """The same for two questions that ask the same of the same run. Reviews store it.
 
     With `either_way`, also for two that differ only in which side is which.
     """
-    prepared = PreparedQuestion(question)
+    prepared = PreparedQuestion(question, manifest)
     asked = prepared.kind.asked(prepared.experiment)
     arms = [msgspec.json.encode(replace(arm, label="")) for arm in prepared.experiment.arms]
     sides = (sorted(asked), sorted(arms)) if either_way else (asked, arms)
-    return _hashed(msgspec.json.encode((_without_arms(prepared.experiment, asked), sides)))
+    return _hashed(msgspec.json.encode((_without_arms(prepared, asked), sides)))
 
 
 def portable_fingerprint(prepared: PreparedQuestion) -> str:
@@ -38,18 +39,18 @@ def portable_fingerprint(prepared: PreparedQuestion) -> str:
         return _hashed(msgspec.json.encode(key))
     asked = kind.asked(experiment)
     arms = [Arm(_tidied(arm.pipeline), changes=arm.changes) for arm in experiment.arms]
-    content = msgspec.json.encode((kind.name, _without_arms(experiment, asked), asked, arms))
+    content = msgspec.json.encode((kind.name, _without_arms(prepared, asked), asked, arms))
     if path := prepared.question.source.path:
         folder = msgspec.json.encode(shown(f"{path.parent}/")).strip(b'"')
         content = content.replace(folder, b"$here/")
     return _hashed(content)
 
 
-def _without_arms(experiment: Experiment, asked: tuple[str, ...]) -> Experiment:
-    matters = False
+def _without_arms(prepared: PreparedQuestion, asked: tuple[str, ...]) -> Experiment:
+    experiment, matters = prepared.experiment, False
     # A probe that cannot be read is reported when it is run.
     with suppress(TutorError):
-        matters = any(seed_matters(experiment, probe) for probe in asked)
+        matters = any(seed_matters(experiment, probe, prepared.manifest) for probe in asked)
     return replace(experiment, arms=(), seed=experiment.seed if matters else 0)
 
 

@@ -17,12 +17,12 @@ from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
 
-def jobs_of(block: Block) -> list[Job]:
+def jobs_of(block: Block, manifest: Manifest) -> list[Job]:
     """Every job that playing the block can start, but for a challenge's own pipelines."""
     if isinstance(block, Passage):
         jobs = [passage_job(block)]
     else:
-        prepared = PreparedQuestion(block)
+        prepared = PreparedQuestion(block, manifest)
         jobs = [prepared.asking_job(), *prepared.inspection_jobs().values(), prepared.reveal_job()]
         for pipeline in prepared.kind.first_pipelines(prepared.experiment):
             jobs.append(prepared.trial_job(pipeline))
@@ -31,7 +31,7 @@ def jobs_of(block: Block) -> list[Job]:
 
 def check_names(block: Block, manifest: Manifest, *, has_data: bool = True) -> None:
     """Raises a FieldError for the first unknown step, option, dataset or probe."""
-    for job in jobs_of(block):
+    for job in jobs_of(block, manifest):
         experiment = job.experiment
         if not has_data:
             experiment = replace(experiment, data=Data(texts=("",)), test_data=None)

@@ -12,9 +12,10 @@ from tutor.course.format.lesson import Block, Passage, Question
 from tutor.course.kinds import Answer
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
 from tutor.course.play.notes import NoteChooser
-from tutor.course.randomness import uses_model, uses_split
 from tutor.course.template import fill, placeholders, substitute
+from tutor.engine.model.dependence import uses_model, uses_split
 from tutor.engine.model.figures import Figure, Groups, Lines, Splits
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Experiment, Job, Result, Value
 from tutor.errors import TutorError
 
@@ -74,9 +75,9 @@ def reading(passage: Passage, result: Result, chooser: NoteChooser | None = None
 class PreparedQuestion:
     """A question with its variables filled in."""
 
-    def __init__(self, question: Question) -> None:
-        self.question = substitute(question, question.let)
-        self.kind = self.question.kind
+    def __init__(self, question: Question, manifest: Manifest) -> None:
+        self.question, self.manifest = substitute(question, question.let), manifest
+        self.kind = self.question.kind.with_units(manifest)
         self.experiment = self.kind.starting(self.question.experiment)
         self._wording = self.question.question or self.kind.wording(self.experiment)
         self._replies = self.kind.replies()
@@ -182,10 +183,13 @@ class PreparedQuestion:
         return self.kind.show(experiment) if self.question.show is None else self.question.show
 
     def _scored(self, experiment: Experiment) -> bool:
-        return self.kind.always_scored or any(map(uses_split, self.kind.asked(experiment)))
+        asked = self.kind.asked(experiment)
+        return self.kind.always_scored or any(uses_split(each, self.manifest) for each in asked)
 
     def _has_model(self, experiment: Experiment) -> bool:
-        return self._scored(experiment) or any(map(uses_model, self.kind.asked(experiment)))
+        return self._scored(experiment) or any(
+            uses_model(each, self.manifest) for each in self.kind.asked(experiment)
+        )
 
     def _setup(self, experiment: Experiment, disguised: bool = False) -> Lines | None:
         kind = self.kind
@@ -195,7 +199,7 @@ class PreparedQuestion:
         return setup.describe(
             experiment,
             scored=self._scored(experiment),
-            fitted=any(map(uses_model, asked)),
+            fitted=any(uses_model(each, self.manifest) for each in asked),
             disguised=disguised,
             dev=kind.development_data(),
         )
@@ -204,8 +208,8 @@ class PreparedQuestion:
 PreparedBlock = Passage | PreparedQuestion
 
 
-def prepare(block: Block) -> PreparedBlock:
-    return PreparedQuestion(block) if isinstance(block, Question) else block
+def prepare(block: Block, manifest: Manifest) -> PreparedBlock:
+    return PreparedQuestion(block, manifest) if isinstance(block, Question) else block
 
 
 def jobs_ahead(blocks: Iterable[PreparedBlock]) -> Iterator[Job]:

@@ -244,7 +244,7 @@ class Session:
         self._reads = [reads(block, manifest, self._allowed) for block in blocks]
         self._name_files(name for each in self._reads for name in each.free)
         self.lesson, self._submissions = lesson, Submissions(self.journal, lesson)
-        self._blocks = [prepare(block) for block in blocks]
+        self._blocks = [prepare(block, manifest) for block in blocks]
         self._ids = [*(block.id for block in blocks), END]
 
     def _name_files(self, names: Iterable[str]) -> None:

@@ -69,7 +69,7 @@ def _jobs(blocks: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
     for block in blocks:
         if private := reads(block, manifest).private:
             raise TutorError(refusal(private))
-        ready = prepare(block)
+        ready = prepare(block, manifest)
         yield from jobs_ahead([ready])
         if isinstance(ready, PreparedQuestion):
             # Of all the pipelines that learners will try, only those they start from are known.

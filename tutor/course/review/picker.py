@@ -1,6 +1,7 @@
 """Chooses review questions: experiments that the learner has not met, on what they got wrong."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from tutor.course.format.variants import all_variants
 from tutor.course.play.fingerprint import fingerprint
 from tutor.course.progress.history import is_review, surprise
 from tutor.course.progress.records import Predicted, Record, Revealed
+from tutor.engine.model.manifest import Manifest
 
 
 class _Candidate(NamedTuple):
@@ -24,7 +26,8 @@ class _Candidate(NamedTuple):
 class ReviewPicker:
     """Deals the questions of one review. Each one's id is LESSON/QUESTION#FINGERPRINT."""
 
-    def __init__(self, records: Iterable[Record]) -> None:
+    def __init__(self, records: Iterable[Record], manifest: Manifest) -> None:
+        self._fingerprint = partial(fingerprint, manifest=manifest)
         self._turn = count(1)
         self._met: dict[str, int] = {}
         """The turn at which each experiment was last reviewed."""
@@ -41,12 +44,12 @@ class ReviewPicker:
 
     def stock(self, concept: str, sources: Sequence[tuple[str, Question]]) -> None:
         """Take in all of a concept's questions, each with its lesson's id."""
-        own = {fingerprint(question) for _, question in sources}
+        own = {self._fingerprint(question) for _, question in sources}
         found = [
             _Candidate(
                 f"{lesson}/{question.id}",
-                fingerprint(fresh),
-                fingerprint(fresh, either_way=True),
+                self._fingerprint(fresh),
+                self._fingerprint(fresh, either_way=True),
                 fresh,
             )
             for lesson, question in sources
@@ -54,7 +57,7 @@ class ReviewPicker:
         ]
         # One question's variant is often the very experiment that the lesson goes on to.
         self._candidates[concept] = [each for each in found if each.fingerprint not in own]
-        self._gists |= {fingerprint(question, either_way=True) for _, question in sources}
+        self._gists |= {self._fingerprint(question, either_way=True) for _, question in sources}
         self._gists |= {each.gist for each in found if each.fingerprint in self._met}
 
     def deal(self, concept: str) -> Question | None:

@@ -101,7 +101,8 @@ class Reviewer:
     def _deal(self, concepts: Sequence[str], count: int) -> list[Question]:
         from tutor.course.review.picker import ReviewPicker
 
-        picker, concepts = ReviewPicker(self._records), concepts[:count]
+        picker = ReviewPicker(self._records, self._course.engine.manifest())
+        concepts = concepts[:count]
         for concept in concepts:
             picker.stock(concept, self._sources(concept))
         turns = islice(cycle(concepts), count * len(concepts))
