@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from tutor.engine.model.manifest import ProbeNeeds, Unit
+from tutor.probe_terms import ProbeNeeds, Unit
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,10 @@ from typing import Literal
 from msgspec import Struct
 
 from tutor.errors import TutorError, UnknownNameError
+from tutor.probe_terms import ProbeNeeds, Unit
 
 PluginKind = Literal["technique", "vectorizer", "model", "dataset", "lessons", "probe"]
 STEP_KINDS: tuple[PluginKind, ...] = ("technique", "vectorizer", "model")
-ProbeNeeds = Literal["nothing", "features", "model", "splits"]
-"""From the least to the most."""
-Unit = Literal["", "count", "fraction", "percent"]
 
 
 class Option(Struct, frozen=True):

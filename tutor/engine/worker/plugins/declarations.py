@@ -5,11 +5,12 @@ from typing import get_args
 
 import msgspec
 
-from tutor.engine.model.manifest import PluginInfo, ProbeInfo, ProbeNeeds, Unit
+from tutor.engine.model.manifest import PluginInfo, ProbeInfo
 from tutor.engine.model.records import ProbeResult
 from tutor.engine.worker.plugins.origins import GENERAL_PROBES
 from tutor.errors import UnknownNameError
 from tutor.probe_api import Probe
+from tutor.probe_terms import ProbeNeeds, Unit
 
 
 def probe_info(probe: Probe, entry: PluginInfo) -> ProbeInfo:

@@ -14,7 +14,6 @@ from typing import get_args
 
 import msgspec
 
-import tutor
 from tutor.api import Dataset, LessonPack, Reads, Shape, Technique, Vectorizer
 from tutor.engine.digest import digest, path_digest, stamp, walk
 from tutor.engine.model.manifest import (
@@ -33,6 +32,7 @@ from tutor.engine.worker.plugins.signature import option_literal, read_docstring
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.usage import IMPORT_PATH, paths_of
 from tutor.errors import UnknownNameError
+from tutor.files import PACKAGE_FOLDER
 from tutor.probe_api import Probe
 
 LIBRARIES = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy")
@@ -115,7 +115,7 @@ def _load(
                 entries = [_entry(*each, origin, source, content) for each in plugins]
             except BaseException as error:
                 failed.append(f"{source}.")
-                fault = channel.explain(error, outside=Path(tutor.__file__).parent)
+                fault = channel.explain(error, outside=PACKAGE_FOLDER)
                 cannot_load(name, str(error) if isinstance(error, UnknownNameError) else fault)
                 entries = []
         # A helper or a data file may decide what the plugin registers, or whether it loads.
@@ -140,8 +140,7 @@ def _file(source: str) -> str:
 
 def _own_files() -> list[Path]:
     """All the tutor's code, so that a key holds whichever part of it the worker comes to use."""
-    package = Path(tutor.__file__).parent
-    return [path for path in walk(package) if path.is_file()]
+    return [path for path in walk(PACKAGE_FOLDER) if path.is_file()]
 
 
 def _requirements() -> dict[str, str]:

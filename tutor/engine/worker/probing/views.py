@@ -11,7 +11,6 @@ import numpy as np
 from msgspec.structs import replace
 
 from tutor.engine.digest import digest, record_digest
-from tutor.engine.model.manifest import ProbeNeeds
 from tutor.engine.model.protocol import Inside
 from tutor.engine.model.records import Value
 from tutor.engine.worker.plugins import host
@@ -22,6 +21,7 @@ from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
 from tutor.errors import UnknownNameError
+from tutor.probe_terms import ProbeNeeds
 
 P = ParamSpec("P")
 T = TypeVar("T")
