@@ -141,7 +141,8 @@ def _at_cursor(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
     if not entry:
         return Completion(names, unfinished=bool(names))
     more = {"(": "set its options"} if entry.options and not after.startswith("(") else {}
-    more |= {} if phase(entry) == "model" or after else {" | ": "go on to the next step"}
+    if phase(entry) != "model" and not after:
+        more[" | "] = "go on to the next step"
     if phase(entry) == "vectorizer" and not after:
         more[" + "] = "join another vectorizer to it"
     onward = (

@@ -1,5 +1,6 @@
 """Finding data and places to save: datasets by name, and paths as they are typed."""
 
+import math
 import os
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -18,7 +19,7 @@ from tutor.lab.completion import Suggestion, matching
 
 def _size(entry: os.DirEntry[str]) -> str:
     size = entry.stat().st_size
-    return f"file, {size / 1e6:,.1f} MB" if size >= 1e5 else f"file, {-(-size // 1000)} kB"
+    return f"file, {size / 1e6:,.1f} MB" if size >= 1e5 else f"file, {math.ceil(size / 1000)} kB"
 
 
 def _entries(folder: str, name: str, suffixes: Collection[str]) -> Iterator[Suggestion]:
@@ -57,7 +58,8 @@ def sources(text: str, manifest: Manifest) -> tuple[Suggestion, ...]:
         if not each.problem
     )
     home = Suggestion("~/", "~/", "your home folder", final=False)
-    files, folders = ([each for each in found if each.final == kind] for kind in (True, False))
+    files = [each for each in found if each.final]
+    folders = [each for each in found if not each.final]
     return matching(text, [*files, *named, *folders, home])
 
 
