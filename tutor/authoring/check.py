@@ -16,7 +16,7 @@ from tutor.course.format.source import FieldError, Flaw, LessonError, read_sourc
 from tutor.course.format.variants import all_variants, variant
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.course.play.access import reads, refusal
-from tutor.course.play.lint import Shown, check_names, jobs_of
+from tutor.course.play.lint import Shown, check_names
 from tutor.course.play.prepared import (
     NO_RESULT,
     Prediction,
@@ -94,9 +94,8 @@ class LessonChecker:
             except FieldError as error:
                 errors.append(error)
             except TutorError as error:
-                jobs = jobs_of(block, self._engine.manifest())
-                named = (p for job in jobs for p in job.probes if p in str(error))
-                errors.append(FieldError(error, *sorted(named, key=len, reverse=True)))
+                clues = [error.probe] if error.probe else []
+                errors.append(FieldError(error, *clues))
             flaws += [error.flaw(path, block.source) for error in errors]
         return Report(name=lesson.id, path=str(path), checked=tuple(checked), flaws=tuple(flaws))
 

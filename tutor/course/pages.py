@@ -107,8 +107,9 @@ class Reveal(Struct, frozen=True, kw_only=True):
     figures: tuple[Figure, ...] = ()
     explanation: Markdown = ""
     notes: tuple[str, ...] = ()
+    """Those that could change the conclusion, and that the lesson has not shown before."""
     old_notes: tuple[str, ...] = ()
-    """Notes that the learner has read already. They are shown only with the details."""
+    """The rest: read already, or unable to change the conclusion. Only the details show them."""
     details: tuple[Figure, ...] = ()
     """For the details key, with `question` and `setup`."""
     question: Markdown = ""

@@ -81,7 +81,7 @@ def fill(text: str, names: Mapping[str, str], result: Result) -> str:
 def value_of(probe: str, result: Result) -> Value:
     answer = result.answers[probe]
     if not isinstance(answer, Value):
-        raise TutorError(f"{probe} gives a figure, and a value is needed here.")
+        raise TutorError(f"{probe} gives a figure, and a value is needed here.", probe=probe)
     return answer
 
 
@@ -90,7 +90,9 @@ def _shown(probe: str, spec: str, result: Result) -> str:
     try:
         return format(answer.value, spec) if spec else answer.text
     except (TypeError, ValueError):
-        raise TutorError(f"The value of {probe} cannot take the format '{spec}'.") from None
+        raise TutorError(
+            f"The value of {probe} cannot take the format '{spec}'.", probe=probe
+        ) from None
 
 
 def substitute(value: T, let: Mapping[str, object]) -> T:

@@ -48,7 +48,7 @@ def figures_of(probes: Iterable[str], result: Result) -> tuple[Figure, ...]:
     for probe in probes:
         answer = result.answers[probe]
         if isinstance(answer, Value):
-            raise TutorError(f"{probe} gives a value, and a figure is needed here.")
+            raise TutorError(f"{probe} gives a value, and a figure is needed here.", probe=probe)
         if not (isinstance(answer, Groups) and not answer.groups and not answer.note):
             figures.append(answer)
     return tuple(figures)
