@@ -17,7 +17,7 @@ from tutor.ui.app.screens.home import opening_screens
 from tutor.ui.app.tutor_app import TutorApp
 from tutor.ui.app.typeahead import come_to_rest
 from tutor.ui.app.views.waiting import WaitingView
-from tutor.ui.app.widgets.waiting import Stages
+from tutor.ui.app.widgets.waiting import StageList
 
 TYPED = "1"
 """A well-formed number, score and word alike."""
@@ -78,7 +78,7 @@ class Player:
         if not self.app.screen_stack:
             return False
         screen = self.app.screen
-        return isinstance(getattr(screen, "view", None), WaitingView) or bool(screen.query(Stages))
+        return isinstance(getattr(screen, "view", None), WaitingView) or bool(screen.query(StageList))
 
     async def until(self, condition, seconds=300):
         async with asyncio.timeout(seconds):

@@ -15,7 +15,6 @@ from tutor.ui.render.terminal import is_full_screen
 if TYPE_CHECKING:
     from tutor.course.play.course import Course
     from tutor.course.play.session import Session
-    from tutor.ui.app.screens.frame import Frame
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

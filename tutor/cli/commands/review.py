@@ -13,7 +13,6 @@ from tutor.ui.render.terminal import is_full_screen
 
 if TYPE_CHECKING:
     from tutor.course.play.course import Course
-    from tutor.ui.app.screens.frame import Frame
 
 MOST = 100
 

@@ -133,6 +133,11 @@ class TutorApp(App[TutorError], inherit_bindings=False):
 
         open_code(self.screen, reveal)  # type: ignore[arg-type]
 
+    def open_trial(self, reveal: "Reveal") -> None:
+        from tutor.ui.app.lab.entrance import open_trial
+
+        open_trial(self.screen, reveal)  # type: ignore[arg-type]
+
     def action_leave(self) -> None:
         self.leave()
 
@@ -195,7 +200,7 @@ class TutorApp(App[TutorError], inherit_bindings=False):
         caps = _CAPS | _ARROWS if shows_unicode() else _CAPS
         if binding.key_display or binding.key in caps:
             return binding.key_display or caps[binding.key]
-        return binding.key if "+" in binding.key else super().get_key_display(binding)
+        return super().get_key_display(binding) if "_" in binding.key else binding.key
 
     @property
     def _is_typing(self) -> bool:

@@ -29,8 +29,7 @@ class CaughtUp(events.Event):
 
 def _is_idle(pump: MessagePump) -> bool:
     """Whether it has no message, and is not in the middle of one."""
-    queue = pump._message_queue
-    return queue.empty() and bool(queue.ready_event._waiters)
+    return pump._message_queue.empty() and bool(pump._message_queue.ready_event._waiters)
 
 
 def is_at_rest(app: App[Any], *, laid_out: bool = True) -> bool:

@@ -8,11 +8,15 @@ from tutor.ui.render.prose import MEASURE, prose
 from tutor.ui.render.text import Line, Span, paragraph, shown, stacked
 
 
-def picked(choices: Sequence[Choice], key: str) -> int | None:
-    """The choice that a key names: its number, or its letter if it is an arm."""
+def choice_keys(choices: Sequence[Choice]) -> dict[str, int]:
+    """The keys that name each choice: its number, and its letter if it is an arm."""
     by_number = {str(index + 1): index for index in range(len(choices))}
     by_letter = {c.key: n for n, c in enumerate(choices) if len(c.key) == 1 and c.key.isalpha()}
-    return (by_number | by_letter).get(key.lower())
+    return by_number | by_letter
+
+
+def picked(choices: Sequence[Choice], key: str) -> int | None:
+    return choice_keys(choices).get(key.lower())
 
 
 def provenance(page: Reveal) -> str:
@@ -48,12 +52,25 @@ def finished_lines(page: Finished, width: int) -> list[Line]:
         paragraph(f"Finished: {page.title}", width, "right"),
         paragraph(page.summary, min(width, MEASURE)),
         [[Span("What surprised you", "strong")]] if page.surprises else [],
-        *(
-            prose(question, width, lead=[Span("• ")])
-            + paragraph(headline, min(width, MEASURE), "surprise", [Span("  ")])
-            for question, headline in page.surprises
-        ),
+        *(_surprise(question, headline, width) for question, headline in page.surprises),
     )
+
+
+def _surprise(question: str, headline: str, width: int) -> list[Line]:
+    result = paragraph(headline, min(width, MEASURE), "surprise", [Span("  ")])
+    return prose(question, width, lead=[Span("• ")]) + result
+
+
+def surprise_list(surprises: Sequence[tuple[str, str]], room: int, width: int) -> list[Line]:
+    """As many as fit in the room. The recap has the others."""
+    blocks = [_surprise(question, headline, width) for question, headline in surprises]
+    for kept in range(len(blocks), 0, -1):
+        lines = [line for block in blocks[:kept] for line in block]
+        if kept < len(blocks):
+            lines.append([Span(f"... and {len(blocks) - kept} more, in the recap.", "faint")])
+        if len(lines) <= room:
+            return lines
+    return paragraph("The recap has your surprises.", width, "faint") if surprises else []
 
 
 def step_lines(manifest: Manifest, width: int) -> list[Line]:

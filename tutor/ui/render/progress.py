@@ -14,6 +14,7 @@ from tutor.wording import counted, in_days, share
 
 LEVELS: dict[Mastery, Style] = {"shaky": "surprise", "learning": "b", "firm": "c", "mastered": "c"}
 NO_CONCEPTS = "Concepts appear here as you meet them in the lessons."
+CALIBRATION = "How often you were right, by how sure you were"
 ENOUGH = 5
 """Fewer predictions than this say nothing about calibration."""
 
@@ -23,6 +24,11 @@ def heading(text: str) -> list[Line]:
 
 
 def summary_lines(overview: Overview, width: int) -> list[Line]:
+    chart = calibration_lines(overview, min(width, MEASURE))
+    return stacked(fact_lines(overview, width), heading(CALIBRATION) + chart)
+
+
+def fact_lines(overview: Overview, width: int) -> list[Line]:
     levels = [each.mastery for each in overview.concepts]
     mastery = ", ".join(f"{levels.count(level)} {level}" for level in LEVELS if level in levels)
     facts = (
@@ -33,12 +39,12 @@ def summary_lines(overview: Overview, width: int) -> list[Line]:
         ("Next review", _next_review(overview)),
         ("Surprises", f"{len(overview.surprises):,}"),
     )
-    return stacked(draw(Lines(facts), width), calibration_lines(overview, min(width, MEASURE)))
+    return draw(Lines(facts), width)
 
 
 def calibration_lines(overview: Overview, width: int) -> list[Line]:
     """Every bar has the same scale, from none right to all right."""
-    lines = heading("How often you were right, by how sure you were")
+    lines: list[Line] = []
     texts = {k: share(each.held, each.predictions) for k, each in overview.calibration.items()}
     room = max(5, min(40, width - 15 - max(map(len, texts.values()))))
     for level, each in overview.calibration.items():

@@ -72,7 +72,7 @@ def _block(node: "SyntaxTreeNode", width: int, style: Style) -> list[Line]:
             return draw(Table(header, tuple(body)), width)
         case "hr":
             return [[Span("─" * width, "faint")]]
-    parts = _inline(node, "strong" if node.type == "heading" else style)
+    parts = _inline(node, "key" if node.type == "heading" else style)
     return [line for part in parts for line in wrap(part, width)]
 
 

@@ -1,41 +1,62 @@
 """A run: the questions and reveals of a lesson, with the ways to take the result along."""
 
-from functools import partial
-
-from tutor.course.pages import Asking, Finished, Reveal
+from tutor.course.pages import Asking, Finished, Page, Reveal
 from tutor.lab.lab import Lab
 from tutor.lab.run import LabRun
-from tutor.ui.app.lab.base import is_waiting
-from tutor.ui.app.lab.saving import output_keys
+from tutor.ui.app.lab import saving
+from tutor.ui.app.pages.base import PageView
+from tutor.ui.app.pages.question import QuestionPage
+from tutor.ui.app.pages.reveal import RevealPage
 from tutor.ui.app.screens.session import SessionScreen
-from tutor.ui.app.views.base import Key
+from tutor.ui.app.widgets.controls import key
+
+
+class _RunQuestion(QuestionPage):
+    BINDINGS = [key("r,s", "decline", "run without predicting", "just show me")]
+
+    async def action_decline(self) -> None:
+        await self.run_action("screen.decline")
+
+
+class _RunReveal(RevealPage):
+    BINDINGS = [
+        key("t", "screen.trial", "try it", "see what the model makes of your own words"),
+        key("l", "app.leave", help="go back to the lab"),
+        key("e", "screen.export", "export", "save the results as Markdown, CSV or JSON"),
+        key("w", "screen.write", "lesson", "save it as a question in a lesson file"),
+    ]
 
 
 class RunScreen(SessionScreen):
+    BINDINGS = [
+        key("left,p", "back", help="reread the page before"),
+        key("escape,l", "leave", "lab", "go back to the lab"),
+    ]
+
     def __init__(self, lab: Lab, run: LabRun) -> None:
-        self._lab, self._run = lab, run
         super().__init__(run)
+        self._lab, self._run = lab, run
 
-    def press(self, name: str) -> None:
-        super().press(name)
-        if isinstance(self.page, Finished) and self.app.screen is self:
+    def view_of(self, page: Page) -> PageView:
+        if isinstance(page, Asking):
+            return _RunQuestion(page)
+        return _RunReveal(page) if isinstance(page, Reveal) else super().view_of(page)
+
+    def action_forward(self) -> None:
+        self._run.forward()
+        if isinstance(self._run.page(), Finished):
             self.close()
+        else:
+            self.turn()
 
-    def active_keys(self) -> list[Key]:
-        return [k._replace(label="") if k.names == "g" else k for k in super().active_keys()]
+    def action_decline(self) -> None:
+        self.turn(self._run.decline)
 
-    def keys(self) -> list[Key]:
-        keys, run = super().keys(), self._run
-        if is_waiting(self) or not keys:
-            return []
-        back = Key("escape l", "lab", self.close, "go back to the lab")
-        keys = [key for key in keys if key.names not in ("s", "l", "c", "escape")]
-        if isinstance(self.page, Asking):
-            decline = partial(self.turn, run.decline)
-            return [Key("r s", "run without predicting", decline, "just show me"), *keys, back]
-        if not isinstance(self.page, Reveal):
-            return [*keys, back]
-        last = run.position.question == run.position.questions
-        labels = {"next": "done" if last else "next", "back": "", "rerun": ""}
-        keys = [key._replace(label=labels.get(key.label, key.label)) for key in keys]
-        return [*keys, *output_keys(self, self._lab, lambda then: then(run.study)), back]
+    def action_code(self) -> None:
+        saving.show_code(self, self._lab, self._run.study)
+
+    def action_export(self) -> None:
+        saving.export_results(self, self._lab, self._run.study)
+
+    def action_write(self) -> None:
+        saving.save_question(self, self._lab, self._run.study)

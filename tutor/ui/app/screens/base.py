@@ -16,7 +16,7 @@ from textual.widget import Widget
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.widgets.controls import KeyBar, Scroller, key
 from tutor.ui.app.widgets.text import Drawing, Panel, Words
-from tutor.ui.app.widgets.waiting import Stages
+from tutor.ui.app.widgets.waiting import StageList
 from tutor.ui.render.text import Line, Span, clip_line, line_cells, pad, paragraph, shown
 
 if TYPE_CHECKING:
@@ -43,6 +43,8 @@ class Host(Protocol):
     def open_lab(self, experiment: "Experiment | None" = None) -> None: ...
 
     def open_code(self, reveal: "Reveal") -> None: ...
+
+    def open_trial(self, reveal: "Reveal") -> None: ...
 
 
 class BaseScreen(Screen[None]):
@@ -191,7 +193,7 @@ class WaitingScreen(BaseScreen):
         self._work, self._finish, self._doing = work, finish, doing
 
     def body(self) -> ComposeResult:
-        yield Panel(self._doing or "Computing", Stages(self._work))
+        yield Panel(self._doing or "Computing", StageList(self._work))
 
     def on_mount(self) -> None:
         self.when_done(self._work.ready, self._end)

@@ -1,22 +1,28 @@
 """Asks before doing what cannot be undone."""
 
 from collections.abc import Callable
-from functools import partial
 
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key
-from tutor.ui.app.views.reading import TextView
-from tutor.ui.render.text import paragraph
+from textual.app import ComposeResult
+
+from tutor.ui.app.screens.base import BaseScreen
+from tutor.ui.app.widgets.controls import Scroller, bind, key
+from tutor.ui.app.widgets.text import Drawing, Panel, Words
+from tutor.ui.render.text import Span
 
 
-class ConfirmScreen(Frame):
+class ConfirmScreen(BaseScreen):
+    """`then` is called on the screen beneath, once this one has closed."""
+
     def __init__(self, heading: str, question: str, verb: str, then: Callable[[], object]) -> None:
-        super().__init__(heading, TextView(partial(paragraph, question)))
-        self._verb, self._then = verb, then
+        super().__init__(heading)
+        self._question, self._verb, self._then = question, verb, then
+        bind(self, key("y", "agree", verb, verb), key("escape,n", "app.leave", "cancel", "cancel"))
 
-    def _agree(self) -> None:
-        self._then()
+    def body(self) -> ComposeResult:
+        keys = [Span("y", "key"), Span(f" {self._verb}   "), Span("n", "key"), Span(" cancel")]
+        parts = Words(self._question), Drawing(lambda width: [keys])
+        yield Scroller(Panel("Are you sure?", *parts, classes="spaced wrong"), id="dialog")
+
+    def action_agree(self) -> None:
         self.close()
-
-    def keys(self) -> list[Key]:
-        return [Key("y", self._verb, self._agree), Key("escape n", "cancel", self.close)]
+        self.app.screen.call_later(self._then)

@@ -2,45 +2,55 @@
 
 from collections.abc import Mapping
 
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.field import Field
-from tutor.ui.render.glossary import entry_lines, matching, mentioned
-from tutor.ui.render.text import Line, Span, stacked
+from textual.app import ComposeResult
+from textual.widgets import Input
+
+from tutor.ui.app.screens.base import BaseScreen
+from tutor.ui.app.widgets.controls import Scroller, TextField
+from tutor.ui.app.widgets.text import Drawing, Panel
+from tutor.ui.render.glossary import matching, mentioned
+from tutor.ui.render.prose import prose
+from tutor.ui.render.text import Line, Span, cells, pad, paragraph, shown, stacked
+from tutor.wording import counted
+
+TERM_COLUMN = 20
 
 
-class GlossaryView(View):
-    typing = True
-
+class GlossaryScreen(BaseScreen):
     def __init__(self, glossary: Mapping[str, str], page: str) -> None:
+        super().__init__("Glossary", counted(len(glossary), "term"))
         self._glossary, self._here = glossary, mentioned(glossary, page)
-        self.search = Field()
+        self._query = ""
+        self._entries = Drawing(self._lines)
 
-    def press(self, key: str) -> bool:
-        return self.search.press(key)
+    def body(self) -> ComposeResult:
+        yield Panel("Search", TextField(placeholder="Type to search"), classes="search")
+        yield Scroller(self._entries)
 
-    def layout(self, width: int, height: int) -> Layout:
-        def section(title: str, terms: list[str]) -> list[Line]:
-            entries = (entry_lines(term, self._glossary[term], width) for term in terms)
-            return stacked([[Span(title, "faint")]], *entries) if terms else []
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.value.strip() != self._query:
+            self._query = event.value.strip()
+            self._entries.show(self._lines)
+            self.query_one(Scroller).move("home")
 
-        if self.search.text.strip():
-            found = section("Found", matching(self._glossary, self.search.text))
-            lines = found or [[Span("No term matches.")]]
-        else:
-            rest = [term for term in self._glossary if term not in self._here]
-            lines = stacked(section("On this page", self._here), section("A to Z", rest))
-        return Layout(lines, foot=self.search.lines(width, [Span("Type to search: ")]))
+    def on_input_submitted(self) -> None:
+        self.close()
+
+    def _lines(self, width: int) -> list[Line]:
+        if self._query:
+            found = self._section("Found", matching(self._glossary, self._query), width)
+            return found or [[Span("No term matches.")]]
+        rest = [term for term in self._glossary if term not in self._here]
+        here = self._section("On this page", self._here, width)
+        return stacked(here, self._section("A to Z", rest, width))
+
+    def _section(self, title: str, terms: list[str], width: int) -> list[Line]:
+        entries = (_entry(term, self._glossary[term], width) for term in terms)
+        return stacked([[Span(title, "surprise")]], *entries) if terms else []
 
 
-class GlossaryScreen(Frame):
-    def __init__(self, glossary: Mapping[str, str], page: str) -> None:
-        super().__init__("Glossary", GlossaryView(glossary, page))
-
-    def press(self, name: str) -> None:
-        if len(name) == 1 or name == "backspace":
-            self.scroll.top = 0
-        super().press(name)
-
-    def keys(self) -> list[Key]:
-        return [Key("escape enter", "close", self.close, "go back to where you were")]
+def _entry(term: str, meaning: str, width: int) -> list[Line]:
+    column = min(TERM_COLUMN, width // 4)
+    if meaning and cells(shown(term)) < column:
+        return prose(meaning, width, lead=[Span(pad(shown(term), column), "strong")])
+    return paragraph(term, width, "strong") + prose(meaning, width, lead=[Span(" " * column)])

@@ -1,85 +1,43 @@
-"""The course: every lesson, how far the learner has got, and the way to everything else."""
+"""The course: its chapters, what to do next, what is due, and the way to everything else."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from typing import TYPE_CHECKING
+
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets.option_list import Option
 
 from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
 from tutor.engine.client.task import Task
 from tutor.errors import TutorError
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.menu import Menu
-from tutor.ui.render.listings import about, progress_text
-from tutor.ui.render.prose import MEASURE
-from tutor.ui.render.text import Line, Span, clip_line, pad, paragraph, shown
+from tutor.ui.app.screens.base import BaseScreen
+from tutor.ui.app.widgets.controls import Picklist, divider, entry, key
+from tutor.ui.app.widgets.text import Drawing, Panel, Words
+from tutor.ui.render import listings
+from tutor.ui.render.text import Line, Span, Style, paragraph
+from tutor.wording import counted
 
 if TYPE_CHECKING:
     from tutor.course.play.session import Session
 
-ABOUT_ROWS = 3
-METER = 8
 SETTLE_SECONDS = 0.05
-TITLE = 32
-"""The titles' column in a wide window, where the summaries stand beside them."""
+ROOMY_HEIGHT = 40
+"""From this height, a wide window shows each lesson's summary beneath its title."""
+_ELSEWHERE = [
+    key("l", "lab", "lab", "ask your own question, on any data"),
+    key("p", "progress", "progress", "mastery, calibration, surprises and recaps"),
+    key("b", "plugins", "plugins", "browse the techniques, vectorizers and models"),
+]
+_OPEN = "open the lesson where you left it"
 
 
-class CourseView(View):
-    def __init__(
-        self, listings: Sequence[LessonListing], at: str, play: Callable[[], object]
-    ) -> None:
-        self.listings, self._play = listings, play
-        names = [listing.name for listing in listings]
-        self.menu = Menu(len(names), names.index(at) if at in names else 0)
-        self._typed = ""
-
-    @property
-    def selected(self) -> LessonListing:
-        return self.listings[self.menu.selected or 0]
-
-    def press(self, key: str) -> bool:
-        """Digits go to the lesson of that number: 1 and then 2 is lesson 12."""
-        numbers = [str(listing.number) for listing in self.listings]
-        self._typed = next((n for n in (self._typed + key, key) if n in numbers), "")
-        if self._typed:
-            self.menu.selected = numbers.index(self._typed)
-        return bool(self._typed) or self.menu.press(key)
-
-    def click(self, row: int) -> None:
-        if (index := self.menu.at(row)) is not None:
-            self.menu.selected = index
-            self._play()
-
-    def layout(self, width: int, height: int) -> Layout:
-        rows = self.menu.layout([[_row(listing, width - 2)] for listing in self.listings])
-        width = min(width, MEASURE)
-        foot = paragraph(about(self.selected), width, "problem" if self.selected.problem else "")
-        if len(foot) > ABOUT_ROWS:
-            foot[ABOUT_ROWS - 1] = clip_line([*foot[ABOUT_ROWS - 1], Span(" …")], width)
-        return rows._replace(foot=foot[:ABOUT_ROWS] + [[]] * (ABOUT_ROWS - len(foot)))
-
-
-def _row(listing: LessonListing, width: int) -> Line:
-    full = (
-        METER if listing.status == "done" else METER * listing.answered // (listing.questions or 1)
-    )
-    meter = [Span("■" * full, "c"), Span("·" * (METER - full) + " ", "faint")]
-    extras = [Span(f"{listing.minutes:3} min  ", "faint"), *meter] if width >= 60 else []
-    room = width - 22 - 18 * bool(extras)
-    titles = TITLE if room >= 2 * TITLE else room
-    return [
-        Span(f"{listing.number or '':>2}  ", "faint"),
-        Span(pad(shown(listing.title), titles)),
-        Span(pad(f" {shown(listing.summary)}", room - titles), "faint"),
-        Span(" core " if listing.core else " " * 6, "b"),
-        *extras,
-        Span(pad(progress_text(listing), 12), "right" if listing.status == "done" else ""),
-    ]
-
-
-def opening_screens(course: Course, session: "Session | None", watch: bool = False) -> list[Frame]:
+def opening_screens(
+    course: Course, session: "Session | None", watch: bool = False
+) -> list[BaseScreen]:
     """The course, and over it the session given, or else the lesson that the learner left."""
     if not session and (current := course.current()) and current.status == "started":
         # If it has been broken since, the course still opens, and choosing it says why.
@@ -90,115 +48,201 @@ def opening_screens(course: Course, session: "Session | None", watch: bool = Fal
     from tutor.ui.app.screens.lesson import LessonScreen
 
     lesson = LessonScreen(session, watch=watch)
-    lesson.notices += course.take_notices()
+    lesson.warn(*course.take_notices())
     return [HomeScreen(), lesson]
 
 
-class HomeScreen(Frame):
+class _Lessons(Picklist):
+    BINDINGS = [
+        key("enter,right", "screen.play('new')", "start", _OPEN, cap="enter"),
+        key("enter,right", "screen.play('started')", "go on", _OPEN, cap="enter"),
+        key("enter,right", "screen.play('done')", "reread", _OPEN, cap="enter"),
+        key("up", "cursor_up", help="choose a lesson, or type its number"),
+        key("down", "cursor_down", help="choose a lesson, or type its number"),
+    ]
+
+
+class HomeScreen(BaseScreen):
+    BINDINGS = [
+        key("a", "replay", help="play the lesson afresh; your first attempts stay on record"),
+        key("c", "recap", "recap", "read the lesson's results"),
+        key("x", "reset", help="reset the lesson: mark it as new"),
+        key("r", "review", "review", "meet concepts again, on new experiments"),
+        *_ELSEWHERE,
+        key("q", "app.quit", "quit", "quit"),
+        key("escape", "stay"),
+        *(key(str(digit), f"digit('{digit}')") for digit in range(10)),
+    ]
+
     def __init__(self) -> None:
         super().__init__("text-tutor: predict, compute, reveal")
-        self._stale, self._due, self._done = True, 0, ""
+        self._listings: dict[str, LessonListing] = {}
+        self._is_stale, self._is_roomy = True, False
+        self._digits = ""
+        self._list = _Lessons(classes="filling")
+        self._next, self._due = Drawing(), Words(" ")
+        self._summary, self._facts = Drawing(), Drawing()
+
+    def body(self) -> ComposeResult:
+        with Container(id="cards"):
+            yield Panel("Next", self._next, id="next", classes="accent")
+            yield Panel("Review", self._due, id="due")
+            yield Panel("This lesson", self._facts, classes="wide-only")
+            yield Panel("Also here", Drawing(_elsewhere_lines), classes="wide-only")
+        yield self._list
+        yield Panel("", self._summary, id="about")
 
     def on_screen_resume(self) -> None:
-        if self.is_active:
-            self.act(self.refill)
+        if self._is_stale and self.app.screen is self:
+            self._refill()
 
-    def refill(self) -> None:
-        """Reads the progress again, if a lesson has been open since the last time."""
-        if not self._stale:
-            return
-        course, self._stale = self.tutor.course, False
-        listings, current = course.listings(), course.current()
-        self.notices += course.take_notices()
-        if listings:
-            self.show(CourseView(listings, current.name if current else "", self._play))
-        done = sum(listing.status == "done" for listing in listings)
-        self.status = self._done = f"{done} of {len(listings)} lessons done"
+    def on_resize(self) -> None:
+        if self._listings and self._is_roomy != self._has_room:
+            self._list_lessons(self._selected)
+
+    @property
+    def _has_room(self) -> bool:
+        return self.is_wide and self.app.size.height >= ROOMY_HEIGHT
+
+    def _refill(self) -> None:
+        """Reads the progress again."""
+        course, self._is_stale = self.tutor.course, False
+        every, current = course.listings(), course.current()
+        self.warn(*course.take_notices())
+        self._listings = {listing.name: listing for listing in every}
+        done = sum(listing.status == "done" for listing in every)
+        status = f"{done} of {len(every)} lessons done"
+        self.set_title(self.heading, status, listings.course_meter(every))
+        self._next.show(partial(listings.next_lines, current))
+        self._list_lessons(current)
         # Scheduling reads lessons and the whole history, so neither a frame nor a key waits for it.
         self.call_after_refresh(self.set_timer, SETTLE_SECONDS, self._count_due)
+
+    def _list_lessons(self, selected: LessonListing | None) -> None:
+        self._is_roomy = self._has_room
+        self._list.fill(self._options())
+        if selected:
+            self._list.highlighted = self._list.get_option_index(selected.name)
+
+    def _options(self) -> Iterator[Option]:
+        chapters = groupby(self._listings.values(), lambda listing: listing.chapter)
+        for number, (chapter, group) in enumerate(chapters):
+            lessons = list(group)
+            if chapter or number:
+                gap = number > 0 and self.is_wide
+                yield divider(partial(listings.chapter_lines, chapter or "More lessons", gap))
+            for lesson in lessons:
+                yield entry(partial(listings.row_lines, lesson, self._is_roomy), lesson.name)
 
     def _count_due(self) -> None:
         from tutor.course.review.reviewer import Reviewer
 
         def tell() -> None:
-            self._due = len(due.result())
-            self.status = self._done + f", {self._due} to review" * bool(self._due)
+            if count := len(due.result()):
+                self._due.say(f"{counted(count, 'concept')} due", "surprise")
+            else:
+                self._due.say("Nothing is due", "faint")
+            self.query_one("#due").set_class(count > 0, "wrong")
 
-        due = Task.in_thread(Reviewer(self.tutor.course).due)
-        self.when_done(due.ready, tell)
+        with self.guarded():
+            due = Task.in_thread(Reviewer(self.tutor.course).due)
+            self.when_done(due.ready, tell)
 
-    def press(self, name: str) -> None:
-        self.act(self.refill)
-        super().press(name)
+    @property
+    def _selected(self) -> LessonListing | None:
+        option = self._list.highlighted_option
+        return self._listings[option.id] if option and option.id else None
+
+    @property
+    def _lesson(self) -> LessonListing:
+        assert self._selected
+        return self._selected
+
+    def on_option_list_option_highlighted(self) -> None:
+        if lesson := self._selected:
+            style: Style = "problem" if lesson.problem else ""
+            self._summary.show(partial(paragraph, listings.about(lesson), style=style))
+            self._facts.show(partial(listings.fact_lines, lesson, self._listings))
+            self.refresh_bindings()
+
+    def on_option_list_option_selected(self) -> None:
+        self._play()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        status = self._selected.status if self._selected else None
+        if action == "play":
+            return parameters == (status,)
+        if action in ("replay", "recap", "reset"):
+            return status in ("started", "done")
+        return True
+
+    def action_digit(self, digit: str) -> None:
+        """Digits go to the lesson of that number: 1 and then 2 is lesson 12."""
+        names = {str(each.number): each.name for each in reversed(self._listings.values())}
+        is_still_there = self._selected and str(self._selected.number) == self._digits
+        longer = self._digits + digit if is_still_there else digit
+        self._digits = longer if longer in names else digit
+        if self._digits in names:
+            self._list.highlighted = self._list.get_option_index(names[self._digits])
+
+    def action_stay(self) -> None:
+        """One Escape too many must not close the app."""
+
+    def _visit(self, screen: BaseScreen) -> None:
+        self._is_stale, self._digits = True, ""
+        self.app.push_screen(screen)
 
     def _play(self, *, replay: bool = False) -> None:
         from tutor.ui.app.screens.lesson import LessonScreen
 
-        assert isinstance(self.view, CourseView)
-        session = self.tutor.course.open(self.view.selected.name, replay=replay)
-        self._stale = True
-        self.app.push_screen(LessonScreen(session))
+        self._visit(LessonScreen(self.tutor.course.open(self._lesson.name, replay=replay)))
 
-    def _review(self) -> None:
+    def action_play(self, status: str) -> None:
+        self._play()
+
+    def action_replay(self) -> None:
+        self._play(replay=True)
+
+    def action_review(self) -> None:
         from tutor.ui.app.screens.review import ReviewScreen
 
-        self.app.push_screen(ReviewScreen(self.tutor.course))
-        self._stale = True
+        self._visit(ReviewScreen(self.tutor.course))
 
-    def _lab(self) -> None:
-        from tutor.ui.app.lab.entrance import open_lab
+    def action_lab(self) -> None:
+        self.tutor.open_lab()
 
-        open_lab(self)
-
-    def _progress(self) -> None:
+    def action_progress(self) -> None:
         from tutor.ui.app.screens.progress import ProgressScreen
 
-        self.app.push_screen(ProgressScreen(self.tutor.course))
-        self._stale = True
+        self._visit(ProgressScreen(self.tutor.course))
 
-    def _plugins(self) -> None:
+    def action_plugins(self) -> None:
         from tutor.ui.app.screens.plugins import PluginsScreen
 
         self.app.push_screen(PluginsScreen(self.tutor.course))
 
-    def _recap(self, lesson: str) -> None:
+    def action_recap(self) -> None:
         from tutor.course.review.recap import recap
         from tutor.ui.app.screens.recap import RecapScreen
 
-        self.app.push_screen(RecapScreen(recap(self.tutor.course.journal, lesson)))
+        self.app.push_screen(RecapScreen(recap(self.tutor.course.journal, self._lesson.name)))
 
-    def _reset(self, lesson: LessonListing) -> None:
+    def action_reset(self) -> None:
         from tutor.ui.app.screens.confirm import ConfirmScreen
+
+        lesson = self._lesson
 
         def reset() -> None:
             self.tutor.course.reset(lesson.name)
-            self._stale = True
+            self._refill()
 
         question = "Mark this lesson as new? Your first attempts and its recap stay on record."
         self.app.push_screen(ConfirmScreen(lesson.title, question, "reset", reset))
 
-    def keys(self) -> list[Key]:
-        keys = []
-        if isinstance(self.view, CourseView):
-            status = self.view.selected.status
-            verb = {"new": "start", "started": "go on", "done": "reread"}[status]
-            keys += [
-                Key("enter right", verb, self._play, "open the lesson where you left it"),
-                Key("up down", "", None, "choose a lesson, or type its number"),
-            ]
-            if status != "new":
-                again = "play the lesson afresh; your first attempts stay on record"
-                keys.append(Key("a", "again", lambda: self._play(replay=True), again))
-                lesson = self.view.selected
-                keys += [
-                    Key("c", "recap", partial(self._recap, lesson.name), "read its results"),
-                    Key("x", "", partial(self._reset, lesson), "reset it: mark it as new"),
-                ]
-        review = f"review {self._due} due" if self._due else "practise"
-        keys += [
-            Key("r", review, self._review, "meet concepts again, on new experiments"),
-            Key("l", "lab", self._lab, "ask your own question, on any data"),
-            Key("p", "progress", self._progress, "mastery, calibration, surprises and recaps"),
-            Key("b", "plugins", self._plugins, "browse the techniques, vectorizers and models"),
-        ]
-        return [*keys, Key("q", "quit", self.app.exit, "quit")]
+
+def _elsewhere_lines(width: int) -> list[Line]:
+    lines: list[Line] = []
+    for binding in _ELSEWHERE:
+        lines.append([Span(f"{binding.key}  ", "key"), Span(binding.description.title(), "strong")])
+        lines += paragraph(binding.tooltip, width, "faint", [Span("   ")])
+    return lines

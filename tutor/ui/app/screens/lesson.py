@@ -1,13 +1,11 @@
 """A lesson of the course, or a file that its author is editing."""
 
-from functools import partial
-
-from tutor.course.pages import Finished
+from tutor.course.pages import Finished, LessonListing, Page
 from tutor.course.play.session import Session
 from tutor.errors import TutorError
+from tutor.ui.app.pages.base import PageView
+from tutor.ui.app.pages.finish import LessonFinishPage
 from tutor.ui.app.screens.session import SessionScreen
-from tutor.ui.app.views.base import Key, View
-from tutor.ui.app.views.reading import FinishedView
 
 WATCH_SECONDS = 0.5
 
@@ -16,6 +14,7 @@ class LessonScreen(SessionScreen):
     def __init__(self, session: Session, *, watch: bool = False) -> None:
         super().__init__(session)
         self._watching = watch
+        self._after: LessonListing | None = None
 
     def on_mount(self) -> None:
         if self._watching:
@@ -23,30 +22,37 @@ class LessonScreen(SessionScreen):
 
     def _reload(self) -> None:
         try:
-            if self.session.reload():
-                self.notices.clear()
-                self.act(self.restart)
+            has_changed = self.session.reload()
         except TutorError as error:
-            self.notices = [str(error)]
-            self.redraw()
+            self.clear_notices()
+            self.warn(str(error))
+            return
+        if has_changed:
+            self.clear_notices()
+            with self.guarded():
+                self.turn(afresh=True)
 
-    def _open(self, name: str) -> None:
-        self.app.switch_screen(LessonScreen(self.tutor.course.open(name)))
+    def view_of(self, page: Page) -> PageView:
+        if not isinstance(page, Finished):
+            return super().view_of(page)
+        course = self.tutor.course
+        self._after = course.after(self.session.lesson.id)
+        return LessonFinishPage(page, course.listings(), self._after)
 
-    def _recap(self) -> None:
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "next_lesson":
+            return self._after is not None
+        return super().check_action(action, parameters)
+
+    def action_next_lesson(self) -> None:
+        assert self._after
+        self.app.switch_screen(LessonScreen(self.tutor.course.open(self._after.name)))
+
+    def action_replay(self) -> None:
+        self.turn(self.session.replay, afresh=True)
+
+    def action_recap(self) -> None:
         from tutor.course.review.recap import recap
         from tutor.ui.app.screens.recap import RecapScreen
 
         self.app.push_screen(RecapScreen(recap(self.session.journal, self.session.lesson.id)))
-
-    def finished_view(self, page: Finished) -> View:
-        return FinishedView(page)
-
-    def finished_keys(self) -> list[Key]:
-        replay = partial(self.restart, self.session.replay)
-        again = Key("a", "again", replay, "play it afresh; your first attempts stay on record")
-        keys = [again, Key("c", "recap", self._recap, "read its predictions and results")]
-        if not (after := self.tutor.course.after(self.session.lesson.id)):
-            return [Key("enter", "the course", self.close, "go to the list of lessons"), *keys]
-        onward = partial(self._open, after.name)
-        return [Key("enter", "next lesson", onward, f"start {after.title}"), *keys]

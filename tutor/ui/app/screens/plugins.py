@@ -1,129 +1,119 @@
 """The plugin browser: a list that typing searches, and a page for each plugin."""
 
-from collections.abc import Callable
+from functools import cache, partial
+
+from textual.app import ComposeResult
+from textual.widgets import Input, OptionList
 
 from tutor.course.play.course import Course
 from tutor.course.play.examples import Specimen
 from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure
-from tutor.engine.model.manifest import Manifest, PluginInfo
-from tutor.engine.model.records import Job
+from tutor.engine.model.manifest import PluginInfo
 from tutor.errors import TutorError
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.field import Field
-from tutor.ui.app.views.fitting import capped
-from tutor.ui.app.views.menu import Menu
-from tutor.ui.app.views.reading import TextView
+from tutor.ui.app.screens.base import BaseScreen
+from tutor.ui.app.widgets.controls import Picklist, Scroller, TextField, divider, entry, key
+from tutor.ui.app.widgets.text import Drawing, Panel, Words
 from tutor.ui.render import plugins
-from tutor.ui.render.text import Line, Span, paragraph, stacked
+from tutor.ui.render.fitting import capped
+from tutor.ui.render.text import Line, paragraph
 
 EXAMPLE_ROWS = 10
 
 
-class PluginsView(View):
-    typing = True
-
-    def __init__(self, manifest: Manifest, choose: Callable[[PluginInfo], None]) -> None:
-        self._manifest, self._choose, self._search = manifest, choose, Field()
-        self._top = 0
-        self._filter()
-
-    def _filter(self) -> None:
-        self._found = plugins.matching(self._manifest.entries, self._search.text)
-        self._menu = Menu(len(self._found), 0)
-
-    def press(self, key: str) -> bool:
-        if key in ("up", "down"):
-            return self._menu.press(key)
-        before, taken = self._search.text, self._search.press(key)
-        if self._search.text != before:
-            self._filter()
-        return taken
-
-    def click(self, row: int) -> None:
-        if (index := self._menu.at(row - self._top)) is not None:
-            self._menu.selected = index
-            self._open()
-
-    def _open(self) -> None:
-        self._choose(self._found[self._menu.selected or 0])
-
-    def keys(self) -> list[Key]:
-        keys = [Key("enter", "open", self._open, "see its options and its worked example")]
-        return [*keys, Key("up down", "", None, "choose a plugin")] if self._found else []
-
-    def layout(self, width: int, height: int) -> Layout:
-        problems = [] if self._search.text else plugins.problem_lines(self._manifest, width)
-        top = [*problems, []] if problems else []
-        self._top = len(top)
-        foot = self._search.lines(width, [Span("Type to search: ")])
-        if not self._found:
-            return Layout([*top, [Span("No plugin matches.")]], foot=foot)
-        rows, focus, _ = self._menu.layout([[row] for row in plugins.rows(self._found, width - 2)])
-        start = focus.start + len(top) if focus.start else 0
-        return Layout([*top, *rows], range(start, focus.stop + len(top)), foot)
+class _Search(TextField):
+    BINDINGS = [key("enter", "submit", "open", "see its options and its worked example")]
 
 
-class PluginsScreen(Frame):
+class PluginsScreen(BaseScreen):
+    BINDINGS = [
+        key("up", "move('cursor_up')", help="choose a plugin"),
+        key("down", "move('cursor_down')", help="choose a plugin"),
+        key("pageup", "move('page_up')"),
+        key("pagedown", "move('page_down')"),
+    ]
+
     def __init__(self, course: Course) -> None:
-        manifest = course.engine.manifest()
-        view = PluginsView(manifest, lambda entry: self._open(course, entry))
-        super().__init__("Plugins", view)
-        self.status = f"{len(manifest.entries)} loaded"
+        self._course, self._manifest = course, course.engine.manifest()
+        super().__init__("Plugins", f"{len(self._manifest.entries)} loaded")
+        self._found: list[PluginInfo] = []
+        self._list = Picklist(classes="filling")
+        self._list.can_focus = False
 
-    def _open(self, course: Course, entry: PluginInfo) -> None:
-        self.app.push_screen(PluginScreen(course, entry))
-
-
-class PluginScreen(Frame):
-    """All about one plugin. Its example is computed while the rest is read."""
-
-    def __init__(self, course: Course, entry: PluginInfo) -> None:
-        super().__init__(entry.name, TextView(self._lines))
-        self._course, self._entry = course, entry
-        self._lesson = plugins.lesson_name(entry, course.engine.manifest())
-        self._job: Job | None = None
-        self._work: Task[tuple[Figure, ...]] | None = None
-        self._figures: tuple[Figure, ...] = ()
-        self._trouble = ""
+    def body(self) -> ComposeResult:
+        yield Panel("Search", _Search(placeholder="Type to search"), classes="search")
+        yield self._list
 
     def on_mount(self) -> None:
-        try:
-            self._job = Specimen(self._entry).example()
-        except TutorError as error:
-            self._trouble = f"There is no example: {error}"
-        if self._job:
-            self._work = plugins.start_example(self._course.engine, self._job)
-            self.when_done(self._work.ready, self._finish)
+        self._search("")
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._search(event.value)
+
+    def _search(self, query: str) -> None:
+        found = self._found = plugins.matching(self._manifest.entries, query)
+        rows = cache(partial(plugins.rows, found))
+
+        def row(index: int, width: int) -> list[Line]:
+            return [rows(width)[index]]
+
+        options = [entry(partial(row, index), str(index)) for index in range(len(found))]
+        if self._manifest.problems and not query:
+            options.insert(0, divider(partial(plugins.problem_lines, self._manifest)))
+        self._list.fill(options or [divider(partial(paragraph, "No plugin matches."))])
+
+    async def action_move(self, how: str) -> None:
+        await self._list.run_action(how)
+
+    def on_input_submitted(self) -> None:
+        self._list.action_select()
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.app.push_screen(PluginScreen(self._course, self._found[int(event.option_id or 0)]))
+
+
+class PluginScreen(BaseScreen):
+    """All about one plugin. Its example is computed while the rest is read."""
+
+    BINDINGS = [key("enter", "learn", "its lesson", "predict what it does, on real data")]
+
+    def __init__(self, course: Course, plugin: PluginInfo) -> None:
+        super().__init__(plugin.name)
+        self._course, self._plugin = course, plugin
+        self._lesson = plugins.lesson_name(plugin, course.engine.manifest())
+        self._work: Task[tuple[Figure, ...]] | None = None
+        self._example = Words("Running it ...", "faint")
+
+    def body(self) -> ComposeResult:
+        with Scroller(classes="spaced"):
+            yield Drawing(partial(plugins.heading_lines, self._plugin))
+            try:
+                job = Specimen(self._plugin).example()
+            except TutorError as error:
+                yield Words(f"There is no example: {error}", "problem")
+                job = None
+            if job:
+                heading = Drawing(partial(plugins.example_heading, job))
+                yield Panel("", heading, self._example, classes="spaced")
+                self._work = plugins.start_example(self._course.engine, job)
+                self.when_done(self._work.ready, self._show_example)
+            yield Drawing(partial(plugins.help_lines, self._plugin))
 
     def on_unmount(self) -> None:
         if self._work:
             self._work.cancel()
 
-    def _finish(self) -> None:
+    def _show_example(self) -> None:
         assert self._work
         try:
-            self._figures = self._work.result()
+            self._example.show(partial(capped, self._work.result(), cap=EXAMPLE_ROWS))
         except TutorError as error:
-            self._trouble = str(error)
+            self._example.say(str(error), "problem")
 
-    def _lines(self, width: int) -> list[Line]:
-        waiting = self._job and not (self._figures or self._trouble)
-        return stacked(
-            plugins.heading_lines(self._entry, width),
-            plugins.example_heading(self._job, width) if self._job else [],
-            paragraph("Running it ...", width, "faint") if waiting else [],
-            capped(self._figures, width, EXAMPLE_ROWS),
-            paragraph(self._trouble, width, "problem"),
-            plugins.help_lines(self._entry, width),
-        )
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "learn" or bool(self._lesson)
 
-    def _learn(self) -> None:
+    def action_learn(self) -> None:
         from tutor.ui.app.screens.lesson import LessonScreen
 
         self.app.push_screen(LessonScreen(self._course.open(self._lesson)))
-
-    def keys(self) -> list[Key]:
-        learn = Key("enter", "its lesson", self._learn, "predict what it does, on real data")
-        return [*[learn] * bool(self._lesson), *super().keys()]

@@ -3,113 +3,133 @@
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
+from textual.widgets import OptionList, Tab, Tabs
+
 from tutor.course.play.course import Course
 from tutor.course.review.overview import overview
 from tutor.course.review.recap import Recap, recaps
-from tutor.ui.app.screens.frame import Frame
+from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.screens.recap import RecapScreen
 from tutor.ui.app.screens.review import ReviewScreen
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.menu import Menu
-from tutor.ui.app.views.reading import TextView
-from tutor.ui.render.progress import NO_CONCEPTS, concept_rows, summary_lines, surprise_lines
-from tutor.ui.render.text import Line, Span, clip_line, pad, paragraph, shown
+from tutor.ui.app.widgets.controls import POINTER, Picklist, Scroller, bind, entry, key
+from tutor.ui.app.widgets.text import Drawing, Panel, Words, literal
+from tutor.ui.render import progress
+from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown
 
 TABS = ("summary", "concepts", "surprises", "recaps")
 MOST_SURPRISES = 100
 
 
-class ListView(View):
+class _Listing(Vertical):
     """Rows beneath a header, one of which can be opened."""
 
     def __init__(
         self,
         rows: Callable[[int], Sequence[Line]],
-        size: int,
+        count: int,
         verb: str,
         run: Callable[[int], None],
     ) -> None:
-        self._rows, self._menu, self._verb, self._run = rows, Menu(size, 0), verb, run
+        super().__init__()
+        self._rows, self._run = cache(rows), run
+        self._list = Picklist(
+            (entry(partial(self._row, n + 1)) for n in range(count)), classes="filling"
+        )
+        bind(self._list, key("enter", "select", verb, f"{verb} the one chosen"))
 
-    def press(self, key: str) -> bool:
-        return self._menu.press(key)
+    def _row(self, index: int, width: int) -> list[Line]:
+        return [clip_line(self._rows(width)[index], width)]
 
-    def click(self, row: int) -> None:
-        if (index := self._menu.at(row - 1)) is not None:
-            self._menu.selected = index
-            self._run(index)
+    def _header(self, width: int) -> list[Line]:
+        # The list has a pointer on its left, and a scroll bar on its right.
+        return [[Span(" " * len(POINTER)), *self._row(0, width - len(POINTER) - 1)[0]]]
 
-    def keys(self) -> list[Key]:
-        run = partial(self._run, self._menu.selected or 0)
-        return [Key("enter", self._verb, run), Key("up down", "", None, "choose one")]
+    def compose(self) -> ComposeResult:
+        yield from (Drawing(self._header), self._list)
 
-    def layout(self, width: int, height: int) -> Layout:
-        header, *rows = (clip_line(row, width - 2) for row in self._rows(width - 2))
-        lines, focus, _ = self._menu.layout([[row] for row in rows])
-        start = focus.start + 1 if focus.start else 0
-        return Layout([[Span("  "), *header], *lines], range(start, focus.stop + 1))
+    def on_mount(self) -> None:
+        self.screen.set_focus(self._list)
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.screen.call_later(self._run, event.option_index)
 
 
-class ProgressScreen(Frame):
+class ProgressScreen(BaseScreen):
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        key("right,tab", "step(1)", "next tab", "the next tab; so does its number"),
+        key("left,shift+tab", "step(-1)", help="the tab before"),
+        *(key(str(number), f"turn('{name}')") for number, name in enumerate(TABS, 1)),
+        key("r", "review", "review", "review what is due, or else practise"),
+    ]
+
     def __init__(self, course: Course) -> None:
         profile = course.journal.profile
         super().__init__(f"Progress of {profile}" if profile else "Progress")
-        self._course, self._tab, self._stale = course, 0, False
+        self._course, self._is_stale = course, False
+        self._tabs = Tabs(*(Tab(literal(f"{n} {t.title()}"), id=t) for n, t in enumerate(TABS, 1)))
+        self._tabs.can_focus = False
+        self._pane = Vertical()
         self._load()
 
-    def on_screen_resume(self) -> None:
-        if self._stale:
-            self.act(self._load)
+    def body(self) -> ComposeResult:
+        yield from (self._tabs, self._pane)
 
     def _load(self) -> None:
-        self._overview, self._stale = overview(self._course), False
-        self.notices += self._course.take_notices()
-        self._turn(self._tab)
+        self._overview, self._is_stale = overview(self._course), False
+        self.warn(*self._course.take_notices())
 
-    def _turn(self, tab: int) -> None:
-        self._tab = tab % len(TABS)
-        self.status = TABS[self._tab]
-        self.show((self._summary, self._concepts, self._surprises, self._recaps)[self._tab]())
+    def on_screen_resume(self) -> None:
+        if self._is_stale:
+            self._load()
+            self.on_tabs_tab_activated()
 
-    def _summary(self) -> View:
-        return TextView(partial(summary_lines, self._overview))
+    def on_tabs_tab_activated(self) -> None:
+        panes = (self._summary, self._concepts, self._surprises, self._recaps)
+        self._pane.remove_children()
+        self._pane.mount(panes[TABS.index(self._tabs.active)]())
 
-    def _concepts(self) -> View:
+    def _summary(self) -> Widget:
+        facts = Drawing(partial(progress.fact_lines, self._overview))
+        chart = Drawing(partial(progress.calibration_lines, self._overview))
+        return Scroller(Panel("So far", facts), Panel(progress.CALIBRATION, chart))
+
+    def _concepts(self) -> Widget:
         if not (concepts := self._overview.concepts):
-            return TextView(partial(paragraph, NO_CONCEPTS))
-        rows = partial(concept_rows, self._overview)
-        return ListView(
-            rows, len(concepts), "practise", lambda n: self._review(concepts[n].concept)
+            return Words(progress.NO_CONCEPTS)
+        rows = partial(progress.concept_rows, self._overview)
+        return _Listing(
+            rows, len(concepts), "practise", lambda n: self.action_review(concepts[n].concept)
         )
 
-    def _surprises(self) -> View:
-        surprises = self._overview.surprises
-        return TextView(cache(lambda width: surprise_lines(surprises, width, MOST_SURPRISES)))
+    def _surprises(self) -> Widget:
+        lines = partial(progress.surprise_lines, self._overview.surprises, most=MOST_SURPRISES)
+        return Scroller(Drawing(lines))
 
-    def _recaps(self) -> View:
+    def _recaps(self) -> Widget:
         if not (found := recaps(self._course.journal)):
-            return TextView(partial(paragraph, "A lesson has a recap once you have played it."))
+            return Words("A lesson has a recap once you have played it.")
 
         def read(index: int) -> None:
             self.app.push_screen(RecapScreen(found[index]))
 
-        return ListView(partial(_recap_rows, found), len(found), "read", read)
+        return _Listing(partial(_recap_rows, found), len(found), "read", read)
 
-    def _review(self, concept: str = "") -> None:
+    def action_turn(self, tab: str) -> None:
+        self._tabs.active = tab
+
+    def action_step(self, step: int) -> None:
+        self._tabs.active = TABS[(TABS.index(self._tabs.active) + step) % len(TABS)]
+
+    def action_review(self, concept: str = "") -> None:
         self.app.push_screen(ReviewScreen(self._course, concept))
-        self._stale = True
-
-    def keys(self) -> list[Key]:
-        return [
-            *(Key(str(n + 1), name, partial(self._turn, n)) for n, name in enumerate(TABS)),
-            Key("right tab", "", partial(self._turn, self._tab + 1), "the next tab"),
-            Key("left shift+tab", "", partial(self._turn, self._tab - 1), "the tab before"),
-            Key("r", "review", self._review, "review what is due, or else practise"),
-            *super().keys(),
-        ]
+        self._is_stale = True
 
 
 def _recap_rows(found: Sequence[Recap], width: int) -> list[Line]:
-    titles = min(width // 2, max(len(recap.title) for recap in found))
+    titles = min(width // 2, max(cells(shown(recap.title)) for recap in found))
     rows = ([Span(f"{pad(shown(r.title), titles)}  "), Span(r.summary, "faint")] for r in found)
     return [[Span("Lesson", "strong")], *rows]

@@ -1,13 +1,13 @@
-"""Plays a session page by page. A lesson is one; so is a review."""
+"""Plays a session page by page. A lesson is one; so is a review, and so is a run in the lab."""
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError
 from functools import partial
-from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
 
 from tutor.course.pages import (
     Asking,
-    Challenge,
     Consent,
     Finished,
     Page,
@@ -18,195 +18,202 @@ from tutor.course.pages import (
     Waiting,
 )
 from tutor.course.play.session import Session
-from tutor.engine.client.task import Task
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.screens.reveal import details_key, reveal_keys
-from tutor.ui.app.views.answers import DraftAnswer, TypeView
-from tutor.ui.app.views.asking import AskingView
-from tutor.ui.app.views.base import Key, View
-from tutor.ui.app.views.challenge import ChallengeView, step_lines
-from tutor.ui.app.views.fitting import capped
-from tutor.ui.app.views.reading import (
-    ReadingView,
-    TextView,
-    consent_lines,
-    finished_lines,
-    trouble_lines,
-)
-from tutor.ui.app.views.reveal import RevealView, provenance
-from tutor.ui.render.text import paragraph
-
-T = TypeVar("T")
-INSPECTION_KEYS = "xyzwvut"
-SKIPPING = "Skip this question and see the result? It is recorded as a skip."
+from tutor.ui.app.pages.base import PageView
+from tutor.ui.app.pages.challenge import Attempted, ChallengeForm
+from tutor.ui.app.pages.finish import FinishPage
+from tutor.ui.app.pages.forms import Answered, Committed
+from tutor.ui.app.pages.outline import Sidebar, dots
+from tutor.ui.app.pages.question import QuestionPage
+from tutor.ui.app.pages.reading import ConsentPage, ReadingPage, TroublePage, WaitingPage
+from tutor.ui.app.pages.reveal import RevealPage, detail_parts
+from tutor.ui.app.screens.base import BaseScreen, TextScreen
+from tutor.ui.app.widgets.controls import key
+from tutor.ui.app.widgets.text import Drawing, Figures, Prose
+from tutor.ui.render.pages import step_lines
 
 
-class SessionScreen(Frame):
-    """Owns its session, and closes it on leaving."""
+class SessionScreen(BaseScreen):
+    """Owns its session, and closes it on leaving. The pages' keys call its actions."""
+
+    AUTO_FOCUS = ""
+    BINDINGS = [
+        key("left,p", "back", "back", "reread the page before"),
+        key("escape", "leave", help="leave; your place is kept"),
+        key("tab,shift+tab", "stay"),
+    ]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.lesson.title)
         self.session = session
         self.page: Page | None = None
-        self._asking: AskingView | None = None
-        self._skipping = False
+        self._view: PageView | None = None
+        self._sidebar, self._stage = Sidebar(), Vertical(id="stage")
+
+    def body(self) -> ComposeResult:
+        yield Horizontal(self._sidebar, self._stage, id="session")
+
+    def on_mount(self) -> None:
         self.turn()
 
     def on_unmount(self) -> None:
         self.session.close()
 
-    def turn(self, move: Callable[[], object] | None = None) -> None:
-        """Makes a move in the session, and shows the page that it leads to."""
+    def turn(self, move: Callable[[], object] | None = None, *, afresh: bool = False) -> None:
+        """Makes a move in the session, and shows the page that it leads to.
+
+        A half-made answer is kept while the question stays the same, unless `afresh`.
+        """
         if move:
             move()
-        session, before, self._skipping = self.session, self.page, False
-        page = self.page = session.page()
-        self.notices += session.take_notices()
-        at = session.position
-        self.heading, self.status = (
-            session.lesson.title,
-            f"page {min(at.block, at.blocks)} of {at.blocks}",
+        page = self.page = self.session.page()
+        self.warn(*self.session.take_notices())
+        self._mark_progress(page)
+        view = self._view
+        is_same_question = (
+            isinstance(page, Asking) and isinstance(view, QuestionPage) and view.page.id == page.id
         )
-        match page:
-            case Reading() if page != before:
-                self.show(ReadingView(page))
-            case Asking():
-                self.status = f"question {at.question} of {at.questions}"
-                self.show(self._ask(page))
-            case Reveal():
-                self._asking = None
-                self.status = ", ".join(
-                    filter(None, (f"{at.question} of {at.questions}", provenance(page)))
-                )
-                self.show(RevealView(page))
-            case Waiting():
-                if page.said:
-                    self.status = f"question {at.question} of {at.questions}"
-                self.wait(page.work, self.turn, page.said, partial(self.turn, session.cancel))
-            case Trouble():
-                self.show(TextView(partial(trouble_lines, page)))
-            case Consent():
-                self.show(TextView(partial(consent_lines, page)))
-            case Finished():
-                self.status = ""
-                self.show(self.finished_view(page))
+        if is_same_question and not afresh:
+            assert isinstance(view, QuestionPage) and isinstance(page, Asking)
+            view.update(page)
+        else:
+            self._show(page)
 
-    def finished_view(self, page: Finished) -> View:
-        return TextView(partial(finished_lines, page))
+    def _show(self, page: Page) -> None:
+        self.set_focus(None)
+        if self._view:
+            self._view.display = False
+            self._view.remove()
+        view = self._view = self.view_of(page)
+        self._stage.mount(view)
+        if isinstance(page, Waiting):
+            self.when_done(page.work.ready, partial(self._end_wait, page))
 
-    def restart(self, move: Callable[[], object] | None = None) -> None:
-        """As `turn`, but forgets any half-made answer."""
-        self._asking = None
-        self.turn(move)
+    def _end_wait(self, page: Waiting) -> None:
+        if self.page is page:
+            self.turn()
 
-    def _ask(self, page: Asking) -> AskingView:
-        if self._asking and self._asking.page.id == page.id:
-            self._asking.update(page)
-            return self._asking
-        inspections = [
-            Key(letter, name, partial(self._inspect, name), f"inspect: {name}")
-            for letter, name in zip(INSPECTION_KEYS, page.inspections, strict=False)
-        ]
-        self._asking = AskingView(
-            page, self._read, self._predict, attempt=self._attempt, inspections=inspections
-        )
-        return self._asking
-
-    def _read(self, bet: DraftAnswer) -> str:
-        return self.session.read_answer(bet.answer, pipeline=bet.pipeline)
-
-    def _predict(self, bet: DraftAnswer) -> None:
-        self.turn(lambda: self.session.predict(bet.answer, bet.confidence, pipeline=bet.pipeline))
-
-    def _aside(self, work: Task[T], then: Callable[[T], object]) -> None:
-        """Work that the learner asks for in mid-question. However it ends, the question returns."""
-
-        def finish() -> None:
-            try:
-                then(work.result())
-            except CancelledError:
-                pass
-            finally:
-                self.turn()
-
-        self.page = Waiting(work)
-        self.wait(work, finish)
-
-    def _inspect(self, name: str) -> None:
-        def read(page: Reading) -> None:
-            self.app.push_screen(Frame("Inspecting", ReadingView(page)))
-
-        self._aside(self.session.inspect(name), read)
-
-    def _attempt(self, pipeline: str) -> None:
-        def tried(trial: Trial) -> None:
-            assert self._asking and isinstance(self._asking.form, ChallengeView)
-            self._asking.form.tried(trial)
-
-        self._aside(self.session.try_pipeline(pipeline), tried)
-
-    def _hint(self) -> None:
-        self.turn(self.session.hint)
-        if self._asking and isinstance(self._asking.form, TypeView):
-            self._asking.form.typing = True
-
-    def _list_steps(self) -> None:
-        lines = partial(step_lines, self.tutor.course.engine.manifest())
-        self.app.push_screen(Frame("Steps, joined by |", TextView(lines)))
-
-    def _offer_skip(self) -> None:
-        self._skipping = True
-        self.show(TextView(lambda width: paragraph(SKIPPING, width, "strong")))
-
-    def finished_keys(self) -> list[Key]:
-        return [Key("enter", "close", self.close, "leave")]
-
-    def keys(self) -> list[Key]:
-        session, page = self.session, self.page
-        if self._skipping:
-            return [
-                Key("enter y", "skip", partial(self.turn, session.skip), "skip the question"),
-                Key("escape n", "keep trying", self.turn, "go back to the question"),
-            ]
-        if isinstance(self.view, AskingView) and self.view.confirming:
-            return []
-        onward = partial(self.turn, session.forward)
-        ahead = [Key("enter space", "next", onward, "go on")]
-        keys: list[Key] = []
+    def view_of(self, page: Page) -> PageView:
         match page:
             case Reading():
-                keys = [*ahead, Key("right n", "", onward, "go on, even with more to read")]
+                return ReadingPage(page)
             case Asking():
-                if page.hints_left:
-                    keys.append(Key("h", "hint", self._hint, "a hint; each says a little more"))
-                if isinstance(page.form, Challenge):
-                    keys.append(Key("l", "list steps", self._list_steps, "the steps there are"))
-                keys.append(Key("s", "skip", self._offer_skip, "see the result without predicting"))
+                return QuestionPage(page)
             case Reveal():
-                keys = [*ahead, Key("right n", "", onward), *reveal_keys(self, page)]
-                if page.cached:
-                    again = partial(self.turn, session.recompute)
-                    keys.append(Key("r", "rerun", again, "run it again, without the cache"))
+                return RevealPage(page)
+            case Waiting():
+                return WaitingPage(page)
             case Trouble():
-                keys = [
-                    Key("enter r", "retry", partial(self.turn, session.retry), "run it again"),
-                    Key("right n", "go on", onward, "go on without this result"),
-                ]
+                return TroublePage(page)
             case Consent():
-                # Not enter, which a learner presses without reading.
-                keys = [
-                    Key("y", "allow", partial(self.turn, session.allow), "let it read them"),
-                    Key("n right", "do not allow", onward, "go on without this page"),
-                ]
+                return ConsentPage(page)
             case Finished():
-                keys = self.finished_keys()
-                keys.append(keys[0]._replace(names="right n", label="", help=""))
-        if self.scroll.below and isinstance(page, Reading | Reveal | Finished):
-            keys.insert(0, self.page_down())
-        if isinstance(self.view, ReadingView | AskingView) and self.view.cut:
-            keys.append(details_key(self, partial(capped, self.view.page.figures)))
-        if session.position.block > 1:
-            label = "" if self.view.typing else "back"
-            keys.append(Key("left p", label, partial(self.turn, session.back), "reread a page"))
-        label = "" if isinstance(page, Reveal | Asking) else "home"
-        return [*keys, Key("escape", label, self.close, "leave; your place is kept")]
+                return FinishPage(page)
+
+    def _mark_progress(self, page: Page) -> None:
+        at, outline = self.session.position, self.session.outline()
+        if at.questions:
+            # As wide for the first question as for the last, so that the dots never move.
+            status = f"question {max(1, at.question):>{len(str(at.questions))}} of {at.questions}"
+        else:
+            status = f"page {at.block} of {at.blocks}"
+        self.set_title(self.session.lesson.title, status, dots(outline))
+        self._sidebar.show(outline, page, self.tutor.course.glossary)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        page = self.page
+        if action == "back":
+            is_busy = self._view is not None and self._view.is_modal_step
+            return self.session.position.block > 1 and not is_busy
+        if isinstance(page, Reveal):
+            offered = {"code": page.experiment, "trial": page.has_model, "recompute": page.cached}
+            return bool(offered.get(action, True))
+        return True
+
+    # Moving.
+
+    def action_forward(self) -> None:
+        self.turn(self.session.forward)
+
+    def action_back(self) -> None:
+        self.turn(self.session.back)
+
+    def action_leave(self) -> None:
+        self.close()
+
+    def action_stay(self) -> None:
+        """A page has one place for the focus, so Tab does not move it."""
+
+    def action_cancel(self) -> None:
+        self.turn(self.session.cancel)
+
+    def action_retry(self) -> None:
+        self.turn(self.session.retry)
+
+    def action_allow(self) -> None:
+        self.turn(self.session.allow)
+
+    def action_figures(self) -> None:
+        assert isinstance(self.page, Reading | Asking)
+        self.app.push_screen(TextScreen("Details", Figures(self.page.figures)))
+
+    # A question.
+
+    def on_answered(self, event: Answered) -> None:
+        words = self.session.read_answer(event.draft.answer, pipeline=event.draft.pipeline)
+        if isinstance(self._view, QuestionPage):
+            self._view.ask_how_sure(event.draft, words)
+
+    def on_committed(self, event: Committed) -> None:
+        draft = event.draft
+        self.session.predict(draft.answer, event.confidence, pipeline=draft.pipeline)
+        self.turn()
+
+    def on_attempted(self, event: Attempted) -> None:
+        def tried(trial: Trial) -> None:
+            self.turn()
+            self.query_one(ChallengeForm).field.put(trial.pipeline)
+
+        self.wait_for(self.session.try_pipeline(event.pipeline), tried, "Trying your pipeline")
+
+    def action_reconsider(self) -> None:
+        self.turn()
+
+    def action_hint(self) -> None:
+        self.turn(self.session.hint)
+
+    def action_skip(self) -> None:
+        self.turn(self.session.skip)
+
+    def action_steps(self) -> None:
+        lines = partial(step_lines, self.tutor.course.engine.manifest())
+        self.app.push_screen(TextScreen("Steps, joined by |", Drawing(lines)))
+
+    def action_inspect(self, index: int) -> None:
+        def read(page: Reading) -> None:
+            title = Prose(page.text, "strong")
+            self.app.push_screen(TextScreen("Inspecting", title, Figures(page.figures)))
+
+        assert isinstance(self.page, Asking)
+        self.wait_for(self.session.inspect(self.page.inspections[index]), read)
+
+    # A reveal.
+
+    @property
+    def reveal(self) -> Reveal:
+        assert isinstance(self.page, Reveal)
+        return self.page
+
+    def action_details(self) -> None:
+        self.app.push_screen(TextScreen("Details", *detail_parts(self.reveal)))
+
+    def action_code(self) -> None:
+        self.tutor.open_code(self.reveal)
+
+    def action_trial(self) -> None:
+        self.tutor.open_trial(self.reveal)
+
+    def action_lab(self) -> None:
+        self.tutor.open_lab(self.reveal.experiment)
+
+    def action_recompute(self) -> None:
+        self.turn(self.session.recompute)

@@ -6,6 +6,7 @@ from typing import Any
 from textual import events
 from textual.binding import Binding
 from textual.containers import VerticalScroll
+from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.style import Style as TextualStyle
 from textual.widgets import Footer, Input, OptionList
@@ -21,6 +22,12 @@ POINTER = "› "
 def key(keys: str, action: str, label: str = "", help: str = "", *, cap: str = "") -> Binding:
     """A binding. `label` puts it in the footer and `help` in the help, with `cap` as its name."""
     return Binding(keys, action, label, show=bool(label), tooltip=help, key_display=cap or None)
+
+
+def bind(node: DOMNode, *bindings: Binding) -> None:
+    """Gives one widget keys that its class cannot list, since they depend on what it shows."""
+    for binding in Binding.make_bindings(bindings):
+        node._bindings.key_to_bindings[binding.key] = [binding]
 
 
 class _Entry(Drawn):
@@ -55,16 +62,33 @@ class Picklist(OptionList):
     BINDINGS = [key("j", "cursor_down"), key("k", "cursor_up")]
 
     def __init__(
-        self, options: Iterable[Option] = (), *, start: bool = True, id: str | None = None
+        self,
+        options: Iterable[Option] = (),
+        *,
+        start: bool = True,
+        id: str | None = None,
+        classes: str | None = None,
     ) -> None:
         """`start` highlights the first entry."""
-        super().__init__(id=id, markup=False, compact=True)
+        super().__init__(id=id, classes=classes, markup=False, compact=True)
         self.fill(options, start=start)
 
     def fill(self, options: Iterable[Option], *, start: bool = True) -> None:
         self.set_options(options)
         if start:
             self.action_first()
+
+    def scroll_to_highlight(self, top: bool = False) -> None:
+        """Jumps by half a page. Scrolling row by row would send the whole list at every key."""
+        height = self.scrollable_content_region.height
+        if self.highlighted is None or not self.is_mounted or not height:
+            return
+        self._update_lines()
+        start = self._index_to_line.get(self.highlighted, 0)
+        end = start + self._heights.get(self.highlighted, 1)
+        if start < self.scroll_y or end > self.scroll_y + height:
+            row = min(start, (start + end - height) // 2)
+            self.scroll_to(y=row, animate=False, immediate=True, force=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # Keys that would do nothing here are left to the screen.

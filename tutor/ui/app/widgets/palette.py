@@ -31,9 +31,9 @@ _LOOKS: dict[Style, tuple[str, str]] = {
     "c": ("green", "none"),
 }
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-# Textual's borders and scroll bars, for the terminals that have no such characters.
-_SQUARE = str.maketrans("╭╮╰╯▁▂▃▅▆▇▎›", "┌┐└┘      ▌>")
-_ASCII_FRAMES = str.maketrans("╭╮╰╯┌┐┘▁▂▃▅▆▇▎›", "+++++++      |>")
+# Textual's borders, big digits and scroll bars, for terminals that have no such characters.
+_SQUARE = str.maketrans("╭╮╰╯┏┓┗┛┣┫┳┻━╸╺╴╶┃╹╻╵╷▁▂▃▅▆▇›", "┌┐└┘┌┐└┘├┤┬┴─────│││││      >")
+_ASCII_FRAMES = str.maketrans("┌┐┘", "+++")
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 
 
@@ -58,7 +58,7 @@ class Sendable(LineFilter):
         for text, style, control in segments:
             text = _CONTROL.sub("", text)
             if not shows_unicode():
-                text = text.translate(ASCII_GLYPHS).translate(_ASCII_FRAMES)
+                text = text.translate(_SQUARE).translate(ASCII_GLYPHS).translate(_ASCII_FRAMES)
                 text = _NOT_ASCII.sub(lambda m: "?" * cells(m[0]), text)
             elif os.environ.get("TERM") == "linux":
                 text = text.translate(_SQUARE)

@@ -15,7 +15,7 @@ REMEMBERED = 6
 TICK = 0.25
 
 
-class Stages(Drawing):
+class StageList(Drawing):
     def __init__(self, work: "Task[object]") -> None:
         super().__init__()
         self._work = work

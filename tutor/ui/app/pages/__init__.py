@@ -1,0 +1,1 @@
+"""A widget for each kind of page that a session can show."""
