@@ -78,7 +78,9 @@ class Player:
         if not self.app.screen_stack:
             return False
         screen = self.app.screen
-        return isinstance(getattr(screen, "view", None), WaitingView) or bool(screen.query(StageList))
+        return isinstance(getattr(screen, "view", None), WaitingView) or bool(
+            screen.query(StageList)
+        )
 
     async def until(self, condition, seconds=300):
         async with asyncio.timeout(seconds):

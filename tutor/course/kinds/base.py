@@ -239,7 +239,7 @@ def fits(key: str, outcome: str) -> bool:
 def number_of(probe: str, result: Result) -> float:
     answer = value_of(probe, result)
     if not isinstance(answer.value, int | float):
-        raise TutorError(f"{probe} should give a number, and gives: {answer.text}")
+        raise TutorError(f"{probe} should give a number, and gives: {answer.text}", probe=probe)
     return answer.value
 
 

@@ -47,7 +47,10 @@ class OneOf(QuestionKind, frozen=True, tag="choice"):
         for key in self.choices(experiment):
             if fits(key, found):
                 return self._answer(key, experiment)
-        raise TutorError(f"{self.probe} gives '{found}', which is none of the question's options.")
+        raise TutorError(
+            f"{self.probe} gives '{found}', which is none of the question's options.",
+            probe=self.probe,
+        )
 
     def explains(self, key: str, outcome: str) -> bool:
         return key in (outcome, "other")
