@@ -41,6 +41,7 @@ class PluginChecker:
             independent = "word-level" if entry.shape == "word" else "no-leak"
             for name in ("speed", "deterministic", independent, "unchanged", "empty", "unicode"):
                 checks[name] = partial(self._conforms, name)
+            checks["usual"] = partial(self._conforms, "usual")
             checks["exports"] = lambda: outside.exports(self._experiment(), self._engine)
         if has_mini_lesson(entry):
             checks["lesson"] = self._lesson

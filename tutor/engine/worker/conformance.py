@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
+from tutor.engine.worker.codegen.usual import usual_estimator, usual_function
 from tutor.engine.worker.fitting import models
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.plugins.steps import Bound
@@ -157,6 +159,22 @@ class TechniqueSubject(Subject):
         self._same(inputs, forward, backward[: len(inputs)][::-1], why)
         self._same(inputs, forward, backward[len(inputs) :], why)
         return forward
+
+    def usual(self) -> bool:
+        """Whether it has a usual spelling. If so, that must give what its function gives."""
+        if (spelled := usual_function(self.step)) is None:
+            return False
+        odd = from_texts([self.step.entry.example, *EMPTY, *UNICODE])
+        inputs = self._inputs(join(self.documents, odd))
+        for given, own in zip(inputs, self._run(deepcopy(inputs)), strict=True):
+            with channel.inside(self.step.name):
+                other = spelled(given)
+            if other != ((own or None) if self._by_word else own):
+                raise self._flaw(
+                    f"gives {own!r:.40} for {given!r:.40}, but the usual spelling of "
+                    f"{self.step.step} gives {other!r:.40}."
+                )
+        return True
 
     def word_level(self) -> str:
         results = self._independent(f", so it depends on other words. {USE_TOKENS}")
@@ -313,6 +331,17 @@ class EstimatorSubject(Subject):
             return models.predict(self.step, estimator, inputs)[:, None]
         with channel.inside(self.step.name):
             return checked_matrix(self.step, estimator.transform(inputs), inputs)
+
+    def usual(self) -> bool:
+        """Whether it has a usual object. If so, that must give what its own gives."""
+        if (made := usual_estimator(self.step, 0)) is None:
+            return False
+        train, test = self._split()
+        step = replace(self.step, function=lambda: made, options={})
+        other = EstimatorSubject(step, self.before, self.documents)
+        if not _equal(self._result(train, test), other._result(train, test)):
+            raise self._flaw(f"and the usual object for {self.step.step} give different results.")
+        return True
 
     def _result(self, train: Any, test: Any) -> Any:
         return self._apply(self._fit(deepcopy(train), self.train), deepcopy(test))

@@ -65,6 +65,34 @@ def test_steps_of_every_shape_with_grids(engine, tmp_path):
     assert str(tmp_path / "out") not in source
 
 
+def test_unions_and_trained_steps(engine, tmp_path):
+    arms = (
+        'lowercase | stem | tfidf + count(analyzer="char_wb", ngram_range=(2, 3)) | select(k=99)',
+        "count(min_df=[1, 2]) + count(binary=[False, True])",
+        "strip_html | bpe(vocab_size=[100, 200]) | length | tfidf",
+        "lowercase | phrases(min_count=2) | hapax | negation | stem | count",
+        "whitespace | phrases(min_count=2) | count",
+    )
+    source = check(engine, experiment(SENTENCES, *arms, model="naive_bayes"), tmp_path)
+    assert "FeatureUnion(" in source
+    assert "sentencepiece" in source.splitlines()[1]
+
+
+@pytest.mark.slow
+def test_unions_with_numeric_columns(engine, tmp_path):
+    with (path := tmp_path / "mixed.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = zip(*corpus(engine, SENTENCES), strict=True)
+        table = [(text, len(text), text.count("e"), label) for text, label in rows]
+        csv.writer(file).writerows([("text", "size", "es", "label"), *table])
+    arms = (
+        "lowercase | hapax | tfidf + numbers(scale=True)",
+        'numbers(columns=("es",), scale=True) + bins(columns=("size",), n_bins=[2, 3])',
+        Arm("count + bins | gaussian_nb", changes={"fit_on": "all"}),
+        Arm("count(min_df=[1, 2]) + bins | naive_bayes", changes={"fit_on": "all"}),
+    )
+    check(engine, experiment(Data(str(path)), *arms), tmp_path / "out")
+
+
 def test_a_fixed_test_set_parts_and_shuffled_labels(engine, tmp_path):
     train, test = Data("sentences", part=(0, 0.02)), Data("sentences", part=(0.9, 1), sample=90)
     noise = {"name": "sentences", "part": (0, 0.02), "shuffle_labels": True}
@@ -219,6 +247,7 @@ def test_every_built_in_step_and_model(engine, tmp_path, kind):
             arms += found
     for start in range(0, len(arms), 20):
         check(engine, experiment(SENTENCES, *arms[start : start + 20]), tmp_path / str(start))
+    assert not [*tmp_path.glob("*/plugin_code")], "built-in steps must fit in one script"
 
 
 @pytest.mark.slow

@@ -43,7 +43,7 @@ class PluginFiles:
                         self._add_named(name)
             for data in paths_in(statement, module):
                 relative = os.path.normpath(Path(place).parent / os.path.relpath(data, path.parent))
-                is_near = data.is_absolute() and not relative.startswith("..")
+                is_near = not relative.startswith("..")
                 if is_near and data.exists() and not holds_module(data, module):
                     self.files.setdefault(relative, data)
 

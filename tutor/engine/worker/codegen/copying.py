@@ -81,8 +81,8 @@ class Copier:
 
     def file(self, path: Path) -> str:
         """A constant for a file that an option names, which then travels with the program."""
-        wanted = re.sub(r"\W|^(?=\d)", "_", path.name, flags=re.ASCII).upper()
-        return self.page.constant(wanted, self._attached(path, OWN_FILE))
+        wanted = re.sub(r"\W|^(?=\d)", "_", path.stem, flags=re.ASCII).upper()
+        return self.page.constant(f"{wanted}_FILE", self._attached(path, OWN_FILE))
 
     def find(self, name: str, remedy: str, original: Path) -> Brackets:
         places = [] if self.portable else [literal(str(original))]

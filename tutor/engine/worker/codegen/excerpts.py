@@ -156,11 +156,12 @@ def imports_in(statement: ast.AST, module: ModuleType) -> Iterator[Import]:
 
 
 def paths_in(node: ast.AST, module: ModuleType) -> Iterator[Path]:
-    """The paths that are spelled out in the code, such as `HERE / "words.txt"`."""
+    """The absolute paths that are spelled out in the code, such as `HERE / "words.txt"`."""
     if isinstance(node, ast.expr) and all(_is_path_part(each, module) for each in ast.walk(node)):
         value = eval(ast.unparse(node), dict(vars(module)))
         if isinstance(value, Path) or value is module.__file__:
-            yield Path(str(value))
+            if (path := Path(str(value))).is_absolute():
+                yield path
             return
     for child in ast.iter_child_nodes(node):
         yield from paths_in(child, module)

@@ -87,7 +87,9 @@ class ProgramPage:
         if name not in self._meanings:
             self._meanings[name], self._plugins[name] = meaning, plugin
         elif self._meanings[name] != meaning:
-            raise NotCopyableError(plugin or self._plugins[name])
+            if not (module := plugin or self._plugins.get(name)):
+                raise NotExportableError(f"The program needs two things that are called {name}.")
+            raise NotCopyableError(module)
 
     def imported(self, module: str, name: str = "", alias: str = "") -> str:
         """What the program calls a library's module, or a name in it."""

@@ -16,7 +16,7 @@ from tutor.engine.worker.codegen.expressions import (
     list_of,
 )
 from tutor.engine.worker.codegen.page import NotExportableError
-from tutor.engine.worker.codegen.usual import usual_source
+from tutor.engine.worker.codegen.usual import can_drop, input_name, usual_source
 from tutor.engine.worker.plugins.recipe import Point, Recipe
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.run import ArmRun
@@ -204,12 +204,11 @@ class StageWriter:
 
     def _call(self, step: Bound) -> Expression:
         name = objects.function_name(self.copier, step)
-        given = {"tokenizer": "text"}.get(step.shape, step.shape)
         if step.shape == "word" and all(isinstance(v, Hashable) for v in step.options.values()):
             # A corpus has far fewer distinct words than tokens.
             cache = f"{self.page.imported('functools')}.cache"
             name = self.page.constant(f"cached_{step.name}", call(cache, name))
-        return call(name, given, **objects.options(self.copier, step))
+        return call(name, input_name(step), **objects.options(self.copier, step))
 
     def _with_options(self, step: Bound) -> Expression:
         with _exporting(step):
@@ -233,14 +232,12 @@ class StageWriter:
 
 
 def _each_word(applied: Expression, markers: tuple[str, ...]) -> Expression:
-    """A word step on all the tokens. A spelling that can drop a word has None in it."""
+    """A word step on all the tokens. It is a call of its function, or its usual spelling."""
     new = f"word if word in {literal(markers)} else {applied}" if markers else str(applied)
-    if isinstance(applied, str):
-        tree = ast.parse(new, mode="eval").body
-        if not any(isinstance(n, ast.Constant) and n.value is None for n in ast.walk(tree)):
-            return comprehension(new, "for word in tokens")
-        match tree:
-            case ast.IfExp(body=ast.Name(id="word"), orelse=ast.Constant(value=None)):
-                test = ast.get_source_segment(new, tree.test)
-                return comprehension("word", "for word in tokens", f"if {test}")
+    if isinstance(applied, str) and not can_drop(applied):
+        return comprehension(new, "for word in tokens")
+    match ast.parse(new, mode="eval").body:
+        case ast.IfExp(test, body=ast.Name(id="word"), orelse=ast.Constant(value=None)):
+            condition = ast.get_source_segment(new, test)
+            return comprehension("word", "for word in tokens", f"if {condition}")
     return comprehension("new", "for word in tokens", f"if (new := {new})")

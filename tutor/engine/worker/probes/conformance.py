@@ -1,17 +1,32 @@
 """What the conformance kit asks of a plugin."""
 
-from typing import Literal
+import ast
+from collections.abc import Iterator
+from typing import Any, Literal
 
 from tutor.api import hookimpl
 from tutor.engine.digest import digest
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Value
+from tutor.engine.model.syntax import Step
+from tutor.engine.worker.codegen.usual import check_options
+from tutor.engine.worker.plugins.steps import Bound, bind
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import read_data
 from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 Check = Literal[
-    "empty", "unicode", "deterministic", "unchanged", "word_level", "no_leak", "stateless", "speed"
+    "empty",
+    "unicode",
+    "deterministic",
+    "unchanged",
+    "word_level",
+    "no_leak",
+    "stateless",
+    "speed",
+    "usual",
 ]
 
 
@@ -32,8 +47,40 @@ def conforms(arm: ArmRun, step: str, check: Check) -> Value:
     kind = subject_for(bound)
     if not hasattr(kind, check):
         raise TutorError(f"The check {check} is not for a {bound.entry.kind}.")
-    remark = getattr(kind(bound, before, arm.data), check)()
+    if check == "usual":
+        remark = _usual(arm, bound, before)
+    else:
+        remark = getattr(kind(bound, before, arm.data), check)()
     return Value(remark, remark)
+
+
+def _usual(arm: ArmRun, step: Bound, before: list[Bound]) -> str:
+    """Tries the usual spelling with the step's options, and with each choice of each option."""
+    from tutor.engine.worker.conformance import apart, subject_for
+
+    if step.plugin.usual is None:
+        return "it has no usual spelling"
+
+    def count() -> int:
+        settings = [step, *_other_settings(step, arm.run.manifest)]
+        subjects: list[Any] = [subject_for(each)(each, before, arm.data) for each in settings]
+        return len([subject for subject in subjects if subject.usual()])
+
+    return f"the same results with {counted(apart(count), 'setting')}"
+
+
+def _other_settings(step: Bound, manifest: Manifest) -> Iterator[Bound]:
+    """The step with one option changed, wherever its function accepts that."""
+    for option in step.entry.options:
+        for value in map(ast.literal_eval, option.choices):
+            if value == step.option(option.name):
+                continue
+            other = bind(Step(step.name, step.step.options | {option.name: value}), manifest)
+            try:
+                check_options(other)
+            except TutorError:
+                continue
+            yield other
 
 
 def reads_alike(run: Run) -> Value:
