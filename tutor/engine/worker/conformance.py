@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -283,12 +283,17 @@ class TrainedSubject(TechniqueSubject):
         return ""
 
     def speed(self) -> str:
-        inputs, learned = self._warm_inputs(), []
+        inputs = self._warm_inputs()
+        learned: list[Bound] = []
         parts = [inputs[part] for part in chunks(len(inputs), len(inputs) // 40 + 1)]
-        work = [
-            lambda: learned.append(self.step.train(self._given(self.train))),
-            *(lambda part=part: self._apply(learned[0], part) for part in parts),
-        ]
+
+        def train() -> None:
+            learned.append(self.step.train(self._given(self.train)))
+
+        def apply(part: list[Any]) -> None:
+            self._apply(learned[0], part)
+
+        work: list[Callable[[], object]] = [train, *(partial(apply, part) for part in parts)]
         return self._timed(work, f"{len(self.documents):,} documents of {self.documents.name}")
 
 
