@@ -5,10 +5,12 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tutor.cli import shared
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import figures, results
-from tutor.engine.model.records import Result
+from tutor.engine.model.records import Result, Value
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.files import user_path
@@ -25,6 +27,13 @@ def add_arguments(parser: argparse.ArgumentParser, features_only: bool = True) -
             action="store_true",
             help="count the features and train no model, as unlabelled text needs",
         )
+    parser.add_argument(
+        "--probe",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="also measure this, such as a.density or 'b.df(\"good\")'; give it once for each",
+    )
     group = parser.add_argument_group("output")
     one = group.add_mutually_exclusive_group()
     shared.add_json_argument(one)
@@ -55,6 +64,11 @@ def _print_exactly(text: str) -> None:
 def _export_program(engine: Engine, study: Study, args: argparse.Namespace) -> None:
     from tutor.engine.export import install_command, program
 
+    if study.probes:
+        raise TutorError(
+            "A program runs without the tutor, so it has no probes. "
+            "Export their values with --json, --format or --output."
+        )
     if args.output:
         raise TutorError("--output is for results. To write the program to a file: --save NAME.py")
     if args.script:
@@ -68,7 +82,20 @@ def show_figures(study: Study, result: Result) -> None:
     shared.print_answers(study.figures(result))
 
 
+def _show_probes(study: Study, result: Result) -> None:
+    if study.probes:
+        print()
+    for text in study.all_asked():
+        answer = result.answers[text]
+        if isinstance(answer, Value):
+            shared.print_wrapped(f"{text}: {answer.text}")
+        else:
+            shared.print_wrapped(f"{text}:")
+            shared.print_answers([answer])
+
+
 def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = show_figures) -> int:
+    study = replace(study, probes=tuple(dict.fromkeys(args.probe)))
     if args.script or args.save:
         _export_program(engine, study, args)
         return 0
@@ -86,6 +113,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
         _print_exactly(results.written(study, result, engine.manifest(), args.format))
     else:
         show(study, result)
+        _show_probes(study, result)
     sys.stdout.flush()
     shared.print_notes(result)
     if path:

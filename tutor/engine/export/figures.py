@@ -2,8 +2,10 @@
 
 from typing import Any
 
+import msgspec
+
 from tutor.engine.model.figures import Bars
-from tutor.engine.model.records import Result
+from tutor.engine.model.records import Result, Value
 from tutor.engine.model.studies import ArmOutcome, Outcome, Study, Verdict, text_probe
 from tutor.engine.model.syntax import literal
 
@@ -60,6 +62,15 @@ def _scored(study: Study, result: Result, outcome: Outcome) -> dict[str, Any]:
     return _arm(outcome.arms[0]) | {"confusion": result.value(_CONFUSION), "texts": texts}
 
 
+def probe_values(study: Study, result: Result, changes: dict[str, Any]) -> dict[str, Any]:
+    """What each of the study's further probes gave in one run: a value, or a figure's fields."""
+    found = {}
+    for name, text in study.asked(changes).items():
+        answer = result.answers[text]
+        found[name] = answer.value if isinstance(answer, Value) else msgspec.to_builtins(answer)
+    return found
+
+
 def as_json(study: Study, result: Result) -> dict[str, Any]:
     outcomes = study.outcomes(result)
     if study.kind == "sweep":
@@ -69,6 +80,10 @@ def as_json(study: Study, result: Result) -> dict[str, Any]:
         record = _scored(study, result, outcomes[0])
     else:
         record = _ablated(study, outcomes[0]) if study.kind == "ablate" else _compared(outcomes[0])
+    if study.probes:
+        runs: Any = record["points"] if study.kind == "sweep" else [record]
+        for run, changes in zip(runs, study.changes, strict=True):
+            run["probes"] = probe_values(study, result, changes)
     return record | {"notes": result.notes}
 
 

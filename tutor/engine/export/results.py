@@ -14,7 +14,7 @@ from tutor.engine.export import figures
 from tutor.engine.model.experiment import arm_experiment, vary
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.pipeline import check_pipeline
-from tutor.engine.model.records import Data, Experiment, Job, Result
+from tutor.engine.model.records import Data, Experiment, Job, Result, Value
 from tutor.engine.model.split import parse_split
 from tutor.engine.model.studies import Study, as_study
 from tutor.engine.model.syntax import literal
@@ -69,7 +69,7 @@ def _versions(result: Result, manifest: Manifest) -> dict[str, str]:
     """Of the tutor and its libraries, then of installed plugins and what those used."""
     plugins = {
         entry.origin: entry.version
-        for entry in manifest.entries
+        for entry in manifest.registered
         if entry.source in result.used and not Path(entry.origin).is_absolute()
     }
     models = {f"{step} model": version for step, version in result.models.items()}
@@ -101,6 +101,8 @@ def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[ResultsR
                 low, high = verdict.interval
                 row |= {"gap": verdict.gap, "low": low, "high": high}
                 row |= {"verdict": verdict.effect, "test": verdict.test}
+            for name, value in figures.probe_values(study, result, changes).items():
+                row[f"probe {name}"] = value
             yield row | _settings(own, study.scored)
 
 
@@ -197,6 +199,12 @@ def _method(
     yield "Software: " + printable(", ".join(software))
 
 
+def _probe_item(text: str, result: Result) -> str:
+    answer = result.answers[text]
+    shown = answer.text if isinstance(answer, Value) else msgspec.json.encode(answer).decode()
+    return f"{_code(text)}: {_code(shown)}"
+
+
 def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
     rows = list(_rows(study, result, manifest))
     title = {"compare": "Comparison", "ablate": "Ablation"}.get(study.kind, study.kind.title())
@@ -207,6 +215,7 @@ def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
     labelled = zip(study.texts, study.labels(result), strict=True)
     sections = {
         "Labels": [f"{_code(text)}: {_code(label)}" for text, label in labelled],
+        "Probes": [_probe_item(text, result) for text in study.all_asked()],
         "Method": list(_method(study, result, manifest, rows)),
         "Notes": [*map(_prose, result.notes)],
     }

@@ -23,6 +23,7 @@ from tutor.engine.model.syntax import (
     format_pipeline,
     parse_literal,
     parse_pipeline,
+    parse_probe,
     step_names,
 )
 from tutor.errors import TutorError, UnknownNameError
@@ -88,6 +89,8 @@ class Study(Struct, frozen=True):
     """New texts for the model to label."""
     left_out: tuple[LeftOut, ...] = ()
     """In an ablation, what each arm after the first lacks."""
+    probes: tuple[str, ...] = ()
+    """Further probes that the user asked for."""
 
     @property
     def changes(self) -> list[dict[str, Any]]:
@@ -98,10 +101,25 @@ class Study(Struct, frozen=True):
         call = Step("outcome", {"scored": self.scored})
         return [f"{Step('vary', each)}.{call}" if each else str(call) for each in self.changes]
 
+    def asked(self, changes: dict[str, Any]) -> dict[str, str]:
+        """Each of `probes`, with the text that asks it of one run."""
+        if not changes:
+            return {text: text for text in self.probes}
+        texts = {}
+        for text in self.probes:
+            probe = parse_probe(text)
+            parts = (Step("vary", changes | probe.changes), probe.arm, probe.call)
+            texts[text] = ".".join(str(part) for part in parts if part)
+        return texts
+
+    def all_asked(self) -> list[str]:
+        """The texts that ask `probes` of every run."""
+        return [text for changes in self.changes for text in self.asked(changes).values()]
+
     def job(self, *more: str, pictures: bool = True) -> Job:
         labels = [text_probe("label", text) for text in self.texts]
         drawn = self.pictures if pictures else ()
-        probes = (*self._outcome_probes(), *labels, *drawn, *more)
+        probes = (*self._outcome_probes(), *labels, *drawn, *self.all_asked(), *more)
         return Job(self.experiment, tuple(dict.fromkeys(probes)))
 
     def outcomes(self, result: Result) -> list[Outcome]:
