@@ -6,6 +6,7 @@ from functools import partial
 
 from tutor.authoring import outside
 from tutor.authoring.check import Checked, Report
+from tutor.authoring.probe_checks import ProbeChecks
 from tutor.course.format.source import Flaw
 from tutor.course.play.examples import Specimen
 from tutor.course.play.lint import jobs_of
@@ -35,7 +36,9 @@ class PluginChecker:
         }
         if entry.kind != "lessons":
             checks["example"] = self._example
-        if entry.kind == "dataset":
+        if probe := self._specimen.probe:
+            checks |= ProbeChecks(probe, self._specimen.example, self._run).checks()
+        elif entry.kind == "dataset":
             checks["deterministic"] = self._reads_alike
         elif entry.kind != "lessons":
             independent = "word-level" if entry.shape == "word" else "no-leak"

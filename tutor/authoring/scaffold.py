@@ -28,6 +28,7 @@ SHAPES: dict[PluginKind, tuple[str, ...]] = {
     "model": ("",),
     "dataset": ("",),
     "lessons": ("",),
+    "probe": ("",),
 }
 """The shapes that each kind has a template for, the default first."""
 LONGEST_NAME = 40
@@ -135,7 +136,7 @@ def _lesson(kind: PluginKind, shape: str, values: Mapping[str, str]) -> str:
         arms = {"A": specimen.baseline(), "B": specimen.pipeline(), "MODEL": specimen.model}
         arms["DATA"] = f'{{ name = "{specimen.dataset}", sample = 1000 }}'
         return _filled("step-lesson.md", {**values, **arms})
-    return _filled("dataset-lesson.md", values)
+    return _filled(f"{kind}-lesson.md", values)
 
 
 def _title(name: str) -> str:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from tutor.authoring.check import LessonChecker, Report
 from tutor.authoring.conformance import OnChecked, PluginChecker
-from tutor.course.format.catalogue import Catalogue, Item, items_in
+from tutor.course.format.catalogue import BUILT_IN, Catalogue, Item, items_in
 from tutor.course.format.source import Flaw
-from tutor.course.play.examples import Specimen, specimens, step_name
+from tutor.course.play.examples import Specimen, specimen_of, specimens, step_name
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.manifest import PluginInfo, Problem
 from tutor.errors import TutorError
@@ -33,6 +33,11 @@ def plugin_path(name: str) -> Path | None:
     return path if is_package or (name.endswith(".py") and "(" not in name) else None
 
 
+def _is_built_in_probe(entry: PluginInfo) -> bool:
+    """These have no examples of their own: the lessons use them, and are checked."""
+    return entry.kind == "probe" and entry.origin == BUILT_IN
+
+
 class Targets:
     """The engine must have been given the `plugin_path` of each name."""
 
@@ -43,9 +48,12 @@ class Targets:
 
     def everything(self) -> list[Target]:
         entries = [entry for entry in self._manifest.entries if entry.kind != "lessons"]
+        entries += [
+            each for each in self._manifest.of_kind("probe") if not _is_built_in_probe(each)
+        ]
         return [
             *self._problems(self._manifest.problems),
-            *(self._plugin(Specimen(entry)) for entry in entries),
+            *(self._plugin(specimen_of(entry, self._manifest)) for entry in entries),
             *map(self._lesson, self.catalogue.items),
         ]
 
@@ -53,7 +61,8 @@ class Targets:
         """A name that is both a lesson's and a plugin's means both."""
         if path := plugin_path(name):
             return self._at(path.resolve())
-        entries, problems = self._manifest.entries, self._manifest.problems
+        problems = self._manifest.problems
+        entries = [each for each in self._manifest.registered if not _is_built_in_probe(each)]
         item = self.catalogue.named(name)
         found = [self._lesson(item)] if item else []
         if item and self._only:
@@ -73,7 +82,7 @@ class Targets:
         origin = str(path)
         entries = [
             entry
-            for entry in self._manifest.entries
+            for entry in self._manifest.registered
             if entry.origin == origin or Path(entry.file).resolve() == path
         ]
         if found := self.faults_at(path) + self._entries(entries):
@@ -81,7 +90,11 @@ class Targets:
         raise TutorError(f"{path} registers no plugin.{self._manifest.load_failures()}")
 
     def _entries(self, entries: Sequence[PluginInfo]) -> list[Target]:
-        return [target for entry in entries for target in self._whole(Specimen(entry))]
+        return [
+            target
+            for entry in entries
+            for target in self._whole(specimen_of(entry, self._manifest))
+        ]
 
     def _whole(self, specimen: Specimen) -> list[Target]:
         """The plugin and, for a pack, its lessons."""

@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
             for each in () if args.json else found:
                 _print_plugin(each, engine)
         elif args.json:
-            listed = [_described(entry, manifest) for entry in manifest.entries]
+            listed = [_described(entry, manifest) for entry in manifest.registered]
             print_json(listed + [_failed(p) for p in manifest.problems if p.kind != "prints"])
         else:
             from tutor.ui.render.plugins import listing_lines
@@ -59,6 +59,9 @@ def _described(entry: PluginInfo, manifest: Manifest) -> dict[str, Any]:
     fields = msgspec.structs.asdict(entry)
     del fields["source"], fields["digest"]
     warnings = [p.message for p in manifest.problems if p.kind == "prints" and p.file == entry.file]
+    if entry.kind == "probe" and (probe := manifest.probe(entry.name)):
+        declared = ("per_arm", "gives", "needs", "seed", "unit")
+        fields |= {name: getattr(probe, name) for name in declared}
     return fields | {"error": None, "warnings": warnings}
 
 
@@ -69,7 +72,12 @@ def _failed(problem: Problem) -> dict[str, Any]:
 
 def _with_example(specimen: "Specimen", engine: Engine) -> dict[str, Any]:
     described = _described(specimen.entry, engine.manifest())
-    job = specimen.example()
+    try:
+        job = specimen.example()
+    except TutorError:
+        if not specimen.probe:
+            raise
+        job = None  # It has an argument that nobody has given.
     return described | {"worked_example": [*run_job(engine, job).answers.values()] if job else []}
 
 

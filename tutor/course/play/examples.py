@@ -5,15 +5,18 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
+from tutor.engine.inputs import named_arguments
+from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo, ProbeInfo
 from tutor.engine.model.pipeline import check_step, phase
 from tutor.engine.model.records import Arm, Data, Experiment, Job
-from tutor.engine.model.syntax import Step, parse_call, parse_literal
+from tutor.engine.model.syntax import ProbeCall, Step, parse_call, parse_literal
 from tutor.errors import TutorError
 
 TEXTS, NUMBERS = "pros_cons", "adult"
 """Short texts as people typed them, capitals and all; and a table of numbers."""
 RAW_NUMBERS, ONE_COLUMN = "numbers", ("age",)
+PROBE_RIVAL, PROBE_DOCUMENTS = "count", 200
+"""Arm b of a probe's example, and the size of its sample."""
 SENTENCE = "The Dogs chased 2 cats"
 _COMPANY = {"a good dog": "pos", "the bad cat": "neg", "a bad bad ball": "neg"}
 # The pipeline without the step, and with it. Word lists expect lower case.
@@ -32,6 +35,8 @@ class Specimen(Struct, frozen=True):
 
     entry: PluginInfo
     options: dict[str, object] = {}
+    probe: ProbeInfo | None = None
+    """What the plugin declares, if it is a probe."""
 
     @property
     def sentence(self) -> str:
@@ -84,6 +89,11 @@ class Specimen(Struct, frozen=True):
         entry, sentence = self.entry, self.sentence
         if entry.kind == "lessons":
             return None
+        if self.probe:
+            pair = (Arm(self.probe.example_pipeline), Arm(PROBE_RIVAL))
+            data = Data(self.probe.example_data, sample=PROBE_DOCUMENTS)
+            call = self.step(toy=True)
+            return Job(Experiment(data, pair), (f"a.{call}" if self.probe.per_arm else str(call),))
         if entry.kind == "dataset":
             return Job(Experiment(Data(entry.name)), ("preview",))
         arms = (Arm(self.pipeline(toy=True), entry.name),)
@@ -115,14 +125,21 @@ def names_step(text: str, manifest: Manifest) -> bool:
     return any(entry.name == step_name(text) for entry in manifest.of_kind(*STEP_KINDS))
 
 
+def specimen_of(entry: PluginInfo, manifest: Manifest) -> Specimen:
+    return Specimen(entry, probe=manifest.probe(entry.name) if entry.kind == "probe" else None)
+
+
 def specimens(text: str, manifest: Manifest) -> list[Specimen]:
     """The plugins of that name. A step may be written with options, as in a pipeline."""
     if "(" not in text:
-        found = [entry for entry in manifest.entries if entry.name in (text, step_name(text))]
+        found = [entry for entry in manifest.registered if entry.name in (text, step_name(text))]
         found.sort(key=lambda entry: entry.kind not in STEP_KINDS)
         kinds = {entry.kind for entry in manifest.entries}
-        return [*map(Specimen, found or [manifest.find(text, "plugin", *kinds)])]
+        found = found or [manifest.find(text, "plugin", *kinds)]
+        return [specimen_of(entry, manifest) for entry in found]
     step = parse_call(text, "step", 'stem(algorithm="lancaster")')
+    if not names_step(text, manifest) and (probe := manifest.probe(step.name)):
+        return [Specimen(probe.entry, named_arguments(ProbeCall(step), probe).options, probe)]
     specimen = Specimen(manifest.find(step.name, "step", *STEP_KINDS), step.options)
     check_step(Step(step.name, specimen.step().options, step.arguments), manifest)
     return [specimen]

@@ -17,14 +17,16 @@ from tutor.ui.render.text import Line, Span, clip_line, pad, paragraph, shown, s
 if TYPE_CHECKING:
     from tutor.engine.client.scheduler import Engine
 
-ROLES = (*PHASES, "dataset", "lesson pack")
+ROLES = (*PHASES, "dataset", "lesson pack", "probe")
+MOST_PROBE_ROWS = 20
+"""An origin with more probes than this lists only their names."""
 
 
 def role(entry: PluginInfo) -> str:
     """One of `ROLES`: for a step, its place in a pipeline."""
     if entry.kind in STEP_KINDS:
         return phase(entry)
-    return "dataset" if entry.kind == "dataset" else "lesson pack"
+    return "lesson pack" if entry.kind == "lessons" else entry.kind
 
 
 def in_order(entries: Sequence[PluginInfo]) -> list[PluginInfo]:
@@ -75,11 +77,16 @@ def rows(entries: Sequence[PluginInfo], width: int) -> list[Line]:
 def listing_lines(manifest: Manifest, width: int, *, whole: bool = False) -> list[Line]:
     """Every plugin under its origin, then every problem. `whole` gives sentences, not a table."""
     blocks = []
-    for name in dict.fromkeys(map(origin, manifest.entries)):
-        own = in_order([entry for entry in manifest.entries if origin(entry) == name])
+    for name in dict.fromkeys(map(origin, manifest.registered)):
+        own = in_order([entry for entry in manifest.registered if origin(entry) == name])
+        probes = [entry.name for entry in own if entry.kind == "probe"]
+        names_only: list[Line] = []
+        if len(probes) > MOST_PROBE_ROWS:
+            own = [entry for entry in own if entry.kind != "probe"]
+            names_only = paragraph(", ".join(probes), width, lead=[Span("Probes: ", "faint")])
         said = "\n".join(f"{entry.name} ({role(entry)}): {summary(entry)}" for entry in own)
         listed = paragraph(said, width) if whole else rows(own, width)
-        blocks.append(paragraph(f"From {name}", width, "strong") + listed)
+        blocks.append(paragraph(f"From {name}", width, "strong") + listed + names_only)
     return stacked(*blocks, problem_lines(manifest, width))
 
 

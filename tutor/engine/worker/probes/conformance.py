@@ -2,13 +2,14 @@
 
 import ast
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from tutor.api import hookimpl
 from tutor.engine.digest import digest
-from tutor.engine.model.manifest import Manifest
+from tutor.engine.inputs import check_probe
+from tutor.engine.model.manifest import Manifest, ProbeNeeds
 from tutor.engine.model.records import Value
-from tutor.engine.model.syntax import Step
+from tutor.engine.model.syntax import Step, parse_probe
 from tutor.engine.worker.codegen.usual import check_options
 from tutor.engine.worker.plugins.steps import Bound, bind
 from tutor.engine.worker.run import ArmRun, Run
@@ -96,9 +97,33 @@ def reads_alike(run: Run) -> Value:
     return Value(alike, "yes" if alike else "no")
 
 
+def probe_conforms(run: Run, probe: str, check: Literal["deterministic", "needs"]) -> Value:
+    """A remark, if a probe passes a check of the conformance kit; else an error."""
+    from tutor.engine.worker.probing.asking import watched_answer
+
+    info = check_probe(parse_probe(probe), len(run.arms), run.manifest)
+    answer, watch = watched_answer(run, probe, remembers=False)
+    if check == "deterministic":
+        if watched_answer(run, probe, remembers=False)[0] != answer:
+            raise TutorError(
+                f"{info.name} gave two answers on the same run. Seed any randomness with arm.seed, "
+                "and do not change what the probe is given."
+            )
+        return Value("", "")
+    levels = get_args(ProbeNeeds)
+    most = max(watch.needed, key=levels.index, default="nothing")
+    if levels.index(most) > levels.index(info.needs):
+        raise TutorError(
+            f'{info.name} declares that it needs "{info.needs}", but it asked for the {most}. '
+            f'Declare "{most}".'
+        )
+    return Value(most, f"it asked for {most}")
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(conforms, "splits"),
+        Probe(probe_conforms, "splits"),
         Probe(reads_alike, "nothing"),
     ]
