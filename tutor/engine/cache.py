@@ -64,9 +64,13 @@ class Cache:
                 continue
             if stored[-4:] == _checksum([stored[:-4]]):
                 if folder == self.folder:
-                    with suppress(OSError):
-                        os.utime(folder / key)
+                    self.touch(key)
                 yield stored[:-4]
+
+    def touch(self, key: str) -> None:
+        """Marks the entry as just used."""
+        with suppress(OSError):
+            os.utime(self.folder / key)
 
     def put(self, key: str, *parts: bytes | memoryview) -> bool:
         """Says whether the entry was kept."""

@@ -144,7 +144,7 @@ def test_three_commands_transform_500_documents_in_all(cli, calls, empty_cache, 
 
 def test_samples_techniques_and_new_texts_share_the_rows(own, calls):
     for size in (100, 300, 200):
-        arms = ["thin", "lowercase | thin", "hapax | thin | select(k=50)"]
+        arms = ["thin", "lowercase | thin", 'hapax | thin | select(k=50, by="weight")']
         own.run(job(Data("sentences", sample=size), arms, "a.score", "b.score", "c.score"))
     own.run(job(Data("sentences", sample=200), "thin", 'a.label("a new text")'))
     seen = [*map(tuple, calls.documents())]
@@ -188,13 +188,13 @@ def test_rows_larger_than_one_entry_are_kept(calls, empty_cache, monkeypatch, pi
 
 @pytest.mark.slow
 def test_rows_larger_than_the_whole_cache_are_kept_in_part(calls, empty_cache, monkeypatch):
-    monkeypatch.setenv("TEXT_TUTOR_CACHE_MB", "1")
+    monkeypatch.setenv("TEXT_TUTOR_CACHE_MB", "4")
     counts = []
     for column in (1, 2, 3):
         with Engine([calls.plugin]) as engine:
-            answer(engine, SENTENCES, "encode(width=400)", f"a.column({column})")
+            answer(engine, SENTENCES, "encode(width=1600)", f"a.column({column})")
         counts.append(len(calls.documents()))
-        assert sum(path.stat().st_size for path in empty_cache.iterdir()) <= 1e6
+        assert sum(path.stat().st_size for path in empty_cache.iterdir()) <= 4e6
     assert counts[0] == 500 and counts[1] == counts[2] < 350
 
 
@@ -204,7 +204,7 @@ def test_a_new_version_is_transformed_again_and_cited(cli, calls, empty_cache, t
         calls.version.write_text(version)
         saved = tmp_path / f"{version}.json"
         data = "--data", "sentences", "--sample", 100
-        cli("score", "encode", *data, "--plugin", calls.plugin, "--save", saved)
+        cli("score", "encode", *data, "--plugin", calls.plugin, "--output", saved)
         assert len(calls.documents()) == 100
         assert json.loads(saved.read_text())["versions"]["encode model"] == version
 
@@ -226,7 +226,9 @@ def test_preparing_and_reporting_do_not_count_as_hung(calls, empty_cache, monkey
 
 
 @pytest.mark.slow
-def test_a_warmed_site_serves_its_rows_and_no_others(cli, calls, empty_cache, monkeypatch, tmp_path):
+def test_a_warmed_site_serves_its_rows_and_no_others(
+    cli, calls, empty_cache, monkeypatch, tmp_path
+):
     plugin = "--plugin", calls.plugin
     cli("matrix", "encode", "--text", "Cats nap", "--text", "a private note", *plugin)
     assert len(calls.documents()) == 2

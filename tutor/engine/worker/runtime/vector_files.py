@@ -65,7 +65,7 @@ class VectorFiles:
     def load(self, wanted: Collection[bytes]) -> Iterator[Vectors]:
         """Those of the documents that the cache holds, each once."""
         missing = set(wanted)
-        for index, hashes in self._indexes(missing):
+        for key, index, hashes in self._indexes(missing):
             for name, (start, stop) in zip(index.shards, pairwise(index.edges), strict=True):
                 rows = [row for row in range(start, stop) if hashes[row] in missing]
                 if rows and (stored := self._cache.get(name)) is not None:
@@ -74,8 +74,10 @@ class VectorFiles:
                     missing.difference_update(found)
                     matrix = _matrix(_Shard(**unpack(stored)[0]))
                     yield Vectors(found, matrix[np.array(rows) - start], index.names)
+            # The oldest entries go first, and shards are of no use without their index.
+            self._cache.touch(key)
 
-    def _indexes(self, wanted: set[bytes]) -> list[tuple[_ShardIndex, list[bytes]]]:
+    def _indexes(self, wanted: set[bytes]) -> list[tuple[str, _ShardIndex, list[bytes]]]:
         """The newest first, so that what --recompute made takes the place of older rows."""
         found = []
         for name in self._cache.keys_with(f"{self._prefix}-index-"):
@@ -83,8 +85,8 @@ class VectorFiles:
                 index = _ShardIndex(**content)
                 hashes = index.hashes.view(f"V{HASH_BYTES}").tolist()
                 if not wanted.isdisjoint(hashes) and usage.adopt_if_unchanged(used):
-                    found.append((index, hashes))
-        return sorted(found, key=lambda each: -each[0].made)
+                    found.append((name, index, hashes))
+        return sorted(found, key=lambda each: -each[1].made)
 
     def save(self, vectors: Vectors) -> None:
         """Keeps as many of the rows as there is room for."""
