@@ -42,7 +42,8 @@ class PluginChecker:
             checks["deterministic"] = self._reads_alike
         elif entry.kind != "lessons":
             independent = "word-level" if entry.shape == "word" else "no-leak"
-            for name in ("speed", "deterministic", independent, "unchanged", "empty", "unicode"):
+            promised = [independent, "stateless"] if entry.stateless else [independent]
+            for name in ("speed", "deterministic", *promised, "unchanged", "empty", "unicode"):
                 checks[name] = partial(self._conforms, name)
             checks["usual"] = partial(self._conforms, "usual")
             checks["exports"] = lambda: outside.exports(self._experiment(), self._engine)
