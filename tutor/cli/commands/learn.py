@@ -15,6 +15,7 @@ from tutor.ui.render.terminal import is_full_screen
 if TYPE_CHECKING:
     from tutor.course.play.course import Course
     from tutor.course.play.session import Session
+    from tutor.ui.app.screens.base import BaseScreen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -67,7 +68,7 @@ def _session(course: "Course", args: argparse.Namespace) -> "Session | None":
     return course.open(args.lesson, data=data, at=args.at, replay=args.replay)
 
 
-def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
+def _screens(course: "Course", args: argparse.Namespace) -> Sequence["BaseScreen"]:
     from tutor.ui.app.screens.home import opening_screens
 
     return opening_screens(course, _session(course, args), watch=_is_file(args))

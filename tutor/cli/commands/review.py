@@ -13,6 +13,7 @@ from tutor.ui.render.terminal import is_full_screen
 
 if TYPE_CHECKING:
     from tutor.course.play.course import Course
+    from tutor.ui.app.screens.base import BaseScreen
 
 MOST = 100
 
@@ -56,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
+def _screens(course: "Course", args: argparse.Namespace) -> Sequence["BaseScreen"]:
     from tutor.ui.app.screens.home import HomeScreen
     from tutor.ui.app.screens.review import ReviewScreen
 

@@ -122,6 +122,13 @@ class PreparedQuestion:
         )
         return job_of(experiment, probes)
 
+    def code_job(self, pipeline: str = "") -> Job:
+        """The lines that build each arm. It is a job of its own, so no reveal waits for it."""
+        experiment = self._committed(pipeline)
+        if not experiment.arms or not self.reveal_job(pipeline).probes:
+            return job_of(experiment, ())
+        return job_of(experiment, [f"building(scored={self._has_model(experiment)})"])
+
     def explanation_key(self, outcome: str) -> str | None:
         """Which of the author's explanations is the one for this outcome."""
         return next((k for k in self.question.explain if self.kind.explains(k, outcome)), None)

@@ -229,6 +229,16 @@ class Session:
         ):
             self._pager.recompute(block.reveal_job(prediction.pipeline))
 
+    def code(self) -> Task[list[str]] | None:
+        """For the reveal that is showing, the lines of Python that build each arm."""
+        block = None if self._private(self._index) else self._block
+        if not isinstance(block, PreparedQuestion):
+            return None
+        prediction = self._submissions.prediction(block)
+        if not prediction or not (job := block.code_job(prediction.pipeline)).probes:
+            return None
+        return self._pager.task(job).then(lambda result: value_of(job.probes[0], result).value)
+
     def take_notices(self) -> list[str]:
         """What the learner should be told at once, each once."""
         notices, self._notices = self._notices, []

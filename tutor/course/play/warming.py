@@ -72,6 +72,7 @@ def _jobs(blocks: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
         ready = prepare(block, manifest)
         yield from jobs_ahead([ready])
         if isinstance(ready, PreparedQuestion):
+            yield ready.code_job()
             # Of all the pipelines that learners will try, only those they start from are known.
             for pipeline in ready.kind.first_pipelines(ready.experiment):
                 start = format_pipeline(parse_pipeline(pipeline))

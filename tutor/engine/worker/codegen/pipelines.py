@@ -57,6 +57,16 @@ class StageWriter:
             return [self._applying(self.copier.helper("to_dense")), model]
         return [model]
 
+    def summary(self, scored: bool) -> str:
+        """The lines that build the arm, with no imports and no helpers."""
+        point = self.arm.points[0]
+        built = [line(f"{self.arm.name} = ", self.as_one(self.features(point.recipe)))]
+        if scored:
+            built.append(line("model = ", self.as_one(self.model(point))))
+        if point.params:
+            built.append(f"# The first point of a grid over {', '.join(point.params)}.")
+        return "\n\n".join([*self.page.functions, "\n".join(built)])
+
     def as_one(self, stages: Sequence[Expression]) -> Expression:
         if len(stages) == 1:
             return stages[0]

@@ -16,6 +16,7 @@ from tutor.engine.worker.probing.columns import (
 )
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.engine.worker.text.documents import load_documents
+from tutor.errors import TutorError
 from tutor.probe_api import Probe
 
 
@@ -107,11 +108,29 @@ def program(
     return Value(msgspec.to_builtins(found), f"{len(found.source.splitlines())} lines")
 
 
+def building(run: Run, scored: bool = True) -> Value:
+    """For each arm, the few lines of its program that build it. Empty if one cannot be exported.
+
+    An arm's lines are any functions of its steps, an empty line, and then its objects.
+    """
+    from tutor.engine.worker.codegen.page import NotCopyableError
+    from tutor.engine.worker.codegen.pipelines import StageWriter
+    from tutor.engine.worker.codegen.writer import ProgramWriter
+
+    try:
+        writers = [StageWriter(ProgramWriter(run, "", set()).copier, arm) for arm in run.arms]
+        sources = [writer.summary(scored) for writer in writers]
+    except (NotCopyableError, TutorError):
+        sources = []
+    return Value(sources, "\n".join(sources))
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(outcome, "splits"),
         Probe(against_first, "splits"),
         Probe(fingerprint, "nothing"),
+        Probe(building, "features"),
         Probe(program, "splits"),
     ]

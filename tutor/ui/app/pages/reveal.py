@@ -94,7 +94,12 @@ class RevealPage(PageView):
         named = list(zip(names, self._sources, strict=True))
         if is_roomy and len(named) == MOST_ABREAST:
             return [(f"{name}, in scikit-learn", code) for name, code in named]
-        return [("In scikit-learn", "\n".join(self._sources))]
+        # Only the objects, and each line once: the arms often share their model.
+        objects = [source.rpartition("\n\n")[2].splitlines() for source in self._sources]
+        shared = [line for line in objects[0] if all(line in each for each in objects)]
+        shared = [line for line in shared if line.startswith(("model = ", "#")) and line[-1] != "("]
+        own = [line for each in objects for line in each if line not in shared]
+        return [("In scikit-learn", "\n".join([*own, *shared]))]
 
 
 def detail_parts(page: Reveal) -> list[Widget]:

@@ -18,6 +18,7 @@ from tutor.course.pages import (
     Waiting,
 )
 from tutor.course.play.session import Session
+from tutor.engine.client.task import Task
 from tutor.ui.app.pages.base import PageView
 from tutor.ui.app.pages.challenge import Attempted, ChallengeForm
 from tutor.ui.app.pages.finish import FinishPage
@@ -87,6 +88,12 @@ class SessionScreen(BaseScreen):
         self._stage.mount(view)
         if isinstance(page, Waiting):
             self.when_done(page.work.ready, partial(self._end_wait, page))
+        elif isinstance(view, RevealPage) and (code := self.session.code()):
+            self.when_done(code.ready, partial(self._show_code, view, code))
+
+    def _show_code(self, view: RevealPage, code: Task[list[str]]) -> None:
+        if view is self._view and not code.failed:
+            view.show_code(code.result())
 
     def _end_wait(self, page: Waiting) -> None:
         if self.page is page:
