@@ -1,0 +1,82 @@
+"""Takes a model's choice between two classes apart, into what each column added to it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from tutor.engine.model.reasoning import Method
+
+
+@dataclass(frozen=True)
+class Shares:
+    method: Method
+    start: float
+    columns: Any
+    pulls: Any
+    """One for each of the `columns`."""
+    weights: Any = None
+
+
+def class_scores(model: Any, row: Any) -> Any:
+    """The model's own number for each class: the highest wins. None if it gives none."""
+    if hasattr(model, "decision_function"):
+        scores = np.ravel(model.decision_function(row))
+        # With two classes there is one number, which is how far the second is ahead.
+        return np.array([0, scores[0]]) if len(scores) == 1 else scores
+    if hasattr(model, "predict_joint_log_proba"):
+        return model.predict_joint_log_proba(row)[0]
+    return model.predict_proba(row)[0] if hasattr(model, "predict_proba") else None
+
+
+def shares(model: Any, row: Any, towards: int, against: int, total: float) -> Shares | None:
+    """None unless the shares add up to the model's own `total`: an unknown model may differ."""
+    found = _shares(model, row, towards, against)
+    adds_up = found is not None and np.isclose(found.start + found.pulls.sum(), total, atol=1e-5)
+    return found if adds_up else None
+
+
+def _shares(model: Any, row: Any, towards: int, against: int) -> Shares | None:
+    def lead(by_class: Any) -> Any:
+        return by_class[towards] - by_class[against]
+
+    cells = sparse.csr_array(row)
+    used = cells.indices
+    if isinstance(getattr(model, "coef_", None), np.ndarray):
+        weights = model.coef_[:, used]
+        starts = np.broadcast_to(getattr(model, "intercept_", 0), len(weights))
+        is_binary = len(weights) == 1
+        start, weights = (starts[0], weights[0]) if is_binary else (lead(starts), lead(weights))
+        return Shares("weights", start, used, cells.data * weights, weights)
+    logs = getattr(model, "feature_log_prob_", None)
+    if isinstance(logs, np.ndarray):
+        weights = lead(logs[:, used])
+        return Shares("weights", lead(model.class_log_prior_), used, cells.data * weights, weights)
+    if isinstance(logs, list):  # For each column, a table of classes by categories.
+        pulls = np.array([lead(table[:, int(cell)]) for table, cell in zip(logs, row[0], strict=True)])
+        return Shares("likelihoods", lead(model.class_log_prior_), np.arange(len(pulls)), pulls)
+    if hasattr(model, "theta_") and hasattr(model, "var_"):  # A bell curve for each column.
+        pulls = lead(-0.5 * (np.log(model.var_) + (row[0] - model.theta_) ** 2 / model.var_))
+        return Shares("likelihoods", lead(np.log(model.class_prior_)), np.arange(len(pulls)), pulls)
+    trees = list(getattr(model, "estimators_", [model]))
+    if all(hasattr(tree, "tree_") for tree in trees):
+        return _along_paths(trees, cells, towards, against)
+    return None
+
+
+def _along_paths(trees: list[Any], cells: Any, towards: int, against: int) -> Shares:
+    """Each question in a tree moves the vote. The move is put down to the column that it asks of."""
+    row = sparse.csr_matrix(cells, dtype=np.float32)
+    row.indices, row.indptr = row.indices.astype(np.int32), row.indptr.astype(np.int32)
+    starts, asked, moves = [], [], []
+    for tree in trees:
+        path = tree.tree_.decision_path(row).indices
+        votes = tree.tree_.value[path, 0]
+        leads = votes[:, towards] - votes[:, against]
+        starts.append(leads[0])
+        asked.append(tree.tree_.feature[path[:-1]])
+        moves.append(np.diff(leads))
+    columns, places = np.unique(np.concatenate(asked), return_inverse=True)
+    pulls = np.bincount(places, np.concatenate(moves)) / len(trees)
+    return Shares("trees", float(np.mean(starts)), columns, pulls)

@@ -1,0 +1,146 @@
+"""A new text on its way to a label. This is asked on every key, so all else is remembered."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import msgspec
+import numpy as np
+from scipy import sparse
+
+from tutor.engine.digest import digest
+from tutor.engine.model.reasoning import Pull, Reasoning
+from tutor.engine.model.records import Value
+from tutor.engine.worker.fitting.eligible import check_classes
+from tutor.engine.worker.fitting.models import fit_model, model_input, predict
+from tutor.engine.worker.fitting.new_text import RowMaker, TextRow
+from tutor.engine.worker.fitting.pulls import class_scores, shares
+from tutor.engine.worker.plugins.steps import Bound
+from tutor.engine.worker.probes import probe
+from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.store import store
+from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
+from tutor.errors import TutorError
+from tutor.wording import counted
+
+MOST_PULLS = 60
+
+
+@dataclass(frozen=True)
+class _Trained:
+    rows: RowMaker
+    step: Bound
+    model: Any
+    classes: list[str]
+    trained_on: str
+    matrix: Any
+    """Only so that the store can tell how much memory this takes."""
+
+
+def _only(documents: Documents, rows: Ints) -> Documents:
+    facts = documents.facts
+    return Documents(
+        digest(documents.key, rows_digest(rows)),
+        documents.name,
+        replace(facts, labels=facts.labels[rows], columns=facts.columns[rows]),
+        lambda: [documents.texts[row] for row in rows.tolist()],
+    )
+
+
+def _train(arm: ArmRun, first_split: bool) -> _Trained:
+    check_classes(arm.data)
+    if any(point.recipe.reads_columns for point in arm.points):
+        raise TutorError("This pipeline reads columns of numbers, and a sentence has none.")
+    arm.check()
+    point, seed, name = arm.point, arm.experiment.seed, arm.data.name
+    documents, rows = arm.whole, arm.data.rows
+    where = f" of {name}" if arm.experiment.data.name else ""
+    trained_on = f"all {counted(len(rows), 'document')}{where}"
+    if first_split:
+        documents, rows = arm.documents, arm.splits[0][0]
+        part = "the first split's training part" if len(arm.splits) > 1 else "the training part"
+        trained_on = f"{counted(len(rows), 'document')}{where} ({part})"
+        if arm.experiment.fit_on == "train":
+            documents, rows = _only(documents, rows), np.arange(len(rows))
+    maker = RowMaker(point.recipe, documents, seed)
+    channel.progress("Training the model")
+    matrix = maker.features.matrix
+    given = model_input(point.model, matrix[rows])
+    model = fit_model(point.model, given, documents.labels()[rows], seed)
+    classes = [documents.facts.classes[index] for index in model.classes_]
+    return _Trained(maker, point.model, model, classes, trained_on, matrix)
+
+
+def _name(trained: _Trained, text: TextRow, column: int) -> str:
+    if column in text.names:
+        return f"{text.names[column]} #{column}"
+    names = trained.rows.features.names
+    return names[column] if names else f"#{column}"
+
+
+def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
+    model, classes, row = trained.model, trained.classes, model_input(trained.step, text.row)
+    label = list(model.classes_).index(predict(trained.step, model, row)[0])
+    scores = class_scores(model, row)
+    if scores is not None and len(scores) != len(classes):
+        scores = None
+    # With two classes the sides stay put, so that the bars do not swap while the learner types.
+    towards, against = len(classes) - 1, 0
+    if len(classes) > 2:
+        order = range(len(classes)) if scores is None else np.argsort(-scores, kind="stable")
+        towards, against = label, next(int(each) for each in order if each != label)
+    chances = model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
+    total = np.nan if scores is None else scores[towards] - scores[against]
+    found = shares(model, row, towards, against, total) if np.isfinite(total) else None
+
+    cells = sparse.csr_array(text.row)
+    values = {int(at): float(cell) for at, cell in zip(cells.indices, cells.data, strict=True) if cell}
+    pulls, weights, zeros = {}, {}, 0.0
+    if found:
+        in_row = np.isin(found.columns, list(values))
+        columns, zeros = found.columns[in_row].tolist(), float(found.pulls[~in_row].sum())
+        pulls = dict.fromkeys(values, 0.0)
+        pulls |= zip(columns, found.pulls[in_row].tolist(), strict=True)
+        if found.weights is not None:
+            weights = dict(zip(columns, found.weights[in_row].tolist(), strict=True))
+    order = sorted(values, key=lambda column: -abs(pulls.get(column, values[column])))
+    impossible = [] if scores is None else np.flatnonzero(np.isneginf(scores))
+    return Reasoning(
+        model=str(trained.step.step),
+        trained_on=trained.trained_on,
+        tokens=tuple(text.tokens),
+        without_column=tuple(text.without_column),
+        columns=text.row.shape[1],
+        used=len(values),
+        pulls=tuple(
+            Pull(_name(trained, text, at), values[at], weights.get(at), pulls.get(at))
+            for at in order[:MOST_PULLS]
+        ),
+        method=found.method if found else "unknown",
+        label=classes[label],
+        towards=classes[towards],
+        against=classes[against],
+        start=float(found.start) if found else 0,
+        rest=sum(pulls.get(at, 0.0) for at in order[MOST_PULLS:]),
+        zeros=zeros,
+        total=float(total) if found else None,
+        probabilities={
+            name: chance
+            for name, chance in zip(classes, chances.tolist(), strict=False)
+            if np.isfinite(chance)
+        },
+        ruled_out=tuple(classes[index] for index in impossible),
+    )
+
+
+@probe
+def reasoning(arm: ArmRun, text: str, first_split: bool = False) -> Value:
+    """A new text's tokens, row, pulls and label, from a model of all the data or of one split."""
+    steps = [(point.recipe.key, point.model.key) for point in arm.points]
+    data = arm.data.key, rows_digest(arm.data.facts.labels)
+    key = digest("trained", repr(arm.experiment), data, steps, first_split)
+    trained = store.remember(key, lambda: _train(arm, first_split))
+    # Without smoothing, a probability can be zero, and its logarithm minus infinity.
+    with np.errstate(invalid="ignore", divide="ignore"), channel.inside(trained.step.name):
+        found = _reasoning(trained, trained.rows.read(text))
+    return Value(msgspec.to_builtins(found), found.label)
