@@ -155,28 +155,6 @@ class Lab:
     def run(self, study: Study) -> LabRun:
         return LabRun(study, self.engine, self.history, self._previewed)
 
-    def label(self, text: str) -> Task[Reading]:
-        """Each arm's label for a text, and the features that decided it."""
-        arms = bench.arm_names(self.experiment)
-        probes = {
-            arm: [f"{arm}.{Step(name, arguments=(text,))}" for name in ("label", "deciding")]
-            for arm in arms
-        }
-
-        def finish(result: Result) -> Reading:
-            said = [
-                f"{arm.upper()} says **{escape(result.text(probes[arm][0]))}**." for arm in arms
-            ]
-            figures = [
-                replace(bars, title=f"{arm.upper()}: {bars.title}")
-                for arm in arms
-                if isinstance(bars := result.answers[probes[arm][1]], Bars)
-            ]
-            return Reading(" ".join(said), tuple(figures))
-
-        every = tuple(probe for pair in probes.values() for probe in pair)
-        return self.engine.submit(Job(self.experiment, every)).then(finish)
-
     def load(self, entry: HistoryEntry) -> tuple[StudyPlan, Sequence[str]]:
         """Puts an entry on the bench. Gives the plan that reruns it, and what to warn of."""
         experiment, warnings = entry.experiment, []

@@ -61,6 +61,11 @@ class Live:
             self._asked[topic] = time.monotonic()
         return reply
 
+    def forget(self, topic: str) -> None:
+        """So that nobody who asks later is shown an old reply meanwhile."""
+        self._running.pop(topic, None)
+        self._replies.pop(topic, None)
+
     def is_late(self, topic: str) -> bool:
         """Whether the latest reply has been out of date for long enough to mislead."""
         return topic in self._running and time.monotonic() - self._asked[topic] > LATE

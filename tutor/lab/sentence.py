@@ -3,17 +3,15 @@
 import msgspec
 
 from tutor.engine.model.reasoning import Reasoning
-from tutor.engine.model.records import Experiment, Job, Result, arm_name
+from tutor.engine.model.records import Experiment, Job, Result
 from tutor.engine.model.syntax import Step
-
-MOST_ARMS = 2
+from tutor.lab.bench import arm_names
 
 
 def sentence_jobs(experiment: Experiment, text: str, first_split: bool = False) -> list[Job]:
-    """A job for A and one for B, so that an arm which cannot read a text does not stop the other."""
+    """A job for each arm, so that one which cannot read a text does not stop the others."""
     call = Step("reasoning", {"first_split": first_split}, (text,))
-    count = min(len(experiment.arms), MOST_ARMS)
-    return [Job(experiment, (f"{arm_name(index)}.{call}",)) for index in range(count)]
+    return [Job(experiment, (f"{arm}.{call}",)) for arm in arm_names(experiment)]
 
 
 def reasoning_in(result: Result) -> Reasoning:

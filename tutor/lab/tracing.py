@@ -24,6 +24,8 @@ class Trace(Struct, frozen=True):
     """What only the step itself can tell, such as a value that is out of range."""
     current: bool = True
     late: bool = False
+    pipeline: str = ""
+    """The steps that were followed."""
 
 
 def trace_job(experiment: Experiment, pipeline: str, sentence: str, manifest: Manifest) -> Job:
@@ -51,5 +53,6 @@ def traces(
         figure = next(iter(reply.result.answers.values())) if reply.result else None
         lines = figure.lines if isinstance(figure, Lines) else ()
         problem = reply.problem if current and whole else ""
-        found.append(Trace(name, lines, problem, current, live.is_late(f"trace {name}")))
+        late = live.is_late(f"trace {name}")
+        found.append(Trace(name, lines, problem, current, late, pipeline))
     return found

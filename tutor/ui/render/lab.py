@@ -6,14 +6,18 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tutor.course.format.setup import data_name, describe
+from tutor.data.reading.read import Preview
 from tutor.engine.model.experiment import arm_labels
 from tutor.engine.model.figures import Lines
 from tutor.errors import TutorError
 from tutor.lab.history import HistoryEntry, differences
 from tutor.lab.run import TITLES
 from tutor.lab.search import Found
-from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown
+from tutor.ui.render.figures.parts import more
+from tutor.ui.render.text import Line, Span, cells, clip, clip_line, pad, paragraph, shown
 from tutor.wording import counted
+
+NARROWEST = 6
 
 
 def table_lines(found: Found, vocabulary: bool, width: int) -> list[Line]:
@@ -26,9 +30,37 @@ def table_lines(found: Found, vocabulary: bool, width: int) -> list[Line]:
         rows = [("", "label", "text"), *((f"{r[0]:,}", *map(shown, r[1:])) for r in found.rows)]
         numbers = max(len(row[0]) for row in rows)
         labels = min(width // 4, max(cells(row[1]) for row in rows))
-        labels *= any(row[1] for row in found.rows)
+        if not any(row[1] for row in found.rows):
+            labels = 0
         texts = [f"{n:>{numbers}}  {pad(label, labels)}  {text}" for n, label, text in rows]
     return [clip_line([Span(text, "" if n else "faint")], width) for n, text in enumerate(texts)]
+
+
+def preview_lines(preview: Preview, width: int) -> list[Line]:
+    """The chosen columns come first, and the widest gives way."""
+    if not preview.columns:
+        return []
+    roles = dict.fromkeys(preview.text_columns, "text")
+    roles |= dict.fromkeys(preview.label_columns, "label")
+    order = sorted(range(len(preview.columns)), key=lambda i: preview.columns[i] not in roles)
+    order = order[: width // (NARROWEST + 4)]
+    sure = {"text": not preview.text_in_doubt, "label": len(preview.label_columns) == 1}
+    marks = {name: role.upper() if sure[role] else f"{role.upper()}?" for name, role in roles.items()}
+    grid = [[marks.get(name, "") for name in preview.columns], preview.columns, *preview.rows]
+    texts = [[shown(row[i]) for i in order] for row in grid]
+    sizes = [max(map(cells, column)) for column in zip(*texts, strict=True)]
+    while sum(sizes) + 2 * (len(sizes) - 1) > width and max(sizes) > NARROWEST:
+        sizes[sizes.index(max(sizes))] -= 1
+    lines = [
+        [
+            Span(pad(text, size) + "  ", "mark" if n == 0 else "strong" if n == 1 else "")
+            for text, size in zip(row, sizes, strict=True)
+        ]
+        for n, row in enumerate(texts)
+    ]
+    hidden = len(preview.columns) - len(order)
+    lines = [[*line[:-1], line[-1]._replace(text=line[-1].text[:-2])] for line in lines]
+    return [*lines, [more(hidden, "columns")]] if hidden else lines
 
 
 def count_text(found: Found, vocabulary: bool) -> str:
@@ -47,6 +79,18 @@ def title_of(entry: HistoryEntry) -> str:
         what = f"{TITLES[entry.kind].lower()} of {what}"
     when = time.strftime("%d %b %H:%M", time.localtime(entry.at))
     return f"{when}  {data_name(experiment.data)}: {what}"
+
+
+def recent_lines(entries: list[HistoryEntry], width: int, height: int) -> list[Line]:
+    """The latest runs, each with the last thing that it found."""
+    if not entries:
+        return paragraph("Nothing has been run yet. Press r to compare A with B.", width, "faint")
+    lines: list[Line] = []
+    for entry in entries[: height // 2]:
+        found = " ".join(entry.findings[-1:])
+        lines.append([Span(clip(shown(title_of(entry)), width))])
+        lines.append([Span(clip(f"  {shown(found)}", width), "faint")])
+    return lines
 
 
 def account_of(entry: HistoryEntry) -> Lines:

@@ -1,77 +1,61 @@
-"""What the lab's screens share: replies that follow the keys, and work that can be cancelled."""
+"""What the lab's screens share: they show replies that arrive after the key that asked for them."""
 
 from collections.abc import Callable
-from concurrent.futures import CancelledError
-from typing import TypeVar
+
+from textual.timer import Timer
 
 from tutor.engine.client.task import Task
 from tutor.lab.lab import Lab
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key, View
-from tutor.ui.app.views.waiting import WaitingView
-
-T = TypeVar("T")
+from tutor.ui.app.screens.base import BaseScreen
+from tutor.ui.app.widgets.waiting import TICK
 
 
-def is_waiting(frame: Frame) -> bool:
-    return isinstance(frame.view, WaitingView)
+class LiveScreen(BaseScreen):
+    """Its `draw` may ask the lab's live worker. Each reply makes it draw again."""
 
-
-def aside(frame: Frame, work: Task[T], then: Callable[[T], object]) -> None:
-    """Shows the work's progress in place of the view, which comes back however the work ends."""
-    if work.ready.done():
-        then(work.result())
-        return
-    view = frame.view
-
-    def cancel() -> None:
-        work.cancel()
-        frame.show(view)
-
-    def finish() -> None:
-        frame.show(view)
-        try:
-            value = work.result()
-        except CancelledError:
-            return
-        then(value)
-
-    frame.wait(work, finish, cancel=cancel)
-
-
-def tell(frame: Frame, news: str) -> None:
-    frame.news.append(news)
-
-
-class LabFrame(Frame):
-    """Its view may ask the lab's live worker while it is laid out: a reply draws it again."""
-
-    def __init__(self, lab: Lab, heading: str, view: View | None = None) -> None:
-        super().__init__(heading, view)
+    def __init__(self, lab: Lab, heading: str, status: str = "") -> None:
+        super().__init__(heading, status)
         self.lab = lab
         self._watched: set[Task[object]] = set()
+        self._tick: Timer | None = None
 
-    def own_keys(self) -> list[Key]:
-        return super().keys()
+    def draw(self) -> None:
+        """Brings the widgets up to date."""
 
-    def keys(self) -> list[Key]:
-        return [] if is_waiting(self) else self.own_keys()
+    def awaited(self) -> list[Task[object]]:
+        """The work whose end changes what is shown."""
+        return list(self.lab.live.work.values())
 
-    def active_keys(self) -> list[Key]:
-        """The key bar is full enough without the glossary, which stays in the help."""
-        return [k._replace(label="") if k.names == "g" else k for k in super().active_keys()]
-
-    def watch_for(self, work: Task[object]) -> None:
-        if work not in self._watched:
-            self._watched = {each for each in self._watched if not each.ready.done()} | {work}
-            self.when_done(work.ready, lambda: None)
-
-    def redraw(self) -> None:
+    def update(self) -> None:
         # A screen beneath another would ask for its own trace, and take turns with the one on top.
-        if self in self.app.screen_stack[:-1]:
+        if not self.is_active or not self.query("#main"):
             return
-        before = self.lab.live.work
-        super().redraw()
-        for topic, work in self.lab.live.work.items():
-            if work is not before.get(topic) or not work.ready.done():
-                self.watch_for(work)
+        with self.guarded():
+            self.draw()
+        awaited = set(self.awaited())
+        for work in awaited - self._watched:
+            self.when_done(work.ready, self.update)
+        self._watched = awaited
+        if self._tick:
+            self._tick.stop()
+        if not all(work.done for work in awaited):
+            # Slow work gets to say what stage it is at.
+            self._tick = self.set_timer(TICK, self.update)
+
+    def on_screen_resume(self) -> None:
+        self.update()
+
+    def on_resize(self) -> None:
+        self.update()
+
+
+def back_on(screen: BaseScreen, call: Callable[[], object]) -> None:
+    """Makes the call on `screen`, once the screen above it has closed."""
+
+    def act() -> None:
+        with screen.guarded():
+            call()
+        if isinstance(screen, LiveScreen):
+            screen.update()
+
+    screen.call_later(act)

@@ -1,155 +1,233 @@
 """The documents and each arm's vocabulary, searched as the learner types, a page at a time."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import Container, Horizontal
+from textual.widgets import OptionList, Tab, Tabs
 
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Job, Result
 from tutor.lab.bench import arm_names
 from tutor.lab.lab import Lab
 from tutor.lab.search import ORDERS, Found, Search, found_in
-from tutor.ui.app.lab.base import LabFrame, aside
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.field import Field
-from tutor.ui.app.views.reading import TextView
-from tutor.ui.render.figures import draw
+from tutor.ui.app.lab.base import LiveScreen
+from tutor.ui.app.lab.widgets import ArmPanel, Filling, FollowingList, OfferField
+from tutor.ui.app.screens.base import TextScreen
+from tutor.ui.app.widgets.controls import POINTER, entry, key
+from tutor.ui.app.widgets.text import Drawing, Panel, Words, literal
 from tutor.ui.render.lab import count_text, table_lines
-from tutor.ui.render.text import Line, Span, clip_line, paragraph
+from tutor.ui.render.text import Line, Span, paragraph
 
-TOPIC = "browser"
-HEAD_ROWS = 4
-
-
-class BrowserView(View):
-    typing = True
-
-    def __init__(self, screen: "BrowserScreen", search: Search, tabs: list[str]) -> None:
-        self._screen, self.search, self._tabs = screen, search, tabs
-        self.field, self.at, self._page = Field(), 0, 1
-        self.found: Found | None = None
-        self._start = 0
-        """Where the rows of `found` start among all that were found."""
-
-    @property
-    def row(self) -> tuple[object, ...] | None:
-        rows = self.found.rows if self.found else ()
-        return rows[self.at - self._start] if 0 <= self.at - self._start < len(rows) else None
-
-    def change(self, **changes: object) -> None:
-        self.search, self.at = replace(self.search, **changes), 0
-
-    def turn(self, by: int) -> None:
-        self.found = None
-        self.change(arm=self._tabs[(self._tabs.index(self.search.arm) + by) % len(self._tabs)])
-
-    def press(self, key: str) -> bool:
-        steps = {"up": -1, "down": 1, "pageup": -self._page, "pagedown": self._page}
-        if key in steps:
-            self.at = max(0, min(self.at + steps[key], (self.found.found if self.found else 0) - 1))
-        elif not self.field.press(key):
-            return False
-        elif self.field.text != self.search.query:
-            self.change(query=self.field.text)
-        return True
-
-    def paste(self, text: str) -> None:
-        self.field.insert(text)
-        self.change(query=self.field.text)
-
-    def click(self, row: int) -> None:
-        if self.found and 0 <= row - HEAD_ROWS < len(self.found.rows):
-            self.at = self._start + row - HEAD_ROWS
-            self._screen.press("enter")
-
-    def _tab_line(self) -> Line:
-        line: Line = []
-        for arm in self._tabs:
-            name = f" Vocabulary of {arm.upper()} " if arm else " Documents "
-            line += [Span(name, "selected" if arm == self.search.arm else "faint"), Span(" ")]
-        return line
-
-    def layout(self, width: int, height: int) -> Layout:
-        lab, search = self._screen.lab, self.search
-        self._page = max(1, height - HEAD_ROWS)
-        start = self.at - self.at % self._page
-        job = search.job(lab.experiment, start, self._page)
-        reply = lab.live.ask(TOPIC, job)
-        if reply.job == job:
-            self.found, self._start = found_in(reply.result) if reply.result else None, start
-        about = "words; label:NAME picks a class" if not search.is_vocabulary else "part of a name"
-        typed = self.field.lines(width, [Span("Search: ", "strong")])[-1]
-        hint = [] if self.field.text else [Span(f" type {about}", "faint")]
-        lines = [clip_line(line, width) for line in (self._tab_line(), [*typed, *hint])]
-        if self.found is None:
-            work = lab.live.work.get(TOPIC)
-            stage = work.progress.stage if work and work.progress else "Starting"
-            text = f"{stage} ..." if work else reply.problem
-            return Layout([*lines, [], *paragraph(text, width, "faint" if work else "problem")])
-        status = count_text(self.found, search.is_vocabulary)
-        status += f", {ORDERS[search.order]}" * search.is_vocabulary
-        if pages := -(-self.found.found // self._page):
-            status += f". Page {self._start // self._page + 1:,} of {pages:,}"
-        header, *rows = table_lines(self.found, search.is_vocabulary, width - 2)
-        lines += [clip_line([Span(status, "faint")], width), [Span("  "), *header]]
-        for index, row in enumerate(rows[: self._page], self._start):
-            lit = [Span("> ", "strong"), *(Span(span.text, "selected") for span in row)]
-            lines.append(lit if index == self.at else [Span("  "), *row])
-        return Layout(lines)
+TOPIC, BESIDE = "browser", "browser beside"
+AROUND = 10
+"""The rows of the window that the title, the tabs, the field, the frames and the keys take."""
 
 
-class BrowserScreen(LabFrame):
+class _Lists(Tabs, can_focus=False):
+    """The documents, and each vocabulary."""
+
+
+class BrowserScreen(LiveScreen):
+    BINDINGS = [
+        key("enter", "read", "read", "all of it, and what each arm makes of it"),
+        key("enter", "holders", "documents", "the documents that have this feature"),
+        key("tab", "turn(1)", "next list", "documents, then each vocabulary"),
+        key("shift+tab", "turn(-1)"),
+        key("ctrl+o", "order", "order", "commonest first, rarest first, or by column"),
+        key("down", "move(1)"),
+        key("up", "move(-1)"),
+        key("pagedown", "page(1)", "page", "the next page, or the one before"),
+        key("pageup", "page(-1)", help="the next page, or the one before"),
+    ]
+
     def __init__(self, lab: Lab, search: Search | None = None, heading: str = "Browse") -> None:
         super().__init__(lab, heading)
-        self._tabs = [] if search else ["", *arm_names(lab.experiment)]
-        self.view = self._browser = BrowserView(self, search or Search(), self._tabs)
+        self._arms = [] if search else ["", *arm_names(lab.experiment)]
+        self._search, self._at = search or Search(), 0
+        """`_at` is the selected row, among all that the search finds."""
+        self._found: Found | None = None
+        self._shown: Job | None = None
+        """The job that `_found` answers. It is an earlier one while a search is under way."""
+        names = [f"Vocabulary of {arm.upper()}" if arm else "Documents" for arm in self._arms]
+        tabs = (Tab(literal(name), id=f"list-{arm}") for name, arm in zip(names, self._arms, strict=True))
+        self._tabs, self._field = _Lists(*tabs), OfferField()
+        self._header, self._list, self._beside = Drawing(), FollowingList(), Filling()
+        self._panel = Panel("", self._header, self._list, id="found")
+        self._beside_panel = ArmPanel("", self._beside, id="beside")
 
-    def close(self) -> None:
-        # Nobody is waiting for a vocabulary that is still being built, and the trace would be.
-        if self._browser.found is None and (work := self.lab.live.work.get(TOPIC)):
-            work.cancel()
-        super().close()
+    def body(self) -> ComposeResult:
+        if self._arms:
+            yield self._tabs
+        yield Panel("Search", self._field)
+        yield Horizontal(self._panel, self._beside_panel)
 
-    def _open(self) -> None:
-        view, experiment = self._browser, self.lab.experiment
-        if (row := view.row) is None:
+    def on_unmount(self) -> None:
+        for topic in (TOPIC, BESIDE):
+            # Nobody is waiting for a vocabulary that is still being built, and the trace would be.
+            work = self.lab.live.work.get(topic)
+            if work and self._found is None:
+                work.cancel()
+
+    @property
+    def _page(self) -> int:
+        return max(1, self.app.size.height - AROUND)
+
+    @property
+    def _start(self) -> int:
+        return self._at - self._at % self._page
+
+    @property
+    def _job(self) -> Job:
+        return self._search.job(self.lab.experiment, self._start, self._page)
+
+    def draw(self) -> None:
+        search, job = self._search, self._job
+        is_vocabulary = search.is_vocabulary
+        hint = "part of a name" if is_vocabulary else "words; label:NAME picks a class"
+        self._field.placeholder = f"Type {hint}"
+        if job != self._shown:
+            reply = self.lab.live.ask(TOPIC, job)
+            if reply.job == job and reply.result:
+                self._list_rows(job, found_in(reply.result))
+            elif reply.job == job:
+                self._found = None
+                self._say(reply.problem, is_problem=True)
+            elif self._found is None:
+                progress = self.lab.live.work[TOPIC].progress
+                self._say(f"{progress.stage if progress else 'Starting'} ...", is_problem=False)
+        if self._found and job == self._shown:
+            if self._at >= self._found.found > 0:  # The arrows ran ahead of the search.
+                self._at = self._found.found - 1
+                self.draw()
+                return
+            self._list.highlighted = self._at - self._start if self._found.rows else None
+        self._draw_beside()
+
+    def _say(self, text: str, *, is_problem: bool) -> None:
+        self._shown = None
+        self._panel.retitle("")
+        self._list.fill([])
+        self._header.show(partial(paragraph, text, style="problem" if is_problem else "faint"))
+
+    def _list_rows(self, job: Job, found: Found) -> None:
+        self._shown, self._found = job, found
+        is_vocabulary = self._search.is_vocabulary
+        title = count_text(found, is_vocabulary)
+        if is_vocabulary:
+            title += f", {ORDERS[self._search.order]}"
+        if pages := -(-found.found // self._page):
+            title += f". Page {self._start // self._page + 1:,} of {pages:,}"
+        self._panel.retitle(title)
+        by_width: dict[int, list[Line]] = {}
+
+        def line(row: int, width: int) -> list[Line]:
+            if width not in by_width:
+                by_width[width] = table_lines(found, is_vocabulary, width)
+            return [by_width[width][row]]
+
+        indent = len(POINTER)
+        self._header.show(lambda width: [[Span(" " * indent), *line(0, width - indent)[0]]])
+        self._list.fill(entry(partial(line, row + 1)) for row in range(len(found.rows)))
+
+    def _draw_beside(self) -> None:
+        """A wide window shows the same search in the other arm's vocabulary."""
+        search, experiment = self._search, self.lab.experiment
+        others = [arm for arm in self._arms if arm and arm != search.arm]
+        self._beside_panel.display = self.is_wide and search.is_vocabulary and bool(others)
+        if not self._beside_panel.display:
             return
-        if view.search.is_vocabulary:
-            holders = Search(view.search.arm, int(str(row[0])))
+        job = replace(search, arm=others[0]).job(experiment, self._start, self._page)
+        reply = self.lab.live.ask(BESIDE, job)
+        index = arm_names(experiment).index(others[0])
+        if reply.job == job and reply.result:
+            found = found_in(reply.result)
+            self._beside_panel.name_arm(index, count_text(found, vocabulary=True))
+            self._beside.fill(lambda width, height: table_lines(found, True, width))
+        elif reply.job == job or self._found is None:
+            text = reply.problem if reply.job == job else ""
+            self._beside_panel.name_arm(index, "")
+            self._beside.fill(lambda width, height: paragraph(text, width, "problem"))
+
+    def _change(self, **changes: object) -> None:
+        self._search, self._at = replace(self._search, **changes), 0
+        self.refresh_bindings()
+        self.update()
+
+    def on_input_changed(self) -> None:
+        self._change(query=self._field.value)
+
+    def on_tabs_tab_activated(self, event: Tabs.TabActivated) -> None:
+        if (arm := str(event.tab.id).removeprefix("list-")) != self._search.arm:
+            self._found = self._shown = None
+            self._change(arm=arm)
+
+    def action_turn(self, step: int) -> None:
+        at = (self._arms.index(self._search.arm) + step) % len(self._arms)
+        self._tabs.active = f"list-{self._arms[at]}"
+
+    def action_order(self) -> None:
+        orders = [*ORDERS]
+        self._change(order=orders[(orders.index(self._search.order) + 1) % len(orders)])
+
+    def action_move(self, step: int) -> None:
+        is_answered = self._found is not None and self._shown == self._job
+        self._at = max(0, self._at + step)
+        if self._found and is_answered:
+            self._at = max(0, min(self._at, self._found.found - 1))
+        self.update()
+
+    def action_page(self, step: int) -> None:
+        self.action_move(step * self._page)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_vocabulary = self._search.is_vocabulary
+        allowed = {
+            "turn": bool(self._arms),
+            "read": not is_vocabulary,
+            "holders": is_vocabulary,
+            "order": is_vocabulary,
+        }
+        return allowed.get(action, True)
+
+    def action_read(self) -> None:
+        """The rows on the screen may be those of an earlier search. Then it waits for the new."""
+
+        def open_row(found: Found) -> None:
+            if found.rows:
+                self._open(found.rows[min(self._at - self._start, len(found.rows) - 1)])
+
+        if self._found and self._shown == self._job:
+            open_row(self._found)
+        else:
+            self.wait_for(self.lab.live.start(self._job).then(found_in), open_row, "Searching")
+
+    action_holders = action_read
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        """A click means the row that is on the screen."""
+        if self._found:
+            if self._shown == self._job:
+                self._at = self._start + event.option_index
+            self._open(self._found.rows[event.option_index])
+
+    def _open(self, row: Sequence[Any]) -> None:
+        if self._search.is_vocabulary:
+            holders = Search(self._search.arm, row[0])
             self.app.push_screen(BrowserScreen(self.lab, holders, f"Documents with: {row[1]}"))
             return
-        arms = arm_names(experiment)
+        experiment = self.lab.experiment
+        job = Job(experiment, tuple(f"{arm}.full_trace({row[0]})" for arm in arm_names(experiment)))
+        self.wait_for(self.lab.live.start(job), partial(self._show_document, row))
 
-        def show(result: Result) -> None:
-            traces = [each for each in result.answers.values() if isinstance(each, Lines)]
-            lines = [traces[0].lines[0]]
-            for arm, trace in zip(arms, traces, strict=True):
-                lines.append((f"{arm.upper()} {trace.lines[-1][0]}", trace.lines[-1][1]))
-            heading = f"Document {row[0]:,}" + f": {row[1]}" * bool(row[1])
-            self.app.push_screen(Frame(heading, TextView(partial(draw, Lines(tuple(lines))))))
-
-        job = Job(experiment, tuple(f"{arm}.full_trace({row[0]})" for arm in arms))
-        aside(self, self.lab.live.start(job), show)
-
-    def _sort(self) -> None:
-        orders = [*ORDERS]
-        self._browser.change(order=orders[(orders.index(self._browser.search.order) + 1) % 3])
-
-    def own_keys(self) -> list[Key]:
-        view, keys = self._browser, []
-        if self._tabs:
-            keys += [
-                Key("tab", "next list", partial(view.turn, 1), "documents, then each vocabulary"),
-                Key("shift+tab", "", partial(view.turn, -1)),
-            ]
-        if view.search.is_vocabulary:
-            keys += [
-                Key("enter", "documents", self._open, "the documents that have this feature"),
-                Key("ctrl+o", "order", self._sort, "commonest first, rarest first, or by column"),
-            ]
-        else:
-            keys.append(
-                Key("enter", "read", self._open, "all of it, and what each arm makes of it")
-            )
-        return [*keys, Key("pagedown pageup", "page", None), *super().own_keys()]
+    def _show_document(self, row: Sequence[Any], result: Result) -> None:
+        traces = [each.lines for each in result.answers.values() if isinstance(each, Lines)]
+        panels = [ArmPanel("", Words(lines[-1][1])) for lines in traces]
+        for index, (panel, arm) in enumerate(zip(panels, self.lab.experiment.arms, strict=True)):
+            panel.name_arm(index, arm.pipeline)
+        heading = f"Document {row[0]:,}: {row[1]}" if row[1] else f"Document {row[0]:,}"
+        text = Panel("Text", Words(traces[0][0][1]))
+        self.app.push_screen(TextScreen(heading, text, Container(*panels, classes="arms")))

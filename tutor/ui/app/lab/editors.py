@@ -1,11 +1,10 @@
-"""The prompts for the bench's settings, for a sweep, and for a text to label."""
+"""The prompts for the bench's settings, and for a sweep."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from tutor.course.kinds.base import pick
-from tutor.course.pages import Reading
 from tutor.engine.model import studies
 from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.records import Experiment
@@ -16,18 +15,12 @@ from tutor.lab.completion import Completion, Suggestion
 from tutor.lab.lab import Lab, StudyPlan, Survey
 from tutor.lab.sweeps import sweeps
 from tutor.lab.tracing import Trace
-from tutor.ui.app.lab.base import LabFrame, aside
+from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.lab.picker import pick_data
 from tutor.ui.app.lab.prompt import Prompt, among, ask
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.field import Field
-from tutor.ui.app.views.reading import ReadingView
-from tutor.ui.render.text import paragraph, stacked
 
 
-def edit_setting(frame: LabFrame, name: str) -> None:
-    lab = frame.lab
-
+def edit_setting(screen: BaseScreen, lab: Lab, name: str) -> None:
     def made(text: str) -> Experiment:
         if name == "split" and text == bench.FIXED_TEST:
             return lab.experiment
@@ -35,14 +28,14 @@ def edit_setting(frame: LabFrame, name: str) -> None:
 
     def take(text: str) -> None:
         if name == "split" and text == bench.FIXED_TEST:
-            pick_data(frame, lab, "test_data")
+            pick_data(screen, lab, "test_data")
         else:
             lab.set(name, text)
 
-    def traces(text: str) -> list[Trace]:
+    def worker_check(text: str) -> list[Trace]:
         """Only the worker knows which values a model takes."""
         with suppress(TutorError):
-            return [Trace(t.arm, problem=t.problem) for t in lab.traces(made(text))[:1]]
+            return lab.traces(made(text))[:1]
         return []
 
     fixed = name == "split" and lab.experiment.test_data
@@ -53,11 +46,11 @@ def edit_setting(frame: LabFrame, name: str) -> None:
         _models(lab) if name == "model" else among(bench.choices(name)),
         check=made,
         so_far=lambda text: made(completion.closed(text)),
-        traces=traces if name == "model" else None,
+        worker_check=worker_check if name == "model" else None,
         replacing=True,
         choosing=name in ("metric", "fit_on", "model", "duplicates"),
     )
-    ask(frame, lab, prompt, take)
+    ask(screen, lab, prompt, take)
 
 
 def _models(lab: Lab) -> Callable[[str, int], Completion]:
@@ -68,12 +61,11 @@ def _models(lab: Lab) -> Callable[[str, int], Completion]:
 
 
 def _model_help(entry: PluginInfo) -> str:
-    how = "To set options, press tab and type an opening bracket.\n" * bool(entry.options)
+    how = "To set options, press tab and type an opening bracket.\n" if entry.options else ""
     return how + completion.step_help(entry)
 
 
-def edit_sentence(frame: LabFrame, survey: Survey | None) -> None:
-    lab = frame.lab
+def edit_sentence(screen: BaseScreen, lab: Lab, survey: Survey | None) -> None:
     texts = dict.fromkeys([tracing.SENTENCE, *(survey.sentences if survey else ())])
     prompt = Prompt(
         "Sentence",
@@ -83,11 +75,11 @@ def edit_sentence(frame: LabFrame, survey: Survey | None) -> None:
         traces=lambda text: lab.traces(sentence=text),
         replacing=True,
     )
-    ask(frame, lab, prompt, partial(setattr, lab, "sentence"))
+    ask(screen, lab, prompt, partial(setattr, lab, "sentence"))
 
 
-def choose_arm(frame: LabFrame, heading: str, then: Callable[[int], object]) -> None:
-    experiment = frame.lab.experiment
+def choose_arm(screen: BaseScreen, lab: Lab, heading: str, then: Callable[[int], object]) -> None:
+    experiment = lab.experiment
     names = bench.arm_names(experiment)
     if len(names) == 1:
         then(0)
@@ -98,13 +90,12 @@ def choose_arm(frame: LabFrame, heading: str, then: Callable[[int], object]) -> 
 
     offered = (Suggestion(n.upper(), n.upper(), bench.text_of(experiment, n)) for n in names)
     prompt = Prompt(
-        heading, "Which pipeline?", "", among(offered), index, choosing=True, verb="run"
+        heading, "Which pipeline?", "", among(offered), index, choosing=True
     )
-    ask(frame, frame.lab, prompt, lambda text: then(index(text)))
+    ask(screen, lab, prompt, lambda text: then(index(text)))
 
 
-def plan_sweep(frame: LabFrame, survey: Survey, then: Callable[[StudyPlan], object]) -> None:
-    lab = frame.lab
+def plan_sweep(screen: BaseScreen, lab: Lab, survey: Survey, then: Callable[[StudyPlan], object]) -> None:
     known = sweeps(lab.experiment, lab.manifest, survey.documents, bool(survey.classes))
 
     def values(over: str) -> None:
@@ -120,9 +111,8 @@ def plan_sweep(frame: LabFrame, survey: Survey, then: Callable[[StudyPlan], obje
             check=plan,
             so_far=lambda text: studies.parse_values(completion.closed(text)),
             replacing=True,
-            verb="run",
         )
-        ask(frame, lab, prompt, lambda text: then(plan(text)))
+        ask(screen, lab, prompt, lambda text: then(plan(text)))
 
     def name(text: str) -> str:
         if text.strip() not in known:
@@ -133,42 +123,7 @@ def plan_sweep(frame: LabFrame, survey: Survey, then: Callable[[StudyPlan], obje
         Suggestion(k.replace("__", ": "), k, each.help, each.help) for k, each in known.items()
     )
     intro = "A sweep repeats the experiment while one thing varies. Choose what."
-    prompt = Prompt("Sweep", intro, "", among(offered), name, choosing=True, verb="choose")
-    ask(frame, lab, prompt, lambda text: values(name(text)))
+    prompt = Prompt("Sweep", intro, "", among(offered), name, choosing=True)
+    ask(screen, lab, prompt, lambda text: values(name(text)))
 
 
-class LabelView(View):
-    typing = True
-
-    def __init__(self, text: str) -> None:
-        self.field, self._offer = Field(text), True
-        self.page: Reading | None = None
-
-    def press(self, key: str) -> bool:
-        if self._offer and len(key) == 1 and key != "?":
-            self.field.set("")
-        took = self.field.press(key)
-        self._offer = key == "enter" or (self._offer and not took)
-        return took
-
-    def layout(self, width: int, height: int) -> Layout:
-        intro = "Type a text. Each pipeline's model, trained on all the data, labels it."
-        head = [*paragraph(intro, width, "faint"), *self.field.lines(width)]
-        below = self.page and ReadingView(self.page).layout(width, height - len(head) - 1).lines
-        return Layout(stacked(head, below or []))
-
-
-class LabelScreen(LabFrame):
-    def __init__(self, lab: Lab) -> None:
-        self._typed = LabelView(lab.sentence)
-        super().__init__(lab, "Label a text", self._typed)
-
-    def _label(self) -> None:
-        self._typed.page = None
-        aside(self, self.lab.label(self._typed.field.text), partial(setattr, self._typed, "page"))
-
-    def own_keys(self) -> list[Key]:
-        label = Key(
-            "enter", "label it", self._label, "see the label, and the words that decided it"
-        )
-        return [label, *super().own_keys()]

@@ -5,19 +5,26 @@ from tutor.engine.model.records import Experiment
 from tutor.lab.bench import FIRST
 from tutor.lab.lab import Lab
 from tutor.lab.questions import study_of
-from tutor.ui.app.lab.saving import CodeScreen
+from tutor.ui.app.lab.saving import show_code
 from tutor.ui.app.lab.screen import LabScreen
-from tutor.ui.app.screens.frame import Frame
+from tutor.ui.app.lab.trial import TrialScreen
+from tutor.ui.app.screens.base import BaseScreen
 
 
-def open_lab(frame: Frame, experiment: Experiment | None = None) -> None:
+def open_lab(screen: BaseScreen, experiment: Experiment | None = None) -> None:
     """Without an experiment, the bench is as it was left."""
-    app = frame.tutor
-    app.push_screen(LabScreen(Lab(app.course, experiment or app.bench or FIRST)))
+    tutor = screen.tutor
+    screen.app.push_screen(LabScreen(Lab(tutor.course, experiment or tutor.bench or FIRST)))
 
 
-def open_code(frame: Frame, reveal: Reveal) -> None:
+def open_code(screen: BaseScreen, reveal: Reveal) -> None:
     assert reveal.experiment
     # This lab traces nothing, so it starts no worker and needs no closing.
-    lab = Lab(frame.tutor.course, reveal.experiment)
-    frame.app.push_screen(CodeScreen(lab, study_of(reveal, lab.experiment)))
+    lab = Lab(screen.tutor.course, reveal.experiment)
+    show_code(screen, lab, study_of(reveal, lab.experiment))
+
+
+def open_trial(screen: BaseScreen, reveal: Reveal) -> None:
+    assert reveal.experiment
+    lab = Lab(screen.tutor.course, reveal.experiment)
+    screen.app.push_screen(TrialScreen(lab, first_split=reveal.scored, owns_lab=True))

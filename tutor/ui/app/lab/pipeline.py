@@ -5,6 +5,8 @@ from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import Container
 
 from tutor.engine.model.manifest import Option
 from tutor.engine.model.pipeline import check_pipeline, phase
@@ -15,69 +17,98 @@ from tutor.lab import completion, steps
 from tutor.lab.completion import Suggestion
 from tutor.lab.lab import Lab
 from tutor.lab.tracing import Trace
-from tutor.ui.app.lab.base import LabFrame
-from tutor.ui.app.lab.prompt import Prompt, among, ask
-from tutor.ui.app.lab.trace import at_most, trace_lines, trace_problem
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.menu import Menu
-from tutor.ui.render.text import Line, Span, cells, clip_line, pad, paragraph, shown, stacked
+from tutor.ui.app.lab.base import LiveScreen
+from tutor.ui.app.lab.prompt import Prompt, among, ask, help_lines
+from tutor.ui.app.lab.widgets import Filling, Traces
+from tutor.ui.app.widgets.controls import Picklist, entry, key
+from tutor.ui.app.widgets.text import Panel
+from tutor.ui.render.figures.parts import arm_style
+from tutor.ui.render.text import Line, Span, Style, cells, clip_line, pad, shown
 
 ADD = "+ add a step"
+ADD_HELP = "pick a step from a list, with its help"
 
 
 def _listed(step: Step) -> str:
-    return f"  + {step}" if step.joined else str(step)
+    return shown(f"  + {step}" if step.joined else str(step))
 
 
-class StepsView(View):
-    def __init__(self, screen: "PipelineScreen") -> None:
-        self._screen, self._top = screen, 0
-        self.menu = Menu(0)
-        self.select(len(screen.steps))
-
-    def select(self, index: int) -> None:
-        size = len(self._screen.steps) + 1
-        self.menu = Menu(size, min(index, size - 1))
-
-    def press(self, key: str) -> bool:
-        return self.menu.press(key)
-
-    def click(self, row: int) -> None:
-        if (index := self.menu.at(row - self._top)) is not None:
-            self.select(index)
-            self._screen.press("enter")
-
-    def layout(self, width: int, height: int) -> Layout:
-        screen, lab = self._screen, self._screen.lab
-        names = [*(shown(_listed(step)) for step in screen.steps), ADD]
-        entries = [steps.entry_of(step, lab.manifest) for step in screen.steps]
-        room = min(width * 3 // 5, max(map(cells, names)))
-        summaries = [*(shown(entry.summary) for entry in entries), ""]
-        listed = self.menu.layout(
-            [
-                [clip_line([Span(pad(name, room), "code"), Span(f"  {text}", "faint")], width - 2)]
-                for name, text in zip(names, summaries, strict=True)
-            ]
-        )
-        traces = lab.traces()
-        about = [*map(completion.step_help, entries), "Pick from every step that there is."]
-        problem = paragraph(trace_problem(traces), width, "problem")
-        rows = max(3, height // 5)
-        text = at_most(problem or paragraph(about[self.menu.selected or 0], width), rows, width)
-        sentence = [Span("Sentence: ", "faint"), Span(shown(lab.sentence))]
-        lines: list[Line] = stacked(listed.lines, text + [[]] * (rows - len(text)))
-        traced = trace_lines(traces, width, height - len(lines) - 2)
-        return Layout([*lines, [], clip_line(sentence, width), *traced], listed.focus)
+def _step_lines(name: str, summary: str, names: int, style: Style, width: int) -> list[Line]:
+    line = [Span(pad(name, min(names, width * 3 // 5)), style), Span(f"  {summary}", "faint")]
+    return [clip_line(line, width)]
 
 
-class PipelineScreen(LabFrame):
+class _Steps(Picklist):
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """Enter is left to the screen, which knows what it does on each row."""
+        return action != "select" and super().check_action(action, parameters)
+
+
+class PipelineScreen(LiveScreen):
     """Every edit goes straight to the bench, and can be undone."""
+
+    BINDINGS = [
+        key("enter", "options", "options", "change this step's options"),
+        key("a,plus,enter", "add", "add", ADD_HELP),
+        key("w", "join", "with", "join another vectorizer to this one, with +"),
+        key("x,delete,backspace", "remove", "remove", "take this step out"),
+        key("left_square_bracket,shift+up", "move(-1)", "move", "move it up, or down", cap="[ ]"),
+        key("right_square_bracket,shift+down", "move(1)"),
+        key("t", "type", "type it", "type the whole pipeline, with completion"),
+        key("u", "undo", "undo", "take back the last change"),
+        key("escape,left", "app.leave", "done", "go back; the changes stay"),
+    ]
 
     def __init__(self, lab: Lab, index: int) -> None:
         super().__init__(lab, f"Pipeline {arm_name(index).upper()}")
         self._index = index
         self._earlier: list[Arm] = []
-        self.view = self._list = StepsView(self)
+        self._list, self._about, self._traces = _Steps(), Filling(), Traces()
+
+    def body(self) -> ComposeResult:
+        choice = Panel("Steps", self._list, id="choice")
+        yield Container(choice, Panel("About", self._about, id="about"), id="upper")
+        yield self._traces
+
+    def on_mount(self) -> None:
+        self.add_class("explained")
+        self._list_steps(len(self.steps))
+
+    def _list_steps(self, at: int) -> None:
+        rows = [
+            (_listed(step), shown(steps.entry_of(step, self.lab.manifest).summary))
+            for step in self.steps
+        ]
+        names = max(len(ADD), *(cells(name) for name, _ in rows))
+        style = arm_style(self._index)
+        options = [entry(partial(_step_lines, *row, names, style)) for row in rows]
+        self._list.fill([*options, entry(partial(_step_lines, ADD, "", names, "faint"))])
+        self._list.highlighted = min(at, len(rows))
+
+    def draw(self) -> None:
+        about = "Pick from every step that there is."
+        if self._at < len(self.steps):
+            about = completion.step_help(steps.entry_of(self.steps[self._at], self.lab.manifest))
+        self._about.fill(partial(help_lines, about))
+        self._traces.show(self.lab.traces())
+        self.refresh_bindings()
+
+    def on_option_list_option_highlighted(self) -> None:
+        self.update()
+
+    def on_option_list_option_selected(self) -> None:
+        if self._at < len(self.steps):
+            self.action_options()
+        else:
+            self.action_add()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        on_a_step = self._at < len(self.steps)
+        if action == "join" and on_a_step:
+            return phase(steps.entry_of(self.steps[self._at], self.lab.manifest)) == "vectorizer"
+        if action == "undo":
+            return bool(self._earlier)
+        return on_a_step or action not in ("options", "join", "remove", "move")
 
     @property
     def pipeline(self) -> str:
@@ -89,7 +120,7 @@ class PipelineScreen(LabFrame):
 
     @property
     def _at(self) -> int:
-        return self._list.menu.selected or 0
+        return self._list.highlighted or 0
 
     def _with(self, arm: Arm) -> tuple[Arm, ...]:
         arms = self.lab.experiment.arms
@@ -99,11 +130,11 @@ class PipelineScreen(LabFrame):
         before = self.lab.experiment.arms[self._index]
         self.lab.set(arm_name(self._index), pipeline)
         self._earlier.append(before)
-        self._list.select(at)
+        self._list_steps(at)
 
-    def _undo(self) -> None:
+    def action_undo(self) -> None:
         self.lab.experiment = replace(self.lab.experiment, arms=self._with(self._earlier.pop()))
-        self._list.select(self._at)
+        self._list_steps(self._at)
 
     def _tracing(self, make: Callable[[str], str]) -> Callable[[str], list[Trace]]:
         """Traces the pipeline that the typed text would make."""
@@ -116,7 +147,7 @@ class PipelineScreen(LabFrame):
 
         return traces
 
-    def _type(self) -> None:
+    def action_type(self) -> None:
         manifest = self.lab.manifest
         prompt = Prompt(
             f"{self.heading}: type it",
@@ -129,7 +160,10 @@ class PipelineScreen(LabFrame):
         )
         ask(self, self.lab, prompt, lambda text: self._set(text, len(parse_pipeline(text))))
 
-    def _add(self, joining: bool = False) -> None:
+    def action_join(self) -> None:
+        self.action_add(joining=True)
+
+    def action_add(self, joining: bool = False) -> None:
         """When `joining`, the step is a vectorizer that goes beside those that are there."""
         manifest = self.lab.manifest
         offered = (
@@ -165,7 +199,6 @@ class PipelineScreen(LabFrame):
             check=made,
             traces=self._tracing(made),
             choosing=True,
-            verb="add",
         )
         ask(self, self.lab, prompt, add)
 
@@ -189,7 +222,7 @@ class PipelineScreen(LabFrame):
         )
         ask(self, self.lab, prompt, lambda text: self._fill_in(made(text), at, options[1:]))
 
-    def _options(self) -> None:
+    def action_options(self) -> None:
         step = self.steps[self._at]
         options = {each.name: each for each in steps.entry_of(step, self.lab.manifest).options}
         if not options:
@@ -207,32 +240,13 @@ class PipelineScreen(LabFrame):
             suggest=among(offered),
             check=partial(steps.option_of, step, manifest=self.lab.manifest),
             choosing=True,
-            verb="change",
         )
         then = partial(self._fill_in, self.pipeline, self._at)
         ask(self, self.lab, prompt, lambda name: then([options[name.strip()]]))
 
-    def _remove(self) -> None:
+    def action_remove(self) -> None:
         self._set(steps.removed(self.pipeline, self._at, self.lab.manifest), self._at)
 
-    def _move(self, by: int) -> None:
+    def action_move(self, by: int) -> None:
         self._set(steps.moved(self.pipeline, self._at, by, self.lab.manifest), self._at + by)
 
-    def own_keys(self) -> list[Key]:
-        add = "pick a step from a list, with its help"
-        keys = [Key("enter a +", "add a step", self._add, add)]
-        if self._at < len(self.steps):
-            keys = [
-                Key("enter", "options", self._options, "change this step's options"),
-                Key("a +", "add", self._add, add),
-                Key("x delete backspace", "remove", self._remove, "take this step out"),
-                Key("[ shift+up", "earlier", partial(self._move, -1), "move this step up"),
-                Key("] shift+down", "later", partial(self._move, 1), "move this step down"),
-            ]
-            if phase(steps.entry_of(self.steps[self._at], self.lab.manifest)) == "vectorizer":
-                join = "join another vectorizer to this one, with +"
-                keys.insert(2, Key("w", "with", partial(self._add, joining=True), join))
-        keys.append(Key("t", "type it", self._type, "type the whole pipeline, with completion"))
-        if self._earlier:
-            keys.append(Key("u", "undo", self._undo, "take back the last change"))
-        return [*keys, Key("escape left", "done", self.close, "go back; the changes stay")]

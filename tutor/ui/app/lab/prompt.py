@@ -4,18 +4,26 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widgets import OptionList
+
 from tutor.errors import TutorError, system_errors_explained
 from tutor.lab.completion import Completion, Suggestion, matching
 from tutor.lab.lab import Lab
 from tutor.lab.tracing import Trace
-from tutor.ui.app.lab.base import LabFrame
-from tutor.ui.app.lab.trace import at_most, trace_lines, trace_problem
-from tutor.ui.app.screens.frame import Frame
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.field import Field
+from tutor.ui.app.lab.base import LiveScreen, back_on
+from tutor.ui.app.lab.widgets import Filling, FollowingList, OfferField, Traces
+from tutor.ui.app.screens.base import BaseScreen
+from tutor.ui.app.widgets.controls import divider, entry, key
+from tutor.ui.app.widgets.text import Panel, Words
+from tutor.ui.render.figures.parts import more
 from tutor.ui.render.text import Line, Span, cells, clip_line, pad, paragraph, shown
+from tutor.ui.render.tracing import at_most, trace_problem
 
 Suggest = Callable[[str, int], Completion]
+MOST_LISTED, PAGE = 200, 8
 
 
 def among(offered: Iterable[Suggestion], hint: str = "") -> Suggest:
@@ -39,157 +47,164 @@ class Prompt:
     so_far: Callable[[str], object] | None = None
     """In place of `check` on every key, where half-typed text deserves more patience."""
     traces: Callable[[str], Sequence[Trace]] | None = None
+    worker_check: Callable[[str], Sequence[Trace]] | None = None
+    """As `traces`, where only their problems are of interest."""
     replacing: bool = False
     """The first text is only an offer: typing replaces it, and it hides no suggestion."""
     choosing: bool = False
     """Typing selects the best suggestion."""
-    verb: str = "done"
 
 
-class PromptView(View):
-    typing = True
+def _problem(check: Callable[[str], object], text: str) -> str:
+    try:
+        with system_errors_explained():
+            check(text)
+    except TutorError as error:
+        return str(error)
+    return ""
 
-    def __init__(self, prompt: Prompt, accept: Callable[[str], object]) -> None:
-        self.prompt, self._accept = prompt, accept
-        self.field, self._offer = Field(prompt.text), prompt.replacing
-        self._listed = range(0), 0
-        self.selected: int | None = None
-        self._update()
-        texts = [each.text for each in self._found.suggestions]
-        if prompt.text in texts and self._offer:
-            self.selected = texts.index(prompt.text)
+
+def _suggestion_lines(each: Suggestion, labels: int, width: int) -> list[Line]:
+    room = min(labels, width // 2) if each.summary else width
+    line = [Span(pad(shown(each.label), room))]
+    if each.summary:
+        line.append(Span(f"  {shown(each.summary)}", "faint"))
+    return [clip_line(line, width)]
+
+
+def help_lines(text: str, width: int, height: int) -> list[Line]:
+    return at_most(paragraph(text, width), height, width)
+
+
+class PromptScreen(LiveScreen):
+    BINDINGS = [
+        key("enter", "take", "take it", "take the selected line, or else what is typed"),
+        key("down", "move(1)", "choose", "choose from the list"),
+        key("up", "move(-1)", help="choose from the list"),
+        key("pagedown", f"move({PAGE})"),
+        key("pageup", f"move({-PAGE})"),
+        key("tab", "complete", "complete", "fill in a suggestion, and go on typing"),
+        key("escape", "app.leave", "cancel", "go back, and change nothing"),
+    ]
+
+    def __init__(self, lab: Lab, prompt: Prompt, then: Callable[[str], object]) -> None:
+        super().__init__(lab, prompt.heading)
+        self._prompt, self._then = prompt, then
+        self._field, self._list = OfferField(prompt.text, "Type here"), FollowingList()
+        self._mistake, self._about, self._traces = Words(id="mistake"), Filling(), Traces()
+        self._about_panel = Panel("About", self._about, id="about")
+        self._found, self._problem = Completion(), ""
+        self._seen: tuple[str, int, bool] | None = None
+        """The field, as it was when the suggestions were made."""
+
+    def body(self) -> ComposeResult:
+        yield Words(self._prompt.intro, "faint")
+        choice = Panel("", self._field, self._mistake, self._list, id="choice")
+        yield Container(choice, self._about_panel, id="upper")
+        if self._prompt.traces:
+            yield self._traces
+
+    def on_mount(self) -> None:
+        prompt = self._prompt
+        if prompt.replacing:
+            self._field.select_all()
+        self._suggest()
+        texts = [each.text for each in self._found.suggestions[:MOST_LISTED]]
+        if prompt.replacing and prompt.text in texts:
+            self._list.highlighted = texts.index(prompt.text)
         elif prompt.choosing and texts and not prompt.text:
-            self.selected = 0
+            self._list.highlighted = 0
 
-    def _update(self) -> None:
-        text, cursor = ("", 0) if self._offer else (self.field.text, self.field.cursor)
-        self._found, self._problem = self.prompt.suggest(text, cursor), ""
-        self.selected = None
-        text = self._found.settled if self._found.unfinished else text
-        if text.strip():
-            try:
-                with system_errors_explained():
-                    (self.prompt.so_far or self.prompt.check)(text)
-            except TutorError as error:
-                self._problem = str(error)
+    @property
+    def _state(self) -> tuple[str, int, bool]:
+        return self._field.value, self._field.cursor_position, self._field.is_offer
 
     @property
     def _chosen(self) -> Suggestion | None:
-        return None if self.selected is None else self._found.suggestions[self.selected]
+        at = self._list.highlighted
+        return None if at is None else self._found.suggestions[at]
 
-    def press(self, key: str) -> bool:
-        steps = {"up": -1, "down": 1, "pageup": -8, "pagedown": 8}
-        if key in steps and (size := len(self._found.suggestions)):
-            start = -(steps[key] > 0) if self.selected is None else self.selected
-            to = start + steps[key]
-            self.selected = to % size if abs(steps[key]) == 1 else max(0, min(to, size - 1))
-            return True
-        if self._offer and len(key) == 1:
-            if key == "?":
-                return False
-            self.field.set("")
-        if not self.field.press(key):
-            return False
-        self._edited()
-        return True
-
-    def paste(self, text: str) -> None:
-        if self._offer:
-            self.field.set("")
-        self.field.insert(text)
-        self._edited()
+    def _suggest(self) -> None:
+        text, cursor, is_offer = self._seen = self._state
+        if is_offer:
+            text, cursor = "", 0
+        self._found = found = self._prompt.suggest(text, cursor)
+        text = found.settled if found.unfinished else text
+        check = self._prompt.so_far or self._prompt.check
+        self._problem = _problem(check, text) if text.strip() else ""
+        listed = found.suggestions[:MOST_LISTED]
+        labels = max((cells(shown(each.label)) for each in listed), default=0)
+        options = [entry(partial(_suggestion_lines, each, labels)) for each in listed]
+        if hidden := len(found.suggestions) - len(listed):
+            options.append(divider(lambda width: [[Span("  "), more(hidden)]]))
+        self._list.fill(options, start=False)
+        self.refresh_bindings()
 
     def _edited(self) -> None:
-        self._offer = False
-        self._update()
-        if self.prompt.choosing and self._found.suggestions and self._found.exhaustive:
-            self.selected = 0
+        if self._seen is None or self._state == self._seen:
+            return
+        self._suggest()
+        if self._prompt.choosing and self._found.suggestions and self._found.exhaustive:
+            self._list.highlighted = 0
+        self.update()
 
-    def _fill(self) -> None:
+    def on_input_changed(self) -> None:
+        self._edited()
+
+    def on_offer_field_moved(self) -> None:
+        self._edited()
+
+    def draw(self) -> None:
+        chosen, problem = self._chosen, self._problem
+        if follow := self._prompt.traces or self._prompt.worker_check:
+            traces = follow(chosen.text + chosen.after if chosen else self._field.value)
+            if not problem and not self._found.unfinished:
+                problem = trace_problem(traces)
+            if self._prompt.traces:
+                self._traces.show([replace(each, problem="") for each in traces])
+        self._mistake.say(problem or " ", "problem")
+        about = chosen.help if chosen and chosen.help else self._found.hint
+        # Once there, the box stays, so that nothing jumps from key to key.
+        if about or any(each.help for each in self._found.suggestions):
+            self.add_class("explained")
+        self._about.fill(partial(help_lines, about))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action not in ("move", "complete") or bool(self._found.suggestions)
+
+    def action_move(self, step: int) -> None:
+        size, at = min(len(self._found.suggestions), MOST_LISTED), self._list.highlighted
+        if at is None:
+            at = -1 if step > 0 else size
+        wraps = abs(step) == 1
+        self._list.highlighted = (at + step) % size if wraps else max(0, min(at + step, size - 1))
+        self.update()
+
+    def action_complete(self) -> None:
         suggestion = self._chosen or self._found.suggestions[0]
-        self.field.set(suggestion.text + suggestion.after)
-        self.field.cursor, self._offer = len(suggestion.text), False
-        self._update()
+        self._field.value = suggestion.text + suggestion.after
+        self._field.cursor_position = len(suggestion.text)
+        self._suggest()
+        self.update()
 
-    def _enter(self) -> None:
+    def action_take(self) -> None:
         if chosen := self._chosen:
-            self._fill()
+            self.action_complete()
             if not chosen.final:
                 return
-        try:
-            self.prompt.check(self.field.text)
-        except TutorError as error:
-            self._problem = str(error)
+        self._problem = _problem(self._prompt.check, self._field.value)
+        if self._problem:
+            self.update()
         else:
-            self._accept(self.field.text)
-
-    def click(self, row: int) -> None:
-        rows, first = self._listed
-        if row in rows:
-            self.selected = first + rows.index(row)
-            self._enter()
-
-    def keys(self) -> list[Key]:
-        verb = self.prompt.verb if not self._chosen or self._chosen.final else "take"
-        keys = [Key("enter", verb, self._enter, "take the selected line, or else what is typed")]
-        if self._found.suggestions:
-            keys += [
-                Key("down up", "choose", None, "choose from the list"),
-                Key("tab", "complete", self._fill, "fill in a suggestion, and go on typing"),
-            ]
-        return [*keys, Key("ctrl+u", "clear" * bool(self.field.text), None, "clear the line")]
-
-    def _list(self, width: int, rows: int, top: int) -> list[Line]:
-        found, selected = self._found.suggestions, self.selected or 0
-        shown_rows = len(found) if len(found) <= rows else max(1, rows - 1)
-        first = max(0, min(selected - shown_rows // 2, len(found) - shown_rows))
-        self._listed = range(top, top + shown_rows), first
-        room = width // 2 if any(each.summary for each in found) else width - 2
-        labels = min(room, max((cells(shown(each.label)) for each in found[:500]), default=0))
-        lines = []
-        for index, each in enumerate(found[first : first + shown_rows], first):
-            lit = index == self.selected
-            label = Span(pad(shown(each.label), labels), "selected" if lit else "")
-            summary = Span(f"  {shown(each.summary)}", "" if lit else "faint")
-            lines.append(clip_line([Span("> " if lit else "  ", "strong"), label, summary], width))
-        if hidden := len(found) - shown_rows:
-            lines.append([Span(f"  ... and {hidden:,} more", "faint")])
-        return lines
-
-    def layout(self, width: int, height: int) -> Layout:
-        prompt, chosen = self.prompt, self._chosen
-        text = chosen.text + chosen.after if chosen else self.field.text
-        traces = prompt.traces(text) if prompt.traces else ()
-        problem = self._problem or ("" if self._found.unfinished else trace_problem(traces))
-        typed = self.field.lines(width, [Span(": ", "strong")])
-        head = [*paragraph(prompt.intro, width, "faint"), *typed]
-        focus = range(len(head) - len(typed), len(head))
-        head += paragraph(problem, width, "problem") or [[]]
-        spare = height - len(head)
-        # The parts keep their rows whatever is in them, so that nothing jumps from key to key.
-        traced = spare * 2 // 5 if prompt.traces else 0
-        explained = max(3, spare // 4) if spare > 7 else 0
-        listed = max(1, spare - traced - explained)
-        about = paragraph(chosen.help if chosen and chosen.help else self._found.hint, width)
-        middle = self._list(width, listed, len(head))
-        middle += at_most([[], *about], listed + explained - len(middle), width)
-        middle += [[]] * (listed + explained - len(middle))
-        below = trace_lines(traces, width, traced - 1) if traced > 1 else []
-        return Layout([*head, *middle, *([[], *below] if below else [])], focus)
-
-
-class PromptScreen(LabFrame):
-    def __init__(self, lab: Lab, prompt: Prompt, then: Callable[[str], object]) -> None:
-        def accept(text: str) -> None:
             self.close()
-            then(text)
+            self._then(self._field.value)
 
-        super().__init__(lab, prompt.heading, PromptView(prompt, accept))
-
-    def own_keys(self) -> list[Key]:
-        return [Key("escape", "cancel", self.close, "go back, and change nothing")]
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.action_take()
 
 
-def ask(frame: Frame, lab: Lab, prompt: Prompt, then: Callable[[str], object]) -> None:
-    """`then` runs on `frame`, once the prompt has closed."""
-    frame.app.push_screen(PromptScreen(lab, prompt, lambda text: frame.act(partial(then, text))))
+def ask(screen: BaseScreen, lab: Lab, prompt: Prompt, then: Callable[[str], object]) -> None:
+    """`then` runs on `screen`, once the prompt has closed."""
+    screen.app.push_screen(
+        PromptScreen(lab, prompt, lambda text: back_on(screen, partial(then, text)))
+    )

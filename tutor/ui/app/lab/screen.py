@@ -5,101 +5,128 @@ from concurrent.futures import CancelledError
 from functools import partial
 
 from msgspec.structs import replace
+from textual.app import ComposeResult
+from textual.containers import HorizontalGroup
 
+from tutor.engine.client.task import Task
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.lab import bench, files
 from tutor.lab.history import HistoryEntry
 from tutor.lab.lab import Lab, StudyPlan, Survey
-from tutor.ui.app.lab import editors
-from tutor.ui.app.lab.base import LabFrame, aside
+from tutor.ui.app.lab import editors, saving
+from tutor.ui.app.lab.base import LiveScreen, back_on
 from tutor.ui.app.lab.browser import BrowserScreen
 from tutor.ui.app.lab.history import HistoryScreen
 from tutor.ui.app.lab.picker import pick_data, preview_file
 from tutor.ui.app.lab.pipeline import PipelineScreen
 from tutor.ui.app.lab.run import RunScreen
-from tutor.ui.app.lab.saving import output_keys
-from tutor.ui.app.lab.trace import at_most, trace_lines, trace_problem
-from tutor.ui.app.views.base import Key, Layout, View
-from tutor.ui.app.views.menu import Menu
-from tutor.ui.render.text import Line, Span, clip, line_cells, pad, pad_line, paragraph, shown, wrap
+from tutor.ui.app.lab.trial import TrialScreen
+from tutor.ui.app.lab.widgets import Filling, MoreKeys, Traces
+from tutor.ui.app.widgets.controls import Picklist, entry, key
+from tutor.ui.app.widgets.text import Panel, Words, literal
+from tutor.ui.render.figures.parts import arm_style
+from tutor.ui.render.lab import recent_lines
+from tutor.ui.render.text import Line, Span, clip_line, pad, paragraph, shown, stacked, wrap
+from tutor.ui.render.tracing import at_most
 
 LABELS = 12
-WIDE = 112
-"""From this width on, each setting has its help beside it."""
+_MORE = [
+    key("s", "sweep", "sweep", "vary an option or the training fraction, and see the curve"),
+    key("a", "one('ablate')", "ablate", "leave out each step of a pipeline in turn"),
+    key("o", "one('score')", "score one", "score one pipeline alone, and see its mistakes"),
+    key("c", "output('code')", "code", "a Python program that does this: view, save, copy"),
+    key("e", "output('results')", "export", "save the results as Markdown, CSV or JSON"),
+    key("w", "output('question')", "write lesson", "save it as a question in a lesson file"),
+]
+_OUTPUTS = {
+    "code": saving.show_code,
+    "results": saving.export_results,
+    "question": saving.save_question,
+}
 
 
-class BenchView(View):
-    def __init__(self, screen: "LabScreen") -> None:
-        self._screen, self._lab = screen, screen.lab
-        self._menu = Menu(len(self._names), 0)
-
-    @property
-    def _names(self) -> list[str]:
-        return [*bench.setting_names(self._lab.experiment), "sentence"]
-
-    @property
-    def selected(self) -> str:
-        self._menu.size = len(self._names)
-        return self._names[min(self._menu.selected or 0, self._menu.size - 1)]
-
-    def press(self, key: str) -> bool:
-        return self._menu.press({"tab": "down", "shift+tab": "up"}.get(key, key))
-
-    def click(self, row: int) -> None:
-        if (index := self._menu.at(row)) is not None:
-            self._menu.selected = index
-            self._screen.press("enter")
-
-    def _entry(self, name: str, width: int, facts: str) -> list[Line]:
-        lab, is_arm = self._lab, len(name) == 1
-        label = Span(pad(bench.title(name), LABELS), "strong")
-        text = shown(lab.sentence if name == "sentence" else bench.text_of(lab.experiment, name))
-        if is_arm:
-            return at_most(wrap([Span(text, "code")], width, [label]), 3, width)
-        line = [label, Span(clip(text, width - LABELS))]
-        if name == "data":
-            line.append(Span(clip(f"  {shown(facts)}", width - line_cells(line)), "faint"))
-        return [line]
-
-    def layout(self, width: int, height: int) -> Layout:
-        selected, (survey, problem) = self.selected, self._screen.surveyed()
-        facts = survey.text if survey else "" if problem else "reading ..."
-        wide = width >= WIDE
-        room = width - 2 - 48 * wide
-        entries = [self._entry(name, room, facts) for name in self._names]
-        listed = self._menu.layout(entries)
-        lines, traces = [*listed.lines], self._lab.traces()
-        row = 0
-        for name, entry in zip(self._names, entries, strict=True) if wide else ():
-            about = Span(clip(bench.BRIEFS.get(name, ""), 46), "faint")
-            lines[row], row = [*pad_line(lines[row], room + 4), about], row + len(entry)
-        problem = problem or trace_problem(traces)
-        about_it = problem or bench.HELP.get(selected, bench.HELP["b"])
-        foot = at_most(paragraph(about_it, width, "problem" if problem else "faint"), 3, width)
-        traced = trace_lines(traces, width - 2, height - len(lines) - len(foot) - 1)
-        lines += [[], *([Span("  "), *line] for line in traced)]
-        lines += [[]] * (height - len(lines) - len(foot))
-        return Layout(lines, listed.focus, foot)
+def _setting_lines(name: str, text: str, facts: str, width: int) -> list[Line]:
+    title = pad(bench.title(name), LABELS)
+    if (index := bench.arm_index(name)) is not None:
+        style = arm_style(index)
+        return at_most(wrap([Span(shown(text), style)], width, [Span(title, style)]), 3, width)
+    line = [Span(title, "strong"), Span(shown(text))]
+    if facts:
+        line.append(Span(f"  {shown(facts)}", "faint"))
+    return [clip_line(line, width)]
 
 
-class LabScreen(LabFrame):
+def _about_lines(name: str, survey: Survey | None, width: int, height: int) -> list[Line]:
+    about = paragraph(bench.HELP.get(name, bench.HELP["b"]), width)
+    if name in ("data", "sample", "sentence"):
+        listed = [[Span(shown(text), "faint")] for text in (survey.sentences if survey else ())]
+    else:
+        listed = [
+            [Span(each.label, "code"), Span(f"  {each.summary}", "faint")]
+            for each in bench.choices(name)
+        ]
+    return stacked(about, [clip_line(line, width) for line in listed])[:height]
+
+
+class _Settings(Picklist):
+    BINDINGS = [
+        key("enter,right", "select", "change", "change the selected setting", cap="enter"),
+        key("tab", "cursor_down"),
+        key("shift+tab", "cursor_up"),
+    ]
+
+
+class LabScreen(LiveScreen):
     """Owns its lab, and closes it on leaving."""
+
+    BINDINGS = [
+        key("r", "run", "run", "compare: predict if you like, then see"),
+        key("t", "try", "try a sentence", "type a text, and watch each model label it"),
+        key("b", "browse", "browse", "search the documents and each vocabulary"),
+        key("h", "history", "history", "earlier runs, to load or run again"),
+        *(key(each.key, each.action, help=each.tooltip) for each in _MORE),
+        key("x,delete", "clear", help="remove this pipeline, or first its own settings"),
+        key("escape", "app.leave", "leave", "go back to where you were"),
+    ]
 
     def __init__(self, lab: Lab, *, previewing: bool = False) -> None:
         super().__init__(lab, "Lab: ask your own question")
         self._previewing = previewing
-        self.view = self._bench = BenchView(self)
+        self._list, self._traces = _Settings(), Traces()
+        self._settings = Panel("Experiment", self._list, id="settings")
+        self._about, self._recent, self._problem = Filling(), Filling(), Words()
+        self._listed: list[tuple[str, str, str]] = []
+        self._survey: Task[Survey] | None = None
+
+    def body(self) -> ComposeResult:
+        yield HorizontalGroup(self._settings, Panel("About", self._about, id="about"))
+        yield self._problem
+        yield self._traces
+        yield Panel("Latest runs", self._recent, id="recent")
+        yield MoreKeys(_MORE)
+
+    def on_mount(self) -> None:
+        """A file given on the command line is previewed, so that doubt is settled at once."""
+        data = self.lab.experiment.data
+        if self._previewing and data.name and files.is_file(data, self.lab.manifest):
+            back_on(self, partial(preview_file, self, self.lab, data))
+
+    def on_screen_resume(self) -> None:
+        self._recent.fill(lambda *size: recent_lines(self.lab.history.entries(), *size))
 
     def on_unmount(self) -> None:
         self.tutor.bench = self.lab.experiment
         self.lab.close()
 
-    def surveyed(self) -> tuple[Survey | None, str]:
+    @property
+    def _selected(self) -> str:
+        return self._listed[self._list.highlighted or 0][0] if self._listed else "data"
+
+    def _surveyed(self) -> tuple[Survey | None, str]:
         """What the data holds, or what is wrong with it; neither while it is being read."""
-        work = self.lab.survey()
-        if not work.ready.done():
-            self.watch_for(work)
+        self._survey = work = self.lab.survey()
+        if not work.done:
             return None, ""
         try:
             return work.result(), ""
@@ -108,23 +135,32 @@ class LabScreen(LabFrame):
         except CancelledError:
             return None, "Reading the data was stopped."
 
-    def _with_survey(self, then: Callable[[Survey], object]) -> None:
-        self.lab.refresh()
-        aside(self, self.lab.survey(), then)
+    def awaited(self) -> list[Task[object]]:
+        return [*super().awaited(), *filter(None, [self._survey])]
 
-    def _with_study(self, plan: StudyPlan, then: Callable[[Study], object]) -> None:
-        self._with_survey(lambda survey: then(self.lab.study(plan, survey)))
+    def draw(self) -> None:
+        lab, (survey, problem) = self.lab, self._surveyed()
+        facts = {"data": survey.text if survey else "" if problem else "reading ..."}
+        listed = [
+            (name, bench.text_of(lab.experiment, name), facts.get(name, ""))
+            for name in bench.setting_names(lab.experiment)
+        ]
+        listed.append(("sentence", lab.sentence, ""))
+        if listed != self._listed:
+            at, self._listed = self._list.highlighted or 0, listed
+            self._list.fill(entry(partial(_setting_lines, *each)) for each in listed)
+            self._list.highlighted = min(at, len(listed) - 1)
+        brief = bench.BRIEFS.get(self._selected, bench.BRIEFS["b"])
+        self._settings.border_subtitle = None if self.is_wide else literal(brief, "faint")
+        self._about.fill(partial(_about_lines, self._selected, survey))
+        self._problem.say(problem, "problem")
+        self._traces.show(lab.traces(), "The sentence, step by step")
 
-    def _run(self, plan: StudyPlan, warnings: Sequence[str] = ()) -> None:
-        def play(study: Study) -> None:
-            screen = RunScreen(self.lab, self.lab.run(study))
-            screen.notices += warnings
-            self.app.push_screen(screen)
+    def on_option_list_option_highlighted(self) -> None:
+        self.update()
 
-        self._with_study(plan, play)
-
-    def _change(self) -> None:
-        lab, name = self.lab, self._bench.selected
+    def on_option_list_option_selected(self) -> None:
+        lab, name = self.lab, self._selected
         if (index := bench.arm_index(name)) is not None:
             if index >= len(lab.experiment.arms):
                 lab.set(name, lab.experiment.arms[0].pipeline)
@@ -132,59 +168,60 @@ class LabScreen(LabFrame):
         elif name == "data":
             pick_data(self, lab)
         elif name == "sentence":
-            editors.edit_sentence(self, self.surveyed()[0])
+            editors.edit_sentence(self, lab, self._surveyed()[0])
         else:
-            editors.edit_setting(self, name)
+            editors.edit_setting(self, lab, name)
 
-    def on_mount(self) -> None:
-        """A file given on the command line is previewed, so that doubt is settled at once."""
-        data = self.lab.experiment.data
-        if self._previewing and data.name and files.is_file(data, self.lab.manifest):
-            self.act(partial(preview_file, self, self.lab, data))
+    def _with_survey(self, then: Callable[[Survey], object]) -> None:
+        self.lab.refresh()
+        self.wait_for(self.lab.survey(), then, "Reading the data")
 
-    def _clear(self, index: int) -> None:
-        self.lab.experiment = bench.cleared(self.lab.experiment, index)
+    def _with_study(self, plan: StudyPlan, then: Callable[[Study], object]) -> None:
+        self._with_survey(lambda survey: then(self.lab.study(plan, survey)))
 
-    def _take(self, entry: HistoryEntry, rerun: bool) -> None:
-        plan, warnings = self.lab.load(entry)
-        if rerun:
-            self._run(plan, warnings)
-        else:
-            self.notices += warnings
+    def _run(self, plan: StudyPlan, warnings: Sequence[str] = ()) -> None:
+        def play(study: Study) -> None:
+            screen = RunScreen(self.lab, self.lab.run(study))
+            screen.warn(*warnings)
+            self.app.push_screen(screen)
 
-    def _one(self, heading: str, plan: StudyPlan) -> None:
-        editors.choose_arm(self, heading, lambda arm: self._run(replace(plan, arm=arm)))
+        self._with_study(plan, play)
 
-    def own_keys(self) -> list[Key]:
-        lab, push = self.lab, self.app.push_screen
-        sweep = partial(self._with_survey, lambda found: editors.plan_sweep(self, found, self._run))
-        ablate = partial(self._one, "Ablation", StudyPlan("ablate"))
-        score = partial(self._one, "Score one pipeline", StudyPlan("score"))
-        history = partial(HistoryScreen, lab, lambda *taken: self.act(partial(self._take, *taken)))
+    def action_run(self) -> None:
+        self._run(StudyPlan())
 
-        def label_text() -> None:
-            push(editors.LabelScreen(lab))
+    def action_sweep(self) -> None:
+        self._with_survey(lambda survey: editors.plan_sweep(self, self.lab, survey, self._run))
 
-        keys = [
-            Key("enter right", "change", self._change, "change the selected setting"),
-            Key("up down", "", None, "choose a setting"),
-            Key(
-                "r",
-                "run",
-                partial(self._run, StudyPlan()),
-                "compare: predict if you like, then see",
-            ),
-            Key("s", "sweep", sweep, "vary an option or the training fraction, and see the curve"),
-            Key("a", "ablate", ablate, "leave out each step of a pipeline in turn"),
-            Key("o", "score one", score, "score one pipeline alone, and see its mistakes"),
-            Key("t", "label a text", label_text, "have each model label your text, and see why"),
-            Key("b", "browse", lambda: push(BrowserScreen(lab)), "search documents and vocabulary"),
-            Key("h", "history", lambda: push(history()), "earlier runs, to load or run again"),
-            *output_keys(self, lab, partial(self._with_study, StudyPlan())),
-        ]
-        index, arms = bench.arm_index(self._bench.selected), lab.experiment.arms
-        if index is not None and index < len(arms):
-            what = "this pipeline's own settings" if arms[index].changes else "this pipeline"
-            label = "drop" * bool(arms[index].changes)
-            keys.append(Key("x delete", label, partial(self._clear, index), f"remove {what}"))
-        return [*keys, Key("escape", "leave", self.close, "go back to where you were")]
+    def action_one(self, kind: str) -> None:
+        plan = StudyPlan("ablate" if kind == "ablate" else "score")
+        heading = "Ablation" if kind == "ablate" else "Score one pipeline"
+        editors.choose_arm(self, self.lab, heading, lambda arm: self._run(replace(plan, arm=arm)))
+
+    def action_output(self, what: str) -> None:
+        self._with_study(StudyPlan(), partial(_OUTPUTS[what], self, self.lab))
+
+    def action_try(self) -> None:
+        self.lab.refresh()
+        self.app.push_screen(TrialScreen(self.lab, self.lab.sentence))
+
+    def action_browse(self) -> None:
+        self.app.push_screen(BrowserScreen(self.lab))
+
+    def action_history(self) -> None:
+        def take(chosen: HistoryEntry, rerun: bool) -> None:
+            plan, warnings = self.lab.load(chosen)
+            if rerun:
+                self._run(plan, warnings)
+            else:
+                self.warn(*warnings)
+
+        self.app.push_screen(
+            HistoryScreen(self.lab, lambda *taken: back_on(self, partial(take, *taken)))
+        )
+
+    def action_clear(self) -> None:
+        index = bench.arm_index(self._selected)
+        if index is not None and index < len(self.lab.experiment.arms):
+            self.lab.experiment = bench.cleared(self.lab.experiment, index)
+            self.update()

@@ -1,0 +1,119 @@
+"""Try a sentence: what A's model and B's make of a text, on every key."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+
+from tutor.engine.model.experiment import arm_labels
+from tutor.engine.model.reasoning import Reasoning
+from tutor.engine.model.records import arm_name
+from tutor.lab.lab import Lab
+from tutor.lab.sentence import reasoning_in, sentence_jobs
+from tutor.ui.app.lab.base import LiveScreen
+from tutor.ui.app.lab.widgets import ArmPanel, Filling, OfferField
+from tutor.ui.app.widgets.controls import Scroller, key
+from tutor.ui.app.widgets.text import Panel, Words
+from tutor.ui.render.reasoning import reasoning_lines
+from tutor.ui.render.text import Style, paragraph
+
+SIDE_BY_SIDE = 72
+LEGEND = "A (word) in brackets has no column, so it counts for nothing."
+
+
+class TrialScreen(LiveScreen):
+    BINDINGS = [
+        key("enter", "start_again", "new sentence", "select the text, so that typing replaces it"),
+        key("down", "example(1)", "example", "take a sentence from the data"),
+        key("up", "example(-1)"),
+        key("tab", "next_arm", "next pipeline", "set another pipeline beside A"),
+    ]
+
+    def __init__(
+        self, lab: Lab, text: str = "", *, first_split: bool = False, owns_lab: bool = False
+    ) -> None:
+        """With `first_split`, each model is that of the first split, and not of all the data."""
+        super().__init__(lab, "Try a sentence")
+        self._first_split, self._owns_lab = first_split, owns_lab
+        self._field = OfferField(text, "Type a sentence, and watch each word pull.")
+        self._arms = [0, 1][: len(lab.experiment.arms)]
+        self._drawings = [Filling() for _ in self._arms]
+        self._panels = [ArmPanel("", drawing) for drawing in self._drawings]
+        self._footnote = Words(id="footnote")
+        self._asked: set[int] = set()
+        self._warm: set[int] = set()
+        self._example = -1
+
+    def body(self) -> ComposeResult:
+        yield Panel("Your sentence", self._field)
+        yield Scroller(Horizontal(*self._panels, id="models"))
+        yield self._footnote
+
+    def on_mount(self) -> None:
+        self._field.select_all()
+
+    def on_unmount(self) -> None:
+        if self._owns_lab:
+            self.lab.close()
+        for arm in self._asked - self._warm:
+            # Nobody is waiting for a model that is still being trained, and the trace would be.
+            if work := self.lab.live.work.get(self._topic(arm)):
+                work.cancel()
+        for arm in self._asked:
+            self.lab.live.forget(self._topic(arm))
+
+    def _topic(self, arm: int) -> str:
+        return f"sentence {arm}"
+
+    def draw(self) -> None:
+        experiment = self.lab.experiment
+        self.set_class(self.app.size.width < SIDE_BY_SIDE, "stacked")
+        jobs = sentence_jobs(experiment, self._field.value, self._first_split)
+        found: dict[int, Reasoning] = {}
+        for arm, panel, drawing in zip(self._arms, self._panels, self._drawings, strict=True):
+            panel.name_arm(arm, arm_labels(experiment)[arm])
+            self._asked.add(arm)
+            reply = self.lab.live.ask(self._topic(arm), jobs[arm])
+            if reply.result:
+                self._warm.add(arm)
+                found[arm] = reasoning_in(reply.result)
+                drawing.fill(partial(reasoning_lines, found[arm], arm))
+            elif reply.problem:
+                _say(drawing, reply.problem, "problem")
+            else:
+                progress = self.lab.live.work[self._topic(arm)].progress
+                stage = progress.stage if progress else "Getting the model ready"
+                _say(drawing, f"{stage} ...\nYou can type meanwhile.", "faint")
+        self._footnote.say(f"{_training(found)}\n{LEGEND}" if found else " \n ", "faint")
+
+    def on_input_changed(self) -> None:
+        self.update()
+
+    def action_start_again(self) -> None:
+        self._field.select_all()
+
+    def action_example(self, step: int) -> None:
+        def take(sentences: tuple[str, ...]) -> None:
+            if sentences:
+                self._example = (self._example + step) % len(sentences)
+                self._field.put(sentences[self._example])
+
+        self.wait_for(self.lab.survey(), lambda survey: take(survey.sentences))
+
+    def action_next_arm(self) -> None:
+        self._arms[1] = self._arms[1] % (len(self.lab.experiment.arms) - 1) + 1
+        self.update()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "next_arm" or len(self.lab.experiment.arms) > len(self._arms)
+
+
+def _say(drawing: Filling, text: str, style: Style) -> None:
+    drawing.fill(lambda width, height: paragraph(text, width, style))
+
+
+def _training(found: dict[int, Reasoning]) -> str:
+    said = {arm: f"{each.model}, trained on {each.trained_on}." for arm, each in found.items()}
+    if len(set(said.values())) == 1:
+        return next(iter(said.values()))
+    return "\n".join(f"{arm_name(arm).upper()}: {text}" for arm, text in said.items())

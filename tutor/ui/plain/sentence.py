@@ -1,0 +1,28 @@
+"""Try a sentence, a line at a time."""
+
+from tutor.engine.model.records import arm_name
+from tutor.errors import TutorError
+from tutor.lab.lab import Lab
+from tutor.lab.sentence import reasoning_in, sentence_jobs
+from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.render.reasoning import reasoning_figures
+
+PROMPT = "Type a sentence to label, or an empty line to go back."
+
+
+def say_reasoning(talk: Dialogue, lab: Lab, text: str, first_split: bool = False) -> None:
+    for index, job in enumerate(sentence_jobs(lab.experiment, text, first_split)):
+        letter, work = arm_name(index).upper(), lab.live.start(job)
+        if not talk.wait(work):
+            work.cancel()
+            talk.say("Stopped. Nothing is lost.")
+            return
+        try:
+            talk.figures(reasoning_figures(reasoning_in(work.result()), index, letter))
+        except TutorError as error:
+            talk.say(str(error), f"{letter}: ")
+
+
+def try_sentences(talk: Dialogue, lab: Lab, first_split: bool = False) -> None:
+    while text := talk.ask(PROMPT):
+        say_reasoning(talk, lab, text, first_split)
