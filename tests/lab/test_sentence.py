@@ -138,7 +138,9 @@ def test_the_model_of_a_score_is_that_of_its_first_split(engine):
 
 
 def test_a_fitted_step_learns_from_the_training_data_and_not_from_the_sentence(engine):
-    assert ask(engine, "hapax | count", text="zany zany fun").tokens.count("zany") == 0
+    data = Data(texts=("rare fun fun", "dull dull"), labels=("good", "bad"))
+    [job] = sentence_jobs(Experiment(data, (Arm("hapax | count"),)), "rare rare fun")
+    assert reasoning_in(engine.run(job)).tokens == ("fun",)
 
 
 @pytest.mark.parametrize("pipeline", ["count", "hashing", "lsa(n_components=2)"])

@@ -9,18 +9,15 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.course.pages import Reading
 from tutor.course.play.course import Course
-from tutor.course.template import escape
 from tutor.data.reading.read import Preview
 from tutor.engine.client.task import Task
 from tutor.engine.digest import stamp
 from tutor.engine.locate import locate
 from tutor.engine.model import studies
-from tutor.engine.model.figures import Bars
-from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.engine.model.studies import Study
-from tutor.engine.model.syntax import Step, parse_literal
+from tutor.engine.model.syntax import parse_literal
 from tutor.errors import TutorError
 from tutor.lab import bench, tracing
 from tutor.lab.history import History, HistoryEntry, contents_of

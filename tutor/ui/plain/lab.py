@@ -22,6 +22,7 @@ from tutor.lab.questions import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
 from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.sentence import say_reasoning, try_sentences
 from tutor.ui.plain.session import Detours, play
 from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
 from tutor.ui.render.pages import step_lines
@@ -43,7 +44,7 @@ COMMANDS = {
     "score A": "score one pipeline alone",
     "ablate A": "leave out each of its steps in turn",
     "sweep OPTION VALUES": "as in: sweep min_df 1, 2, 5; without either, the training fraction",
-    "label TEXT": "label a text, and show the words that decided it",
+    "try TEXT": "label a text, and show how each word pulls; alone, it asks for one after another",
     "documents WORDS": "search the documents",
     "vocabulary A TEXT": "search a pipeline's features",
     "more": "the next page of that search",
@@ -72,6 +73,12 @@ def say_code(talk: Dialogue, reveal: Reveal) -> None:
         _say_code(talk, lab, study_of(reveal, lab.experiment))
 
 
+def try_reveal(talk: Dialogue, reveal: Reveal) -> None:
+    assert reveal.experiment
+    with Lab(talk.course, reveal.experiment) as lab:
+        try_sentences(talk, lab, first_split=reveal.scored)
+
+
 class PlainLab:
     def __init__(self, talk: Dialogue, lab: Lab) -> None:
         self._talk, self._lab = talk, lab
@@ -88,7 +95,8 @@ class PlainLab:
             "score": lambda arm: self._run(StudyPlan("score", self._arm(arm))),
             "ablate": lambda arm: self._run(StudyPlan("ablate", self._arm(arm))),
             "sweep": self._sweep,
-            "label": self._label,
+            "try": self._try,
+            "label": lambda text: self._try(text or self._sentence()),
             "documents": lambda words: self._find(Search(query=words), 0),
             "vocabulary": self._vocabulary,
             "more": lambda _: self._find(*self._search),
@@ -192,10 +200,11 @@ class PlainLab:
         over, _, values = text.partition(" ")
         self._run(StudyPlan("sweep", 0, over or "train", parse_values(values) if values else ()))
 
-    def _label(self, text: str) -> None:
-        page = _outcome(self._talk, self._lab.label(text or self._sentence()))
-        self._talk.prose(page.text)
-        self._talk.figures(page.figures)
+    def _try(self, text: str) -> None:
+        if text:
+            say_reasoning(self._talk, self._lab, text)
+        else:
+            try_sentences(self._talk, self._lab)
 
     def _vocabulary(self, text: str) -> None:
         arm, _, query = text.partition(" ")

@@ -84,7 +84,11 @@ def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) ->
     if detours.lab:
         commands["lab"] = "change the experiment in the lab, and come back here"
     prompt = "Enter to go on. Or type details or help."
-    while (reply := talk.ask(prompt, commands).lower()) in {"details", "code", "lab"} & {*commands}:
+    if page.has_model:
+        commands["try"] = "type sentences of your own, and see how each model labels them"
+        prompt = "Enter to go on. Or type details, try or help."
+    closer = {"details", "code", "lab", "try"} & {*commands}
+    while (reply := talk.ask(prompt, commands).lower()) in closer:
         _look_closer(talk, page, reply, detours)
     if reply == "recompute":
         session.recompute()

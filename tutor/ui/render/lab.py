@@ -45,7 +45,9 @@ def preview_lines(preview: Preview, width: int) -> list[Line]:
     order = sorted(range(len(preview.columns)), key=lambda i: preview.columns[i] not in roles)
     order = order[: width // (NARROWEST + 4)]
     sure = {"text": not preview.text_in_doubt, "label": len(preview.label_columns) == 1}
-    marks = {name: role.upper() if sure[role] else f"{role.upper()}?" for name, role in roles.items()}
+    marks = {
+        name: role.upper() if sure[role] else f"{role.upper()}?" for name, role in roles.items()
+    }
     grid = [[marks.get(name, "") for name in preview.columns], preview.columns, *preview.rows]
     texts = [[shown(row[i]) for i in order] for row in grid]
     sizes = [max(map(cells, column)) for column in zip(*texts, strict=True)]

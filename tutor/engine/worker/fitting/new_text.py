@@ -114,7 +114,9 @@ class RowMaker:
         self._parts = []
         for part in recipe.parts.values():
             is_whole = part.key == recipe.key
-            fitted = self.features if is_whole else fit_features(part, documents, seed, documents.rows)
+            fitted = (
+                self.features if is_whole else fit_features(part, documents, seed, documents.rows)
+            )
             self._parts.append(_Part(part, fitted, documents))
         every = self.features.transformers
         self._after = every[len(every) - len(recipe.matrix_steps) :]
@@ -154,7 +156,9 @@ class RowMaker:
         placed, start = [], 0
         for part in self._parts:
             is_traceable = part.keeps_terms and self._places is not None
-            placed.append((part, self._places[start : start + part.width] if is_traceable else None))
+            placed.append(
+                (part, self._places[start : start + part.width] if is_traceable else None)
+            )
             start += part.width
         return placed
 

@@ -54,7 +54,9 @@ def _shares(model: Any, row: Any, towards: int, against: int) -> Shares | None:
         weights = lead(logs[:, used])
         return Shares("weights", lead(model.class_log_prior_), used, cells.data * weights, weights)
     if isinstance(logs, list):  # For each column, a table of classes by categories.
-        pulls = np.array([lead(table[:, int(cell)]) for table, cell in zip(logs, row[0], strict=True)])
+        pulls = np.array(
+            [lead(table[:, int(cell)]) for table, cell in zip(logs, row[0], strict=True)]
+        )
         return Shares("likelihoods", lead(model.class_log_prior_), np.arange(len(pulls)), pulls)
     if hasattr(model, "theta_") and hasattr(model, "var_"):  # A bell curve for each column.
         pulls = lead(-0.5 * (np.log(model.var_) + (row[0] - model.theta_) ** 2 / model.var_))

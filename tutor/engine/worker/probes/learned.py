@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from tutor.api import hookimpl
@@ -141,6 +142,14 @@ def _ignored(arm: ArmRun, text: str) -> str:
     return f"Ignored, for lack of a column: {listed(unknown).text}." if unknown else ""
 
 
+def reasoning(arm: ArmRun, text: str, first_split: bool = False) -> Value:
+    """A new text's tokens, row, pulls and label, from a model of all the data or of one split."""
+    from tutor.engine.worker.probing.reasoning import reason
+
+    found = reason(arm, text, first_split)
+    return Value(msgspec.to_builtins(found), found.label)
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
@@ -152,4 +161,5 @@ def register_probes() -> list[Probe]:
         Probe(label, "model"),
         Probe(probability, "model", unit="fraction"),
         Probe(deciding, "model"),
+        Probe(reasoning, "model"),
     ]

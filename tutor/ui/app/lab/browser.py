@@ -53,7 +53,10 @@ class BrowserScreen(LiveScreen):
         self._shown: Job | None = None
         """The job that `_found` answers. It is an earlier one while a search is under way."""
         names = [f"Vocabulary of {arm.upper()}" if arm else "Documents" for arm in self._arms]
-        tabs = (Tab(literal(name), id=f"list-{arm}") for name, arm in zip(names, self._arms, strict=True))
+        tabs = (
+            Tab(literal(name), id=f"list-{arm}")
+            for name, arm in zip(names, self._arms, strict=True)
+        )
         self._tabs, self._field = _Lists(*tabs), OfferField()
         self._header, self._list, self._beside = Drawing(), FollowingList(), Filling()
         self._panel = Panel("", self._header, self._list, id="found")

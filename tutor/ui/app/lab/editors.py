@@ -15,9 +15,9 @@ from tutor.lab.completion import Completion, Suggestion
 from tutor.lab.lab import Lab, StudyPlan, Survey
 from tutor.lab.sweeps import sweeps
 from tutor.lab.tracing import Trace
-from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.lab.picker import pick_data
 from tutor.ui.app.lab.prompt import Prompt, among, ask
+from tutor.ui.app.screens.base import BaseScreen
 
 
 def edit_setting(screen: BaseScreen, lab: Lab, name: str) -> None:
@@ -89,13 +89,13 @@ def choose_arm(screen: BaseScreen, lab: Lab, heading: str, then: Callable[[int],
         return names.index(pick(text, dict(zip(names, map(str.upper, names), strict=True))))
 
     offered = (Suggestion(n.upper(), n.upper(), bench.text_of(experiment, n)) for n in names)
-    prompt = Prompt(
-        heading, "Which pipeline?", "", among(offered), index, choosing=True
-    )
+    prompt = Prompt(heading, "Which pipeline?", "", among(offered), index, choosing=True)
     ask(screen, lab, prompt, lambda text: then(index(text)))
 
 
-def plan_sweep(screen: BaseScreen, lab: Lab, survey: Survey, then: Callable[[StudyPlan], object]) -> None:
+def plan_sweep(
+    screen: BaseScreen, lab: Lab, survey: Survey, then: Callable[[StudyPlan], object]
+) -> None:
     known = sweeps(lab.experiment, lab.manifest, survey.documents, bool(survey.classes))
 
     def values(over: str) -> None:
@@ -125,5 +125,3 @@ def plan_sweep(screen: BaseScreen, lab: Lab, survey: Survey, then: Callable[[Stu
     intro = "A sweep repeats the experiment while one thing varies. Choose what."
     prompt = Prompt("Sweep", intro, "", among(offered), name, choosing=True)
     ask(screen, lab, prompt, lambda text: values(name(text)))
-
-

@@ -45,21 +45,9 @@ def preview_file(screen: BaseScreen, lab: Lab, data: Data, name: str = "data") -
             screen.tell(f"Kept as '{settled.name}'. It is in the list of datasets from now on.")
 
     def show(preview: Preview) -> None:
-        previewed = PreviewScreen(lab, data, preview, lambda got: back_on(screen, partial(use, got)))
+        previewed = PreviewScreen(
+            lab, data, preview, lambda got: back_on(screen, partial(use, got))
+        )
         screen.app.push_screen(previewed)
 
     screen.wait_for(lab.preview(data), show, "Reading the file")
-
-
-def _as_key(setting: str) -> str:
-    """The key of the preview that changes a setting, for the fix of an error."""
-    keys = {
-        "text_column": "t",
-        "label_column": "l",
-        "encoding": "e",
-        "table": "s",
-        "test_table": "s",
-    }
-    return f"the key {keys[setting]}" if setting in keys else setting
-
-

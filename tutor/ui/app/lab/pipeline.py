@@ -249,4 +249,3 @@ class PipelineScreen(LiveScreen):
 
     def action_move(self, by: int) -> None:
         self._set(steps.moved(self.pipeline, self._at, by, self.lab.manifest), self._at + by)
-

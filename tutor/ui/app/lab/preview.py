@@ -31,6 +31,7 @@ QUESTIONS = {
     "join": "Which column shall be joined to the text?",
     "table": "Which part of the file holds the documents?",
 }
+KEYS = {"text_column": "t", "label_column": "l", "encoding": "e", "table": "s", "test_table": "s"}
 NO_COLUMN = {"text": "(no text)", "label": "(no labels)"}
 
 
@@ -49,11 +50,17 @@ def _name_lines(name: str, width: int) -> list[Line]:
     return [[Span(clip(shown(name), width))]]
 
 
+def _as_key(setting: str) -> str:
+    """The key of the preview that changes a setting, for the fix of an error."""
+    return f"the key {KEYS[setting]}" if setting in KEYS else setting
+
+
 def _note_lines(preview: Preview, width: int) -> list[Line]:
+    problem = preview.error.message(_as_key) if preview.error else ""
     notes = list(preview.notes)
     if not preview.label_columns and not preview.problem:
         notes.append("With no labels, it serves for feature questions only.")
-    return paragraph(preview.problem, width, "problem") + paragraph("\n".join(notes), width)
+    return paragraph(problem, width, "problem") + paragraph("\n".join(notes), width)
 
 
 class _Answers(Picklist):

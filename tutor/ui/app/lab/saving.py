@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 from functools import partial
+from pathlib import Path
 
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.export import SCRIPT_NAME, program
+from tutor.engine.export import SCRIPT_NAME, Program, program
 from tutor.engine.model.studies import Study
 from tutor.files import ExistsError, current_folder
 from tutor.lab import files, outputs
@@ -38,23 +39,26 @@ def _path_prompt(
     return Prompt(heading, intro, name, suggest, files.path_of, replacing=True)
 
 
-def _write(screen: BaseScreen, lab: Lab, write: outputs.StudyWriter, study: Study, text: str) -> None:
+def _write(
+    screen: BaseScreen, lab: Lab, write: outputs.StudyWriter, study: Study, text: str
+) -> None:
     """Asks before it overwrites anything."""
 
     def attempt(replace: bool = False) -> None:
-        def call(engine: Engine) -> str | ExistsError:
+        def call(engine: Engine) -> str | Path:
+            """Gives what was saved, in words; or else the file that is in the way."""
             try:
                 return write(engine, study, files.path_of(text), replace)
             except ExistsError as error:
-                return error
+                return Path(error.path)
 
         screen.wait_for(lab.engine.start(call), done, "Saving")
 
-    def done(outcome: str | ExistsError) -> None:
+    def done(outcome: str | Path) -> None:
         if isinstance(outcome, str):
             screen.tell(outcome)
             return
-        question = f"{outcome.path} exists already. Replace it?"
+        question = f"{outcome} exists already. Replace it?"
         again = partial(back_on, screen, partial(attempt, True))
         screen.app.push_screen(ConfirmScreen("Save", question, "replace", again))
 
@@ -77,10 +81,10 @@ def save_question(screen: BaseScreen, lab: Lab, study: Study) -> None:
 
 
 def show_code(screen: BaseScreen, lab: Lab, study: Study) -> None:
-    def show(source: str) -> None:
-        screen.app.push_screen(CodeScreen(lab, study, source))
+    def show(found: Program) -> None:
+        screen.app.push_screen(CodeScreen(lab, study, found))
 
-    work = lab.engine.start(lambda engine: program.script(engine, study))
+    work = lab.engine.start(lambda engine: program.printed(engine, study))
     screen.wait_for(work, show, "Writing the program")
 
 
@@ -90,9 +94,9 @@ class CodeScreen(TextScreen):
         key("y", "copy", "copy", "copy it to the clipboard, over SSH too"),
     ]
 
-    def __init__(self, lab: Lab, study: Study, source: str) -> None:
-        super().__init__("Code", Code(source), status="runs without the tutor")
-        self._lab, self._study, self._source = lab, study, source
+    def __init__(self, lab: Lab, study: Study, found: Program) -> None:
+        super().__init__("Code", Code(found.source), status=f"needs {', '.join(found.needs)}")
+        self._lab, self._study, self._source = lab, study, found.source
 
     def action_copy(self) -> None:
         self.app.copy_to_clipboard(self._source)

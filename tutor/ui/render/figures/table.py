@@ -10,6 +10,8 @@ from tutor.ui.render.text import Line, Span, cells, pad, shown, unstyled, wrap
 GAP = 2
 MOST_BANDS = 6
 SHADES = "░▒▓"
+SHADING = 2
+"""The cells that a shade adds to a number: one for itself, and a space."""
 SQUEEZED = 20
 """No column is narrowed below this to make room for the others."""
 _NUMBER = re.compile(r"[-+]?[\d,.]+(e[-+]?\d+)?%?|-|nan|", re.IGNORECASE)
@@ -26,18 +28,21 @@ class _Column:
         self.body = [_cell(table, row, index, text) for row, text in zip(rows, texts, strict=True)]
         self.shades = [_shade(table, row, index, largest) for row in rows]
         self.digits = max((cells(span.text) for span in self.body), default=0)
-        is_shaded = any(shade.text for shade in self.shades)
-        self.width = max(1, cells(self.head.text), self.digits + (2 if is_shaded else 0))
+        self.width = self.width_with(SHADING)
         self.wanted = marked or any(column == index for _, column in table.marked_cells)
+
+    def width_with(self, shading: int) -> int:
+        is_shaded = any(shade.text for shade in self.shades)
+        return max(1, cells(self.head.text), self.digits + shading if is_shaded else self.digits)
 
     def drawn(self, row: int | None, text: str) -> Line:
         """One line of a cell or, with no row, of the head. Shading fills what the number leaves."""
         style = self.head.style if row is None else self.body[row].style
-        spare = self.width - self.digits - 1
-        if row is None or not self.shades[row].text or spare < 1:
+        if row is None or not self.shades[row].text or self.width < cells(text) + SHADING:
             return [Span(pad(text, self.width, right=self.numeric), style)]
         glyph, colour = self.shades[row]
-        return [Span(glyph * spare, colour), Span(pad(text, self.digits + 1, right=True), style)]
+        fill = max(1, self.width - self.digits - 1)
+        return [Span(glyph * fill, colour), Span(pad(text, self.width - fill, right=True), style)]
 
 
 def _cell(table: Table, row: int, column: int, text: str) -> Span:
@@ -69,6 +74,7 @@ def draw(figure: Table, width: int, height: int) -> list[Line]:
     columns = [_Column(figure, index, rows, largest) for index in range(count)]
     _squeeze(columns, width)
     names, rest = columns[0], columns[1:]
+    _thin_shading(rest, width - names.width)
     room = width - names.width
     hidden_rows = len(figure.rows) - len(rows)
     bands = _bands(rest, room)
@@ -109,6 +115,16 @@ def _squeeze(columns: list[_Column], width: int) -> None:
         excess -= step
         if widest.width <= floor:
             loose.remove(widest)
+
+
+def _thin_shading(columns: list[_Column], room: int) -> None:
+    """If the table fits only without cells for its shades, it shades only where there is room."""
+    for shading in (SHADING, 0):
+        widths = [min(column.width, column.width_with(shading)) for column in columns]
+        if sum(widths) + GAP * len(columns) <= room:
+            for column, width in zip(columns, widths, strict=True):
+                column.width = width
+            return
 
 
 def _bands(columns: list[_Column], room: int) -> list[list[_Column]]:

@@ -1,21 +1,18 @@
-"""A new text on its way to a label. This is asked on every key, so all else is remembered."""
+"""A new text on its way to a label. This is asked on every key, so the model is remembered."""
 
 from dataclasses import dataclass, replace
 from typing import Any
 
-import msgspec
 import numpy as np
 from scipy import sparse
 
 from tutor.engine.digest import digest
 from tutor.engine.model.reasoning import Pull, Reasoning
-from tutor.engine.model.records import Value
 from tutor.engine.worker.fitting.eligible import check_classes
 from tutor.engine.worker.fitting.models import fit_model, model_input, predict
 from tutor.engine.worker.fitting.new_text import RowMaker, TextRow
 from tutor.engine.worker.fitting.pulls import class_scores, shares
 from tutor.engine.worker.plugins.steps import Bound
-from tutor.engine.worker.probes import probe
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
@@ -94,7 +91,9 @@ def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
     found = shares(model, row, towards, against, total) if np.isfinite(total) else None
 
     cells = sparse.csr_array(text.row)
-    values = {int(at): float(cell) for at, cell in zip(cells.indices, cells.data, strict=True) if cell}
+    values = {
+        int(at): float(cell) for at, cell in zip(cells.indices, cells.data, strict=True) if cell
+    }
     pulls, weights, zeros = {}, {}, 0.0
     if found:
         in_row = np.isin(found.columns, list(values))
@@ -133,14 +132,11 @@ def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
     )
 
 
-@probe
-def reasoning(arm: ArmRun, text: str, first_split: bool = False) -> Value:
-    """A new text's tokens, row, pulls and label, from a model of all the data or of one split."""
+def reason(arm: ArmRun, text: str, first_split: bool) -> Reasoning:
     steps = [(point.recipe.key, point.model.key) for point in arm.points]
     data = arm.data.key, rows_digest(arm.data.facts.labels)
     key = digest("trained", repr(arm.experiment), data, steps, first_split)
     trained = store.remember(key, lambda: _train(arm, first_split))
     # Without smoothing, a probability can be zero, and its logarithm minus infinity.
     with np.errstate(invalid="ignore", divide="ignore"), channel.inside(trained.step.name):
-        found = _reasoning(trained, trained.rows.read(text))
-    return Value(msgspec.to_builtins(found), found.label)
+        return _reasoning(trained, trained.rows.read(text))
