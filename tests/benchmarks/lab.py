@@ -5,6 +5,7 @@ import time
 from measure import heading, line, new_home, percentile
 from msgspec.structs import replace
 
+from support.terminal import Terminal
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
@@ -15,6 +16,15 @@ from tutor.lab.tracing import SENTENCE
 
 TRACED = ("stem | count", "stopwords | lemmatize | tfidf(ngram_range=(1, 2))", "hapax | count")
 BIGRAMS = "lowercase | count(ngram_range=(1, 2))"
+TRIED = [
+    ("sentences", "stem | count", "logreg"),
+    ("imdb", "tfidf(ngram_range=(1, 2))", "naive_bayes"),
+    ("questions", "hashing", "svm"),
+    ("sentences", 'tfidf + tfidf(analyzer="char_wb", ngram_range=(3, 5))', "svm"),
+    ("questions", "lsa", "forest"),
+]
+QUIET = 0.15
+"""A key has been answered once the terminal has been sent nothing for this many seconds."""
 
 
 def report(name, action, typed):
@@ -50,3 +60,26 @@ def lab(folder):
         report("Search word pairs", lambda text: find(Search("b"), text), "the worst film ever")
         line(f"(of which there are {find(Search('b')).total:,})", "", "", "")
         report("Search documents", lambda text: find(Search(), text), "the worst film ever")
+
+
+def sentence(folder):
+    """From a key on a real terminal to the last byte of both models' answers."""
+    heading("Try a sentence", "Case", "First answer, s", "A key, median ms", "95th percentile, ms")
+    for data, b, model in TRIED:
+        command = ["lab", "lowercase | count", f"lowercase | {b}", "--data", data, "--model", model]
+        with new_home(), Terminal(*command) as terminal:
+            terminal.expect("labelled")
+            start = time.perf_counter()
+            terminal.send(b"t")
+            while terminal.received.count(b"Says") < 2:
+                terminal.read(0.01)
+            first = time.perf_counter() - start
+            terminal.read(1)
+            keys = []
+            for key in (SENTENCE * 2).encode():
+                start = time.perf_counter()
+                terminal.send(bytes([key]))
+                terminal.read(QUIET)
+                keys.append(time.perf_counter() - start - QUIET)
+        times = (f"{1000 * percentile(keys, p):.0f}" for p in (0.5, 0.95))
+        line(f"{data}, {model}, with B as {b}", f"{first:.2f}", *times)

@@ -1,6 +1,6 @@
 """How a model labelled a text: drawn for the app, and as figures for plain mode."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tutor.engine.model.figures import Bar, Bars, Figure, Lines
@@ -105,13 +105,21 @@ def _token_spans(found: Reasoning) -> Line:
     return line[1:] or [Span("no tokens", "faint")]
 
 
-def reasoning_lines(found: Reasoning, arm: int, width: int, height: int) -> list[Line]:
+def reach(found: Iterable[Reasoning]) -> float:
+    """The longest pull or sum. The arms share it as their scale, so their bars can be compared."""
+    terms = (term for each in found for term in _terms(each, len(each.pulls)))
+    return max((abs(term.pull or 0) for term in terms), default=0)
+
+
+def reasoning_lines(
+    found: Reasoning, arm: int, longest: float, width: int, height: int
+) -> list[Line]:
     """The label, the tokens, and the sum as a table with bars, in at most `height` rows."""
-    label = [Span("Says "), Span(shown(found.label), "strong")]
+    label = [Span("Says "), Span(f" {shown(found.label)} ", "selected")]
     head = [clip_line([*label, Span(f"  {shown(_chances(found))}", "faint")], width)]
     gap: list[Line] = [[]] if height >= TALL else []
     # The tokens keep their rows, so that the table does not jump while the learner types.
-    rows = max(2, height // 7)
+    rows = 3 if gap else 2
     tokens = at_most(wrap(_token_spans(found), width), rows, width)
     head += [*gap, *tokens, *([] for _ in range(rows - len(tokens)))]
     head += [clip_line([Span(f"Row: {row_text(found)}", "faint")], width), *gap]
@@ -119,16 +127,19 @@ def reasoning_lines(found: Reasoning, arm: int, width: int, height: int) -> list
     if gap or found.method != "weights":
         note = gap + paragraph(method_text(found), width, "faint")
     room = height - len(head) - len(note) - len(_closing_terms(found)) - 1
-    return head + _table(found, _terms(found, max(1, room)), arm_style(arm), width) + note
+    terms = _terms(found, max(1, room))
+    return head + _table(found, terms, longest, arm_style(arm), width) + note
 
 
-def _table(found: Reasoning, terms: list[_Term], colour: Style, width: int) -> list[Line]:
+def _table(
+    found: Reasoning, terms: list[_Term], longest: float, colour: Style, width: int
+) -> list[Line]:
     has_weights = found.method == "weights" and width >= WITH_WEIGHTS
     heads = ["cell", "weight"] if has_weights else ["cell"]
     spare = width - (NUMBER + 1) * (len(heads) + 1) + 1
     names = min(LONGEST_NAME, max(6, spare // 2))
     side = min(LONGEST_SIDE, max(1, (spare - names - 2) // 2))
-    longest = max([1e-9, *(abs(term.pull or 0) for term in terms)])
+    longest = max([0.01, longest, *(abs(term.pull or 0) for term in terms)])
 
     def row(name: str, numbers: list[str], style: Style) -> Span:
         first, *others = numbers
@@ -149,7 +160,7 @@ def _table(found: Reasoning, terms: list[_Term], colour: Style, width: int) -> l
             numbers.append("" if term.weight is None else _amount(term.weight, "+"))
         line = [row(term.name, numbers, style)]
         if term.pull is not None:
-            bar = bar_text(round(term.pull, 2) / longest * (side - 0.25))
+            bar = bar_text(max(-1, min(round(term.pull, 2) / longest, 1)) * side)
             left, right = (bar, "") if term.pull < 0 else ("", bar)
             line += [Span(left.rjust(side), colour), Span("│", "faint")]
             line += [Span(right.ljust(side), colour)]

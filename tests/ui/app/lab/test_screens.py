@@ -8,39 +8,18 @@ import pytest
 from markdown_it import MarkdownIt
 
 from support.lab import open_lab, reviews, write_csv
+from support.lab_app import in_lab, see
 from support.lessons import EVERY_KIND
-from support.play import _keys, learning, running
+from support.play import _keys, learning
 from support.programs import run_program
 from tutor.authoring.check import LessonChecker
 from tutor.course.pages import Asking, Finished, Reveal
-from tutor.course.play.course import Course
-from tutor.course.progress.journal import Journal
 from tutor.data.library.kept import kept
 from tutor.engine.model.records import Data
 from tutor.ui.app.lab.screen import LabScreen
 
 HOSTILE = "=1+1 [/] [@click=app.quit] \x1b[2J \"q' *x* $a {b}"
 SHOWN = "[@click=app.quit]"
-
-
-def in_lab(engine, lab, size=(80, 24)):
-    return running(Course(engine, Journal.open()), lambda: [LabScreen(lab)], size)
-
-
-async def see(player, words):
-    try:
-        await player.until(lambda: words in " ".join(player.text.split()), seconds=40)
-    except TimeoutError:
-        pytest.fail(f"{words!r} never showed:\n{player.text}")
-    # The widgets' own rows, before the filter that guards the wire.
-    screen = player.app.screen
-    rows = [row for part in (screen._head, screen._body, screen._foot) for row in part.rows]
-    assert all(span.text.isprintable() for row in rows for span in row)
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
 
 
 async def test_from_a_spreadsheet_in_doubt_to_a_comparison_and_a_script(engine, tmp_path):
@@ -110,15 +89,15 @@ async def test_users_text_stays_text_on_every_screen_and_in_every_export(engine,
         for keys, words in [
             (["enter"], SHOWN),
             (["enter"], f"=1+1 [/] {SHOWN} \\x1b[2J"),
-            (["t"], f"> text {SHOWN}"),
+            (["t"], f"› text {SHOWN}"),
             (["escape", "enter"], "40 documents"),
             (["b"], f"[/] {SHOWN}"),
-            (["enter"], f"B whitespace {rows[0][0].split()[0].lower()}"),
+            (["enter"], "B lowercase | whitespace | count"),
             (["escape", "tab", *"click"], " 1 of 38 features"),
             ([], SHOWN),
             (["enter"], f"Documents with: {SHOWN}"),
             (["escape", "escape", "up", "enter", "down"], f"[/] {SHOWN}"),
-            (["enter", "t", "enter"], "B says ="),
+            (["enter", "t"], "Says ="),
             (["escape", "r"], f"On ={SHOWN}\\x1b[2J"),
             (["r", "right", "d"], "Right in one arm"),
             (["escape", "c"], "y copy"),

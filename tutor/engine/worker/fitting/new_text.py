@@ -11,15 +11,15 @@ from sklearn.base import clone
 
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.runtime import channel
-from tutor.engine.worker.text import chain, counting
+from tutor.engine.worker.text import chain, counting, stateless
 from tutor.engine.worker.text.documents import Documents, from_texts, join
 from tutor.engine.worker.text.features import (
     NO_ROWS,
     Features,
-    checked_matrix,
     fit_features,
     raw_inputs,
 )
+from tutor.engine.worker.text.feeding import checked_matrix, give_tokenizer
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,19 @@ class TextRow:
 class _Part:
     """One vectorizer, fitted."""
 
-    def __init__(self, recipe: Recipe, features: Features, documents: Documents) -> None:
+    def __init__(self, recipe: Recipe, features: Features, documents: Documents, seed: int) -> None:
         self.recipe, self.features, self.documents = recipe, features, documents
         self.counter, self.width = features.counter, features.matrix.shape[1]
         self.hashes = hasattr(self.counter, "n_features")
         # Weighting keeps a column for each term. Dimensions, such as those of LSA, do not.
         self.keeps_terms = self.counter is not None and features.counts.shape[1] == self.width
+        self._encoder = None
+        if features.is_stateless:
+            # Its rows are kept on disk, where a half-typed sentence does not belong.
+            self._encoder = recipe.vectorizer.estimator(seed)
+            if recipe.vectorizer.shape == "text":
+                give_tokenizer(self._encoder, recipe.techniques)
+            stateless.get_ready(recipe.vectorizer, self._encoder)
 
     @cached_property
     def vocabulary(self) -> dict[str, int]:
@@ -55,6 +62,8 @@ class _Part:
     def row(self, tokens: list[str], text: str, new: Documents) -> Any:
         row = self._raw(new) if self.counter is None else self._counts(self.terms(tokens, text))
         step = self.recipe.vectorizer
+        if self._encoder is not None:
+            return stateless.transformed(step, self._encoder, row)
         with channel.inside(step.name):
             for transformer in self.features.transformers:
                 row = checked_matrix(step, transformer.transform(row), row)
@@ -117,7 +126,7 @@ class RowMaker:
             fitted = (
                 self.features if is_whole else fit_features(part, documents, seed, documents.rows)
             )
-            self._parts.append(_Part(part, fitted, documents))
+            self._parts.append(_Part(part, fitted, documents, seed))
         every = self.features.transformers
         self._after = every[len(every) - len(recipe.matrix_steps) :]
         self._places = self._final_places()

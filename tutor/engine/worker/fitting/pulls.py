@@ -68,7 +68,7 @@ def _shares(model: Any, row: Any, towards: int, against: int) -> Shares | None:
 
 
 def _along_paths(trees: list[Any], cells: Any, towards: int, against: int) -> Shares:
-    """Each question in a tree moves the vote. The move is put down to the column that it asks of."""
+    """Each question in a tree moves the vote. That move is the pull of the column it is about."""
     row = sparse.csr_matrix(cells, dtype=np.float32)
     row.indices, row.indptr = row.indices.astype(np.int32), row.indptr.astype(np.int32)
     starts, asked, moves = [], [], []

@@ -18,7 +18,7 @@ from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown
 from tutor.wording import counted
 
 EMPTY = "Nothing has been run yet. Every run is kept here, to look at, load or run again."
-WARNING = "Entries marked ! used other data, splits or metric: do not compare scores."
+WARNING = "Runs marked ! had other data, splits or metric: do not compare scores."
 NEARBY = 60
 """Only the entries this near to the selected one can be in view, so only they are marked."""
 

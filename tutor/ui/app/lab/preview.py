@@ -77,7 +77,7 @@ class PreviewScreen(BaseScreen):
         key("s", "ask('table')", "table", "choose another sheet, member or key"),
         key("e", "encoding", "encoding", "name the file's encoding"),
         key("n", "keep", "keep", "keep a copy under a name"),
-        key("escape", "back", help="go back without this file, or without this change"),
+        key("escape", "back", "back", "go back without this file, or without this change"),
     ]
 
     def __init__(

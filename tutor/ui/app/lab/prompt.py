@@ -167,7 +167,7 @@ class PromptScreen(LiveScreen):
         # Once there, the box stays, so that nothing jumps from key to key.
         if about or any(each.help for each in self._found.suggestions):
             self.add_class("explained")
-        self._about.fill(partial(help_lines, about))
+        self._about.fill(partial(help_lines, about or (chosen.summary if chosen else "")))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action not in ("move", "complete") or bool(self._found.suggestions)

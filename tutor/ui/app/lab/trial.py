@@ -14,11 +14,11 @@ from tutor.ui.app.lab.base import LiveScreen
 from tutor.ui.app.lab.widgets import ArmPanel, Filling, OfferField
 from tutor.ui.app.widgets.controls import Scroller, key
 from tutor.ui.app.widgets.text import Panel, Words
-from tutor.ui.render.reasoning import reasoning_lines
+from tutor.ui.render.reasoning import reach, reasoning_lines
 from tutor.ui.render.text import Style, paragraph
 
 SIDE_BY_SIDE = 72
-LEGEND = "A (word) in brackets has no column, so it counts for nothing."
+LEGEND = "A word in (brackets) has no column, so the model never sees it."
 
 
 class TrialScreen(LiveScreen):
@@ -77,13 +77,15 @@ class TrialScreen(LiveScreen):
             if reply.result:
                 self._warm.add(arm)
                 found[arm] = reasoning_in(reply.result)
-                drawing.fill(partial(reasoning_lines, found[arm], arm))
             elif reply.problem:
                 _say(drawing, reply.problem, "problem")
             else:
                 progress = self.lab.live.work[self._topic(arm)].progress
                 stage = progress.stage if progress else "Getting the model ready"
                 _say(drawing, f"{stage} ...\nYou can type meanwhile.", "faint")
+        for arm, drawing in zip(self._arms, self._drawings, strict=True):
+            if arm in found:
+                drawing.fill(partial(reasoning_lines, found[arm], arm, reach(found.values())))
         self._footnote.say(f"{_training(found)}\n{LEGEND}" if found else " \n ", "faint")
 
     def on_input_changed(self) -> None:

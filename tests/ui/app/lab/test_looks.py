@@ -1,0 +1,131 @@
+"""How the lab looks, and what it sends. UPDATE_SNAPSHOTS=1 rewrites the stored screens."""
+
+import os
+import re
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from rich.cells import cell_len
+
+from support.lab import open_lab, reviews, write_csv
+from support.lab_app import answered, in_lab, see
+from support.terminal import Terminal
+
+SNAPSHOTS = Path(__file__).parent / "snapshots"
+# The keys, and words that show that the screen after them has come.
+TOUR = [
+    ([], "40 documents"),
+    (["t", *"Loved the bland soup"], "(soup)"),
+    (["escape", "down", "down", "down", "enter", "up"], "Pipeline B"),
+    (["t", *"(min"], "min_df"),
+    (["escape", "a", *"stem"], "add a step"),
+    (["escape", "escape", "b", *"n1", "down"], "22 of 40"),
+    (["enter"], "Document 4"),
+    (["escape", "ctrl+u", "tab", *"ate"], "2 of 30"),
+    (["escape", "r"], "question 1 of 2"),
+    (["r", "right", "right", "h"], "What it found"),
+    (["escape", "home", "enter"], "Choose a file"),
+    ([*"food", "enter"], "How it was read"),
+    (["l"], "Which column holds the labels?"),
+    (["escape", "escape", "c"], "import"),
+    (["escape", "e"], "results.csv"),
+]
+PROGRAM = SimpleNamespace(source="import sklearn\n\nprint(1 + 1)  # Two.\n", needs=["scikit-learn"])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(80, 24), (140, 45)])
+async def test_every_screen_is_as_stored(engine, lab, size, monkeypatch):
+    # These would change with the folder, the libraries and every new plugin.
+    monkeypatch.setattr("tutor.ui.app.lab.saving.current_folder", lambda: "here")
+    monkeypatch.setattr("tutor.lab.files.listings", lambda manifest: [])
+    monkeypatch.setattr("tutor.ui.app.lab.saving.program.printed", lambda *_: PROGRAM)
+    screens = []
+    async with in_lab(engine, lab, size) as player:
+        for keys, words in TOUR:
+            await player.press(*keys)
+            await see(player, words)
+            await answered(player)
+            screens.append(re.sub(r"\d\d \w\w\w \d\d:\d\d", "01 Jan 12:00", player.text))
+    tour, stored = ("\n" + "=" * size[0] + "\n").join(screens), SNAPSHOTS / f"{size[0]}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        stored.write_text(tour, encoding="utf-8")
+    assert tour == stored.read_text(encoding="utf-8")
+
+
+async def test_wide_combining_and_emoji_characters_keep_the_frames_straight(engine, tmp_path):
+    odd = "日本語 cafe\u0301 🙂"
+    write_csv(tmp_path / "odd.csv", reviews(("好", "坏🙂"), odd))
+    lab = open_lab(engine, "odd.csv", "whitespace | count", "count")
+    async with in_lab(engine, lab) as player:
+        for keys, words in [
+            ([], "日本語"),
+            (["t", *odd], "Says"),
+            (["escape", "b"], "40 of 40"),
+            (["tab", "日"], "1 of"),
+            (["escape", "enter", *"odd", "enter"], "The first rows"),
+        ]:
+            await player.press(*keys)
+            await see(player, words)
+            await answered(player)
+            framed = [line for line in player.text.split("\n") if line.endswith(("│", "╮", "╯"))]
+            assert "日本語" in "".join(framed) and len(set(map(cell_len, framed))) == 1, player.text
+            if words == "Says":
+                rows = [line for line in framed if re.search(r"[-+]?\d\.\d\d │", line)]
+                axes = {cell_len(row[: row.index("│", 4)]) for row in rows}
+                assert len(rows) > 3 and len(axes) == 1, player.text
+
+
+DOWN, ESCAPE = b"\x1b[B", b"\x1b"
+SELECTION, SCREEN = 1024, 8192
+ON_THE_WIRE = [
+    (DOWN, "Sample", SELECTION),
+    (DOWN, "count", SELECTION),
+    (b"\r", "Steps", SCREEN),
+    (b"\x1b[A", "add a step", SELECTION),
+    (b"a", "Choose a step", SCREEN),
+    (ESCAPE, "Steps", SCREEN),
+    (ESCAPE, "Experiment", SCREEN),
+    (b"t", "Says", SCREEN),
+    (b"x", "x", SCREEN),
+    (ESCAPE, "Experiment", SCREEN),
+    (b"b", "of 40", SCREEN),
+    (DOWN, "dish", SELECTION),
+    (ESCAPE, "Experiment", SCREEN),
+    (b"h", "Nothing has been run", SCREEN),
+    (ESCAPE, "Experiment", SCREEN),
+    (b"c", "import", SCREEN),
+]
+COLOUR = re.compile(rb"\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]")
+ON_FOOD = ["lab", "count", "lowercase | count", "--data", "food.csv"]
+ON_FOOD += ["--text-column", "text", "--label-column", "label"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("setting", [{}, {"NO_COLOR": "1"}, {"LC_ALL": "C"}])
+def test_the_lab_keeps_to_the_byte_budgets_and_to_what_the_terminal_can_show(lab, setting):
+    with Terminal(*ON_FOOD, **setting) as terminal:
+        terminal.expect("tokens")
+        terminal.read(0.6)
+        for keys, words, most in ON_THE_WIRE:
+            terminal.send(keys)
+            assert len(terminal.expect(words) + terminal.read()) < most, words
+        terminal.send(ESCAPE)
+        terminal.read(0.6)
+        assert terminal.read(1) == b""
+        sent = terminal.received
+    assert not re.search(rb"[\[;][34]8;[25];", sent), "only the 16 colours"
+    assert bool(COLOUR.search(sent)) == ("NO_COLOR" not in setting)
+    assert sent.isascii() == ("LC_ALL" in setting) and b"??" not in sent
+
+
+@pytest.mark.slow
+def test_keys_typed_ahead_across_the_labs_screens_arrive_in_order(lab):
+    with Terminal(*ON_FOOD) as terminal:
+        terminal.expect("Experiment")
+        terminal.send(DOWN * 3 + b"\rastem\rt\x15lowercase | stem | tfidf\r\x1b[Dthated it")
+        terminal.expect("(it)")
+        terminal.read(0.5)
+        terminal.send(ESCAPE)
+        terminal.expect("lowercase | stem | tfidf")
