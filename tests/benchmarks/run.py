@@ -31,6 +31,7 @@ SECTIONS = {
         waiting.reveals,
         waiting.slowest,
         lab.lab,
+        lab.sentence,
         learning.learning,
         screen.screen,
         classroom.classroom,

@@ -13,7 +13,7 @@ from tutor.ui.render.terminal import is_full_screen
 
 if TYPE_CHECKING:
     from tutor.course.play.course import Course
-    from tutor.ui.app.screens.frame import Frame
+    from tutor.ui.app.screens.base import BaseScreen
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +36,7 @@ def _experiment(engine: Engine, args: argparse.Namespace) -> Experiment:
     return experiment
 
 
-def _screens(course: "Course", args: argparse.Namespace) -> Sequence["Frame"]:
+def _screens(course: "Course", args: argparse.Namespace) -> Sequence["BaseScreen"]:
     from tutor.lab.lab import Lab
     from tutor.ui.app.lab.screen import LabScreen
     from tutor.ui.app.screens.home import HomeScreen

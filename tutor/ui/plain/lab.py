@@ -194,7 +194,7 @@ class PlainLab:
     def _run(self, plan: StudyPlan) -> None:
         with self._lab.run(self._study(plan)) as run:
             self._latest = self._lab.experiment, plan
-            play(self._talk, run, Detours(say_code))
+            play(self._talk, run, Detours(say_code, try_reveal))
 
     def _sweep(self, text: str) -> None:
         over, _, values = text.partition(" ")

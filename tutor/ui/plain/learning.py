@@ -26,13 +26,19 @@ def _say_code(talk: Dialogue, reveal: Reveal) -> None:
     say_code(talk, reveal)
 
 
+def _try_reveal(talk: Dialogue, reveal: Reveal) -> None:
+    from tutor.ui.plain.lab import try_reveal
+
+    try_reveal(talk, reveal)
+
+
 def _visit_lab(talk: Dialogue, reveal: Reveal) -> None:
     from tutor.ui.plain.lab import visit
 
     visit(talk, reveal.experiment)
 
 
-DETOURS = Detours(_say_code, _visit_lab)
+DETOURS = Detours(_say_code, _try_reveal, _visit_lab)
 """Each imports the lab when it is chosen, so that a lesson starts without it."""
 
 

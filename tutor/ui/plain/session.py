@@ -17,6 +17,7 @@ class Detours(NamedTuple):
     """What the lab adds to a reveal. It is passed in, because the lab plays sessions too."""
 
     code: Callable[[Dialogue, Reveal], None]
+    trial: Callable[[Dialogue, Reveal], None]
     lab: Callable[[Dialogue, Reveal], None] | None = None
     """None for a session that is in the lab already."""
 
@@ -105,6 +106,8 @@ def _look_closer(talk: Dialogue, page: Reveal, how: str, detours: Detours) -> No
     try:
         if how == "code":
             detours.code(talk, page)
+        elif how == "try":
+            detours.trial(talk, page)
         elif detours.lab:
             detours.lab(talk, page)
     except TutorError as error:
