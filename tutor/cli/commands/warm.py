@@ -132,7 +132,7 @@ def _warm(engine: Engine, lesson: WarmingPlan, args: argparse.Namespace) -> Warm
             run_job(engine, need.job)
         except TutorError as error:
             if not need.optional:
-                problems.append(f"{need.step}: {error}")
+                problems.append(f"{need.block}: {error}")
             continue
         if not stored_result(key, engine.cache, engine.manifest()):
             raise TutorError(

@@ -22,7 +22,7 @@ from tutor.errors import TutorError
 
 class Need(Struct, frozen=True):
     job: Job
-    step: str
+    block: str
     optional: bool
     """The lesson goes on without it, if it fails."""
 
