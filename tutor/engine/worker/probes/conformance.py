@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from tutor.api import hookimpl
 from tutor.engine.digest import digest
 from tutor.engine.inputs import check_probe
-from tutor.engine.model.manifest import Manifest, ProbeNeeds
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Value
 from tutor.engine.model.syntax import Step, parse_probe
 from tutor.engine.worker.codegen.usual import check_options
@@ -16,6 +16,7 @@ from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import read_data
 from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_api import Probe
+from tutor.probe_terms import ProbeNeeds
 from tutor.wording import counted
 
 Check = Literal[
