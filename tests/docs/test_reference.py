@@ -10,13 +10,13 @@ from typing import get_args
 import pytest
 
 import tutor
-from tutor import api, hooks
+from tutor import api, hooks, probe_api
 from tutor.authoring.conformance import PluginChecker
 from tutor.course.format import reader
 from tutor.course.format.fields import EXPERIMENT_FIELDS
 from tutor.course.format.lesson import Part
 from tutor.course.kinds import KINDS
-from tutor.course.play.examples import Specimen
+from tutor.course.play.examples import specimen_of
 from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Arm, Data
 from tutor.ui.render.plugins import in_order, role
@@ -56,7 +56,9 @@ def default_text(field):
 
 def records(_):
     parts = []
-    for record in filter(dataclasses.is_dataclass, map(vars(api).get, tutor.__all__)):
+    for record in filter(
+        dataclasses.is_dataclass, map((vars(api) | vars(probe_api)).get, tutor.__all__)
+    ):
         text = re.sub(r"(?m)^(\w+):", r"- `\1`:", inspect.getdoc(record)).replace("\n    ", "\n  ")
         fields = dataclasses.fields(record)
         rows = [(f"`{f.name}`", f"`{type_text(f.type)}`", default_text(f)) for f in fields]
@@ -84,14 +86,29 @@ def probes(manifest, gives):
         (
             f"`{'a.' * each.per_arm}{each.name}{f'({each.signature})' * bool(each.signature)}`",
             prose(each.summary),
+            each.needs,
         )
         for each in sorted(manifest.probes, key=lambda each: each.name)
         if each.gives == gives
     ]
-    return table(("Probe", "Gives"), rows)
+    return table(("Probe", "Gives", "Needs"), rows)
+
+
+def views(_):
+    parts = []
+    for view in (tutor.RunView, tutor.ArmView, tutor.DocumentsView):
+        rows = []
+        for name, member in vars(view).items():
+            if not name.startswith("_"):
+                given = list(inspect.signature(member).parameters)[1:] if callable(member) else None
+                call = name if given is None else f"{name}({', '.join(given)})"
+                rows.append((f"`{call}`", member.__doc__))
+        parts += [f"### {view.__name__}", view.__doc__, table(("Member", "Gives"), rows)]
+    return "\n\n".join(parts)
 
 
 SECTIONS = {
+    "views": views,
     "hooks": hooks_table,
     "records": records,
     "steps": steps,
@@ -161,6 +178,7 @@ def test_the_lesson_format_lists_each_kind_with_its_fields():
 
 def test_the_tutorial_lists_the_shapes_and_the_checks_of_the_kit(engine):
     assert first_column("plugins.md", "A technique in one file") == set(get_args(api.Shape))
-    checkers = (PluginChecker(engine, Specimen(entry)) for entry in engine.manifest().entries)
+    manifest = engine.manifest()
+    checkers = (PluginChecker(engine, specimen_of(each, manifest)) for each in manifest.registered)
     checks = {name for checker in checkers for name in checker.checks()}
     assert first_column("plugins.md", "The conformance kit") == checks
