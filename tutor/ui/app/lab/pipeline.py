@@ -67,7 +67,7 @@ class PipelineScreen(LiveScreen):
 
     def body(self) -> ComposeResult:
         choice = Panel("Steps", self._list, id="choice")
-        yield Container(choice, Panel("About", self._about, id="about"), id="upper")
+        yield Container(choice, Panel("About", self._about, id="explanation"), id="upper")
         yield self._traces
 
     def on_mount(self) -> None:

@@ -92,7 +92,7 @@ class PromptScreen(LiveScreen):
         self._prompt, self._then = prompt, then
         self._field, self._list = OfferField(prompt.text, "Type here"), FollowingList()
         self._mistake, self._about, self._traces = Words(id="mistake"), Filling(), Traces()
-        self._about_panel = Panel("About", self._about, id="about")
+        self._about_panel = Panel("About", self._about, id="explanation")
         self._found, self._problem = Completion(), ""
         self._seen: tuple[str, int, bool] | None = None
         """The field, as it was when the suggestions were made."""

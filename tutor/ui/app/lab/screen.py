@@ -100,7 +100,7 @@ class LabScreen(LiveScreen):
         self._survey: Task[Survey] | None = None
 
     def body(self) -> ComposeResult:
-        yield HorizontalGroup(self._settings, Panel("About", self._about, id="about"))
+        yield HorizontalGroup(self._settings, Panel("About", self._about, id="explanation"))
         yield self._problem
         yield self._traces
         yield Panel("Latest runs", self._recent, id="recent")
