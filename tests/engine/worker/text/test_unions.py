@@ -13,7 +13,13 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import FeatureUnion, make_pipeline
 
 from support.jobs import answer, corpus, job
+from support.lessons import TOY, play, predict_block, write_lesson
+from support.plugins import write_plugin
 from tutor.authoring import outside
+from tutor.course.play.access import named_files
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.experiment import vary
 from tutor.engine.model.records import Data
 from tutor.engine.model.studies import ablation, sweep
@@ -142,6 +148,23 @@ def test_ablation_leaves_out_each_part(engine):
         "no bins_2": "stem | count + bins | select",
         "no select": "stem | count + bins + bins(n_bins=3)",
     }
+
+
+def test_a_lesson_plays_a_union(engine, tmp_path):
+    block = TOY.replace('"lowercase | count"', '"count + tfidf"').replace(".fewer", ".more")
+    lesson = write_lesson(tmp_path, predict_block(block))
+    with Course(engine, Journal.open()).open(str(lesson)) as session:
+        reveal = play(session)[0]["toy"]
+    assert "4 became 8." in str(reveal)
+
+
+def test_a_file_that_a_later_part_names_is_found(tmp_path):
+    code = "from pathlib import Path\ndef listed(path: Path): ..."
+    with Engine([write_plugin(tmp_path / "listed.py", code, "Vectorizer(listed)")]) as own:
+        asked = job(PETS, f'count + listed(path="{tmp_path}/a")', "a.features")
+        varied = job(PETS, "listed + listed", f'vary(listed_2__path="{tmp_path}/b").a.features')
+        found = named_files([asked, varied], own.manifest())
+    assert [file.path.name for file in found] == ["a", "b"]
 
 
 def test_the_lab_edits_and_completes_a_union(engine):

@@ -124,6 +124,7 @@ def fit_features(
     recipe: Recipe, documents: Documents, seed: int, fit: Ints, others: Ints = NO_ROWS
 ) -> Features:
     """Nothing that is fitted here sees any row but those in `fit`."""
+    stages: list[tuple[Bound, Any]]
     if recipe.is_union:
         parts = {
             name: fit_features(part, documents, seed, fit, others)

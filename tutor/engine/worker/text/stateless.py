@@ -137,10 +137,11 @@ def get_ready(step: Bound, made: Any) -> None:
     """Prepares the plugin. An object that must be fitted is shown only one empty document."""
     step.prepare()
     if _needs_fit(made):
+        empty: Sequence[str] = [] if step.shape == "tokens" else ""
         try:
             # It may well load its model here.
             with channel.inside(step.name, channel.LONG):
-                made.fit([[]] if step.shape == "tokens" else [""], None)
+                made.fit([empty], None)
         except TutorError as error:
             raise TutorError(
                 f"{step.name} is marked stateless, so it is fitted on one empty document, with no "
