@@ -24,7 +24,7 @@ from tutor.engine.export import program, results
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.lab.bench import anchored
-from tutor.lab.questions import questions
+from tutor.lab.run import questions
 
 _ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]')
 StudyWriter = Callable[[Engine, Study, Path, bool], str]

@@ -1,23 +1,139 @@
-"""One study being played as a lesson of a question or two. Each reveal goes into the history."""
+"""Makes a study into a question or two, and plays them. Each reveal goes into the history."""
 
 import time
 from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from tutor.course.format.lesson import Lesson
+from tutor.course.format.lesson import Lesson, Question
+from tutor.course.kinds import CurveShape, FeatureCount, Larger, OneOf, QuestionKind, Rank, Score
 from tutor.course.pages import Asking, Page, Reveal
 from tutor.course.play.session import Session
 from tutor.course.progress.journal import new_id
 from tutor.course.template import unescape
 from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Experiment, arm_name
 from tutor.engine.model.studies import Study
-from tutor.engine.model.syntax import literal
+from tutor.engine.model.syntax import Step, literal
 from tutor.lab.bench import anchored
 from tutor.lab.history import History, HistoryEntry, contents_of
-from tutor.lab.questions import questions
 
 TITLES = {"compare": "Comparison", "score": "Score", "sweep": "Sweep", "ablate": "Ablation"}
+_SCORES = {
+    "< 0.6": "Under 0.6",
+    "< 0.7": "0.6 to 0.7",
+    "< 0.8": "0.7 to 0.8",
+    "< 0.9": "0.8 to 0.9",
+    ">= 0.9": "0.9 or more",
+}
+_UNPAIRING = {"data", "test_data", "sample", "train", "split", "seed", "metric", "duplicates"}
+
+
+def _question(
+    name: str,
+    kind: QuestionKind,
+    experiment: Experiment,
+    wording: str = "",
+    account: str = "",
+    *,
+    show: tuple[str, ...] | None = None,
+    details: tuple[str, ...] = (),
+) -> Question:
+    """It explains every outcome, since nobody has chosen the experiment for its stability."""
+    outcomes = kind.choices(experiment) if kind.account_by_outcome else ["other"]
+    return Question(
+        id=name,
+        kind=kind,
+        experiment=experiment,
+        question=wording or kind.wording(experiment),
+        explain={key: account or kind.account(experiment, key) for key in outcomes},
+        show=show,
+        details=details,
+        unstable=True,
+    )
+
+
+def _alone(study: Study) -> Question:
+    experiment = study.experiment
+    if not study.scored:
+        sizes = {"< 1000": "Under 1,000", "< 10000": "1,000 to 10,000", "other": "10,000 or more"}
+        wording = "On $data, how many features will there be?"
+        account = "On $data, there are {a.features} features, and {a.density} of cells are filled."
+        kind = OneOf("a.features", sizes)
+        return _question("features", kind, experiment, wording, account, show=("feature_bars",))
+    return _question(
+        "score",
+        OneOf("a.score", _SCORES),
+        experiment,
+        "On $data, how well will it score?",
+        "On $data, it scores {a.score} with {a.features} features. "
+        "Always giving the commonest label scores {majority}.",
+        show=study.pictures,
+        details=("a.strongest",),
+    )
+
+
+def _ablation(study: Study) -> Question:
+    options = {arm_name(index): step.title for index, step in enumerate(study.left_out, 1)}
+    probe = "most_missed" if study.scored else "most_changed"
+    effect = "lower the score" if study.scored else "change the number of features"
+    return _question(
+        "ablation",
+        OneOf(probe, options | {"none": "None of them"}),
+        study.experiment,
+        f"On $data, leaving out which step will {effect} the most?",
+        f"{{{probe}}}",
+        show=study.pictures,
+    )
+
+
+def _comparison(study: Study) -> list[Question]:
+    experiment, arms = study.experiment, study.experiment.arms
+    paired = not any(_UNPAIRING & arm.changes.keys() for arm in arms)
+    grid = tuple(probe for probe in study.pictures if probe == "grid")
+    features = _question(
+        "features", FeatureCount() if len(arms) == 2 else Rank("features"), experiment
+    )
+    if not study.scored:
+        return [features]
+    if not paired:
+        kind = Larger(("A's score", "a.score"), ("B's score", "b.score"))
+        wording = "On $data, will A or B have the higher mean score?"
+        return [features, _question("score", kind, experiment, wording, show=("score_bars",))]
+    if len(arms) > 2:
+        return [features, _question("score", Rank(), experiment, details=("splits", *grid))]
+    details = (*grid, "disagreements", "a.confusion", "b.confusion")
+    return [features, _question("score", Score(), experiment, details=details)]
+
+
+def _sweep(study: Study) -> Question:
+    experiment, measure = study.experiment, "score" if study.scored else "features"
+    if len(study.values) > 2:
+        shape = CurveShape(study.over, study.values, "score" if study.scored else "features")
+        return _question("sweep", shape, experiment, show=study.pictures)
+    # Two points have no shape to ask about.
+    first, second = (
+        (f"{study.over}={literal(value)}", f"{Step('vary', {study.over: value})}.a.{measure}")
+        for value in study.values
+    )
+    wording = f"On $data, which gives A {'the higher score' if study.scored else 'more features'}?"
+    return _question("sweep", Larger(first, second), experiment, wording, show=study.pictures)
+
+
+def questions(study: Study) -> list[Question]:
+    if study.kind == "sweep":
+        return [_sweep(study)]
+    if study.kind == "ablate":
+        return [_ablation(study)]
+    return _comparison(study) if len(study.experiment.arms) > 1 else [_alone(study)]
+
+
+def study_of(reveal: Reveal, experiment: Experiment) -> Study:
+    """What a lesson's reveal found out about its experiment, for the code key."""
+    study = Study("compare", experiment, scored=reveal.scored)
+    if reveal.swept:
+        return replace(study, kind="sweep", over=reveal.swept[0], values=reveal.swept[1])
+    return study
 
 
 class LabRun(Session):

@@ -18,7 +18,7 @@ from tutor.errors import TutorError, UnknownNameError, as_field, system_errors_e
 from tutor.files import ExistsError
 from tutor.lab import bench, files, outputs, tracing
 from tutor.lab.lab import Lab, StudyPlan
-from tutor.lab.questions import study_of
+from tutor.lab.run import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
 from tutor.ui.plain.dialogue import Dialogue

@@ -11,9 +11,9 @@ from tutor.engine.model.records import Experiment
 from tutor.engine.model.syntax import literal
 from tutor.errors import TutorError, UnknownNameError
 from tutor.lab import bench, completion, tracing
+from tutor.lab.bench import sweeps
 from tutor.lab.completion import Completion, Suggestion
 from tutor.lab.lab import Lab, StudyPlan, Survey
-from tutor.lab.sweeps import sweeps
 from tutor.lab.tracing import Trace
 from tutor.ui.app.lab.picker import pick_data
 from tutor.ui.app.lab.prompt import Prompt, among, ask

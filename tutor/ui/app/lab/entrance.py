@@ -4,7 +4,7 @@ from tutor.course.pages import Reveal
 from tutor.engine.model.records import Experiment
 from tutor.lab.bench import FIRST
 from tutor.lab.lab import Lab
-from tutor.lab.questions import study_of
+from tutor.lab.run import study_of
 from tutor.ui.app.lab.saving import show_code
 from tutor.ui.app.lab.screen import LabScreen
 from tutor.ui.app.lab.trial import TrialScreen
