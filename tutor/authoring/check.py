@@ -1,13 +1,14 @@
 """Runs a lesson for real, and reports each outcome and each flaw."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.course.format.catalogue import Catalogue, items_in
+from tutor.course.format.holds import Fact
 from tutor.course.format.lesson import Block, Lesson, Passage, Question
 from tutor.course.format.needs import is_available, missing_plugins, stand_in
 from tutor.course.format.reader import read_lesson
@@ -22,13 +23,14 @@ from tutor.course.play.prepared import (
     Prediction,
     PreparedQuestion,
     figures_of,
+    job_of,
     passage_job,
     reading,
 )
-from tutor.course.template import fill
+from tutor.course.template import fill, substitute
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.dependence import seed_matters
-from tutor.engine.model.records import Job, Result
+from tutor.engine.model.records import Experiment, Job, Result
 from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
 
 STABLE_SHARE = 0.8
@@ -120,15 +122,21 @@ class LessonChecker:
         if block.part and not available:
             return replace(checked, note=f"not run: it needs {block.part.needs}")
         if isinstance(block, Passage):
-            result = self._run(passage_job(block))
+            job = passage_job(block)
+            result = self._run(job)
+            self._test_facts(block, block.holds, job.experiment, errors)
             return replace(checked, seconds=result.seconds, pages=(reading(block, result),))
         prepared = PreparedQuestion(block, manifest)
         errors += shown.giveaways(prepared)
         pages, result = self._play(prepared)
         outcome = prepared.kind.outcome(prepared.reveal_job().experiment, result).key
-        if prepared.explanation_key(outcome) is None:
+        if (key := prepared.explanation_key(outcome)) is None:
             message = f"The outcome is '{outcome}', and there is no explanation for it."
             errors.append(FieldError(message, "explain"))
+        else:
+            items = block.holds.get(key, ())
+            on_seeds = not (block.unstable or block.kind.open_ended)
+            self._test_facts(block, items, prepared.reveal_job().experiment, errors, on_seeds)
         return replace(
             checked,
             outcome=outcome,
@@ -137,6 +145,32 @@ class LessonChecker:
             variants=self._on_variants(block, errors),
             pages=pages,
         )
+
+    def _test_facts(
+        self,
+        block: Block,
+        items: Iterable[str],
+        experiment: Experiment,
+        errors: list[FieldError],
+        on_seeds: bool = True,
+    ) -> None:
+        """Each item must be true of the run, and on most seeds where the seed can matter."""
+        manifest = self._engine.manifest()
+        for written in items:
+            fact = Fact(substitute(written, block.let))
+            job = job_of(experiment, fact.probes)
+            if not fact.is_true(result := self._run(job)):
+                message = f"This does not hold: {fact.text}. Here {fact.values(result)}."
+                errors.append(FieldError(message, written, "holds"))
+            elif on_seeds and any(seed_matters(experiment, p, manifest) for p in fact.probes):
+                failures = []
+                for seed in range(experiment.seed + 1, experiment.seed + self._seeds):
+                    result = self._run(replace(job, experiment=replace(experiment, seed=seed)))
+                    if not fact.is_true(result):
+                        failures.append(f"With seed {seed}, {fact.values(result)}.")
+                if (held := self._seeds - len(failures)) < math.ceil(STABLE_SHARE * self._seeds):
+                    message = f"This holds on only {held} of {self._seeds} seeds: {fact.text}."
+                    errors.append(FieldError(" ".join([message, *failures]), written, "holds"))
 
     def _refuse_private_files(self, block: Block) -> None:
         if private := reads(block, self._engine.manifest(), self._allowed).private:
@@ -153,7 +187,7 @@ class LessonChecker:
         ]
         job = prepared.reveal_job()
         result = self._run(job)
-        for text in prepared.question.explain.values():
+        for text in (*prepared.question.explain.values(), *prepared.question.feedback.values()):
             fill(text, names(job.experiment), result)
         return (asking, *inspections, prepared.reveal(Prediction(None), result)), result
 

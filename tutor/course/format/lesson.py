@@ -52,6 +52,15 @@ class Passage(_AnyBlock, frozen=True, kw_only=True):
 
     text: str = ""
     show: tuple[str, ...] = ()
+    holds: tuple[str, ...] = ()
+    """What must be true of the run for the text to be shown."""
+
+
+class Reason(Struct, frozen=True, forbid_unknown_fields=True):
+    """Why an outcome came about, in words for any data, and what must be true for it to be so."""
+
+    text: str
+    holds: tuple[str, ...] = ()
 
 
 class Question(_AnyBlock, frozen=True, kw_only=True):
@@ -66,10 +75,19 @@ class Question(_AnyBlock, frozen=True, kw_only=True):
     details: tuple[str, ...] = ()
     explain: dict[str, str] = {}
     """Where none fits the outcome, the kind's account and the principle are shown."""
+    holds: dict[str, tuple[str, ...]] = {}
+    """What must be true of the run for the explanation with the same key to be shown."""
+    feedback: dict[str, str] = {}
     unstable: bool = False
     concept: str = ""
     principle: str = ""
     review: str = ""
+    reason: dict[str, tuple[Reason, ...]] = {}
+    usual: str = ""
+    pick: dict[str, str] = {}
+    """The probe that fills each of these variables when the data is not the lesson's."""
+    fits: tuple[str, ...] = ()
+    """What must be true of other data for the question to be asked of it."""
     vary: dict[str, Any] = {}
     optional: bool = False
     """Pass it over if the data cannot answer it."""

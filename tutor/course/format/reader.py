@@ -36,10 +36,11 @@ from tutor.errors import UnknownNameError
 
 FORMAT = 1
 HEADER_FIELDS = ("format", *LessonHeader.__struct_fields__, "corpora", "defaults")
-SHOW_FIELDS = ("id", "text", "show", "let")
+SHOW_FIELDS = ("id", "text", "show", "let", "holds")
 QUESTION_FIELDS = (
     *("id", "question", "hints", "given", "show", "details", "explain", "let", "unstable"),
-    *("concept", "principle", "review", "vary"),
+    *("holds", "feedback", "concept", "principle", "review", "vary"),
+    *("reason", "usual", "pick", "fits"),
 )
 
 
@@ -163,6 +164,12 @@ class _Reader:
         own = {key: fields[key] for key in QUESTION_FIELDS if key in fields}
         if isinstance(own.get("explain"), str):
             own["explain"] = {"other": own["explain"]}
+        if isinstance(own.get("holds"), list):
+            own["holds"] = {"other": own["holds"]}
+        own["reason"] = {
+            key: reasons if isinstance(reasons, list) else [reasons]
+            for key, reasons in convert(own.get("reason", {}), dict, "reason").items()
+        }
         own["vary"] = self._vary(convert(own.get("vary", {}), dict, "vary"))
         question = convert({**own, "kind": {}}, Question)
         return structs.replace(question, kind=convert(options, KINDS[ask]))

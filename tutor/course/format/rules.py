@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from tutor.course.format import setup
+from tutor.course.format.holds import Fact
 from tutor.course.format.lesson import Block, LessonHeader, Passage, Question
 from tutor.course.format.source import FieldError
 from tutor.course.kinds.base import OTHER, UnfitExperimentError
-from tutor.course.template import placeholders, variables
-from tutor.errors import UnknownNameError
+from tutor.course.pages import Choose
+from tutor.course.template import placeholders, substitute, variables
+from tutor.errors import TutorError, UnknownNameError
 
 
 def texts_of(block: Block) -> Iterator[str]:
@@ -21,7 +23,19 @@ def texts_of(block: Block) -> Iterator[str]:
         block.principle,
         block.review,
     )
-    yield from block.kind.replies().values()
+    yield from block.feedback.values()
+    yield from (reason.text for reasons in block.reason.values() for reason in reasons)
+
+
+def facts_of(block: Block) -> Iterator[str]:
+    if isinstance(block, Passage):
+        yield from block.holds
+        return
+    yield from block.fits
+    for items in block.holds.values():
+        yield from items
+    for reasons in block.reason.values():
+        yield from (item for reason in reasons for item in reason.holds)
 
 
 def check_block(block: Block, header: LessonHeader) -> None:
@@ -30,11 +44,42 @@ def check_block(block: Block, header: LessonHeader) -> None:
         for name in variables(text):
             if name not in known:
                 raise FieldError(UnknownNameError("variable", name, known), f"${name}", name)
+    for item in facts_of(block):
+        _check_fact(item, block)
     if isinstance(block, Question):
         _check_question(block)
+        _check_keys(block)
         _check_review(block, header)
     elif not (block.text.strip() or block.show):
         raise FieldError("A show block needs `text` or `show`.")
+
+
+def _check_fact(item: str, block: Block) -> None:
+    for name in variables(item):
+        if name not in block.let:
+            raise FieldError(UnknownNameError("variable", name, block.let), f"${name}", name)
+    try:
+        Fact(substitute(item, block.let))
+    except TutorError as error:
+        raise FieldError(error, item, "holds", "fits") from None
+
+
+def _check_keys(question: Question) -> None:
+    """Each key of `holds`, `feedback`, `reason` and `pick` must name something."""
+    kind, experiment = question.kind, question.experiment
+    for key in question.holds.keys() - question.explain.keys():
+        raise FieldError(f"There is holds.{key}, but no explain.{key} for it to test.", "holds")
+    for name in question.pick.keys() - question.let.keys():
+        raise FieldError(f"pick.{name} needs the lesson's own value too: let.{name}.", "pick")
+    if isinstance(kind.form(experiment), Choose):
+        answers = [*kind.choices(experiment), OTHER]
+        for key in question.feedback.keys() - answers:
+            raise FieldError(UnknownNameError("answer", key, answers), "feedback")
+    if outcomes := kind.explanation_keys(experiment):
+        for key in question.reason.keys() - outcomes:
+            raise FieldError(UnknownNameError("outcome", key, outcomes), "reason")
+        if question.usual and question.usual not in outcomes:
+            raise FieldError(UnknownNameError("outcome", question.usual, outcomes), "usual")
 
 
 def _check_question(question: Question) -> None:

@@ -19,7 +19,16 @@ def standing_alone(question: Question) -> Question:
     """The question without the words that are true only of its own experiment."""
     has_standard_words = bool(question.kind.wording(question.experiment))
     wording = question.review or ("" if has_standard_words else question.question)
-    return replace(question, question=wording, hints=(), explain={}, vary={}, unstable=False)
+    return replace(
+        question,
+        question=wording,
+        hints=(),
+        explain={},
+        holds={},
+        feedback={},
+        vary={},
+        unstable=False,
+    )
 
 
 def variant(question: Question, number: int) -> Question:

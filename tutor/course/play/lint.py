@@ -64,8 +64,8 @@ class Shown:
 
     def add_block(self, block: Block) -> None:
         if isinstance(block, Passage):
-            job = passage_job(block)
-            self.add(job.experiment, job.probes)
+            passage = substitute(block, block.let)
+            self.add(passage.experiment, (*passage.show, *placeholders(passage.text)))
             return
         question = substitute(block, block.let)
         kind, experiment = question.kind, question.experiment

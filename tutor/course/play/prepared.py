@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct, structs
 
 from tutor.course.format import setup
+from tutor.course.format.holds import probes_in, untrue
 from tutor.course.format.lesson import Block, Passage, Question
 from tutor.course.kinds import Answer
 from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
@@ -20,6 +21,7 @@ from tutor.engine.model.records import Experiment, Job, Result, Value
 from tutor.errors import TutorError
 
 NO_RESULT = Result({})
+_WITHHELD = "The lesson has a comment here. It is not true of this run, so it is left out."
 _SHORT = 25
 """A longer answer that was right is not said twice."""
 _REMARKS: dict[Mark, str] = {"right": "Right.", "fair": "A fair call.", "skipped": ""}
@@ -62,12 +64,14 @@ def _single_splits(figures: Iterable[Figure]) -> list[Figure]:
 
 def passage_job(passage: Passage) -> Job:
     passage = substitute(passage, passage.let)
-    return job_of(passage.experiment, (*passage.show, *placeholders(passage.text)))
+    probes = (*passage.show, *placeholders(passage.text), *probes_in(passage.holds))
+    return job_of(passage.experiment, probes)
 
 
 def reading(passage: Passage, result: Result, chooser: NoteChooser | None = None) -> Reading:
     passage = substitute(passage, passage.let)
-    text = fill(passage.text, setup.names(passage.experiment), result)
+    template = _WITHHELD if untrue(passage.holds, result) else passage.text
+    text = fill(template, setup.names(passage.experiment), result)
     notes, _ = (chooser or NoteChooser()).divide(passage.id, result.caveats if passage.show else ())
     return Reading(text, figures_of(passage.show, result), notes)
 
@@ -80,7 +84,6 @@ class PreparedQuestion:
         self.kind = self.question.kind.with_units(manifest)
         self.experiment = self.kind.starting(self.question.experiment)
         self._wording = self.question.question or self.kind.wording(self.experiment)
-        self._replies = self.kind.replies()
 
     def asking_job(self) -> Job:
         """What is shown before the prediction. It often has no probes, and then needs no run."""
@@ -113,12 +116,13 @@ class PreparedQuestion:
 
     def reveal_job(self, pipeline: str = "") -> Job:
         experiment, question = self._committed(pipeline), self.question
-        texts = (*question.explain.values(), *self._replies.values(), self._wording)
+        texts = (*question.explain.values(), *question.feedback.values(), self._wording)
         probes = (
             *self.kind.asked(experiment),
             *self._show(experiment),
             *question.details,
             *placeholders(*texts, self.kind.account(experiment, "")),
+            *probes_in(item for items in question.holds.values() for item in items),
         )
         return job_of(experiment, probes)
 
@@ -141,12 +145,18 @@ class PreparedQuestion:
         names, actual = setup.names(experiment), self.kind.outcome(experiment, result)
         mark, more = self.kind.grade(said.key, experiment, result) if said else ("skipped", "")
         remark = _SURPRISES[prediction.confidence] if mark == "wrong" else _REMARKS[mark]
-        if (key := self.explanation_key(actual.key)) is not None:
+        key = self.explanation_key(actual.key)
+        is_refuted = key is not None and bool(untrue(self.question.holds.get(key, ()), result))
+        if is_refuted:
+            texts = [self.kind.account(experiment, actual.key)]
+        elif key is not None:
             texts = [self.question.explain[key]]
         else:
             texts = [f"{self.kind.account(experiment, actual.key)} {self.question.principle}"]
-        if said and said.key in self._replies:
-            texts.insert(0, self._replies[said.key])
+        is_explained = key is not None or self.kind.answer_key() is not None
+        if said and mark == "wrong" and is_explained and not is_refuted:
+            feedback = self.question.feedback
+            texts[:0] = [feedback[k] for k in feedback if self.kind.explains(k, said.key)][:1]
         if said and said == actual and len(said.words) > _SHORT:
             headline = f"You said {said.words}."
         else:

@@ -100,7 +100,7 @@ def abridged(texts: list[str]) -> list[str]:
 
 
 def parse_pipeline(text: str) -> tuple[Step, ...]:
-    node = _expression(text, "pipeline", "lowercase | count(min_df=5)")
+    node = parse_expression(text, "pipeline", "lowercase | count(min_df=5)")
     steps = []
     for stage in _operands(node, ast.BitOr):
         first, *others = map(_part, _operands(stage, ast.Add))
@@ -126,15 +126,15 @@ def _part(node: ast.expr) -> Step:
 
 
 def parse_call(text: str, what: str, example: str) -> Step:
-    return _step(_expression(text, what, example))
+    return _step(parse_expression(text, what, example))
 
 
 def parse_literal(text: str) -> Any:
-    return _literal(_expression(text, "value", '5, 0.1, "porter" or (1, 2)'), "")
+    return _literal(parse_expression(text, "value", '5, 0.1, "porter" or (1, 2)'), "")
 
 
 def parse_probe(text: str) -> ProbeCall:
-    node = _expression(text, "probe", 'a.idf("salt")')
+    node = parse_expression(text, "probe", 'a.idf("salt")')
     chain: list[Step] = []
     while isinstance(target := node.func if isinstance(node, ast.Call) else node, ast.Attribute):
         name = ast.Name(target.attr)
@@ -148,7 +148,7 @@ def parse_probe(text: str) -> ProbeCall:
     return ProbeCall(call, prefix[0].name if prefix else None, changes)
 
 
-def _expression(text: str, what: str, example: str) -> ast.expr:
+def parse_expression(text: str, what: str, example: str) -> ast.expr:
     if not text.strip():
         raise TutorError(f"The {what} is empty. Write one like: {example}")
     if len(text) > MAX_LENGTH:
