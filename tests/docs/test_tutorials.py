@@ -30,7 +30,7 @@ def save(folder, title, text):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["plugins.md", "encoders.md", "writing-lessons.md"])
+@pytest.mark.parametrize("page", ["plugins.md", "probes.md", "encoders.md", "writing-lessons.md"])
 def test_every_command_runs_and_prints_what_the_page_shows(page, cli, tmp_path):
     shutil.copytree(DOCS / "examples", tmp_path / "examples")
     commands = 0
