@@ -17,7 +17,7 @@ from tutor.ui.render.plugins import lesson_name
 
 def test_the_listing_describes_every_plugin_and_imports_nothing_heavy(cli, engine):
     listed = {each["name"]: each for each in json.loads(cli("plugins", "--json").stdout)}
-    assert listed.keys() == {entry.name for entry in engine.manifest().entries}
+    assert listed.keys() == {entry.name for entry in engine.manifest().registered}
     stem = listed["stem"]
     assert (stem["kind"], stem["origin"], stem["error"]) == ("technique", "text-tutor", None)
     assert stem["version"] and stem["example"] and stem["options"][0]["default"] == '"porter"'
