@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import get_args
 
 import pytest
+from msgspec.structs import replace
 
 import tutor
 from tutor import api, hooks, probe_api
@@ -179,6 +180,9 @@ def test_the_lesson_format_lists_each_kind_with_its_fields():
 def test_the_tutorial_lists_the_shapes_and_the_checks_of_the_kit(engine):
     assert first_column("plugins.md", "A technique in one file") == set(get_args(api.Shape))
     manifest = engine.manifest()
-    checkers = (PluginChecker(engine, specimen_of(each, manifest)) for each in manifest.registered)
+    # No built-in step is stateless, so one stands in for that kind.
+    stateless = replace(manifest.of_kind("vectorizer")[0], stateless=True)
+    plugins = (*manifest.registered, stateless)
+    checkers = (PluginChecker(engine, specimen_of(each, manifest)) for each in plugins)
     checks = {name for checker in checkers for name in checker.checks()}
     assert first_column("plugins.md", "The conformance kit") == checks
