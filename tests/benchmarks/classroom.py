@@ -110,7 +110,7 @@ def lab_machine():
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(home / "bytecode")
         with Terminal("learn", LESSON) as terminal:
-            terminal.expect("page 1")
+            terminal.expect("question")
         measure(TUTOR, "compare", "count", "lemmatize | count", "--data", "questions")
         yield home
 

@@ -55,7 +55,7 @@ def traffic(size):
         moves += [sent(DOWN), sent(DOWN)]
         sent(b"\r")
         terminal.send(b"2")
-        screens += [len(terminal.expect("more merges") + terminal.read()), sent(b"d"), sent(b"g")]
+        screens += [len(terminal.expect("Why") + terminal.read()), sent(b"d"), sent(b"g")]
         process = psutil.Process(terminal.process.pid)
         wait_for_background_work(process)
         before = sum(process.cpu_times()[:2])
@@ -77,7 +77,7 @@ def screen(folder):
     with new_home():
         first_frame("lessons done")
         report("The course", [first_frame("lessons done") for _ in range(5)])
-        report("A lesson", [first_frame("page 1", "learn", "1") for _ in range(5)])
+        report("A lesson", [first_frame("question", "learn", "1") for _ in range(5)])
         most = ("A selection, most bytes", "A screen, most bytes")
         heading("On the wire", "Size", *most, "Idle, bytes", "Idle, CPU", "PSS, MB")
         for size in ((80, 24), (140, 45)):

@@ -3,12 +3,11 @@
 import random
 
 import pytest
-from rich.cells import cell_len
 
 from support.lessons import EVERY_KIND
 from support.play import learning, verdicts
-from tutor.ui.app.widgets.rows import Rows
-from tutor.ui.render.text import Span, unstyled
+from support.screen import cut_off
+from tutor.ui.render.text import Span
 
 KEYS = [
     *["enter", "1", "2", "3"] * 6,
@@ -19,27 +18,16 @@ KEYS = [
 SIZES = [(80, 24), (40, 10), (140, 45), (20, 5)]
 
 
-def overflow(app):
-    """The rows that do not fit. The finished screen cannot show this: there they are cut off."""
-    lost = []
-    for rows in app.screen.query(Rows):
-        shown = rows.region.intersection(app.screen.region)
-        for y, line in enumerate(rows.rows):
-            text = unstyled([line]).rstrip()
-            if text and (y >= shown.height or cell_len(text) > shown.width):
-                lost.append(text.strip())
-    return lost
-
-
 @pytest.mark.parametrize(
     ("lines", "lost"),
-    [(["x" * 80] * 2, 0), (["x" * 81], 1), (["猫" * 41], 1), (["x"] * 24, 2)],
+    [(["x" * 76] * 2, 0), (["x" * 77], 1), (["猫" * 39], 1), (["x"] * 24, 12)],
     ids=["fits", "too wide", "wide letters", "too tall"],
 )
 async def test_overflow_is_noticed(engine, lines, lost):
     async with learning(engine, EVERY_KIND, at="toy") as player:
-        player.app.screen.query_one("#body").show([[Span(line)] for line in lines], 0)
-        assert len(overflow(player.app)) == lost
+        player.app.screen.query_one("#notices").show(lambda _: [[Span(line)] for line in lines])
+        await player.rest()
+        assert len(cut_off(player.app)) == lost
 
 
 @pytest.mark.slow
@@ -58,6 +46,7 @@ async def test_random_keys(engine, start):
             if lesson not in player.app.screen_stack:
                 break
             await player.pilot.pause()
+            await player.rest()
             assert player.app.is_running and player.text.strip()
-            assert not overflow(player.app), player.text
+            assert not cut_off(player.app), player.text
     assert verdicts("")

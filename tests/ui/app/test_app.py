@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 import pytest
-from textual import events
+from rich.cells import cell_len
 
 from support.lessons import EVERY_KIND, write_lesson
 from support.play import learning, play_in_app, play_in_plain, verdicts
+from support.screen import cut_off, flowing, is_in_view
 from tutor.course.pages import Asking, Reveal
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Predicted
@@ -21,7 +22,7 @@ def predictions():
 async def test_every_kind_of_question_plays_alike_in_the_app_and_in_plain_mode(engine):
     def look(player):
         if isinstance(player.page, Reveal):
-            assert player.page.headline in " ".join(player.text.split())
+            assert player.page.headline in flowing(player.text)
 
     in_app = await play_in_app(engine, EVERY_KIND, look=look)
     in_plain, printed = play_in_plain(engine, EVERY_KIND)
@@ -64,10 +65,10 @@ async def test_reopening_resumes_at_the_reveal_which_can_be_recomputed(engine):
 async def test_letters_are_text_in_a_field_and_keys_after_tab(engine):
     async with learning(engine, "71", at="word") as player:
         await player.type("hsq")
-        assert "> hsq" in player.text and "Hint" not in player.text
+        assert "│ hsq" in player.text and "Hint" not in player.text
         await player.press("tab", "h", "ctrl+u")
         assert "Only its case" in player.text
-        player.app.post_message(events.Paste("back\n"))
+        await player.paste("back\n")
         await player.press("enter", "enter")
         assert verdicts("")[0][2:] == ("back", "right")
 
@@ -98,20 +99,19 @@ async def test_the_mouse_plays_a_question(engine):
         assert "two spellings" in player.text
 
 
-async def test_the_reason_stays_in_view_and_the_rest_scrolls_with_a_cue(engine):
+async def test_the_reason_stays_in_view_and_the_evidence_grows_with_the_window(engine):
     async with learning(engine, "72") as player:
         await player.press("a", "enter")
-        assert "95% interval" in player.text and "guess." in player.text
-        assert "more lines" in player.text and "enter more" in player.text
-        await player.press("enter")
-        assert isinstance(player.page, Reveal) and "You said" not in player.text
+        assert "Which scores higher?" in player.text and "█" in player.text
+        assert is_in_view(player.app, "#verdict") and is_in_view(player.app, "#why")
+        assert "more figure" in player.text and "enter next" in player.text
         await player.pilot.resize_terminal(140, 90)
-        await player.until(lambda: "You said" in player.text and "more line" not in player.text)
+        await player.until(lambda: "Outline" in player.text and "more figure" not in player.text)
 
 
 async def test_a_small_window_scrolls_or_says_what_it_needs(engine):
     async with learning(engine, "71", at="toy", size=(44, 12)) as player:
-        assert "Fewer" in player.text and "↑" in player.text
+        assert "Fewer" in player.text and is_in_view(player.app, "#answer")
         await player.pilot.resize_terminal(30, 6)
         await player.until(lambda: "80x24" in player.text)
 
@@ -160,6 +160,31 @@ async def test_users_text_stays_text(engine, tmp_path):
         assert "<NUM> [bold]x[/]" in player.text
         await player.click("@click")
         assert player.app.is_running
+
+
+NASTY = "[/] [@click=app.quit]x[/] <NUM> 猫猫 e\u0301 👩\u200d🔬 ❤\ufe0f"
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 45)])
+async def test_any_text_stays_text_and_lines_up_in_every_widget(
+    engine, tmp_path, monkeypatch, size
+):
+    (tmp_path / "lessons").mkdir()
+    (tmp_path / "playlist.txt").write_text("1-odd")
+    (tmp_path / "lessons" / "1-odd.md").write_text(
+        f"+++\nformat = 1\ntitle = '{NASTY}'\nchapter = '{NASTY}'\nsummary = '{NASTY}'\n+++\n"
+        f"```predict\nid = 'q'\nask = 'features'\ntexts = ['{NASTY}', 'Aa aa']\nexplain.fewer = 'Why.'\n"
+        f"a = {{ pipeline = 'count', label = '{NASTY}' }}\nb = 'lowercase | count'\n```\n",
+        encoding="utf-8",
+    )
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path))
+    async with learning(engine, size=size) as player:
+        for keys in ("", "enter", "1 1 d", "escape right", "c", "escape escape x", "n p 4", "g"):
+            await player.press(*keys.split())
+            await player.paste(NASTY)
+            assert NASTY in player.text and not cut_off(player.app), player.text
+            rows = player.app.screen._compositor.render_strips()
+            assert {cell_len(row.text) for row in rows} == {size[0]}, player.text
 
 
 async def test_a_file_is_reloaded_when_it_is_saved(engine, tmp_path):

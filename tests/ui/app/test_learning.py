@@ -32,7 +32,7 @@ async def answer(player):
 
 async def test_the_home_screen_offers_what_is_due_until_it_is_reviewed(engine):
     async with learning(engine) as player:
-        await player.until(lambda: "r review 2 due" in player.text)
+        await player.until(lambda: "2 concepts due" in player.text)
         await player.press("r")
         assert "cat: you were sure" in player.text
         await player.press("enter")
@@ -41,7 +41,7 @@ async def test_the_home_screen_offers_what_is_due_until_it_is_reviewed(engine):
         await player.press("m")
         assert "Nothing is due" in player.text
         await player.press("escape")
-        await player.until(lambda: "r practise" in player.text)
+        await player.until(lambda: "Nothing is due" in player.text)
 
 
 async def test_the_progress_screen_leads_to_practice_surprises_and_recaps(engine):
@@ -58,7 +58,7 @@ async def test_the_progress_screen_leads_to_practice_surprises_and_recaps(engine
         await player.click("Trial")
         assert "1 of 3 first predictions held" in player.text
         await player.press("e", "e")
-        assert "saved as recap-81-first-2.md" in player.text
+        assert "Saved as recap-81-first-2.md" in player.text
     assert "A surprise; you were certain." in Path("recap-81-first.md").read_text()
 
 
@@ -81,8 +81,8 @@ async def test_every_tab_draws_for_a_new_learner_and_in_the_smallest_window(engi
     async with learning(engine, profile=profile, size=size) as player:
         await player.press("p")
         for tab in ("summary", "concepts", "surprises", "recaps"):
-            assert player.text.split("\n")[0].endswith(tab)
-            assert player.text.split("\n")[2].strip()
+            assert player.app.screen.query_one("Tabs").active == tab
+            assert player.text.split("\n")[4].strip()
             await player.press("tab")
 
 

@@ -1,87 +1,148 @@
-"""The main screens as a real terminal shows them. UPDATE_SNAPSHOTS=1 rewrites the stored ones."""
+"""Every screen outside the lab, on the test lessons. UPDATE_SNAPSHOTS=1 rewrites the stored ones."""
 
 import os
 import re
-import shlex
-import shutil
-import subprocess
-import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from support.lessons import play
-from support.terminal import COMMAND
+from support.lessons import EVERY_KIND, play, write_lesson
+from support.play import learning
+from support.screen import cut_off, keys_cut_off
+from support.study import DAY, Student, install_course
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Progress
+from tutor.ui.app.widgets.waiting import stage_lines
+from tutor.ui.render.terminal import shows_unicode
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")]
+pytestmark = pytest.mark.slow
 SNAPSHOTS = Path(__file__).parent / "snapshots"
-# The keys, and words that show that the screen after them has come.
-TOUR = [
-    ([], "0 of 2 lessons done"),
-    (["Enter"], "Neither knows"),
-    (["Enter", "h", "Down"], "> 1"),
-    (["Enter"], "How sure"),
-    (["3"], "It is FEWER"),
-    (["Enter", "x"], "> x"),
-    (["Escape"], "1 of 2"),
-    (["Down", "Enter"], "Which scores"),
-    (["2", "1"], "95% interval"),
-    (["?"], "look up a term"),
+# The screen's name, and the keys that lead to it.
+COURSE = [
+    ("home", ""),
+    ("reading", "enter"),
+    ("glossary", "g"),
+    ("choosing, with a hint", "escape enter h down"),
+    ("skipping", "s"),
+    ("how sure", "escape enter"),
+    ("a surprise", "3"),
+    ("details", "d"),
+    ("help", "escape ?"),
+    ("typing", "escape right x"),
+    ("the finish", "enter 1 right"),
+    ("recap", "c"),
+    ("a score", "escape enter 1 2"),
+    ("home, with a lesson done", "escape"),
+    ("confirming", "x"),
+    ("progress", "n p"),
+    ("progress: concepts", "2"),
+    ("progress: surprises", "3"),
+    ("progress: recaps", "4"),
+    ("plugins", "escape b l o w e r c a s e"),
+    ("a plugin", "enter"),
 ]
-COLOUR = re.compile(r"\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]")
+QUESTIONS = [
+    ("rank", "ordering", "2"),
+    ("fault", "a fault", ""),
+    ("fault", "inspecting", "x"),
+    ("challenge", "a challenge", "enter"),
+    ("challenge", "a challenge, settled", "enter"),
+]
 
 
-@pytest.fixture
-def tmux():
-    # A socket's path must be short.
-    with tempfile.TemporaryDirectory() as folder:
-        base = ["tmux", "-u", "-f", os.devnull, "-S", f"{folder}/tmux"]
-        yield lambda *arguments: subprocess.check_output([*base, *arguments], encoding="utf-8")
-        subprocess.run([*base, "kill-server"], check=True)
+@pytest.fixture(params=["80x24", "140x45", "80x24-ascii"])
+def window(request, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("LC_ALL", "C" if "ascii" in request.param else "C.UTF-8")
+    shows_unicode.cache_clear()
+    yield Window(request.param)
+    shows_unicode.cache_clear()
 
 
-@pytest.fixture(autouse=True)
-def _cached(engine, _small_course):
-    """A reveal says where its result came from, which must not depend on the tests before."""
+class Window:
+    def __init__(self, name):
+        self.name, self.screens = name, []
+        self.size = tuple(map(int, re.findall(r"\d+", name)))
+
+    def keep(self, name, player):
+        assert not cut_off(player.app) and not keys_cut_off(player.app), player.text
+        text = re.sub(r" +\d+ loaded", "", player.text)
+        self.screens.append(f"{f'== {name} ':=<{self.size[0]}}\n{text}\n")
+
+    def compare(self, tour):
+        found, stored = "".join(self.screens), SNAPSHOTS / f"{tour}-{self.name}.txt"
+        if os.environ.get("UPDATE_SNAPSHOTS"):
+            stored.write_text(found, encoding="utf-8")
+        assert found == stored.read_text(encoding="utf-8")
+        assert found.isascii() == ("ascii" in self.name)
+
+
+async def test_the_course(engine, window):
+    # A reveal says where its result came from, which must not depend on the tests before.
     for lesson in ("71", "72"):
         with Course(engine, Journal()).open(lesson) as session:
             play(session)
+            for question in session.question_ids:
+                session.jump(question)
+                session.code().result()
+    async with learning(engine, size=window.size) as player:
+        for name, keys in COURSE:
+            await player.press(*keys.split())
+            await player.until(lambda: "Running it" not in player.text)
+            if name.startswith("home"):
+                await player.until(lambda: "due" in player.text)
+            window.keep(name, player)
+    window.compare("course")
 
 
-def screen_with(tmux, words):
-    deadline, before = time.monotonic() + 120, None
-    while (screen := tmux("capture-pane", "-p")) != before or words not in screen:
-        assert time.monotonic() < deadline, screen
-        before = screen
-        time.sleep(0.15)
-    return screen
+async def test_the_other_forms_of_question(engine, window):
+    for at, name, keys in QUESTIONS:
+        async with learning(engine, EVERY_KIND, at=at, size=window.size) as player:
+            await player.press(*keys.split())
+            window.keep(name, player)
+    window.compare("questions")
 
 
-@pytest.mark.parametrize(
-    ("setting", "snapshot", "coloured"),
-    [
-        ("TERM=xterm-256color", "unicode", True),
-        ("TERM=tmux-256color", "unicode", True),
-        ("TERM=linux", "unicode", True),
-        ("NO_COLOR=1", "unicode", False),
-        ("LC_ALL=C", "ascii", True),
-        ("TERM=vt100", "ascii", False),
-    ],
-)
-def test_the_main_screens(tmux, setting, snapshot, coloured):
-    command = ["env", "-u", "NO_COLOR", "LC_ALL=C.UTF-8", setting, *COMMAND]
-    tmux("new-session", "-d", "-x", "80", "-y", "24", shlex.join(command))
-    screens = []
-    for keys, words in TOUR:
-        for key in keys:
-            tmux("send-keys", key)
-        screens.append(screen_with(tmux, words))
-        assert bool(COLOUR.search(tmux("capture-pane", "-p", "-e"))) == coloured
-    tour, stored = ("=" * 80 + "\n").join(screens), SNAPSHOTS / f"{snapshot}.txt"
-    if os.environ.get("UPDATE_SNAPSHOTS"):
-        stored.write_text(tour, encoding="utf-8")
-    assert tour == stored.read_text(encoding="utf-8")
-    assert tour.isascii() == (snapshot == "ascii")
+async def test_a_review(engine, window, tmp_path, monkeypatch):
+    install_course(tmp_path / "site", monkeypatch)
+    Student(engine, now=time.time() - 2 * DAY).learn(
+        "81", ant="right certain", bee="right certain", cat="wrong certain"
+    )
+    async with learning(engine, size=window.size) as player:
+        await player.until(lambda: "due" in player.text)
+        window.keep("home, with a review due", player)
+        await player.press("r")
+        window.keep("review", player)
+        await player.press("enter", "tab", "s", "y", "right")
+        window.keep("the finish of a review", player)
+        await player.press("escape", "p", "2")
+        window.keep("progress: concepts", player)
+    window.compare("review")
+
+
+async def test_consent_waiting_and_trouble(window, gated, tmp_path, monkeypatch):
+    monkeypatch.setattr("tutor.ui.app.widgets.waiting.StageList._look", _halfway)
+    with Engine(plugins=[gated.plugin]) as engine:
+        async with learning(engine, gated.lesson, size=window.size) as player:
+            await player.press("2", "enter", wait=False)
+            window.keep("waiting", player)
+            await player.press("escape")
+            window.keep("cancelled", player)
+            gated.gate.write_text("crash")
+            await player.press("enter")
+            window.keep("trouble", player)
+        private = (
+            '```show\nid = "s"\ndata = "/nowhere/diary.csv"\na = "count"\nshow = ["preview"]\n```'
+        )
+        async with learning(engine, write_lesson(tmp_path, private), size=window.size) as player:
+            window.keep("consent", player)
+    window.compare("interruptions")
+
+
+def _halfway(stages):
+    """A real run is never caught at the same stage twice."""
+    stages.show(partial(stage_lines, Progress("Fitting", 2, 5), ["Tokenising"]))

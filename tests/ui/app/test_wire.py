@@ -10,6 +10,9 @@ import pytest
 from support.terminal import Terminal
 
 DOWN, LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[B", b"\x1b[?1049l", b"\x1b[?25h"
+SELECTION, SCREEN = 1000, 8000
+"""The most bytes for each, at 80x24."""
+COLOUR = re.compile(rb"\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]")
 
 
 def test_it_is_light_on_the_wire_and_never_loads_the_numerical_libraries():
@@ -17,9 +20,10 @@ def test_it_is_light_on_the_wire_and_never_loads_the_numerical_libraries():
         terminal.expect("Scores")
         terminal.read()
         for key, words, most in [
-            (DOWN, "Whether", 2000), (DOWN, "spellings", 2000), (b"\r", "column", 12000),
-            (b"\r", "Fewer", 12000), (DOWN, "More", 2000), (b"2", "How sure", 2000),
-            (b"2", "It is FEWER", 12000),
+            (DOWN, "Whether", SELECTION), (DOWN, "spellings", SELECTION), (b"\r", "column", SCREEN),
+            (b"\r", "Fewer", SCREEN), (DOWN, "More", SELECTION), (b"2", "How sure", SCREEN),
+            (b"2", "It is FEWER", SCREEN), (b"d", "Details", SCREEN), (b"?", "Keys", SCREEN),
+            (b"qg", "Search", SCREEN), (b"z", "z", SCREEN), (b"z", "zz", SELECTION),
         ]:  # fmt: skip
             terminal.send(key)
             assert len(terminal.expect(words) + terminal.read(0.1)) < most, words
@@ -28,6 +32,58 @@ def test_it_is_light_on_the_wire_and_never_loads_the_numerical_libraries():
         assert not re.search(rb"[\[;][34]8;[25];", terminal.received), "only the 16 colours"
         loaded = " ".join(part.path for part in psutil.Process(terminal.process.pid).memory_maps())
         assert "msgspec" in loaded and not re.search("numpy|scipy|sklearn|regex/", loaded)
+
+
+def test_moving_through_the_whole_course_is_light_on_the_wire(monkeypatch):
+    """Now and then the list scrolls by half a page, and that costs a screen."""
+    monkeypatch.delenv("TEXT_TUTOR_SITE")
+    with Terminal() as terminal:
+        terminal.expect("Nothing is due")
+        terminal.read()
+        sizes = []
+        for _ in range(15):
+            terminal.send(DOWN)
+            sizes.append(len(terminal.expect("›") + terminal.read(0.05)))
+    *selections, _, _, scroll = sorted(sizes)
+    assert max(selections) < SELECTION and scroll < SCREEN, sizes
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("setting", "is_ascii", "is_coloured"),
+    [
+        ({"TERM": "xterm-256color", "COLORTERM": "truecolor"}, False, True),
+        ({"TERM": "linux"}, False, True),
+        ({"NO_COLOR": "1"}, False, False),
+        ({"LC_ALL": "C"}, True, True),
+        ({"TERM": "vt100"}, True, False),
+    ],
+)
+def test_each_terminal_gets_only_what_it_can_show(setting, is_ascii, is_coloured):
+    with Terminal(**setting) as terminal:
+        terminal.expect("Scores")
+        for keys, words in [
+            (b"\r\r" + DOWN, "Fewer"), (b"\r3", "It is FEWER"), (b"d", "Details"),
+            (b"g", "Search"), (b"\r\x1b[27unx\r1", "capital."), (b"n", "Finished"),
+            (b"\x1b[27up", "Summary"), (b"\x1b[27ub", "loaded"),
+        ]:  # fmt: skip
+            terminal.send(keys)
+            terminal.expect(words, timeout=60)
+        sent = terminal.received + terminal.read()
+    assert sent.isascii() == is_ascii and bool(COLOUR.search(sent)) == is_coloured
+    assert b"??" not in sent, "a character that has no stand-in in ASCII"
+    codes = {code for codes in re.findall(rb"\x1b\[([\d;]+)m", sent) for code in codes.split(b";")}
+    # No background, and no black, white, yellow or cyan: those vanish on light or on dark.
+    assert codes <= {b"0", b"1", b"2", b"3", b"4", b"7", b"31", b"32", b"35", b"90", b"94"}
+    assert b"7" in codes, "a selection shows without colour"
+
+
+def test_ctrl_l_paints_everything_again():
+    with Terminal() as terminal:
+        terminal.expect("Nothing is due")
+        terminal.read()
+        terminal.send(b"\x0c")
+        terminal.expect("lessons done", timeout=30)
 
 
 def test_stray_bytes_do_not_crash_it_and_keys_typed_ahead_arrive_in_order():

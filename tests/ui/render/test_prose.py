@@ -1,5 +1,4 @@
 from tutor.course.template import escape
-from tutor.ui.app.views.field import Field
 from tutor.ui.render.prose import prose
 from tutor.ui.render.text import Span, unstyled
 
@@ -23,10 +22,3 @@ def test_without_styles_a_mentioned_word_keeps_its_marks():
 def test_escaped_values_come_back_as_they_were():
     text = "<NUM> [/] *a* _b_ &amp; `c` [x](y)"
     assert unstyled(prose(escape(text), 76)) == text
-
-
-def test_a_field_edits_as_a_shell_does():
-    field = Field("stem | count")
-    for key in ("ctrl+w", *"tfidf", "home", "delete", "S", "end", "left", "backspace"):
-        assert field.press(key)
-    assert field.text == "Stem | tfif"

@@ -33,10 +33,10 @@ class StageList(Drawing):
         self._seen = progress
         if self._work.progress and progress.stage not in self._stages[-1:]:
             self._stages.append(progress.stage)
-        self.show(partial(_lines, progress, self._stages[-REMEMBERED:-1]))
+        self.show(partial(stage_lines, progress, self._stages[-REMEMBERED:-1]))
 
 
-def _lines(progress: Progress, earlier: list[str], width: int) -> list[Line]:
+def stage_lines(progress: Progress, earlier: list[str], width: int) -> list[Line]:
     stages = [[Span(f"  {shown(stage)}", "faint")] for stage in earlier]
     stages.append([Span("› ", "key"), Span(f"{shown(progress.stage)} ...")])
     lines = stacked([_bar(progress, min(BAR, width // 2))], stages)
