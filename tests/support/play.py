@@ -16,7 +16,6 @@ from tutor.engine.client.task import Task
 from tutor.ui.app.screens.home import opening_screens
 from tutor.ui.app.tutor_app import TutorApp
 from tutor.ui.app.typeahead import come_to_rest
-from tutor.ui.app.views.waiting import WaitingView
 from tutor.ui.app.widgets.waiting import StageList
 
 TYPED = "1"
@@ -31,8 +30,7 @@ class Player:
 
     @property
     def text(self):
-        strips = self.app.screen._compositor.render_strips()
-        return "\n".join(strip.text.rstrip() for strip in strips)
+        return self.app.screen.text_in_view
 
     @property
     def page(self):
@@ -75,12 +73,7 @@ class Player:
 
     @property
     def is_waiting(self):
-        if not self.app.screen_stack:
-            return False
-        screen = self.app.screen
-        return isinstance(getattr(screen, "view", None), WaitingView) or bool(
-            screen.query(StageList)
-        )
+        return bool(self.app.screen_stack and self.app.screen.query(StageList))
 
     async def until(self, condition, seconds=300):
         async with asyncio.timeout(seconds):

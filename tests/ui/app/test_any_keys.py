@@ -20,7 +20,7 @@ SIZES = [(80, 24), (40, 10), (140, 45), (20, 5)]
 
 @pytest.mark.parametrize(
     ("lines", "lost"),
-    [(["x" * 76] * 2, 0), (["x" * 77], 1), (["猫" * 39], 1), (["x"] * 24, 12)],
+    [(["x" * 76] * 2, 0), (["x" * 77], 1), (["猫" * 39], 1), (["x"] * 24, 13)],
     ids=["fits", "too wide", "wide letters", "too tall"],
 )
 async def test_overflow_is_noticed(engine, lines, lost):

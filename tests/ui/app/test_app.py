@@ -36,7 +36,8 @@ async def test_nothing_of_the_result_shows_until_the_prediction_is_saved(engine)
         assert "core" in player.text
         await player.press("enter", "enter")
         assert isinstance(player.page, Asking)
-        player.app.screen.session._work.task(player.app.screen.session._step.reveal_job()).result()
+        session = player.app.screen.session
+        session._pager.task(session._block.reveal_job()).result()
         for key in ("enter", "right", "d", "h", "h", "down", "2"):
             await player.press(key)
             assert not any(sign in player.text for sign in ("It is", "█", "merged", "<-"))
@@ -173,7 +174,8 @@ async def test_any_text_stays_text_and_lines_up_in_every_widget(
     (tmp_path / "playlist.txt").write_text("1-odd")
     (tmp_path / "lessons" / "1-odd.md").write_text(
         f"+++\nformat = 1\ntitle = '{NASTY}'\nchapter = '{NASTY}'\nsummary = '{NASTY}'\n+++\n"
-        f"```predict\nid = 'q'\nask = 'features'\ntexts = ['{NASTY}', 'Aa aa']\nexplain.fewer = 'Why.'\n"
+        f"```predict\nid = 'q'\nask = 'features'\ntexts = ['{NASTY}', 'Aa aa']\n"
+        "explain.fewer = 'Why.'\n"
         f"a = {{ pipeline = 'count', label = '{NASTY}' }}\nb = 'lowercase | count'\n```\n",
         encoding="utf-8",
     )

@@ -1,4 +1,4 @@
-"""Every screen outside the lab, on the test lessons. UPDATE_SNAPSHOTS=1 rewrites the stored ones."""
+"""Every screen outside the lab, on the test lessons. UPDATE_SNAPSHOTS=1 rewrites the files."""
 
 import os
 import re

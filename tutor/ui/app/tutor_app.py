@@ -18,9 +18,7 @@ from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.driver import SturdyDriver
 from tutor.ui.app.screens.base import BaseScreen, TextScreen
-from tutor.ui.app.screens.frame import Frame
 from tutor.ui.app.typeahead import CaughtUp, Typeahead, come_to_rest
-from tutor.ui.app.views.base import Key, cap
 from tutor.ui.app.widgets.controls import LONGEST_TEXT, key
 from tutor.ui.app.widgets.palette import Sendable
 from tutor.ui.app.widgets.text import Words
@@ -33,7 +31,7 @@ if TYPE_CHECKING:
     from tutor.course.play.course import Course
     from tutor.engine.model.records import Experiment
 
-Opening = Callable[[], Sequence[BaseScreen | Frame]]
+Opening = Callable[[], Sequence[BaseScreen]]
 """Makes the first screens, the lowest first."""
 STARTING = "Getting ready. The first start looks through the plugins, and takes a few seconds."
 PAINT_WAIT = 0.25
@@ -104,11 +102,7 @@ class TutorApp(App[TutorError], inherit_bindings=False):
         except TutorError as error:
             self.exit(error)
             return
-        problems = self.course.engine.manifest().given_problems()
-        if isinstance(screens[-1], Frame):
-            screens[-1].notices += problems
-        else:
-            screens[-1].warn(*problems)
+        screens[-1].warn(*self.course.engine.manifest().given_problems())
         while len(self.screen_stack) > 1:
             self.pop_screen()
         for screen in screens:
@@ -126,17 +120,20 @@ class TutorApp(App[TutorError], inherit_bindings=False):
     def open_lab(self, experiment: "Experiment | None" = None) -> None:
         from tutor.ui.app.lab.entrance import open_lab
 
-        open_lab(self.screen, experiment)  # type: ignore[arg-type]
+        assert self._top
+        open_lab(self._top, experiment)
 
     def open_code(self, reveal: "Reveal") -> None:
         from tutor.ui.app.lab.entrance import open_code
 
-        open_code(self.screen, reveal)  # type: ignore[arg-type]
+        assert self._top
+        open_code(self._top, reveal)
 
     def open_trial(self, reveal: "Reveal") -> None:
         from tutor.ui.app.lab.entrance import open_trial
 
-        open_trial(self.screen, reveal)  # type: ignore[arg-type]
+        assert self._top
+        open_trial(self._top, reveal)
 
     def action_leave(self) -> None:
         self.leave()
@@ -144,24 +141,13 @@ class TutorApp(App[TutorError], inherit_bindings=False):
     def action_glossary(self) -> None:
         from tutor.ui.app.screens.glossary import GlossaryScreen
 
-        page = "\n".join(strip.text for strip in self.screen._compositor.render_strips())
-        self.push_screen(GlossaryScreen(self.course.glossary(), page))
+        assert self._top
+        self.push_screen(GlossaryScreen(self.course.glossary(), self._top.text_in_view))
 
     def action_help(self) -> None:
         from tutor.ui.app.screens.help import HelpScreen, explained_keys
 
-        keys = explained_keys(self.screen)
-        if isinstance(self.screen, Frame):
-            listed = (each for each in self.screen.active_keys() if each.help)
-            keys = [(" ".join(map(cap, k.names.split()[:2])), k.help) for k in listed]
-        self.push_screen(HelpScreen(keys))
-
-    def keys(self, frame: Frame) -> list[Key]:
-        return [
-            Key("g", "glossary", self.action_glossary, "look up a term"),
-            Key("?", "help", self.action_help),
-            Key("q ctrl+c", "", self.exit, "quit; everything is saved already"),
-        ]
+        self.push_screen(HelpScreen(explained_keys(self.screen)))
 
     # Keys.
 
@@ -205,8 +191,6 @@ class TutorApp(App[TutorError], inherit_bindings=False):
     @property
     def _is_typing(self) -> bool:
         """Whether a letter is text just now, and not a command."""
-        if self.screen_stack and isinstance(self.screen, Frame):
-            return self.screen.view.typing
         return bool(self.screen_stack) and isinstance(self.focused, Input | TextArea)
 
     def _is_text(self, event: events.Event) -> bool:
@@ -226,18 +210,9 @@ class TutorApp(App[TutorError], inherit_bindings=False):
 
     async def _take(self, event: events.Event) -> None:
         """Acts on the key or the paste whose turn it is."""
-        if isinstance(event, events.Key):
-            event = self._as_meant(event)
-        if self.screen_stack and isinstance(frame := self.screen, Frame):
-            if isinstance(event, events.Paste):
-                frame.paste(event.text)
-            elif isinstance(event, events.Key) and not await self._check_bindings(event.key, True):
-                frame.press(
-                    event.character if event.is_printable and event.character else event.key
-                )
-        elif self._top and isinstance(event, events.Key):
+        if self._top and isinstance(event, events.Key):
             self._top.clear_notices()
-            await super().on_event(event)
+            await super().on_event(self._as_meant(event))
         elif self._top and isinstance(event, events.Paste) and self._is_typing:
             # Pasted text is only ever text: it presses no keys.
             text = " ".join(event.text.split())

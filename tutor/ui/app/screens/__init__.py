@@ -1,1 +1,1 @@
-"""The app's screens, one a file. Each is a `Frame`."""
+"""The screens outside the lab. Each is a `BaseScreen`."""

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
+from textual import events, on
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets.option_list import Option
@@ -165,6 +166,16 @@ class HomeScreen(BaseScreen):
             self._facts.show(partial(listings.fact_lines, lesson, self._listings))
             self.refresh_bindings()
 
+    @on(events.Click, "#next, #next *")
+    def _play_next(self) -> None:
+        if current := self.tutor.course.current():
+            self._list.highlighted = self._list.get_option_index(current.name)
+            self._play()
+
+    @on(events.Click, "#due, #due *")
+    def _review_what_is_due(self) -> None:
+        self.action_review()
+
     def on_option_list_option_selected(self) -> None:
         self._play()
 
@@ -179,9 +190,9 @@ class HomeScreen(BaseScreen):
     def action_digit(self, digit: str) -> None:
         """Digits go to the lesson of that number: 1 and then 2 is lesson 12."""
         names = {str(each.number): each.name for each in reversed(self._listings.values())}
-        is_still_there = self._selected and str(self._selected.number) == self._digits
-        longer = self._digits + digit if is_still_there else digit
-        self._digits = longer if longer in names else digit
+        has_moved_on = self._digits in names and self._lesson.name != names[self._digits]
+        longer = self._digits + digit
+        self._digits = longer if longer in names and not has_moved_on else digit
         if self._digits in names:
             self._list.highlighted = self._list.get_option_index(names[self._digits])
 

@@ -1,1 +1,1 @@
-"""The Textual widgets that put a view's lines on the screen."""
+"""The widgets that all screens share."""

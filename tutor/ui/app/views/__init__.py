@@ -1,1 +1,0 @@
-"""What fills a screen: lines to show and keys to answer to. No view imports Textual."""
