@@ -1,0 +1,125 @@
+"""The computed account of a comparison, and its parts as numbers."""
+
+import numpy as np
+
+from tutor.api import hookimpl
+from tutor.engine.model.figures import Lines
+from tutor.engine.model.records import Value
+from tutor.engine.model.values import percent, whole
+from tutor.engine.worker.accounting.holding import holds_unseen_form, holds_word
+from tutor.engine.worker.accounting.tally import SharedTests, share_of, tally, tests_of
+from tutor.engine.worker.run import ArmRun, Run
+from tutor.errors import TutorError, UnknownNameError
+from tutor.probe_api import Probe
+
+
+def account(run: Run) -> Value:
+    """What B fixed and broke against A, which features decided it, and one example."""
+    found = tally(*run.pair)
+    gained, lost = found.counts()
+    text = f"Of {found.documents:,} test documents, B fixed {gained:,} and broke {lost:,}."
+    return Value({"fixed": gained, "broken": lost}, text)
+
+
+def account_details(run: Run) -> Lines:
+    """The account in full: the counts, each arm's answers, the features and examples."""
+    return Lines((("counts", account(run).text),), title="What changed from A to B")
+
+
+def features_account(run: Run) -> Value:
+    """Which columns merged, vanished or appeared from A to B, with examples."""
+    a, b = (arm.features.matrix.shape[1] for arm in run.pair)
+    return Value({}, f"A has {a:,} columns and B has {b:,}.")
+
+
+def _shared_tests(run: Run) -> SharedTests:
+    if not len(found := tally(*run.pair)):
+        raise TutorError("Arms a and b have no test document in common, so none can be compared.")
+    return found
+
+
+def fixed(run: Run) -> Value:
+    """How many distinct test documents B got right more often than A."""
+    return whole(_shared_tests(run).counts()[0])
+
+
+def broken(run: Run) -> Value:
+    """How many distinct test documents A got right more often than B."""
+    return whole(_shared_tests(run).counts()[1])
+
+
+def fixed_share(run: Run) -> Value:
+    """The share of the test documents that A got wrong and B right, in an average split."""
+    return percent(share_of(_shared_tests(run).fixed))
+
+
+def broken_share(run: Run) -> Value:
+    """The share of the test documents that A got right and B wrong, in an average split."""
+    return percent(share_of(_shared_tests(run).broken))
+
+
+def _listed(words: str | list[str]) -> list[str]:
+    return [words] if isinstance(words, str) else words
+
+
+def fixed_with(run: Run, words: str | list[str]) -> Value:
+    """The share of the fixed documents whose text holds that word, or one of those words."""
+    found = _shared_tests(run)
+    return percent(share_of(holds_word(found.first.only(found.fixed), _listed(words))))
+
+
+def broken_with(run: Run, words: str | list[str]) -> Value:
+    """The same share of the broken documents."""
+    found = _shared_tests(run)
+    return percent(share_of(holds_word(found.first.only(found.broken), _listed(words))))
+
+
+def tested_with(run: Run, words: str | list[str]) -> Value:
+    """The same share of all the test documents, as a control."""
+    return percent(share_of(holds_word(_shared_tests(run).first, _listed(words))))
+
+
+def fixed_unseen(run: Run) -> Value:
+    """The share of the fixed documents with a form that A never met in training, but B can read."""
+    found = _shared_tests(run)
+    return percent(share_of(holds_unseen_form(found)[found.fixed]))
+
+
+def broken_unseen(run: Run) -> Value:
+    """The same share of the broken documents."""
+    found = _shared_tests(run)
+    return percent(share_of(holds_unseen_form(found)[found.broken]))
+
+
+def tested_unseen(run: Run) -> Value:
+    """The same share of all the test documents, as a control."""
+    return percent(share_of(holds_unseen_form(_shared_tests(run))))
+
+
+def answer_share(arm: ArmRun, label: str | None = None) -> Value:
+    """The share of its test answers that name that class; by default, its commonest answer."""
+    tests = tests_of(arm)
+    shares = np.bincount(tests.predicted, minlength=len(tests.classes)) / len(tests.predicted)
+    if label is None:
+        return percent(shares.max())
+    if label not in tests.classes:
+        raise UnknownNameError("class", label, tests.classes)
+    return percent(shares[tests.classes.index(label)])
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    by_word = (fixed_with, broken_with, tested_with)
+    shares = (fixed_share, broken_share, fixed_unseen, broken_unseen, tested_unseen, answer_share)
+    return [
+        Probe(account, "splits"),
+        Probe(account_details, "splits"),
+        Probe(features_account, "features", seed=False),
+        Probe(fixed, "splits", unit="count"),
+        Probe(broken, "splits", unit="count"),
+        *(Probe(each, "splits", unit="percent") for each in shares),
+        *(
+            Probe(each, "splits", unit="percent", example_options={"words": "not"})
+            for each in by_word
+        ),
+    ]
