@@ -12,6 +12,7 @@ from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
 from tutor.lab.sentence import reasoning_in, sentence_jobs
@@ -158,3 +159,45 @@ def test_a_pipeline_of_numbers_says_that_it_reads_no_sentence(engine):
     [job] = sentence_jobs(Experiment(Data("adult", sample=50), (Arm("numbers"),)), "hello")
     with pytest.raises(TutorError, match="a sentence has none"):
         engine.run(job)
+
+
+PLUGIN = """
+from sklearn.feature_extraction.text import HashingVectorizer
+from sklearn.naive_bayes import BernoulliNB
+
+from tutor import Model, Vectorizer, hookimpl
+
+
+def bernoulli():
+    "Its weights look like those of naive Bayes, but do not add up in the same way."
+    return BernoulliNB()
+
+
+def encoder():
+    "Learns nothing."
+    return HashingVectorizer(n_features=32)
+
+
+@hookimpl
+def register_models():
+    return [Model(bernoulli)]
+
+
+@hookimpl
+def register_vectorizers():
+    return [Vectorizer(encoder, stateless=True)]
+"""
+
+
+def test_a_plugins_model_gets_no_untrue_pulls_and_its_encoder_is_followed(tmp_path):
+    (tmp_path / "theirs.py").write_text(PLUGIN)
+    with Engine(plugins=[tmp_path / "theirs.py"]) as engine:
+        unknown, encoded = ask(engine, "count", "bernoulli"), ask(engine, "encoder")
+    assert (unknown.method, unknown.total, unknown.label) == ("unknown", None, "good")
+    assert unknown.probabilities and {each.pull for each in unknown.pulls} == {None}
+    agrees(encoded, HashingVectorizer(n_features=32), LogisticRegression(), *corpus(2))
+
+
+def test_a_trained_tokenizer_cuts_the_sentence_as_it_cut_the_data(engine):
+    found = ask(engine, "lowercase | bpe(vocab_size=40) | count", text="warm film")
+    assert found.pulls and {each.name for each in found.pulls} == set(found.tokens)

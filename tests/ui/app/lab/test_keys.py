@@ -3,14 +3,18 @@
 import json
 
 import psutil
+import pytest
+from msgspec.structs import replace
 
 from support.lab import open_lab, reviews, write_csv
 from support.lab_app import answered, in_lab, see, words_of
+from tutor.engine.model.records import Arm
 from tutor.ui.app.lab.screen import LabScreen
 
 TO_B = ["down", "down", "down"]
 
 
+@pytest.mark.slow
 async def test_the_keys_of_the_pipeline_editor(engine, lab):
     async with in_lab(engine, lab) as player:
         await player.press(*TO_B, "enter")
@@ -34,6 +38,7 @@ async def test_the_keys_of_the_pipeline_editor(engine, lab):
         await see(player, "B none")
 
 
+@pytest.mark.slow
 async def test_the_keys_of_the_bench_open_what_they_say(engine, lab):
     async with in_lab(engine, lab) as player:
         for keys, words in [
@@ -169,3 +174,13 @@ async def test_a_paste_replaces_an_offer_and_presses_no_key(engine, lab):
         await player.paste("one\ntwo [b]three")
         await player.press("enter")
         assert lab.sentence == "one two [b]three"
+
+
+async def test_a_long_sentence_scrolls_in_its_field_and_tab_brings_a_third_pipeline(engine, lab):
+    lab.experiment = replace(lab.experiment, arms=(*lab.experiment.arms, Arm("tfidf", "third")))
+    async with in_lab(engine, lab) as player:
+        await player.press("t")
+        await player.paste("so " * 40)
+        await player.press(*"end", "tab")
+        await see(player, "C third")
+        assert "so end" in player.text.split("\n")[3]

@@ -19,7 +19,7 @@ class Shares:
     weights: Any = None
 
 
-def class_scores(model: Any, row: Any) -> Any:
+def class_scores(model: Any, row: Any, chances: Any) -> Any:
     """The model's own number for each class: the highest wins. None if it gives none."""
     if hasattr(model, "decision_function"):
         scores = np.ravel(model.decision_function(row))
@@ -27,7 +27,7 @@ def class_scores(model: Any, row: Any) -> Any:
         return np.array([0, scores[0]]) if len(scores) == 1 else scores
     if hasattr(model, "predict_joint_log_proba"):
         return model.predict_joint_log_proba(row)[0]
-    return model.predict_proba(row)[0] if hasattr(model, "predict_proba") else None
+    return chances if len(chances) else None
 
 
 def shares(model: Any, row: Any, towards: int, against: int, total: float) -> Shares | None:

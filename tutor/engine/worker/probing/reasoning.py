@@ -78,7 +78,8 @@ def _name(trained: _Trained, text: TextRow, column: int) -> str:
 def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
     model, classes, row = trained.model, trained.classes, model_input(trained.step, text.row)
     label = list(model.classes_).index(predict(trained.step, model, row)[0])
-    scores = class_scores(model, row)
+    chances = model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
+    scores = class_scores(model, row, chances)
     if scores is not None and len(scores) != len(classes):
         scores = None
     # With two classes the sides stay put, so that the bars do not swap while the learner types.
@@ -86,7 +87,6 @@ def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
     if len(classes) > 2:
         order = range(len(classes)) if scores is None else np.argsort(-scores, kind="stable")
         towards, against = label, next(int(each) for each in order if each != label)
-    chances = model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
     total = np.nan if scores is None else scores[towards] - scores[against]
     found = shares(model, row, towards, against, total) if np.isfinite(total) else None
 

@@ -39,7 +39,8 @@ class TrialScreen(LiveScreen):
         self._arms = [0, 1][: len(lab.experiment.arms)]
         self._drawings = [Filling() for _ in self._arms]
         self._panels = [ArmPanel("", drawing) for drawing in self._drawings]
-        self._footnote = Words(id="footnote")
+        self._footnote = Words(f" \n{LEGEND}", "faint")
+        self._found: dict[int, Reasoning] = {}
         self._asked: set[int] = set()
         self._warm: set[int] = set()
         self._example = -1
@@ -67,11 +68,12 @@ class TrialScreen(LiveScreen):
 
     def draw(self) -> None:
         experiment = self.lab.experiment
+        labels = arm_labels(experiment)
         self.set_class(self.app.size.width < SIDE_BY_SIDE, "stacked")
         jobs = sentence_jobs(experiment, self._field.value, self._first_split)
         found: dict[int, Reasoning] = {}
         for arm, panel, drawing in zip(self._arms, self._panels, self._drawings, strict=True):
-            panel.name_arm(arm, arm_labels(experiment)[arm])
+            panel.name_arm(arm, labels[arm])
             self._asked.add(arm)
             reply = self.lab.live.ask(self._topic(arm), jobs[arm])
             if reply.result:
@@ -83,10 +85,17 @@ class TrialScreen(LiveScreen):
                 progress = self.lab.live.work[self._topic(arm)].progress
                 stage = progress.stage if progress else "Getting the model ready"
                 _say(drawing, f"{stage} ...\nYou can type meanwhile.", "faint")
+        if found != self._found:
+            self._show(found)
+
+    def _show(self, found: dict[int, Reasoning]) -> None:
+        longest = reach(found.values())
         for arm, drawing in zip(self._arms, self._drawings, strict=True):
             if arm in found:
-                drawing.fill(partial(reasoning_lines, found[arm], arm, reach(found.values())))
-        self._footnote.say(f"{_training(found)}\n{LEGEND}" if found else " \n ", "faint")
+                drawing.fill(partial(reasoning_lines, found[arm], arm, longest))
+        if _training(found) != _training(self._found):
+            self._footnote.say(f"{_training(found)}\n{LEGEND}", "faint")
+        self._found = found
 
     def on_input_changed(self) -> None:
         self.update()

@@ -6,7 +6,9 @@ from functools import partial
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
+from textual.geometry import Size
 from textual.message import Message
+from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.widgets import Footer
 from textual.widgets._footer import FooterKey
@@ -15,7 +17,7 @@ from tutor.engine.model.records import arm_name
 from tutor.lab.tracing import Trace
 from tutor.ui.app.screens.base import WIDE
 from tutor.ui.app.widgets.controls import KeyBar, Picklist, TextField
-from tutor.ui.app.widgets.text import Drawing, Panel, content
+from tutor.ui.app.widgets.text import Drawing, Drawn, Panel, content
 from tutor.ui.render.figures.parts import arm_style
 from tutor.ui.render.text import Line, Span, shown
 from tutor.ui.render.tracing import one_trace_lines, trace_lines
@@ -29,8 +31,11 @@ class Filling(Drawing):
         self._fill: Callable[[int, int], Sequence[Line]] = lambda width, height: []
 
     def fill(self, draw: Callable[[int, int], Sequence[Line]]) -> None:
+        """Its size does not depend on its lines, so nothing else need be laid out again."""
         self._fill, height = draw, self.size.height
-        self.show(lambda width: draw(width, height))
+        before, self.drawn = self.lines, Drawn(lambda width: draw(width, height))
+        if self.lines != before:
+            self.refresh()
 
     def on_resize(self) -> None:
         self.fill(self._fill)
@@ -39,9 +44,16 @@ class Filling(Drawing):
 class ArmPanel(Panel):
     """A box for one arm, under its letter in its colour."""
 
-    def name_arm(self, index: int, words: str) -> None:
-        letter = Span(arm_name(index).upper(), arm_style(index))
-        self.border_title = content([letter, Span(f"  {shown(words)}")])
+    _named: Line | None = None
+
+    def name_arm(self, index: int | None, words: str) -> None:
+        """With no index, the box is for all the arms."""
+        title = [Span(shown(words))]
+        if index is not None:
+            title = [Span(arm_name(index).upper(), arm_style(index)), Span("  "), *title]
+        if title != self._named:  # A new title makes Textual draw the whole box again.
+            self._named = title
+            self.border_title = content(title) if words or index is not None else None
 
 
 class Traces(Horizontal):
@@ -65,12 +77,15 @@ class Traces(Horizontal):
                 self._drawings[index].fill(partial(one_trace_lines, trace, index))
         else:
             sentence = next((each.lines[0][1] for each in traces if each.lines), "")
-            self._panels[0].retitle(title or sentence)
+            self._panels[0].name_arm(None, title or sentence)
             self._drawings[0].fill(partial(trace_lines, traces))
 
 
 class OfferField(TextField):
     """A field whose text can be only an offer: it is selected, so typing replaces it."""
+
+    # Textual's own would lay out the whole screen again for each letter.
+    virtual_size = Reactive(Size(0, 0))
 
     class Moved(Message):
         """The cursor has moved."""
