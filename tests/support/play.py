@@ -63,6 +63,7 @@ class Player:
         await come_to_rest(self.app)
 
     async def click(self, words):
+        assert words in self.text, self.text
         y, line = next((y, line) for y, line in enumerate(self.text.split("\n")) if words in line)
         await self.pilot.click(offset=(line.index(words), y))
         await self.settle()

@@ -66,7 +66,7 @@ async def test_reopening_resumes_at_the_reveal_which_can_be_recomputed(engine):
 async def test_letters_are_text_in_a_field_and_keys_after_tab(engine):
     async with learning(engine, "71", at="word") as player:
         await player.type("hsq")
-        assert "│ hsq" in player.text and "Hint" not in player.text
+        assert "› hsq" in player.text and "Hint" not in player.text
         await player.press("tab", "h", "ctrl+u")
         assert "Only its case" in player.text
         await player.paste("back\n")
@@ -93,11 +93,14 @@ async def test_a_skip_is_confirmed_and_recorded_as_one(engine):
 
 async def test_the_mouse_plays_a_question(engine):
     async with learning(engine) as player:
-        for words in ("Pets", "next", "Fewer", "fairly sure"):
+        for words in ("71  Pets", "next", "Fewer", "fairly sure"):
             await player.click(words)
         assert [(p.answer, p.confidence) for p in predictions()] == [("fewer", "fairly_sure")]
         await player.click("back")
         assert "two spellings" in player.text
+        await player.press("escape")
+        await player.click("Go on with")
+        assert "Each gets a column" in player.text
 
 
 async def test_the_reason_stays_in_view_and_the_evidence_grows_with_the_window(engine):
@@ -175,7 +178,7 @@ async def test_any_text_stays_text_and_lines_up_in_every_widget(
     (tmp_path / "lessons" / "1-odd.md").write_text(
         f"+++\nformat = 1\ntitle = '{NASTY}'\nchapter = '{NASTY}'\nsummary = '{NASTY}'\n+++\n"
         f"```predict\nid = 'q'\nask = 'features'\ntexts = ['{NASTY}', 'Aa aa']\n"
-        "explain.fewer = 'Why.'\n"
+        f"question = '{NASTY}'\nexplain.fewer = 'Why.'\n"
         f"a = {{ pipeline = 'count', label = '{NASTY}' }}\nb = 'lowercase | count'\n```\n",
         encoding="utf-8",
     )
@@ -184,7 +187,9 @@ async def test_any_text_stays_text_and_lines_up_in_every_widget(
         for keys in ("", "enter", "1 1 d", "escape right", "c", "escape escape x", "n p 4", "g"):
             await player.press(*keys.split())
             await player.paste(NASTY)
-            assert NASTY in player.text and not cut_off(player.app), player.text
+            # A narrow list has room only for the start of a title.
+            words = NASTY[:31] if keys == "n p 4" else NASTY
+            assert words in player.text and not cut_off(player.app), player.text
             rows = player.app.screen._compositor.render_strips()
             assert {cell_len(row.text) for row in rows} == {size[0]}, player.text
 
@@ -220,6 +225,11 @@ async def test_keys_answer_during_a_run_which_can_be_cancelled_and_retried(gated
             gated.gate.write_text("crash")
             await player.press("enter")
             assert "did not finish" in player.text and "enter retry" in player.text
+            gated.gate.write_text("hang")
+            await player.press("enter", "?", wait=False)
             gated.gate.write_text("open")
-            await player.press("enter")
+            lesson = player.app.screen_stack[-2]
+            await player.until(lambda: isinstance(lesson.page, Reveal))
+            await player.press("escape")
+            assert "enter next" in player.text
             assert "You said FEWER. It is FEWER." in player.text

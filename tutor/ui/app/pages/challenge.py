@@ -42,7 +42,7 @@ class ChallengeForm(TypingForm):
         self.field = AnswerField(form.start)
 
     def compose(self) -> ComposeResult:
-        yield from (self._trials, self._advice, self.field)
+        yield from (self._trials, self._advice, self.field.with_pointer())
 
     def on_mount(self) -> None:
         self.update(self._form)

@@ -5,13 +5,13 @@ from functools import partial
 
 from msgspec import Struct
 from textual.app import ComposeResult
-from textual.containers import VerticalGroup
+from textual.containers import HorizontalGroup, VerticalGroup
 from textual.message import Message
 from textual.widgets import OptionList
 from textual.widgets.option_list import Option
 
 from tutor.course.pages import CONFIDENCES, Choice, Confidence
-from tutor.ui.app.widgets.controls import Picklist, TextField, bind, entry, key
+from tutor.ui.app.widgets.controls import POINTER, Picklist, TextField, bind, entry, key
 from tutor.ui.app.widgets.text import Drawing, Words
 from tutor.ui.render.pages import choice_keys
 from tutor.ui.render.text import Span, paragraph
@@ -114,6 +114,9 @@ class OrderForm(_Numbered):
 class AnswerField(TextField):
     """Leaves Enter to its form, which knows what to call it."""
 
+    def with_pointer(self) -> HorizontalGroup:
+        return HorizontalGroup(Words(POINTER, "key", classes="pointer"), self)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "submit" and super().check_action(action, parameters)
 
@@ -140,7 +143,7 @@ class TypeForm(TypingForm):
 
     def compose(self) -> ComposeResult:
         yield Words(f"Type {self._prompt}.", "faint")
-        yield self.field
+        yield self.field.with_pointer()
 
     def action_answer(self) -> None:
         self.post_message(Answered(DraftAnswer(self.field.value)))

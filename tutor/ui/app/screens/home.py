@@ -6,7 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from textual import events, on
+from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets.option_list import Option
@@ -79,6 +79,7 @@ class HomeScreen(BaseScreen):
         super().__init__("text-tutor: predict, compute, reveal")
         self._listings: dict[str, LessonListing] = {}
         self._is_stale, self._is_roomy = True, False
+        self._current: LessonListing | None = None
         self._digits = ""
         self._list = _Lessons(classes="filling")
         self._next, self._due = Drawing(), Words(" ")
@@ -110,6 +111,7 @@ class HomeScreen(BaseScreen):
         course, self._is_stale = self.tutor.course, False
         every, current = course.listings(), course.current()
         self.warn(*course.take_notices())
+        self._current = current
         self._listings = {listing.name: listing for listing in every}
         done = sum(listing.status == "done" for listing in every)
         status = f"{done} of {len(every)} lessons done"
@@ -166,15 +168,12 @@ class HomeScreen(BaseScreen):
             self._facts.show(partial(listings.fact_lines, lesson, self._listings))
             self.refresh_bindings()
 
-    @on(events.Click, "#next, #next *")
-    def _play_next(self) -> None:
-        if current := self.tutor.course.current():
-            self._list.highlighted = self._list.get_option_index(current.name)
+    def on_click(self, event: events.Click) -> None:
+        if event.screen_offset in self.query_one("#due").region:
+            self.action_review()
+        elif event.screen_offset in self.query_one("#next").region and self._current:
+            self._list.highlighted = self._list.get_option_index(self._current.name)
             self._play()
-
-    @on(events.Click, "#due, #due *")
-    def _review_what_is_due(self) -> None:
-        self.action_review()
 
     def on_option_list_option_selected(self) -> None:
         self._play()
