@@ -129,14 +129,17 @@ class LessonChecker:
         prepared = PreparedQuestion(block, manifest)
         errors += shown.giveaways(prepared)
         pages, result = self._play(prepared)
-        outcome = prepared.kind.outcome(prepared.reveal_job().experiment, result).key
-        if (key := prepared.explanation_key(outcome)) is None:
-            message = f"The outcome is '{outcome}', and there is no explanation for it."
-            errors.append(FieldError(message, "explain"))
-        else:
+        experiment = prepared.reveal_job().experiment
+        outcome = prepared.kind.handed_in("").outcome(experiment, result).key
+        proof = self._run(job_of(experiment, prepared.kind.proof_probes(experiment)))
+        errors += [FieldError(each, each.field) for each in prepared.kind.faults(experiment, proof)]
+        if (key := prepared.explanation_key(outcome)) is not None:
             items = block.holds.get(key, ())
             on_seeds = not (block.unstable or block.kind.open_ended)
-            self._test_facts(block, items, prepared.reveal_job().experiment, errors, on_seeds)
+            self._test_facts(block, items, experiment, errors, on_seeds)
+        elif not block.kind.open_ended:
+            message = f"The outcome is '{outcome}', and there is no explanation for it."
+            errors.append(FieldError(message, "explain"))
         return replace(
             checked,
             outcome=outcome,

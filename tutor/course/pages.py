@@ -47,7 +47,10 @@ class Order(Struct, frozen=True):
 
 
 class Trial(Struct, frozen=True):
-    """A pipeline that the learner tried on the development set, and its score there."""
+    """A pipeline that the learner tried on the development set, and its score there.
+
+    For a `Writing` form, `pipeline` is the sentence, and `score` is 1 if it does the task.
+    """
 
     pipeline: str
     score: float
@@ -60,6 +63,13 @@ class Challenge(Struct, frozen=True):
     start: str
     prompt: str
     trials: tuple[Trial, ...] = ()
+
+
+class Writing(Challenge, frozen=True):
+    """Try sentences, from `start` on; then hand one in. `prompt` gives the goal and the rules.
+
+    The sentence is both the answer and the `pipeline`. Nobody is asked how sure they are.
+    """
 
 
 Form = Choose | Type | Order | Challenge

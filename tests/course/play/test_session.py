@@ -207,7 +207,8 @@ def test_the_challenge_has_many_tries_and_one_look(terminal, engine):
     reveal = session.wait()
     scores = {bar.label: bar.value for bar in reveal.figures[0].bars}
     assert scores["B (yours), development"] == strong.score != scores["B (yours), test"]
-    assert (reveal.mark, reveal.actual) == ("wrong", f"{scores['B (yours), test']:.3f}")
+    assert (reveal.mark, reveal.actual) == ("right", f"{scores['B (yours), test']:.3f}")
+    assert reveal.remark.endswith("Your forecast missed.")
     with pytest.raises(TutorError, match="No question is open"):
         session.try_pipeline("tfidf")
 

@@ -92,7 +92,7 @@ def _check_question(question: Question) -> None:
         for key in question.explain:
             if key not in allowed:
                 raise FieldError(UnknownNameError("outcome", key, allowed), key, "explain")
-    if (question.unstable or kind.open_ended) and OTHER not in question.explain:
+    if question.unstable and OTHER not in question.explain:
         for key in kind.choices(experiment) or [OTHER]:
             if key not in question.explain:
                 message = f"This question can come out in any way, so add explain.{key}."

@@ -6,6 +6,7 @@ A new kind is a subclass of QuestionKind in a module of this folder, listed in `
 from tutor.course.kinds.base import Answer, QuestionKind
 from tutor.course.kinds.challenge import PipelineChallenge
 from tutor.course.kinds.comparisons import FeatureCount, Larger, Rank, Score
+from tutor.course.kinds.fool import Fool
 from tutor.course.kinds.options import CurveShape, Fault, Judge, OneOf
 from tutor.course.kinds.typed import Number, Word
 
@@ -15,6 +16,7 @@ __all__ = [
     "CurveShape",
     "Fault",
     "FeatureCount",
+    "Fool",
     "Judge",
     "Larger",
     "Number",
@@ -37,6 +39,7 @@ _ALL = (
     CurveShape,
     Fault,
     PipelineChallenge,
+    Fool,
     Judge,
 )
 KINDS: dict[str, type[QuestionKind]] = {str(kind.__struct_config__.tag): kind for kind in _ALL}

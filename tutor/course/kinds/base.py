@@ -1,7 +1,7 @@
 """What every kind of question can do. A kind holds no answer: it reads one off a result."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar, Self
 
 from msgspec import Struct
@@ -14,6 +14,8 @@ from tutor.engine.model.records import Data, Experiment, Job, Result, arm_name
 from tutor.errors import TutorError
 
 OTHER = "other"
+_SHORT = 25
+"""A longer answer that was right is not said twice."""
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
 
 
@@ -100,24 +102,49 @@ class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=T
         """The name and the figure probe of each thing that the learner may look at first."""
         return {}
 
-    def development_data(self) -> Data | None:
+    def development_data(self, experiment: Experiment) -> Data | None:
         return None
 
-    def first_pipelines(self, experiment: Experiment) -> tuple[str, ...]:
-        """The pipelines that every learner is likely to try."""
-        return ()
-
-    def trial(self, experiment: Experiment, pipeline: str) -> Job:
-        """The job that scores a pipeline which the learner wants to try."""
-        raise TutorError("Only a challenge has pipelines to try.")
-
-    def chosen(self, pipeline: str, trials: Iterable[Trial]) -> str:
-        """The pipeline that an answer commits to, if any, or a TutorError."""
+    def target(self, experiment: Experiment) -> str:
+        """A template that follows the question, and says what there is to beat."""
         return ""
 
-    def committed(self, experiment: Experiment, pipeline: str) -> Experiment:
-        """The experiment that the reveal runs. `pipeline` is from `chosen`, or empty for a skip."""
+    # An open-ended kind. The learner's `work` is a pipeline or a sentence, and is empty for a skip.
+
+    def first_tries(self, experiment: Experiment) -> tuple[str, ...]:
+        """The work that every learner is likely to try."""
+        return ()
+
+    def tidied(self, work: str) -> str:
+        """The one spelling under which the work is stored, or a TutorError."""
+        raise TutorError("This question has nothing to try.")
+
+    def trial(self, experiment: Experiment, work: str) -> Job:
+        raise NotImplementedError
+
+    def tried(self, work: str, result: Result) -> Trial:
+        """What the learner is told of the `trial` job's result."""
+        raise NotImplementedError
+
+    def chosen(self, work: str, trials: Iterable[Trial]) -> str:
+        """The work that an answer commits to, if any, or a TutorError."""
+        return ""
+
+    def handed_in(self, work: str) -> Self:
+        """The kind that makes the reveal."""
+        return self
+
+    def committed(self, experiment: Experiment, work: str) -> Experiment:
+        """The experiment that the reveal runs."""
         return experiment
+
+    def proof_probes(self, experiment: Experiment) -> tuple[str, ...]:
+        """The probes that `faults` reads."""
+        return ()
+
+    def faults(self, experiment: Experiment, result: Result) -> Iterator[UnfitExperimentError]:
+        """Why the run shows that the task is impossible, or is done already."""
+        return iter(())
 
     # The question and its reveal.
 
@@ -158,6 +185,17 @@ class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=T
     def explains(self, key: str, outcome: str) -> bool:
         """Whether an explanation under that key is one for this outcome."""
         return fits(key, outcome)
+
+    def forecast(self, key: str, experiment: Experiment, result: Result) -> Mark | None:
+        """The mark of the prediction, for a kind whose own mark is for the learner's work."""
+        return None
+
+    def headline(self, said: Answer | None, outcome: Answer) -> str:
+        if said is None:
+            return f"You skipped this one. {self.tell(outcome)}"
+        if said == outcome and len(said.words) > _SHORT:
+            return f"You said {said.words}."
+        return f"You said {said.words}. {self.tell(outcome)}"
 
     def tell(self, outcome: Answer) -> str:
         """The sentence that announces the outcome."""

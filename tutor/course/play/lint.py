@@ -24,7 +24,7 @@ def jobs_of(block: Block, manifest: Manifest) -> list[Job]:
     else:
         prepared = PreparedQuestion(block, manifest)
         jobs = [prepared.asking_job(), *prepared.inspection_jobs().values(), prepared.reveal_job()]
-        for pipeline in prepared.kind.first_pipelines(prepared.experiment):
+        for pipeline in prepared.kind.first_tries(prepared.experiment):
             jobs.append(prepared.trial_job(pipeline))
     return [job for job in jobs if job.probes]
 

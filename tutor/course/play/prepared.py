@@ -22,8 +22,6 @@ from tutor.errors import TutorError
 
 NO_RESULT = Result({})
 _WITHHELD = "The lesson has a comment here. It is not true of this run, so it is left out."
-_SHORT = 25
-"""A longer answer that was right is not said twice."""
 _REMARKS: dict[Mark, str] = {"right": "Right.", "fair": "A fair call.", "skipped": ""}
 _SURPRISES: dict[Confidence | None, str] = {
     None: "A surprise, and worth a close look.",
@@ -38,7 +36,7 @@ class Prediction(Struct, frozen=True):
     """None for a skip."""
     confidence: Confidence | None = None
     pipeline: str = ""
-    """The pipeline committed to in a challenge."""
+    """The pipeline committed to in a challenge, or the sentence handed in."""
 
 
 def job_of(experiment: Experiment, probes: Iterable[str]) -> Job:
@@ -84,17 +82,18 @@ class PreparedQuestion:
         self.kind = self.question.kind.with_units(manifest)
         self.experiment = self.kind.starting(self.question.experiment)
         self._wording = self.question.question or self.kind.wording(self.experiment)
+        self._asking = f"{self._wording} {self.kind.target(self.experiment)}"
 
     def asking_job(self) -> Job:
         """What is shown before the prediction. It often has no probes, and then needs no run."""
-        texts = placeholders(self._wording, *self.question.hints)
+        texts = placeholders(self._asking, *self.question.hints)
         return job_of(self.experiment, (*self.question.given, *texts))
 
     def asking(self, result: Result, hints: int = 0, trials: tuple[Trial, ...] = ()) -> Asking:
         form, names = self.kind.form(self.experiment), setup.names(self.experiment)
         return Asking(
             id=self.question.id,
-            question=fill(self._wording, names, result),
+            question=fill(self._asking, names, result),
             form=structs.replace(form, trials=trials) if isinstance(form, Challenge) else form,
             setup=self._setup(self.experiment, disguised=self.kind.hides_cause),
             figures=figures_of(self.question.given, result),
@@ -118,7 +117,7 @@ class PreparedQuestion:
         experiment, question = self._committed(pipeline), self.question
         texts = (*question.explain.values(), *question.feedback.values(), self._wording)
         probes = (
-            *self.kind.asked(experiment),
+            *self.kind.handed_in(pipeline).asked(experiment),
             *self._show(experiment),
             *question.details,
             *placeholders(*texts, self.kind.account(experiment, "")),
@@ -142,12 +141,18 @@ class PreparedQuestion:
     ) -> Reveal:
         """`chooser` knows which notes the lesson has shown so far."""
         experiment, said = self._committed(prediction.pipeline), prediction.answer
-        names, actual = setup.names(experiment), self.kind.outcome(experiment, result)
-        mark, more = self.kind.grade(said.key, experiment, result) if said else ("skipped", "")
+        kind = self.kind.handed_in(prediction.pipeline)
+        names, actual = setup.names(experiment), kind.outcome(experiment, result)
+        mark, more = kind.grade(said.key, experiment, result) if said else ("skipped", "")
         remark = _SURPRISES[prediction.confidence] if mark == "wrong" else _REMARKS[mark]
         key = self.explanation_key(actual.key)
         is_refuted = key is not None and bool(untrue(self.question.holds.get(key, ()), result))
-        if is_refuted:
+        if kind.open_ended:
+            # No author has seen the learner's work, so the computed account comes first.
+            remark, texts = "", [kind.account(experiment, actual.key)]
+            if key is not None and not is_refuted:
+                texts.append(self.question.explain[key])
+        elif is_refuted:
             texts = [self.kind.account(experiment, actual.key)]
         elif key is not None:
             texts = [self.question.explain[key]]
@@ -157,18 +162,13 @@ class PreparedQuestion:
         if said and mark == "wrong" and is_explained and not is_refuted:
             feedback = self.question.feedback
             texts[:0] = [feedback[k] for k in feedback if self.kind.explains(k, said.key)][:1]
-        if said and said == actual and len(said.words) > _SHORT:
-            headline = f"You said {said.words}."
-        else:
-            opening = f"You said {said.words}." if said else "You skipped this one."
-            headline = f"{opening} {self.kind.tell(actual)}"
-        own = self.kind.figures(experiment, result) if self.question.show is None else ()
+        own = kind.figures(experiment, result) if self.question.show is None else ()
         notes, old_notes = (chooser or NoteChooser()).divide(self.question.id, result.caveats)
         figures = (*own, *figures_of(self._show(experiment), result))
         details = figures_of(self.question.details, result)
         return Reveal(
             id=self.question.id,
-            headline=headline,
+            headline=kind.headline(said, actual),
             remark=f"{remark} {more}".strip(),
             mark=mark,
             said=said.words if said else "",
@@ -176,7 +176,7 @@ class PreparedQuestion:
             outcome=actual.key,
             confidence=prediction.confidence,
             figures=figures,
-            explanation="\n\n".join(fill(text, names, result) for text in texts),
+            explanation="\n\n".join(fill(text, names, result) for text in texts if text),
             notes=notes,
             old_notes=old_notes,
             details=(*_single_splits((*figures, *details)), *details),
@@ -218,7 +218,7 @@ class PreparedQuestion:
             scored=self._scored(experiment),
             fitted=any(uses_model(each, self.manifest) for each in asked),
             disguised=disguised,
-            dev=kind.development_data(),
+            dev=kind.development_data(experiment),
         )
 
 

@@ -41,7 +41,6 @@ from tutor.course.progress.records import Place
 from tutor.course.template import escape, value_of
 from tutor.engine.client.task import Task
 from tutor.engine.model.records import Result
-from tutor.engine.model.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
 
 if TYPE_CHECKING:
@@ -200,14 +199,14 @@ class Session:
         return task.then(lambda result: Reading(escape(name), figures_of(probes, result)))
 
     def try_pipeline(self, text: str) -> Task[Trial]:
-        """Score a pipeline on a challenge's development set. `result` adds it to the trials."""
-        prepared, pipeline = self._asking(), format_pipeline(parse_pipeline(text))
+        """Try a challenge's pipeline, or a sentence on a model. `result` adds it to the trials."""
+        prepared = self._asking()
+        pipeline = prepared.kind.tidied(text)
         job = prepared.trial_job(pipeline)
         self._engine.validate(job)
 
         def finish(result: Result) -> Trial:
-            score = value_of(job.probes[0], result)
-            trial = Trial(pipeline, score.value, score.text)
+            trial = prepared.kind.tried(pipeline, result)
             self._submissions.add_trial(prepared, trial)
             return trial
 

@@ -4,7 +4,16 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import TypeVar
 
-from tutor.course.pages import CONFIDENCES, Asking, Challenge, Choose, Confidence, Order, Type
+from tutor.course.pages import (
+    CONFIDENCES,
+    Asking,
+    Challenge,
+    Choose,
+    Confidence,
+    Order,
+    Type,
+    Writing,
+)
 from tutor.course.play.session import Session
 from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
@@ -48,6 +57,11 @@ class PlainQuestion:
         match self._page.form:
             case Choose(choices) | Order(choices):
                 self._talk.say("\n".join(f"{n}. {c.label}" for n, c in enumerate(choices, 1)))
+            case Writing(start, rules):
+                self._talk.say(rules)
+                if start:
+                    self._talk.say(f"A sentence to start from: {start}")
+                self._list_trials()
             case Challenge(start):
                 self._talk.say(f"The pipeline to beat is: {start}")
                 self._talk.say("Type steps to list what a pipeline can be made of.")
@@ -58,7 +72,11 @@ class PlainQuestion:
     def _list_trials(self) -> None:
         assert isinstance(self._page.form, Challenge)
         trials = enumerate(self._page.form.trials, 1)
-        self._talk.say("\n".join(f"Trial {n} scored {t.text}: {t.pipeline}" for n, t in trials))
+        if isinstance(self._page.form, Writing):
+            lines = [f'Try {n}: for "{each.pipeline}", {each.text}' for n, each in trials]
+        else:
+            lines = [f"Trial {n} scored {each.text}: {each.pipeline}" for n, each in trials]
+        self._talk.say("\n".join(lines))
 
     def _prompt(self) -> str:
         match self._page.form:
@@ -66,6 +84,10 @@ class PlainQuestion:
                 wanted = f"Predict: a number from 1 to {len(choices)}"
             case Order():
                 wanted = "Predict: every number, the highest placed first, with spaces between"
+            case Writing(trials=trials):
+                wanted = "Type a sentence to try"
+                if trials:
+                    wanted += ", or the number of the try to hand in"
             case Challenge(trials=trials) if not self._pipeline:
                 wanted = "Type a pipeline to try on the development set"
                 if trials:
@@ -93,6 +115,8 @@ class PlainQuestion:
                 return True
             case ["inspect", name] if self._page.inspections:
                 self._inspect(name)
+            case _ if isinstance(self._page.form, Writing):
+                return self._write(self._page.form, line)
             case ["steps"] if isinstance(self._page.form, Challenge):
                 self._talk.write(step_lines(self._talk.course.engine.manifest(), self._talk.width))
             case ["answer", _]:
@@ -128,6 +152,14 @@ class PlainQuestion:
         elif self._outcome(self._session.try_pipeline(line)):
             self._refresh()
             self._list_trials()
+
+    def _write(self, form: Writing, line: str) -> bool:
+        """Tries a sentence, or hands in the try that has this number."""
+        self._try(form, line)
+        sentence, self._pipeline = self._pipeline, ""
+        if sentence:
+            self._session.predict(sentence, pipeline=sentence)
+        return bool(sentence)
 
     def _predict(self, answer: str) -> bool:
         match self._page.form:

@@ -7,9 +7,9 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from tutor.course.pages import Asking, Challenge, Choose, Form, Order, Type
+from tutor.course.pages import Asking, Challenge, Choose, Form, Order, Type, Writing
 from tutor.ui.app.pages.base import PageView
-from tutor.ui.app.pages.challenge import ChallengeForm
+from tutor.ui.app.pages.challenge import ChallengeForm, SentenceForm, TryingForm
 from tutor.ui.app.pages.forms import (
     AnswerField,
     ChooseForm,
@@ -60,7 +60,8 @@ class QuestionPage(PageView):
         self.page = page
         self.form = _form_for(page.form)
         self._figures, self._question = Drawing(), Drawing(self._question_lines, id="question")
-        self._panel = Panel(ANSWER_TITLE, self.form, id="answer", classes="accent")
+        self._title = "Your sentence" if isinstance(page.form, Writing) else ANSWER_TITLE
+        self._panel = Panel(self._title, self.form, id="answer", classes="accent")
         self._step: Widget | None = None
         self._is_cut = False
         for letter, name in zip(INSPECTION_KEYS, page.inspections, strict=False):
@@ -85,7 +86,7 @@ class QuestionPage(PageView):
         """Takes in a new hint or trial, and keeps what has been typed."""
         self.page = page
         self._question.show(self._question_lines)
-        if isinstance(self.form, ChallengeForm) and isinstance(page.form, Challenge):
+        if isinstance(self.form, TryingForm) and isinstance(page.form, Challenge):
             self.form.update(page.form)
         self.reconsider()
 
@@ -122,7 +123,7 @@ class QuestionPage(PageView):
         if self._step:
             self._step.remove()
             self._step = None
-        self._panel.retitle(ANSWER_TITLE)
+        self._panel.retitle(self._title)
         self.call_after_refresh(self.fit)
 
     def on_typing_form_left(self) -> None:
@@ -164,6 +165,8 @@ def _form_for(form: Form) -> Widget:
             return OrderForm(form.items)
         case Type():
             return TypeForm(form.prompt)
+        case Writing():
+            return SentenceForm(form)
         case Challenge():
             return ChallengeForm(form)
 

@@ -20,7 +20,7 @@ from tutor.course.pages import (
 from tutor.course.play.session import Session
 from tutor.engine.client.task import Task
 from tutor.ui.app.pages.base import PageView
-from tutor.ui.app.pages.challenge import Attempted, ChallengeForm
+from tutor.ui.app.pages.challenge import Attempted, TryingForm
 from tutor.ui.app.pages.finish import FinishPage
 from tutor.ui.app.pages.forms import Answered, Committed
 from tutor.ui.app.pages.outline import Sidebar, dots
@@ -178,9 +178,9 @@ class SessionScreen(BaseScreen):
     def on_attempted(self, event: Attempted) -> None:
         def tried(trial: Trial) -> None:
             self.turn()
-            self.query_one(ChallengeForm).field.put(trial.pipeline)
+            self.query_one(TryingForm).field.put(trial.pipeline)
 
-        self.wait_for(self.session.try_pipeline(event.pipeline), tried, "Trying your pipeline")
+        self.wait_for(self.session.try_pipeline(event.pipeline), tried, "Trying it")
 
     def action_reconsider(self) -> None:
         self.turn()
