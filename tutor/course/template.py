@@ -95,11 +95,26 @@ def _shown(probe: str, spec: str, result: Result) -> str:
         ) from None
 
 
-def substitute(value: T, let: Mapping[str, object]) -> T:
-    """The record with the variables of `let` replaced in every string that it holds."""
+def substitute_in_placeholders(text: str, let: Mapping[str, object]) -> str:
+    """The template with words from the data in its probes. `fill` puts them in its prose."""
+    return _TOKEN.sub(
+        lambda match: substitute(match[0], let, quoting=True) if match["probe"] else match[0], text
+    )
+
+
+def substitute(value: T, let: Mapping[str, object], *, quoting: bool = False) -> T:
+    """The record with the variables of `let` replaced in every string that it holds.
+
+    With `quoting`, a value that stands between quotes cannot end them.
+    """
 
     def replace(match: re.Match[str]) -> str:
-        return str(let.get(match["braced"] or match["bare"], match[0]))
+        if (name := match["braced"] or match["bare"]) not in let:
+            return match[0]
+        quotes = re.finditer(_QUOTED, match.string) if quoting else ()
+        if any(each.start() < match.start() < each.end() for each in quotes):
+            return re.sub(r"""[\\"']""", r"\\\g<0>", str(let[name])).replace("\n", r"\n")
+        return str(let[name])
 
     def walk(item: Any) -> Any:
         if isinstance(item, str):

@@ -167,8 +167,12 @@ details = ['a.weight_bars(("Cats",))']
 labels = ["x", "y"]
 concept = "case"
 principle = "Case splits columns."
+vary.data = [{ texts = ["Cats sleep", "cats eat"], labels = ["x", "y"] }]
 vary.swap = true"""
     write_lesson(lessons, predict_block(TOY + fields), 'concepts = ["case"]', "82-second")
-    with Reviewer(Student(engine).course).open("case") as session:
-        (reveal,) = play(session)[0].values()
-    assert (reveal.outcome, reveal.details[0].bars[0].label) == ("more", "Cats")
+    seen = set()
+    for _ in range(2):
+        with Reviewer(Student(engine).course).open("case") as session:
+            (reveal,) = play(session)[0].values()
+        seen.add((reveal.outcome, reveal.details[0].bars[0].label))
+    assert seen == {("more", "Cats"), ("fewer", "Cats")}

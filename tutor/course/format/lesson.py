@@ -74,7 +74,7 @@ class Question(_AnyBlock, frozen=True, kw_only=True):
     show: tuple[str, ...] | None = None
     details: tuple[str, ...] = ()
     explain: dict[str, str] = {}
-    """Where none fits the outcome, the kind's account and the principle are shown."""
+    """Where none fits the outcome and holds, a `reason` or the computed account is shown."""
     holds: dict[str, tuple[str, ...]] = {}
     """What must be true of the run for the explanation with the same key to be shown."""
     feedback: dict[str, str] = {}
@@ -91,6 +91,16 @@ class Question(_AnyBlock, frozen=True, kw_only=True):
     vary: dict[str, Any] = {}
     optional: bool = False
     """Pass it over if the data cannot answer it."""
+    suits_other_data: bool = True
+    """False for `fits = false`."""
+    needs_fitting: bool = False
+    """It is not the author's own experiment, so it may not suit its data."""
+    picked: dict[str, str] = {}
+    """The values that `pick` found. They come from the data, so they are text and never markup."""
+    is_swapped: bool = False
+    """Its sides are the other way round from those that `reason` and `usual` are written for."""
+    with_account: bool = False
+    """The computed account follows its explanation, which gives no cause."""
 
 
 Block = Passage | Question

@@ -166,6 +166,8 @@ class _Reader:
             own["explain"] = {"other": own["explain"]}
         if isinstance(own.get("holds"), list):
             own["holds"] = {"other": own["holds"]}
+        if isinstance(own.get("fits"), bool):
+            own["suits_other_data"] = own.pop("fits")
         own["reason"] = {
             key: reasons if isinstance(reasons, list) else [reasons]
             for key, reasons in convert(own.get("reason", {}), dict, "reason").items()

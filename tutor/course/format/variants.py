@@ -2,17 +2,20 @@
 
 import math
 import random
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
 from tutor.course.format.lesson import Question
-from tutor.course.template import substitute
+from tutor.course.template import placeholders, substitute, variables
 from tutor.engine.model.experiment import vary
+from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
 MAX_VARIANTS = 100
+_ARM = re.compile(r"^((?:vary\(.*?\)\.)?)([ab])(?=\.)")
 
 
 def standing_alone(question: Question) -> Question:
@@ -28,6 +31,7 @@ def standing_alone(question: Question) -> Question:
         feedback={},
         vary={},
         unstable=False,
+        needs_fitting=True,
     )
 
 
@@ -65,23 +69,78 @@ def _axis(key: str, values: Any) -> list[dict[str, Any]]:
 
 def _apply(question: Question, changes: Mapping[str, Any]) -> Question:
     let = {name: changes.get(name, value) for name, value in question.let.items()}
-    question = substitute(replace(standing_alone(question), let={}), let)
+    new_words = [v for name, v in let.items() if isinstance(v, str) and v != question.let[name]]
+    has_new_data = "data" in changes and (
+        vary(question.experiment, {"data": changes["data"]}).data.name
+        != question.experiment.data.name
+    )
+    pick = {k: v for k, v in question.pick.items() if has_new_data and k not in changes}
+    question = standing_alone(question)
+    if new_words:
+        question = keeping_figures(question, lambda probe: _shows(probe, new_words, let))
+    # The variables that the data fills stay as they are until the question is fitted to it.
+    later = {name: let[name] for name in pick}
+    now = {name: value for name, value in let.items() if name not in pick}
+    question = substitute(replace(question, let=later, pick=pick), now)
     # New data drops the old sample, so it must be set before a new one.
     keys = sorted(changes.keys() - {*let, "swap"}, key=lambda key: (key != "data", key))
-    experiment, kind = vary(question.experiment, {k: changes[k] for k in keys}), question.kind
-    if changes.get("swap") and (swapped := kind.swapped()):
-        kind = swapped
-    elif changes.get("swap"):
-        first, second, *rest = experiment.arms
-        experiment = replace(experiment, arms=(second, first, *rest))
-        question = replace(question, details=tuple(map(_other_arm, question.details)))
-    return replace(question, experiment=experiment, kind=kind)
+    experiment = vary(question.experiment, {key: changes[key] for key in keys})
+    question = replace(question, experiment=experiment)
+    return swapped(question) if changes.get("swap") and _may_swap(question) else question
+
+
+def keeping_figures(question: Question, suits: Callable[[str], bool]) -> Question:
+    """The question with only the figures that suit. If none is left, it shows its kind's own."""
+    show = question.show
+    if show:
+        show = tuple(filter(suits, show)) or None
+    given, details = (tuple(filter(suits, each)) for each in (question.given, question.details))
+    return replace(question, given=given, show=show, details=details)
+
+
+def words_in(probe: str) -> list[str]:
+    """The words, texts, classes and columns that a probe of one arm is asked about."""
+    parsed = parse_probe(probe)
+    return list(_strings(parsed.call.arguments[:1])) if parsed.arm else []
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | tuple):
+        for each in value:
+            yield from _strings(each)
+
+
+def _shows(probe: str, words: list[str], let: Mapping[str, Any]) -> bool:
+    """Whether a figure is about the words that are asked about, or about no word at all."""
+    if any(variables(probe)):
+        return True
+    named = words_in(substitute(probe, let))
+    return not named or set(words) <= set(named)
+
+
+def _may_swap(question: Question) -> bool:
+    """A reason that quotes a value of both arms, such as the gap, would give the wrong sign."""
+    texts = (reason.text for reasons in question.reason.values() for reason in reasons)
+    probes = (substitute(probe, question.let) for probe in placeholders(*texts))
+    return bool(question.kind.swapped()) or all(parse_probe(probe).arm for probe in probes)
+
+
+def swapped(question: Question) -> Question:
+    """The question with its two sides exchanged. Doing it twice changes nothing."""
+    question = replace(question, is_swapped=not question.is_swapped)
+    if kind := question.kind.swapped():
+        return replace(question, kind=kind)
+    first, second, *rest = question.experiment.arms
+    return replace(
+        question,
+        experiment=replace(question.experiment, arms=(second, first, *rest)),
+        show=question.show and tuple(map(_other_arm, question.show)),
+        details=tuple(map(_other_arm, question.details)),
+    )
 
 
 def _other_arm(probe: str) -> str:
-    """A detail may name a word that only one pipeline has a column for, so it follows its arm."""
-    if probe.startswith("a."):
-        return "b." + probe.removeprefix("a.")
-    if probe.startswith("b."):
-        return "a." + probe.removeprefix("b.")
-    return probe
+    """A figure may name a word that only one pipeline has a column for, so it follows its arm."""
+    return _ARM.sub(lambda match: match[1] + {"a": "b", "b": "a"}[match[2]], probe)

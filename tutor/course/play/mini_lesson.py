@@ -85,6 +85,7 @@ def _blocks(specimen: Specimen) -> Iterator[Block]:
         given=("preview(2, 60)",),
         hints=("Does B merge columns, drop some, add some, or only change the cells?",),
         explain=_FEATURES,
+        with_account=True,
     )
     small, large = (replace(real, split=f"shuffle(train={n}, repeats=5)") for n in amounts)
     yield Question(
@@ -94,9 +95,10 @@ def _blocks(specimen: Specimen) -> Iterator[Block]:
         question=f"The model learns from only {amounts[few]}. Which scores higher?",
         hints=("With few examples, most weights are guesses. Which arm suffers less?",),
         explain=_SCORES,
+        with_account=True,
         unstable=True,
     )
-    before = f" The gap, B less A, went from {{vary(train={few}).gap}} to {{gap}} with more data."
+    before = f" The gap, B minus A, went from {{vary(train={few}).gap}} to {{gap}} with more data."
     yield Question(
         id="large",
         kind=Score(),
@@ -104,6 +106,7 @@ def _blocks(specimen: Specimen) -> Iterator[Block]:
         question=f"Now it learns from {amounts[many]}. Which scores higher?",
         hints=("With many examples, a model can work out more for itself. What can it not?",),
         explain={outcome: text + before for outcome, text in _SCORES.items()},
+        with_account=True,
         unstable=True,
     )
     yield Passage(

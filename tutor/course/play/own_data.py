@@ -4,9 +4,10 @@ from msgspec.structs import replace
 
 from tutor.course.format.lesson import Block, Lesson, Passage, Question
 from tutor.course.format.setup import data_name
-from tutor.course.format.variants import standing_alone
-from tutor.course.template import verbatim
+from tutor.course.format.variants import keeping_figures, standing_alone, words_in
+from tutor.course.template import substitute, verbatim
 from tutor.engine.model.records import Data, Experiment
+from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
 
@@ -43,6 +44,7 @@ def _applies(question: Question) -> bool:
     experiment = question.experiment
     return bool(
         question.kind.can_vary
+        and question.suits_other_data
         and experiment.data.name
         and experiment.test_data is None
         and not any({"data", "test_data"} & arm.changes.keys() for arm in experiment.arms)
@@ -53,13 +55,18 @@ def _applies(question: Question) -> bool:
 def _moved(question: Question, data: Data) -> Question:
     old = question.experiment.data
     data = replace(data, sample=data.sample or old.sample, shuffle_labels=old.shuffle_labels)
+    figures = keeping_figures(question, lambda probe: _suits_any_data(probe, question))
     return replace(
-        standing_alone(question),
+        standing_alone(figures),
         experiment=replace(question.experiment, data=data),
-        # The author's figures may name words, or carry other data.
-        given=(),
-        show=None,
-        details=(),
         part=None,
         optional=True,
     )
+
+
+def _suits_any_data(figure: str, question: Question) -> bool:
+    """Whether a figure keeps to the data at hand, and names no word that is not asked about."""
+    figure = substitute(figure, question.let)
+    if {"data", "test_data"} & parse_probe(figure).changes.keys():
+        return False
+    return set(words_in(figure)) <= set(map(str, question.let.values()))

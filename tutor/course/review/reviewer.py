@@ -26,6 +26,11 @@ LONGEST, PRACTICE = 8, 5
 """How many questions a review has at most, and how many a practice has."""
 
 
+def _varies(question: Question) -> bool:
+    """Swapping its sides alone makes no new question."""
+    return bool(question.vary.keys() - {"swap"})
+
+
 class Reviewer:
     """Has the records as they were when it was made, so `due` may run in another thread."""
 
@@ -49,7 +54,7 @@ class Reviewer:
         return self._reviewable(self._items)
 
     def can_review(self, concept: str) -> bool:
-        return any(question.vary for _, question in self._sources(concept))
+        return any(_varies(question) for _, question in self._sources(concept))
 
     def due(self) -> list[Standing]:
         """The most urgent first."""
@@ -103,6 +108,9 @@ class Reviewer:
 
         picker = ReviewPicker(self._records, self._course.engine.manifest())
         concepts = concepts[:count]
+        for item in self._items:
+            if set(concepts) & set(item.header.concepts):
+                picker.exclude(each for each in self._questions_of(item) if each.kind.can_vary)
         for concept in concepts:
             picker.stock(concept, self._sources(concept))
         turns = islice(cycle(concepts), count * len(concepts))
@@ -124,7 +132,7 @@ class Reviewer:
 
     def _reviewable(self, items: Sequence[Item]) -> list[str]:
         questions = [question for item in items for question in self._questions_of(item)]
-        return list(dict.fromkeys(question.concept for question in questions if question.vary))
+        return list(dict.fromkeys(question.concept for question in questions if _varies(question)))
 
     def _sources(self, concept: str) -> list[tuple[str, Question]]:
         return [

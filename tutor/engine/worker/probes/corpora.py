@@ -1,5 +1,8 @@
 """The data itself."""
 
+import re
+from collections import Counter
+
 import numpy as np
 
 from tutor.api import hookimpl
@@ -7,7 +10,10 @@ from tutor.engine.model.figures import Bar, Bars, Lines
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import excerpt, listed, whole, word
 from tutor.engine.worker.run import Run
+from tutor.errors import TutorError
 from tutor.probe_api import Probe
+
+_WORD = re.compile(r"\w\w+")
 
 
 def size(run: Run) -> Value:
@@ -28,6 +34,39 @@ def classes(run: Run) -> Value:
 def class_count(run: Run) -> Value:
     """The number of classes."""
     return whole(len(run.data.facts.classes))
+
+
+def class_at(run: Run, rank: int = 1) -> Value:
+    """The class with that rank by size: 1 is the commonest, and -1 the rarest."""
+    sizes = np.bincount(run.data.labels(), minlength=len(run.data.facts.classes)).tolist()
+    return _ranked(dict(zip(run.data.facts.classes, sizes, strict=True)), rank, "classes")
+
+
+def word_at(run: Run, rank: int = 1) -> Value:
+    """The word with that rank by the documents that have it in small letters: 1 is the first."""
+    found = Counter(each for text in run.data.texts for each in set(_WORD.findall(text)))
+    words = {each: n for each, n in found.items() if each.isalpha() and each == each.lower()}
+    return _ranked(words, rank, "words")
+
+
+def _ranked(counts: dict[str, int], rank: int, what: str) -> Value:
+    names = sorted((name for name in counts if counts[name]), key=lambda n: (-counts[n], n))
+    if not 1 <= abs(rank) <= len(names):
+        raise TutorError(f"There are {len(names):,} {what} in the data, so none has rank {rank}.")
+    return word(names[rank - 1 if rank > 0 else rank])
+
+
+def occurs(run: Run, text: str) -> Value:
+    """Whether that is a class or a column of the data, or each of its words is in a document."""
+    facts = run.data.facts
+    missing = set(re.findall(r"\w+", text.lower()))
+    if text in (*facts.classes, *facts.column_names):
+        missing.clear()
+    for document in run.data.texts:
+        if not missing:
+            break
+        missing.difference_update(re.findall(r"\w+", document.lower()))
+    return Value(not missing, "no" if missing else "yes")
 
 
 def class_bars(run: Run) -> Bars:
@@ -73,6 +112,9 @@ def register_probes() -> list[Probe]:
         Probe(data_name, "nothing"),
         Probe(classes, "nothing"),
         Probe(class_count, "nothing", seed=False, unit="count"),
+        Probe(class_at, "nothing"),
+        Probe(word_at, "nothing"),
+        Probe(occurs, "nothing", example_options={"text": "good"}),
         Probe(class_bars, "nothing"),
         Probe(preview, "nothing"),
         Probe(corpus, "nothing"),
