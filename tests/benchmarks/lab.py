@@ -2,6 +2,7 @@
 
 import time
 
+import psutil
 from measure import heading, line, new_home, percentile
 from msgspec.structs import replace
 
@@ -62,9 +63,15 @@ def lab(folder):
         report("Search documents", lambda text: find(Search(), text), "the worst film ever")
 
 
+def processor_time(terminal):
+    app = psutil.Process(terminal.process.pid)
+    return sum(sum(each.cpu_times()[:2]) for each in (app, *app.children(recursive=True)))
+
+
 def sentence(folder):
     """From a key on a real terminal to the last byte of both models' answers."""
-    heading("Try a sentence", "Case", "First answer, s", "A key, median ms", "95th percentile, ms")
+    columns = "First answer, s", "A key, median ms", "95th percentile, ms", "Processor, ms a key"
+    heading("Try a sentence", "Case", *columns)
     for data, b, model in TRIED:
         command = ["lab", "lowercase | count", f"lowercase | {b}", "--data", data, "--model", model]
         with new_home(), Terminal(*command) as terminal:
@@ -75,11 +82,12 @@ def sentence(folder):
                 terminal.read(0.01)
             first = time.perf_counter() - start
             terminal.read(1)
-            keys = []
-            for key in (SENTENCE * 2).encode():
+            keys, before = [], processor_time(terminal)
+            for key in SENTENCE.encode():
                 start = time.perf_counter()
                 terminal.send(bytes([key]))
                 terminal.read(QUIET)
                 keys.append(time.perf_counter() - start - QUIET)
+            each = (processor_time(terminal) - before) / len(keys)
         times = (f"{1000 * percentile(keys, p):.0f}" for p in (0.5, 0.95))
-        line(f"{data}, {model}, with B as {b}", f"{first:.2f}", *times)
+        line(f"{data}, {model}, with B as {b}", f"{first:.2f}", *times, f"{1000 * each:.0f}")

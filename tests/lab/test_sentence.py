@@ -8,7 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, 
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
@@ -193,7 +193,9 @@ def test_a_plugins_model_gets_no_untrue_pulls_and_its_encoder_is_followed(tmp_pa
     (tmp_path / "theirs.py").write_text(PLUGIN)
     with Engine(plugins=[tmp_path / "theirs.py"]) as engine:
         unknown, encoded = ask(engine, "count", "bernoulli"), ask(engine, "encoder")
-    assert (unknown.method, unknown.total, unknown.label) == ("unknown", None, "good")
+    plain = make_pipeline(CountVectorizer(lowercase=False), BernoulliNB()).fit(*corpus(2))
+    assert (unknown.method, unknown.total) == ("unknown", None)
+    assert unknown.label == plain.predict([TEXT])[0]
     assert unknown.probabilities and {each.pull for each in unknown.pulls} == {None}
     agrees(encoded, HashingVectorizer(n_features=32), LogisticRegression(), *corpus(2))
 

@@ -181,6 +181,6 @@ async def test_a_long_sentence_scrolls_in_its_field_and_tab_brings_a_third_pipel
     async with in_lab(engine, lab) as player:
         await player.press("t")
         await player.paste("so " * 40)
-        await player.press(*"end", "tab")
+        await player.press(*" end", "tab")
         await see(player, "C third")
         assert "so end" in player.text.split("\n")[3]
