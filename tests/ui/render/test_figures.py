@@ -104,6 +104,12 @@ def test_a_score_is_two_bars_the_gap_and_the_verdict_and_its_splits_are_a_table(
     assert figure.by_split().rows[1] == ("B  lemmas", "0.300", "0.500", "0.400", "0.200")
 
 
+def test_a_bar_shows_the_very_mean_that_the_prose_does():
+    scores = Splits((Series("A", (0.69951, 0.69951), given_mean=0.69949),))
+    assert as_text(scores, 76).endswith("0.699") and "A: 0.699" in in_words(scores)
+    assert scores.by_split().rows[0][-2] == "0.699"
+
+
 def test_an_arm_is_coloured_by_its_field_and_never_by_its_label():
     def colours(figure):
         return [line[0].style for line in draw(figure, 76)]

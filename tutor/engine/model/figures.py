@@ -64,6 +64,12 @@ class Series(Struct, frozen=True):
     spreads: tuple[float, ...] = ()
     """For a curve: how far the spread reaches either side of each value."""
     arm: int | None = None
+    given_mean: float | None = None
+    """The mean that prose shows. One worked out again could be rounded the other way."""
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.values) if self.given_mean is None else self.given_mean
 
 
 class Splits(_Figure, frozen=True):
@@ -72,6 +78,10 @@ class Splits(_Figure, frozen=True):
     series: tuple[Series, ...]
     differences: tuple[float, ...] = ()
     interval: tuple[float, float] | None = None
+
+    @property
+    def gap(self) -> float:
+        return self.series[-1].mean - self.series[0].mean
 
     @property
     def verdict(self) -> Literal["a", "b", "too_close"]:
@@ -83,15 +93,15 @@ class Splits(_Figure, frozen=True):
     def by_split(self) -> Table:
         """Every single score. The picture itself shows only the means."""
         count = max(len(one.values) for one in self.series)
-        rows = [_split_row(one.label, one.values, "") for one in self.series]
+        rows = [_split_row(one.label, one.values, one.mean, "") for one in self.series]
         if self.differences:
-            rows.append(_split_row("B minus A", self.differences, "+"))
+            rows.append(_split_row("B minus A", self.differences, self.gap, "+"))
         header = ("split", *(str(number + 1) for number in range(count)), "mean", "spread")
         return Table(header, tuple(rows), title="The score on each split")
 
 
-def _split_row(label: str, values: tuple[float, ...], sign: str) -> tuple[str, ...]:
-    texts = [f"{value:{sign}z.3f}" for value in (*values, fmean(values))]
+def _split_row(label: str, values: tuple[float, ...], mean: float, sign: str) -> tuple[str, ...]:
+    texts = [f"{value:{sign}z.3f}" for value in (*values, mean)]
     return (label, *texts, f"{max(values) - min(values):.3f}")
 
 

@@ -25,6 +25,7 @@ TALL, WITH_WEIGHTS = 22, 50
 """The height from which there is room for blank lines, and the width for a column of weights."""
 NUMBER, LONGEST_NAME, LONGEST_SIDE = 6, 20, 14
 PLAIN_PULLS = 12
+NO_WEIGHTS = "This model has no weights."
 METHODS = {
     "weights": "Each pull is the cell times its weight.",
     "likelihoods": "This model has no weights. A pull is the log of how much likelier the cell is "
@@ -106,7 +107,7 @@ def _token_spans(found: Reasoning) -> Line:
 
 
 def reach(found: Iterable[Reasoning]) -> float:
-    """The longest pull or sum. The arms share it as their scale, so their bars can be compared."""
+    """The longest pull or sum. Arms with the same model share it as the scale of their bars."""
     terms = (term for each in found for term in _terms(each, len(each.pulls)))
     return max((abs(term.pull or 0) for term in terms), default=0)
 
@@ -124,8 +125,10 @@ def reasoning_lines(
     head += [*gap, *tokens, *([] for _ in range(rows - len(tokens)))]
     head += [clip_line([Span(f"Row: {row_text(found)}", "faint")], width), *gap]
     note = []
-    if gap or found.method != "weights":
+    if gap or found.total is None:
         note = gap + paragraph(method_text(found), width, "faint")
+    elif found.method != "weights":
+        note = paragraph(NO_WEIGHTS, width, "faint")
     room = height - len(head) - len(note) - len(_closing_terms(found)) - 1
     terms = _terms(found, max(1, room))
     return head + _table(found, terms, longest, arm_style(arm), width) + note

@@ -135,7 +135,7 @@ def splits(run: Run) -> Splits:
     """A bar for each arm's score, and for a pair the gap's interval and the verdict."""
     evaluations = score_arms(run.arms)
     series = tuple(
-        Series(arm.title, tuple(evaluation.scores), arm=arm.index)
+        Series(arm.title, tuple(evaluation.scores), arm=arm.index, given_mean=evaluation.mean)
         for arm, evaluation in zip(run.arms, evaluations, strict=True)
     )
     count = len(series[0].values)

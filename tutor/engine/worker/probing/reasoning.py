@@ -85,8 +85,8 @@ def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
     # With two classes the sides stay put, so that the bars do not swap while the learner types.
     towards, against = len(classes) - 1, 0
     if len(classes) > 2:
-        order = range(len(classes)) if scores is None else np.argsort(-scores, kind="stable")
-        towards, against = label, next(int(each) for each in order if each != label)
+        ranked = range(len(classes)) if scores is None else np.argsort(-scores, kind="stable")
+        towards, against = label, next(int(each) for each in ranked if each != label)
     total = np.nan if scores is None else scores[towards] - scores[against]
     found = shares(model, row, towards, against, total) if np.isfinite(total) else None
 
@@ -103,7 +103,7 @@ def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
         if found.weights is not None:
             weights = dict(zip(columns, found.weights[in_row].tolist(), strict=True))
     order = sorted(values, key=lambda column: -abs(pulls.get(column, values[column])))
-    impossible = [] if scores is None else np.flatnonzero(np.isneginf(scores))
+    impossible = [] if scores is None else np.flatnonzero(np.isneginf(scores)).tolist()
     return Reasoning(
         model=str(trained.step.step),
         trained_on=trained.trained_on,

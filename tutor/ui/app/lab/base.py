@@ -6,12 +6,18 @@ from textual.timer import Timer
 
 from tutor.engine.client.task import Task
 from tutor.lab.lab import Lab
-from tutor.ui.app.screens.base import BaseScreen
+from tutor.ui.app.screens.base import LOWEST, BaseScreen
 from tutor.ui.app.widgets.waiting import TICK
+
+SMALL = 20
+HEIGHTS = [(0, "-low"), (LOWEST, "-small"), (SMALL, "-short"), (32, "-tall")]
+"""A screen that is `-small` keeps only its main part, and drops the frames."""
 
 
 class LiveScreen(BaseScreen):
     """Its `draw` may ask the lab's live worker. Each reply makes it draw again."""
+
+    VERTICAL_BREAKPOINTS = HEIGHTS
 
     def __init__(self, lab: Lab, heading: str, status: str = "") -> None:
         super().__init__(heading, status)

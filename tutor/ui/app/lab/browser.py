@@ -14,7 +14,7 @@ from tutor.engine.model.records import Job, Result
 from tutor.lab.bench import arm_names
 from tutor.lab.lab import Lab
 from tutor.lab.search import ORDERS, Found, Search, found_in
-from tutor.ui.app.lab.base import LiveScreen
+from tutor.ui.app.lab.base import SMALL, LiveScreen
 from tutor.ui.app.lab.widgets import ArmPanel, Filling, FollowingList, OfferField
 from tutor.ui.app.screens.base import TextScreen
 from tutor.ui.app.widgets.controls import POINTER, entry, key
@@ -25,6 +25,7 @@ from tutor.ui.render.text import Line, Span, paragraph
 TOPIC, BESIDE = "browser", "browser beside"
 AROUND = 10
 """The rows of the window that the title, the tabs, the field, the frames and the keys take."""
+FRAMES = 4
 
 
 class _Lists(Tabs, can_focus=False):
@@ -77,7 +78,8 @@ class BrowserScreen(LiveScreen):
 
     @property
     def _page(self) -> int:
-        return max(1, self.app.size.height - AROUND)
+        height = self.app.size.height
+        return max(1, height - (AROUND if height >= SMALL else AROUND - FRAMES))
 
     @property
     def _start(self) -> int:

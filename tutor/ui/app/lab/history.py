@@ -8,6 +8,7 @@ from textual.containers import Container
 
 from tutor.lab.history import HistoryEntry
 from tutor.lab.lab import Lab
+from tutor.ui.app.lab.base import HEIGHTS
 from tutor.ui.app.lab.widgets import Filling
 from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import Picklist, entry, key
@@ -34,6 +35,7 @@ class _Runs(Picklist):
 
 
 class HistoryScreen(BaseScreen):
+    VERTICAL_BREAKPOINTS = HEIGHTS
     BINDINGS = [key("r", "rerun", "rerun", "load it and run it again")]
 
     def __init__(self, lab: Lab, take: Callable[[HistoryEntry, bool], object]) -> None:
@@ -42,7 +44,7 @@ class HistoryScreen(BaseScreen):
         super().__init__("History", counted(len(self._entries), "run"))
         self._warnings = [""] * len(self._entries)
         self._list = _Runs(entry(partial(_entry_lines, run, "")) for run in self._entries)
-        self._account, self._caution = Filling(), Words()
+        self._account, self._caution = Filling(), Words(classes="extra")
         self.warn(*lab.history.take_notices())
 
     def body(self) -> ComposeResult:

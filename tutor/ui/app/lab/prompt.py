@@ -98,7 +98,7 @@ class PromptScreen(LiveScreen):
         """The field, as it was when the suggestions were made."""
 
     def body(self) -> ComposeResult:
-        yield Words(self._prompt.intro, "faint")
+        yield Words(self._prompt.intro, "faint", classes="extra")
         choice = Panel("", self._field, self._mistake, self._list, id="choice")
         yield Container(choice, self._about_panel, id="upper")
         if self._prompt.traces:

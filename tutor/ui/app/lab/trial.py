@@ -47,8 +47,7 @@ class TrialScreen(LiveScreen):
 
     def body(self) -> ComposeResult:
         yield Panel("Your sentence", self._field)
-        yield Scroller(Horizontal(*self._panels, id="models"))
-        yield self._footnote
+        yield Scroller(Horizontal(*self._panels, id="models"), self._footnote)
 
     def on_mount(self) -> None:
         self._field.select_all()
@@ -89,9 +88,9 @@ class TrialScreen(LiveScreen):
             self._show(found)
 
     def _show(self, found: dict[int, Reasoning]) -> None:
-        longest = reach(found.values())
         for arm, drawing in zip(self._arms, self._drawings, strict=True):
             if arm in found:
+                longest = reach(each for each in found.values() if each.model == found[arm].model)
                 drawing.fill(partial(reasoning_lines, found[arm], arm, longest))
         if _training(found) != _training(self._found):
             self._footnote.say(f"{_training(found)}\n{LEGEND}", "faint")

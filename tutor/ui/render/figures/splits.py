@@ -34,13 +34,13 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
 
     lines: list[Line] = []
     for one in series:
-        score, style = fmean(one.values), arm_style(one.arm or 0)
+        score, style = one.mean, arm_style(one.arm or 0)
         bar = bar_text(min(max(score, 0), 1) * size)
         track = Span("·" * (size - len(bar)), "faint")
         value = Span(f"  {number(score):>6}", "strong")
         lines.append([Span(label(one.label), style), Span(bar, style), track, value])
-    if figure.interval and figure.differences:
-        gap = fmean(figure.differences)
+    if figure.interval and series == list(figure.series):
+        gap = figure.gap
         value = Span(f"  {number(gap, signed=True):>6}", "strong")
         lines.append([Span(label(GAP)), *_axis(gap, figure.interval, size), value, Span(ends)])
         verdict, reason = VERDICTS[figure.verdict]

@@ -118,13 +118,14 @@ def _squeeze(columns: list[_Column], width: int) -> None:
 
 
 def _thin_shading(columns: list[_Column], room: int) -> None:
-    """If the table fits only without cells for its shades, it shades only where there is room."""
-    for shading in (SHADING, 0):
-        widths = [min(column.width, column.width_with(shading)) for column in columns]
-        if sum(widths) + GAP * len(columns) <= room:
-            for column, width in zip(columns, widths, strict=True):
-                column.width = width
-            return
+    """Shades get no cells of their own if that makes the table fit, or keeps marks in view."""
+    gaps = GAP * len(columns)
+    if sum(column.width for column in columns) + gaps <= room:
+        return
+    thin = [min(column.width, column.width_with(0)) for column in columns]
+    if sum(thin) + gaps <= room or any(column.wanted for column in columns):
+        for column, width in zip(columns, thin, strict=True):
+            column.width = width
 
 
 def _bands(columns: list[_Column], room: int) -> list[list[_Column]]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
-from statistics import fmean
 
 from tutor.engine.model.figures import Bars, Curve, Figure, Groups, Histogram, Lines, Splits, Table
 from tutor.ui.render.figures.curve import value_texts
@@ -75,9 +74,9 @@ def _groups(figure: Groups) -> Iterator[str]:
 
 
 def _splits(figure: Splits) -> Iterator[str]:
-    yield from (f"{one.label}: {number(fmean(one.values))}" for one in figure.series if one.values)
-    if figure.interval and figure.differences:
-        gap = number(fmean(figure.differences), signed=True)
+    yield from (f"{one.label}: {number(one.mean)}" for one in figure.series if one.values)
+    if figure.interval and figure.series and all(one.values for one in figure.series):
+        gap = number(figure.gap, signed=True)
         yield f"B minus A: {gap}, with a 95% interval from {interval_text(figure.interval)}"
         yield " ".join((*VERDICTS[figure.verdict], tally(figure)))
 
