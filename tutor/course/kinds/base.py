@@ -11,7 +11,7 @@ from tutor.course.template import value_of
 from tutor.engine.model.figures import Bar, Bars, Figure
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data, Experiment, Job, Result, arm_name
-from tutor.errors import TutorError
+from tutor.errors import TutorError, UnknownNameError
 
 OTHER = "other"
 _SHORT = 25
@@ -34,7 +34,7 @@ class UnfitExperimentError(TutorError):
         self.field = field
 
 
-class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=True):
+class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_unknown_fields=True):
     """A kind's fields are fields of its `predict` block, and its tag is the block's `ask`.
 
     No other code asks which kind it has: whatever differs between kinds is a member here. The
@@ -57,6 +57,9 @@ class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=T
     data_fields: ClassVar[tuple[str, ...]] = ()
     """The fields that name data, as `data` does."""
 
+    claim: str | float = ""
+    """If the question quotes a claim: the answer of somebody who believes it."""
+
     @property
     def name(self) -> str:
         return str(self.__struct_config__.tag)
@@ -74,6 +77,9 @@ class QuestionKind(Struct, frozen=True, tag_field="ask", forbid_unknown_fields=T
             raise UnfitExperimentError(f"A {self.name} question needs {needed}.")
         if self.arms_needed and not (experiment.data.name or experiment.data.texts):
             raise UnfitExperimentError(f"A {self.name} question needs `data` or `texts`.")
+        if self.claim != "" and (choices := self.choices(experiment)) and self.claim not in choices:
+            error = UnknownNameError("answer", str(self.claim), choices)
+            raise UnfitExperimentError(str(error), "claim")
 
     def explanation_keys(self, experiment: Experiment) -> list[str]:
         """The keys that `explain` may have. If this is empty, any key will do."""
