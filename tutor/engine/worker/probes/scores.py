@@ -121,6 +121,12 @@ def interval(run: Run, first: str = "a", second: str = "b") -> Value:
     return Value([low, high], f"{signed(low).text} to {signed(high).text}")
 
 
+def interval_width(run: Run) -> Value:
+    """The upper end of the gap's interval minus its lower end."""
+    low, high = interval(run).value
+    return decimal(high - low)
+
+
 def test_name(run: Run) -> Value:
     """The test behind the verdict."""
     return word(run.comparison.test)
@@ -204,6 +210,7 @@ def register_probes() -> list[Probe]:
         Probe(gap, "splits"),
         Probe(gap_size, "splits"),
         Probe(interval, "splits"),
+        Probe(interval_width, "splits"),
         Probe(test_name, "splits"),
         Probe(wins, "splits", unit="count"),
         Probe(splits, "splits"),
