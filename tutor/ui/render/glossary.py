@@ -9,7 +9,14 @@ from tutor.ui.render.text import Line, Span, paragraph
 
 def mentioned(glossary: Mapping[str, str], text: str) -> list[str]:
     text = " ".join(text.split())
-    return [term for term in glossary if re.search(rf"(?i)\b{re.escape(term)}(e?s)?\b", text)]
+    return [term for term in glossary if re.search(_pattern(term), text)]
+
+
+def _pattern(term: str) -> str:
+    """A lone letter may be a vitamin, an arm or a key, so it is a term only as an option: `C=1`."""
+    if len(term) == 1 and term.isascii():
+        return rf"\b{re.escape(term)} ?="
+    return rf"(?i)\b{re.escape(term)}(e?s)?\b"
 
 
 def matching(glossary: Mapping[str, str], query: str) -> list[str]:
