@@ -62,7 +62,7 @@ def _kinds(action: argparse.Action, parser: argparse.ArgumentParser) -> set[str]
 
 
 def _names(kinds: set[str]) -> Iterator[str]:
-    from tutor.course.format.catalogue import Catalogue
+    from tutor.course.format.catalogue import Catalogue, short_name
     from tutor.course.progress.journal import profiles
     from tutor.data.library.kept import kept
     from tutor.engine.client.scheduler import Engine
@@ -73,6 +73,9 @@ def _names(kinds: set[str]) -> Iterator[str]:
     if kinds & {"LESSON", "CONCEPT"}:
         for item in Catalogue(manifest()).items:
             yield item.header.id
+            # Ids start with a zero, so `1a` is not the start of one.
+            if item.number is None and (name := short_name(item.header.id)):
+                yield name
             yield from item.header.concepts if "CONCEPT" in kinds else ()
     if "DATA" in kinds:
         yield from (entry.name for entry in manifest().of_kind("dataset"))

@@ -81,3 +81,18 @@ def test_a_bad_file_or_playlist_line_spoils_nothing_else(site, cli):
     assert "playlist.txt:2: Unknown lesson '72-yask'. Did you mean '72-yaks'?" in done.stderr
     assert "75-copy.md is left out" in done.stderr
     assert "74-broken.md:1: A lesson starts" in cli("lessons").stdout
+
+
+def test_a_lesson_may_have_a_letter_after_its_number(site, engine):
+    write_lesson(site / "lessons", "Prose.", "", "071a-foals")
+    (site / "playlist.txt").write_text("71\n71a\n72\n")
+    course = Course(engine, Journal.open())
+    assert [(each.name, each.number) for each in course.listings()] == [
+        ("71-zebras", 71),
+        ("071a-foals", None),
+        ("72-yaks", 72),
+    ]
+    for name in ("71a", "071a", "71A", "foals", "071a-foals"):
+        assert course.catalogue.find(name)[0].header.id == "071a-foals"
+    with pytest.raises(TutorError, match="no lesson 71b"):
+        course.open("71b")

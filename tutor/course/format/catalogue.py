@@ -15,6 +15,19 @@ from tutor.files import check_readable, user_path
 from tutor.settings import site_dir
 
 BUILT_IN = "text-tutor"
+_NUMBERED = re.compile(r"([0-9]{1,6})([a-zA-Z]?)(?:[-_ ](.*))?")
+"""A number, perhaps a letter, and the rest of an id."""
+
+
+def short_name(lesson: str) -> str:
+    """What the learner calls a lesson: `5` for `05-stems`, `1a` for `01a-models`, or nothing."""
+    match = _NUMBERED.fullmatch(lesson)
+    return f"{int(match[1])}{match[2].lower()}" if match else ""
+
+
+def is_short_name(name: str) -> bool:
+    match = _NUMBERED.fullmatch(name)
+    return match is not None and match[3] is None
 
 
 class Item(Struct, frozen=True):
@@ -28,8 +41,9 @@ class Item(Struct, frozen=True):
 
     @property
     def number(self) -> int | None:
-        match = re.match(r"[0-9]{1,6}(?![^-_ ])", self.header.id)
-        return int(match[0]) if match else None
+        """A lesson with a letter has none, so that it is not taken for the one that it follows."""
+        name = short_name(self.header.id)
+        return int(name) if name.isdecimal() else None
 
 
 def item_at(path: Path, pack: str = "") -> Item:
@@ -79,7 +93,7 @@ class Catalogue:
         if path.suffix == ".md" or "/" in name:
             check_readable(path)
             raise TutorError(f"There is no file {path}. Check the path.")
-        if name.isdecimal():
+        if name.isdecimal() or is_short_name(name):
             raise TutorError(f"There is no lesson {name}. See them all with: text-tutor lessons")
         ids = [item.header.id for item in self.items]
         holding = [each for each in ids if name.lower() in each]
@@ -90,13 +104,13 @@ class Catalogue:
 
     def named(self, name: str) -> Item | None:
         """By id, by number, or by the id without its number."""
-        number = int(name) if re.fullmatch("[0-9]{1,6}", name) else -1
+        wanted = short_name(name) if is_short_name(name) else None
         by_id = [item for item in self.items if item.header.id == name]
         by_part = [
             item
             for item in self.items
-            if item.number is not None
-            and (item.number == number or item.header.id.lstrip("0123456789")[1:] == name)
+            if (parts := _NUMBERED.fullmatch(item.header.id))
+            and (short_name(item.header.id) == wanted or parts[3] == name)
         ]
         return next(iter(by_id + by_part), None)
 

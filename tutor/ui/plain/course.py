@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from tutor.course.format.catalogue import short_name
 from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
 from tutor.course.play.session import Session
@@ -59,4 +60,5 @@ def _line(listing: LessonListing) -> str:
         f"{listing.minutes} minutes",
         progress_text(listing),
     )
-    return f"{listing.number or listing.name}. {listing.title} ({', '.join(filter(None, facts))})"
+    name = short_name(listing.name) or listing.name
+    return f"{name}. {listing.title} ({', '.join(filter(None, facts))})"

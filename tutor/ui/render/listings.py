@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from tutor.course.format.catalogue import short_name
 from tutor.course.pages import LessonListing
 from tutor.ui.render.text import (
     Line,
@@ -34,7 +35,8 @@ def about(listing: LessonListing) -> str:
 
 
 def lesson_title(listing: LessonListing) -> str:
-    return shown(f"{listing.number} {listing.title}" if listing.number else listing.title)
+    number = short_name(listing.name)
+    return shown(f"{number} {listing.title}" if number else listing.title)
 
 
 def course_meter(listings: Sequence[LessonListing]) -> Line:
@@ -57,7 +59,7 @@ def row_lines(listing: LessonListing, with_summary: bool, width: int) -> list[Li
         facts.append(Span(f"{minutes:>7}  ", "faint"))
         facts += [Span("■" * full, "c"), Span("·" * (METER - full) + " ", "faint")]
     facts.append(Span(pad(progress_text(listing), len("unavailable")), "right" if is_done else ""))
-    number = Span(f"{listing.number or '':>2}  ", "faint")
+    number = Span(f"{short_name(listing.name):>2}  ", "faint")
     title = Span(pad(shown(listing.title), width - line_cells([number, *facts])))
     lines = [[number, title, *facts]]
     if with_summary:

@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 from textual.widgets.option_list import Option
 
+from tutor.course.format.catalogue import short_name
 from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
 from tutor.engine.client.task import Task
@@ -188,12 +189,24 @@ class HomeScreen(BaseScreen):
 
     def action_digit(self, digit: str) -> None:
         """Digits go to the lesson of that number: 1 and then 2 is lesson 12."""
-        names = {str(each.number): each.name for each in reversed(self._listings.values())}
+        names = self._short_names()
         has_moved_on = self._digits in names and self._lesson.name != names[self._digits]
         longer = self._digits + digit
         self._digits = longer if longer in names and not has_moved_on else digit
         if self._digits in names:
             self._list.highlighted = self._list.get_option_index(names[self._digits])
+
+    def on_key(self, event: events.Key) -> None:
+        """Straight after a number, a letter that completes a name such as 1a is not a command."""
+        names = self._short_names()
+        if not (self._digits and event.key.isalpha() and self._digits + event.key in names):
+            return
+        if self._digits not in names or self._lesson.name == names[self._digits]:
+            event.stop()
+            self.action_digit(event.key)
+
+    def _short_names(self) -> dict[str, str]:
+        return {short_name(name): name for name in reversed(self._listings) if short_name(name)}
 
     def action_stay(self) -> None:
         """One Escape too many must not close the app."""
