@@ -12,7 +12,6 @@ from textual.binding import Binding
 from textual.dom import DOMNode
 from textual.filter import LineFilter
 from textual.screen import Screen
-from textual.widgets import Input, TextArea
 
 from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
@@ -191,7 +190,8 @@ class TutorApp(App[TutorError], inherit_bindings=False):
     @property
     def _is_typing(self) -> bool:
         """Whether a letter is text just now, and not a command."""
-        return bool(self.screen_stack) and isinstance(self.focused, Input | TextArea)
+        focused = self.focused if self.screen_stack else None
+        return focused is not None and focused.check_consume_key("a", "a")
 
     def _is_text(self, event: events.Event) -> bool:
         return isinstance(event, events.Key) and event.is_printable and self._is_typing

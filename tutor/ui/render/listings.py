@@ -9,6 +9,7 @@ from tutor.ui.render.text import (
     Span,
     cells,
     clip,
+    clip_line,
     line_cells,
     pad,
     paragraph,
@@ -78,6 +79,22 @@ def next_lines(listing: LessonListing | None, width: int) -> list[Line]:
     if line_cells(line) + 2 + len(size) <= width:
         line.append(Span(f"  {size}", "faint"))
     return wrap(line, width)
+
+
+def summary_lines(
+    listing: LessonListing, course: Mapping[str, LessonListing], width: int
+) -> list[Line]:
+    """No more than two rows, so that the list above keeps its height. A problem is given whole."""
+    if listing.problem:
+        return paragraph(listing.problem, width, "problem")
+    line = [Span(shown(listing.summary))]
+    earlier = [course[name].number or name for name in listing.builds_on if name in course]
+    if earlier:
+        line.append(Span(shown(f" Builds on {', '.join(map(str, earlier))}."), "faint"))
+    rows = wrap(line, width)
+    if len(rows) > 2:
+        rows[1] = clip_line([*rows[1], Span(" …")], width)
+    return rows[:2]
 
 
 def fact_lines(

@@ -20,7 +20,7 @@ from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import Picklist, divider, entry, key
 from tutor.ui.app.widgets.text import Drawing, Panel, Words
 from tutor.ui.render import listings
-from tutor.ui.render.text import Line, Span, Style, paragraph
+from tutor.ui.render.text import Line, Span, paragraph
 from tutor.wording import counted
 
 if TYPE_CHECKING:
@@ -164,8 +164,7 @@ class HomeScreen(BaseScreen):
 
     def on_option_list_option_highlighted(self) -> None:
         if lesson := self._selected:
-            style: Style = "problem" if lesson.problem else ""
-            self._summary.show(partial(paragraph, listings.about(lesson), style=style))
+            self._summary.show(partial(listings.summary_lines, lesson, self._listings))
             self._facts.show(partial(listings.fact_lines, lesson, self._listings))
             self.refresh_bindings()
 

@@ -78,6 +78,9 @@ class Picklist(OptionList):
         if start:
             self.action_first()
 
+    def on_resize(self) -> None:
+        self.call_after_refresh(self.scroll_to_highlight)
+
     def scroll_to_highlight(self, top: bool = False) -> None:
         """Jumps by half a page. Scrolling row by row would send the whole list at every key."""
         height = self.scrollable_content_region.height
