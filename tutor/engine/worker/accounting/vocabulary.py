@@ -5,8 +5,10 @@ from itertools import takewhile
 
 import numpy as np
 
+from tutor.engine.digest import digest
 from tutor.engine.worker.probing.columns import column_use, largest
 from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import from_texts
 
@@ -22,6 +24,11 @@ def destinations_of(source: ArmRun, target: ArmRun) -> dict[str, tuple[str, int]
 
     Read off the type maps, for the arms' last steps. Empty where context decides, as in tagging.
     """
+    sides = [(arm.recipe.key, arm.whole.key) for arm in (source, target)]
+    return store.remember(digest("destinations", sides), lambda: _destinations(source, target))
+
+
+def _destinations(source: ArmRun, target: ArmRun) -> dict[str, tuple[str, int]]:
     mine, theirs = source.recipe.techniques, target.recipe.techniques
     pairs = zip(mine, theirs, strict=False)
     shared = len([*takewhile(lambda pair: pair[0].key == pair[1].key, pairs)])

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, TUNING_FOLDS, tra
 from tutor.engine.worker.fitting.models import fit_model, predict, split_input
 from tutor.engine.worker.fitting.scoring import Floats, score
 from tutor.engine.worker.fitting.splitting import SplitRows
+from tutor.engine.worker.fitting.weights import LearnedWeights, examined_splits, weights_of
 from tutor.engine.worker.plugins.recipe import Point, Recipe
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime.parallel import parallel_map, process_count
@@ -90,6 +91,13 @@ class _Fit:
         return self.arm.points[self.points[0]].recipe.techniques
 
     @property
+    def keeps_weights(self) -> bool:
+        """A grid keeps none: one more fit of its best point costs less than keeping them all."""
+        splits = self.arm.splits
+        is_examined = any(self.rows is splits[index] for index in examined_splits(splits))
+        return is_examined and len(self.arm.points) == 1
+
+    @property
     def training(self) -> str:
         """Names the first step that is trained on this split, with its rows; or is empty."""
         prefixes = chain.trained_prefixes(self.techniques)
@@ -104,6 +112,7 @@ class _Outcome:
     predicted: Ints
     columns: int
     warnings: list[str]
+    weights: LearnedWeights | None = None
 
 
 _Grid = list[list[_Outcome]]
@@ -130,7 +139,22 @@ def evaluate(arms: Sequence[FittableArm]) -> list[Evaluation]:
             list(dict.fromkeys(text for outcome in tested for text in outcome.warnings))[:2],
         )
         store.save(f"scores-{arm.key}", evaluation)
+        for split, outcome in enumerate(tested):
+            if outcome.weights:
+                store.save(f"weights-{arm.key}-{split}", outcome.weights)
     return [store.memory[f"scores-{arm.key}"][0] for arm in arms]
+
+
+def split_weights(arm: FittableArm, split: int, x_train: Callable[[], Any]) -> LearnedWeights:
+    """What the best point's model learned on that split. If that was not kept, it is refitted."""
+
+    def refit() -> LearnedWeights:
+        model, labels = arm.points[arm.evaluation.best].model, arm.documents.labels()
+        with warnings.catch_warnings(record=True):  # The evaluation has reported them.
+            seed = arm.experiment.seed
+            return weights_of(fit_model(model, x_train(), labels[arm.splits[split][0]], seed))
+
+    return store.persist(f"weights-{arm.key}-{split}", LearnedWeights, refit)
 
 
 def every_point_tested(arm: FittableArm) -> Floats:
@@ -208,13 +232,15 @@ def _run(fit: _Fit) -> list[_Outcome]:
     outcomes = []
     for model in (arm.points[index].model for index in fit.points):
         with warnings.catch_warnings(record=True) as caught:
-            predicted = predict(model, fit_model(model, x_train, labels[train], seed), x_test)
+            fitted = fit_model(model, x_train, labels[train], seed)
+            predicted = predict(model, fitted, x_test)
         outcomes.append(
             _Outcome(
                 score(arm.experiment.metric, labels[test], predicted),
                 predicted.astype(np.min_scalar_type(labels.max())),
                 columns,
                 [f"{model.name} warned: {str(each.message).splitlines()[0]}" for each in caught],
+                weights_of(fitted) if fit.keeps_weights else None,
             )
         )
     return outcomes

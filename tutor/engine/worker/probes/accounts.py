@@ -1,35 +1,58 @@
 """The computed account of a comparison, and its parts as numbers."""
 
+from typing import Any
+
 import numpy as np
 
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import percent, whole
+from tutor.engine.worker.accounting import details, sentences
+from tutor.engine.worker.accounting.account import Account
 from tutor.engine.worker.accounting.holding import holds_unseen_form, holds_word
+from tutor.engine.worker.accounting.inventory import Names, column_changes
 from tutor.engine.worker.accounting.tally import SharedTests, share_of, tally, tests_of
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_api import Probe
 
 
-def account(run: Run) -> Value:
-    """What B fixed and broke against A, which features decided it, and one example."""
-    found = tally(*run.pair)
-    gained, lost = found.counts()
-    text = f"Of {found.documents:,} test documents, B fixed {gained:,} and broke {lost:,}."
-    return Value({"fixed": gained, "broken": lost}, text)
+def _against_first(run: Run, arm: str) -> tuple[ArmRun, ArmRun, Names]:
+    first, _ = run.pair
+    others = {each.name: each for each in run.arms[1:]}
+    if arm not in others:
+        raise UnknownNameError("arm", arm, others, "to set against arm a")
+    return first, others[arm], ("A", arm.upper())
 
 
-def account_details(run: Run) -> Lines:
-    """The account in full: the counts, each arm's answers, the features and examples."""
-    return Lines((("counts", account(run).text),), title="What changed from A to B")
+def _told(found: Account) -> Value:
+    text = sentences.paragraph(found)
+    return Value({"text": text, **details.record(found)}, text)
 
 
-def features_account(run: Run) -> Value:
-    """Which columns merged, vanished or appeared from A to B, with examples."""
-    a, b = (arm.features.matrix.shape[1] for arm in run.pair)
-    return Value({}, f"A has {a:,} columns and B has {b:,}.")
+def account(run: Run, arm: str = "b") -> Value:
+    """What that arm fixed and broke against A, which features decided it, and one example."""
+    return _told(Account(*_against_first(run, arm)))
+
+
+def account_between(arm: ArmRun, over: str, values: tuple[Any, Any]) -> Value:
+    """The account of one arm at two values of a setting. It calls the first A, and the second B."""
+    first, second = (arm.run.vary({over: value}).arms[arm.index] for value in values)
+    return _told(Account(first, second, ("A", "B")))
+
+
+def account_details(run: Run, arm: str = "b") -> Lines:
+    """The account in full: the counts, the deciding features, each arm's answers, and examples."""
+    return details.figure(Account(*_against_first(run, arm)))
+
+
+def features_account(run: Run, arm: str = "b") -> Value:
+    """Which columns merged, vanished or appeared from A to that arm, with examples."""
+    changes = column_changes(*_against_first(run, arm))
+    text = " ".join(change.text for change in changes)
+    found = [{"kind": c.kind, "columns": c.columns, "examples": c.examples} for c in changes]
+    return Value({"text": text, "changes": found}, text)
 
 
 def _shared_tests(run: Run) -> SharedTests:
@@ -113,6 +136,7 @@ def register_probes() -> list[Probe]:
     shares = (fixed_share, broken_share, fixed_unseen, broken_unseen, tested_unseen, answer_share)
     return [
         Probe(account, "splits"),
+        Probe(account_between, "splits"),
         Probe(account_details, "splits"),
         Probe(features_account, "features", seed=False),
         Probe(fixed, "splits", unit="count"),
