@@ -10,7 +10,9 @@ import tutor_plugins
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
 
-FILES = sorted(Path(tutor_plugins.__file__).parent.glob("*/[!_]*.py"))
+MODULES = sorted(Path(tutor_plugins.__file__).parent.glob("*/[!_]*.py"))
+# A module of probes holds a whole topic, and has tests of its own.
+FILES = [file for file in MODULES if file.parent.name != "probes"]
 QUESTIONS = Data("questions", sample=300)
 ADULT = Data("adult", sample=500)
 
