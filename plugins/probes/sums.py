@@ -53,7 +53,7 @@ def worked_sum(arm: ArmView, text: str) -> Lines:
         lines.append((arm.names[column], product))
     label = arm.ask("label", text).text
     lines.append(("sum", f"{weighted_sum(arm, text).text}, so the label is {label}"))
-    return Lines(tuple(lines), title=text)
+    return Lines(tuple(lines), title=text, note="The numbers are rounded.")
 
 
 def label_share(arm: ArmView, term: str, label: str | None = None) -> Value:

@@ -96,7 +96,7 @@ class Splits(_Figure, frozen=True):
         rows = [_split_row(one.label, one.values, one.mean, "") for one in self.series]
         if self.differences:
             rows.append(_split_row("B minus A", self.differences, self.gap, "+"))
-        header = ("split", *(str(number + 1) for number in range(count)), "mean", "spread")
+        header = ("split", *(str(number + 1) for number in range(count)), "mean", "max - min")
         return Table(header, tuple(rows), title="The score on each split")
 
 

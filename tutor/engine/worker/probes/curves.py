@@ -76,8 +76,8 @@ def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -
     metric = METRIC_NAMES[run.experiment.metric]
     axes = {"train": "training part", "sample": "documents"}
     y_label, note = {
-        "score": (metric, "The spread is one standard deviation over the splits."),
-        "gap": (f"{metric}, B - A", "The spread is the 95% interval."),
+        "score": (metric, "The upright lines show one standard deviation over the splits."),
+        "gap": (f"{metric}, B - A", "The upright lines show the 95% interval."),
         "features": ("Features", ""),
         "density": ("Cells that are not zero, %", ""),
     }[of]

@@ -154,7 +154,7 @@ def splits(run: Run) -> Splits:
 
 
 def split_scores(run: Run) -> Table:
-    """Each arm's score on each split, with their mean and spread."""
+    """Each arm's score on each split, with their mean, and the highest minus the lowest."""
     return splits(run).by_split()
 
 
