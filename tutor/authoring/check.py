@@ -17,6 +17,7 @@ from tutor.course.format.source import FieldError, Flaw, LessonError, read_sourc
 from tutor.course.format.variants import all_variants, variant
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.course.play.access import reads, refusal
+from tutor.course.play.fitting import UnfitQuestionError, fitted
 from tutor.course.play.lint import Shown, check_names
 from tutor.course.play.prepared import (
     NO_RESULT,
@@ -27,6 +28,7 @@ from tutor.course.play.prepared import (
     passage_job,
     reading,
 )
+from tutor.course.play.reasons import with_reason
 from tutor.course.template import fill, substitute
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.dependence import seed_matters
@@ -192,7 +194,8 @@ class LessonChecker:
         result = self._run(job)
         for text in (*prepared.question.explain.values(), *prepared.question.feedback.values()):
             fill(text, names(job.experiment), result)
-        return (asking, *inspections, prepared.reveal(Prediction(None), result)), result
+        reveal = prepared.reveal(Prediction(None), result)
+        return (asking, *inspections, with_reason(reveal, prepared, "", result, self._run)), result
 
     def _on_seeds(
         self, prepared: PreparedQuestion, base: str, errors: list[FieldError]
@@ -234,12 +237,26 @@ class LessonChecker:
             for fresh in every or [variant(question, 0)]:
                 check_names(fresh, self._engine.manifest())
                 if len(outcomes) < self._variants:
-                    reveal = self._play(PreparedQuestion(fresh, self._engine.manifest()))[0][-1]
-                    assert isinstance(reveal, Reveal)
-                    outcomes.append(reveal.outcome)
+                    outcomes.append(self._variant_outcome(fresh))
         except TutorError as error:
             errors.append(FieldError(f"A review variant does not run: {error}", "vary"))
         return tuple(outcomes)
+
+    def _variant_outcome(self, question: Question) -> str:
+        manifest = self._engine.manifest()
+
+        def may_read(picked: Question) -> bool:
+            return not reads(picked, manifest, self._allowed).private
+
+        prepared = PreparedQuestion(question, manifest)
+        try:
+            ready = fitted(prepared, self._run, may_read)
+        except UnfitQuestionError:
+            return "passed over"
+        # Playing leaves out a figure that fails, but its author must hear of it.
+        reveal = self._play(ready if question.pick else prepared)[0][-1]
+        assert isinstance(reveal, Reveal)
+        return reveal.outcome
 
     def _run(self, job: Job) -> Result:
         """The result, or a FieldError that points at the first probe that fails alone."""

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 
 from tutor.course.format.lesson import Block, Passage
 from tutor.course.format.source import FieldError
+from tutor.course.play.fitting import fitting_jobs
 from tutor.course.play.prepared import PreparedQuestion, passage_job
+from tutor.course.play.reasons import reason_jobs
 from tutor.course.template import placeholders, substitute
 from tutor.engine.inputs import job_inputs
 from tutor.engine.model.manifest import Manifest
@@ -24,6 +26,7 @@ def jobs_of(block: Block, manifest: Manifest) -> list[Job]:
     else:
         prepared = PreparedQuestion(block, manifest)
         jobs = [prepared.asking_job(), *prepared.inspection_jobs().values(), prepared.reveal_job()]
+        jobs += [*fitting_jobs(prepared), *reason_jobs(prepared)]
         for pipeline in prepared.kind.first_tries(prepared.experiment):
             jobs.append(prepared.trial_job(pipeline))
     return [job for job in jobs if job.probes]

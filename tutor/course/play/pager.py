@@ -5,22 +5,22 @@ A reveal's result is read here, and only once there is a prediction.
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError
-from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from tutor.course.format.lesson import Passage
+from tutor.course.format.lesson import Passage, Question
 from tutor.course.pages import Page, Reading, Trouble, Waiting
+from tutor.course.play.fitting import UnfitQuestionError, fitted, jobs_ahead, reasons_ahead
 from tutor.course.play.notes import NoteChooser
 from tutor.course.play.prepared import (
     NO_RESULT,
     PreparedBlock,
     PreparedQuestion,
-    jobs_ahead,
     passage_job,
     reading,
 )
+from tutor.course.play.reasons import with_reason
 from tutor.course.play.submissions import Submissions
 from tutor.course.template import escape
 from tutor.engine.client.task import Task
@@ -29,6 +29,12 @@ from tutor.errors import TutorError, WorkerDiedError
 
 if TYPE_CHECKING:
     from tutor.engine.client.scheduler import Engine
+
+
+class _PendingError(Exception):
+    def __init__(self, task: Task[Result]) -> None:
+        # A face may wait for the task and cancel it, but gets no result from it.
+        self.work: Task[object] = task.then(lambda _: None)
 
 
 class Pager:
@@ -41,48 +47,42 @@ class Pager:
     def page(self, block: PreparedBlock, submissions: Submissions) -> Page:
         try:
             if isinstance(block, Passage):
-                return self._once_run(
-                    passage_job(block), partial(reading, block, chooser=self._notes)
-                )
+                return reading(block, self._result(passage_job(block)), self._notes)
             return self._question_page(block, submissions)
-        except CancelledError:
-            return Trouble("Stopped. Nothing is lost.", cancelled=True)
-        except TutorError as error:
-            died = isinstance(error, WorkerDiedError)
-            if isinstance(block, PreparedQuestion) and block.question.optional and not died:
-                return Reading(f"This question is passed over. {escape(str(error))}")
-            return Trouble(str(error))
+        except (_PendingError, CancelledError, TutorError) as error:
+            return _interruption(block, error)
+
+    def fit(
+        self, prepared: PreparedQuestion, may_read: Callable[[Question], bool]
+    ) -> PreparedQuestion | Page:
+        """The question as it can be asked of its data, or else the page to show in its place."""
+        try:
+            return fitted(prepared, self._result, may_read)
+        except (_PendingError, CancelledError, TutorError) as error:
+            return _interruption(prepared, error)
 
     def _question_page(self, prepared: PreparedQuestion, submissions: Submissions) -> Page:
         prediction = submissions.prediction(prepared)
         if prediction is None:
-            if prepared.question.optional:
-                self._raise_known_failure(prepared.reveal_job())
             hints, trials = submissions.hints(prepared), submissions.trials(prepared)
-            asking = partial(prepared.asking, hints=hints, trials=trials)
-            return self._once_run(prepared.asking_job(), asking)
-
-        def reveal(result: Result) -> Page:
+            return prepared.asking(self._result(prepared.asking_job()), hints, trials)
+        try:
+            result = self._result(prepared.reveal_job(prediction.pipeline))
             page = prepared.reveal(prediction, result, self._notes)
-            submissions.add_reveal(prepared, page)
-            return page
+            page = with_reason(page, prepared, prediction.pipeline, result, self._result)
+        except _PendingError as pending:
+            return Waiting(pending.work, prediction.answer.words if prediction.answer else "")
+        submissions.add_reveal(prepared, page)
+        return page
 
-        said = prediction.answer.words if prediction.answer else ""
-        return self._once_run(prepared.reveal_job(prediction.pipeline), reveal, said)
-
-    def _once_run(self, job: Job, page: Callable[[Result], Page], said: str = "") -> Page:
+    def _result(self, job: Job) -> Result:
+        """It never blocks. While the job runs, it raises, and the page is made again later."""
         if not job.probes:
-            return page(NO_RESULT)
+            return NO_RESULT
         task = self.task(job)
-        if task.done:
-            return page(task.result())
-        # A face may wait for the task and cancel it, but gets no result from it.
-        return Waiting(task.then(lambda _: None), said)
-
-    def _raise_known_failure(self, job: Job) -> None:
-        task = self.task(job, background=True)
-        if task.failed and not task.cancelled:
-            task.result()
+        if not task.done:
+            raise _PendingError(task)
+        return task.result()
 
     def task(self, job: Job, *, background: bool = False) -> Task[Result]:
         key = msgspec.json.encode(job)
@@ -93,7 +93,8 @@ class Pager:
         return self._tasks[key]
 
     def prefetch(self, blocks: Iterable[PreparedBlock]) -> None:
-        for job in jobs_ahead(blocks):
+        blocks = list(blocks)
+        for job in (*jobs_ahead(blocks), *reasons_ahead(blocks)):
             if job.probes:
                 self.task(job, background=True)
 
@@ -112,3 +113,16 @@ class Pager:
     def clear(self) -> None:
         self.cancel()
         self._tasks = {}
+
+
+def _interruption(block: PreparedBlock, error: Exception) -> Page:
+    if isinstance(error, _PendingError):
+        return Waiting(error.work)
+    if isinstance(error, CancelledError):
+        return Trouble("Stopped. Nothing is lost.", cancelled=True)
+    is_optional = isinstance(block, PreparedQuestion) and block.question.optional
+    if isinstance(error, UnfitQuestionError) or (
+        is_optional and not isinstance(error, WorkerDiedError)
+    ):
+        return Reading(f"This question is passed over. {escape(str(error))}")
+    return Trouble(str(error))

@@ -3,7 +3,7 @@
 Each block gives the job that it needs, and turns that job's result into a page.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from msgspec import Struct, structs
 
@@ -78,11 +78,17 @@ class PreparedQuestion:
     """A question with its variables filled in."""
 
     def __init__(self, question: Question, manifest: Manifest) -> None:
+        self.unfilled = question
         self.question, self.manifest = substitute(question, question.let), manifest
         self.kind = self.question.kind.with_units(manifest)
         self.experiment = self.kind.starting(self.question.experiment)
         self._wording = self.question.question or self.kind.wording(self.experiment)
         self._asking = f"{self._wording} {self.kind.target(self.experiment)}"
+
+    def names(self, pipeline: str | None = None) -> dict[str, str]:
+        """The variables that its texts may still use. `pipeline` is for a reveal."""
+        experiment = self.experiment if pipeline is None else self._committed(pipeline)
+        return setup.names(experiment) | self.question.picked
 
     def asking_job(self) -> Job:
         """What is shown before the prediction. It often has no probes, and then needs no run."""
@@ -90,7 +96,7 @@ class PreparedQuestion:
         return job_of(self.experiment, (*self.question.given, *texts))
 
     def asking(self, result: Result, hints: int = 0, trials: tuple[Trial, ...] = ()) -> Asking:
-        form, names = self.kind.form(self.experiment), setup.names(self.experiment)
+        form, names = self.kind.form(self.experiment), self.names()
         return Asking(
             id=self.question.id,
             question=fill(self._asking, names, result),
@@ -136,30 +142,29 @@ class PreparedQuestion:
         """Which of the author's explanations is the one for this outcome."""
         return next((k for k in self.question.explain if self.kind.explains(k, outcome)), None)
 
+    def is_explained(self, outcome: str, result: Result) -> bool:
+        """Whether the author has an explanation for this outcome, and it holds in this run."""
+        if (key := self.explanation_key(outcome)) is None:
+            return self.kind.answer_key() is not None
+        return not untrue(self.question.holds.get(key, ()), result)
+
     def reveal(
         self, prediction: Prediction, result: Result, chooser: NoteChooser | None = None
     ) -> Reveal:
         """`chooser` knows which notes the lesson has shown so far."""
         experiment, said = self._committed(prediction.pipeline), prediction.answer
         kind = self.kind.handed_in(prediction.pipeline)
-        names, actual = setup.names(experiment), kind.outcome(experiment, result)
+        names, actual = self.names(prediction.pipeline), kind.outcome(experiment, result)
         mark, more = kind.grade(said.key, experiment, result) if said else ("skipped", "")
         remark = _SURPRISES[prediction.confidence] if mark == "wrong" else _REMARKS[mark]
-        key = self.explanation_key(actual.key)
-        is_refuted = key is not None and bool(untrue(self.question.holds.get(key, ()), result))
+        key, is_explained = self.explanation_key(actual.key), self.is_explained(actual.key, result)
+        texts = [self.question.explain[key]] if key is not None and is_explained else []
+        # No author has seen the work that a learner hands in, so there the account comes first.
+        if kind.open_ended or not texts:
+            texts.insert(0, kind.account(experiment, actual.key))
         if kind.open_ended:
-            # No author has seen the learner's work, so the computed account comes first.
-            remark, texts = "", [kind.account(experiment, actual.key)]
-            if key is not None and not is_refuted:
-                texts.append(self.question.explain[key])
-        elif is_refuted:
-            texts = [self.kind.account(experiment, actual.key)]
-        elif key is not None:
-            texts = [self.question.explain[key]]
-        else:
-            texts = [f"{self.kind.account(experiment, actual.key)} {self.question.principle}"]
-        is_explained = key is not None or self.kind.answer_key() is not None
-        if said and mark == "wrong" and is_explained and not is_refuted:
+            remark = ""
+        if said and mark == "wrong" and is_explained:
             feedback = self.question.feedback
             texts[:0] = [feedback[k] for k in feedback if self.kind.explains(k, said.key)][:1]
         own = kind.figures(experiment, result) if self.question.show is None else ()
@@ -227,16 +232,3 @@ PreparedBlock = Passage | PreparedQuestion
 
 def prepare(block: Block, manifest: Manifest) -> PreparedBlock:
     return PreparedQuestion(block, manifest) if isinstance(block, Question) else block
-
-
-def jobs_ahead(blocks: Iterable[PreparedBlock]) -> Iterator[Job]:
-    """What these blocks will need, in the order in which they will need it."""
-    for block in blocks:
-        if isinstance(block, Passage):
-            yield passage_job(block)
-            continue
-        yield block.asking_job()
-        yield from block.inspection_jobs().values()
-        # A test set is not touched until the learner has given something to test.
-        if not block.kind.open_ended:
-            yield block.reveal_job()

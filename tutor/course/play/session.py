@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tutor.course.format.lesson import Lesson
+from tutor.course.format.lesson import Lesson, Question
 from tutor.course.format.needs import playable_blocks
 from tutor.course.format.reader import read_lesson
 from tutor.course.pages import (
@@ -107,6 +107,12 @@ class Session:
             return self._submissions.finish(_questions(self._blocks))
         if private := self._private(self._index):
             return Consent(tuple(map(str, private)))
+        if isinstance(block, PreparedQuestion) and block.question.needs_fitting:
+            found = self._pager.fit(block, self._may_read)
+            if not isinstance(found, PreparedQuestion):
+                return found
+            block = self._blocks[self._index] = found
+            self._pager.prefetch([block])
         return self._pager.page(block, self._submissions)
 
     def wait(self) -> Page:
@@ -265,6 +271,9 @@ class Session:
         """The files that the block at this index needs, and may not read yet."""
         files = self._reads[index].private if index < len(self._reads) else []
         return [file for file in files if file.real not in self._allowed]
+
+    def _may_read(self, question: Question) -> bool:
+        return not reads(question, self._engine.manifest(), self._allowed).private
 
     def _index_of(self, name: str) -> int:
         # Prose may tell the result of the question above it, so it cannot be jumped to.

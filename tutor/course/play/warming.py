@@ -10,7 +10,8 @@ from tutor.course.format.needs import playable_blocks
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.play.access import reads, refusal
-from tutor.course.play.prepared import PreparedQuestion, jobs_ahead, prepare
+from tutor.course.play.fitting import jobs_ahead, reasons_ahead
+from tutor.course.play.prepared import PreparedQuestion, prepare
 from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import stored_result
 from tutor.engine.inputs import job_key
@@ -59,6 +60,9 @@ def plan(item: Item, manifest: Manifest, variants: int = 0) -> WarmingPlan:
             for job in _jobs([block, *fresh], manifest):
                 if job.probes:
                     found.needs.setdefault(job_key(job, manifest), Need(job, block.id, optional))
+            for job in reasons_ahead(prepare(each, manifest) for each in fresh):
+                if job.probes:
+                    found.needs.setdefault(job_key(job, manifest), Need(job, block.id, True))
         except TutorError as error:
             if not optional:
                 found.problems.append(f"{block.id}: {error}")
@@ -74,6 +78,6 @@ def _jobs(blocks: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
         if isinstance(ready, PreparedQuestion):
             yield ready.code_job()
             # Of all the pipelines that learners will try, only those they start from are known.
-            for pipeline in ready.kind.first_pipelines(ready.experiment):
+            for pipeline in ready.kind.first_tries(ready.experiment):
                 start = format_pipeline(parse_pipeline(pipeline))
                 yield from (ready.trial_job(start), ready.reveal_job(start), ready.reveal_job())
