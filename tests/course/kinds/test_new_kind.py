@@ -27,9 +27,6 @@ class Parity(QuestionKind, frozen=True, tag="parity"):
     def inspections(self):
         return {"Matrix": "a.matrix"}
 
-    def replies(self):
-        return {"even": "Count again: there are {a.features}."}
-
 
 def test_a_new_kind_is_read_and_played(engine, tmp_path, monkeypatch):
     monkeypatch.setitem(KINDS, "parity", Parity)
@@ -41,6 +38,7 @@ probe = "a.features"
 texts = ["aa bb cc"]
 a = "count"
 explain = "That is all."
+feedback.even = "Count again: there are {a.features}."
 """
     with Session(read_lesson(write_lesson(tmp_path, predict_block(fields))), engine) as session:
         assert session.wait().inspections == ("Matrix",)

@@ -13,8 +13,9 @@ from tutor.course.play.course import Course
 from tutor.course.play.session import Session
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Predicted, Revealed
+from tutor.course.template import escape
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
 
 
@@ -58,10 +59,13 @@ def test_changing_the_data_flips_the_outcome_and_the_grading(
     assert (session.wait().mark, session.wait().explanation) == (mark, explanation)
 
 
-def test_an_unexplained_outcome_gets_the_computed_values(terminal, tmp_path):
+def test_an_unexplained_outcome_gets_the_computed_values(terminal, tmp_path, engine):
     session = terminal(write_lesson(tmp_path, predict_block(TOY.replace("Cats", "cats"))))
     session.predict("fewer")
-    assert session.wait().explanation == "On these documents, A has 3 features and B has 3."
+    reveal = session.wait()
+    account = engine.run(Job(reveal.experiment, ("features_account",))).text("features_account")
+    values = "On these documents, A has 3 features and B has 3."
+    assert reveal.explanation == f"{values}\n\n{escape(account)}"
 
 
 def test_nothing_of_the_result_is_reachable_before_the_prediction_is_on_disk(terminal):

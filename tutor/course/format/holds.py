@@ -16,7 +16,7 @@ from tutor.engine.model.syntax import literal, parse_expression, parse_probe
 from tutor.errors import TutorError
 
 _EXAMPLE = "b.features < a.features"
-_MAX_LENGTH = 1000
+_MAX_OPERATORS = 50
 _ARITHMETIC: dict[type[ast.AST], Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -39,8 +39,6 @@ class Fact:
     """One item of `holds` or `fits`. Text that is no such item raises a TutorError."""
 
     def __init__(self, text: str) -> None:
-        if len(text) > _MAX_LENGTH:
-            raise TutorError(f"A comparison has at most {_MAX_LENGTH:,} characters.")
         self.text = text
         self._source = " ".join(text.strip().split("\n"))
         node = parse_expression(text, "comparison", _EXAMPLE)
@@ -48,6 +46,11 @@ class Fact:
             isinstance(each, ast.Is | ast.IsNot) for each in node.ops
         ):
             raise TutorError(f"'{text}' is not a comparison. Write one like: {_EXAMPLE}")
+        if (
+            sum(isinstance(each, ast.BinOp | ast.UnaryOp) for each in ast.walk(node))
+            > _MAX_OPERATORS
+        ):
+            raise TutorError(f"A comparison has at most {_MAX_OPERATORS} signs such as + and -.")
         self._signs, self._sides = node.ops, [node.left, *node.comparators]
         self.probes = tuple(probe for side in self._sides for probe in self._probes_in(side))
         if not self.probes:

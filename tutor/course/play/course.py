@@ -60,10 +60,10 @@ class Course:
         `data` replays its experiments on other data, and records nothing. `at` is a question's id.
         A step's name gives its generated lesson, which is new each time and records nothing.
         """
+        from tutor.course.format.own_data import on_own_data
         from tutor.course.play.access import named_files
         from tutor.course.play.examples import names_step, specimens
         from tutor.course.play.mini_lesson import mini_lesson
-        from tutor.course.play.own_data import on_own_data
         from tutor.course.play.session import Session
 
         self.journal.refresh()
