@@ -57,6 +57,9 @@ def test_two_figures_of_a_kind_stand_side_by_side_if_nothing_is_lost():
 def test_code_has_colours_and_a_long_line_keeps_every_word():
     source = "def f(x):\n    return CountVectorizer(min_df=5, stop_words='english')  # why"
     lines = code_lines(source, 40)
-    assert max(map(line_cells, lines)) <= 40 and unstyled(lines).split() == source.split()
+    assert max(map(line_cells, lines)) <= 40 and "".join(unstyled(lines).split()) == "".join(
+        source.split()
+    )
+    assert unstyled(lines).split("\n")[1] == "    return CountVectorizer("
     spans = {span for line in lines for span in line}
     assert {Span("def", "b"), Span("CountVectorizer", "a"), Span("'english'", "c")} <= spans

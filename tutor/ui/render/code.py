@@ -1,5 +1,6 @@
 """Python source as lines in syntax colours."""
 
+import re
 from functools import lru_cache
 
 from tutor.ui.render.text import Line, Span, Style, joined, line_cells, shown, wrap
@@ -28,9 +29,23 @@ def code_lines(source: str, width: int) -> list[Line]:
             continue
         text = "".join(span.text for span in line)
         indent = min(len(text) - len(text.lstrip()) + HANG, width // 2)
-        first, *rest = wrap(line, width - indent)
+        head, tail = _after_bracket(line)
+        if tail and line_cells(head) <= width:
+            first, rest = head, wrap(tail, width - indent)
+        else:
+            first, *rest = wrap(line, width - indent)
         rows += [first, *([Span(" " * indent), *row] for row in rest)]
     return rows
+
+
+def _after_bracket(line: Line) -> tuple[Line, Line]:
+    """Cuts a line after its first opening bracket, where Python itself allows a break."""
+    for index, span in enumerate(line):
+        # Strings and comments have a style, so a bracket in one does not count.
+        if not span.style and (bracket := re.search(r"[(\[]", span.text)):
+            before, after = span.text[: bracket.end()], span.text[bracket.end() :]
+            return joined([*line[:index], Span(before)]), joined([Span(after), *line[index + 1 :]])
+    return line, []
 
 
 @lru_cache(maxsize=16)

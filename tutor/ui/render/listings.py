@@ -88,9 +88,9 @@ def summary_lines(
     if listing.problem:
         return paragraph(listing.problem, width, "problem")
     line = [Span(shown(listing.summary))]
-    earlier = [course[name].number or name for name in listing.builds_on if name in course]
+    earlier = [short_name(name) or name for name in listing.builds_on if name in course]
     if earlier:
-        line.append(Span(shown(f" Builds on {', '.join(map(str, earlier))}."), "faint"))
+        line.append(Span(shown(f" Builds on {', '.join(earlier)}."), "faint"))
     rows = wrap(line, width)
     if len(rows) > 2:
         rows[1] = clip_line([*rows[1], Span(" …")], width)

@@ -1,6 +1,7 @@
 """The reveal: the question, the verdict, the evidence, the reason, and the code."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from functools import partial
 from string import ascii_uppercase
 
@@ -21,6 +22,9 @@ from tutor.wording import counted
 ROOMY_WIDTH, ROOMY_HEIGHT = 84, 30
 """From this size, the evidence has a box and each arm has its own, side by side."""
 MOST_ABREAST = 2
+_STATEMENT = re.compile(r"^\S.*(?:\n[ )].*)*", re.MULTILINE)
+Boxes = list[tuple[str, str]]
+"""The title and the code of each box in a row."""
 
 
 class RevealPage(PageView):
@@ -42,7 +46,7 @@ class RevealPage(PageView):
         self._why.display = bool(page.explanation)
         self._arms = HorizontalGroup(id="arms")
         self._sources: Sequence[str] = ()
-        self._listed: list[tuple[str, str]] = []
+        self._listed: Boxes = []
 
     def compose(self) -> ComposeResult:
         yield from (self._head, self._box, self._why)
@@ -71,11 +75,7 @@ class RevealPage(PageView):
 
     def _list_code(self, is_roomy: bool, room: int) -> int:
         """Shows the code if it fits. Gives the rows that it takes."""
-        listed = self._boxes(is_roomy)
-        width = self.width // max(1, len(listed)) - Panel.COLUMNS
-        rows = max((len(code_lines(code, width)) + Panel.ROWS for _, code in listed), default=0)
-        if rows > room:
-            listed, rows = [], 0
+        listed = next((each for each in self._layouts(is_roomy) if self._rows(each) <= room), [])
         if listed != self._listed:
             self._listed = listed
             self._arms.remove_children()
@@ -83,23 +83,28 @@ class RevealPage(PageView):
                 Panel(title, Code(code), classes=f"arm-{n}" if len(listed) > 1 else "")
                 for n, (title, code) in enumerate(listed)
             )
+        rows = self._arms.styles.height = self._rows(listed)
         return rows
 
-    def _boxes(self, is_roomy: bool) -> list[tuple[str, str]]:
-        """The title and the code of each box."""
+    def _rows(self, boxes: Boxes) -> int:
+        width = self.width // max(1, len(boxes)) - Panel.COLUMNS
+        return max((len(code_lines(code, width)) + Panel.ROWS for _, code in boxes), default=0)
+
+    def _layouts(self, is_roomy: bool) -> Iterator[Boxes]:
+        """The ways to show the code, the fullest first."""
         if not self._sources or not self._page.experiment:
-            return []
-        arms = zip(ascii_uppercase, self._page.experiment.arms, strict=False)
-        names = [f"{letter} {arm.label}".strip() for letter, arm in arms]
-        named = list(zip(names, self._sources, strict=True))
-        if is_roomy and len(named) == MOST_ABREAST:
-            return [(f"{name}, in scikit-learn", code) for name, code in named]
-        # Only the objects, and each line once: the arms often share their model.
-        objects = [source.rpartition("\n\n")[2].splitlines() for source in self._sources]
-        shared = [line for line in objects[0] if all(line in each for each in objects)]
-        shared = [line for line in shared if line.startswith(("model = ", "#")) and line[-1] != "("]
-        own = [line for each in objects for line in each if line not in shared]
-        return [("In scikit-learn", "\n".join([*own, *shared]))]
+            return
+        # Without the functions of the steps.
+        objects = [source.rpartition("\n\n")[2] for source in self._sources]
+        if is_roomy and len(objects) == MOST_ABREAST:
+            arms = zip(ascii_uppercase, self._page.experiment.arms, strict=False)
+            titles = [f"{letter} {arm.label}".strip() + ", in scikit-learn" for letter, arm in arms]
+            yield list(zip(titles, self._sources, strict=True))
+            yield list(zip(titles, objects, strict=True))
+        # The arms often share their model, which is then given once, at the end.
+        statements = [each for code in objects for each in _STATEMENT.findall(code)]
+        once = sorted(dict.fromkeys(statements), key=lambda each: statements.count(each) > 1)
+        yield [("In scikit-learn", "\n".join(once))]
 
 
 def detail_parts(page: Reveal) -> list[Widget]:
