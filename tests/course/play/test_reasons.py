@@ -192,6 +192,7 @@ review = "?"
     [
         ("""probe = 'a.df("good")'""", True),
         ("""probe = 'a.df("zebra")'""", False),
+        ("""probe = 'a.precision("bad")'\nmodel = "logreg(C=0.00001)" """, False),
         ("""probe = 'a.recall("abbreviation")'""", False),
         ("""probe = 'a.df("good")'\nfits = ['a.df("good") > 50']""", False),
         ("""probe = 'a.df("good")'\nshow = ['a.histogram']""", True),
@@ -237,6 +238,14 @@ def test_a_score_has_the_account_in_its_details_and_as_its_last_reason(terminal,
     result = engine.run(Job(reveal.experiment, ("account", "account_details")))
     assert unescape(reveal.explanation).endswith(result.text("account"))
     assert result.answers["account_details"] in reveal.details
+
+
+def test_a_ranking_gets_the_account_of_its_best_rival(terminal, tmp_path, engine):
+    arms = 'b = "count(max_features=1)"\nc = "tfidf"'
+    path = written(tmp_path, f'{ON_DATA}ask = "rank"\n{arms}')
+    reveal = play(terminal(path, data=own_file(tmp_path)))[0]["q"]
+    result = engine.run(Job(reveal.experiment, ('account("c")',)))
+    assert unescape(reveal.explanation).endswith(result.text('account("c")'))
 
 
 def test_the_script_prints_whole_reveals(tmp_path, capsys):

@@ -15,7 +15,7 @@ from tutor.course.format.variants import swapped
 from tutor.course.pages import Reveal
 from tutor.course.play.prepared import PreparedQuestion, figures_of, job_of
 from tutor.course.template import fill, placeholders
-from tutor.engine.model.records import Experiment, Job, Result
+from tutor.engine.model.records import Experiment, Job, Result, arm_name
 from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
@@ -34,6 +34,8 @@ def with_reason(
     """The reveal with its reason, and with the computed account among its details."""
     question, texts = prepared.question, [reveal.explanation]
     account = account_job(prepared, pipeline)
+    if not account.probes:
+        account = _ranking_account(account.experiment, result)
     is_explained = prepared.is_explained(reveal.outcome, result)
     needs_account = question.with_account or prepared.kind.open_ended or not is_explained
     principle = ""
@@ -74,6 +76,15 @@ def account_job(prepared: PreparedQuestion, pipeline: str = "") -> Job:
         elif len(experiment.arms) == 2 and names & _OF_SIZES:
             probes = ("features_account",)
     return Job(experiment, probes)
+
+
+def _ranking_account(experiment: Experiment, result: Result) -> Job:
+    """Where more than two arms were scored, the account of the best of the others against A."""
+    scores = {arm_name(i): f"{arm_name(i)}.score" for i in range(1, len(experiment.arms))}
+    if len(scores) < 2 or not set(scores.values()) <= result.answers.keys():
+        return Job(experiment, ())
+    best = max(scores, key=lambda arm: result.value(scores[arm]))
+    return Job(experiment, (f'account("{best}")',))
 
 
 def awaited_account(prepared: PreparedQuestion) -> Iterator[Job]:
