@@ -1,5 +1,6 @@
 """What a key costs in the lab, once its worker is warm."""
 
+import re
 import time
 
 import psutil
@@ -24,6 +25,8 @@ TRIED = [
     ("sentences", 'tfidf + tfidf(analyzer="char_wb", ngram_range=(3, 5))', "svm"),
     ("questions", "lsa", "forest"),
 ]
+BOTH_LABELS = re.compile(rb"Says((?!;1H).)*Says")
+"""Two labels in one row: both models have been trained."""
 QUIET = 0.15
 """A key has been answered once the terminal has been sent nothing for this many seconds."""
 
@@ -78,7 +81,7 @@ def sentence(folder):
             terminal.expect("labelled")
             start = time.perf_counter()
             terminal.send(b"t")
-            while terminal.received.count(b"Says") < 2:
+            while not BOTH_LABELS.search(terminal.received):
                 terminal.read(0.01)
             first = time.perf_counter() - start
             terminal.read(1)
