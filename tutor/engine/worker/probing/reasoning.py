@@ -64,8 +64,17 @@ def _train(arm: ArmRun, first_split: bool) -> _Trained:
     matrix = maker.features.matrix
     given = model_input(point.model, matrix[rows])
     model = fit_model(point.model, given, documents.labels()[rows], seed)
+    for fitted in (model, *maker.features.transformers):
+        _store_by_column(fitted)
     classes = [documents.facts.classes[index] for index in model.classes_]
     return _Trained(maker, point.model, model, classes, trained_on, matrix)
+
+
+def _store_by_column(fitted: Any) -> None:
+    """SciPy would otherwise copy all these weights each time it multiplies a row by them."""
+    for name in ("coef_", "feature_log_prob_", "components_"):
+        if isinstance(weights := getattr(fitted, "__dict__", {}).get(name), np.ndarray):
+            setattr(fitted, name, np.asfortranarray(weights))
 
 
 def _name(trained: _Trained, text: TextRow, column: int) -> str:
