@@ -72,7 +72,7 @@ async def test_wide_combining_and_emoji_characters_keep_the_frames_straight(engi
             framed = [line for line in player.text.split("\n") if line.endswith(("│", "╮", "╯"))]
             assert "日本語" in "".join(framed) and len(set(map(cell_len, framed))) == 1, player.text
             if words == "Says":
-                rows = [line for line in framed if re.search(r"[-+]?\d\.\d\d │", line)]
+                rows = [line for line in framed if re.search(r"[-+]?\d\.\d\d +│", line)]
                 axes = {cell_len(row[: row.index("│", 4)]) for row in rows}
                 assert len(rows) > 3 and len(axes) == 1, player.text
 
