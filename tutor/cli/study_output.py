@@ -82,6 +82,14 @@ def show_figures(study: Study, result: Result) -> None:
     shared.print_answers(study.figures(result))
 
 
+def _show_accounts(study: Study, result: Result) -> None:
+    for place, text in enumerate(figures.account_texts(study, result).values()):
+        # A figure ends in an empty line, but the conclusion of a comparison does not.
+        if place or study.kind == "compare":
+            print()
+        shared.print_wrapped(text)
+
+
 def _show_probes(study: Study, result: Result) -> None:
     if study.probes:
         print()
@@ -105,7 +113,8 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
     if path or args.format:
         job = results.job(study, pictures)
     else:
-        job = study.job(*(figures.json_probes(study) if args.json else ()), pictures=pictures)
+        more = figures.json_probes(study) if args.json else figures.account_probes(study)
+        job = study.job(*more, pictures=pictures)
     result = shared.run_job(engine, job)
     if args.json:
         shared.print_json(figures.as_json(study, result))
@@ -113,6 +122,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
         _print_exactly(results.written(study, result, engine.manifest(), args.format))
     else:
         show(study, result)
+        _show_accounts(study, result)
         _show_probes(study, result)
     sys.stdout.flush()
     shared.print_notes(result)

@@ -10,10 +10,10 @@ from tutor.course.kinds import CurveShape, FeatureCount, Larger, OneOf, Question
 from tutor.course.pages import Asking, Page, Reveal
 from tutor.course.play.session import Session
 from tutor.course.progress.journal import new_id
-from tutor.course.template import unescape
+from tutor.course.template import unescape, verbatim
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Experiment, arm_name
-from tutor.engine.model.studies import Study
+from tutor.engine.model.studies import AccountRequest, Study
 from tutor.engine.model.syntax import Step, literal
 from tutor.lab.bench import anchored
 from tutor.lab.history import History, HistoryEntry, contents_of
@@ -53,6 +53,17 @@ def _question(
     )
 
 
+def _told(account: AccountRequest) -> str:
+    return f"{verbatim(account.about)} {{{account.probe}}}".strip()
+
+
+def _with_accounts(question: Question, study: Study) -> Question:
+    """Adds the study's accounts to each of its explanations, a paragraph for each."""
+    told = [*map(_told, study.accounts)]
+    explain = {key: "\n\n".join([text, *told]) for key, text in question.explain.items()}
+    return replace(question, explain=explain)
+
+
 def _alone(study: Study) -> Question:
     experiment = study.experiment
     if not study.scored:
@@ -77,7 +88,7 @@ def _ablation(study: Study) -> Question:
     options = {arm_name(index): step.title for index, step in enumerate(study.left_out, 1)}
     probe = "most_missed" if study.scored else "most_changed"
     effect = "lower the score" if study.scored else "change the number of features"
-    return _question(
+    question = _question(
         "ablation",
         OneOf(probe, options | {"none": "None of them"}),
         study.experiment,
@@ -85,25 +96,32 @@ def _ablation(study: Study) -> Question:
         f"{{{probe}}}",
         show=study.pictures,
     )
+    reasons = {each.arm: f"{{{probe}}} {_told(each)}" for each in study.accounts}
+    return replace(question, explain=question.explain | reasons)
 
 
 def _comparison(study: Study) -> list[Question]:
     experiment, arms = study.experiment, study.experiment.arms
     paired = not any(_UNPAIRING & arm.changes.keys() for arm in arms)
     grid = tuple(probe for probe in study.pictures if probe == "grid")
-    features = _question(
-        "features", FeatureCount() if len(arms) == 2 else Rank("features"), experiment
-    )
+    if len(arms) > 2:
+        features = _question("features", Rank("features"), experiment)
+    else:
+        sizes = "On $data, A has {a.features} features and B has {b.features}. {features_account}"
+        features = _question("features", FeatureCount(), experiment, account=sizes)
     if not study.scored:
         return [features]
+    scores = "On $data, A scores {a.score} and B {b.score}. {account}"
     if not paired:
         kind = Larger(("A's score", "a.score"), ("B's score", "b.score"))
         wording = "On $data, will A or B have the higher mean score?"
-        return [features, _question("score", kind, experiment, wording, show=("score_bars",))]
+        score = _question("score", kind, experiment, wording, scores, show=("score_bars",))
+        return [features, replace(score, details=("account_details",))]
     if len(arms) > 2:
-        return [features, _question("score", Rank(), experiment, details=("splits", *grid))]
-    details = (*grid, "disagreements", "a.confusion", "b.confusion")
-    return [features, _question("score", Score(), experiment, details=details)]
+        score = _question("score", Rank(), experiment, details=("splits", *grid))
+        return [features, _with_accounts(score, study)]
+    details = (*grid, "account_details", "a.confusion", "b.confusion")
+    return [features, _question("score", Score(), experiment, account=scores, details=details)]
 
 
 def _sweep(study: Study) -> Question:
@@ -122,7 +140,7 @@ def _sweep(study: Study) -> Question:
 
 def questions(study: Study) -> list[Question]:
     if study.kind == "sweep":
-        return [_sweep(study)]
+        return [_with_accounts(_sweep(study), study)]
     if study.kind == "ablate":
         return [_ablation(study)]
     return _comparison(study) if len(study.experiment.arms) > 1 else [_alone(study)]

@@ -15,7 +15,16 @@ _CONFUSION = "a.confusion_counts"
 def json_probes(study: Study) -> list[str]:
     """What `as_json` needs, beyond the study's own job."""
     deciding = [text_probe("deciding", text) for text in study.texts]
-    return [_CONFUSION, *deciding] if study.kind == "score" else []
+    return [_CONFUSION, *deciding] if study.kind == "score" else account_probes(study)
+
+
+def account_probes(study: Study) -> list[str]:
+    return [each.probe for each in study.accounts]
+
+
+def account_texts(study: Study, result: Result) -> dict[str, str]:
+    """Each account in words, under its arm. They may quote the learner's own text."""
+    return {each.arm: f"{each.about} {result.text(each.probe)}".strip() for each in study.accounts}
 
 
 def _arm(arm: ArmOutcome) -> dict[str, Any]:
@@ -80,6 +89,10 @@ def as_json(study: Study, result: Result) -> dict[str, Any]:
         record = _scored(study, result, outcomes[0])
     else:
         record = _ablated(study, outcomes[0]) if study.kind == "ablate" else _compared(outcomes[0])
+    texts = account_texts(study, result)
+    holders: Any = record["without"] if study.kind == "ablate" else [record]
+    for holder, each in zip(holders, study.accounts, strict=False):
+        holder["account"] = result.value(each.probe) | {"text": texts[each.arm]}
     if study.probes:
         runs: Any = record["points"] if study.kind == "sweep" else [record]
         for run, changes in zip(runs, study.changes, strict=True):

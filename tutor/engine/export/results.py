@@ -132,6 +132,9 @@ def _csv(study: Study, result: Result, manifest: Manifest) -> str:
     }
     shared |= {**_versions(result, manifest), "notes": " ".join(result.notes)}
     rows = list(_rows(study, result, manifest))
+    last_rows = {row["arm"]: row for row in rows}
+    for arm, text in figures.account_texts(study, result).items():
+        last_rows[arm]["account"] = text
     for row in rows:
         row |= {f"split_{n}": score for n, score in enumerate(row.pop("scores", ()), 1)}
     header = [*dict.fromkeys(name for row in sorted(rows, key=len)[::-1] for name in row), *shared]
@@ -214,6 +217,7 @@ def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
     lines += _table([_table_row(row, study) for row in rows])
     labelled = zip(study.texts, study.labels(result), strict=True)
     sections = {
+        "What changed": [*map(_prose, figures.account_texts(study, result).values())],
         "Labels": [f"{_code(text)}: {_code(label)}" for text, label in labelled],
         "Probes": [_probe_item(text, result) for text in study.all_asked()],
         "Method": list(_method(study, result, manifest, rows)),

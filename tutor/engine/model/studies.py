@@ -17,10 +17,11 @@ from tutor.engine.model.pipeline import (
     leave_out,
     phase,
 )
-from tutor.engine.model.records import Experiment, Job, Result, Value
+from tutor.engine.model.records import Experiment, Job, Result, Value, arm_name
 from tutor.engine.model.syntax import (
     Step,
     format_pipeline,
+    literal,
     parse_literal,
     parse_pipeline,
     parse_probe,
@@ -73,6 +74,16 @@ class LeftOut(Struct, frozen=True):
     """The name, with the step's place if the pipeline has that step more than once."""
 
 
+class AccountRequest(Struct, frozen=True):
+    """A computed account that a study gives."""
+
+    arm: str
+    """The arm whose results it goes with."""
+    probe: str
+    about: str = ""
+    """Says what the account's letters stand for, where the study's figures do not."""
+
+
 class Study(Struct, frozen=True):
     """An experiment, and what to find out about it."""
 
@@ -115,6 +126,32 @@ class Study(Struct, frozen=True):
     def all_asked(self) -> list[str]:
         """The texts that ask `probes` of every run."""
         return [text for changes in self.changes for text in self.asked(changes).values()]
+
+    @property
+    def accounts(self) -> list[AccountRequest]:
+        """One for each arm after the first. A sweep has one in all."""
+        name = "account" if self.scored else "features_account"
+        if self.kind == "sweep":
+            return self._sweep_accounts(name)
+        found = []
+        for index, arm in enumerate(self.experiment.arms[1:], 1):
+            letter = arm_name(index)
+            probe = name if letter == "b" else str(Step(name, arguments=(letter,)))
+            about = f"A has all the steps, and {letter.upper()} has {arm.label}."
+            found.append(AccountRequest(letter, probe, about if self.kind == "ablate" else ""))
+        return found
+
+    def _sweep_accounts(self, name: str) -> list[AccountRequest]:
+        """Of two arms at the last value, or of one arm from the first value to the last."""
+        ends = self.values[0], self.values[-1]
+        first, last = (f"{self.over}={literal(value)}" for value in ends)
+        if len(self.experiment.arms) > 1:
+            probe = f"{Step('vary', self.changes[-1])}.{name}"
+            return [AccountRequest("b", probe, f"With {last}:")]
+        if not self.scored or self.over == "seed":
+            return []
+        probe = f"a.{Step('account_between', arguments=(self.over, ends))}"
+        return [AccountRequest("a", probe, f"Call {first} A, and {last} B.")]
 
     def job(self, *more: str, pictures: bool = True) -> Job:
         labels = [text_probe("label", text) for text in self.texts]
