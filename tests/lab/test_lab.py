@@ -47,6 +47,12 @@ def reveals(lab, plan=PLANS[0]):
         return found
 
 
+def test_the_reasons_are_the_computed_accounts(lab):
+    features, score = reveals(lab)
+    assert "Both have 30 columns" in features.explanation
+    assert "the same answer for each of the 40 test documents" in score.explanation
+
+
 def test_a_comparison_reveals_features_then_score_and_is_remembered(lab, engine):
     assert [page.id for page in reveals(lab)] == ["features", "score"]
     size = len(CountVectorizer().fit([text for text, _ in reviews()]).vocabulary_)
@@ -62,7 +68,9 @@ def test_a_comparison_reveals_features_then_score_and_is_remembered(lab, engine)
 
 def test_a_sweep_s_reveal_names_the_shape(lab):
     [page] = reveals(lab, PLANS[3])
-    assert page.explanation.endswith("the score for A stays flat.")
+    shape, account = page.explanation.split("\n\n")
+    assert shape.endswith("the score for A stays flat.")
+    assert "A and B gave the same answer for each of the 40 test documents." in account
 
 
 def test_unlabelled_text_gives_features_only(engine, tmp_path):

@@ -151,7 +151,7 @@ class Study(Struct, frozen=True):
         if not self.scored or self.over == "seed":
             return []
         probe = f"a.{Step('account_between', arguments=(self.over, ends))}"
-        return [AccountRequest("a", probe, f"Call {first} A, and {last} B.")]
+        return [AccountRequest("a", probe, f"A has {first}, and B has {last}.")]
 
     def job(self, *more: str, pictures: bool = True) -> Job:
         labels = [text_probe("label", text) for text in self.texts]

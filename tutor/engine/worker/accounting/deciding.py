@@ -34,6 +34,8 @@ LEAST_AGREEMENT = 0.98
 """The kept weights must give this share of the stored answers. Rounding may tip a few."""
 STEADY = 2
 """A feature is named only if its net pull is this many times what mixed signs would give."""
+WEAKEST = 0.2
+"""It must also pull at least this part as hard as the strongest of its kind."""
 
 
 @dataclass(frozen=True)
@@ -238,6 +240,8 @@ def decisions(shared: SharedTests, winner: int) -> Decisions | None:
                 named[key] = matcher.decider(term, use)
     steady = [key for key in named if totals[key][0] > STEADY * np.sqrt(totals[key][1])]
     steady.sort(key=lambda key: -totals[key][0])
+    strongest_of = {kind: totals[kind, term][0] for kind, term in reversed(steady)}
+    steady = [key for key in steady if totals[key][0] >= WEAKEST * strongest_of[key[0]]]
     return (
         Decisions(kinds, deciders, [named[key] for key in steady], len(splits)) if kinds else None
     )

@@ -7,6 +7,7 @@ import numpy as np
 from tutor.engine.worker.accounting.tally import ArmTests, Mask, SharedTests, share_of
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.documents import Ints
 
 COLLAPSE = 1 / 3
 """Answers have collapsed if the other classes get under this part of the answers due to them."""
@@ -41,17 +42,16 @@ def commonest_answer(tests: ArmTests) -> Concentration:
     return Concentration(tests.classes[answer], *shares)
 
 
-def _standing_out(counts: np.ndarray, size: int, usual: np.ndarray) -> int | None:
-    """The place of what is too common in `size` documents for luck, allowing for the search."""
+def _standing_out(counts: np.ndarray, size: int, usual: np.ndarray) -> Ints:
+    """The places of what is too common in `size` documents for luck, the clearest first."""
     from scipy.special import bdtrc
 
     least = size * np.maximum(LEAST_SHARE, LEAST_RATIO * usual)
     candidates = np.flatnonzero(counts >= np.maximum(least, FEWEST_DOCUMENTS))
     chances = bdtrc(counts[candidates] - 1, size, usual[candidates])
-    searched = max(len(candidates), np.count_nonzero(usual > RARE))
-    if not size or not len(candidates) or chances.min() * searched > RISK:
-        return None
-    return int(candidates[chances.argmin()])
+    searched = max(len(candidates), int(np.count_nonzero(usual > RARE)))
+    order = np.argsort(chances, kind="stable")
+    return candidates[order[chances[order] * searched <= RISK]]
 
 
 def crowded_class(shared: SharedTests, won: Mask) -> Concentration | None:
@@ -61,10 +61,10 @@ def crowded_class(shared: SharedTests, won: Mask) -> Concentration | None:
     rows = np.unique(tests.rows[won])
     usual = np.bincount(tests.truth, minlength=size) / len(shared)
     found = _standing_out(np.bincount(labels[rows], minlength=size), len(rows), usual)
-    if found is None:
+    if not len(found):
         return None
-    share = share_of(tests.truth[won] == found)
-    return Concentration(tests.classes[found], share, float(usual[found]))
+    share = share_of(tests.truth[won] == found[0])
+    return Concentration(tests.classes[found[0]], share, float(usual[found[0]]))
 
 
 def crowded_word(shared: SharedTests, won: Mask) -> Concentration | None:
@@ -84,13 +84,17 @@ def crowded_word(shared: SharedTests, won: Mask) -> Concentration | None:
     mix = np.bincount(labels, distinct) / np.maximum(np.bincount(labels, tested), 1)
     expected = np.clip(holds.T @ (tested * mix[labels]) / max(distinct.sum(), 1), 0, 1)
     found = _standing_out((holds.T @ distinct).astype(np.int64), int(distinct.sum()), expected)
-    if found is None:
+    if not len(found):
         return None
-    column = holds[:, [found]].toarray().ravel() > 0
+    words = terms.names(found)
+    ours, theirs = (set(side.arm.features.names or []) for side in (tests, shared.second))
+    # A word that only one arm has a column for says more than its companions do.
+    place = next((i for i, word in enumerate(words) if (word in ours) != (word in theirs)), 0)
+    column = holds[:, [found[place]]].toarray().ravel() > 0
     shares = share_of(column[tests.rows[won]]), share_of(column[tests.rows])
     if shares[0] < LEAST_RATIO * shares[1]:
         return None
-    return Concentration(terms.names(np.array([found]))[0], *shares)
+    return Concentration(words[place], *shares)
 
 
 def unmet_share(arm: ArmRun) -> float:

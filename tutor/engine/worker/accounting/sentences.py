@@ -64,7 +64,7 @@ def standing(account: Account) -> str:
     if not (shared.fixed.any() or shared.broken.any()):
         return ""
     if account.verdict is None:
-        return "No test says whether that is more than chance."
+        return "Their splits differ, so there is no verdict."
     metric = account.arms[0].experiment.metric
     name = METRIC_NAMES[metric].replace("Macro", "macro").replace("Weighted", "weighted")
     if account.winner is None:
@@ -219,7 +219,7 @@ def example(account: Account, instance: Instance, length: int) -> str:
     said = quote(account, instance, length)
     if account.winner is None:
         (first, second), (ours, theirs) = account.names, map(_label, instance.answers)
-        return f"They differ on {said}: {first} said {ours}, {second} {theirs}."
+        return f"On {said}, {first} said {ours} and {second} {theirs}; {right} was right."
     return f"Only {right} gave {said} its true label, {_label(instance.truth)}."
 
 
