@@ -37,9 +37,9 @@ def outcomes(played, kind):
     return [each for lesson in played.values() for each in lesson if type(each[0].kind) is kind]
 
 
-def test_sixteen_lessons_hold_ninety_computed_predictions(played):
+def test_eighteen_lessons_hold_ninety_computed_predictions(played):
     print(sum(map(len, played.values())), "computed predictions")
-    assert len(played) == 16
+    assert len(played) == 18
     assert min(map(len, played.values())) >= 4
     assert sum(map(len, played.values())) >= 90
 
