@@ -51,7 +51,12 @@ def stored():
 def test_progress_shows_lessons_mastery_accuracy_calibration_and_surprises(cli):
     found = json.loads(cli("progress", "--json").stdout)
     assert (found["lessons_done"], found["due"][0]) == (1, "cat")
-    assert found["first_tries"] == {"held": 1, "predictions": 2, "hinted": 1, "skipped": 1}
+    assert found["first_tries"] == {
+        "held": 1,
+        "predictions": 2,
+        "hinted": 1,
+        "skipped": 1,
+    } | dict.fromkeys(("ties", "confident_ties", "tasks", "tasks_done"), 0)
     calibration = {k: (v["held"], v["predictions"]) for k, v in found["calibration"].items()}
     assert calibration == {"guess": (1, 1), "fairly_sure": (0, 0), "certain": (0, 1)}
     mastery = {each["concept"]: each["mastery"] for each in found["concepts"]}

@@ -60,16 +60,17 @@ def test_confident_errors_come_first_and_skips_and_hints_are_counted_apart(repor
     lessons = [(each["lesson"], each["started"], each["completed"]) for each in found["lessons"]]
     assert lessons == [("81-first", 3, 3), ("82-second", 1, 0)]
     assert [*found["questions"][0]["tally"]] == [
-        *("right", "wrong", "confident_errors", "hinted", "hinted_right", "skipped")
+        *("right", "wrong", "confident_errors", "hinted", "hinted_right", "skipped"),
+        *("ties", "confident_ties"),
     ]
     assert [(each["id"], *each["tally"].values()) for each in found["questions"]] == [
-        ("cat", 1, 2, 2, 0, 0, 0),
-        ("ant", 0, 3, 0, 0, 0, 0),
-        ("bee", 1, 0, 0, 1, 1, 1),
+        ("cat", 1, 2, 2, 0, 0, 0, 0, 0),
+        ("ant", 0, 3, 0, 0, 0, 0, 0, 0),
+        ("bee", 1, 0, 0, 1, 1, 1, 0, 0),
     ]
     assert found["questions"][0]["predictions"] == [
-        {"said": "99", "right": False, "learners": 2, "confident": 2},
-        {"said": "1", "right": True, "learners": 1, "confident": 1},
+        {"said": "99", "right": False, "learners": 2, "confident": 2, "tie": False},
+        {"said": "1", "right": True, "learners": 1, "confident": 1, "tie": False},
     ]
     text = " ".join(cli("report", "class").stdout.split())
     assert text.index("cat: 2 confident errors") < text.index("ant: 0 confident errors")

@@ -54,12 +54,13 @@ def test_a_learner_needs_no_worker_and_sees_none_of_the_teachers_own_data(
     (own / "notes.txt").write_text("Confidential marks\nconfidential\n")
     (tmp_path / "link").symlink_to(small_site)
     teacher = {"XDG_DATA_HOME": str(tmp_path / "teacher"), "TEXT_TUTOR_SITE": "link"}
-    assert counts(warm("pets", umask=0o077, cwd=tmp_path, env=os.environ | teacher)) == [(2, 0)]
+    # Each of the two questions has a reveal, and the lines of code beside it.
+    assert counts(warm("pets", umask=0o077, cwd=tmp_path, env=os.environ | teacher)) == [(4, 0)]
     entries = list((small_site / "cache").iterdir())
     assert (small_site / "cache").stat().st_mode & 0o777 == 0o755
     assert {entry.stat().st_mode & 0o777 for entry in entries} == {0o644}
     assert not any(b"onfidential" in entry.read_bytes() for entry in entries)
-    assert counts(warm("pets")) == [(0, 2)]
+    assert counts(warm("pets")) == [(0, 4)]
     no_worker()
     shown = reveals("pets")
     assert shown["class-data"].explanation == "6 became 5."

@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tutor.authoring.strategies import strategy_marks
 from tutor.course.format.catalogue import Catalogue, items_in
 from tutor.course.format.holds import Fact
 from tutor.course.format.lesson import Block, Lesson, Passage, Question
@@ -15,7 +16,7 @@ from tutor.course.format.reader import read_lesson
 from tutor.course.format.setup import names
 from tutor.course.format.source import FieldError, Flaw, LessonError, read_source
 from tutor.course.format.variants import all_variants, variant
-from tutor.course.pages import Asking, Reading, Reveal
+from tutor.course.pages import Asking, Mark, Reading, Reveal
 from tutor.course.play.access import reads, refusal
 from tutor.course.play.fitting import UnfitQuestionError, fitted
 from tutor.course.play.lint import Shown, check_names
@@ -51,6 +52,8 @@ class Checked(Struct, frozen=True, kw_only=True):
     """The outcome on each seed, where the seed can matter."""
     variants: tuple[str, ...] = ()
     """The outcome of each review variant that was tried."""
+    strategies: dict[str, Mark] = {}
+    """The mark of each fixed strategy that applies."""
     note: str = ""
     pages: tuple[Reading | Asking | Reveal, ...] = ()
     """What a learner who skips would see."""
@@ -148,6 +151,7 @@ class LessonChecker:
             seconds=result.seconds,
             seeds=self._on_seeds(prepared, outcome, errors),
             variants=self._on_variants(block, errors),
+            strategies=strategy_marks(prepared, result),
             pages=pages,
         )
 
@@ -211,7 +215,7 @@ class LessonChecker:
         outcomes, held = [base], 1
         for offset in range(1, self._seeds):
             seeded = replace(experiment, seed=experiment.seed + offset)
-            result = self._run(Job(seeded, asked))
+            result = self._run(job_of(seeded, (*asked, *kind.grading(seeded))))
             outcomes.append(kind.outcome(seeded, result).key)
             explained = prepared.explanation_key(outcomes[-1]) == prepared.explanation_key(base)
             if explained and kind.agrees(base, seeded, result):

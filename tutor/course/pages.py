@@ -19,8 +19,9 @@ CONFIDENCES: dict[Confidence, str] = {
     "fairly_sure": "fairly sure",
     "certain": "certain",
 }
+SURE: tuple[Confidence, ...] = ("fairly_sure", "certain")
 Mark = Literal["right", "fair", "wrong", "skipped"]
-"""`fair` is a prediction that the run cannot tell from the right one. It is never an error."""
+"""`fair` picked a side where it was too close to call. It is no error, and it did not hold."""
 
 
 class Choice(Struct, frozen=True):
@@ -108,6 +109,10 @@ class Reveal(Struct, frozen=True, kw_only=True):
     remark: str
     """The mark in words, as in "Right."."""
     mark: Mark
+    is_task: bool = False
+    """Whether the mark is for a pipeline or a sentence, and not for a prediction."""
+    forecast: Mark | None = None
+    """The mark of the prediction that came with a task, if one did."""
     said: str
     """Empty after a skip."""
     actual: str
@@ -164,6 +169,7 @@ class Finished(Struct, frozen=True, kw_only=True):
     summary: str
     """One kind sentence on how the predictions went."""
     marks: dict[Mark, int]
+    """Of the predictions. The summary tells of the tasks."""
     surprises: tuple[tuple[Markdown, str], ...] = ()
     """The question and the headline of each prediction that missed."""
 

@@ -88,7 +88,7 @@ def value_of(probe: str, result: Result) -> Value:
 def _shown(probe: str, spec: str, result: Result) -> str:
     answer = value_of(probe, result)
     try:
-        return format(answer.value, spec) if spec else answer.text
+        return format(answer.value, spec) if spec and answer.value is not None else answer.text
     except (TypeError, ValueError):
         raise TutorError(
             f"The value of {probe} cannot take the format '{spec}'.", probe=probe

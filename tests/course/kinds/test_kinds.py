@@ -27,11 +27,12 @@ def mark(kind, text, values, experiment=PAIR):
         ("too close", "b", "b", "wrong"),
         ("t", "too_close", "b", "right"),
         ("B", "too_close", "b", "fair"),
-        ("A (words)", "too_close", "b", "wrong"),
-        ("a", "too_close", "tie", "wrong"),
+        ("A (words)", "too_close", "b", "fair"),
+        ("a", "too_close", "tie", "fair"),
+        ("a", "b", "b", "wrong"),
     ],
 )
-def test_the_side_with_the_higher_mean_is_not_wrong(said, verdict, leader, expected):
+def test_either_side_of_a_tie_is_a_fair_call(said, verdict, leader, expected):
     assert mark(Score(), said, {"score_verdict": verdict, "leader": leader}) == expected
 
 
@@ -94,7 +95,7 @@ def test_values_that_differ_by_rounding_are_equal():
 
 
 @pytest.mark.parametrize(
-    ("said", "expected"), [("b > c > a", "right"), ("cba", "fair"), ("b, a, c", "wrong")]
+    ("said", "expected"), [("b > c > a", "right"), ("cba", "right"), ("b, a, c", "wrong")]
 )
 def test_a_ranking_may_swap_arms_that_are_too_close(said, expected):
     values = {"a.score": 0.6, "b.score": 0.81, "c.score": 0.8}

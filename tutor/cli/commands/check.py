@@ -7,6 +7,7 @@ from collections import Counter
 from functools import partial
 
 from tutor.authoring.check import Checked, LessonChecker, Report
+from tutor.authoring.strategies import tally_table
 from tutor.authoring.targets import Target, Targets, plugin_path
 from tutor.cli.learner import print_notices
 from tutor.cli.shared import add_json_argument, output_width, print_answers, print_json
@@ -36,6 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--only", default="", metavar="ID", help="run only this block of a lesson")
     parser.add_argument("--explain", action="store_true", help="print each screen, filled in")
+    parser.add_argument(
+        "--strategies", action="store_true", help="print how well each fixed way of guessing does"
+    )
     add_json_argument(parser)
 
 
@@ -62,6 +66,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(reports)
     else:
+        if args.strategies:
+            print_answers([tally_table(each.strategies for r in reports for each in r.checked)])
         failed = sum(bool(report.flaws) for report in reports)
         verdict = f"{failed} failed, with {counted(flaws, 'flaw')}" if flaws else "no flaws"
         print(f"Checked {len(reports)}: {verdict}.")

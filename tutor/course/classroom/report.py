@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from tutor.course.classroom.roster import Learner, Roster
+from tutor.course.pages import SURE
 from tutor.course.progress.history import (
     CONFIDENT,
     first_tries,
-    held,
+    is_confident_tie,
     is_review,
     surprise,
     versions,
@@ -21,7 +22,7 @@ CAVEAT = "These files are self-reported and easy to edit. They are not fit for g
 
 
 class Tally(Struct, frozen=True, kw_only=True):
-    """Each first try is in exactly one of `right`, `wrong`, `hinted` and `skipped`."""
+    """Each first try is in exactly one of `right`, `wrong`, `ties`, `hinted` and `skipped`."""
 
     right: int
     wrong: int
@@ -30,6 +31,9 @@ class Tally(Struct, frozen=True, kw_only=True):
     hinted: int
     hinted_right: int
     skipped: int
+    ties: int
+    """A side picked, or a pipeline handed in, where it was too close to call."""
+    confident_ties: int
 
 
 class Said(Struct, frozen=True):
@@ -39,6 +43,7 @@ class Said(Struct, frozen=True):
     right: bool
     learners: int
     confident: int
+    tie: bool = False
 
 
 class QuestionRow(Struct, frozen=True, kw_only=True):
@@ -132,10 +137,8 @@ def _learner_row(learner: Learner, tries: list[Revealed]) -> LearnerRow:
 
 def _question_row(tries: list[Revealed], version: str) -> QuestionRow:
     unaided = [each for each in tries if each.mark != "skipped" and not each.hints]
-    said = Counter((each.said, held(each)) for each in unaided)
-    sure = Counter(
-        (each.said, held(each)) for each in unaided if each.confidence not in (None, "guess")
-    )
+    said = Counter((each.said, each.mark) for each in unaided)
+    sure = Counter((each.said, each.mark) for each in unaided if each.confidence in SURE)
     return QuestionRow(
         lesson=tries[0].lesson,
         id=tries[0].step,
@@ -145,21 +148,29 @@ def _question_row(tries: list[Revealed], version: str) -> QuestionRow:
         setup=_commonest(each.setup for each in tries),
         actual=_commonest(each.actual for each in tries),
         tally=_tally(tries),
-        predictions=[Said(*key, count, sure[key]) for key, count in said.most_common()],
+        predictions=[
+            Said(words, mark == "right", count, sure[words, mark], mark == "fair")
+            for (words, mark), count in said.most_common()
+        ],
     )
 
 
 def _tally(tries: list[Revealed]) -> Tally:
     made = [each for each in tries if each.mark != "skipped"]
     hinted = [each for each in made if each.hints]
-    missed = [each for each in made if not each.hints and not held(each)]
+    unaided = [each for each in made if not each.hints]
+    marks = Counter(each.mark for each in unaided)
     return Tally(
-        right=len(made) - len(hinted) - len(missed),
-        wrong=len(missed),
-        confident_errors=sum(surprise(each) >= CONFIDENT for each in missed),
+        right=marks["right"],
+        wrong=marks["wrong"],
+        confident_errors=sum(
+            each.mark == "wrong" and surprise(each) >= CONFIDENT for each in unaided
+        ),
         hinted=len(hinted),
-        hinted_right=sum(map(held, hinted)),
+        hinted_right=sum(each.mark == "right" for each in hinted),
         skipped=len(tries) - len(made),
+        ties=marks["fair"],
+        confident_ties=sum(map(is_confident_tie, unaided)),
     )
 
 

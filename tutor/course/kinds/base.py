@@ -1,7 +1,7 @@
 """What every kind of question can do. A kind holds no answer: it reads one off a result."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Self
 
 from msgspec import Struct
@@ -10,10 +10,12 @@ from tutor.course.pages import Choice, Choose, Form, Mark, Trial
 from tutor.course.template import value_of
 from tutor.engine.model.figures import Bar, Bars, Figure
 from tutor.engine.model.manifest import Manifest
-from tutor.engine.model.records import Data, Experiment, Job, Result, arm_name
+from tutor.engine.model.records import Data, Experiment, Job, Result, Value, arm_name
 from tutor.errors import TutorError, UnknownNameError
 
 OTHER = "other"
+A_TIE = "Luck could explain the difference, so this is not wrong, but it did not hold."
+AS_GOOD = "Luck could have given your answer, so it counts too."
 _SHORT = 25
 """A longer answer that was right is not said twice."""
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
@@ -32,6 +34,13 @@ class UnfitExperimentError(TutorError):
     def __init__(self, message: str, field: str = "ask") -> None:
         super().__init__(message)
         self.field = field
+
+
+class UndefinedError(TutorError):
+    """What a question asks for has no value in this run, as with a precision of 0 / 0."""
+
+    def __init__(self, probe: str) -> None:
+        super().__init__(f"{probe} is undefined here, so it cannot be asked for.", probe=probe)
 
 
 class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_unknown_fields=True):
@@ -149,7 +158,7 @@ class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_un
         return ()
 
     def faults(self, experiment: Experiment, result: Result) -> Iterator[UnfitExperimentError]:
-        """Why the run shows that the task is impossible, or is done already."""
+        """What the run shows to be wrong with the question, such as a task that is impossible."""
         return iter(())
 
     # The question and its reveal.
@@ -158,12 +167,20 @@ class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_un
         """The probes that decide the outcome and the mark."""
         raise NotImplementedError
 
+    def grading(self, experiment: Experiment) -> tuple[str, ...]:
+        """Further probes that tell noise from a difference. They are no part of a fingerprint."""
+        return ()
+
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
         """Sets of probes, any of which would tell the answer if it were shown whole."""
         return [self.asked(experiment)]
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
         """Every possible outcome and its label, where they can be listed."""
+        return {}
+
+    def guesses(self, experiment: Experiment) -> dict[str, str]:
+        """The answer of each fixed strategy that is particular to this kind, by its name."""
         return {}
 
     def form(self, experiment: Experiment) -> Form:
@@ -257,8 +274,24 @@ def pick(text: str, choices: dict[str, str]) -> str:
     raise TutorError(f"Choose one of: {'; '.join(choices.values())}.")
 
 
+def extremes(sizes: Mapping[str, tuple[int, ...]], most: str, least: str) -> dict[str, str]:
+    """Under these names, the keys with the greatest size and the smallest, if each is alone."""
+    found = {}
+    for name, size in ((most, max(sizes.values())), (least, min(sizes.values()))):
+        if len(keys := [key for key in sizes if sizes[key] == size]) == 1:
+            found[name] = keys[0]
+    return found
+
+
 def is_bound(key: str) -> bool:
     return bool(re.fullmatch(f"[<>]=?{_NUMBER}|{_NUMBER}\\.\\.{_NUMBER}", key))
+
+
+def limits_of(key: str) -> list[float]:
+    """The numbers in a key such as "< 5", "10..100" or "3"."""
+    if not (is_bound(key) or re.fullmatch(_NUMBER, key)):
+        return []
+    return [float(each) for each in re.findall(_NUMBER, key)]
 
 
 def fits(key: str, outcome: str) -> bool:
@@ -280,8 +313,15 @@ def fits(key: str, outcome: str) -> bool:
     return number < limit if key.startswith("<") else number > limit
 
 
-def number_of(probe: str, result: Result) -> float:
+def defined(probe: str, result: Result) -> Value:
     answer = value_of(probe, result)
+    if answer.value is None:
+        raise UndefinedError(probe)
+    return answer
+
+
+def number_of(probe: str, result: Result) -> float:
+    answer = defined(probe, result)
     if not isinstance(answer.value, int | float):
         raise TutorError(f"{probe} should give a number, and gives: {answer.text}", probe=probe)
     return answer.value

@@ -2,31 +2,41 @@
 
 import math
 import re
+from contextlib import suppress
 from itertools import combinations
 from typing import Literal, Self
 
 from msgspec.structs import replace
 
 from tutor.course.kinds.base import (
+    A_TIE,
     Answer,
     QuestionKind,
     UnfitExperimentError,
     arm_titles,
     bars_of,
+    extremes,
     number_of,
 )
 from tutor.course.pages import Choice, Form, Mark, Order
 from tutor.course.template import value_of, verbatim
+from tutor.engine.model.dependence import uses_split
 from tutor.engine.model.figures import Bars, Figure
-from tutor.engine.model.records import Experiment, Result
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.records import Arm, Experiment, Result
+from tutor.engine.model.syntax import parse_pipeline
 from tutor.errors import TutorError
 
+TOO_CLOSE = "TOO CLOSE TO CALL"
 _SIZES = {
     "features": "features",
     "nonzeros": "non-zero cells",
     "tokens": "tokens",
     "types": "distinct words",
 }
+_A_SCORE = re.compile(r"(?P<vary>|vary\(.*\)\.)(?P<arm>[a-h])\.score")
+_TEST_SETTINGS = ("train", "sample", "data", "test_data", "split", "metric", "seed", "duplicates")
+"""Arms that differ in one of these may be tested differently, and then have no verdict."""
 SCORE_ACCOUNTS = {
     "a": "A is ahead by more than chance would explain.",
     "b": "B is ahead by more than chance would explain.",
@@ -64,6 +74,9 @@ class FeatureCount(_TwoArms, frozen=True, tag="features"):
     def choices(self, experiment: Experiment) -> dict[str, str]:
         return {"more": "More", "fewer": "Fewer", "same": "The same"}
 
+    def guesses(self, experiment: Experiment) -> dict[str, str]:
+        return {"more": "more", "fewer": "fewer", "the same": "same"}
+
     def wording(self, experiment: Experiment) -> str:
         return f"On $data, will B have more {_SIZES[self.of]} than A, fewer, or the same number?"
 
@@ -92,9 +105,14 @@ class Score(_TwoArms, frozen=True, tag="score"):
         labels = arm_titles(experiment)
         return {"a": labels["a"], "b": labels["b"], "too_close": "Too close to call"}
 
+    def guesses(self, experiment: Experiment) -> dict[str, str]:
+        sizes = dict(zip("ab", map(_fanciness, experiment.arms), strict=True))
+        by_arm = extremes(sizes, "the fancier arm", "the plainer arm")
+        return {"A": "a", "B": "b", "too close": "too_close", **by_arm}
+
     def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
-        if result.value("score_verdict") == "too_close" and key == result.value("leader"):
-            return "fair", f"{key.upper()} has the higher mean, but the gap could be chance."
+        if result.value("score_verdict") == "too_close" and key != "too_close":
+            return "fair", A_TIE
         return super().grade(key, experiment, result)
 
     def wording(self, experiment: Experiment) -> str:
@@ -107,9 +125,7 @@ class Score(_TwoArms, frozen=True, tag="score"):
         return ("splits",)
 
     def _answer(self, key: str, experiment: Experiment) -> Answer:
-        return Answer(
-            key, "TOO CLOSE TO CALL" if key == "too_close" else arm_titles(experiment)[key]
-        )
+        return Answer(key, TOO_CLOSE if key == "too_close" else arm_titles(experiment)[key])
 
 
 class Larger(QuestionKind, frozen=True, tag="larger"):
@@ -117,6 +133,14 @@ class Larger(QuestionKind, frozen=True, tag="larger"):
     first: tuple[str, str]
     """A label and a probe."""
     second: tuple[str, str]
+    tie: str = ""
+    """The label of the third choice."""
+
+    def with_units(self, manifest: Manifest) -> Self:
+        with suppress(TutorError):  # A probe that cannot be read is reported when it is run.
+            if not self.tie and any(uses_split(p, manifest) for _, p in (self.first, self.second)):
+                return replace(self, tie="Equal, or too close to call")
+        return self
 
     def swapped(self) -> Self:
         return replace(self, first=self.second, second=self.first)
@@ -125,16 +149,36 @@ class Larger(QuestionKind, frozen=True, tag="larger"):
         return (self.first[1], self.second[1])
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
-        return {"first": self.first[0], "second": self.second[0], "equal": "They are equal"}
+        return {
+            "first": self.first[0],
+            "second": self.second[0],
+            "equal": self.tie or "They are equal",
+        }
+
+    def guesses(self, experiment: Experiment) -> dict[str, str]:
+        return {"the first value": "first", "the second value": "second", "equal": "equal"}
+
+    def grading(self, experiment: Experiment) -> tuple[str, ...]:
+        verdict = _paired_verdict(self.first[1], self.second[1], experiment)
+        return (verdict,) if verdict else ()
 
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         first, second = (number_of(probe, result) for probe in self.asked(experiment))
         if _equal(first, second):
             return self._answer("equal", experiment)
+        if _is_too_close(self.first[1], self.second[1], experiment, result):
+            return Answer("equal", TOO_CLOSE)
         return self._answer("first" if first > second else "second", experiment)
 
+    def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
+        if key != "equal" and _is_too_close(self.first[1], self.second[1], experiment, result):
+            return "fair", A_TIE
+        return super().grade(key, experiment, result)
+
     def tell(self, outcome: Answer) -> str:
-        return "They are EQUAL." if outcome.key == "equal" else f"The larger is {outcome.words}."
+        if outcome.key == "equal":
+            return f"They are {outcome.words}."
+        return f"The larger is {outcome.words}."
 
     def account(self, experiment: Experiment, outcome: str) -> str:
         sides = (f"{verbatim(label)}: {{{probe}}}" for label, probe in (self.first, self.second))
@@ -179,20 +223,21 @@ class Rank(QuestionKind, frozen=True, tag="rank"):
         return _ordered(sorted(values, key=lambda arm: -number_of(values[arm], result)))
 
     def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
-        value = {arm: number_of(p, result) for arm, p in self._values(experiment).items()}
-        swapped = [
-            sorted((above, below))
-            for above, below in combinations(key.split(" > "), 2)
-            if value[above] < value[below] and not _equal(value[above], value[below])
-        ]
-        if not swapped:
-            return "right", ""
-        if self.probe == "score" and all(
-            value_of(_verdict(*pair), result).value == "too_close" for pair in swapped
-        ):
-            pairs = ", ".join(f"{x.upper()} and {y.upper()}" for x, y in swapped)
-            return "fair", f"Too close to call: {pairs}."
-        return "wrong", ""
+        """An order has no way to say "too close", so either order of such a pair is right."""
+        probes, close = self._values(experiment), []
+        for above, below in combinations(key.split(" > "), 2):
+            high, low = (number_of(probes[arm], result) for arm in (above, below))
+            pair = sorted((above, below))
+            if self.probe == "score":
+                is_close = result.value(_verdict(*pair)) == "too_close"
+            else:
+                is_close = _is_too_close(probes[above], probes[below], experiment, result)
+            if is_close:
+                close.append(" and ".join(arm.upper() for arm in pair))
+            elif high < low and not _equal(high, low):
+                return "wrong", ""
+        pairs = "; ".join(sorted(close))
+        return "right", f"Too close to call, so either order counts: {pairs}." if close else ""
 
     def agrees(self, key: str, experiment: Experiment, result: Result) -> bool:
         return self.grade(key, experiment, result)[0] != "wrong"
@@ -217,9 +262,36 @@ class Rank(QuestionKind, frozen=True, tag="rank"):
         return {arm: f"{arm}.{self.probe}" for arm in arm_titles(experiment)}
 
 
+def _fanciness(arm: Arm) -> tuple[int, int]:
+    """More steps, and then more options."""
+    steps = parse_pipeline(arm.pipeline)
+    return len(steps), sum(len(step.options) for step in steps) + len(arm.changes)
+
+
 def _equal(first: float, second: float) -> bool:
     """Two routes to one number may differ in the last bits."""
     return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)
+
+
+def _paired_verdict(first: str, second: str, experiment: Experiment) -> str:
+    """The probe of the verdict, if these are the scores of two arms that have the same tests."""
+    one, other = (_A_SCORE.fullmatch(probe.strip()) for probe in (first, second))
+    if not (one and other) or one["vary"] != other["vary"]:
+        return ""
+    arms = dict(zip(arm_titles(experiment), experiment.arms, strict=True))
+    names = sorted({one["arm"], other["arm"]} & arms.keys())
+    tests = [[arms[name].changes.get(key) for key in _TEST_SETTINGS] for name in names]
+    if len(names) < 2 or tests[0] != tests[1]:
+        return ""
+    return one["vary"] + _verdict(*names)
+
+
+def _is_too_close(first: str, second: str, experiment: Experiment, result: Result) -> bool:
+    """Whether luck could explain the difference between the values of two probes."""
+    if verdict := _paired_verdict(first, second, experiment):
+        return bool(result.value(verdict) == "too_close")
+    noise = math.hypot(value_of(first, result).noise, value_of(second, result).noise)
+    return noise > 0 and abs(number_of(first, result) - number_of(second, result)) <= noise
 
 
 def _verdict(first: str, second: str) -> str:

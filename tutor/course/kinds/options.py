@@ -1,15 +1,30 @@
 """Questions with a list of options: any probe's value, a curve's shape, a fault, a judgement."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, Literal
 
 from msgspec import field
 
-from tutor.course.kinds.base import Answer, QuestionKind, fits
+from tutor.course.kinds.base import (
+    A_TIE,
+    AS_GOOD,
+    OTHER,
+    Answer,
+    QuestionKind,
+    UndefinedError,
+    UnfitExperimentError,
+    extremes,
+    fits,
+    limits_of,
+)
+from tutor.course.pages import Mark
 from tutor.course.template import value_of, verbatim
-from tutor.engine.model.records import Experiment, Result
+from tutor.engine.model.records import Experiment, Result, Value
 from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError
 
+UNDEFINED = "undefined"
 SHAPES = {
     "rises": "rises",
     "falls": "falls",
@@ -33,24 +48,57 @@ class OneOf(QuestionKind, frozen=True, tag="choice"):
         if len(self.options) == 1:
             raise ValueError("`options` needs two or more entries")
 
+    def proof_probes(self, experiment: Experiment) -> tuple[str, ...]:
+        return (self.probe,) if OTHER in self.options else ()
+
+    def faults(self, experiment: Experiment, result: Result) -> Iterator[UnfitExperimentError]:
+        for probe in self.proof_probes(experiment):
+            if result.value(probe) is None and UNDEFINED not in self.options:
+                advice = f"If that is the point, name the option `{UNDEFINED}`."
+                yield UnfitExperimentError(f"{UndefinedError(probe)} {advice}", "probe")
+
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return (self.probe,)
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
         return self.options or {"yes": "Yes", "no": "No"}
 
+    def guesses(self, experiment: Experiment) -> dict[str, str]:
+        return _option_guesses(self.options) if self.options else {"yes": "yes", "no": "no"}
+
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         value = value_of(self.probe, result).value
-        found = str(value)
-        if isinstance(value, bool):
-            found = "yes" if value else "no"
-        for key in self.choices(experiment):
-            if fits(key, found):
-                return self._answer(key, experiment)
-        raise TutorError(
-            f"{self.probe} gives '{found}', which is none of the question's options.",
-            probe=self.probe,
-        )
+        if value is None and not self.options.keys() & {UNDEFINED, OTHER}:
+            raise UndefinedError(self.probe)
+        if (key := self._option_for(value, experiment)) is None:
+            raise TutorError(
+                f"{self.probe} gives '{_as_key(value)}', which is none of the question's options.",
+                probe=self.probe,
+            )
+        return self._answer(key, experiment)
+
+    def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
+        answer, actual = value_of(self.probe, result), self.outcome(experiment, result).key
+        possible = {self._option_for(each, experiment) for each in self._open_values(answer)}
+        if key == actual or key not in possible:
+            return super().grade(key, experiment, result)
+        if answer.noise or answer.value in answer.ties:
+            return "right", AS_GOOD
+        return "fair", A_TIE
+
+    def _open_values(self, answer: Value) -> list[object]:
+        """Values that the run cannot rule out: enough of them to meet every such option."""
+        if not answer.noise:
+            return [*answer.ties]
+        low, high = answer.value - answer.noise, answer.value + answer.noise
+        limits = [limit for key in self.options for limit in limits_of(key) if low < limit < high]
+        edges = sorted([low, *limits, high])
+        return [*edges, *((left + right) / 2 for left, right in pairwise(edges))]
+
+    def _option_for(self, value: object, experiment: Experiment) -> str | None:
+        if value is None and UNDEFINED in self.options:
+            return UNDEFINED
+        return next((key for key in self.choices(experiment) if fits(key, _as_key(value))), None)
 
     def explains(self, key: str, outcome: str) -> bool:
         return key in (outcome, "other")
@@ -101,6 +149,14 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
 
     def choices(self, experiment: Experiment) -> dict[str, str]:
         return {key: f"It {shape}" for key, shape in SHAPES.items()}
+
+    def guesses(self, experiment: Experiment) -> dict[str, str]:
+        return {f"the curve {shape}": key for key, shape in SHAPES.items()}
+
+    def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:
+        if key in value_of(self.asked(experiment)[0], result).ties:
+            return "fair", A_TIE
+        return super().grade(key, experiment, result)
 
     def tell(self, outcome: Answer) -> str:
         return f"It {SHAPES[outcome.key].upper()}."
@@ -170,6 +226,9 @@ class Judge(QuestionKind, frozen=True, tag="judge"):
     def choices(self, experiment: Experiment) -> dict[str, str]:
         return self.options
 
+    def guesses(self, experiment: Experiment) -> dict[str, str]:
+        return _option_guesses(self.options)
+
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         return self._answer(self.answer, experiment)
 
@@ -178,6 +237,18 @@ class Judge(QuestionKind, frozen=True, tag="judge"):
 
     def _answer(self, key: str, experiment: Experiment) -> Answer:
         return Answer(key, _quoted(self.options[key]))
+
+
+def _option_guesses(options: dict[str, str]) -> dict[str, str]:
+    lengths = {key: (len(label),) for key, label in options.items()}
+    by_word = {key: key for key in ("yes", "no") if key in options}
+    return extremes(lengths, "the longest option", "the shortest option") | by_word
+
+
+def _as_key(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
 
 
 def _quoted(label: str) -> str:

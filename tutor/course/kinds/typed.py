@@ -6,7 +6,7 @@ from typing import Self
 from msgspec import structs
 from msgspec.structs import replace
 
-from tutor.course.kinds.base import Answer, QuestionKind, arm_titles, number_of
+from tutor.course.kinds.base import AS_GOOD, Answer, QuestionKind, arm_titles, defined, number_of
 from tutor.course.pages import Form, Mark, Type
 from tutor.course.template import value_of
 from tutor.engine.model.manifest import Manifest
@@ -84,7 +84,12 @@ class Number(QuestionKind, frozen=True, tag="number"):
         if isinstance(margin, str):
             margin = abs(actual) * float(margin[:-1]) / 100
         # The slack keeps an answer on the very edge from being lost to rounding.
-        return ("right" if abs(float(key) - actual) <= margin + 1e-9 else "wrong"), ""
+        miss, answer = abs(float(key) - actual) - 1e-9, value_of(self.probe, result)
+        if miss <= margin:
+            return "right", ""
+        if miss <= answer.noise or float(key) in answer.ties:
+            return "right", AS_GOOD
+        return "wrong", ""
 
     def agrees(self, key: str, experiment: Experiment, result: Result) -> bool:
         return self.grade(key, experiment, result)[0] == "right"
@@ -125,7 +130,7 @@ class Word(QuestionKind, frozen=True, tag="word"):
         return _words([] if " ".join(words).lower() in (NOTHING, "-") else words)
 
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
-        value = value_of(self.asked(experiment)[0], result).value
+        value = defined(self.asked(experiment)[0], result).value
         return _words(value if isinstance(value, list | tuple) else str(value or "").split())
 
     def grade(self, key: str, experiment: Experiment, result: Result) -> tuple[Mark, str]:

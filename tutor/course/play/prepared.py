@@ -11,7 +11,7 @@ from tutor.course.format import setup
 from tutor.course.format.holds import probes_in, untrue
 from tutor.course.format.lesson import Block, Passage, Question
 from tutor.course.kinds import Answer
-from tutor.course.pages import Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
+from tutor.course.pages import SURE, Asking, Challenge, Confidence, Mark, Reading, Reveal, Trial
 from tutor.course.play.notes import NoteChooser
 from tutor.course.template import fill, placeholders, substitute
 from tutor.engine.model.dependence import uses_model, uses_split
@@ -124,6 +124,7 @@ class PreparedQuestion:
         texts = (*question.explain.values(), *question.feedback.values(), self._wording)
         probes = (
             *self.kind.handed_in(pipeline).asked(experiment),
+            *self.kind.grading(experiment),
             *self._show(experiment),
             *question.details,
             *placeholders(*texts, self.kind.account(experiment, "")),
@@ -164,6 +165,8 @@ class PreparedQuestion:
             texts.insert(0, kind.account(experiment, actual.key))
         if kind.open_ended:
             remark = ""
+        elif mark == "fair" and prediction.confidence in SURE:
+            remark = "A confident bet on a tie."
         if said and mark == "wrong" and is_explained:
             feedback = self.question.feedback
             texts[:0] = [feedback[k] for k in feedback if self.kind.explains(k, said.key)][:1]
@@ -176,6 +179,8 @@ class PreparedQuestion:
             headline=kind.headline(said, actual),
             remark=f"{remark} {more}".strip(),
             mark=mark,
+            is_task=kind.open_ended,
+            forecast=kind.forecast(said.key, experiment, result) if said else None,
             said=said.words if said else "",
             actual=actual.words,
             outcome=actual.key,

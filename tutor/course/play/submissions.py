@@ -13,6 +13,7 @@ from tutor.course.pages import Finished, Mark, Reveal, Trial
 from tutor.course.play.fingerprint import portable_fingerprint
 from tutor.course.play.prepared import Prediction, PreparedQuestion
 from tutor.course.progress.attempt import Attempt
+from tutor.course.progress.history import prediction_mark, surprise, ties_and_tasks
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Completed, Hinted, Predicted, Revealed, Tried
 from tutor.engine.model.figures import Lines
@@ -91,6 +92,8 @@ class Submissions:
                 actual=reveal.actual,
                 outcome=reveal.outcome,
                 mark=reveal.mark,
+                is_task=reveal.is_task,
+                forecast=reveal.forecast,
                 confidence=reveal.confidence,
                 hints=found[0].hints,
                 headline=reveal.headline,
@@ -102,16 +105,16 @@ class Submissions:
         """The last page. The lesson is done if no question is still open."""
         made = [found[0] for prepared in prepared_questions if (found := self._earliest(prepared))]
         reveals = [reveal for record in made if (reveal := self._revealed(record))]
-        marks: Counter[Mark] = Counter(reveal.mark for reveal in reveals)
+        marks: Counter[Mark] = Counter(filter(None, map(prediction_mark, reveals)))
         required = [each for each in prepared_questions if not each.question.optional]
         still_open = len([each for each in required if not self._earliest(each)])
         if not still_open and not self.attempt.find(Completed):
             self.attempt.add(Completed(lesson=self.lesson.id))
         return Finished(
             title=self.lesson.title,
-            summary=_summary(marks, still_open),
+            summary=_summary(marks, ties_and_tasks(reveals), still_open),
             marks=dict(marks),
-            surprises=tuple((r.question, r.headline) for r in reveals if r.mark == "wrong"),
+            surprises=tuple((r.question, r.headline) for r in reveals if surprise(r)),
         )
 
     def _add(
@@ -154,13 +157,14 @@ def _as_text(setup: Lines | None) -> str:
     return "\n".join(f"{label}: {printable(text)}" for label, text in lines)
 
 
-def _summary(marks: Counter[Mark], still_open: int) -> str:
-    held, missed = marks["right"] + marks["fair"], marks["wrong"]
+def _summary(marks: Counter[Mark], others: list[str], still_open: int) -> str:
+    held, missed = marks["right"], marks["wrong"]
     sentences = []
-    if held or missed:
-        sentences.append(f"{held} of your {counted(held + missed, 'prediction')} held.")
+    if made := held + marks["fair"] + missed:
+        sentences.append(f"{held} of your {counted(made, 'prediction')} held.")
     if missed:
         sentences.append(f"You met {counted(missed, 'surprise')}, and surprises teach the most.")
+    sentences += others
     if marks["skipped"]:
         sentences.append(f"You skipped {counted(marks['skipped'], 'question')}.")
     if still_open:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 
 from tutor.course.kinds import KINDS
-from tutor.course.pages import Confidence
+from tutor.course.pages import SURE, Confidence, Mark
 from tutor.course.progress.records import Predicted, Record, Revealed
+from tutor.wording import counted
 
 REVIEW = "+review/"
 """Each review is recorded as a lesson of its own, whose id starts with this."""
@@ -17,13 +18,44 @@ def is_review(record: Record) -> bool:
     return record.lesson.startswith(REVIEW)
 
 
+def prediction_mark(reveal: Revealed) -> Mark | None:
+    """How the prediction went, or None for a task that asks for none."""
+    return reveal.forecast if reveal.is_task and reveal.mark != "skipped" else reveal.mark
+
+
+def predictions(shown: Iterable[Revealed]) -> list[Revealed]:
+    return [reveal for reveal in shown if prediction_mark(reveal) not in (None, "skipped")]
+
+
 def held(reveal: Revealed) -> bool:
-    return reveal.mark in ("right", "fair")
+    return prediction_mark(reveal) == "right"
+
+
+def is_tie(reveal: Revealed) -> bool:
+    """Whether the prediction picked a side where it was too close to call."""
+    return prediction_mark(reveal) == "fair"
+
+
+def is_confident_tie(reveal: Revealed) -> bool:
+    return is_tie(reveal) and reveal.confidence in SURE
 
 
 def surprise(reveal: Revealed) -> int:
     """0 unless the prediction missed, and then from 1 to 3 by how sure the learner was."""
-    return _WEIGHTS.get(reveal.confidence, 1) if reveal.mark == "wrong" else 0
+    return _WEIGHTS.get(reveal.confidence, 1) if prediction_mark(reveal) == "wrong" else 0
+
+
+def ties_and_tasks(shown: Sequence[Revealed]) -> list[str]:
+    """Sentences on what is neither a prediction that held nor a surprise."""
+    sentences = []
+    if ties := sum(map(is_tie, shown)):
+        sentences.append(f"You picked a side on {counted(ties, 'tie')}.")
+    if sure := sum(map(is_confident_tie, shown)):
+        sentences.append(f"That includes {counted(sure, 'confident bet')}.")
+    if tasks := [each for each in shown if each.is_task and each.mark != "skipped"]:
+        done = sum(each.mark == "right" for each in tasks)
+        sentences.append(f"You reached the goal in {done} of {counted(len(tasks), 'task')}.")
+    return sentences
 
 
 def reveals(records: Iterable[Record]) -> list[Revealed]:

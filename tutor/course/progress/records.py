@@ -58,6 +58,9 @@ class Revealed(_Record, frozen=True, kw_only=True, tag="reveal"):
     actual: str
     outcome: str
     mark: Mark
+    is_task: bool = False
+    """Whether the mark is for a pipeline or a sentence, and not for a prediction."""
+    forecast: Mark | None = None
     confidence: Confidence | None = None
     hints: int = 0
     headline: str

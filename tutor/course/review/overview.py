@@ -6,7 +6,15 @@ from msgspec import Struct
 
 from tutor.course.pages import CONFIDENCES, Confidence, LessonListing, Markdown
 from tutor.course.play.course import Course
-from tutor.course.progress.history import first_tries, held, is_review, surprise
+from tutor.course.progress.history import (
+    first_tries,
+    held,
+    is_confident_tie,
+    is_review,
+    is_tie,
+    predictions,
+    surprise,
+)
 from tutor.course.progress.records import Revealed
 from tutor.course.review.reviewer import Reviewer
 from tutor.course.review.schedule import Standing
@@ -18,6 +26,11 @@ class Accuracy(Struct, frozen=True):
     """Skips are not predictions."""
     hinted: int
     skipped: int
+    ties: int = 0
+    """Predictions that picked a side where it was too close to call. They did not hold."""
+    confident_ties: int = 0
+    tasks: int = 0
+    tasks_done: int = 0
 
 
 class Surprise(Struct, frozen=True, kw_only=True):
@@ -71,6 +84,15 @@ def overview(course: Course) -> Overview:
 
 
 def accuracy(reveals: Sequence[Revealed]) -> Accuracy:
-    made = [reveal for reveal in reveals if reveal.mark != "skipped"]
-    hinted = sum(reveal.hints > 0 for reveal in made)
-    return Accuracy(sum(map(held, made)), len(made), hinted, len(reveals) - len(made))
+    made = predictions(reveals)
+    tasks = [reveal for reveal in reveals if reveal.is_task and reveal.mark != "skipped"]
+    return Accuracy(
+        held=sum(map(held, made)),
+        predictions=len(made),
+        hinted=sum(reveal.hints > 0 for reveal in made),
+        skipped=sum(reveal.mark == "skipped" for reveal in reveals),
+        ties=sum(map(is_tie, made)),
+        confident_ties=sum(map(is_confident_tie, made)),
+        tasks=len(tasks),
+        tasks_done=sum(reveal.mark == "right" for reveal in tasks),
+    )

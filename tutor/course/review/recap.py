@@ -9,9 +9,17 @@ from pathlib import Path
 from msgspec import Struct
 
 from tutor import files
-from tutor.course.pages import CONFIDENCES, Confidence, Markdown
+from tutor.course.pages import CONFIDENCES, Confidence, Mark, Markdown
 from tutor.course.play.course import Course
-from tutor.course.progress.history import held, is_review, reveals, tries
+from tutor.course.progress.history import (
+    held,
+    is_confident_tie,
+    is_review,
+    predictions,
+    reveals,
+    ties_and_tasks,
+    tries,
+)
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Completed, Revealed
 from tutor.course.template import escape
@@ -20,6 +28,13 @@ from tutor.safe import printable
 from tutor.wording import counted
 
 _MARKS = {"right": "right", "fair": "a fair call", "wrong": "a surprise", "skipped": ""}
+_TASK_MARKS = {
+    "right": "you reached the goal",
+    "fair": "too close to call",
+    "wrong": "you did not reach the goal",
+    "skipped": "",
+}
+_FORECASTS: dict[Mark | None, str] = {"right": "the forecast held", "wrong": "the forecast missed"}
 
 
 class RecapEntry(Struct, frozen=True):
@@ -36,14 +51,15 @@ class Recap(Struct, frozen=True):
 
     @property
     def summary(self) -> str:
-        made = [entry.first for entry in self.entries if entry.first.mark != "skipped"]
-        skipped = len(self.entries) - len(made)
+        firsts = [entry.first for entry in self.entries]
+        made, skipped = predictions(firsts), sum(each.mark == "skipped" for each in firsts)
         sentences = []
         if not self.finished:
             sentences.append("Not finished yet.")
         if made:
-            predictions = counted(len(made), "first prediction")
-            sentences.append(f"{sum(map(held, made))} of {predictions} held.")
+            total = counted(len(made), "first prediction")
+            sentences.append(f"{sum(map(held, made))} of {total} held.")
+        sentences += ties_and_tasks(firsts)
         if skipped:
             sentences.append(f"You skipped {counted(skipped, 'question')}.")
         return " ".join(sentences)
@@ -78,10 +94,17 @@ def sureness(confidence: Confidence | None) -> str:
     return "you guessed" if confidence == "guess" else f"you were {CONFIDENCES[confidence]}"
 
 
+def _mark_in_words(reveal: Revealed) -> str:
+    if reveal.is_task:
+        parts = _TASK_MARKS[reveal.mark], _FORECASTS.get(reveal.forecast, "")
+        return "; ".join(filter(None, parts))
+    return "a confident bet on a tie" if is_confident_tie(reveal) else _MARKS[reveal.mark]
+
+
 def remark(reveal: Revealed) -> str:
     """As in "A surprise; you were certain; 1 hint."."""
     hints = counted(reveal.hints, "hint") if reveal.hints else ""
-    words = "; ".join(filter(None, (_MARKS[reveal.mark], sureness(reveal.confidence), hints)))
+    words = "; ".join(filter(None, (_mark_in_words(reveal), sureness(reveal.confidence), hints)))
     return f"{words.capitalize()}." if words else ""
 
 

@@ -8,7 +8,15 @@ from typing import Literal
 from fsrs import Card, Rating, Scheduler
 from msgspec import Struct
 
-from tutor.course.progress.history import CONFIDENT, first_tries, held, reveals, surprise
+from tutor.course.progress.history import (
+    CONFIDENT,
+    first_tries,
+    held,
+    is_confident_tie,
+    predictions,
+    reveals,
+    surprise,
+)
 from tutor.course.progress.records import Record, Revealed
 
 Mastery = Literal["shaky", "learning", "firm", "mastered"]
@@ -31,6 +39,8 @@ class Standing(Struct, frozen=True, kw_only=True):
     predictions: int
     surprise: int
     """The weight of the surest miss that no later day has made good, or 0."""
+    confident_tie: bool = False
+    """Whether its latest day had a confident bet on a tie."""
     recall: float
     """The chance of being right today, as FSRS has it."""
     interval: int
@@ -57,7 +67,7 @@ def standings(records: Sequence[Record], now: float) -> list[Standing]:
         day = max(min(_day(reveal.at), today), latest.get(reveal.lesson, date.min))
         latest[reveal.lesson] = day
         # Being right in a replay may be mere memory of the answer. Being wrong there still tells.
-        if reveal.concept and (reveal.id in first or reveal.mark == "wrong"):
+        if reveal.concept and (reveal.id in first or surprise(reveal) or is_confident_tie(reveal)):
             days[reveal.concept].setdefault(day, []).append(reveal)
     found = [_standing(concept, met, today) for concept, met in days.items()]
     return sorted(found, key=lambda s: (not s.due, -s.surprise, s.recall, s.due_in))
@@ -71,14 +81,17 @@ def _standing(concept: str, days: dict[date, list[Revealed]], today: date) -> St
         card, _ = _SCHEDULER.review_card(card, rating, _moment(day))
         open_surprise = max(open_surprise, *map(surprise, met)) if rating == Rating.Again else 0
     # FSRS would let a lapse in a long-known concept wait for days.
-    interval = 1 if open_surprise >= CONFIDENT else (card.due.date() - max(days)).days
-    made = [reveal for met in days.values() for reveal in met if reveal.mark != "skipped"]
+    confident_tie = any(map(is_confident_tie, days[max(days)]))
+    is_urgent = open_surprise >= CONFIDENT or confident_tie
+    interval = 1 if is_urgent else (card.due.date() - max(days)).days
+    made = predictions(reveal for met in days.values() for reveal in met)
     return Standing(
         concept=concept,
         mastery="shaky" if rating == Rating.Again else _mastery(interval),
         held=sum(map(held, made)),
         predictions=len(made),
         surprise=open_surprise,
+        confident_tie=confident_tie,
         recall=_SCHEDULER.get_card_retrievability(card, _moment(today)),
         interval=interval,
         due_in=interval - (today - max(days)).days,
@@ -86,11 +99,11 @@ def _standing(concept: str, days: dict[date, list[Revealed]], today: date) -> St
 
 
 def _rating(reveal: Revealed) -> Rating:
-    if not held(reveal):
+    if reveal.mark in ("wrong", "skipped") or is_confident_tie(reveal):
         return Rating.Again
-    if reveal.hints or reveal.confidence == "guess":
+    if reveal.mark == "fair" or surprise(reveal) or reveal.hints or reveal.confidence == "guess":
         return Rating.Hard
-    return Rating.Easy if (reveal.confidence, reveal.mark) == ("certain", "right") else Rating.Good
+    return Rating.Easy if reveal.confidence == "certain" else Rating.Good
 
 
 def _mastery(interval: int) -> Mastery:

@@ -69,11 +69,16 @@ class Job(Struct, frozen=True):
     probes: tuple[str, ...]
 
 
-class Value(Struct, frozen=True, tag=True):
+class Value(Struct, frozen=True, tag=True, omit_defaults=True):
     """A measurement: `value` is JSON, for grading and export, and `text` is how prose shows it."""
 
     value: Any
+    """None if it is undefined, as 0 / 0 is."""
     text: str
+    noise: float = 0
+    """How far luck could move a number, either way. No question marks a smaller difference."""
+    ties: tuple[Any, ...] = ()
+    """Values that the run cannot rule out. It holds `value` too, if luck alone chose that one."""
 
 
 ProbeResult = Value | Figure

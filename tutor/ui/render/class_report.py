@@ -9,7 +9,8 @@ from tutor.wording import counted, share
 MOST_ANSWERS, BAR = 5, 16
 KEY = (
     "First tries, the most confident errors first. A confident error is a wrong prediction by a "
-    "learner who was certain or fairly sure. Hinted answers and skips are counted apart."
+    "learner who was certain or fairly sure. A tie is a side picked where it was too close to "
+    "call: it is neither right nor wrong. Hinted answers and skips are counted apart."
 )
 
 
@@ -22,12 +23,20 @@ def report_lines(report: ClassReport, width: int) -> list[Line]:
         ),
     )
     learners = Table(
-        ("Learner", "Done", "Right", "Wrong", "Confident", "Hinted", "Skipped", "Reviews"),
+        ("Learner", "Done", "Right", "Wrong", "Confident", "Ties", "Hinted", "Skipped", "Reviews"),
         tuple(
             (
                 row.name,
                 *map(str, (len(row.completed), row.tally.right, row.tally.wrong)),
-                *map(str, (row.tally.confident_errors, row.tally.hinted, row.tally.skipped)),
+                *map(
+                    str,
+                    (
+                        row.tally.confident_errors,
+                        row.tally.ties,
+                        row.tally.hinted,
+                        row.tally.skipped,
+                    ),
+                ),
                 str(row.reviews),
             )
             for row in report.learners
@@ -44,6 +53,7 @@ def report_lines(report: ClassReport, width: int) -> list[Line]:
 
 def _question(row: QuestionRow, width: int) -> list[Line]:
     tally, indent = row.tally, [Span("  ")]
+    unaided = tally.right + tally.wrong + tally.ties
     answers = row.predictions[:MOST_ANSWERS]
     others = sum(each.learners for each in row.predictions[MOST_ANSWERS:])
     labels = min(max((cells(shown(each.said)) for each in answers), default=0), max(8, width - 48))
@@ -53,15 +63,15 @@ def _question(row: QuestionRow, width: int) -> list[Line]:
         apart = f"Other answers: {others:,}. {apart}"
     name = f"{row.id} (version {row.version})" if row.version else row.id
     title = f"{row.lesson}, {name}: {counted(tally.confident_errors, 'confident error')}"
-    result = (
-        f"Result: {row.actual}. Right unaided: {share(tally.right, tally.right + tally.wrong)}."
-    )
+    if tally.confident_ties:
+        title += f", {counted(tally.confident_ties, 'confident bet')} on a tie"
+    result = f"Result: {row.actual}. Right unaided: {share(tally.right, unaided)}."
     return [
         *paragraph(title, width, "strong"),
         *paragraph(row.setup, width, "faint", indent),
         *paragraph(row.question, width, lead=indent),
         *paragraph(result, width, lead=indent),
-        *(_answer(each, labels, tally.right + tally.wrong) for each in answers),
+        *(_answer(each, labels, unaided) for each in answers),
         *paragraph(apart, width, lead=indent),
     ]
 
@@ -69,5 +79,7 @@ def _question(row: QuestionRow, width: int) -> list[Line]:
 def _answer(said: Said, labels: int, total: int) -> Line:
     bar = "█" * max(1, round(BAR * said.learners / total))
     mark = "right" if said.right else "wrong"
+    if said.tie:
+        mark = "on a tie"
     counts = f"{said.learners:4} {mark}, {said.confident:,} confident"
     return [Span(f"    {pad(shown(said.said), labels)}  {bar:{BAR}}{counts}")]

@@ -45,7 +45,7 @@ def fact_lines(overview: Overview, width: int) -> list[Line]:
 def calibration_lines(overview: Overview, width: int) -> list[Line]:
     """Every bar has the same scale, from none right to all right."""
     lines: list[Line] = []
-    texts = {k: share(each.held, each.predictions) for k, each in overview.calibration.items()}
+    texts = {level: _rate(each) for level, each in overview.calibration.items()}
     room = max(5, min(40, width - 15 - max(map(len, texts.values()))))
     for level, each in overview.calibration.items():
         full = round(room * each.held / (each.predictions or 1))
@@ -76,7 +76,7 @@ def concept_rows(overview: Overview, width: int) -> list[Line]:
             Span(pad(each.mastery, 10)),
             Span(pad(f"{each.held} of {each.predictions}", 12 if wide else 0)),
             Span(when, "surprise" if each.concept in overview.due else ""),
-            Span(" (sure, wrong)" if each.confident_error and width >= names + 53 else "", "faint"),
+            Span(_warning(each) if width >= names + 53 else "", "faint"),
         ]
 
     header = f"{pad('Concept', names)}  {pad('Mastery', 15)}{pad('Right', 12 if wide else 0)}Review"
@@ -115,10 +115,26 @@ def _surprise(surprise: Surprise, width: int, bare: bool) -> list[Line]:
     ]
 
 
+def _rate(accuracy: Accuracy) -> str:
+    rate = share(accuracy.held, accuracy.predictions)
+    return f"{rate}, {accuracy.ties:,} on a tie" if accuracy.ties else rate
+
+
+def _warning(standing: Standing) -> str:
+    if standing.confident_error:
+        return " (sure, wrong)"
+    return " (sure, a tie)" if standing.confident_tie else ""
+
+
 def _accuracy(accuracy: Accuracy) -> str:
     parts = []
     if accuracy.predictions:
         parts.append(f"{share(accuracy.held, accuracy.predictions)} right")
+    if accuracy.ties:
+        sure = f" ({accuracy.confident_ties:,} confident)" if accuracy.confident_ties else ""
+        parts.append(f"{counted(accuracy.ties, 'bet')} on a tie{sure}")
+    if accuracy.tasks:
+        parts.append(f"{accuracy.tasks_done:,} of {counted(accuracy.tasks, 'task')} done")
     if accuracy.hinted:
         parts.append(f"{accuracy.hinted:,} made with a hint")
     if accuracy.skipped:

@@ -11,7 +11,7 @@ from tutor.ui.render.text import Line, Span, Style, clip_line, line_cells, shown
 # A miss is the useful moment, so it has a colour of its own and not that of an error.
 MARK_STYLES: dict[Mark, Style] = {
     "right": "right",
-    "fair": "right",
+    "fair": "strong",
     "wrong": "surprise",
     "skipped": "faint",
 }
@@ -32,7 +32,7 @@ def verdict_lines(page: Reveal, width: int) -> list[Line]:
     if len(rows) > 1 and page.remark:
         rows = wrap(remark, room) + wrap(headline, room)
     # The remark on a miss has taken the confidence into account already.
-    sureness = "" if page.mark == "wrong" else _SURENESS[page.confidence]
+    sureness = "" if page.mark == "wrong" and not page.is_task else _SURENESS[page.confidence]
     gap = room - line_cells(rows[0]) - len(sureness)
     if sureness and gap >= 3:
         rows[0] = [*rows[0], Span(" " * gap), Span(sureness, "faint")]

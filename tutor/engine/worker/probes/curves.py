@@ -1,5 +1,6 @@
 """One experiment, repeated while a setting varies."""
 
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -10,7 +11,6 @@ from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Value
 from tutor.engine.model.studies import MAX_SWEEP_VALUES
 from tutor.engine.model.syntax import literal
-from tutor.engine.model.values import word
 from tutor.engine.worker.probes.sizes import density
 from tutor.engine.worker.probing.columns import (
     METRIC_NAMES,
@@ -20,6 +20,8 @@ from tutor.errors import TutorError
 from tutor.probe_api import Probe
 
 Measure = Literal["score", "gap", "features", "density"]
+Above = Callable[[int, int], bool]
+"""Whether one point of a curve is above another by more than the noise."""
 
 
 def _runs(run: Run, over: str, values: tuple[Any, ...], of: Measure) -> list[Run]:
@@ -103,19 +105,42 @@ def curve_shape(
     def above(i: int, j: int) -> bool:
         return heights[i] > heights[j] and _clearly_apart(runs[i], runs[j], of, index)
 
+    shape = _shape(heights, above)
+    is_noisy = of in ("score", "gap")
+    return Value(shape, shape, ties=_open_shapes(shape, heights, above) if is_noisy else ())
+
+
+def _open_shapes(shape: str, heights: Sequence[float], above: Above) -> tuple[str, ...]:
+    """The other shapes that differ from this one only by steps within the noise."""
+    last = len(heights) - 1
+    if shape == "flat":
+        return ("rises", "falls", "peak", "valley")
+    if shape in ("peak", "valley") or last < 2:
+        return ()
+    low_end, high_end = (0, last) if shape == "rises" else (last, 0)
+    inner = sorted(range(1, last), key=lambda point: heights[point])
+    shapes = []
+    if above(inner[-1], low_end) and not above(high_end, inner[-1]):
+        shapes.append("peak")
+    if above(high_end, inner[0]) and not above(inner[0], low_end):
+        shapes.append("valley")
+    return tuple(shapes)
+
+
+def _shape(heights: Sequence[float], above: Above) -> str:
     top, bottom, last = int(np.argmax(heights)), int(np.argmin(heights)), len(heights) - 1
     if above(top, 0) and above(top, last):
-        return word("peak")
+        return "peak"
     if above(0, bottom) and above(last, bottom):
-        return word("valley")
+        return "valley"
     rises = above(top, 0) or above(last, bottom)
     falls = above(0, bottom) or above(top, last)
     if rises == falls:
         # The highest and lowest points settle nothing, so the two ends decide.
         rises, falls = above(last, 0), above(0, last)
     if not rises and not falls:
-        return word("flat")
-    return word("rises" if rises else "falls")
+        return "flat"
+    return "rises" if rises else "falls"
 
 
 def _clearly_apart(first: Run, second: Run, of: Measure, index: int) -> bool:

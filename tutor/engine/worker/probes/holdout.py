@@ -9,7 +9,8 @@ from tutor.api import hookimpl
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import decimal, settings_text, whole
-from tutor.engine.worker.probes.scores import option_at
+from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
+from tutor.engine.worker.probes.scores import best_option
 from tutor.engine.worker.probing.columns import (
     METRIC_NAMES,
     largest,
@@ -19,7 +20,7 @@ from tutor.errors import TutorError
 from tutor.probe_api import Probe
 
 
-def _retested(arm: ArmRun, part: tuple[float, float]) -> list[float]:
+def _retested(arm: ArmRun, part: tuple[float, float]) -> list[Value]:
     """Each grid point's score on another part of the data that `test_data` names."""
     from tutor.engine.worker.fitting.evaluation import every_point_tested
 
@@ -30,8 +31,12 @@ def _retested(arm: ArmRun, part: tuple[float, float]) -> list[float]:
         if used.name == chosen_on.name and start < part[1] and part[0] < end:
             raise TutorError(f"The part {part} overlaps {(start, end)}, which is already in use.")
     experiment = replace(arm.run.experiment, test_data=replace(chosen_on, part=part, sample=None))
-    table = every_point_tested(Run(experiment, arm.run.manifest).arms[arm.index])
-    return list(table.mean(axis=1).tolist())
+    again = Run(experiment, arm.run.manifest).arms[arm.index]
+    return [_score(again, mean) for mean in every_point_tested(again).mean(axis=1).tolist()]
+
+
+def _score(arm: ArmRun, mean: float) -> Value:
+    return replace(decimal(mean), noise=share_noise(arm, mean, distinct_tests(arm)))
 
 
 def grid_size(arm: ArmRun) -> Value:
@@ -43,21 +48,22 @@ def dev_score(arm: ArmRun) -> Value:
     """The highest score of any grid point on `test_data`, used as a development set."""
     from tutor.engine.worker.fitting.evaluation import every_point_tested
 
-    return decimal(float(every_point_tested(arm).mean(axis=1).max()))
+    return _score(arm, float(every_point_tested(arm).mean(axis=1).max()))
 
 
 def dev_best(arm: ArmRun, option: str) -> Value:
     """The value that one option has at the best point on the development set."""
     from tutor.engine.worker.fitting.evaluation import best_point, every_point_tested
 
-    return option_at(arm.points[best_point(every_point_tested(arm))], option)
+    table = every_point_tested(arm)
+    return best_option(arm, table, best_point(table), option)
 
 
 def retest(arm: ArmRun, part: tuple[float, float]) -> Value:
     """The score, on another part of its dataset, of the best point on the development set."""
     from tutor.engine.worker.fitting.evaluation import best_point, every_point_tested
 
-    return decimal(_retested(arm, part)[best_point(every_point_tested(arm))])
+    return _retested(arm, part)[best_point(every_point_tested(arm))]
 
 
 def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Table:
@@ -66,7 +72,7 @@ def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Tabl
 
     tests, means = _retested(arm, part), every_point_tested(arm).mean(axis=1)
     rows = tuple(
-        (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", f"{tests[i]:.3f}")
+        (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", tests[i].text)
         for i in largest(means.round(12), count)
     )
     which = f"the best {len(rows)} of" if len(rows) < len(means) else "all"

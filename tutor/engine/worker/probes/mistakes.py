@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Lines, Table
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import decimal, excerpt, whole
+from tutor.engine.worker.fitting.noise import share_noise
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import UnknownNameError
@@ -33,17 +35,25 @@ def _confusion(arm: ArmRun) -> Ints:
     return np.bincount(pairs, minlength=size * size).reshape(size, size)
 
 
-def _rates(arm: ArmRun, labels: Ints) -> list[float]:
-    """For each class, the share of right answers among the tests where `labels` names it."""
+def _rates(arm: ArmRun, labels: Ints) -> list[float | None]:
+    """Each class's share of right answers among the tests where `labels` names it, or None."""
     size, right = len(arm.documents.facts.classes), _truth(arm) == arm.evaluation.predicted
-    totals = np.maximum(np.bincount(labels, minlength=size), 1)
-    return list((np.bincount(labels[right], minlength=size) / totals).tolist())
+    totals, hits = (np.bincount(each, minlength=size).tolist() for each in (labels, labels[right]))
+    return [hit / total if total else None for hit, total in zip(hits, totals, strict=True)]
+
+
+def _cell(rate: float | None) -> str:
+    return "0/0" if rate is None else f"{rate:.2f}"
 
 
 def _rate(arm: ArmRun, label: str, labels: Ints) -> Value:
     if label not in (classes := arm.documents.facts.classes):
         raise UnknownNameError("class", label, classes)
-    return decimal(_rates(arm, labels)[classes.index(label)])
+    index = classes.index(label)
+    if (rate := _rates(arm, labels)[index]) is None:
+        return Value(None, "undefined")
+    documents = len(np.unique(_tested(arm)[labels == index]))
+    return replace(decimal(rate), noise=share_noise(arm, rate, documents))
 
 
 def precision(arm: ArmRun, label: str) -> Value:
@@ -77,8 +87,8 @@ def _worst_classes(arm: ArmRun) -> Table:
     rows = tuple(
         (
             classes[i],
-            f"{precisions[i]:.2f}",
-            f"{recalls[i]:.2f}",
+            _cell(precisions[i]),
+            _cell(recalls[i]),
             f"{tests[i]:,}",
             taken_for.get(i, ""),
         )
@@ -105,7 +115,7 @@ def confusion(arm: ArmRun) -> Table:
     return Table(
         _header(classes),
         tuple(
-            (name, *(f"{rate:.2f}" for rate in pair), *(f"{count:,}" for count in row))
+            (name, *map(_cell, pair), *(f"{count:,}" for count in row))
             for name, pair, row in zip(classes, rates, counts.tolist(), strict=True)
         ),
         marked_cells=tuple((index, index + 3) for index in range(len(classes))),

@@ -1,9 +1,15 @@
 """Scores, and the verdict between two arms."""
 
+import math
+
+from msgspec.structs import replace
+
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Series, Splits, Table
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import decimal, listed, settings_text, signed, whole, word
+from tutor.engine.worker.fitting import noise
+from tutor.engine.worker.fitting.scoring import Floats
 from tutor.engine.worker.plugins.recipe import Point
 from tutor.engine.worker.probing.columns import (
     METRIC_NAMES,
@@ -21,16 +27,23 @@ def _two(run: Run, first: str, second: str) -> tuple[ArmRun, ArmRun]:
     return arms[first], arms[second]
 
 
-def option_at(point: Point, option: str) -> Value:
+def _option_at(point: Point, option: str) -> Value:
     if option not in point.params:
         raise UnknownNameError("grid", option, point.params)
     value = point.params[option]
     return Value(value if isinstance(value, int | float) else str(value), str(value))
 
 
+def best_option(arm: ArmRun, table: Floats, winner: int, option: str) -> Value:
+    """An option's value at a grid's best point, with its values at the points that are as good."""
+    level = (arm.points[index] for index in noise.level_points(arm, table, winner))
+    values = tuple(dict.fromkeys(_option_at(point, option).value for point in level))
+    return replace(_option_at(arm.points[winner], option), ties=values if len(values) > 1 else ())
+
+
 def score(arm: ArmRun) -> Value:
     """The mean score over the splits, at the best point of any grid."""
-    return decimal(arm.evaluation.mean)
+    return replace(decimal(arm.evaluation.mean), noise=noise.score_noise(arm))
 
 
 def scores(arm: ArmRun) -> Value:
@@ -51,7 +64,8 @@ def params(arm: ArmRun) -> Value:
 
 def best(arm: ArmRun, option: str) -> Value:
     """The value that one option has at the best point of the grid."""
-    return option_at(arm.point, option)
+    _option_at(arm.points[0], option)  # An unknown option is refused before anything is run.
+    return best_option(arm, arm.evaluation.table, arm.evaluation.best, option)
 
 
 def columns(arm: ArmRun) -> Value:
@@ -91,8 +105,10 @@ def summary(arm: ArmRun) -> Value:
 def score_verdict(run: Run, first: str = "a", second: str = "b") -> Value:
     """The name of the better arm, or `too_close`."""
     verdict = compare(*_two(run, first, second)).verdict
-    name = {"a": first, "b": second}.get(verdict, verdict)
-    return Value(name, "too close to call" if verdict == "too_close" else name.upper())
+    if verdict == "too_close":
+        return Value(verdict, "too close to call", ties=(first, second))
+    name = first if verdict == "a" else second
+    return Value(name, name.upper())
 
 
 def leader(run: Run) -> Value:
@@ -100,19 +116,32 @@ def leader(run: Run) -> Value:
     means = [round(evaluation.mean, 12) for evaluation in score_arms(run.arms)]
     if means.count(max(means)) > 1:
         return Value("tie", "neither")
-    name = run.arms[means.index(max(means))].name
-    return Value(name, name.upper())
+    top = run.arms[means.index(max(means))]
+    level = tuple(
+        arm.name
+        for arm, mean in zip(run.arms, means, strict=True)
+        if max(means) - mean <= _gap_noise(top, arm)
+    )
+    return Value(top.name, top.name.upper(), ties=level if len(level) > 1 else ())
+
+
+def _gap_noise(a: ArmRun, b: ArmRun) -> float:
+    if are_paired(a, b):
+        return noise.paired_noise(a, b)
+    return math.hypot(noise.score_noise(a), noise.score_noise(b))
 
 
 def gap(run: Run, first: str = "a", second: str = "b") -> Value:
     """B's mean score minus A's."""
-    a, b = score_arms(_two(run, first, second))
-    return signed(b.mean - a.mean)
+    arms = _two(run, first, second)
+    a, b = score_arms(arms)
+    return replace(signed(b.mean - a.mean), noise=_gap_noise(*arms))
 
 
 def gap_size(run: Run, first: str = "a", second: str = "b") -> Value:
     """The gap without its sign."""
-    return decimal(abs(gap(run, first, second).value))
+    found = gap(run, first, second)
+    return replace(decimal(abs(found.value)), noise=found.noise)
 
 
 def interval(run: Run, first: str = "a", second: str = "b") -> Value:

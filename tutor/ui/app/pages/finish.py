@@ -29,7 +29,8 @@ class FinishPage(PageView):
     def compose(self) -> ComposeResult:
         marks = self._page.marks
         tally = {
-            "right": (marks.get("right", 0) + marks.get("fair", 0), "held"),
+            "right": (marks.get("right", 0), "held"),
+            "fair": (marks.get("fair", 0), "on a tie"),
             "wrong": (marks.get("wrong", 0), "surprised you"),
             "skipped": (marks.get("skipped", 0), "skipped"),
         }
