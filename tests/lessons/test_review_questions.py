@@ -12,10 +12,9 @@ from tutor.course.format.catalogue import items_in
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.kinds import FeatureCount, Larger, Number, Score
-from tutor.course.kinds.comparisons import SCORE_ACCOUNTS
 from tutor.course.play.course import Course
+from tutor.course.play.fingerprint import gist
 from tutor.course.progress.journal import Journal
-from tutor.course.review.picker import fingerprint
 from tutor.course.review.reviewer import Reviewer
 from tutor.course.template import escape
 from tutor.engine.model.records import Job
@@ -36,10 +35,8 @@ def test_every_lesson_and_every_concept_has_review_questions(engine):
 def test_every_lesson_has_variants_of_its_own(item, engine):
     questions = read_lesson(item.path).questions
     manifest = engine.manifest()
-    fresh = {
-        fingerprint(each, manifest) for question in questions for each in all_variants(question)
-    }
-    assert fresh - {fingerprint(question, manifest) for question in questions}
+    fresh = {gist(each, manifest) for question in questions for each in all_variants(question)}
+    assert fresh - {gist(question, manifest) for question in questions}
 
 
 @pytest.mark.slow
@@ -49,7 +46,9 @@ def test_twenty_reviews_of_a_concept(engine, concept):
     for _ in range(20):
         with Reviewer(course).open(concept, 1) as session:
             (question,) = session.lesson.questions
-            (reveal,) = play(session)[0].values()
+            reveal = play(session)[0].get(question.id)
+        if reveal is None:  # It does not fit its data.
+            continue
         assert_explained(engine, question, reveal)
         experiments.add(msgspec.json.encode((reveal.experiment, question.kind)))
         answers.add(reveal.outcome)
@@ -58,20 +57,24 @@ def test_twenty_reviews_of_a_concept(engine, concept):
 
 
 def assert_explained(engine, question, reveal):
-    """The explanation tells of this run's own values, and they bear out the outcome."""
+    """The reveal is filled in, and without a written reason it tells this run's own values."""
     text, kind = reveal.explanation, question.kind
-    assert not re.search(r"\{[\w.(]+.*\}|\$[a-z]", f"{reveal.question} {text}"), text
-    account = text[: text.rindex(question.principle.split()[-1].strip("*`"))]
+    assert text and not re.search(r"\{[\w.(]+.*\}|\$[a-z]", f"{reveal.question} {text}"), text
+    assert not text.startswith(question.principle)
     if isinstance(kind, FeatureCount):
-        counts = re.search(r"A has ([\d,]+) .* B has ([\d,]+)", account).groups()
-        a, b = (int(count.replace(",", "")) for count in counts)
+        asked = (f"a.{kind.of}", f"b.{kind.of}")
+    elif isinstance(kind, Score):
+        asked = ("a.score", "b.score")
+    elif isinstance(kind, Larger | Number) and not question.pick:
+        asked = kind.asked(reveal.experiment)
+    else:
+        return
+    result = engine.run(Job(reveal.experiment, asked))
+    if not question.reason:
+        assert all(escape(result.text(probe)) in text for probe in asked), text
+    if isinstance(kind, FeatureCount):
+        a, b = map(result.value, asked)
         assert reveal.outcome == ("more" if b > a else "fewer" if b < a else "same"), text
     elif isinstance(kind, Score):
-        a, b = map(float, re.search(r"A scores (\d\.\d+).* B (\d\.\d+)", account).groups())
+        a, b = map(result.value, asked)
         assert {"a": a >= b, "b": b >= a, "too_close": True}[reveal.outcome], text
-        assert SCORE_ACCOUNTS[reveal.outcome] in account
-    elif isinstance(kind, Larger | Number):
-        result = engine.run(Job(reveal.experiment, kind.asked(reveal.experiment)))
-        assert all(escape(answer.text) in account for answer in result.answers.values()), text
-    else:
-        assert re.search(r"the run gives|The pipeline gives|, as ", account), text

@@ -192,7 +192,6 @@ review = "?"
     [
         ("""probe = 'a.df("good")'""", True),
         ("""probe = 'a.df("zebra")'""", False),
-        ("""probe = 'a.precision("bad")'\nmodel = "logreg(C=0.00001)" """, False),
         ("""probe = 'a.recall("abbreviation")'""", False),
         ("""probe = 'a.df("good")'\nfits = ['a.df("good") > 50']""", False),
         ("""probe = 'a.df("good")'\nshow = ['a.histogram']""", True),
@@ -246,6 +245,20 @@ def test_a_ranking_gets_the_account_of_its_best_rival(terminal, tmp_path, engine
     reveal = play(terminal(path, data=own_file(tmp_path)))[0]["q"]
     result = engine.run(Job(reveal.experiment, ('account("c")',)))
     assert unescape(reveal.explanation).endswith(result.text('account("c")'))
+
+
+def test_a_review_question_that_does_not_fit_moves_no_schedule(engine, tmp_path):
+    fields = 'vary.data = [{ texts = ["aa bb"] }]\nfits = ["size > 1"]'
+    course = Course(engine, Journal())
+    with Reviewer(course).open(str(written(tmp_path, REVIEWED + fields)), 1) as session:
+        assert play(session)[0] == {}
+    assert Reviewer(course).standings == []
+
+
+def test_check_finds_a_reason_that_could_never_be_shown(engine, tmp_path):
+    path = written(tmp_path, TOY + 'reason.fewer.text = "See {a.matrix}."')
+    (flaw,) = LessonChecker(engine).check(path).flaws
+    assert "a.matrix gives a figure" in flaw.message
 
 
 def test_the_script_prints_whole_reveals(tmp_path, capsys):

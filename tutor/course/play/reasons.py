@@ -6,6 +6,7 @@ account. Each is a job of its own, so one that this data cannot answer costs onl
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from tutor.course.format.holds import probes_in, untrue
 from tutor.course.format.lesson import Reason
 from tutor.course.format.variants import swapped
 from tutor.course.pages import Reveal
-from tutor.course.play.prepared import PreparedQuestion, figures_of, job_of
+from tutor.course.play.prepared import NO_RESULT, PreparedQuestion, figures_of, job_of
 from tutor.course.template import fill, placeholders
 from tutor.engine.model.records import Experiment, Job, Result, arm_name
 from tutor.engine.model.syntax import parse_probe
@@ -32,34 +33,53 @@ def with_reason(
     reveal: Reveal, prepared: PreparedQuestion, pipeline: str, result: Result, run: RunJob
 ) -> Reveal:
     """The reveal with its reason, and with the computed account among its details."""
-    question, texts = prepared.question, [reveal.explanation]
-    account = account_job(prepared, pipeline)
-    if not account.probes:
-        account = _ranking_account(account.experiment, result)
+    question, kind = prepared.question, prepared.kind
     is_explained = prepared.is_explained(reveal.outcome, result)
-    needs_account = question.with_account or prepared.kind.open_ended or not is_explained
-    principle = ""
+    reason, principle = "", ""
     if not is_explained:
-        written = _as_written(prepared)
-        outcome = reveal.outcome
-        if question.is_swapped and (question.reason or question.usual):
-            asked = job_of(written.experiment, written.kind.asked(written.experiment))
-            outcome = written.kind.outcome(written.experiment, run(asked)).key
-        experiment = written.kind.committed(written.experiment, pipeline)
-        if reason := _true_reason(written, experiment, outcome, _names(prepared), run):
-            texts, needs_account = [reason], False
-        if question.principle:
-            principle = fill(_principle(written, outcome), _names(prepared), result)
-    details = reveal.details
-    if account.probes and (needs_account or _DETAILS in account.probes):
+        reason, principle = _written_reason(prepared, pipeline, reveal.outcome, run)
+    job = account_job(prepared, pipeline)
+    if not job.probes:
+        job = _ranking_account(job.experiment, result)
+    needs_account = question.with_account or kind.open_ended or not (is_explained or reason)
+    values = kind.account(job.experiment, "")
+    texts, details = [reason or reveal.explanation], reveal.details
+    if job.probes and (needs_account or _DETAILS in job.probes):
         with suppress(TutorError):
-            found = run(account)
-            details += figures_of(account.probes[1:], found)
-            told = placeholders(prepared.kind.account(account.experiment, reveal.outcome))
-            if needs_account and account.probes[0] not in told:
-                texts.append(fill(f"{{{account.probes[0]}}}", {}, found))
+            found = run(job)
+            details += figures_of(job.probes[1:], found)
+            if needs_account and job.probes[0] not in placeholders(values):
+                if not (is_explained or kind.open_ended):
+                    # The values alone, as the account says itself whether a gap could be chance.
+                    texts = [fill(values, prepared.names(pipeline), result)]
+                texts.append(fill(f"{{{job.probes[0]}}}", {}, found))
     explanation = "\n\n".join(filter(None, (*texts, principle)))
     return replace(reveal, explanation=explanation, details=details)
+
+
+def _written_reason(
+    prepared: PreparedQuestion, pipeline: str, outcome: str, run: RunJob
+) -> tuple[str, str]:
+    """The reason that holds, and what is to be said of the principle. Either may be empty."""
+    question, written, names = prepared.question, _as_written(prepared), _names(prepared)
+    experiment = written.kind.committed(written.experiment, pipeline)
+    if question.is_swapped and (question.reason or question.usual):
+        asked = run(job_of(experiment, written.kind.asked(experiment)))
+        outcome = written.kind.outcome(experiment, asked).key
+    principle = _principle(written, outcome) if question.principle else ""
+    return _true_reason(written, experiment, outcome, names, run), fill(principle, names, NO_RESULT)
+
+
+def check_reasons(prepared: PreparedQuestion, run: RunJob) -> None:
+    """Raises for a reason that could never be shown, such as one that quotes a figure."""
+    experiment = prepared.kind.committed(prepared.experiment, "")
+    for reason in chain.from_iterable(prepared.question.reason.values()):
+        try:
+            result = run(_job(reason, experiment))
+        except TutorError:  # It may be meant for other data.
+            continue
+        if not untrue(reason.holds, result):
+            fill(reason.text, prepared.names(), result)
 
 
 def account_job(prepared: PreparedQuestion, pipeline: str = "") -> Job:
