@@ -29,7 +29,7 @@ from tutor.course.play.prepared import (
     passage_job,
     reading,
 )
-from tutor.course.play.reasons import with_reason
+from tutor.course.play.reasons import check_reasons, with_reason
 from tutor.course.template import fill, substitute
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.dependence import seed_matters
@@ -134,6 +134,8 @@ class LessonChecker:
         prepared = PreparedQuestion(block, manifest)
         errors += shown.giveaways(prepared)
         pages, result = self._play(prepared)
+        if self._variants:
+            check_reasons(prepared, self._run)
         experiment = prepared.reveal_job().experiment
         outcome = prepared.kind.handed_in("").outcome(experiment, result).key
         proof = self._run(job_of(experiment, prepared.kind.proof_probes(experiment)))
