@@ -45,6 +45,11 @@ COURSE = [
     ("plugins", "escape b l o w e r c a s e"),
     ("a plugin", "enter"),
 ]
+GLOSSARY = {
+    "a term with a very long name": "Its meaning starts on the next line.",
+    "column": "The counts of one word, with a cell for each document in the collection.",
+    "spelling": "The letters of a word, *capitals* and all.",
+}
 QUESTIONS = [
     ("rank", "ordering", "2"),
     ("fault", "a fault", ""),
@@ -58,6 +63,8 @@ QUESTIONS = [
 def window(request, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setenv("LC_ALL", "C" if "ascii" in request.param else "C.UTF-8")
+    # The real glossary has every term of the real course.
+    monkeypatch.setattr(Course, "glossary", lambda course: GLOSSARY)
     shows_unicode.cache_clear()
     yield Window(request.param)
     shows_unicode.cache_clear()

@@ -66,7 +66,7 @@ class Sidebar(Vertical):
     def __init__(self) -> None:
         self._outline, self._terms = Drawing(), Drawing()
         self._outline_box, self._terms_box = (
-            Panel("Outline", self._outline, id="outline"),
+            Panel("Outline", self._outline),
             Panel("Terms", self._terms),
         )
         super().__init__(self._outline_box, self._terms_box)

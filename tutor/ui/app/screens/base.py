@@ -101,7 +101,17 @@ class BaseScreen(Screen[None]):
     def _show_notices(self, notices: list[tuple[str, bool]]) -> None:
         if notices != self._notices:
             self._notices = notices
-            self._notice_bar.show(partial(_notice_lines, notices))
+            self._notice_bar.show(self._draw_notices)
+
+    def _draw_notices(self, width: int) -> list[Line]:
+        """They get at most half of the window."""
+        lines, room = _notice_lines(self._notices, width), max(1, (self.app.size.height - 1) // 2)
+        if len(lines) > room:
+            lines[room - 1] = clip_line([*lines[room - 1], Span(" …", "problem")], width)
+        return lines[:room]
+
+    def on_resize(self) -> None:
+        self._notice_bar.show(self._draw_notices)
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
