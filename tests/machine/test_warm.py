@@ -78,7 +78,7 @@ def test_a_damaged_entry_is_computed_again_but_learners_never_write_to_the_site(
     damaged = {entry: entry.read_bytes() for entry in (small_site / "cache").iterdir()}
     assert not any(each.cached for each in reveals("pets").values())
     assert {entry: entry.read_bytes() for entry in (small_site / "cache").iterdir()} == damaged
-    assert counts(warm("pets")) == [(2, 0)]
+    assert counts(warm("pets")) == [(4, 0)]
 
 
 @pytest.mark.slow

@@ -169,9 +169,9 @@ class HomeScreen(BaseScreen):
             self.refresh_bindings()
 
     def on_click(self, event: events.Click) -> None:
-        if event.screen_offset in self.query_one("#due").region:
+        if self.query_one("#due").region.contains_point(event.screen_offset):
             self.action_review()
-        elif event.screen_offset in self.query_one("#next").region and self._current:
+        elif self.query_one("#next").region.contains_point(event.screen_offset) and self._current:
             self._list.highlighted = self._list.get_option_index(self._current.name)
             self._play()
 
