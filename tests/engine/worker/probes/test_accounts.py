@@ -149,7 +149,7 @@ def test_it_names_merged_forms_that_help(engine):
         return "".join(draw.choice([letter, letter.upper()]) for letter in word), label
 
     found = told(engine, planted(make), ["count", "lowercase | count"])
-    assert "of the fixed ones, the largest change came from forms that B merges" in found["text"]
+    assert "of the fixed ones were decided mainly by forms that B merges" in found["text"]
     named = {forms[0].lower() for forms in found["causes"][0]["features"]}
     assert named == {"wonderful", "disgusting"}
 
@@ -168,7 +168,15 @@ def test_it_names_a_hash_collision(engine):
 def test_it_names_a_collapse_into_one_class(engine):
     found = told(engine, planted(negated), ["count", "count | logreg(C=0.0001)"])
     assert found["collapsed"] == {"b": "pos"}
-    assert "B collapsed into one class, answering 'pos' every time" in found["text"]
+    assert "B collapsed into one class: 'pos', always" in found["text"]
+
+
+def test_a_coarse_document_is_not_the_example_if_another_will_do(engine):
+    def make(draw, n):
+        words, label = negated(draw, n)
+        return (f"{words} sex and more" if n % 2 else words), label
+
+    assert "sex" not in told(engine, planted(make), ["count", "stopwords | count"])["text"]
 
 
 def test_it_names_no_cause_for_noise(engine):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -17,6 +18,12 @@ from tutor.engine.worker.run import ArmRun, compare
 WORTH_NAMING = 0.25
 """A change in the columns leads the account if it decided this share of the won documents."""
 EASY_LENGTH = 45
+_COARSE = re.compile(
+    r"\b(?:sex|porn|rap(?:e|ist|ing)|fuck|shit|bitch|cunt|dick|cock\b|penis|vagina|orgasm|horny"
+    r"|masturbat|erotic|nude|naked|slut|whore|nigg|fag|suicid|breast|prostitut|condom\b)",
+    re.IGNORECASE,
+)
+"""Examples are shown in classrooms, so a document with such an English word comes last."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +120,9 @@ class Account:
             return is_odd, False, named.isdisjoint(decider.spellings), distance
 
         found: dict[int, Instance] = {}
-        for test in sorted(tests[is_clear].tolist(), key=rank):
+        best = sorted(tests[is_clear].tolist(), key=rank)
+        decent = (test for test in best if not _COARSE.search(texts[rows[test]]))
+        for test in chain(decent, best):
             if len(found) == count:
                 break
             row, decider = rows[test], deciders.get(test)

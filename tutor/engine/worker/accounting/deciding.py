@@ -5,8 +5,10 @@ right and the other wrong, the features whose pulls differ most between them dec
 model's pulls are divided by the spread of its scores, so that two kinds of model can be compared.
 """
 
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -24,7 +26,7 @@ from tutor.engine.worker.accounting.meanings import (
 )
 from tutor.engine.worker.accounting.tally import ArmTests, SharedTests
 from tutor.engine.worker.fitting.weights import examined_splits
-from tutor.engine.worker.probing.columns import column_use, dense
+from tutor.engine.worker.probing.columns import dense
 from tutor.engine.worker.text.documents import Ints
 
 KINDS = ("merged", "split", "dropped", "added", "recut", "hashed", "reweighted", "start")
@@ -75,6 +77,15 @@ class _Pulls:
     sharers: dict[str, str]
 
 
+def _filled(matrix: Any) -> Any:
+    """Whether each column has a cell that is stored or, in a dense matrix, is not zero."""
+    if not hasattr(matrix, "indices"):
+        return np.any(matrix, axis=0)
+    filled = np.zeros(matrix.shape[1], dtype=bool)
+    filled[matrix.indices] = True
+    return filled
+
+
 def _pulls(tests: ArmTests, wrong: Ints, split: int) -> _Pulls | None:
     from scipy.sparse import coo_array
 
@@ -94,7 +105,7 @@ def _pulls(tests: ArmTests, wrong: Ints, split: int) -> _Pulls | None:
     learned = split_weights(arm, split, lambda: split_input(arm.point.model, trained, matrix)[0])
     if not len(learned.classes):
         return None
-    seen, width = column_use(trained) > 0, matrix.shape[1]
+    seen, width = _filled(trained), matrix.shape[1]
     given = np.arange(width) if learned.table.shape[1] == width else np.flatnonzero(seen)
     if len(given) != learned.table.shape[1]:
         return None
@@ -123,7 +134,7 @@ def _pulls(tests: ArmTests, wrong: Ints, split: int) -> _Pulls | None:
     sharers: dict[str, str] = {}
     if hashes(features):
         hashed = hashed_terms(arm, train)
-        terms, sharers, seen = hashed.names, hashed.sharers, column_use(hashed.counts[train]) > 0
+        terms, sharers, seen = hashed.names, hashed.sharers, _filled(hashed.counts[train])
         counts = coo_array(hashed.counts[tests.rows])
         at, places, columns = counts.row, counts.col, hashed.buckets[counts.col]
         # The terms that meet in one cell share its value.
@@ -134,7 +145,7 @@ def _pulls(tests: ArmTests, wrong: Ints, split: int) -> _Pulls | None:
         return None
     truth = tests.truth
     sizes = values * (weights[truth[at], columns] - weights[wrong[at], columns]) / spread
-    known = [terms[index] for index in np.flatnonzero(seen).tolist()]
+    known = list(compress(terms, seen.tolist()))
     used, places = np.unique(places, return_inverse=True)
     leads = (starts[truth] - starts[wrong]) / spread
     return _Pulls([terms[i] for i in used.tolist()], at, places, sizes, leads, known, sharers)
@@ -181,6 +192,18 @@ class _Matcher:
         return Decider(kind, tuple(written), tuple(forms))
 
 
+@dataclass
+class _Total:
+    """One feature's changes of pull, added up over the disagreements."""
+
+    net: float = 0
+    squares: float = 0
+
+    @property
+    def is_steady(self) -> bool:
+        return self.net > STEADY * math.sqrt(self.squares)
+
+
 def _more_crowded(pulls: list[_Pulls]) -> dict[str, str]:
     return max((each.sharers for each in pulls), key=len)
 
@@ -198,7 +221,7 @@ def decisions(shared: SharedTests, winner: int) -> Decisions | None:
     won, differs = sides[winner].right, shared.fixed | shared.broken
     wrong = np.where(shared.fixed, shared.first.predicted, shared.second.predicted)
     kinds, deciders = {}, {}
-    totals: dict[tuple[str, str], Any] = defaultdict(lambda: np.zeros(2))
+    totals: dict[tuple[str, str], _Total] = defaultdict(_Total)
     named: dict[tuple[str, str], Decider] = {}
     for split in splits:
         tests = np.flatnonzero(differs & (shared.first.splits == split))
@@ -233,15 +256,16 @@ def decisions(shared: SharedTests, winner: int) -> Decisions | None:
                 strongest = columns[own_kind[gains.data[cells][own_kind].argmax()]]
                 deciders[test] = matcher.decider(terms[strongest], use)
         sums = np.stack([gains.sum(axis=0), gains.power(2).sum(axis=0)], axis=1)
-        for column, term in enumerate(terms):
-            key = KINDS[codes[column]], term
-            totals[key] += sums[column]
-            if key not in named and totals[key][0] > STEADY * np.sqrt(totals[key][1]):
+        for term, code, (net, squares) in zip(terms, codes.tolist(), sums.tolist(), strict=True):
+            key = KINDS[code], term
+            totals[key].net += net
+            totals[key].squares += squares
+            if key not in named and totals[key].is_steady:
                 named[key] = matcher.decider(term, use)
-    steady = [key for key in named if totals[key][0] > STEADY * np.sqrt(totals[key][1])]
-    steady.sort(key=lambda key: -totals[key][0])
-    strongest_of = {kind: totals[kind, term][0] for kind, term in reversed(steady)}
-    steady = [key for key in steady if totals[key][0] >= WEAKEST * strongest_of[key[0]]]
+    steady = [key for key in named if totals[key].is_steady]
+    steady.sort(key=lambda key: -totals[key].net)
+    strongest_of = {kind: totals[kind, term].net for kind, term in reversed(steady)}
+    steady = [key for key in steady if totals[key].net >= WEAKEST * strongest_of[key[0]]]
     return (
         Decisions(kinds, deciders, [named[key] for key in steady], len(splits)) if kinds else None
     )

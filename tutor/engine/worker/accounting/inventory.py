@@ -44,7 +44,8 @@ def shown(examples: Sequence[Forms]) -> str:
 
 
 def _first(terms: list[str]) -> list[Forms]:
-    return [(term,) for term in dict.fromkeys(terms[:200])][:KEPT_EXAMPLES]
+    distinct = list(dict.fromkeys(terms))
+    return [(term,) for term in distinct[:KEPT_EXAMPLES]]
 
 
 def _change(kind: str, start: str, columns: int, examples: list[Forms]) -> ColumnChange:

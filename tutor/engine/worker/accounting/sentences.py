@@ -89,10 +89,10 @@ def collapses(account: Account) -> Iterator[str]:
 
 
 def _collapse(name: str, answer: Concentration) -> str:
-    often = "every time" if answer.share == 1 else f"{_percent(answer.share)} of the time"
+    often = "always" if answer.share == 1 else f"{_percent(answer.share)} of the time"
     return (
-        f"{name} collapsed into one class, answering {_label(answer.name)} {often} "
-        f"(its true share is {_percent(answer.usual)})."
+        f"{name} collapsed into one class: {_label(answer.name)}, {often} "
+        f"(true share: {_percent(answer.usual)})."
     )
 
 
@@ -119,8 +119,8 @@ def _won(account: Account) -> str:
 def _cause(account: Account, cause: Cause) -> str:
     # Often only a sample of the documents is examined, so the share is given roughly.
     tenths = round(10 * cause.share)
-    share = {10: "nearly all", 5: "about half"}.get(tenths, f"about {tenths} in 10")
-    start = f"In {share} of the {_won(account)} ones, the largest change came from "
+    share = {10: "Nearly all", 5: "About half"}.get(tenths, f"About {tenths} in 10")
+    start = f"{share} of the {_won(account)} ones were decided mainly by "
     start += kind_of_feature(account, cause.kind)
     if cause.features:
         return f"{start}, led by {shown([each.forms for each in cause.features[:3]])}."
@@ -170,7 +170,7 @@ def _lean(account: Account) -> str:
         return ""
     return (
         f"{account.names[1 - account.winner]} answered {_label(answer.name)} "
-        f"{_percent(answer.share)} of the time (its true share is {_percent(answer.usual)})."
+        f"{_percent(answer.share)} of the time (true share: {_percent(answer.usual)})."
     )
 
 
@@ -207,6 +207,7 @@ def quote(account: Account, instance: Instance, length: int) -> str:
         text = "..." + text[text.find(" ", start, found.start()) + 1 or start :]
     text = " ".join(text[: 4 * length].split())
     if _width(text) > length:
+        text = text[: length - 3]
         while _width(text) > length - 3:
             text = text[:-1]
         whole_words = text.rpartition(" ")[0]
