@@ -61,6 +61,8 @@ def offered(typed, folder):
     ("line", "words"),
     [
         ("learn pe", ["pets"]),
+        ("learn 1a", ["1a"]),
+        ("learn 01b", ["01b-is-the-gap-real"]),
         ("learn my_", ["my_plugin.py"]),
         ("--plugin x.py learn --plain pe", ["pets"]),
         ("learn pets --rep", ["--replay"]),

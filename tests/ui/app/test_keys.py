@@ -47,6 +47,14 @@ async def test_the_course_is_chosen_from_by_arrows_and_digits_and_played_afresh(
         assert "two spellings" in player.text and "○○" in player.text
 
 
+async def test_a_letter_after_a_number_chooses_a_lesson_and_is_not_a_command(engine, monkeypatch):
+    monkeypatch.delenv("TEXT_TUTOR_SITE")
+    async with learning(engine) as player:
+        for keys, chosen in [("1a", "› 1a  How"), ("1b", "› 1b  Is"), ("2", "›  2  Lowercasing")]:
+            await player.press(*keys)
+            assert chosen in player.text
+
+
 async def test_an_arm_is_chosen_by_its_letter(engine):
     async with learning(engine, "72") as player:
         await player.press("b", "1")
