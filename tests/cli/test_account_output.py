@@ -28,7 +28,7 @@ def experiment(data, *pipelines):
 
 def test_compare_prints_the_account_and_gives_it_as_json(cli, data):
     shown = " ".join(cli("compare", *ARMS, "--data", data).stdout.split())
-    assert "Of 60 test documents, B fixed none that A got wrong, and broke 20." in shown
+    assert "Of 60 test documents, B fixed none and broke 20." in shown
     assert "<b>[x](y)" in shown and "\x1b" not in shown
     account = json.loads(cli("compare", *ARMS, "--data", data, "--json").stdout)["account"]
     assert (account["fixed"], account["broken"], account["collapsed"]) == (0, 20, {"b": "pos"})

@@ -126,8 +126,8 @@ def _pulls(tests: ArmTests, wrong: Ints, split: int) -> _Pulls | None:
         names = [NOT_A_WORD + name for name in arm.documents.facts.column_names]
         numeric = np.flatnonzero([term in names for term in terms])
         usual = dense(trained[:, numeric].mean(axis=0)).ravel()
-        places = np.repeat(np.arange(len(wrong)), len(numeric)), np.tile(numeric, len(wrong))
-        matrix = coo_array(matrix) - coo_array((np.tile(usual, len(wrong)), places), matrix.shape)
+        grid = np.repeat(np.arange(len(wrong)), len(numeric)), np.tile(numeric, len(wrong))
+        matrix = coo_array(matrix) - coo_array((np.tile(usual, len(wrong)), grid), matrix.shape)
         starts = starts + weights[:, numeric] @ usual
     cells = coo_array(matrix)
     at, places, columns, values = cells.row, cells.col, cells.col, cells.data

@@ -51,7 +51,7 @@ def _standing_out(counts: np.ndarray, size: int, usual: np.ndarray) -> Ints:
     chances = bdtrc(counts[candidates] - 1, size, usual[candidates])
     searched = max(len(candidates), int(np.count_nonzero(usual > RARE)))
     order = np.argsort(chances, kind="stable")
-    return candidates[order[chances[order] * searched <= RISK]]
+    return np.asarray(candidates[order[chances[order] * searched <= RISK]])
 
 
 def crowded_class(shared: SharedTests, won: Mask) -> Concentration | None:

@@ -55,6 +55,8 @@ def counts(account: Account) -> str:
             f"In an average split, {second} fixed {gained} of the test documents and broke {lost}."
         )
     gained, lost = (f"{count:,}" if count else "none" for count in shared.counts())
+    if any(answer.is_collapse for answer in account.answers):  # That needs the room.
+        return f"Of {tested}, {second} fixed {gained} and broke {lost}."
     return f"Of {tested}, {second} fixed {gained} that {first} got wrong, and broke {lost}."
 
 
