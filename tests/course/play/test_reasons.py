@@ -192,6 +192,7 @@ review = "?"
     [
         ("""probe = 'a.df("good")'""", True),
         ("""probe = 'a.df("zebra")'""", False),
+        ("""probe = 'a.precision("bad")'\nmodel = "logreg(C=0.00001)" """, False),
         ("""probe = 'a.recall("abbreviation")'""", False),
         ("""probe = 'a.df("good")'\nfits = ['a.df("good") > 50']""", False),
         ("""probe = 'a.df("good")'\nshow = ['a.histogram']""", True),

@@ -240,10 +240,6 @@ class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_un
         """Figures that only lay out the asked values."""
         return ()
 
-    def replies(self) -> dict[str, str]:
-        """A template for each answer that has a reply of its own, by the answer's key."""
-        return {}
-
     def swept(self) -> tuple[str, tuple[Any, ...]] | None:
         """What the question varies, and over which values."""
         return None

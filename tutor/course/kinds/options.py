@@ -214,9 +214,6 @@ class Judge(QuestionKind, frozen=True, tag="judge"):
     def answer_key(self) -> object:
         return sorted(self.options), self.answer
 
-    def replies(self) -> dict[str, str]:
-        return self.feedback
-
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return ()
 
