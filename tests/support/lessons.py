@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Reveal, Trouble
+from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Reveal, Trouble, Writing
 
 EVERY_KIND = Path(__file__).parents[1] / "course" / "fixtures" / "every-kind.md"
+TASKS = EVERY_KIND.with_name("tasks.md")
 TOY = """
 id = "toy"
 ask = "features"
@@ -28,7 +29,9 @@ def write_lesson(folder, body, header="", name="trial"):
 
 
 def answer_somehow(session, form):
-    if isinstance(form, Challenge):
+    if isinstance(form, Writing):
+        session.skip()
+    elif isinstance(form, Challenge):
         session.predict("0.5", pipeline=session.try_pipeline(form.start).result().pipeline)
     elif isinstance(form, Choose):
         session.predict(form.choices[0].key)

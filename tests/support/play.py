@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from textual import events
 from textual.keys import _character_to_key
 
-from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Trouble
+from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Trouble, Writing
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Revealed
@@ -145,6 +145,8 @@ def _keys(form):
             return ["1", "2"]
         case Order(items):
             return [*(str(n + 1) for n in range(len(items))), "2"]
+        case Writing():
+            return ["tab", "s", "enter"]
         case Challenge():
             return ["enter", "enter", TYPED, "enter", "2"]
     return [TYPED, "enter", "2"]
@@ -163,6 +165,9 @@ def plain_script(engine, lesson):
             match page.form:
                 case Order(items):
                     lines += [" ".join(str(n + 1) for n in range(len(items))), "2"]
+                    session.skip()
+                case Writing():
+                    lines.append("skip")
                     session.skip()
                 case Challenge(start):
                     lines += [start, "1", TYPED, "2"]
