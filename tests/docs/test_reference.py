@@ -16,7 +16,7 @@ from tutor.authoring.conformance import PluginChecker
 from tutor.course.format import reader
 from tutor.course.format.fields import EXPERIMENT_FIELDS
 from tutor.course.format.lesson import Part
-from tutor.course.kinds import KINDS
+from tutor.course.kinds import KINDS, QuestionKind
 from tutor.course.play.examples import specimen_of
 from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Arm, Data
@@ -161,7 +161,11 @@ def test_the_lesson_format_lists_the_fields_that_the_reader_takes():
     # The arms from d to g stand between "c..." and "h".
     assert first_column(page, "The experiment") | set("defg") == {*EXPERIMENT_FIELDS, "like"}
     explained_in_prose = {"let": "Prose", "unstable": "Results that depend on the seed"}
-    assert first_column(page, "Asking") | {*explained_in_prose} == {*reader.QUESTION_FIELDS, "ask"}
+    assert first_column(page, "Asking") | {*explained_in_prose} == {
+        *reader.QUESTION_FIELDS,
+        *QuestionKind.__struct_fields__,
+        "ask",
+    }
     for field, heading in explained_in_prose.items():
         assert field in named(section(page, heading))
     assert set(reader.SHOW_FIELDS) - {"let"} <= named(section(page, "Showing"))
@@ -174,7 +178,8 @@ def test_the_lesson_format_lists_the_fields_that_the_reader_takes():
 def test_the_lesson_format_lists_each_kind_with_its_fields():
     rows = cells(section("lesson-format.md", "Kinds"))
     listed = {row[0].strip(" `"): named(row[2]) - set(EXPERIMENT_FIELDS) for row in rows}
-    assert listed == {name: set(kind.__struct_fields__) for name, kind in KINDS.items()}
+    common = set(QuestionKind.__struct_fields__)
+    assert listed == {name: set(kind.__struct_fields__) - common for name, kind in KINDS.items()}
 
 
 def test_the_tutorial_lists_the_shapes_and_the_checks_of_the_kit(engine):
