@@ -51,6 +51,26 @@ def overfit_bars(arm: ArmView) -> Bars:
     return Bars(bars, title=f"{arm.metric_name} on documents")
 
 
+def _filled_cells(arm: ArmView) -> list[int]:
+    def count() -> list[int]:
+        _, matrix = arm.fit_split(0)
+        return [int(cells) for cells in np.asarray((matrix != 0).sum(axis=1)).ravel()]
+
+    return arm.remember("filled cells", count, on_disk=True)
+
+
+def tested_cells(arm: ArmView) -> Value:
+    """How many cells are not zero in the row of an average test document of the first split."""
+    mean = float(np.mean(_filled_cells(arm)))
+    return Value(mean, f"{mean:,.1f}")
+
+
+def unread_share(arm: ArmView) -> Value:
+    """The percentage of the first split's test documents whose row is all zeros."""
+    cells = _filled_cells(arm)
+    return percent(cells.count(0) / len(cells))
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
@@ -58,4 +78,6 @@ def register_probes() -> list[Probe]:
         Probe(rarity_bars, "features"),
         Probe(training_score, "model", unit="fraction"),
         Probe(overfit_bars, "splits"),
+        Probe(tested_cells, "splits"),
+        Probe(unread_share, "splits", unit="percent"),
     ]

@@ -1,5 +1,7 @@
 """A pipeline's refusal to make a matrix, as an outcome that a learner can predict."""
 
+from sklearn.base import clone
+
 from tutor import ArmView, Lines, Probe, TutorError, Value, hookimpl, yes_no
 
 
@@ -25,9 +27,28 @@ def refusal(arm: ArmView) -> Lines:
     return Lines((("matrix", "{:,} x {:,}".format(*arm.matrix.shape)),))
 
 
+def sklearn_refusal(arm: ArmView) -> Lines:
+    """What scikit-learn's own vectorizer says of the same tokens: its error, or the shape."""
+    if arm.counter is None:
+        raise TutorError(f"{arm.pipeline} does not count with a scikit-learn vectorizer.")
+    counter = clone(arm.counter)
+    if counter.analyzer == "word":
+        counter.set_params(tokenizer=list, preprocessor=tuple, token_pattern=None)
+        documents = list(arm.tokens)
+    else:
+        documents = [" ".join(tokens) for tokens in arm.tokens]
+    title = f"What scikit-learn's {type(counter).__name__} says"
+    try:
+        shape = counter.fit_transform(documents).shape
+    except ValueError as error:
+        return Lines(((type(error).__name__, str(error)),), title=title)
+    return Lines((("matrix", "{:,} x {:,}".format(*shape)),), title=title)
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(vectorizes, "features"),
         Probe(refusal, "features"),
+        Probe(sklearn_refusal, "features"),
     ]

@@ -42,6 +42,35 @@ def test_a_refusal_is_an_answer(engine):
     assert answer(engine, overlapping, "count(min_df=2)", "a.refusal").lines[0][1] == "2 x 1"
 
 
+@pytest.mark.parametrize(
+    "options", [{"min_df": 2}, {"min_df": 3}, {"analyzer": "char", "ngram_range": (10, 10)}]
+)
+def test_the_refusal_of_scikit_learn_is_in_its_own_words(engine, options):
+    texts = ["warm tea", "rude man"]
+    with pytest.raises(ValueError) as refused:
+        CountVectorizer(**options).fit(texts)
+    pipeline = f"count({', '.join(f'{name}={value!r}' for name, value in options.items())})"
+    shown = answer(engine, texts, pipeline, "a.sklearn_refusal")
+    assert shown.lines == (("ValueError", str(refused.value)),)
+
+
+def test_scikit_learn_is_given_the_tokens_of_the_pipeline(engine):
+    texts = ["Warm breads", "warm bread too"]
+    pipeline = "lowercase | stem | count(min_df=2, ngram_range=(1, 2))"
+    assert answer(engine, texts, pipeline, "a.sklearn_refusal").lines == (("matrix", "2 x 3"),)
+
+
+@pytest.mark.parametrize("model", ["naive_bayes", "logreg"])
+def test_how_much_of_a_test_document_has_a_column(engine, model):
+    train, test = Data("sentences", part=(0, 0.1)), Data("sentences", part=(0.1, 0.12))
+    counter = CountVectorizer(ngram_range=(3, 3)).fit(corpus(engine, train)[0])
+    cells = counter.transform(corpus(engine, test)[0]).getnnz(axis=1)
+    probes = ("a.tested_cells", "a.unread_share")
+    asked = job(train, "count(ngram_range=(3, 3))", *probes, test_data=test, model=model)
+    found = [*map(engine.run(asked).value, probes)]
+    assert found == pytest.approx([cells.mean(), 100 * np.mean(cells == 0)])
+
+
 def test_a_bad_option_is_still_an_error(engine):
     with pytest.raises(TutorError, match="ngram_range"):
         answer(engine, ["warm bread"], "count(ngram_range=(2, 1))", "a.vectorizes")
