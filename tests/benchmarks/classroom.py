@@ -152,13 +152,13 @@ def lesson_together(title, home, count, last=None):
 
 
 def classroom(folder, learners=LEARNERS):
-    """Thirty learners take lesson 5 at once, from a warmed site."""
+    """Thirty learners take lesson 5 at once, from a warmed site, up to its closing challenge."""
     with lab_machine() as home:
         measure(TUTOR, "warm", LESSON)
-        lesson_together("A class in lesson 5, warmed", home, learners)
+        lesson_together("A class in lesson 5, warmed", home, learners, "report")
 
 
 def cold_classroom(folder, learners=LEARNERS):
-    """The same with nothing cached, as far as the flagship's score: the third of ten questions."""
+    """The same with nothing cached, as far as the flagship's score: the third of seven questions."""
     with lab_machine() as home:
         lesson_together("A class in lesson 5, cold, to its third question", home, learners, "score")
