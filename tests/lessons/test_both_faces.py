@@ -15,7 +15,8 @@ LESSONS = sorted((Path(__file__).parents[2] / "lessons").glob("[0-9]*.md"))
 async def test_a_lesson_plays_alike_in_the_app_and_in_plain_mode(engine, lesson):
     def look(player):
         if isinstance(player.page, Reveal):
-            assert " ".join(player.page.headline.split()) in " ".join(player.text.split())
+            shown = player.text.replace("▌", " ")  # The bar beside each line of the verdict.
+            assert " ".join(player.page.headline.split()) in " ".join(shown.split())
 
     in_app = await play_in_app(engine, lesson, look=look)
     in_plain, printed = play_in_plain(engine, lesson)
