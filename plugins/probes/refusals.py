@@ -32,6 +32,7 @@ def sklearn_refusal(arm: ArmView) -> Lines:
     if arm.counter is None:
         raise TutorError(f"{arm.pipeline} does not count with a scikit-learn vectorizer.")
     counter = clone(arm.counter)
+    documents: list[list[str]] | list[str]
     if counter.analyzer == "word":
         counter.set_params(tokenizer=list, preprocessor=tuple, token_pattern=None)
         documents = list(arm.tokens)
