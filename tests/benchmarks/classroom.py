@@ -159,6 +159,6 @@ def classroom(folder, learners=LEARNERS):
 
 
 def cold_classroom(folder, learners=LEARNERS):
-    """The same with nothing cached, as far as the flagship's score: the third of seven questions."""
+    """The same with nothing cached, as far as the flagship's score, its third question."""
     with lab_machine() as home:
         lesson_together("A class in lesson 5, cold, to its third question", home, learners, "score")
