@@ -13,7 +13,7 @@ from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
-from support.jobs import corpus, job
+from support.jobs import answer, corpus, job
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
 
@@ -233,3 +233,10 @@ def test_feature_counts_have_an_account_that_needs_no_labels(engine, second, sai
     assert said in engine.run(job(texts, ["count", second], "features_account")).text(
         "features_account"
     )
+
+
+def test_an_unseen_form_is_found_in_a_fixed_test_set(engine):
+    train = Data(texts=("great phone", "awful phone"), labels=("pos", "neg"))
+    test = Data(texts=("GREAT phone", "awful phone"), labels=("pos", "neg"))
+    pipelines = ["count", "lowercase | count"]
+    assert answer(engine, train, pipelines, "tested_unseen", test_data=test) == 50

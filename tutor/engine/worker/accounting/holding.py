@@ -30,7 +30,7 @@ def holds_unseen_form(tally: SharedTests) -> Mask:
     found = np.zeros(len(tally), dtype=bool)
     if not (a.reads_text and b.reads_text):
         return found
-    destinations = destinations_of(a, b)
+    destinations = destinations_of(a, b, with_test_set=True)
     splits = np.stack([tally.first.splits, tally.second.splits], axis=1)
     for ours, theirs in np.unique(splits, axis=0).tolist():
         train, other_train = a.splits[ours][0], b.splits[theirs][0]

@@ -10,7 +10,7 @@ from tutor.engine.worker.probing.columns import column_use, largest
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
-from tutor.engine.worker.text.documents import from_texts
+from tutor.engine.worker.text.documents import Documents, from_texts
 
 
 def use_by_name(arm: ArmRun) -> dict[str, int]:
@@ -19,16 +19,21 @@ def use_by_name(arm: ArmRun) -> dict[str, int]:
     return {names[index]: int(use[index]) for index in largest(use, len(names))}
 
 
-def destinations_of(source: ArmRun, target: ArmRun) -> dict[str, tuple[str, int]]:
+def destinations_of(
+    source: ArmRun, target: ArmRun, with_test_set: bool = False
+) -> dict[str, tuple[str, int]]:
     """For each token of `source`: the token that `target` makes of the same word, and how often.
 
     Read off the type maps, for the arms' last steps. Empty where context decides, as in tagging.
+    `with_test_set` also reads the words of a fixed test set.
     """
+    data = source.documents if with_test_set else source.whole
     sides = [(arm.recipe.key, arm.whole.key) for arm in (source, target)]
-    return store.remember(digest("destinations", sides), lambda: _destinations(source, target))
+    key = digest("destinations", sides, data.key)
+    return store.remember(key, lambda: _destinations(source, target, data))
 
 
-def _destinations(source: ArmRun, target: ArmRun) -> dict[str, tuple[str, int]]:
+def _destinations(source: ArmRun, target: ArmRun, data: Documents) -> dict[str, tuple[str, int]]:
     mine, theirs = source.recipe.techniques, target.recipe.techniques
     pairs = zip(mine, theirs, strict=False)
     shared = len([*takewhile(lambda pair: pair[0].key == pair[1].key, pairs)])
@@ -37,7 +42,7 @@ def _destinations(source: ArmRun, target: ArmRun) -> dict[str, tuple[str, int]]:
         return {}
     if any(step.shape not in ("text", "word") for rest in rests for step in rest):
         return _aligned(source, target)
-    stream = chain.token_stream(mine[:shared], source.whole, source.whole.rows)
+    stream = chain.token_stream(mine[:shared], data, data.rows)
     markers = chain.markers(mine[:shared])
     ends = []
     for rest in rests:
