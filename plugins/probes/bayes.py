@@ -25,7 +25,10 @@ SHOWN_WORDS = 12
 
 
 def _counting_model(arm: ArmView) -> Any:
-    model = arm.model
+    return _if_counting(arm, arm.model)
+
+
+def _if_counting(arm: ArmView, model: Any) -> Any:
     if not hasattr(model, "feature_count_") or not hasattr(model, "class_log_prior_"):
         raise TutorError(f"{arm.model_name} does not count words by class. Use naive Bayes.")
     return model
@@ -52,6 +55,13 @@ def word_probability(arm: ArmView, name: str, label: str | None = None) -> Value
     """The probability that naive Bayes gives a word in a class."""
     logs = _counting_model(arm).feature_log_prob_[arm.class_index(label)]
     return decimal(np.exp(logs[arm.column(name)]))
+
+
+def tally(arm: ArmView, label: str, name: str | None = None) -> Value:
+    """How many tokens naive Bayes counted in a class: all of them, or those of one word."""
+    counts = _counting_model(arm).feature_count_[arm.class_index(label)]
+    found = float(counts.sum() if name is None else counts[arm.column(name)])
+    return Value(found, _amount(found))
 
 
 def class_tallies(arm: ArmView, only: tuple[str, ...] = ()) -> Table:
@@ -126,10 +136,28 @@ def smoothing_bars(arm: ArmView) -> Bars:
     return Bars(bars, title=f"Counts behind naive Bayes in {arm.title}")
 
 
+def equal_totals_score(arm: ArmView) -> Value:
+    """Naive Bayes's score when each class's counts are scaled to one total before smoothing."""
+    scores = []
+    for index, (_, test) in enumerate(arm.splits):
+        model, matrix = arm.fit_split(index)
+        counts = _if_counting(arm, model).feature_count_
+        totals = counts.sum(axis=1, keepdims=True)
+        if not model.alpha or not totals.all():
+            raise TutorError("Equal totals need tokens in each class, and an alpha above 0.")
+        smoothed = counts * (totals.mean() / totals) + model.alpha
+        logs = np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
+        best = (matrix @ logs.T + model.class_log_prior_).argmax(axis=1)
+        scores.append(arm.score_of(arm.documents.labels[test], model.classes_[best]))
+    return decimal(np.mean(scores))
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(word_probability, "model", unit="fraction"),
+        Probe(tally, "model", unit="count", example_options={"label": "pos"}),
+        Probe(equal_totals_score, "splits", unit="fraction"),
         Probe(class_tallies, "model"),
         Probe(posterior, "model"),
         Probe(smoothing_share, "model", unit="percent"),

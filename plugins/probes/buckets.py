@@ -1,5 +1,7 @@
 """Which words a hashing vectorizer sends where."""
 
+from collections import Counter
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -83,6 +85,15 @@ def colliding_share(arm: ArmView) -> Value:
     return percent(loads[loads > 1].sum() / max(loads.sum(), 1))
 
 
+def main_word_share(arm: ArmView) -> Value:
+    """The percentage of tokens that are the commonest word of their bucket. N-grams are ignored."""
+    part = _hashing_part(arm)
+    counts = Counter(chain.from_iterable(part.tokens))
+    most = np.zeros(part.counter.n_features)
+    np.maximum.at(most, _buckets(part.counter, list(counts))[0], list(counts.values()))
+    return percent(most.sum() / max(counts.total(), 1))
+
+
 def empty_buckets(arm: ArmView) -> Value:
     """How many buckets no term of the data is sent to."""
     return whole(np.count_nonzero(_loads(arm) == 0))
@@ -123,6 +134,7 @@ def register_probes() -> list[Probe]:
         Probe(bucket, "nothing", seed=False),
         Probe(bucket_mates, "features"),
         Probe(colliding_share, "features", seed=False, unit="percent"),
+        Probe(main_word_share, "features", seed=False, unit="percent"),
         Probe(empty_buckets, "features", seed=False, unit="count"),
         Probe(bucket_loads, "features"),
         Probe(bucket_words, "features"),

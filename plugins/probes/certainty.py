@@ -102,6 +102,38 @@ def sure_accuracy(arm: ArmView) -> Value:
     return percent(_is_right(arm)[sure].mean())
 
 
+def _mixed_within_classes(arm: ArmView) -> Any:
+    """The counts after the tokens of each class are given to its documents at random."""
+    from scipy.sparse import coo_matrix
+
+    cells = coo_matrix(arm.matrix)
+    counts = cells.data.astype(int)
+    if (counts != cells.data).any() or (counts < 0).any():
+        raise TutorError(f"{arm.pipeline} does not give whole counts, so it has no tokens to mix.")
+    rows, columns = np.repeat(cells.row, counts), np.repeat(cells.col, counts)
+    labels, chance = arm.documents.labels[rows], np.random.default_rng(arm.seed)
+    for label in np.unique(labels):
+        inside = labels == label
+        columns[inside] = chance.permutation(columns[inside])
+    return coo_matrix((np.ones(len(rows)), (rows, columns)), shape=cells.shape).tocsr()
+
+
+def independent_accuracy(arm: ArmView) -> Value:
+    """As `sure_accuracy`, after mixing each class's tokens among its documents at random."""
+    matrix, labels, right = _mixed_within_classes(arm), arm.documents.labels, []
+    for train, test in arm.splits:
+        model = arm.fit(matrix[train], labels[train])
+        if not hasattr(model, "predict_proba"):
+            raise TutorError(f"{arm.model_name} gives no probabilities.")
+        with np.errstate(invalid="ignore", divide="ignore"):
+            shares = model.predict_proba(arm.model_input(matrix[test]))
+        is_right = model.classes_[shares.argmax(axis=1)] == labels[test]
+        right.extend(is_right[shares.max(axis=1) >= SURE])
+    if not right:
+        raise TutorError(f"{arm.model_name} is never {SURE:.0%} sure of the mixed documents.")
+    return percent(np.mean(right))
+
+
 def certainty(arm: ArmView) -> Table:
     """How sure the model said it was, against how often it was right."""
     confidence, right = _confidence(arm), _is_right(arm)
@@ -122,5 +154,6 @@ def register_probes() -> list[Probe]:
         Probe(veto_bars, "splits"),
         Probe(sure_share, "splits", unit="percent"),
         Probe(sure_accuracy, "splits", unit="percent"),
+        Probe(independent_accuracy, "splits", unit="percent"),
         Probe(certainty, "splits"),
     ]
