@@ -115,6 +115,11 @@ def bin_count(arm: ArmView, column: str) -> Value:
     return whole(len(_edges(arm, column)) - 1)
 
 
+def filled_bins(arm: ArmView, column: str) -> Value:
+    """How many of a column's bins hold at least one row."""
+    return whole(np.count_nonzero(_sizes(arm, column)))
+
+
 def bin_size(arm: ArmView, column: str, value: float) -> Value:
     """How many rows are in the bin that a value falls in."""
     return whole(_sizes(arm, column)[_bin(arm, column, value)])
@@ -147,6 +152,7 @@ def register_probes() -> list[Probe]:
         Probe(bin_name, "features", seed=False),
         Probe(same_bin, "features", seed=False),
         Probe(bin_count, "features", seed=False, unit="count"),
+        Probe(filled_bins, "features", seed=False, unit="count"),
         Probe(bin_size, "features", seed=False, unit="count"),
         Probe(bin_share, "features", seed=False, unit="percent"),
         Probe(bin_bars, "features"),

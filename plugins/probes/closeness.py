@@ -1,4 +1,4 @@
-"""How alike two rows are, by the cosine of the angle between them."""
+"""How alike two rows are, by the cosine of their angle, and how often two words meet."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -88,6 +88,18 @@ def neighbours(arm: ArmView, text: str, count: int = 6) -> Bars:
     )
 
 
+def together(arm: ArmView, first: str, second: str) -> Value:
+    """How many times as often two tokens share a document as they would by chance."""
+    holders = []
+    for token in first, second:
+        found = {row for row, tokens in enumerate(arm.tokens) if token in tokens}
+        if not found:
+            raise TutorError(f"No document of {arm.documents.name} holds the token '{token}'.")
+        holders.append(found)
+    by_chance = len(holders[0]) * len(holders[1]) / len(arm.documents)
+    return decimal(len(holders[0] & holders[1]) / by_chance)
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
@@ -96,4 +108,5 @@ def register_probes() -> list[Probe]:
         Probe(similarities, "features"),
         Probe(nearest, "features"),
         Probe(neighbours, "features"),
+        Probe(together, "nothing", seed=False),
     ]

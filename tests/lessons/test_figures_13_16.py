@@ -70,3 +70,9 @@ def test_only_the_leak_that_reads_labels_matters(engine):
 def test_what_lsa_finds_in_imdb(engine, pair, expected):
     found = answer(engine, "imdb", "lowercase | lsa(min_df=5)", f"a.similarity{pair}")
     assert found == pytest.approx(expected, abs=0.05)
+
+
+def test_few_of_the_narrow_bins_of_capital_gain_hold_anyone(engine):
+    gains = answer(engine, "adult", [], "corpus")["columns"]["capital_gain"]
+    found = answer(engine, "adult", "bins(width=5)", 'a.filled_bins("capital_gain")')
+    assert found == len({gain // 5 for gain in gains}) == 116

@@ -57,6 +57,12 @@ def test_a_bin_includes_its_lower_edge(engine, people):
     assert shares == ["0%", "0%", "100%", "100%", "100%", "empty", "100%"]
 
 
+def test_filled_bins_leave_out_the_empty_ones(engine, people):
+    codes = KBinsDiscretizer(12, encode="ordinal", strategy="uniform").fit_transform(np.c_[AGES])
+    found = answer(engine, people, 'bins(n_bins=12, strategy="uniform")', 'a.filled_bins("age")')
+    assert found == len(np.unique(codes)) < 12
+
+
 def test_a_histogram_counts_every_row_of_its_class(engine, people):
     figure = answer(engine, people, "numbers", 'a.histogram("age", "b")')
     expected, _ = np.histogram(AGES[5:], len(figure.counts), (figure.low, figure.high))

@@ -5,6 +5,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.pipeline import make_pipeline
 
 from support.jobs import answer
+from tutor.errors import TutorError
 
 TEXTS = ["cats purr softly", "kittens purr", "cats nap nap", "dogs bark", "dogs growl and bark"]
 PLAIN = {
@@ -56,3 +57,17 @@ def test_a_counted_word_has_no_neighbours(engine):
     figure = answer(engine, TEXTS, "count", 'a.neighbours("cats")')
     assert (figure.bars, figure.note) == ((), "No other word has a similarity above 0.")
     assert answer(engine, TEXTS, "count", 'a.nearest("cats")') == ""
+
+
+@pytest.mark.parametrize("pair", [("cats", "purr"), ("cats", "dogs"), ("dogs", "nap")])
+def test_together_compares_shared_documents_with_chance(engine, pair):
+    texts = ["Cats purr", "cats nap, cats purr", "dogs nap", "dogs bark", "birds sing"]
+    table = CountVectorizer(binary=True, vocabulary=pair).fit_transform(texts).toarray()
+    expected = table.all(axis=1).mean() / table.mean(axis=0).prod()
+    found = answer(engine, texts, "lowercase | count", f"a.together{pair}")
+    assert found == pytest.approx(expected)
+
+
+def test_together_refuses_a_token_that_no_document_holds(engine):
+    with pytest.raises(TutorError, match="holds the token 'owls'"):
+        answer(engine, ["cats purr", "dogs nap"], "count", 'a.together("cats", "owls")')
