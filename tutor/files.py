@@ -1,6 +1,7 @@
 """Users' files: the one way to turn a name into a path, and the one way to write a file.
 
-A file is written whole or not at all, over nothing unasked, and private by default.
+A file is written whole or not at all, over nothing unasked, never over an input of the same
+command, and private by default.
 """
 
 import os
@@ -65,8 +66,21 @@ def check_readable(path: Path) -> None:
         os.scandir(path).close()
 
 
-def check_free(path: Path, *, replace: bool) -> None:
+def _is_same_file(path: Path, other: Path) -> bool:
+    try:
+        return path.samefile(other)
+    except OSError:
+        return False
+
+
+def check_free(path: Path, *, replace: bool, inputs: Iterable[Path] = ()) -> None:
     """Refuses as `write` would. Call it before slow work, or before the first of several files."""
+    for source in inputs:
+        if _is_same_file(path, source):
+            what = "it is" if source == path else f"it is the same file as {source},"
+            raise TutorError(
+                f"Cannot write {path}: {what} an input, which would be lost. Give another path."
+            )
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
         raise TutorError(f"Cannot write {path}: it is not an ordinary file.")
     if os.path.lexists(path) and not replace:
@@ -74,10 +88,18 @@ def check_free(path: Path, *, replace: bool) -> None:
 
 
 def write(
-    path: Path, parts: Iterable[bytes], *, replace: bool = False, access: Access = "private"
+    path: Path,
+    parts: Iterable[bytes],
+    *,
+    replace: bool = False,
+    access: Access = "private",
+    inputs: Iterable[Path] = (),
 ) -> None:
-    """Writes a user's file. Nobody can read it who could not read the file that it replaces."""
-    check_free(path, replace=replace)
+    """Writes a user's file. Nobody can read it who could not read the file that it replaces.
+
+    `inputs` are the files that the command reads. None is written over, even with `replace`.
+    """
+    check_free(path, replace=replace, inputs=inputs)
     mode, group = _MODES[access], None
     with system_errors_explained():
         target = Path(os.path.realpath(path))

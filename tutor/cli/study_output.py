@@ -108,7 +108,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
         _export_program(engine, study, args)
         return 0
     path = user_path(args.output) if args.output else None
-    file_format = results.check_target(path, args.replace) if path else ""
+    file_format = results.check_target(engine, study, path, args.replace) if path else ""
     pictures = not (args.json or args.format)
     if path or args.format:
         job = results.job(study, pictures)

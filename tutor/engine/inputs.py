@@ -1,9 +1,12 @@
 """Everything that a job's result depends on. Collecting it also validates the job."""
 
 import os
+from contextlib import suppress
+from pathlib import Path
 
 from msgspec import Struct
 
+from tutor.data.reading.formats.folders import files_under
 from tutor.engine.digest import digest, path_digest, record_digest
 from tutor.engine.locate import locate, source_digest
 from tutor.engine.model.experiment import arm_experiment, vary
@@ -140,6 +143,21 @@ def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
             step, manifest.find(step.name, "step", *STEP_KINDS)
         ).items()
     }
+
+
+def input_paths(job: Job, manifest: Manifest) -> list[Path]:
+    """The files that an output of the job must not replace: data, options' files and plugins."""
+    paths = [*map(user_path, job_files(job, manifest))]
+    paths += {Path(entry.source) for entry in manifest.registered}
+    for data in job_inputs(job, manifest).data:
+        path = locate(data, manifest).path
+        if path and path.is_dir():
+            # The job itself refuses a folder that cannot be read, and says why.
+            with suppress(OSError, TutorError):
+                paths += [path / name for name in files_under(path)]
+        elif path:
+            paths.append(path)
+    return paths
 
 
 def job_plugins(job: Job, manifest: Manifest) -> list[PluginInfo]:

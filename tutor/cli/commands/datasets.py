@@ -18,9 +18,10 @@ from tutor.cli.shared import (
 )
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.datasets import DatasetListing, listings
+from tutor.engine.inputs import input_paths
 from tutor.engine.locate import locate
 from tutor.engine.model.records import Experiment, Job
-from tutor.files import user_path
+from tutor.files import check_free, user_path
 from tutor.safe import printable
 from tutor.wording import counted, some
 
@@ -187,6 +188,8 @@ def _export(engine: Engine, args: argparse.Namespace) -> None:
     path = user_path(args.path or ".")
     if path.is_dir():
         path /= f"{keep.name_for(Path(args.data))}.jsonl"
+    reading = Job(Experiment(data_from(args, args.data)), ("corpus",))
+    check_free(path, replace=True, inputs=input_paths(reading, engine.manifest()))
     export.check_target(path, replace=args.replace)
     corpus = _corpus(engine, args)
     export.export(corpus, path, replace=args.replace)

@@ -47,7 +47,8 @@ def run(args: argparse.Namespace) -> int:
     if args.csv:
         refuse_export(args.csv)
         table = as_csv(roster, report, args.rows or "answers")
-        files.write(args.csv, [table], replace=args.replace)
+        read = [user_path(name) for learner in roster.learners for name in learner.files]
+        files.write(args.csv, [table], replace=args.replace, inputs=[*args.paths, *read])
     if args.json:
         print_json(report)
     else:

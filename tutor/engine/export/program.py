@@ -15,7 +15,7 @@ from tutor.data.library.kept import kept
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import digest, walk
 from tutor.engine.export import SCRIPT_NAME, Attachment, Program, copy_name
-from tutor.engine.inputs import MAX_ARMS
+from tutor.engine.inputs import MAX_ARMS, input_paths
 from tutor.engine.locate import locate
 from tutor.engine.model.records import Data, Experiment, Job
 from tutor.engine.model.studies import Study, as_study
@@ -111,6 +111,7 @@ def save(
         raise TutorError(
             f"A program called {path.name} would hide the module {path.stem}. Use another name."
         )
+    inputs = input_paths(as_study(study).job(), engine.manifest())
     try:
         contents = {path: program.source.encode()}
         for attachment in program.attachments:
@@ -121,7 +122,7 @@ def save(
             if not (each.is_file() and each.read_bytes() == data)
         }
         for each in new:
-            files.check_free(each, replace=replace)
+            files.check_free(each, replace=replace, inputs=inputs)
         # The program goes last, so that it never stands without its files.
         for each, data in reversed(new.items()):
             each.parent.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ import msgspec
 from tutor import files
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import figures
+from tutor.engine.inputs import input_paths
 from tutor.engine.model.experiment import arm_experiment, vary
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.pipeline import check_pipeline
@@ -247,11 +248,14 @@ def render(engine: Engine, study: Study | Experiment, format: str) -> str:
     return written(study, engine.run(job(study)), engine.manifest(), format)
 
 
-def check_target(path: Path, replace: bool = False) -> str:
+def check_target(
+    engine: Engine, study: Study | Experiment, path: Path, replace: bool = False
+) -> str:
     """The format that the path asks for, if the path may be written."""
     if path.suffix.lower() not in _SUFFIXES:
         raise TutorError(f"Cannot tell the format from {path}. End the name in .json, .csv or .md.")
-    files.check_free(path, replace=replace)
+    inputs = input_paths(as_study(study).job(), engine.manifest())
+    files.check_free(path, replace=replace, inputs=inputs)
     if not path.parent.is_dir():
         raise TutorError(f"There is no folder {path.parent}. Make it, or give another path.")
     return _SUFFIXES[path.suffix.lower()]
@@ -264,4 +268,4 @@ def write(path: Path, text: str, replace: bool = False) -> None:
 
 def save(engine: Engine, study: Study | Experiment, path: Path, replace: bool = False) -> None:
     path = user_path(path)
-    write(path, render(engine, study, check_target(path, replace)), replace)
+    write(path, render(engine, study, check_target(engine, study, path, replace)), replace)
