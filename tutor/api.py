@@ -37,11 +37,15 @@ class Needs:
     `words` are those that it looks for: the note names the earlier step that drops or changes one.
     `script` is the only script that it knows, by its Unicode name, such as "Latin". `advice` is a
     sentence on what to do about text in another.
+
+    `damages` is for a `text` step. It says whether a text, or one word of it, holds something that
+    the step gets wrong. The note shows such a word, and then gives the `advice`.
     """
 
     words: Sequence[str] = ()
     script: str = ""
     advice: str = ""
+    damages: Callable[[str], bool] | None = None
 
 
 @dataclass(frozen=True)

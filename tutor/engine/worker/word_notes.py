@@ -26,9 +26,12 @@ from tutor.engine.worker.text.tokenizer import (
     default_tokens,
     word_counters,
 )
+from tutor.wording import counted, quoted
 
 LEAST_IN_SCRIPT = 0.2
 """A step is in the wrong script if a smaller share of the words is in its own."""
+LEAST_DAMAGED = 0.01
+"""Damage to a smaller share of the documents, such as one foreign name, gets no note."""
 LONGEST_EXAMPLE = 16
 
 
@@ -61,9 +64,12 @@ def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator
         )
     if data.parts and chain.trained_prefixes(recipe.techniques):
         data = data.parts[0]  # Nothing is trained on a fixed test set, not even for a note.
-    if not is_example:
-        for index, step in enumerate(steps := recipe.techniques):
-            observed = Observed(step, steps[:index], data)
+    for index, step in enumerate(steps := recipe.techniques):
+        observed = Observed(step, steps[:index], data)
+        if step.shape == "text" and step.plugin.needs:
+            for text in _once("damage", steps[: index + 1], data, observed.damage):
+                yield Note(f"damage by {step.step} to {data.name}", text, matters=True)
+        if not is_example:
             for text in _once("notes", steps[: index + 1], data, observed.notes):
                 yield Note(f"effect of {step.step} on {data.name}", text, matters=True)
 
@@ -75,7 +81,7 @@ def differing_text(recipe: Recipe, documents: Documents) -> str:
         return ""
     opening = chain.opening(steps)
     # Either stream will do, so take the one that the run has made.
-    ends = any(chain.needs_ends(steps[: index + 1]) for index in range(len(steps)))
+    ends = chain.any_needs_ends(steps)
     for part in documents.parts or (documents,):
         if found := _once("differs", opening, part, partial(_differing, opening, part, ends)):
             return found[0]
@@ -127,6 +133,27 @@ class Observed:
         needs = self._needs()
         unmet = self._wrong_script(needs) or self._lost_words(needs.words)
         return unmet or self._several_words() or self._idle_step() or self._idle_options()
+
+    def damage(self) -> list[str]:
+        """Shows the first word that a text step says it gets wrong."""
+        needs, texts = self._needs(), self.documents.texts
+        if needs.damages is None:
+            return []
+        # Few texts are at risk, so the earlier steps are run again on those alone.
+        with channel.inside(self.step.name, channel.LONG):
+            at_risk = [*filter(needs.damages, texts)]
+        given = chain.apply_text(self.earlier, at_risk)
+        with channel.inside(self.step.name, channel.LONG):
+            damaged = [*filter(needs.damages, given)]
+            if len(damaged) < LEAST_DAMAGED * len(texts):
+                return []
+            word = next(filter(needs.damages, damaged[0].split()), damaged[0])
+        [result] = chain.apply_text([self.step], [word])
+        note = (
+            f"{self.step.name} damages words in {len(damaged):,} of {counted(len(texts), 'text')}: "
+            f"{quoted(word)} becomes {quoted(result)}. {needs.advice}"
+        )
+        return [note.strip()]
 
     def _stream(self, steps: Sequence[Bound]) -> Stream:
         return chain.token_stream(steps, self.documents, self.documents.rows)

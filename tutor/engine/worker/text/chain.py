@@ -176,6 +176,10 @@ def needs_ends(steps: Sequence[Bound]) -> bool:
     return step.shape == "tokens" and step.plugin.by_clause and has_default_tokenizer(steps)
 
 
+def any_needs_ends(steps: Sequence[Bound]) -> bool:
+    return any(needs_ends(steps[:length]) for length in range(1, len(steps) + 1))
+
+
 def _last_step(
     steps: Sequence[Bound], stream: Stream, counts: Callable[[], Counter[str]], ends: bool
 ) -> Stream:
