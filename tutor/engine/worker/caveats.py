@@ -10,9 +10,9 @@ from tutor.engine.model.experiment import vary
 from tutor.engine.model.notes import Note
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.fitting.comparison import NESTED, PERMUTATION
-from tutor.engine.worker.fitting.copies import find_copies
 from tutor.engine.worker.fitting.eligible import class_sizes
 from tutor.engine.worker.fitting.scoring import score
+from tutor.engine.worker.near_copies import near_copy_notes
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.word_notes import word_notes
 from tutor.wording import counted, quoted, some
@@ -104,6 +104,7 @@ def _by_subject(run: Run) -> list[list[Note]]:
         [*_columns(arms)],
         [*_imbalance(arms)],
         [*_duplicates(arms)],
+        [*near_copy_notes(arms)],
     ]
 
 
@@ -270,10 +271,10 @@ def _imbalance(arms: list[ArmRun]) -> Iterator[Note]:
 
 def _duplicates(arms: list[ArmRun]) -> Iterator[Note]:
     arm = arms[0]
-    if not arm.reads_text:
+    # A model that reads only numbers cannot remember a text.
+    if not (arm.reads_text or arm.copies.columns):
         return
-    copies = find_copies(arm.documents)
-    shared = sum(len(copies.also_in(test, train)) for train, test in arm.splits)
+    shared = sum(len(arm.copies.also_in(test, train)) for train, test in arm.splits)
     if not shared:
         return
     tested = sum(len(test) for _, test in arm.splits)

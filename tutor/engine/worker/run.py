@@ -12,6 +12,7 @@ from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Arm, Experiment, arm_name
 from tutor.engine.model.split import parse_split
 from tutor.engine.worker.fitting.comparison import Comparison, judge
+from tutor.engine.worker.fitting.copies import Copies, find_copied_rows, find_copies
 from tutor.engine.worker.fitting.eligible import Eligible, check_classes, eligible_rows
 from tutor.engine.worker.fitting.splitting import SplitRows, draw_splits
 from tutor.engine.worker.plugins.recipe import Point, Recipe, arm_points
@@ -110,13 +111,20 @@ class ArmRun:
         return any(point.recipe.reads_text for point in self.points)
 
     @cached_property
+    def copies(self) -> Copies:
+        """All the arms judge copies alike, so that they are tested on the same documents."""
+        if any(arm.reads_text for arm in self.run.arms):
+            return find_copies(self.documents)
+        return find_copied_rows(self.documents)
+
+    @cached_property
     def eligible(self) -> Eligible:
         """The rows of `documents` that take part in scoring."""
         experiment = self.experiment
-        # A lesson's own few texts repeat on purpose, and equal rows of numbers are not copies.
-        may_be_copies = bool(experiment.data.name) and any(arm.reads_text for arm in self.run.arms)
-        drop_copies = may_be_copies and experiment.duplicates == "drop"
-        return eligible_rows(self.documents, parse_split(experiment.split), drop_copies)
+        # A lesson's own few texts repeat on purpose.
+        drop_copies = experiment.data.name and experiment.duplicates == "drop"
+        copies = self.copies if drop_copies else None
+        return eligible_rows(self.documents, parse_split(experiment.split), copies)
 
     @cached_property
     def splits_key(self) -> str:

@@ -88,11 +88,16 @@ def folded(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def one_of_each(rows: DataRows, places: Sequence[int]) -> list[int]:
-    """The places in `rows` of one copy of each text: the first that has its commonest label."""
+def content(row: dict[str, Any], columns: Sequence[str]) -> object:
+    """What copies have in common: the numbers in those columns or, with none, the text."""
+    return tuple(row[name] for name in columns) if columns else folded(row["text"])
+
+
+def one_of_each(rows: DataRows, places: Sequence[int], columns: Sequence[str] = ()) -> list[int]:
+    """The places in `rows` of one copy of each row: the first that has its commonest label."""
     copies = defaultdict(list)
     for place in places:
-        copies[folded(rows[place]["text"])].append(place)
+        copies[content(rows[place], columns)].append(place)
     kept = []
     for group in copies.values():
         labels = [rows[place]["label"] for place in group]
@@ -102,10 +107,12 @@ def one_of_each(rows: DataRows, places: Sequence[int]) -> list[int]:
     return sorted(kept)
 
 
-def not_in_test(rows: DataRows, train: Sequence[int], test: Sequence[int]) -> list[int]:
-    """Keeps the training documents whose text is not in the test data."""
-    tested = {folded(rows[place]["text"]) for place in test}
-    kept = [place for place in train if folded(rows[place]["text"]) not in tested]
+def not_in_test(
+    rows: DataRows, train: Sequence[int], test: Sequence[int], columns: Sequence[str] = ()
+) -> list[int]:
+    """Keeps the training documents that have no copy in the test data."""
+    tested = {content(rows[place], columns) for place in test}
+    kept = [place for place in train if content(rows[place], columns) not in tested]
     if len(kept) < len(train):
         print(f"Left out training copies of test documents: {len(train) - len(kept):,}")
     return kept

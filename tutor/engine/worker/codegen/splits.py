@@ -1,6 +1,7 @@
 """How a program draws its splits, and says which documents it leaves out of them."""
 
 from tutor.engine.model.split import parse_split
+from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Expression, call, list_of
 from tutor.engine.worker.run import ArmRun
@@ -19,6 +20,13 @@ def _kept(copier: Copier, wanted: str, function: str, *arguments: str) -> str:
     return copier.page.define(wanted, call(copier.helper(function), *arguments))
 
 
+def _compared(copier: Copier, arm: ArmRun) -> list[str]:
+    """The argument that names the columns in which copies are equal. Texts need none."""
+    if not arm.copies.columns:
+        return []
+    return [copier.page.define("compared_columns", list_of(map(literal, arm.copies.columns)))]
+
+
 def _drawn(copier: Copier, arm: ArmRun, rows: str, labels: str) -> Expression:
     split, eligible = parse_split(arm.experiment.split), arm.eligible
     name = "StratifiedKFold" if split.train is None else "StratifiedShuffleSplit"
@@ -29,7 +37,7 @@ def _drawn(copier: Copier, arm: ArmRun, rows: str, labels: str) -> Expression:
         return call("list", f"{splitter}.split({rows}, {labels})")
     kept = f"range(len({rows}))"
     if eligible.without_copies:
-        kept = _kept(copier, "distinct", "one_of_each", rows, kept)
+        kept = _kept(copier, "distinct", "one_of_each", rows, kept, *_compared(copier, arm))
     if eligible.without_small_classes:
         kept = _kept(copier, "kept", "in_large_classes", rows, kept, str(split.least_per_class))
     return call(copier.helper("split_among"), splitter, kept, labels)
@@ -38,9 +46,12 @@ def _drawn(copier: Copier, arm: ArmRun, rows: str, labels: str) -> Expression:
 def _fixed(copier: Copier, arm: ArmRun, rows: str, everything: str) -> Expression:
     train, test = f"range(len({rows}))", f"range(len({rows}), len({everything}))"
     if arm.eligible.without_copies:
-        unseen = _kept(copier, "unseen", "not_in_test", everything, train, test)
-        train = _kept(copier, "train_places", "one_of_each", everything, unseen)
+        columns = _compared(copier, arm)
+        unseen = _kept(copier, "unseen", "not_in_test", everything, train, test, *columns)
+        train = _kept(copier, "train_places", "one_of_each", everything, unseen, *columns)
     if arm.eligible.test_without_copies:
-        test = _kept(copier, "test_places", "one_of_each", everything, test)
+        test = _kept(
+            copier, "test_places", "one_of_each", everything, test, *_compared(copier, arm)
+        )
     array = f"{copier.page.imported('numpy', alias='np')}.array"
     return list_of([f"({array}({train}), {array}({test}))"])

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tutor.engine.model.notes import Note
 from tutor.engine.model.split import Split
-from tutor.engine.worker.fitting.copies import COMMON, Copies, find_copies
+from tutor.engine.worker.fitting.copies import COMMON, Copies
 from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.errors import TutorError
 from tutor.wording import counted, quoted, some
@@ -32,11 +32,14 @@ class Eligible:
     without_small_classes: bool = False
 
 
-def eligible_rows(documents: Documents, split: Split, drop_copies: bool) -> Eligible:
-    """Joined documents are a training set and a fixed test set, which replace the split."""
+def eligible_rows(documents: Documents, split: Split, copies: Copies | None) -> Eligible:
+    """Joined documents are a training set and a fixed test set, which replace the split.
+
+    Without `copies`, none is left out.
+    """
     if documents.parts:
-        return _for_fixed_test(documents, drop_copies)
-    return _for_splitting(documents, split, drop_copies)
+        return _for_fixed_test(documents, copies)
+    return _for_splitting(documents, split, copies)
 
 
 def check_classes(documents: Documents) -> None:
@@ -52,13 +55,13 @@ def class_sizes(documents: Documents, rows: Ints) -> Ints:
     return np.bincount(documents.labels()[rows], minlength=len(documents.facts.classes))
 
 
-def _for_splitting(documents: Documents, split: Split, drop_copies: bool) -> Eligible:
+def _for_splitting(documents: Documents, split: Split, copies: Copies | None) -> Eligible:
     check_classes(documents)
     rows, labels, notes = documents.rows, documents.labels(), []
-    without_copies = drop_copies and _are_common(find_copies(documents), rows)
-    if without_copies:
-        rows = find_copies(documents).one_of_each(rows, labels)
-        notes.append(_copies_note(documents, documents.rows, rows, "before splitting"))
+    without_copies = copies is not None and _are_common(copies, rows)
+    if copies and without_copies:
+        rows = copies.one_of_each(rows, labels)
+        notes.append(_copies_note(documents, copies, documents.rows, rows, "before splitting"))
     sizes = class_sizes(documents, rows)
     small = sizes < split.least_per_class
     needs = f"{split} needs {split.least_per_class} of each class"
@@ -76,7 +79,7 @@ def _for_splitting(documents: Documents, split: Split, drop_copies: bool) -> Eli
     return Eligible(rows, rows[:0], notes, without_copies, without_small_classes=bool(small.any()))
 
 
-def _for_fixed_test(documents: Documents, drop_copies: bool) -> Eligible:
+def _for_fixed_test(documents: Documents, copies: Copies | None) -> Eligible:
     first, second = documents.parts
     check_classes(first)
     second.labels()
@@ -88,28 +91,27 @@ def _for_fixed_test(documents: Documents, drop_copies: bool) -> Eligible:
             f"training data's ({', '.join(first.facts.classes[:5])}). Use the same labels in both."
         )
     without_copies = test_without_copies = False
-    if drop_copies:
-        copies = find_copies(documents)
+    if copies:
         # A few copies in a large training set can give away all of a small test set.
         leaks = len(copies.also_in(test, train)) / len(test) >= COMMON
         without_copies = leaks or _are_common(copies, documents.rows)
         # The test set is judged alone, so that it is the same whatever a model trains on.
         test_without_copies = _are_common(copies, test)
-    if without_copies:
+    if copies and without_copies:
         unseen = np.setdiff1d(train, copies.also_in(train, test))
         if len(unseen) < len(train):
-            notes.append(_overlap_note(documents, train, unseen))
+            notes.append(_overlap_note(documents, copies, train, unseen))
         train = copies.one_of_each(unseen, labels)
         if len(train) < len(unseen):
-            notes.append(_copies_note(documents, unseen, train, "from the training data"))
+            notes.append(_copies_note(documents, copies, unseen, train, "from the training data"))
         if len(np.unique(labels[train])) < 2:
             raise TutorError(
                 f"Without its copies, {first.name} has fewer than two classes to train on. "
                 + " ".join(["Give test data that the training data does not hold.", *_texts(notes)])
             )
-    if test_without_copies:
+    if copies and test_without_copies:
         every, test = test, copies.one_of_each(test, labels)
-        notes.append(_copies_note(documents, every, test, "from the test data"))
+        notes.append(_copies_note(documents, copies, every, test, "from the test data"))
     notes = [*_one_sided(documents, train, test), *notes]
     return Eligible(train, test, notes, without_copies, test_without_copies)
 
@@ -126,19 +128,21 @@ def _many_left_out(before: Ints, after: Ints) -> bool:
     return len(before) - len(after) >= MANY_LEFT_OUT * len(before)
 
 
-def _overlap_note(documents: Documents, train: Ints, unseen: Ints) -> Note:
+def _overlap_note(documents: Documents, copies: Copies, train: Ints, unseen: Ints) -> Note:
     dropped = counted(len(train) - len(unseen), "training document")
-    plain = f"Left out {dropped} whose text is also in the test data."
+    plain = f"Left out {dropped} whose {copies.noun} is also in the test data."
     topic = f"test texts in {documents.name}"
     return Note(topic, f"{plain} {_TO_KEEP}", _many_left_out(train, unseen), plain)
 
 
-def _copies_note(documents: Documents, before: Ints, after: Ints, where: str) -> Note:
+def _copies_note(
+    documents: Documents, copies: Copies, before: Ints, after: Ints, where: str
+) -> Note:
     dropped = len(before) - len(after)
-    plain = f"Left out {counted(dropped, 'duplicate')} {where}, to keep one copy of each text"
-    plain += f" ({len(after):,} of {len(before):,})."
-    if disputed := find_copies(documents).disputed(before, documents.labels()):
-        texts = counted(disputed, "text")
+    plain = f"Left out {counted(dropped, 'duplicate')} {where}, to keep one copy of each"
+    plain += f" {copies.noun} ({len(after):,} of {len(before):,})."
+    if disputed := copies.disputed(before, documents.labels()):
+        texts = counted(disputed, copies.noun)
         plain += f" For {texts} the labels differed, and the commonest was kept."
     topic = f"copies in {documents.name} left out {where}"
     return Note(topic, f"{plain} {_TO_KEEP}", _many_left_out(before, after), plain)

@@ -1,0 +1,85 @@
+"""The note on test documents that are no copies, but have the words of a training document."""
+
+import re
+import string
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tutor.engine.digest import digest
+from tutor.engine.model.notes import Note
+from tutor.engine.worker.fitting.copies import Copies, first_rows, remembered
+from tutor.engine.worker.fitting.scoring import score
+from tutor.engine.worker.plugins.steps import Bound, keys
+from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.clauses import END_OF_CLAUSE
+from tutor.engine.worker.text.documents import Documents, Ints, from_texts
+from tutor.engine.worker.text.stream import Stream
+from tutor.wording import share, some
+
+MANY = 0.1
+"""From this share of the tested documents on, near-copies could change a conclusion."""
+_RETWEET = re.compile(r"(?:\bRT\s+)?@\w+|https?://\S+", re.IGNORECASE)
+"""What differs between the retweets of one text: the names of users, and links."""
+
+
+def near_copy_notes(arms: list[ArmRun]) -> Iterator[Note]:
+    arm = next((each for each in arms if each.reads_text), None)
+    if arm is None or not arm.experiment.data.name:
+        return
+    alike = _find(arm.recipe.techniques, arm.documents)
+    seen = np.concatenate([np.isin(test, alike.also_in(test, train)) for train, test in arm.splits])
+    # True copies have a note of their own.
+    exact = sum(len(arm.copies.also_in(test, train)) for train, test in arm.splits)
+    if seen.sum() - exact < MANY * len(seen):
+        return
+    text = (
+        f"Of the tested documents, {share(int(seen.sum()), len(seen))} have the same words as a "
+        "training document, apart from case, order, punctuation, @names and links. "
+        "A model can get those right from memory. "
+    )
+    if seen.all():
+        text += "So the score says nothing about new texts."
+    else:
+        paired = [each for each in arms if each.splits_key == arm.splits_key]
+        scores = [_score_on(each, np.flatnonzero(~seen)) for each in paired]
+        text += f"On the other {np.count_nonzero(~seen):,}, {some(scores)}."
+    yield Note(f"near-copies in {arm.documents.name}", text, matters=True)
+
+
+def _score_on(arm: ArmRun, tests: Ints) -> str:
+    """The score on some of the tests of all the splits, taken together."""
+    truth = arm.documents.labels()[np.concatenate([test for _, test in arm.splits])]
+    value = score(arm.experiment.metric, truth[tests], arm.evaluation.predicted[tests])
+    who = f"{arm.name.upper()} scores" if len(arm.run.arms) > 1 else "the score is"
+    return f"{who} {value:.3f}"
+
+
+def _find(steps: Sequence[Bound], documents: Documents) -> Copies:
+    # Later steps may merge different texts on purpose, so the words are the tokenizer's.
+    opening = [step for step in chain.opening(steps) if not step.trained]
+    # Either stream will do, so take the one that the run has made.
+    ends = chain.any_needs_ends(steps)
+
+    def make() -> Copies:
+        hashes = _hashes(chain.token_stream(opening, documents, documents.rows, ends))
+        texts = documents.texts
+        if rows := [row for row, text in enumerate(texts) if "@" in text or "://" in text]:
+            bare = from_texts([_RETWEET.sub(" ", texts[row]) for row in rows])
+            hashes[rows] = _hashes(chain.token_stream(opening, bare, bare.rows))
+        # Documents without words have nothing in common.
+        return Copies(np.where(hashes == 0, documents.rows, first_rows(hashes)), [])
+
+    return remembered(f"near-copies-{digest(documents.key, keys(opening))}", documents, make)
+
+
+def _hashes(stream: Stream) -> Ints:
+    """For each document, the sum of its words' hashes, or 0. They hold only in this process."""
+    types = ("" if word == END_OF_CLAUSE else word for word in stream.types)
+    words = [word.casefold().strip(string.punctuation) for word in types]
+    weights = np.array([hash(word) if word else 0 for word in words], dtype=np.int64)
+    filled = np.flatnonzero(np.diff(stream.offsets))
+    hashes = np.zeros(len(stream), dtype=np.int64)
+    hashes[filled] = np.add.reduceat(weights[stream.ids], stream.offsets[filled])
+    return hashes
