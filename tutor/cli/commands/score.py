@@ -7,6 +7,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.figures import params_text
 from tutor.engine.model.records import Result
 from tutor.engine.model.studies import Study, scoring
+from tutor.wording import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +27,8 @@ def _show(study: Study, result: Result) -> None:
     shared.print_answers(pictures[:general])
     [arm] = study.outcomes(result)[0].arms
     best = f", at best with {params_text(arm)}" if arm.params else ""
-    shared.print_wrapped(f"It has {arm.features:,} features and scores {arm.score:.3f}{best}.")
+    features = counted(arm.features, "feature")
+    shared.print_wrapped(f"It has {features} and scores {arm.score:.3f}{best}.")
     for text, label, bars in zip(
         study.texts, study.labels(result), pictures[general:], strict=True
     ):

@@ -166,9 +166,13 @@ def test_a_file_of_two_texts_says_that_the_copies_went(engine, saved):
 )
 def test_classes_too_small_to_split_are_left_out_and_named(engine, saved, tmp_path, extra, named):
     rows = random_rows(30)
-    asked = job(saved(extra + rows), STEPS, "a.scores", "a.confusion", "majority")
+    asked = job(
+        saved(extra + rows), STEPS, "a.scores", "a.confusion", "a.confusion_counts", "majority"
+    )
     result = engine.run(asked)
     assert result.value("a.scores") == plain_scores(rows) and result.value("majority") == 0.5
+    assert [row[0] for row in result.answers["a.confusion"].rows] == ["class 0", "class 1"]
+    assert [*map(sum, result.value("a.confusion_counts")["counts"])] == [15, 15]
     assert named in " ".join(result.notes) and "imbalanced" not in " ".join(result.notes)
     assert "too small to split" in exported_output(engine, asked.experiment, tmp_path / "out")
 

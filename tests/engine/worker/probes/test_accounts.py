@@ -240,3 +240,15 @@ def test_an_unseen_form_is_found_in_a_fixed_test_set(engine):
     test = Data(texts=("GREAT phone", "awful phone"), labels=("pos", "neg"))
     pipelines = ["count", "lowercase | count"]
     assert answer(engine, train, pipelines, "tested_unseen", test_data=test) == 50
+
+
+def test_a_part_without_column_names_is_not_taken_for_a_column(engine):
+    texts, arms = ["good film", "bad film"], ["count", "count + hashing(n_features=8)"]
+    for pair, verb in ((arms, "adds"), (arms[::-1], "lacks")):
+        told = engine.run(job(texts, pair, "features_account")).answers["features_account"].text
+        assert f"B {verb} the 8 unnamed columns of hashing." in told and "'hashing'" not in told
+
+
+def test_one_feature_is_singular(engine):
+    told = engine.run(job(["good good"], "count", "outcome(scored=False)"))
+    assert told.answers["outcome(scored=False)"].text == "A has 1 feature"

@@ -1,6 +1,6 @@
 """Which columns merged, vanished or appeared between two arms, in words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -15,6 +15,7 @@ from tutor.engine.worker.accounting.meanings import (
     is_recut,
     merging,
     plain,
+    unnamed_parts,
 )
 from tutor.engine.worker.probing.columns import column_use, largest
 from tutor.engine.worker.run import ArmRun
@@ -123,6 +124,12 @@ def _matched(a: ArmRun, b: ArmRun, meanings: list[list[str]], names: Names) -> l
         ours, theirs = (shown(_first(terms)[:EXAMPLES]) for terms in (dropped, added))
         text = f"They cut up the data differently: {first} has {ours}; {second} has {theirs}."
         return [ColumnChange("recut", text, len(dropped) + len(added))]
+    unnamed = unnamed_parts(a.recipe, a.features) | unnamed_parts(b.recipe, b.features)
+    for kind, verb, terms in (("dropped", "lacks", dropped), ("added", "adds", added)):
+        for part, width in Counter(term for term in terms if term in unnamed).items():
+            text = f"{second} {verb} the {counted(width, 'unnamed column')} of {plain(part)}."
+            found.append(ColumnChange(kind, text, width))
+    dropped, added = ([term for term in each if term not in unnamed] for each in (dropped, added))
     if dropped:
         start = f"{second} lacks {len(dropped):,} of {first}'s columns"
         found.append(_change("dropped", start, len(dropped), _first(dropped)))

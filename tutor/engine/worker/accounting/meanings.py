@@ -75,6 +75,15 @@ def column_meanings(recipe: Recipe, features: "Features") -> list[str] | None:
     return meanings if len(meanings) == len(names) else None
 
 
+def unnamed_parts(recipe: Recipe, features: "Features") -> set[str]:
+    """The meanings that stand for a whole part of a union, and are no column's name."""
+    return {
+        NOT_A_WORD + part.vectorizer.name
+        for name, part in recipe.parts.items()
+        if recipe.is_union and part.reads_text and not has_names(features.parts[name])
+    }
+
+
 def hashes(features: "Features") -> bool:
     """Whether each column is a bucket of hashed terms."""
     return bool(getattr(features.counter, "n_features", None) == features.matrix.shape[1])

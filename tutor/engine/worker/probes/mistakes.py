@@ -29,10 +29,21 @@ def _truth(arm: ArmRun) -> Ints:
     return arm.documents.labels()[_tested(arm)]
 
 
+def _taking_part(arm: ArmRun) -> Ints:
+    """The classes that are in the splits."""
+    rows = np.concatenate([arm.eligible.rows, arm.eligible.test])
+    return np.unique(arm.documents.labels()[rows])
+
+
+def _class_names(arm: ArmRun) -> list[str]:
+    return [arm.documents.facts.classes[index] for index in _taking_part(arm)]
+
+
 def _confusion(arm: ArmRun) -> Ints:
     size = len(arm.documents.facts.classes)
     pairs = _truth(arm).astype(np.int64) * size + arm.evaluation.predicted
-    return np.bincount(pairs, minlength=size * size).reshape(size, size)
+    counts, kept = np.bincount(pairs, minlength=size * size).reshape(size, size), _taking_part(arm)
+    return counts[np.ix_(kept, kept)]
 
 
 def _rates(arm: ArmRun, labels: Ints) -> list[float | None]:
@@ -98,20 +109,22 @@ def _worst_classes(arm: ArmRun) -> Table:
         f"'{excerpt(classes[true])}' taken for '{excerpt(classes[given])}' ({count:,})"
         for (true, given), count in mistakes.most_common(CONFUSED_PAIRS)
     )
+    size = len(_taking_part(arm))
     return Table(
         ("true", "precision", "recall", "tests", "most often taken for"),
         rows,
-        title=f"{arm.title}: the {len(rows)} of {len(classes):,} classes with the lowest recall",
+        title=f"{arm.title}: the {len(rows)} of {size:,} classes with the lowest recall",
         note=f"The most confused pairs: {pairs}." if pairs else "There were no mistakes.",
     )
 
 
 def confusion(arm: ArmRun) -> Table:
     """True classes against predicted ones, with precision and recall; of over 20, the worst."""
-    if len(classes := arm.documents.facts.classes) > MOST_CLASSES:
+    if len(classes := _class_names(arm)) > MOST_CLASSES:
         return _worst_classes(arm)
     counts = _confusion(arm)
-    rates = zip(_rates(arm, arm.evaluation.predicted), _rates(arm, _truth(arm)), strict=True)
+    precisions, recalls = _rates(arm, arm.evaluation.predicted), _rates(arm, _truth(arm))
+    rates = [(precisions[index], recalls[index]) for index in _taking_part(arm)]
     return Table(
         _header(classes),
         tuple(
@@ -126,7 +139,7 @@ def confusion(arm: ArmRun) -> Table:
 
 def confusion_counts(arm: ArmRun) -> Value:
     """The classes, and for each a row of how often it was taken for each."""
-    counts, classes = _confusion(arm), arm.documents.facts.classes
+    counts, classes = _confusion(arm), _class_names(arm)
     record = {"classes": classes, "counts": counts.tolist()}
     return Value(record, f"{counts.trace():,} of {counts.sum():,} right")
 

@@ -18,6 +18,7 @@ from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.engine.worker.text.documents import load_documents
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 
 def _arm(arm: ArmRun, scored: bool) -> ArmOutcome:
@@ -47,7 +48,7 @@ def outcome(run: Run, scored: bool = True) -> Value:
     """Each arm's features and scores, and each later arm's verdict against the first."""
     found = _outcome(run, scored)
     text = "; ".join(
-        f"{arm.name.upper()} has {arm.features:,} features"
+        f"{arm.name.upper()} has {counted(arm.features, 'feature')}"
         + ("" if arm.score is None else f" and scores {arm.score:.3f}")
         for arm in found.arms
     )

@@ -17,6 +17,7 @@ from tutor.engine.worker.probing.columns import (
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.errors import UnknownNameError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 
 def _two(run: Run, first: str, second: str) -> tuple[ArmRun, ArmRun]:
@@ -93,13 +94,14 @@ def majority(run: Run) -> Value:
 def summary(arm: ArmRun) -> Value:
     """The arm's features, score, scores and params, as `compare --json` gives them."""
     evaluation = arm.evaluation
+    width = int(arm.features.matrix.shape[1])
     record = {
-        "features": int(arm.features.matrix.shape[1]),
+        "features": width,
         "score": evaluation.mean,
         "scores": evaluation.scores,
         "params": arm.point.params,
     }
-    return Value(record, f"{evaluation.mean:.3f} with {record['features']:,} features")
+    return Value(record, f"{evaluation.mean:.3f} with {counted(width, 'feature')}")
 
 
 def score_verdict(run: Run, first: str = "a", second: str = "b") -> Value:

@@ -116,9 +116,11 @@ def most_changed(run: Run) -> Value:
     sizes = [int(arm.features.matrix.shape[1]) for arm in run.arms]
     index = max(range(len(sizes)), key=lambda index: abs(sizes[index] - sizes[0]))
     if not index:
-        return Value("none", f"Whichever step is left out, there are {sizes[0]:,} features.")
+        amount = "is 1 feature" if sizes[0] == 1 else f"are {sizes[0]:,} features"
+        return Value("none", f"Whichever step is left out, there {amount}.")
     arm = run.arms[index]
-    return Value(arm.name, f"With {arm.label}, {sizes[0]:,} features become {sizes[index]:,}.")
+    before = "1 feature becomes" if sizes[0] == 1 else f"{sizes[0]:,} features become"
+    return Value(arm.name, f"With {arm.label}, {before} {sizes[index]:,}.")
 
 
 @hookimpl
