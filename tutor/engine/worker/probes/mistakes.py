@@ -43,7 +43,7 @@ def _confusion(arm: ArmRun) -> Ints:
     size = len(arm.documents.facts.classes)
     pairs = _truth(arm).astype(np.int64) * size + arm.evaluation.predicted
     counts, kept = np.bincount(pairs, minlength=size * size).reshape(size, size), _taking_part(arm)
-    return counts[np.ix_(kept, kept)]
+    return np.asarray(counts[np.ix_(kept, kept)])
 
 
 def _rates(arm: ArmRun, labels: Ints) -> list[float | None]:
