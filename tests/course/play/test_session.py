@@ -314,9 +314,8 @@ def test_own_data_replaces_the_corpus_and_the_authors_words(terminal, tmp_path):
     reveals, _ = play(session)
     assert [*reveals] == ["score", "rank", "extra"]
     assert reveals["score"].outcome == "too_close"
-    assert (
-        r"a sample of my\_\[data\].csv, A scores 1.000 and B 1.000" in reveals["score"].explanation
-    )
+    # The lesson's sample is larger than this file, so nothing is sampled.
+    assert r"On my\_\[data\].csv, A scores 1.000 and B 1.000" in reveals["score"].explanation
     assert "too few" not in reveals["score"].explanation
     assert not Journal.open().records()
 

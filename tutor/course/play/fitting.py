@@ -13,7 +13,7 @@ from tutor.course.format.variants import keeping_figures, swapped, words_in
 from tutor.course.play.prepared import PreparedBlock, PreparedQuestion, job_of, passage_job
 from tutor.course.play.reasons import RunJob, awaited_account, reason_jobs
 from tutor.course.template import substitute, substitute_in_placeholders, value_of
-from tutor.engine.model.records import Job
+from tutor.engine.model.records import Experiment, Job
 from tutor.engine.model.syntax import literal, parse_probe
 from tutor.errors import TutorError, WorkerDiedError
 
@@ -39,6 +39,8 @@ def fitted(
         # A label could name a file, and a variable can stand where a file is named.
         if not may_read(question):
             raise UnfitQuestionError
+    if question.optional:
+        question = _without_idle_sample(question, run)
     question = replace(question, needs_fitting=False)
     prepared = PreparedQuestion(question, prepared.manifest)
     if not _fits(prepared, run):
@@ -94,6 +96,17 @@ def reasons_ahead(blocks: Iterable[PreparedBlock]) -> Iterator[Job]:
     for block in blocks:
         if not (isinstance(block, Passage) or block.question.explain or _awaits_picks(block)):
             yield from reason_jobs(block)
+
+
+def _without_idle_sample(question: Question, run: RunJob) -> Question:
+    """A sample that would hold all of the learner's data must not be called a sample."""
+    data = question.experiment.data
+    if not data.sample:
+        return question
+    whole = replace(data, sample=None)
+    if run(Job(Experiment(whole), ("size",))).value("size") > data.sample:
+        return question
+    return replace(question, experiment=replace(question.experiment, data=whole))
 
 
 def _awaits_picks(prepared: PreparedQuestion) -> bool:

@@ -83,7 +83,13 @@ def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -
         "features": ("Features", ""),
         "density": ("Cells that are not zero, %", ""),
     }[of]
-    series = tuple(_series(_runs(run, over, values, of), of))
+    runs = _runs(run, over, values, of)
+    if over == "sample":
+        # Every sample beyond the size of the data is the same point: all of it.
+        by_size = {len(each.data): each for each in runs}
+        if len(by_size) > 1:
+            values, runs = tuple(by_size), list(by_size.values())
+    series = tuple(_series(runs, of))
     return Curve(
         axes.get(over, over.rpartition("__")[2]),
         y_label,
