@@ -30,7 +30,7 @@ def percent(share: Any, sign: str = "") -> Value:
     # More places near 0 and 100, so that a share is never rounded to none or to all.
     if size == 0 or 10 <= size <= 99 or size >= 100:
         places = 0
-    elif 1 <= size < 99.9:
+    elif 0.995 <= size < 99.9:
         places = 1
     else:
         places = 2
