@@ -113,6 +113,12 @@ def test_the_shape_of_a_curve(engine, over, values, shape):
     assert answer(engine, Data("sentences", sample=3000), "count | naive_bayes", probe) == shape
 
 
+def test_a_curve_over_samples_ends_at_the_size_of_the_data(engine):
+    probe = 'curve("sample", (10, 100, 20000, 30000), "density")'
+    result = engine.run(Job(Experiment(Data("sentences"), (Arm("count"),)), (probe,)))
+    assert result.answers[probe].points == ("10", "100", "10,662")
+
+
 def test_an_arms_change_can_be_a_tuple(engine):
     arms = (Arm("count", changes={"count__ngram_range": (1, 2)}),)
     result = engine.run(Job(Experiment(Data(texts=("aa bb",)), arms), ("a.names",)))
