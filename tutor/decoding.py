@@ -5,6 +5,7 @@ Exported programs are given the source of what they use here, so it imports noth
 
 import io
 from pathlib import Path
+from unicodedata import normalize
 
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
@@ -32,3 +33,8 @@ def read_text(path: Path) -> str:
         return open_text(path.read_bytes()).read()
     except UnicodeError:
         raise ValueError(f"{path.name} is not a text file. Save it as UTF-8.") from None
+
+
+def with_joined_accents(text: str) -> str:
+    """An accent that is a character of its own cannot be seen, but a tokenizer splits there."""
+    return text if text.isascii() else normalize("NFC", text)

@@ -203,3 +203,10 @@ def test_a_plugins_model_gets_no_untrue_pulls_and_its_encoder_is_followed(tmp_pa
 def test_a_trained_tokenizer_cuts_the_sentence_as_it_cut_the_data(engine):
     found = ask(engine, "lowercase | bpe(vocab_size=40) | count", text="warm film")
     assert found.pulls and {each.name for each in found.pulls} == set(found.tokens)
+
+
+def test_a_typed_accent_is_joined_to_its_letter_as_in_a_file(engine):
+    data = Data(texts=("café good", "tea bad") * 3, labels=("good", "bad") * 3)
+    [job] = sentence_jobs(Experiment(data, (Arm("count"),)), "cafe\u0301")
+    found = reasoning_in(engine.run(job))
+    assert (found.tokens, found.without_column, found.label) == (("café",), (), "good")

@@ -20,10 +20,10 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
-def stamp(path: Path | os.DirEntry[str]) -> tuple[int, ...]:
+def stamp(path: str | Path | os.DirEntry[str]) -> tuple[int, ...]:
     """Numbers that change whenever the file does. They are empty if it is missing."""
     try:
-        status = path.stat()
+        status = os.stat(path)  # noqa: PTH116  Making a Path takes longer than this does.
     except OSError:
         return ()
     # A hard-linked file's ctime changes whenever an installer links it into another environment.

@@ -1,12 +1,10 @@
 """Answers that follow the keys: a worker of their own, nothing on disk, and no backlog."""
 
 import time
-from collections.abc import Iterator
 from concurrent.futures import CancelledError
 
 from msgspec import Struct
 
-from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.client.task import Task
 from tutor.engine.model.manifest import Manifest
@@ -14,14 +12,6 @@ from tutor.engine.model.records import Job, Result
 from tutor.errors import TutorError
 
 LATE = 0.2
-
-
-class _NoCache(Cache):
-    def copies(self, key: str) -> Iterator[memoryview]:
-        return iter(())
-
-    def put(self, key: str, *parts: bytes | memoryview) -> bool:
-        return False
 
 
 class LiveReply(Struct, frozen=True):
@@ -34,7 +24,7 @@ class Live:
     """Each topic has at most one job under way. What was asked in the meantime is never run."""
 
     def __init__(self, engine: Engine, manifest: Manifest) -> None:
-        self._engine = Engine(engine.plugins, _NoCache(engine.cache.folder), interactive=True)
+        self._engine = Engine(engine.plugins, engine.cache, interactive=True)
         # Looking for changed plugins before each job would cost more than the job.
         self._engine.pinned = manifest
         self._running: dict[str, tuple[Job, Task[Result]]] = {}

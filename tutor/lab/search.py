@@ -6,6 +6,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tutor.decoding import with_joined_accents
 from tutor.engine.model.records import Experiment, Job, Result
 from tutor.engine.model.syntax import Step
 
@@ -32,7 +33,8 @@ class Search(Struct, frozen=True):
         return bool(self.arm) and self.column is None
 
     def job(self, experiment: Experiment, start: int, count: int) -> Job:
-        options: dict[str, Any] = {"query": self.query, "start": start, "count": count}
+        query = with_joined_accents(self.query)
+        options: dict[str, Any] = {"query": query, "start": start, "count": count}
         if not self.arm:
             return Job(replace(experiment, arms=()), (str(Step("find_documents", options)),))
         if self.is_vocabulary:

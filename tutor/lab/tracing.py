@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from tutor.decoding import with_joined_accents
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Arm, Data, Experiment, Job, arm_name
@@ -34,7 +35,7 @@ def trace_job(experiment: Experiment, pipeline: str, sentence: str, manifest: Ma
     fitted = any(entry.shape == "fitted" or entry.trained for entry in entries)
     data = experiment.data if fitted else Data(texts=("",))
     alone = Experiment(data, (Arm(pipeline),), experiment.model, seed=experiment.seed)
-    return Job(alone, (text_probe("full_trace", sentence),))
+    return Job(alone, (text_probe("full_trace", with_joined_accents(sentence)),))
 
 
 def traces(

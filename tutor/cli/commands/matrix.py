@@ -3,6 +3,7 @@
 import argparse
 
 from tutor.cli import shared
+from tutor.decoding import with_joined_accents
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 
@@ -18,7 +19,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    data = Data(texts=tuple(args.text)) if args.text else shared.data_from(args, args.data)
+    texts = tuple(map(with_joined_accents, args.text or ()))
+    data = Data(texts=texts) if texts else shared.data_from(args, args.data)
     experiment = Experiment(data, (Arm(args.pipeline),), seed=args.seed)
     fields = ["documents", "features"]
     fields += ["names", *(["rows"] if args.text else [])] if args.json else ["matrix", "density"]

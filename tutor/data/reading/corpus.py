@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from itertools import compress
 from operator import ne
-from unicodedata import normalize
 
 from tutor.api import Corpus
 from tutor.data.reading.cells import fold, numbers_of, texts_of
@@ -13,6 +12,7 @@ from tutor.data.reading.identifiers import identifiers
 from tutor.data.reading.labels import checked_labels
 from tutor.data.reading.profile import Profile
 from tutor.data.reading.table import RawTable
+from tutor.decoding import with_joined_accents
 from tutor.errors import Setting, TutorError
 from tutor.wording import at, counted, quoted
 
@@ -25,8 +25,7 @@ def _texts(table: RawTable, columns: Sequence[int], notes: list[str]) -> list[st
         if len(parts) == 1
         else [" ".join(filter(None, row)) for row in zip(*parts, strict=True)]
     )
-    # A separate accent cannot be seen, but a tokenizer splits the word there.
-    texts = [text if text.isascii() else normalize("NFC", text) for text in raw]
+    texts = list(map(with_joined_accents, raw))
     if changed := sum(map(ne, texts, raw)):
         notes.append(f"Joined separate accents to their letters in {counted(changed, 'document')}.")
     return texts

@@ -16,7 +16,7 @@ from tutor.errors import TutorError
 
 
 def is_current(manifest: Manifest) -> bool:
-    return all(stamp(Path(path)) == known for path, known in manifest.stamps.items())
+    return all(stamp(path) == known for path, known in manifest.stamps.items())
 
 
 def load_manifest(files: Sequence[Path], cache: Cache, fresh: bool = False) -> Manifest:

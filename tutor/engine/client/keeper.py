@@ -29,6 +29,8 @@ class WorkerKeeper:
         self._worker: WorkerProcess | None = None
         self._versions: dict[str, str] = {}
         """The version of each plugin and file that the worker has loaded."""
+        self._manifest: Manifest | None = None
+        """The one that the worker is known to have."""
         self._recent: deque[Experiment] = deque(maxlen=_REMEMBERED)
 
     @property
@@ -49,15 +51,17 @@ class WorkerKeeper:
         if promise.outcome.cancelled():
             worker.kill()
         environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
-        request = Compute(
-            job, replace(manifest, stamps={}), str(current_folder()), environment, fresh, self._site
-        )
+        news = None if manifest is self._manifest else replace(manifest, stamps={})
+        request = Compute(job, news, str(current_folder()), environment, fresh, self._site)
+        if news:
+            self._manifest = None  # If the job fails, the worker may have either.
         reply, notes = worker.ask(request, promise.report)
+        self._manifest = manifest
         if isinstance(reply, Outdated):
             self.stop()
             return self.compute(job, manifest, fresh, promise)
         assert isinstance(reply, Computed)
-        if not is_tiny(job, manifest):
+        if self.remembers(job.experiment) or not is_tiny(job, manifest):
             self._recent.append(job.experiment)
         return replace(reply.result, caveats=tuple(dict.fromkeys([*reply.result.caveats, *notes])))
 
@@ -77,6 +81,7 @@ class WorkerKeeper:
 
     def stop(self) -> None:
         worker, self._worker, self._versions = self._worker, None, {}
+        self._manifest = None
         self._recent.clear()
         if worker:
             worker.close()

@@ -73,7 +73,7 @@ class Engine:
         """With `recompute`, it trusts nothing that was stored before it started.
 
         An `interactive` engine answers as the learner types. It keeps its worker between keys,
-        and takes no turn for an experiment that the worker has in memory.
+        takes no turn for an experiment that the worker has in memory, and stores no results.
         """
         self.plugins = tuple(plugins)
         self.cache = cache or Cache.personal()
@@ -226,7 +226,7 @@ class Engine:
     def _attempt(self, queued: _Queued) -> Result | None:
         """Returns None if it had to wait. The caller must then choose the most urgent job again."""
         job, manifest = queued.job, self.manifest()
-        key = job_key(job, manifest)
+        key = self._key(job, manifest)
         if result := self._cached(queued, key, manifest):
             return result
         self._worker.stop_if_unfit(job, manifest)
@@ -234,14 +234,18 @@ class Engine:
             return None
         result = self._worker.compute(job, manifest, self._is_fresh(queued, key), queued.promise)
         # An input that changed in mid-job may have been read in either state.
-        if job_key(job, self.manifest()) == key:
+        if key and job_key(job, self.manifest()) == key:
             self.cache.put(key, msgspec.json.encode(result))
             self._computed.add(key)
         return result
 
+    def _key(self, job: Job, manifest: Manifest) -> str:
+        """Empty for a result that is not to be stored, or looked for."""
+        return "" if self._interactive else job_key(job, manifest)
+
     def _is_heavy(self, job: Job, manifest: Manifest) -> bool:
         if self._interactive:
-            return not (is_tiny(job, manifest) or self._worker.remembers(job.experiment))
+            return not (self._worker.remembers(job.experiment) or is_tiny(job, manifest))
         # Starting a worker is heavy work in itself.
         return not (self._worker.started and is_tiny(job, manifest))
 
@@ -270,7 +274,9 @@ class Engine:
         return queued.fresh or (self.recompute and key not in self._computed)
 
     def _cached(self, queued: _Queued, key: str, manifest: Manifest) -> Result | None:
-        return None if self._is_fresh(queued, key) else stored_result(key, self.cache, manifest)
+        if not key or self._is_fresh(queued, key):
+            return None
+        return stored_result(key, self.cache, manifest)
 
     # A short-lived thread, for each wanted job that finds the dispatcher busy.
 
@@ -284,7 +290,7 @@ class Engine:
         # What is wrong with a job is reported when its turn comes.
         with suppress(Exception):
             manifest = self.manifest()
-            if result := self._cached(queued, job_key(queued.job, manifest), manifest):
+            if result := self._cached(queued, self._key(queued.job, manifest), manifest):
                 queued.promise.settle(result)
         wait([queued.task.ready], DISPLACE_SECONDS)
         with self._changed:

@@ -132,7 +132,9 @@ class Manifest(Struct, frozen=True):
         return next((probe for probe in self.probes if probe.name == name), None)
 
     def of_kind(self, *kinds: PluginKind) -> list[PluginInfo]:
-        return [entry for entry in self.registered if entry.kind in kinds]
+        # Steps are looked up many times for each job, and most of what is registered is probes.
+        entries = self.registered if "probe" in kinds else self.entries
+        return [entry for entry in entries if entry.kind in kinds]
 
     def find(self, name: str, what: str, *kinds: PluginKind) -> PluginInfo:
         """The entry of that name, or an error that says why there is none."""

@@ -18,7 +18,8 @@ class Describe(Struct, frozen=True, tag=True):
 
 class Compute(Struct, frozen=True, tag=True):
     job: Job
-    manifest: Manifest
+    manifest: Manifest | None
+    """None for that of the last job: sending it again would cost more than a small job does."""
     folder: str
     """The working folder, against which relative paths are read."""
     environment: dict[str, str]

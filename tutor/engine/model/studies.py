@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tutor.decoding import with_joined_accents
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.manifest import Manifest, Option
 from tutor.engine.model.pipeline import (
@@ -194,6 +195,7 @@ def comparison(experiment: Experiment, scored: bool = True) -> Study:
 
 def scoring(experiment: Experiment, texts: Sequence[str] = ()) -> Study:
     """One arm alone, its mistakes, and the words that decide its label for each text."""
+    texts = [with_joined_accents(text) for text in texts]
     deciding = [text_probe("deciding", text) for text in texts]
     pictures = (*_grid(experiment), "splits", "a.confusion", *deciding)
     return Study("score", experiment, pictures, texts=tuple(texts))

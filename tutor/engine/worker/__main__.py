@@ -6,14 +6,15 @@ import sys
 
 import msgspec
 
-from tutor.engine.model.protocol import Describe, Described, Failed, Reply, Request
+from tutor.engine.model.manifest import Manifest
+from tutor.engine.model.protocol import Compute, Describe, Described, Failed, Reply, Request
 from tutor.engine.worker.runtime import channel, watch
 from tutor.engine.worker.runtime.lifetime import die_with
 from tutor.errors import ErrorFields, TutorError, explained
 from tutor.safe import printable
 
 
-def answer(request: Request) -> Reply:
+def answer(request: Request, manifest: Manifest | None) -> Reply:
     try:
         if isinstance(request, Describe):
             from tutor.engine.worker.plugins.describe import describe
@@ -21,7 +22,8 @@ def answer(request: Request) -> Reply:
             return Described(describe(request))
         from tutor.engine.worker.compute import compute
 
-        return compute(request)
+        assert manifest
+        return compute(request, manifest)
     except TutorError as error:
         return Failed(error.fields())
     except OSError as error:
@@ -40,8 +42,11 @@ def main() -> None:
     # Millions of small objects are made and few are cyclic, so collecting waits for a pause.
     gc.disable()
     watch.start()
-    for line in channel.connect():
-        channel.send(answer(msgspec.json.decode(line, type=Request)))
+    decode, manifest = msgspec.json.Decoder(Request).decode, None
+    for request in map(decode, channel.connect()):
+        if isinstance(request, Compute) and request.manifest:
+            manifest = request.manifest
+        channel.send(answer(request, manifest))
         gc.collect(0)
     os._exit(0)
 

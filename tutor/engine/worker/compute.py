@@ -9,6 +9,7 @@ from pathlib import Path
 from tutor import working
 from tutor.engine.cache import Cache
 from tutor.engine.inputs import job_files, job_plugins
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.protocol import Compute, Computed, Outdated
 from tutor.engine.model.records import Result
 from tutor.engine.worker.caveats import caveats
@@ -24,15 +25,16 @@ from tutor.engine.worker.runtime.usage import usage
 from tutor.files import user_path
 
 
-def compute(request: Compute) -> Computed | Outdated:
+def compute(request: Compute, manifest: Manifest) -> Computed | Outdated:
     start = time.perf_counter()
-    _adopt(request)
+    _adopt(request, manifest)
     if usage.is_outdated():
         return Outdated()
-    job, manifest = request.job, request.manifest
-    usage.sources = frozenset(entry.source for entry in job_plugins(job, manifest))
+    job = request.job
+    plugins = job_plugins(job, manifest)
+    usage.sources = frozenset(entry.source for entry in plugins)
     watch.in_key = {os.path.realpath(user_path(name)) for name in job_files(job, manifest)}
-    if store.site and any(entry.stateless for entry in job_plugins(job, manifest)):
+    if store.site and any(entry.stateless for entry in plugins):
         # Scores from the teacher's own cache would leave the site without the rows behind them.
         store.trust_disk = False
     run = Run(job.experiment, manifest)
@@ -63,16 +65,16 @@ def _steps_used(run: Run) -> Iterator[Bound]:
         yield from _steps_used(variation)
 
 
-def _adopt(request: Compute) -> None:
+def _adopt(request: Compute, manifest: Manifest) -> None:
     # A folder that is closed to this user cannot be entered, but the worker started inside it.
     with suppress(OSError):
         os.chdir(request.folder)
-    import_from(request.manifest.roots)
+    import_from(manifest.roots)
     channel.noted.clear()
     for name in [name for name in os.environ if name.startswith("TEXT_TUTOR_")]:
         del os.environ[name]
     os.environ.update(request.environment)
-    store.salt, store.trust_disk = request.manifest.digest, not request.fresh
+    store.salt, store.trust_disk = manifest.digest, not request.fresh
     store.fresh = request.fresh
     store.site = Cache(Path(request.site), public=True) if request.site else None
     working.JOB.update(report_progress=channel.plugin_progress, cores=process_count)

@@ -14,18 +14,24 @@ _ATTRIBUTES = {"bold": "1", "dim": "2", "italic": "3", "underline": "4", "revers
 
 class Painter:
     def __init__(self) -> None:
+        self._rows: dict[int, Strip] = {}
         self._sent: dict[int, str] = {}
 
     def forget(self) -> None:
         """For when the terminal may no longer show what it was sent."""
+        self._rows.clear()
         self._sent.clear()
 
     def changes(self, rows: Sequence[Strip]) -> str:
         changed = []
-        for number, row in enumerate(map(_encoded, rows), 1):
-            if self._sent.get(number) != row:
-                self._sent[number] = row
-                changed.append(f"\x1b[{number};1H{row}")
+        for number, row in enumerate(rows, 1):
+            if self._rows.get(number) == row:
+                continue
+            # Rows that differ may still look the same.
+            self._rows[number], text = row, _encoded(row)
+            if self._sent.get(number) != text:
+                self._sent[number] = text
+                changed.append(f"\x1b[{number};1H{text}")
         return "".join(changed)
 
 

@@ -1,13 +1,13 @@
 """Turns one new text into a row, at a cost that does not grow with the training data."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import clone
 
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.runtime import channel
@@ -54,9 +54,9 @@ class _Part:
 
     def terms(self, tokens: list[str], text: str) -> list[str]:
         """What the counter counts: the tokens and their runs, or runs of the text's characters."""
-        counter = clone(self.counter)
+        counter = copy(self.counter)
         if counter.analyzer == "word":
-            counter.set_params(tokenizer=lambda _: tokens, token_pattern=None)
+            counter.tokenizer, counter.token_pattern = (lambda _: tokens), None
         return list(counter.build_analyzer()(text))
 
     def row(self, tokens: list[str], text: str, new: Documents) -> Any:

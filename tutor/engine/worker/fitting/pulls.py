@@ -19,6 +19,27 @@ class Shares:
     weights: Any = None
 
 
+def forest_chances(model: Any, row: Any) -> Any:
+    """The probabilities of scikit-learn's own forest, or None for any other model.
+
+    For one row, its `predict_proba` spends far longer preparing each tree than asking it.
+    """
+    if not hasattr(model, "estimators_"):
+        return None
+    from sklearn.ensemble import RandomForestClassifier
+
+    if type(model) is not RandomForestClassifier:
+        return None
+    cells = _for_trees(row)
+    return sum(tree.tree_.predict(cells)[0] for tree in model.estimators_) / len(model.estimators_)
+
+
+def _for_trees(cells: Any) -> Any:
+    row = sparse.csr_matrix(cells, dtype=np.float32)
+    row.indices, row.indptr = row.indices.astype(np.int32), row.indptr.astype(np.int32)
+    return row
+
+
 def class_scores(model: Any, row: Any, chances: Any) -> Any:
     """The model's own number for each class: the highest wins. None if it gives none."""
     if hasattr(model, "decision_function"):
@@ -69,8 +90,7 @@ def _shares(model: Any, row: Any, towards: int, against: int) -> Shares | None:
 
 def _along_paths(trees: list[Any], cells: Any, towards: int, against: int) -> Shares:
     """Each question in a tree moves the vote. That move is the pull of the column it is about."""
-    row = sparse.csr_matrix(cells, dtype=np.float32)
-    row.indices, row.indptr = row.indices.astype(np.int32), row.indptr.astype(np.int32)
+    row = _for_trees(cells)
     starts, asked, moves = [], [], []
     for tree in trees:
         path = tree.tree_.decision_path(row).indices

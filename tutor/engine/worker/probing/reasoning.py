@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from tutor.decoding import with_joined_accents
 from tutor.engine.digest import digest
 from tutor.engine.model.reasoning import Pull, Reasoning
 from tutor.engine.worker.fitting.eligible import check_classes
 from tutor.engine.worker.fitting.models import fit_model, model_input, predict
 from tutor.engine.worker.fitting.new_text import RowMaker, TextRow
-from tutor.engine.worker.fitting.pulls import class_scores, shares
+from tutor.engine.worker.fitting.pulls import class_scores, forest_chances, shares
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.runtime import channel
@@ -84,10 +85,18 @@ def _name(trained: _Trained, text: TextRow, column: int) -> str:
     return names[column] if names else f"#{column}"
 
 
+def _decision(trained: _Trained, row: Any) -> tuple[int, Any]:
+    """The place of the label among the model's classes, and its probabilities if it has any."""
+    model = trained.model
+    if (chances := forest_chances(model, row)) is not None:
+        return int(chances.argmax()), chances
+    label = list(model.classes_).index(predict(trained.step, model, row)[0])
+    return label, model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
+
+
 def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
     model, classes, row = trained.model, trained.classes, model_input(trained.step, text.row)
-    label = list(model.classes_).index(predict(trained.step, model, row)[0])
-    chances = model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
+    label, chances = _decision(trained, row)
     scores = class_scores(model, row, chances)
     if scores is not None and len(scores) != len(classes):
         scores = None
@@ -148,4 +157,4 @@ def reason(arm: ArmRun, text: str, first_split: bool) -> Reasoning:
     trained = store.remember(key, lambda: _train(arm, first_split))
     # Without smoothing, a probability can be zero, and its logarithm minus infinity.
     with np.errstate(invalid="ignore", divide="ignore"), channel.inside(trained.step.name):
-        return _reasoning(trained, trained.rows.read(text))
+        return _reasoning(trained, trained.rows.read(with_joined_accents(text)))

@@ -34,7 +34,7 @@ class LiveScreen(BaseScreen):
 
     def update(self) -> None:
         # A screen beneath another would ask for its own trace, and take turns with the one on top.
-        if not self.is_active or not self.query("#main"):
+        if not self.is_active or not self.query_one_optional("#main"):
             return
         with self.guarded():
             self.draw()
