@@ -14,11 +14,6 @@ import psutil
 from measure import TUTOR, heading, line, measure, new_home, percentile, pss
 
 from support.terminal import Terminal
-from tutor.course.format.catalogue import Catalogue
-from tutor.course.format.lesson import Question
-from tutor.course.format.reader import read_lesson
-from tutor.course.kinds import Number
-from tutor.engine.client.scheduler import Engine
 
 LESSON, LEARNERS = "5", 30
 READING = (1, 4)
@@ -29,6 +24,7 @@ COLUMNS = (
     "Learners", "Reveals", "Median, s", "95%, s", "Slowest, s", "PSS a learner, MB",
     "Most workers", "Saw the queue", "Errors", "All done, s",
 )  # fmt: skip
+_PLACE = re.compile(r"question +\d+ of \d+")
 _ROW = re.compile(r"\x1b\[(\d+);\d+H")
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
 
@@ -42,46 +38,51 @@ class Learner:
     rows: dict[int, str] = field(default_factory=dict)
     queued: bool = False
 
-    def play(self, steps, home, last):
+    def play(self, home, questions):
+        """Goes by the keys in the footer, as a learner does. Stops after that many questions."""
         chance = random.Random(self.number)
         folders = {f"XDG_{n}_HOME": f"{home}/{self.number}/{n}" for n in ("CACHE", "DATA")}
-        questions = [step for step in steps if isinstance(step, Question)]
         with Terminal("learn", LESSON, **folders) as self.terminal:
-            for page, step in enumerate(steps, 1):
-                if isinstance(step, Question):
-                    place = f"{questions.index(step) + 1} of {len(questions)}"
-                    self.await_page(f"question {place}")
-                    time.sleep(chance.uniform(*READING))
-                    self.answer(step, place)
-                else:
-                    self.await_page(f"page {page} of")
-                if step.id == last:
+            while len(self.reveals) != questions:
+                self.until(lambda: _PLACE.search(self.text) and "cancel" not in self.bar)
+                if "Finished:" in self.text:
                     break
                 time.sleep(chance.uniform(*READING))
-                self.terminal.send(RIGHT)
-            else:
-                self.until(lambda: "Finished" in self.text)
+                self.look()
+                if "skip" in self.bar:
+                    self.answer()
+                else:
+                    self.press(RIGHT)
             self.terminal.send(b"q")
             self.terminal.read()
             assert self.terminal.process.wait(60) == 0
 
-    def answer(self, question, place):
-        self.terminal.send(b"1\r" if isinstance(question.kind, Number) else b"1")
-        self.until(lambda: "How sure" in self.text)
+    def answer(self):
+        if "try it" in self.bar:  # A task has no one answer to give, so it is skipped.
+            keys, words, last = b"\ts", "Skip?", b"y"
+        else:
+            keys, words, last = self.first_answer(), "How sure", b"2"
+        self.terminal.send(keys)
+        self.until(lambda: words in self.text)
         time.sleep(0.5)
         start = time.perf_counter()
-        self.terminal.send(b"2")
-        self.await_page(f"(?<!question )(?<!page )\\b{place}")
+        self.terminal.send(last)
+        self.until(lambda: "d details" in self.bar and "▌ " in self.text)
         self.reveals.append(time.perf_counter() - start)
-        assert "You said" in self.text, self.text
+
+    def first_answer(self):
+        if ordering := re.search(r"1-(\d) pick", self.bar):
+            return b"123456789"[: int(ordering[1])]
+        return b"1\r" if "enter predict" in self.bar else b"1"
+
+    def press(self, key):
+        before = self.text
+        self.terminal.send(key)
+        self.until(lambda: self.text != before)
 
     @property
     def text(self):
         return "\n".join(text for _, text in sorted(self.rows.items()))
-
-    def await_page(self, status):
-        """Until the top row has this status, and the key bar is not that of a computation."""
-        self.until(lambda: re.search(status, self.rows.get(1, "")) and "cancel" not in self.bar)
 
     @property
     def bar(self):
@@ -93,11 +94,14 @@ class Learner:
             assert time.monotonic() < deadline and "retry" not in self.bar, self.text
             assert self.terminal.process.poll() is None, self.text
             if select.select([self.terminal.line], [], [], 1)[0]:
-                _, *parts = _ROW.split(self.terminal.read(0.005).decode(errors="replace"))
-                for row, painting in zip(parts[::2], parts[1::2], strict=True):
-                    if text := _STYLE.sub("", painting):
-                        self.rows[int(row)] = text
-                self.queued |= "Waiting for a turn" in self.text
+                self.look()
+
+    def look(self):
+        _, *parts = _ROW.split(self.terminal.read(0.005).decode(errors="replace"))
+        for row, painting in zip(parts[::2], parts[1::2], strict=True):
+            if painting:  # Otherwise the cursor has only moved.
+                self.rows[int(row)] = _STYLE.sub("", painting)
+        self.queued |= "Waiting for a turn" in self.text
 
 
 @contextmanager
@@ -121,13 +125,11 @@ def loaded_workers(apps):
     return sum(each["ppid"] in apps and each["memory_info"].rss > 60e6 for each in found)
 
 
-def lesson_together(title, home, count, last=None):
-    with Engine() as engine:
-        steps = read_lesson(Catalogue(engine.manifest()).find(LESSON)[0].path).blocks
+def lesson_together(title, home, count, questions=None):
     learners = [Learner(number) for number in range(count)]
     start, memory, workers = time.perf_counter(), 0.0, 0
     with ThreadPoolExecutor(count) as pool:
-        plays = [pool.submit(learner.play, steps, home, last) for learner in learners]
+        plays = [pool.submit(learner.play, home, questions) for learner in learners]
         while wait(plays, 2).not_done:
             apps = psutil.Process().children()
             # Shared pages cost the last few learners more, so the peak of the total counts.
@@ -161,4 +163,4 @@ def classroom(folder, learners=LEARNERS):
 def cold_classroom(folder, learners=LEARNERS):
     """The same with nothing cached, as far as the flagship's score, its third question."""
     with lab_machine() as home:
-        lesson_together("A class in lesson 5, cold, to its third question", home, learners, "score")
+        lesson_together("A class in lesson 5, cold, to its third question", home, learners, 3)

@@ -46,7 +46,7 @@ def traffic(size):
         return len(terminal.read(0.6))
 
     with Terminal("--profile", f"w{size[0]}", size=size) as terminal:
-        terminal.expect("lessons done")
+        terminal.expect("Nothing is due")
         terminal.read()
         moves = [sent(DOWN) for _ in range(4)]
         screens = [sent(b"\r")]
