@@ -78,7 +78,7 @@ def test_a_replay_and_a_reset_keep_the_first_attempt(student, progress):
         assert after[kept] == before[kept]
     recap = progress("--recap", "81")
     assert "**You said 99. It is 1.** A surprise; you were certain." in recap
-    assert "On replay: You said 1. It is 1. Right; you were certain." in recap
+    assert "On replay: It is 1. Right; you were certain." in recap
 
 
 def test_a_recap_is_markdown_and_outlives_its_lesson(progress, tmp_path):

@@ -121,7 +121,7 @@ def test_a_replay_under_a_clock_that_went_back_changes_no_first_try(back, engine
     student.learn("82", replay=True)
     assert command("progress", "--profile", "me", "--json")["first_tries"]["held"] == 0
     recap = command("progress", "--profile", "me", "--recap", 82)
-    assert "**You said 99." in recap and "On replay: You said 1." in recap
+    assert "**You said 99." in recap and "On replay: It is 1." in recap
     assert class_rows(command, "me") == [("1", 0, 1)]
 
 

@@ -87,7 +87,7 @@ def test_a_cut_connection_leaves_no_process_and_the_lesson_resumes(lab, connect)
         running = learners_processes(lab)
         assert {p.uids().real for p in running if "python" in p.name()} == {lab.user.pw_uid} != {0}
         assert any("tutor.engine.worker" in each.cmdline() for each in running)
-        assert b"You said MORE. It is" not in terminal.received
+        assert b"It is MORE" not in terminal.received
         terminal.process.kill()
         until(lambda: not living(running), seconds=2)
     if lab.user.pw_uid != os.geteuid():
@@ -95,7 +95,7 @@ def test_a_cut_connection_leaves_no_process_and_the_lesson_resumes(lab, connect)
             p for p in psutil.process_iter(["uids"]) if lab.user.pw_uid in p.info["uids"]
         )
     with connect("learn", "long") as terminal:
-        terminal.expect("You said MORE. It is MORE.")
+        terminal.expect("It is MORE.")
         terminal.send(b"\x1b[C")
         terminal.expect("Finished")
         terminal.send(b"q")

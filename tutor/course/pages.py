@@ -105,7 +105,7 @@ class Reveal(Struct, frozen=True, kw_only=True):
 
     id: str
     headline: str
-    """As in "You said FEWER. It is FEWER."."""
+    """As in "You said MORE. It is FEWER."."""
     remark: str
     """The mark in words, as in "Right."."""
     mark: Mark
@@ -123,7 +123,7 @@ class Reveal(Struct, frozen=True, kw_only=True):
     explanation: Markdown = ""
     notes: tuple[str, ...] = ()
     """Those that could change the conclusion, and that the lesson has not shown before."""
-    old_notes: tuple[str, ...] = ()
+    minor_notes: tuple[str, ...] = ()
     """The rest: read already, or unable to change the conclusion. Only the details show them."""
     details: tuple[Figure, ...] = ()
     """For the details key, with `question` and `setup`."""
@@ -186,11 +186,24 @@ class Position(Struct, frozen=True):
     questions: int
 
 
+class LessonFinding(Struct, frozen=True):
+    """A result that the learner has been shown."""
+
+    question: Markdown
+    headline: str
+    explanation: Markdown
+    mark: Mark
+    is_task: bool
+
+
 class QuestionMark(Struct, frozen=True):
     number: int
-    mark: Mark | None
-    """None until its result has been shown."""
+    finding: LessonFinding | None
     is_current: bool
+
+    @property
+    def mark(self) -> Mark | None:
+        return self.finding.mark if self.finding else None
 
 
 class Section(Struct, frozen=True):

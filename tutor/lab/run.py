@@ -189,7 +189,7 @@ class LabRun(Session):
             page = super().page()
         if isinstance(page, Reveal) and page.id not in self._revealed:
             self._revealed.add(page.id)
-            said = [f"{page.headline} {page.remark}"] if page.said else []
+            said = [f"{page.remark} {page.headline}"] if page.said else []
             self._entry = replace(
                 self._entry,
                 findings=(*self._entry.findings, unescape(page.explanation)),

@@ -33,7 +33,7 @@ def test_imbalance_shows_only_beside_a_score_near_that_of_the_commonest_class(
     terminal, tmp_path, telling, shown, details
 ):
     reveals, _ = play(terminal(write_lesson(tmp_path, question("one", telling))))
-    assert (reveals["one"].notes, reveals["one"].old_notes) == (shown, (*details, WIDENED))
+    assert (reveals["one"].notes, reveals["one"].minor_notes) == (shown, (*details, WIDENED))
 
 
 def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(terminal, tmp_path):
@@ -41,6 +41,6 @@ def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(termin
     session = terminal(write_lesson(tmp_path, body))
     reveals, _ = play(session)
     assert [reveal.notes for reveal in reveals.values()] == [(), (COMMONEST,), ()]
-    assert reveals["again"].old_notes == (IMBALANCED, WIDENED)
+    assert reveals["again"].minor_notes == (IMBALANCED, WIDENED)
     session.jump("first")
     assert isinstance(page := session.wait(), Reveal) and page.notes == (COMMONEST,)

@@ -43,7 +43,7 @@ async def test_nothing_of_the_result_shows_until_the_prediction_is_saved(engine)
             assert not any(sign in player.text for sign in ("It is", "█", "merged", "<-"))
         assert "Hint 2" in player.text and not predictions()
         await player.press("3")
-        assert "You said FEWER. It is FEWER." in player.text and "█" in player.text
+        assert "Right. It is FEWER." in player.text and "█" in player.text
         assert [(p.answer, p.confidence, p.hints) for p in predictions()] == [
             ("fewer", "certain", 2)
         ]
@@ -232,4 +232,29 @@ async def test_keys_answer_during_a_run_which_can_be_cancelled_and_retried(gated
             await player.until(lambda: isinstance(lesson.page, Reveal))
             await player.press("escape")
             assert "enter next" in player.text
-            assert "You said FEWER. It is FEWER." in player.text
+            assert "Right. It is FEWER." in player.text
+
+
+async def test_a_wide_window_names_the_questions_reached_and_keeps_the_results_in_view(engine):
+    async with learning(engine, "71", size=(140, 45)) as player:
+        assert "2 questions to come" in player.text and "After lowercasing" not in player.text
+        await player.press("right", "1", "3", "right")
+        outline = " ".join(" ".join(line[3:31] for line in player.text.split("\n")).split())
+        assert "After lowercasing, will there be more" in outline and "a surprise" in outline
+        assert "What does Back become?" in outline
+        assert "You said MORE. It is FEWER." in player.text and not player.app.screen.has_more
+
+
+async def test_a_right_score_is_said_once_with_its_margin(engine):
+    async with learning(engine, "72") as player:
+        await player.press("1", "2")
+        gap = next(each.gap for each in player.page.figures if hasattr(each, "gap"))
+        assert f"Right. It is A (every word), by {-gap:.3f}." in player.text
+
+
+async def test_the_mark_that_starts_a_word_is_kept_on_the_linux_console(engine, monkeypatch):
+    monkeypatch.setenv("TERM", "linux")
+    async with learning(engine, "71") as player:
+        await player.press("g")
+        await player.paste("▁cat")
+        assert "▁cat" in player.text

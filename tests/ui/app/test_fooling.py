@@ -23,7 +23,7 @@ async def test_a_sentence_is_tried_and_handed_in_by_keys(engine):
 
 async def test_a_sentence_that_misses_can_be_handed_in(engine):
     async with learning(engine, TASKS) as player:
-        await player.press("enter", "ctrl+s")
+        await player.press("enter", "ctrl+g")
         assert "Not this time." in player.text
 
 

@@ -41,7 +41,7 @@ def test_a_lesson(gated, number, mode, keys, waiting):
     assert (saved.answer, saved.confidence) == ("fewer", "certain")
     gated.gate.write_text("open")
     with Terminal(*command) as terminal:
-        terminal.expect("You said FEWER. It is FEWER.")
+        terminal.expect("It is FEWER.")
 
 
 @pytest.mark.parametrize("number", SIGNALS)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support.lessons import EVERY_KIND, play, write_lesson
+from support.lessons import EVERY_KIND, TASKS, play, write_lesson
 from support.play import learning
 from support.screen import cut_off, keys_cut_off
 from support.study import DAY, Student, install_course
@@ -111,6 +111,11 @@ async def test_the_other_forms_of_question(engine, window):
         async with learning(engine, EVERY_KIND, at=at, size=window.size) as player:
             await player.press(*keys.split())
             window.keep(name, player)
+    async with learning(engine, TASKS, size=window.size) as player:
+        await player.press("enter")
+        window.keep("fooling the model", player)
+        await player.press("end", "ctrl+u", *"the film is not bad", "enter")
+        window.keep("fooling the model, done", player)
     window.compare("questions")
 
 

@@ -1,9 +1,12 @@
 """Keys that arrive together, across changes of screen, on a real pseudo-terminal."""
 
+import itertools
 import random
+from types import SimpleNamespace
 
 import pytest
 
+from support.play import learning
 from support.terminal import Terminal
 
 ESCAPE, ENTER, LEFT, RIGHT, UP = "\x1b[27u", "\r", "\x1b[D", "\x1b[C", "\x1b[A"
@@ -31,3 +34,13 @@ def test_keys_typed_ahead_arrive_in_order(trials):
             # The field's row holds exactly this word: a border before it, and the cursor after.
             terminal.expect(f"\x1b[m {word}\x1b[7m", timeout=30)
             back = ENTER
+
+
+async def test_a_key_waits_for_its_page_however_slow_the_machine_is(engine, monkeypatch):
+    minutes = itertools.count(step=60)
+    clock = SimpleNamespace(monotonic=lambda: next(minutes))
+    async with learning(engine, "71") as player:
+        monkeypatch.setattr("tutor.ui.app.typeahead.time", clock)
+        await player.press("right")
+        await player.type("p 2")
+        assert "You say FEWER" in player.text

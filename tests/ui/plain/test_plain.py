@@ -19,7 +19,7 @@ def test_a_pipe_gets_the_dialogue_and_the_end_of_input_is_a_clean_exit(cli):
     assert "71. Pets (core path" in first and "*Cats*" in first
     assert "How sure are you?" in first and "It is" not in first
     again = cli(stdin=lines("2", "3")).stdout
-    assert "*Cats*" not in again and "You said FEWER. It is FEWER." in again
+    assert "*Cats*" not in again and "Right. It is FEWER." in again
     assert "In words: Features. A as written: " in again
 
 

@@ -96,7 +96,7 @@ def test_an_interval_crosses_zero_only_when_it_holds_zero():
 def test_a_score_is_two_bars_the_gap_and_the_verdict_and_its_splits_are_a_table():
     arms = (Series("A  words", (0.7, 0.9), arm=0), Series("B  lemmas", (0.3, 0.5), arm=1))
     figure = Splits(arms, (-0.4, -0.4), (-0.5, -0.3))
-    a, b, gap, verdict = as_text(figure, 76).split("\n")
+    a, _, b, gap, verdict = as_text(figure, 76).split("\n")
     assert abs(a.count("█") - 2 * b.count("█")) <= 1
     assert (a.split()[-1], b.split()[-1]) == ("0.800", "0.400")
     assert gap.index("┤") < gap.index("0") and gap.endswith("-0.400  (-0.500 to -0.300)")
@@ -156,3 +156,23 @@ def test_a_histogram_prefers_a_round_tick_to_the_end_of_its_range():
 def test_drawing_needs_neither_textual_nor_rich():
     code = "import sys, tutor.ui.render.figures; assert not {'textual', 'rich'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_confusion_matrix_of_six_classes_is_whole_in_a_box_at_80_columns():
+    classes = ("abbreviation", "description", "entity", "human", "location", "number")
+    diagonal = ("61", "1,013", "1,104", "1,100", "760", "815")
+    rows = [
+        (name, "0.81", "0.77", *(diagonal[n] if at == n else "120" for at in range(6)))
+        for n, name in enumerate(classes)
+    ]
+    header = ("true", "prec.", "recall", "abbr.", "desc.", "entity", "human", "loca.", "number")
+    marked = tuple((n, n + 3) for n in range(6))
+    table = Table(header, tuple(rows), marked_cells=marked, shades=((1.0,) * 6,) * 6)
+    lines = as_text(table, 72).splitlines()
+    assert len(lines) == 7 and tuple(lines[0].split()) == header
+
+
+def test_two_bars_stand_apart_if_there_is_room():
+    pair = Bars((Bar("A", 2, "2"), Bar("B", 1, "1")))
+    assert [bool(line) for line in draw(pair, 40)] == [True, False, True]
+    assert len(draw(pair, 40, 2)) == 2

@@ -16,7 +16,6 @@ from tutor.errors import TutorError, UnknownNameError
 OTHER = "other"
 A_TIE = "Luck could explain the difference, so this is not wrong, but it did not hold."
 AS_GOOD = "Luck could have given your answer, so it counts too."
-_SHORT = 25
 """A longer answer that was right is not said twice."""
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
 
@@ -213,14 +212,18 @@ class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_un
         """The mark of the prediction, for a kind whose own mark is for the learner's work."""
         return None
 
-    def headline(self, said: Answer | None, outcome: Answer) -> str:
+    def headline(self, said: Answer | None, outcome: Answer, result: Result) -> str:
+        """What was said, beside what happened. An answer that was the outcome is not repeated."""
+        told = self.tell(outcome, result)
         if said is None:
-            return f"You skipped this one. {self.tell(outcome)}"
-        if said == outcome and len(said.words) > _SHORT:
-            return f"You said {said.words}."
-        return f"You said {said.words}. {self.tell(outcome)}"
+            return f"You skipped this one. {told}"
+        return told if said == outcome else f"You said {self.quote(said)}. {told}"
 
-    def tell(self, outcome: Answer) -> str:
+    def quote(self, answer: Answer) -> str:
+        """The answer as it stands within a sentence."""
+        return answer.words
+
+    def tell(self, outcome: Answer, result: Result) -> str:
         """The sentence that announces the outcome."""
         return f"It is {outcome.words}."
 

@@ -134,7 +134,7 @@ class PipelineChallenge(QuestionKind, frozen=True, tag="challenge"):
     def forecast(self, key: str, experiment: Experiment, result: Result) -> Mark:
         return self._number().grade(key, experiment, result)[0]
 
-    def tell(self, outcome: Answer) -> str:
+    def tell(self, outcome: Answer, result: Result) -> str:
         return f"B scores {outcome.words} on the test set."
 
     def choices(self, experiment: Experiment) -> dict[str, str]:

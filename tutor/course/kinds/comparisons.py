@@ -97,6 +97,14 @@ class Score(_TwoArms, frozen=True, tag="score"):
     def asked(self, experiment: Experiment) -> tuple[str, ...]:
         return ("score_verdict", "leader")
 
+    def grading(self, experiment: Experiment) -> tuple[str, ...]:
+        return ("gap_size",)
+
+    def tell(self, outcome: Answer, result: Result) -> str:
+        if outcome.key == "too_close":
+            return super().tell(outcome, result)
+        return f"It is {outcome.words}, by {value_of('gap_size', result).text}."
+
     def giveaways(self, experiment: Experiment) -> list[tuple[str, ...]]:
         alone = ("score_verdict", "leader", "gap", "interval", "splits", "score_bars", "grid")
         return [*((probe,) for probe in alone), ("split_scores",), ("a.score", "b.score")]
@@ -175,10 +183,13 @@ class Larger(QuestionKind, frozen=True, tag="larger"):
             return "fair", A_TIE
         return super().grade(key, experiment, result)
 
-    def tell(self, outcome: Answer) -> str:
+    def tell(self, outcome: Answer, result: Result) -> str:
         if outcome.key == "equal":
             return f"They are {outcome.words}."
-        return f"The larger is {outcome.words}."
+        return f"The larger is {self.quote(outcome)}."
+
+    def quote(self, answer: Answer) -> str:
+        return answer.words if answer.key == "equal" else f'"{answer.words}"'
 
     def account(self, experiment: Experiment, outcome: str) -> str:
         sides = (f"{verbatim(label)}: {{{probe}}}" for label, probe in (self.first, self.second))

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tutor.course.kinds.base import OTHER, Answer, QuestionKind, UnfitExperimentError
 from tutor.course.pages import Form, Mark, Trial, Writing
 from tutor.course.template import verbatim
+from tutor.decoding import with_joined_accents
 from tutor.engine.model.figures import Figure, Table
 from tutor.engine.model.reasoning import Reasoning
 from tutor.engine.model.records import Experiment, Job, Result
@@ -63,7 +64,7 @@ class Fool(QuestionKind, frozen=True, tag="fool"):
         return replace(experiment, arms=experiment.arms[: len(self._goals())])
 
     def tidied(self, work: str) -> str:
-        sentence = " ".join(work.split())
+        sentence = " ".join(with_joined_accents(work).split())
         if not sentence:
             raise TutorError("Type a sentence.")
         if len(sentence) > LONGEST:
@@ -120,7 +121,7 @@ class Fool(QuestionKind, frozen=True, tag="fool"):
             return "right", "You reached the goal."
         return "wrong", f"Not this time. The goal was: {self._says(self._goals().values())}."
 
-    def headline(self, said: Answer | None, outcome: Answer) -> str:
+    def headline(self, said: Answer | None, outcome: Answer, result: Result) -> str:
         if said:
             return f"You wrote {said.words}, and {outcome.words}."
         return f'You skipped this one. For "{self.example}", {outcome.words}.'

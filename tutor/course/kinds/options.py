@@ -103,7 +103,7 @@ class OneOf(QuestionKind, frozen=True, tag="choice"):
     def explains(self, key: str, outcome: str) -> bool:
         return key in (outcome, "other")
 
-    def tell(self, outcome: Answer) -> str:
+    def tell(self, outcome: Answer, result: Result) -> str:
         return f"The answer is {outcome.words}."
 
     def account(self, experiment: Experiment, outcome: str) -> str:
@@ -158,7 +158,7 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
             return "fair", A_TIE
         return super().grade(key, experiment, result)
 
-    def tell(self, outcome: Answer) -> str:
+    def tell(self, outcome: Answer, result: Result) -> str:
         return f"It {SHAPES[outcome.key].upper()}."
 
     def wording(self, experiment: Experiment) -> str:
@@ -229,7 +229,7 @@ class Judge(QuestionKind, frozen=True, tag="judge"):
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         return self._answer(self.answer, experiment)
 
-    def tell(self, outcome: Answer) -> str:
+    def tell(self, outcome: Answer, result: Result) -> str:
         return f"The best answer is {outcome.words}."
 
     def _answer(self, key: str, experiment: Experiment) -> Answer:

@@ -140,8 +140,8 @@ class Word(QuestionKind, frozen=True, tag="word"):
             return "right", ""
         return super().grade(key, experiment, result)
 
-    def tell(self, outcome: Answer) -> str:
-        return f"It becomes {outcome.words}." if self.word else super().tell(outcome)
+    def tell(self, outcome: Answer, result: Result) -> str:
+        return f"It becomes {outcome.words}." if self.word else super().tell(outcome, result)
 
     def account(self, experiment: Experiment, outcome: str) -> str:
         return f"The pipeline gives: {{{self.asked(experiment)[0]}}}."

@@ -21,7 +21,8 @@ def outline_of(
     is_safe = True
     for at, block in enumerate(blocks):
         if isinstance(block, PreparedQuestion):
-            questions[at] = QuestionMark(len(questions) + 1, submissions.mark(block), at == index)
+            finding = submissions.finding(block)
+            questions[at] = QuestionMark(len(questions) + 1, finding, at == index)
             is_safe = is_safe and submissions.prediction(block) is not None
         elif heading := _HEADING.match(block.text):
             starts[at] = heading[1].strip() if is_safe or at <= index else ""

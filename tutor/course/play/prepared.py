@@ -171,12 +171,12 @@ class PreparedQuestion:
             feedback = self.question.feedback
             texts[:0] = [feedback[k] for k in feedback if self.kind.explains(k, said.key)][:1]
         own = kind.figures(experiment, result) if self.question.show is None else ()
-        notes, old_notes = (chooser or NoteChooser()).divide(self.question.id, result.caveats)
+        notes, minor_notes = (chooser or NoteChooser()).divide(self.question.id, result.caveats)
         figures = (*own, *figures_of(self._show(experiment), result))
         details = figures_of(self.question.details, result)
         return Reveal(
             id=self.question.id,
-            headline=kind.headline(said, actual),
+            headline=kind.headline(said, actual, result),
             remark=f"{remark} {more}".strip(),
             mark=mark,
             is_task=kind.open_ended,
@@ -188,7 +188,7 @@ class PreparedQuestion:
             figures=figures,
             explanation="\n\n".join(fill(text, names, result) for text in texts if text),
             notes=notes,
-            old_notes=old_notes,
+            minor_notes=minor_notes,
             details=(*_single_splits((*figures, *details)), *details),
             question=fill(self._wording, names, result),
             setup=self.revealed_setup(prediction.pipeline),

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from tutor.course.format.lesson import Lesson
 from tutor.course.format.markdown import as_shown
-from tutor.course.pages import Finished, Mark, Reveal, Trial
+from tutor.course.pages import Finished, LessonFinding, Mark, Reveal, Trial
 from tutor.course.play.fingerprint import portable_fingerprint
 from tutor.course.play.prepared import Prediction, PreparedQuestion
 from tutor.course.progress.attempt import Attempt
@@ -34,11 +34,14 @@ class Submissions:
         found = self._earliest(prepared)
         return found[1] if found else None
 
-    def mark(self, prepared: PreparedQuestion) -> Mark | None:
-        """How the prediction went, once its result has been shown."""
+    def finding(self, prepared: PreparedQuestion) -> LessonFinding | None:
+        """None until the result has been shown."""
         found = self._earliest(prepared)
-        reveal = self._revealed(found[0]) if found else None
-        return reveal.mark if reveal else None
+        if found and (reveal := self._revealed(found[0])):
+            return LessonFinding(
+                reveal.question, reveal.headline, reveal.explanation, reveal.mark, reveal.is_task
+            )
+        return None
 
     def hints(self, prepared: PreparedQuestion) -> int:
         return len(self._find(Hinted, prepared))

@@ -111,7 +111,7 @@ def remark(reveal: Revealed) -> str:
 def as_markdown(recap: Recap) -> Markdown:
     blocks = [f"# {escape(recap.title)}", recap.summary]
     for number, entry in enumerate(recap.entries, 1):
-        blocks += [f"## Question {number}", *_blocks(entry)]
+        blocks += [f"## Question {number}", _setup(entry), *told(entry)]
     return printable("\n\n".join(filter(None, blocks)), newlines=True) + "\n"
 
 
@@ -124,9 +124,13 @@ def save_here(recap: Recap) -> Path:
     return path
 
 
-def _blocks(entry: RecapEntry) -> Iterator[Markdown]:
+def _setup(entry: RecapEntry) -> Markdown:
+    return "\n".join(f"- {escape(line)}" for line in entry.first.setup.split("\n") if line)
+
+
+def told(entry: RecapEntry) -> Iterator[Markdown]:
+    """The question, how it went, and why."""
     first, replay = entry.first, entry.replay
-    yield "\n".join(f"- {escape(line)}" for line in first.setup.split("\n") if line)
     yield first.question
     yield f"**{escape(first.headline)}** {remark(first)}".strip()
     if replay:

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 from tutor.engine.client.task import Task
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from tutor.course.play.course import Course
+    from tutor.ui.app.screens.base import BaseScreen
     from tutor.ui.app.tutor_app import Opening
 
 
@@ -18,9 +21,14 @@ def launch(course: "Course", opening: "Opening") -> int:
     gc.disable()
     from tutor.ui.app.tutor_app import TutorApp
 
-    app = TutorApp(course, ready, opening)
-    gc.freeze()
-    gc.enable()
+    def first_screens() -> "Sequence[BaseScreen]":
+        try:
+            return opening()
+        finally:
+            gc.freeze()
+            gc.enable()
+
+    app = TutorApp(course, ready, first_screens)
     if error := app.run():
         raise error
     return app.return_code or 0

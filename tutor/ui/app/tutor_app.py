@@ -76,6 +76,7 @@ class TutorApp(App[TutorError], inherit_bindings=False):
         self.course, self._prepared, self._opening = course, ready, opening
         self.animation_level = "none"
         self.theme = "ansi-dark"
+        self.stylesheet.set_variables(self.get_css_variables())
         self.scroll_sensitivity_y = 3
         self._disable_tooltips = True
         self._sendable = Sendable()
@@ -235,6 +236,9 @@ class TutorApp(App[TutorError], inherit_bindings=False):
 
     # Painting.
 
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would read every style twice at the start, in case the theme has changed."""
+
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), self._sendable]
 
@@ -251,7 +255,7 @@ class TutorApp(App[TutorError], inherit_bindings=False):
     async def _paint(self) -> None:
         while isinstance(self._driver, SturdyDriver):
             await self._needs_paint.wait()
-            await come_to_rest(self, seconds=PAINT_WAIT)
+            await come_to_rest(self, seconds=PAINT_WAIT, fewest_turns=0)
             self._needs_paint.clear()
             if len(self.screen_stack) > 1:
                 self._driver.paint(self.screen._compositor.render_strips(), self.cursor_position)

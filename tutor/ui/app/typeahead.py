@@ -15,6 +15,8 @@ from textual.message_pump import MessagePump
 
 LONGEST_WAIT = 2.0
 """Seconds. An app that never comes to rest must still take keys."""
+FEWEST_TURNS = 1000
+"""A busy machine can use up those seconds in one turn. The app gets these turns all the same."""
 EAGER_TURNS = 50
 """Most work ends within this many turns of the event loop. After that, it is polled slowly."""
 
@@ -43,11 +45,15 @@ def is_at_rest(app: App[Any], *, laid_out: bool = True) -> bool:
 
 
 async def come_to_rest(
-    app: App[Any], *, laid_out: bool = True, seconds: float = LONGEST_WAIT
+    app: App[Any],
+    *,
+    laid_out: bool = True,
+    seconds: float = LONGEST_WAIT,
+    fewest_turns: int = FEWEST_TURNS,
 ) -> None:
     deadline, turns = time.monotonic() + seconds, 0
     while app.is_running and not is_at_rest(app, laid_out=laid_out):
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline and turns >= fewest_turns:
             return
         turns += 1
         await asyncio.sleep(0 if turns < EAGER_TURNS else 0.002)

@@ -55,7 +55,7 @@ def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = Fa
 
 
 def say_reveal(talk: Dialogue, page: Reveal) -> None:
-    talk.say(f"{page.headline}  {page.remark}")
+    talk.say(f"{page.remark} {page.headline}".strip())
     talk.figures(page.figures)
     talk.prose(page.explanation)
     talk.notes(page.notes)
@@ -101,7 +101,7 @@ def _look_closer(talk: Dialogue, page: Reveal, how: str, detours: Detours) -> No
     if how == "details":
         talk.prose(page.question)
         talk.figures((page.setup, *page.details))
-        talk.notes(page.old_notes)
+        talk.notes(page.minor_notes)
         return
     try:
         if how == "code":

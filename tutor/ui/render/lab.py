@@ -104,7 +104,7 @@ def account_of(entry: HistoryEntry) -> Lines:
     if entry.over:
         lines.append(("Sweep", f"{entry.over}: {', '.join(entry.values)}"))
     lines += [("Found", text) for text in entry.findings]
-    return Lines((*lines, *(("You", text) for text in entry.predictions)), described.arms)
+    return Lines((*lines, *(("Verdict", text) for text in entry.predictions)), described.arms)
 
 
 def warning_of(first: HistoryEntry, second: HistoryEntry) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from tutor.course.pages import Choice, Consent, Finished, Reveal, Trouble
+from tutor.course.pages import Choice, Consent, Finished, LessonFinding, Reveal, Trouble
 from tutor.engine.model.manifest import STEP_KINDS, Manifest
 from tutor.ui.render.prose import MEASURE, prose
 from tutor.ui.render.text import Line, Span, paragraph, shown, stacked
+from tutor.ui.render.verdict import MARK_STYLES
 
 
 def choice_keys(choices: Sequence[Choice]) -> dict[str, int]:
@@ -71,6 +72,24 @@ def surprise_list(surprises: Sequence[tuple[str, str]], room: int, width: int) -
         if len(lines) <= room:
             return lines
     return paragraph("The recap has your surprises.", width, "faint") if surprises else []
+
+
+def finding_lines(findings: Sequence[LessonFinding], room: int, width: int) -> list[Line]:
+    """As many whole ones as fit. The latest comes first, and only it has its reason."""
+    lines: list[Line] = []
+    for finding in reversed(findings):
+        bar = [Span("▌ ", MARK_STYLES[finding.mark])]
+        block = [
+            *prose(finding.question, width - 2, "faint"),
+            *paragraph(finding.headline, min(width - 2, MEASURE)),
+        ]
+        if not lines:
+            block += prose(finding.explanation, width - 2, "faint")
+        longer = stacked(lines, [bar + line for line in block])
+        if len(longer) > room:
+            break
+        lines = longer
+    return lines
 
 
 def step_lines(manifest: Manifest, width: int) -> list[Line]:

@@ -10,6 +10,7 @@ from tutor.ui.render.text import (
     Line,
     Span,
     Style,
+    at_most,
     cells,
     clip,
     clip_line,
@@ -18,7 +19,6 @@ from tutor.ui.render.text import (
     shown,
     wrap,
 )
-from tutor.ui.render.tracing import at_most
 from tutor.wording import counted
 
 TALL, WITH_WEIGHTS = 22, 50

@@ -165,3 +165,9 @@ def stacked(*blocks: Sequence[Line]) -> list[Line]:
 def unstyled(lines: Iterable[Line]) -> str:
     text = "\n".join("".join(span.text for span in line).rstrip() for line in lines)
     return text if shows_unicode() else text.translate(ASCII_GLYPHS)
+
+
+def at_most(lines: list[Line], rows: int, width: int) -> list[Line]:
+    if len(lines) <= rows or rows < 1:
+        return lines[: max(0, rows)]
+    return [*lines[: rows - 1], clip_line([*lines[rows - 1], Span(" …")], width)]

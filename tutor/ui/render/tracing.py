@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tutor.engine.model.records import arm_name
 from tutor.lab.tracing import Trace
 from tutor.ui.render.figures.parts import arm_style
-from tutor.ui.render.text import Line, Span, cells, clip_line, pad, paragraph, shown, wrap
+from tutor.ui.render.text import Line, Span, at_most, cells, pad, paragraph, shown, wrap
 
 LONGEST_LABEL = 20
 
@@ -89,9 +89,3 @@ def _not_yet(traces: Sequence[Trace], width: int) -> list[Line]:
 
 def trace_problem(traces: Sequence[Trace]) -> str:
     return next((f"{trace.arm.upper()}: {trace.problem}" for trace in traces if trace.problem), "")
-
-
-def at_most(lines: list[Line], rows: int, width: int) -> list[Line]:
-    if len(lines) <= rows or rows < 1:
-        return lines[: max(0, rows)]
-    return [*lines[: rows - 1], clip_line([*lines[rows - 1], Span(" …")], width)]

@@ -44,7 +44,7 @@ async def test_from_a_spreadsheet_in_doubt_to_a_comparison_and_a_script(engine, 
         await player.press("down", "enter", *"svm(C=1", "enter", ")", "enter")
         assert lab.experiment.model == "svm(C=1)"
         await player.press("r", "2", "3")
-        await see(player, "You said FEWER. It is FEWER.")
+        await see(player, "Right. It is FEWER.")
         await player.press("enter", "r")
         await see(player, "It is TOO CLOSE TO CALL")
         await player.press("c")
@@ -58,7 +58,7 @@ async def test_from_a_spreadsheet_in_doubt_to_a_comparison_and_a_script(engine, 
         await player.press("y")
         await see(player, "Saved experiment.py")
         await player.press("escape", "escape", "h")
-        await see(player, "You said FEWER")
+        await see(player, "Right. It is FEWER.")
         await player.press("r")
         await see(player, "question 1 of 2")
     assert "B: accuracy 1.000" in run_program(tmp_path / "experiment.py").stdout
@@ -99,7 +99,8 @@ async def test_users_text_stays_text_on_every_screen_and_in_every_export(engine,
             (["escape", "escape", "up", "enter", "down"], f"[/] {SHOWN}"),
             (["enter", "t"], "Says ="),
             (["escape", "r"], f"On ={SHOWN}\\x1b[2J"),
-            (["r", "right", "d"], "Right in one arm"),
+            (["r", "right", "d"], "What changed from A to B"),
+            (["end"], "Right in one arm"),
             (["escape", "c"], "y copy"),
             (["s", "enter"], "Saved experiment.py"),
             (["escape", "e", "enter"], "results.md"),

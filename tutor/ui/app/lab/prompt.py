@@ -19,8 +19,8 @@ from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import divider, entry, key
 from tutor.ui.app.widgets.text import Panel, Words
 from tutor.ui.render.figures.parts import more
-from tutor.ui.render.text import Line, Span, cells, clip_line, pad, paragraph, shown
-from tutor.ui.render.tracing import at_most, trace_problem
+from tutor.ui.render.text import Line, Span, at_most, cells, clip_line, pad, paragraph, shown
+from tutor.ui.render.tracing import trace_problem
 
 Suggest = Callable[[str, int], Completion]
 MOST_LISTED, PAGE = 200, 8

@@ -22,13 +22,22 @@ from tutor.ui.app.lab.picker import pick_data, preview_file
 from tutor.ui.app.lab.pipeline import PipelineScreen
 from tutor.ui.app.lab.run import RunScreen
 from tutor.ui.app.lab.trial import TrialScreen
-from tutor.ui.app.lab.widgets import Filling, MoreKeys, Traces
-from tutor.ui.app.widgets.controls import Picklist, entry, key
+from tutor.ui.app.lab.widgets import Filling, Traces
+from tutor.ui.app.widgets.controls import KeyHints, Picklist, entry, key
 from tutor.ui.app.widgets.text import Panel, Words, literal
 from tutor.ui.render.figures.parts import arm_style
 from tutor.ui.render.lab import recent_lines
-from tutor.ui.render.text import Line, Span, clip_line, pad, paragraph, shown, stacked, wrap
-from tutor.ui.render.tracing import at_most
+from tutor.ui.render.text import (
+    Line,
+    Span,
+    at_most,
+    clip_line,
+    pad,
+    paragraph,
+    shown,
+    stacked,
+    wrap,
+)
 
 LABELS = 12
 _MORE = [
@@ -44,6 +53,12 @@ _OUTPUTS = {
     "results": saving.export_results,
     "question": saving.save_question,
 }
+
+
+def _more_keys(width: int) -> list[Line]:
+    """A second row of keys, since the footer cannot hold them all."""
+    hints = ((Span(each.key, "key"), Span(f" {each.description}  ")) for each in _MORE)
+    return [clip_line([span for hint in hints for span in hint], width)]
 
 
 def _setting_lines(name: str, text: str, facts: str, width: int) -> list[Line]:
@@ -104,7 +119,7 @@ class LabScreen(LiveScreen):
         yield self._problem
         yield self._traces
         yield Panel("Latest runs", self._recent, id="recent")
-        yield MoreKeys(_MORE)
+        yield KeyHints(_more_keys, id="more-keys")
 
     def on_mount(self) -> None:
         """A file given on the command line is previewed, so that doubt is settled at once."""

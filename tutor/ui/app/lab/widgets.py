@@ -4,19 +4,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.geometry import Size
 from textual.message import Message
 from textual.reactive import Reactive
-from textual.screen import Screen
-from textual.widgets import Footer
-from textual.widgets._footer import FooterKey
 
 from tutor.engine.model.records import arm_name
 from tutor.lab.tracing import Trace
 from tutor.ui.app.screens.base import WIDE
-from tutor.ui.app.widgets.controls import KeyBar, Picklist, TextField
+from tutor.ui.app.widgets.controls import Picklist, TextField
 from tutor.ui.app.widgets.text import Drawing, Drawn, Panel, content
 from tutor.ui.render.figures.parts import arm_style
 from tutor.ui.render.text import Line, Span, shown
@@ -108,19 +104,3 @@ class OfferField(TextField):
 
 class FollowingList(Picklist, can_focus=False):
     """A list beneath a field. The field keeps the focus, and the screen moves the highlight."""
-
-
-class MoreKeys(KeyBar):
-    """A second row of keys, for a screen that has more than its footer can hold."""
-
-    def __init__(self, bindings: Sequence[Binding]) -> None:
-        super().__init__()
-        self._more = bindings
-
-    def compose(self) -> ComposeResult:
-        for each in self._more:
-            shown_key = FooterKey(each.key, each.key, each.description, each.action)
-            yield shown_key.data_bind(compact=Footer.compact)
-
-    def bindings_changed(self, screen: Screen[object]) -> None:
-        """Its keys never change."""

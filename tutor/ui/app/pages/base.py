@@ -1,8 +1,13 @@
 """What the pages of a session share."""
 
+from collections.abc import Sequence
+
 from textual.widget import Widget
 
+from tutor.course.pages import LessonFinding
 from tutor.ui.app.widgets.controls import Scroller, key
+from tutor.ui.app.widgets.text import Drawing, Panel
+from tutor.ui.render.pages import finding_lines
 
 NEXT_KEYS = [
     key("enter,space", "app.read_on", "more", "read on"),
@@ -10,6 +15,26 @@ NEXT_KEYS = [
     key("right,n", "screen.forward", help="go on, even with more to read"),
 ]
 """Enter reads on while there is more below, so that nobody passes a page half read."""
+
+
+class SoFar(Panel):
+    """The results so far, in the rows that a short page leaves free in a large window."""
+
+    GAP = 1
+
+    def __init__(self, findings: Sequence[LessonFinding]) -> None:
+        self._findings, self._drawing = findings, Drawing()
+        super().__init__("Your results so far", self._drawing)
+        self.display = False
+
+    def fill(self, page: "PageView") -> None:
+        rows, lines = page.rows_beside(self) - self.GAP, []
+        if self.screen.has_class("-wide", "-tall"):
+            lines = finding_lines(self._findings, rows - self.ROWS, page.width - self.COLUMNS)
+        self.display = bool(lines)
+        if lines:
+            self.styles.height = rows
+            self._drawing.show(lambda width: lines)
 
 
 class PageView(Scroller, can_focus=True):
@@ -38,6 +63,7 @@ class PageView(Scroller, can_focus=True):
 
     def rows_beside(self, part: Widget) -> int:
         """The rows that are left for one part, once the others have theirs."""
-        others = (child for child in self.displayed_children if child is not part)
+        fixed = (child for child in self.displayed_children if not isinstance(child, SoFar))
+        others = (child for child in fixed if child is not part)
         used = sum(child.outer_size.height + child.styles.margin.height for child in others)
         return self.size.height - used

@@ -20,7 +20,7 @@ from tutor.ui.app.widgets.text import Words
 from tutor.ui.render.text import Line, Span, clip_line, shown
 
 UNTRIED = "Edit the pipeline, and try it. Tab, then l, lists the steps."
-TRIED = "Edit it to try another, or settle on it for the one look at the test set."
+TRIED = "Edit it to try another, or settle on it. The test set is used only once."
 
 
 class Attempted(Message):
@@ -40,7 +40,7 @@ class TryingForm(TypingForm):
         self.field = AnswerField(form.start)
 
     def compose(self) -> ComposeResult:
-        yield from (self._trials, self._advice, self.field)
+        yield from (self._trials, self._advice, self.field.with_pointer())
 
     def on_mount(self) -> None:
         self.update(self._form)
@@ -141,7 +141,7 @@ class SentenceForm(TryingForm):
     BINDINGS = [
         key("enter", "attempt", "try it", "see the label of this sentence"),
         key("enter", "settle", "hand it in", "hand in this sentence"),
-        key("ctrl+s", "give_up", "hand in anyway", "hand in a sentence that misses the goal"),
+        key("ctrl+g", "give_up", "hand in anyway", "hand in a sentence that misses the goal"),
         key("up", "recall(-1)", "recall", "bring back a sentence that you have tried"),
         key("down", "recall(1)", help="bring back a sentence that you have tried"),
         LEAVE_FIELD,

@@ -1,23 +1,25 @@
 """Where the learner is in a lesson: a row of dots, and in a wide window the outline."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Mapping, Sequence
 
 from textual.containers import Vertical
 
-from tutor.course.pages import Mark, Page, QuestionMark, Reading, Reveal, Section
+from tutor.course.pages import Asking, Mark, Page, QuestionMark, Reading, Reveal, Section
 from tutor.ui.app.widgets.text import Drawing, Panel
 from tutor.ui.render.glossary import mentioned
 from tutor.ui.render.prose import prose
-from tutor.ui.render.text import Line, Span, Style, paragraph, stacked
+from tutor.ui.render.text import Line, Span, at_most, paragraph, stacked, unstyled, wrap
 from tutor.ui.render.verdict import MARK_STYLES
+from tutor.wording import counted
 
-_WORDS: dict[Mark | None, str] = {
-    None: "",
-    "right": "right",
-    "fair": "fair call",
-    "wrong": "surprise",
-    "skipped": "skipped",
-}
+WIDTH = 30
+"""As in the stylesheet."""
+FRAME_ROWS = 3
+"""The screen's title, the gap beneath it, and the footer."""
+_WORDS: dict[Mark, str] = {"fair": "a fair call", "wrong": "a surprise", "skipped": "skipped"}
+_TASK_WORDS: dict[Mark, str] = _WORDS | {"fair": "a tie", "wrong": "goal missed"}
+_SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
 
 
 def _dot(question: QuestionMark) -> Span:
@@ -30,24 +32,41 @@ def dots(sections: Sequence[Section]) -> Line:
     return [_dot(question) for section in sections for question in section.questions]
 
 
-def outline_lines(sections: Sequence[Section], width: int) -> list[Line]:
-    lines: list[Line] = []
-    for number, section in enumerate(sections, 1):
-        if len(sections) > 1 or section.title:
-            style: Style = "key" if section.is_current else "strong"
-            known = prose(section.title, width, style)
-            lines += known or [[Span(f"Part {number}", "key" if section.is_current else "faint")]]
+def outline_lines(sections: Sequence[Section], asking: str, rows: int, width: int) -> list[Line]:
+    """The way so far, with `rows` rows for each question. `asking` is the one that is open.
+
+    A later question may give away an earlier result, so those ahead are only counted.
+    """
+    blocks: list[list[Line]] = []
+    ahead = 0
+    for section in sections:
+        lines = prose(section.title, width, "key" if section.is_current else "strong")
         for question in section.questions:
-            name = f" Question {question.number:<3}"
-            lines.append(
-                [
-                    Span("› " if question.is_current else "  ", "key"),
-                    _dot(question),
-                    Span(name, "" if question.mark or question.is_current else "faint"),
-                    Span(_WORDS[question.mark], "faint"),
-                ]
-            )
+            if question.finding or question.is_current:
+                lines += _question_lines(question, asking, rows, width)
+            else:
+                ahead += 1
+        blocks.append(lines)
+    if ahead:
+        blocks.append(paragraph(f"{counted(ahead, 'question')} to come", width, "faint"))
+    return stacked(*blocks)
+
+
+def _question_lines(question: QuestionMark, asking: str, rows: int, width: int) -> list[Line]:
+    text = _gist(question.finding.question if question.finding else asking)
+    words = Span(text or f"Question {question.number}", "key" if question.is_current else "")
+    lines = at_most(wrap([words], width, [_dot(question), Span(" ")]), rows, width)
+    if finding := question.finding:
+        remarks = _TASK_WORDS if finding.is_task else _WORDS
+        if finding.mark in remarks:
+            lines.append([Span(f"  {remarks[finding.mark]}", "faint")])
     return lines
+
+
+def _gist(question: str) -> str:
+    """The last sentence that asks something. Those before it only set the scene."""
+    sentences = _SENTENCE_END.split(" ".join(unstyled(prose(question, 80)).split()))
+    return next((each for each in reversed(sentences) if each.endswith("?")), sentences[0])
 
 
 def term_lines(terms: Mapping[str, str], room: int, width: int) -> list[Line]:
@@ -65,35 +84,20 @@ class Sidebar(Vertical):
 
     def __init__(self) -> None:
         self._outline, self._terms = Drawing(), Drawing()
-        self._outline_box, self._terms_box = (
-            Panel("Outline", self._outline),
-            Panel("Terms", self._terms),
-        )
-        super().__init__(self._outline_box, self._terms_box)
-        self._sections: Sequence[Section] = ()
-        self._text = ""
-        self._glossary: Callable[[], Mapping[str, str]] = dict
+        self._terms_box = Panel("Terms", self._terms)
+        super().__init__(Panel("Outline", self._outline, id="outline"), self._terms_box)
 
-    def show(
-        self, sections: Sequence[Section], page: Page, glossary: Callable[[], Mapping[str, str]]
-    ) -> None:
-        self._sections, self._text, self._glossary = sections, _words_on(page), glossary
-        self._fill()
-
-    def on_resize(self) -> None:
-        self._fill()
-
-    def _fill(self) -> None:
-        if not self.size:
-            return
-        width, room = self.size.width - Panel.COLUMNS, self.size.height - Panel.ROWS
-        outline = outline_lines(self._sections, width)
+    def show(self, sections: Sequence[Section], page: Page, glossary: Mapping[str, str]) -> None:
+        width, room = WIDTH - Panel.COLUMNS, self.app.size.height - FRAME_ROWS - Panel.ROWS
+        asking = page.question if isinstance(page, Asking) else ""
+        for rows in (3, 2, 1):
+            outline = outline_lines(sections, asking, rows, width)
+            if len(outline) <= room * 3 // 4:
+                break
         here = max((n for n, line in enumerate(outline) if _is_current(line)), default=0)
         start = max(0, min(here - room // 2, len(outline) - room))
         self._outline.show(lambda width: outline[start : start + room])
-        self._outline_box.display = bool(outline)
-        glossary = self._glossary()
-        terms = {term: glossary[term] for term in mentioned(glossary, self._text)}
+        terms = {term: glossary[term] for term in mentioned(glossary, _words_on(page))}
         lines = term_lines(terms, room - len(outline) - Panel.ROWS, width)
         self._terms.show(lambda width: lines)
         self._terms_box.display = bool(lines)

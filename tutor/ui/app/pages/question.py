@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from textual import events
 from textual.app import ComposeResult
 from textual.widget import Widget
 
-from tutor.course.pages import Asking, Challenge, Choose, Form, Order, Type, Writing
-from tutor.ui.app.pages.base import PageView
+from tutor.course.pages import Asking, Challenge, Choose, Form, LessonFinding, Order, Type, Writing
+from tutor.ui.app.pages.base import PageView, SoFar
 from tutor.ui.app.pages.challenge import ChallengeForm, SentenceForm, TryingForm
 from tutor.ui.app.pages.forms import (
     AnswerField,
@@ -20,30 +19,14 @@ from tutor.ui.app.pages.forms import (
     TypeForm,
     TypingForm,
 )
-from tutor.ui.app.widgets.controls import bind, key
+from tutor.ui.app.widgets.controls import KeyHints, bind, key
 from tutor.ui.app.widgets.text import Drawing, Figures, Panel
 from tutor.ui.render.fitting import capped, fitted
 from tutor.ui.render.prose import prose
-from tutor.ui.render.text import Line, Span, cells, line_cells, shown
+from tutor.ui.render.text import Line, Span, line_cells, shown
 
 INSPECTION_KEYS = "xyzwvut"
-ANSWER_TITLE = "Your prediction"
-
-
-class _Inspections(Drawing):
-    """What can be opened before answering. A click on one presses its key."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        super().__init__(partial(_inspection_lines, names))
-
-    def on_click(self, event: events.Click) -> None:
-        letter, x = "", 0
-        for span in self.lines[event.y]:
-            if span.style == "key" and x <= event.x:
-                letter = span.text
-            x += cells(span.text)
-        if letter and event.x < x:
-            self.app.simulate_key(letter)
+_TITLES: dict[type[Form], str] = {Writing: "Your sentence", Challenge: "Your pipeline"}
 
 
 class QuestionPage(PageView):
@@ -55,12 +38,13 @@ class QuestionPage(PageView):
         key("d", "details", "details", "the figures in full"),
     ]
 
-    def __init__(self, page: Asking) -> None:
+    def __init__(self, page: Asking, findings: Sequence[LessonFinding] = ()) -> None:
         super().__init__()
+        self._so_far = SoFar(findings)
         self.page = page
         self.form = _form_for(page.form)
         self._figures, self._question = Drawing(), Drawing(self._question_lines, id="question")
-        self._title = "Your sentence" if isinstance(page.form, Writing) else ANSWER_TITLE
+        self._title = _TITLES.get(type(page.form), "Your prediction")
         self._panel = Panel(self._title, self.form, id="answer", classes="accent")
         self._step: Widget | None = None
         self._is_cut = False
@@ -73,8 +57,8 @@ class QuestionPage(PageView):
             yield Panel("The experiment", Figures([self.page.setup]), id="setup")
         yield from (self._figures, self._question)
         if self.page.inspections:
-            yield _Inspections(self.page.inspections)
-        yield self._panel
+            yield KeyHints(partial(_inspection_lines, self.page.inspections))
+        yield from (self._panel, self._so_far)
 
     def _question_lines(self, width: int) -> list[Line]:
         lines = prose(self.page.question, width, "strong")
@@ -95,6 +79,7 @@ class QuestionPage(PageView):
         self._figures.show(lambda width: [*figures, []] if figures else [])
         self._is_cut = figures != capped(self.page.figures, self.width)
         self.refresh_bindings()
+        self.call_after_refresh(self._so_far.fill, self)
         self.call_after_refresh(self.move, "end")
 
     def take_focus(self) -> None:

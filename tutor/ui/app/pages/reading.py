@@ -1,11 +1,12 @@
 """Pages with nothing to answer: prose and figures, waiting, trouble, and consent for files."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from textual.app import ComposeResult
 
-from tutor.course.pages import Consent, Reading, Trouble, Waiting
-from tutor.ui.app.pages.base import NEXT_KEYS, PageView
+from tutor.course.pages import Consent, LessonFinding, Reading, Trouble, Waiting
+from tutor.ui.app.pages.base import NEXT_KEYS, PageView, SoFar
 from tutor.ui.app.widgets.controls import key
 from tutor.ui.app.widgets.text import Drawing, Panel, Words
 from tutor.ui.app.widgets.waiting import StageList
@@ -18,19 +19,21 @@ from tutor.ui.render.text import Line, stacked
 class ReadingPage(PageView):
     BINDINGS = [*NEXT_KEYS, key("d", "details", "details", "the figures in full")]
 
-    def __init__(self, page: Reading) -> None:
+    def __init__(self, page: Reading, findings: Sequence[LessonFinding] = ()) -> None:
         super().__init__()
+        self._so_far = SoFar(findings)
         self._page, self._drawing = page, Drawing()
         self._is_cut = False
 
     def compose(self) -> ComposeResult:
-        yield self._drawing
+        yield from (self._drawing, self._so_far)
 
     def fit(self) -> None:
         self._drawing.show(partial(self._lines, self.size.height))
         figures = self._figures(self.size.height, self.width)
         self._is_cut = figures != capped(self._page.figures, self.width)
         self.refresh_bindings()
+        self.call_after_refresh(self._so_far.fill, self)
 
     def _figures(self, height: int, width: int) -> list[Line]:
         words = stacked(prose(self._page.text, width), note_lines(self._page.notes, width))

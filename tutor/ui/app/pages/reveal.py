@@ -22,6 +22,8 @@ from tutor.wording import counted
 ROOMY_WIDTH, ROOMY_HEIGHT = 84, 30
 """From this size, the evidence has a box and each arm has its own, side by side."""
 MOST_ABREAST = 2
+GAPS = 2
+"""The blank rows that a spacious page has: one above the reason, and one above the code."""
 _STATEMENT = re.compile(r"^\S.*(?:\n[ )].*)*", re.MULTILINE)
 Boxes = list[tuple[str, str]]
 """The title and the code of each box in a row."""
@@ -72,6 +74,7 @@ class RevealPage(PageView):
         self._why.border_subtitle = literal(", ".join(remarks)) if remarks else None
         spare = plan.spare - self._list_code(is_roomy, plan.spare)
         self._box.set_class(spare > 0, "airy")
+        self.set_class(is_roomy and spare >= GAPS, "spacious")
 
     def _list_code(self, is_roomy: bool, room: int) -> int:
         """Shows the code if it fits. Gives the rows that it takes."""
@@ -114,6 +117,6 @@ def detail_parts(page: Reveal) -> list[Widget]:
         parts.append(Panel("The experiment", Figures([page.setup])))
     if figures := (*page.details, *page.figures):
         parts.append(Drawing(partial(capped, figures)))
-    if notes := (*page.notes, *page.old_notes):
+    if notes := (*page.notes, *page.minor_notes):
         parts.append(Drawing(partial(note_lines, notes)))
     return parts

@@ -1,16 +1,23 @@
 """The recap of one lesson, to read or to save as Markdown."""
 
-from tutor.course.review.recap import Recap, as_markdown, save_here
+from tutor.course.review.recap import Recap, RecapEntry, save_here, told
 from tutor.ui.app.screens.base import TextScreen
 from tutor.ui.app.widgets.controls import key
-from tutor.ui.app.widgets.text import Prose
+from tutor.ui.app.widgets.text import Panel, Prose, Words
+
+
+def _box(number: int, entry: RecapEntry) -> Panel:
+    story = Prose("\n\n".join(filter(None, told(entry))))
+    setup = Words(entry.first.setup, "faint")
+    return Panel(f"Question {number}", setup, story, classes=entry.first.mark)
 
 
 class RecapScreen(TextScreen):
     BINDINGS = [key("e", "export", "export", "save it as Markdown, in the current folder")]
 
     def __init__(self, recap: Recap) -> None:
-        super().__init__("Recap", Prose(as_markdown(recap)))
+        boxes = (_box(number, entry) for number, entry in enumerate(recap.entries, 1))
+        super().__init__(f"Recap: {recap.title}", Prose(recap.summary), *boxes)
         self._recap = recap
 
     def action_export(self) -> None:

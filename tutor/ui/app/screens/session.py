@@ -10,6 +10,7 @@ from tutor.course.pages import (
     Asking,
     Consent,
     Finished,
+    LessonFinding,
     Page,
     Reading,
     Reveal,
@@ -48,6 +49,7 @@ class SessionScreen(BaseScreen):
         self.session = session
         self.page: Page | None = None
         self._view: PageView | None = None
+        self._findings: list[LessonFinding] = []
         self._sidebar, self._stage = Sidebar(), Vertical(id="stage")
 
     def body(self) -> ComposeResult:
@@ -55,6 +57,10 @@ class SessionScreen(BaseScreen):
 
     def on_mount(self) -> None:
         self.turn()
+
+    def on_resize(self) -> None:
+        if self.page:
+            self._mark_progress(self.page)
 
     def on_unmount(self) -> None:
         self.session.close()
@@ -102,9 +108,9 @@ class SessionScreen(BaseScreen):
     def view_of(self, page: Page) -> PageView:
         match page:
             case Reading():
-                return ReadingPage(page)
+                return ReadingPage(page, self._findings)
             case Asking():
-                return QuestionPage(page)
+                return QuestionPage(page, self._findings)
             case Reveal():
                 return RevealPage(page)
             case Waiting():
@@ -124,7 +130,10 @@ class SessionScreen(BaseScreen):
         else:
             status = f"page {at.block} of {at.blocks}"
         self.set_title(self.session.lesson.title, status, dots(outline))
-        self._sidebar.show(outline, page, self.tutor.course.glossary)
+        questions = (question for section in outline for question in section.questions)
+        self._findings = [question.finding for question in questions if question.finding]
+        if self.is_wide:
+            self._sidebar.show(outline, page, self.tutor.course.glossary())
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         page = self.page

@@ -8,15 +8,25 @@ from textual.binding import Binding
 from textual.containers import VerticalScroll
 from textual.dom import DOMNode
 from textual.screen import Screen
+from textual.scrollbar import ScrollBar, ScrollBarRender
 from textual.style import Style as TextualStyle
 from textual.widgets import Footer, Input, OptionList
 from textual.widgets.option_list import Option
 
-from tutor.ui.app.widgets.text import Draw, Drawn
-from tutor.ui.render.text import Line, Span, pad
+from tutor.ui.app.widgets.text import Draw, Drawing, Drawn
+from tutor.ui.render.text import Line, Span, cells, pad
 
 LONGEST_TEXT = 2000
 POINTER = "› "
+
+
+class _WholeCells(ScrollBarRender):
+    """Textual's scroll bar ends in parts of a cell, which not every terminal can draw."""
+
+    VERTICAL_BARS = [" "]
+
+
+ScrollBar.renderer = _WholeCells
 
 
 def key(keys: str, action: str, label: str = "", help: str = "", *, cap: str = "") -> Binding:
@@ -152,6 +162,19 @@ class Scroller(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def watch_show_vertical_scrollbar(self) -> None:
         self.refresh_bindings()
+
+
+class KeyHints(Drawing):
+    """Keys, in the style `key`, each followed by what it does. A click on one presses it."""
+
+    def on_click(self, event: events.Click) -> None:
+        letter, x = "", 0
+        for span in self.lines[event.y]:
+            if span.style == "key" and x <= event.x:
+                letter = span.text
+            x += cells(span.text)
+        if letter and event.x < x:
+            self.app.simulate_key(letter)
 
 
 class KeyBar(Footer):

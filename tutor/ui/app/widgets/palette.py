@@ -31,8 +31,8 @@ _LOOKS: dict[Style, tuple[str, str]] = {
     "c": ("green", "none"),
 }
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-# Textual's borders, big digits and scroll bars, for terminals that have no such characters.
-_SQUARE = str.maketrans("╭╮╰╯┏┓┗┛┣┫┳┻━╸╺╴╶┃╹╻╵╷▁▂▃▅▆▇›", "┌┐└┘┌┐└┘├┤┬┴─────│││││      >")
+# Textual's borders and big digits, for terminals that have no such characters.
+_SQUARE = str.maketrans("╭╮╰╯┏┓┗┛┣┫┳┻━╸╺╴╶┃╹╻╵╷›", "┌┐└┘┌┐└┘├┤┬┴─────│││││>")
 _ASCII_FRAMES = str.maketrans("┌┐┘", "+++")
 _NOT_ASCII = re.compile("[^\x00-\x7f]")
 
@@ -42,7 +42,8 @@ def look(style: Style) -> RichStyle:
     term = os.environ.get("TERM", "")
     if style == "em" and term.startswith(("vt", "linux", "screen")):
         return RichStyle(underline=True)  # These have no italics.
-    return RichStyle.parse(_LOOKS[style][is_vt() or bool(os.environ.get("NO_COLOR"))])
+    coloured, plain = _LOOKS[style]
+    return RichStyle.parse(plain if is_vt() or os.environ.get("NO_COLOR") else coloured)
 
 
 @cache
@@ -62,7 +63,7 @@ class Sendable(LineFilter):
                 text = _NOT_ASCII.sub(lambda m: "?" * cells(m[0]), text)
             elif os.environ.get("TERM") == "linux":
                 text = text.translate(_SQUARE)
-            sendable.append(
-                Segment(text, (style and is_vt() and style.without_color) or style, control)
-            )
+            if style and is_vt():
+                style = style.without_color
+            sendable.append(Segment(text, style, control))
         return sendable

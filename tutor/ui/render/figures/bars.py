@@ -3,7 +3,7 @@
 import math
 
 from tutor.engine.model.figures import Bar, Bars
-from tutor.ui.render.figures.parts import NONE, arm_style, bar_text, more
+from tutor.ui.render.figures.parts import NONE, apart, arm_style, bar_text, more
 from tutor.ui.render.text import Line, Span, Style, cells, pad, shown
 
 LONGEST = 70
@@ -40,6 +40,8 @@ def draw(figure: Bars, width: int, height: int) -> list[Line]:
                 Span(f"  {shown(bar.note)}" if bar.note else ""),
             ]
         )
+    if len(figure.bars) == 2:
+        return apart(lines, height > len(lines))
     hidden = len(figure.bars) - len(bars)
     return [*lines, [more(hidden)]] if hidden else lines
 

@@ -24,6 +24,12 @@ def bar_text(length: float) -> str:
     return "▐" + "█" * whole if length < 0 else "█" * whole + "▌"
 
 
+def apart(pair: list[Line], has_room: bool) -> list[Line]:
+    """Two bars that touch read as one shape, so a blank row parts them if there is room."""
+    first, second = pair
+    return [first, [], second] if has_room else pair
+
+
 def more(count: int, noun: str = "") -> Span:
     if count == 1 and not noun.endswith("ss"):
         noun = noun.removesuffix("s")

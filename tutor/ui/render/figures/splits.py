@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from tutor.engine.model.figures import Splits
-from tutor.ui.render.figures.parts import NONE, CellRow, Scale, arm_style, bar_text, number
+from tutor.ui.render.figures.parts import NONE, CellRow, Scale, apart, arm_style, bar_text, number
 from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown, wrap
 
 LONGEST_BAR, SHORTEST_BAR = 60, 9
@@ -11,9 +11,9 @@ LEAST_REACH = 0.02
 """The gap's axis goes at least this far from zero, so that a tiny gap is not drawn large."""
 GAP, VERDICT = "B minus A", "Verdict"
 VERDICTS = {
-    "a": ("A wins.", "The interval is below zero."),
-    "b": ("B wins.", "The interval is above zero."),
-    "too_close": ("Too close to call.", "The interval holds zero."),
+    "a": ("A wins.", "The interval is below 0."),
+    "b": ("B wins.", "The interval is above 0."),
+    "too_close": ("Too close to call.", "The interval includes 0."),
 }
 
 
@@ -50,6 +50,8 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
             lines += together
         else:
             lines += wrap(said, width, lead) + wrap([Span(tally(figure))], width, [Span(label(""))])
+    if len(series) == 2:
+        lines[:2] = apart(lines[:2], height > len(lines))
     return [clip_line(line, width) for line in lines[: max(height, len(series))]]
 
 

@@ -29,6 +29,8 @@ class _Column:
         self.shades = [_shade(table, row, index, largest) for row in rows]
         self.digits = max((cells(span.text) for span in self.body), default=0)
         self.width = self.width_with(SHADING)
+        self.gap = GAP
+        """The blank cells before it."""
         self.wanted = marked or any(column == index for _, column in table.marked_cells)
 
     def width_with(self, shading: int) -> int:
@@ -76,6 +78,7 @@ def draw(figure: Table, width: int, height: int) -> list[Line]:
     names, rest = columns[0], columns[1:]
     _thin_shading(rest, width - names.width)
     room = width - names.width
+    _close_up(rest, room)
     hidden_rows = len(figure.rows) - len(rows)
     bands = _bands(rest, room)
     band_height = len(rows) + head_rows + 1
@@ -128,15 +131,24 @@ def _thin_shading(columns: list[_Column], room: int) -> None:
             column.width = width
 
 
+def _close_up(columns: list[_Column], room: int) -> None:
+    """Numbers stand one cell apart, if that keeps the table in one piece."""
+    fits_now = sum(column.width + GAP for column in columns) <= room
+    would_fit = sum(column.width + 1 for column in columns) <= room
+    if would_fit and not fits_now and all(column.numeric for column in columns):
+        for column in columns:
+            column.gap = 1
+
+
 def _bands(columns: list[_Column], room: int) -> list[list[_Column]]:
     bands: list[list[_Column]] = [[]]
     used = 0
     for column in columns:
-        if bands[-1] and used + GAP + column.width > room:
+        if bands[-1] and used + column.gap + column.width > room:
             bands.append([])
             used = 0
         bands[-1].append(column)
-        used += GAP + column.width
+        used += column.gap + column.width
     return bands
 
 
@@ -166,6 +178,6 @@ def _band(columns: list[_Column], headed: bool, folded: bool) -> list[Line]:
         for depth in range(max(map(len, parts))):
             line: Line = []
             for column, texts in zip(columns, parts, strict=True):
-                line += [Span(" " * GAP), *column.drawn(row, (*texts[depth:], "")[0])]
+                line += [Span(" " * column.gap), *column.drawn(row, (*texts[depth:], "")[0])]
             lines.append(line[1:])
     return lines
