@@ -121,9 +121,9 @@ class Vectorizer:
 
     `prepare` does slow set-up, such as loading a model, and never counts as hung. It is called
     once in a process, and only if there is something to transform. An exported program does not
-    call it, so the transformer must work without it. `version` names the model that the step
-    uses: it is part of the cache key, and saved results cite it. `prepare`, and `version` if it is
-    a function, take all the step's options by name.
+    call it, so the transformer must work without it. `version` names the step's model. It is
+    part of the cache key, and saved results cite it. `prepare`, and `version` if it is a function,
+    take all the step's options by name.
 
     `usual` takes all the options by name, and returns the plain library object that exported
     programs should show in place of the plugin's own, or None.
