@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -11,6 +11,7 @@ _ERRORS = {"#n/a", "#value!", "#ref!", "#div/0!", "#name?", "#num!", "#null!"}
 _NO_NUMBER = _ERRORS | {"", "na", "n/a", "nan", "null", "none", "?", "-", "."}
 # Programs write the label 1 as 1.0 or 1.000e+00. But 3.10 is not 3.1: it may be a version.
 _AS_FLOAT = re.compile(r"[-+]?\d+(\.0+|(\.\d+)?[eE][-+]\d+)")
+_PLUS = re.compile(r"\A\+(?=\d+([.,]\d+)?\Z)")
 _LONGEST_NUMBER = 40
 _POINT = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?([eE][-+]?\d+)?")
 _COMMA = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d+)?([eE][-+]?\d+)?")
@@ -55,8 +56,8 @@ def _spelling(text: str) -> str:
 
 def label_key(text: str) -> str:
     """What the spellings of one label have in common."""
-    key = fold(_spelling(text))
-    return key.rstrip(".") or key
+    key = fold(_spelling(text)).replace("\N{MINUS SIGN}", "-")
+    return _PLUS.sub("", key.rstrip(".") or key)
 
 
 def labels_of(cells: Sequence[Any]) -> tuple[list[str], dict[str, str]]:
@@ -97,11 +98,21 @@ def is_number(text: str) -> bool:
     return number_of(text) is not None or number_of(text, comma=True) is not None
 
 
-def numbers_of(cells: Sequence[Any]) -> tuple[list[float], str | None]:
-    """The cells as numbers, NaN where there is none, and a cell that could be read two ways."""
+def uses_decimal_comma(texts: Iterable[str]) -> bool:
+    """Whether some numbers need a decimal comma to make sense, and none needs a point."""
+    ways = {(number_of(text) is None, number_of(text, comma=True) is None) for text in texts}
+    only_comma, only_point = (True, False), (False, True)
+    return only_comma in ways and only_point not in ways
+
+
+def numbers_of(cells: Sequence[Any], *, comma_elsewhere: bool) -> tuple[list[float], str | None]:
+    """The cells as numbers, NaN where there is none, and a cell that could be read two ways.
+
+    `comma_elsewhere` says that the table uses a decimal comma, so that 3,400 is 3.4.
+    """
     try:
         numbers = list(map(float, cells))
-        if math.isfinite(sum(numbers)):
+        if math.isfinite(sum(numbers)) and not comma_elsewhere:
             return numbers, None
     except (TypeError, ValueError, OverflowError):
         pass
@@ -109,10 +120,12 @@ def numbers_of(cells: Sequence[Any]) -> tuple[list[float], str | None]:
     point = {text: number_of(text) for text in dict.fromkeys(texts)}
     comma = {text: number_of(text, comma=True) for text in point}
     misses = [sum(number is None for number in way.values()) for way in (point, comma)]
-    chosen, other = (point, comma) if misses[0] <= misses[1] else (comma, point)
     two_ways = [t for t in point if None not in (point[t], comma[t]) and point[t] != comma[t]]
+    is_tie = misses[0] == misses[1]
+    follows_table = is_tie and comma_elsewhere and any("," in text for text in two_ways)
+    chosen, other = (comma, point) if follows_table or misses[1] < misses[0] else (point, comma)
     # A cell that only makes sense the other way, such as 4.5 among 1,5 and 2,5, is read that way.
     read = {text: other[text] if number is None else number for text, number in chosen.items()}
     values = {text: math.nan if number is None else number for text, number in read.items()}
-    doubtful = two_ways[0] if two_ways and misses[0] == misses[1] else None
+    doubtful = two_ways[0] if two_ways and is_tie else None
     return [values[text] for text in texts], doubtful

@@ -6,7 +6,7 @@ from itertools import compress
 from operator import ne
 
 from tutor.api import Corpus
-from tutor.data.reading.cells import fold, numbers_of, texts_of
+from tutor.data.reading.cells import fold, numbers_of, texts_of, uses_decimal_comma
 from tutor.data.reading.columns import listed
 from tutor.data.reading.identifiers import identifiers
 from tutor.data.reading.labels import checked_labels
@@ -37,12 +37,15 @@ def _described(table: RawTable, columns: Sequence[int]) -> list[str]:
     return ["; ".join(row) for row in zip(*parts, strict=True)]
 
 
-def _numbers(table: RawTable, column: int, keep: list[bool], notes: list[str]) -> list[float]:
+def _numbers(
+    table: RawTable, column: int, keep: list[bool], notes: list[str], *, comma: bool
+) -> list[float]:
     cells, name = list(compress(table.columns[column], keep)), quoted(table.names[column])
-    numbers, doubtful = numbers_of(cells)
+    numbers, doubtful = numbers_of(cells, comma_elsewhere=comma)
     if doubtful:
+        number = numbers[texts_of(cells).index(doubtful)]
         notes.append(
-            f"In column {name}, read {quoted(doubtful)} as {numbers[cells.index(doubtful)]:g}. "
+            f"In column {name}, read {quoted(doubtful)} as {number:g}. "
             "If that is wrong, write the numbers with a decimal point and no grouping."
         )
     if math.isnan(sum(numbers)):
@@ -105,16 +108,17 @@ def corpus_of(
         raise TutorError(f"it has no row to use, with {chosen}. {' '.join(notes)}")
 
     columns = {}
+    comma = uses_decimal_comma(value for i in numeric for value in profiles[i].values)
     for i in numeric:
         # Exported rows have the keys text and label beside the numbers.
         name = table.names[i]
         if fold(name) in ("text", "label"):
             name += "_number"
-        columns[name] = _numbers(table, i, keep, notes)
+        columns[name] = _numbers(table, i, keep, notes, comma=comma)
     if not text:
         notes += [
-            f"Column {quoted(name)} identifies the rows, so it is a feature only if you name it "
-            "in columns=."
+            f"Column {quoted(name)} looks like an identifier or a counter of the rows, so it is "
+            "a feature only if you name it in columns=."
             for name in identifiers(columns)
         ]
     left_out = f"{len(keep) - count:,}" if count < len(keep) else "none"

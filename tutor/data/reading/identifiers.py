@@ -1,7 +1,9 @@
 """Numeric columns that only tell rows apart. In a file sorted by label, they leak the label."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from tutor.data.reading.profile import words_of
 
@@ -13,9 +15,19 @@ _COUNTER = re.compile(r"\w*id|idx|index|key|row|rownum|no|nr|num|number|serial|u
 """Such a word also names measurements, as in `price index`, so the values must agree."""
 
 
+def _follows_the_rows(values: Sequence[float]) -> bool:
+    """Whether the numbers only rise or only fall, as tickets and times do. They tell the row."""
+    known = [value for value in values if not math.isnan(value)]
+    if len(known) < _ROWS_TO_JUDGE:
+        return False
+    return all(a < b for a, b in pairwise(known)) or all(a > b for a, b in pairwise(known))
+
+
 def _is_identifier(name: str, values: Sequence[float], has_header: bool) -> bool:
     words = words_of(name)
     if words and (_ID.fullmatch(words[0]) or _ID.fullmatch(words[-1])):
+        return True
+    if _follows_the_rows(values):
         return True
     if len(set(values)) < len(values) or any(value % 1 for value in values):
         return False

@@ -8,7 +8,7 @@ from tutor.data.reading.cells import fold, labels_of, text_of
 from tutor.data.reading.columns import is_continuous
 from tutor.data.reading.table import NONE, RawTable
 from tutor.errors import Setting, TutorError
-from tutor.wording import quoted, some
+from tutor.wording import counted, quoted, some
 
 _FIX = ("Choose another with ", Setting("label_column"), f" ('{NONE}' for no labels).")
 _ROWS_TO_JUDGE = 10
@@ -18,6 +18,7 @@ _MOST_ALONE = 0.8
 _WRITTEN_LIST = re.compile(
     r"""[\[({]\s*('[^']*'|"[^"]*"|\d+)([,\s]+('[^']*'|"[^"]*"|\d+))+\s*[\])}]"""
 )
+_NO_ANSWER = {"?", "n/a", "na", "nan", "null", "-"}
 _HALF_STAR = re.compile(r"\d,[05]")
 
 
@@ -44,12 +45,28 @@ def _lists_among(classes: Collection[str]) -> set[str]:
     return mixed if len(mixed) >= len(compound) / 2 else set()
 
 
-def _several_labels(table: RawTable, column: int, row: int) -> TutorError:
+def _spaced_lists_among(classes: Collection[str]) -> set[str]:
+    """The labels that are lists with spaces, as `news sport` is. `very good` is one label.
+
+    A word is taken for a label if it also stands alone, or if it changes places with another.
+    """
+    words = {label: fold(label).split() for label in classes}
+    compound = {label: frozenset(found) for label, found in words.items() if len(set(found)) > 1}
+    orders = Counter(tuple(sorted(words[label])) for label in compound)
+    known = {found[0] for found in words.values() if len(found) == 1}
+    known.update(word for found, count in orders.items() if count > 1 for word in found)
+    lists = {label for label, found in compound.items() if found <= known}
+    # One such label proves nothing: `science fiction` may stand beside `science` and `fiction`.
+    return lists if len(lists) > 1 and len(lists) >= len(compound) / 2 else set()
+
+
+def _several_labels(table: RawTable, column: int, row: int, *advice: str) -> TutorError:
     return TutorError(
         f"{table.unit} {table.places[row]} has several labels in column "
         f"{quoted(table.names[column])} ({quoted(text_of(table.columns[column][row]))}). This is "
         f"multi-label data, and here a document can have only one label.",
         *_FIX,
+        *advice,
     )
 
 
@@ -68,6 +85,9 @@ def checked_labels(table: RawTable, column: int, notes: list[str]) -> list[str] 
     if lists := _lists_among(classes):
         first = next(row for row, label in enumerate(labels) if label in lists)
         raise _several_labels(table, column, first)
+    if lists := _spaced_lists_among(classes):
+        first = next(row for row, label in enumerate(labels) if label in lists)
+        raise _several_labels(table, column, first, " If it is one class, join its words with _.")
     if is_continuous(classes, len(labels)):
         raise TutorError(
             f"the label column {name} is continuous: it has {len(classes):,} different numbers "
@@ -84,4 +104,10 @@ def checked_labels(table: RawTable, column: int, notes: list[str]) -> list[str] 
     if replaced:
         pairs = [f"{quoted(old)} as {quoted(new)}" for old, new in replaced.items()]
         notes.append(f"Read labels that differ only in spelling as one: {some(pairs)}.")
+    if unsure := [label for label in classes if fold(label) in _NO_ANSWER]:
+        shown = [f"{quoted(label)} ({counted(sizes[label], 'row')})" for label in unsure]
+        notes.append(
+            f"Kept as classes, although they may mean that the label is missing: {some(shown)}. "
+            "To leave those rows out, empty their labels in the file."
+        )
     return labels

@@ -10,7 +10,7 @@ from support.lab import write_csv
 from support.programs import exported_output
 from tutor.errors import TutorError
 
-AGES = [19, 21, 22, 24, 29, 30, 39, 47, 58, 79]
+AGES = [21, 19, 22, 24, 29, 30, 39, 47, 58, 79]
 
 
 def write(folder, hours):

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from tutor.data.reading.cells import fold
 from tutor.data.reading.formats.delimited import read_delimited
-from tutor.data.reading.formats.folders import files_under, read_folders
+from tutor.data.reading.formats.folders import BY_FILE, files_under, read_class_files, read_folders
 from tutor.data.reading.formats.unpack import (
     binary_kind,
+    may_be_wide_text,
     open_zip,
     read_bytes,
     read_member,
@@ -24,8 +25,15 @@ from tutor.data.reading.names import (
     plain_name,
     shown,
 )
-from tutor.data.reading.table import RawTable, Request, WhichTableError, check_no_table
-from tutor.errors import TutorError
+from tutor.data.reading.table import (
+    NONE,
+    EncodingError,
+    RawTable,
+    Request,
+    WhichTableError,
+    check_no_table,
+)
+from tutor.errors import Setting, TutorError
 from tutor.wording import quoted, some
 
 _FORMATS = "Use CSV, TSV, JSON, JSON Lines, xlsx, Parquet, plain text or one folder per class."
@@ -110,8 +118,14 @@ def _read_files(names: Sequence[str], read: Read, request: Request) -> RawTable:
     if request.table:
         return _read_chosen(request.table, names, read, request)
     data = [name for name in names if not is_about_the_data(name)]
+    are_siblings = len(data) > 1 and len({name.rpartition("/")[0] for name in data}) == 1
+    may_be_classes = are_siblings and not any(map(_has_table_name, data))
+    if may_be_classes and request.label_column == BY_FILE:
+        return read_class_files(names, read, request)
     tables = _tables_among(data, read, request)
     if not tables:
+        if may_be_classes and len(data) <= _FEW_FILES and request.label_column != NONE:
+            return read_class_files(names, read, request)
         return read_folders(names, read, request.encoding)
     if len(data) > 1:
         raise WhichTableError("it holds data files, not a folder per class", [*map(shown, data)])
@@ -156,6 +170,13 @@ def _read_content(raw: bytes, name: str, request: Request) -> RawTable:
         check_no_table(request)
         return read_parquet(raw)
     if kind := binary_kind(raw, request.encoding):
+        if may_be_wide_text(raw):
+            raise EncodingError(
+                "it is a binary file, or text in UTF-16 or UTF-32 with no byte-order mark.",
+                "If it is text, give ",
+                Setting("encoding"),
+                " utf-16-le, utf-16-be, utf-32-le or utf-32-be.",
+            )
         raise TutorError(f"it is not text but {kind}. {_FORMATS}")
     if suffix == ".xml" or re.match(rb"\s*<(!doctype html|html|\?xml)", raw, re.IGNORECASE):
         raise TutorError(f"it is a web page or XML, as a failed download may be. {_FORMATS}")

@@ -1,17 +1,33 @@
-"""One folder per class and one file per document, on disk or in a zip."""
+"""One folder per class and one file per document, or one file per class, on disk or in a zip."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from tutor.data.reading.formats.unpack import as_text, binary_kind
-from tutor.data.reading.names import is_hidden, shown
-from tutor.data.reading.table import RawTable, WhichTableError, check_bytes, check_documents
+from tutor.data.reading.names import is_about_the_data, is_hidden, names_split, plain_name, shown
+from tutor.data.reading.profile import words_of
+from tutor.data.reading.table import (
+    NONE,
+    RawTable,
+    Request,
+    WhichTableError,
+    check_bytes,
+    check_documents,
+)
 from tutor.errors import TutorError
 from tutor.wording import at, counted, quoted, some
 
 UNLABELLED_FOLDERS = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
 """Folders with these names hold text without labels, as `unsup` does in Stanford's IMDb."""
+BY_FILE = "file"
+"""As the label column: each line is a document, and the name of its file is its label."""
+_CLASS_WORD = re.compile(
+    "pos(itive)?|neg(ative)?|neu(tral)?|spam|ham|good|bad|true|false|real|fake|(sub|ob)jective"
+)
+_LINES_OF_A_CLASS = 5
+"""Files that all have this many lines may be classes, whatever their names are."""
 
 
 def files_under(folder: Path) -> list[str]:
@@ -87,3 +103,51 @@ def read_folders(
     return RawTable(
         list(columns), list(columns.values()), [*map(shown, texts)], "file", tuple(notes)
     )
+
+
+def _plain_classes(names: Sequence[str]) -> list[str]:
+    """The class that each name plainly gives, as `pos.txt` and `reviews.neg` do. Or else empty."""
+    found = [list(filter(_CLASS_WORD.fullmatch, words_of(plain_name(n).name))) for n in names]
+    classes = [words[0] for words in found if len(words) == 1]
+    return classes if len(set(classes)) == len(names) else []
+
+
+def _stems(names: Sequence[str]) -> list[str]:
+    stems = [shown(plain_name(name).stem) for name in names]
+    return stems if len(set(stems)) == len(names) else [shown(plain_name(n).name) for n in names]
+
+
+def read_class_files(
+    names: Sequence[str], read: Callable[[str], bytes], request: Request
+) -> RawTable:
+    """Files side by side: a class each if their names or the learner say so, or else documents."""
+    whole = read_folders(names, read, request.encoding)
+    rows = zip(map(str, whole.places), whole.columns[0], strict=True)
+    lines = {
+        name: [line for line in text.split("\n") if line.strip()]
+        for name, text in rows
+        if not is_about_the_data(name)
+    }
+    files, is_asked = list(lines), request.label_column == BY_FILE
+    if len(files) < 2:
+        return whole
+    classes = _plain_classes(files)
+    if not (classes or is_asked):
+        if min(map(len, lines.values())) < _LINES_OF_A_CLASS:
+            return whole
+        if any(map(names_split, _stems(files))):
+            raise WhichTableError("it has files for training or testing", files)
+        return whole.noting(
+            "Read each file as one document. If each file is a class, with a document on each "
+            f"line, give --label-column {BY_FILE}."
+        )
+    check_documents(sum(map(len, lines.values())))
+    label_of = dict(zip(files, classes or _stems(files), strict=True))
+    places = [name for name in files for _ in lines[name]]
+    columns = [[line for name in files for line in lines[name]], [label_of[n] for n in places]]
+    note = (
+        "Read each file as a class, with a document on each line. To read each file as one "
+        f"document, give --label-column {NONE}."
+    )
+    label = BY_FILE if is_asked else "label"
+    return RawTable(["text", label], columns, places, "file", (note, *whole.notes))

@@ -36,7 +36,8 @@ _BETWEEN = re.compile(r"(?:\s+|,|//.*|```.*)*+")
 
 def _strict(raw: bytes) -> list[Any]:
     """The values of well-formed UTF-8 JSON, straight from the bytes."""
-    decoder = msgspec.json.Decoder()
+    # A fraction stays as it is written, as in a CSV file: the labels 1.10 and 1.1 differ.
+    decoder = msgspec.json.Decoder(float_hook=str)
     first_end = raw.find(b"\n")
     if not _NEXT_VALUE.search(raw, max(first_end - _NEAR, 0), first_end + _NEAR):
         # Counting first keeps a great many tiny records from filling the memory.
@@ -64,7 +65,7 @@ def _lenient(text: str) -> list[Any]:
         text,
         flags=re.IGNORECASE,
     )
-    decoder = json.JSONDecoder(strict=False)
+    decoder = json.JSONDecoder(strict=False, parse_float=str)
     values: list[Any] = []
     position = 0
     while (gap := _BETWEEN.match(text, position)) and gap.end() < len(text):

@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 import msgspec
+from arro3.core import Array, DataType
 from arro3.io import read_parquet as open_parquet
 
 from tutor.data.reading.formats.jsonfile import columns_of, table_of_columns
@@ -28,6 +29,13 @@ def _class_names(metadata: dict[str, str]) -> dict[str, dict[int, str]]:
         return {}
 
 
+def _cells(array: Array) -> list[Any]:
+    if not DataType.is_float32(array.type):
+        return array.to_pylist()
+    # Made wider directly, 0.1 would become 0.10000000149011612. Its text is still 0.1.
+    return array.cast(DataType.string()).cast(DataType.float64()).to_pylist()
+
+
 def _contents(raw: bytes) -> tuple[dict[str, list[Any]], dict[str, str]]:
     """The columns and the metadata. The limits are checked before any cell is converted."""
     reader = open_parquet(io.BytesIO(raw))
@@ -39,7 +47,7 @@ def _contents(raw: bytes) -> tuple[dict[str, list[Any]], dict[str, str]]:
         check_documents(rows)
         check_bytes(size)
     columns = {
-        name: [cell for batch in batches for cell in batch.column(index).to_pylist()]
+        name: [cell for batch in batches for cell in _cells(batch.column(index))]
         for index, name in enumerate(schema.names)
     }
     return columns, schema.metadata_str

@@ -22,6 +22,7 @@ _HEAD = 4096
 _STRAY_CONTROLS, _CONTROL_SHARE = 2, 0.05
 """Text may hold this many control characters, plus this share of its length."""
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_USUAL_NAMES = {"cp932": "Shift-JIS (cp932)", "gb18030": "GBK (gb18030)"}
 _BINARY = {
     rb"%PDF-": "a PDF file",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "an image",
@@ -140,6 +141,12 @@ def binary_kind(raw: bytes, encoding: str | None = None) -> str | None:
     return "a binary file" if controls > _STRAY_CONTROLS + _CONTROL_SHARE * len(head) else None
 
 
+def may_be_wide_text(raw: bytes) -> bool:
+    """Whether bytes that look binary have line ends as UTF-16 and UTF-32 write them."""
+    head = raw[:_HEAD]
+    return not _MAGIC.match(head) and bool(re.search(rb"[\r\n]\x00|\x00[\r\n]", head))
+
+
 def as_text(raw: bytes, encoding: str | None) -> io.TextIOWrapper:
     """The bytes as a text stream. Reading it raises UnicodeError if the encoding is wrong."""
     try:
@@ -159,7 +166,8 @@ def encoding_note(raw: bytes, text: io.TextIOWrapper, given: str | None) -> tupl
     """Says which encoding was guessed. The bytes themselves prove ASCII and the UTF family."""
     if given or text.encoding.lower().startswith("utf") or raw.isascii():
         return ()
+    name = _USUAL_NAMES.get(text.encoding.lower(), text.encoding)
     return (
-        f"It is not UTF-8, so read it as {text.encoding}. If the letters look wrong, name the "
+        f"It is not UTF-8, so read it as {name}. If the letters look wrong, name the "
         "encoding with --encoding.",
     )

@@ -5,7 +5,9 @@ import io
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from tutor.data.reading.grid import read_grid
-from tutor.data.reading.table import RawTable, Request, find_table
+from tutor.data.reading.names import names_split
+from tutor.data.reading.profile import words_of
+from tutor.data.reading.table import RawTable, Request, WhichTableError, find_table
 from tutor.errors import TutorError
 from tutor.wording import quoted, some
 
@@ -22,6 +24,9 @@ def read_workbook(raw: bytes, request: Request) -> RawTable:
             sheets = [sheet for sheet in sheets if sheet.height]
             if not sheets:
                 raise TutorError("it is empty.")
+            filled = [sheet.name for sheet in sheets]
+            if len(filled) > 1 and any(map(names_split, words_of(" ".join(filled)))):
+                raise WhichTableError("it has sheets for training or testing", filled)
             sheet = max(sheets, key=lambda sheet: (sheet.width > 1, sheet.height))
             rows = sheet.to_python(skip_empty_area=False)
     except PasswordError:

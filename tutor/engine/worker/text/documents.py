@@ -80,6 +80,8 @@ class Documents:
                 "Name the labels with ",
                 Setting("label_column"),
                 ", or ask about features only.",
+                # The reader may have seen where the labels could be.
+                *(f" {note}" for note in self.facts.notes),
             )
         return self.facts.labels
 
