@@ -3,6 +3,7 @@
 import ast
 import os
 import re
+import threading
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,6 +13,8 @@ from msgspec.structs import replace
 from tutor.errors import TutorError
 
 MAX_LENGTH = 100_000
+_PARSING = threading.Lock()
+"""On Python 3.11, `ast.parse` can fail if two threads are in it at once."""
 
 
 class Step(Struct, frozen=True):
@@ -157,7 +160,7 @@ def parse_expression(text: str, what: str, example: str) -> ast.expr:
 
     try:
         # "\w+" in a pattern is an invalid escape to Python, but means what the learner wants.
-        with warnings.catch_warnings(action="ignore"):
+        with _PARSING, warnings.catch_warnings(action="ignore"):
             return ast.parse(" ".join(text.strip().split("\n")), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         cause = getattr(error, "msg", "it is nested too deeply")
