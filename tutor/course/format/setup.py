@@ -82,5 +82,6 @@ def arm_text(arm: Arm) -> str:
 
 def _change(value: object) -> str:
     if isinstance(value, dict):
-        return data_name(Data(value.get("name", ""), sample=value.get("sample")))
+        name = data_name(Data(value.get("name", ""), sample=value.get("sample")))
+        return f"{name}, labels shuffled" if value.get("shuffle_labels") else name
     return literal(value)

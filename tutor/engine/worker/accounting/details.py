@@ -51,7 +51,9 @@ def _lines(account: Account) -> Iterator[tuple[str, str]]:
     for name, answer in zip(account.names, account.answers, strict=True):
         share, usual = percent(answer.share).text, percent(answer.usual).text
         text = f"{quoted(answer.name)} most often: {share} of the time; its true share is {usual}."
-        yield f"{name} said", f"{text} {'A' if answer.is_collapse else 'No'} collapse."
+        if answer.is_collapse:
+            text += " It collapsed: it seldom gave any other label."
+        yield f"{name} said", text
     if differences := [*sentences.settings(account), *sentences.column_sentences(account)]:
         yield "changes", " ".join(differences)
     for head, chosen, wrong in (("fixed", shared.fixed, 0), ("broken", shared.broken, 1)):

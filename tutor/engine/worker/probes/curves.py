@@ -78,8 +78,8 @@ def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -
     metric = METRIC_NAMES[run.experiment.metric]
     axes = {"train": "training part", "sample": "documents"}
     y_label, note = {
-        "score": (metric, "The upright lines show one standard deviation over the splits."),
-        "gap": (f"{metric}, B - A", "The upright lines show the 95% interval."),
+        "score": (metric, "A vertical line shows how much the splits differ (standard deviation)."),
+        "gap": (f"{metric}, B - A", "A vertical line shows the 95% interval of the gap."),
         "features": ("Features", ""),
         "density": ("Cells that are not zero, %", ""),
     }[of]

@@ -45,7 +45,7 @@ def draw(figure: Curve, width: int, height: int) -> list[Line]:
         levels[scale(figure.baseline)] = figure.baseline
     spread = any(any(series.spreads) for series in figure.series)
     lines: list[Line] = [
-        [Span(shown(figure.y_label)), Span("   │ spread" if spread else "", "faint")]
+        [Span(shown(figure.y_label)), Span("   │ uncertainty" if spread else "", "faint")]
     ]
     for level in reversed(range(rows)):
         tick = number(levels[level], places, signed=figure.baseline == 0) if level in levels else ""
