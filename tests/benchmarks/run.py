@@ -14,6 +14,7 @@ import classroom
 import experiments
 import lab
 import learning
+import room
 import screen
 import third_party
 import waiting
@@ -36,6 +37,7 @@ SECTIONS = {
         screen.screen,
         classroom.classroom,
         classroom.cold_classroom,
+        room.room,
     )
 }
 

@@ -57,13 +57,13 @@ def _link(source, target):
 
 
 @contextmanager
-def unprivileged_user(home):
+def unprivileged_user(home, suffix=""):
     """A new account if we are root, and otherwise our own."""
     home.mkdir(mode=0o700)
     if os.geteuid():
         yield pwd.getpwuid(os.geteuid())
         return
-    name = f"tutor-test-{os.getpid()}"
+    name = f"tutor-test-{os.getpid()}{suffix}"
     # The password * matches nothing, but unlike the default it does not lock the account.
     run("/usr/sbin/useradd", "-M", "-l", "-d", home, "-s", "/bin/sh", "-p", "*", name)
     try:

@@ -8,8 +8,10 @@ import symtable
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from tutor.api import Corpus
 from tutor.course.format.catalogue import Catalogue
 from tutor.course.play.examples import Specimen
+from tutor.data.library.export import json_lines
 from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo, PluginKind
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import ExistsError, write
@@ -33,11 +35,30 @@ SHAPES: dict[PluginKind, tuple[str, ...]] = {
 """The shapes that each kind has a template for, the default first."""
 LONGEST_NAME = 40
 _TEMPLATES = Path(__file__).parent / "templates"
+_SCORING_FOLLOWS = "\n# With labels:\n"
 _TEST_FOLLOWS = "\n# Its test:\n"
 
 
 def new_lesson(path: Path, manifest: Manifest) -> Path:
     path = path if path.suffix == ".md" else Path(f"{path}.md")
+    _check_lesson_name(path, manifest)
+    _write(path, {Path(): _filled("lesson.md", {"TITLE": _title(path.stem)})})
+    return path
+
+
+def new_data_lesson(folder: Path, corpus: Corpus, manifest: Manifest, *, scored: bool) -> Path:
+    """A folder with the lesson and its data. Other columns stay behind, as they may name people."""
+    folder = folder.with_suffix("") if folder.suffix == ".md" else folder
+    lesson = Path(f"{folder.name}.md")
+    _check_lesson_name(lesson, manifest)
+    values = {"TITLE": _title(folder.name), "LABEL": "none" if corpus.labels is None else "label"}
+    text, _, scoring = _filled("data-lesson.md", values).partition(_SCORING_FOLLOWS)
+    data = b"".join(json_lines(Corpus(corpus.texts, corpus.labels))).decode()
+    _write(folder, {lesson: f"{text}\n{scoring}" if scored else text, Path("data.jsonl"): data})
+    return folder
+
+
+def _check_lesson_name(path: Path, manifest: Manifest) -> None:
     if not re.fullmatch(r"[^\W_][\w .-]{0,79}", path.stem) or path.stem.upper() == "README":
         raise TutorError(f"'{path.stem}' cannot name a lesson. Use one such as 17-my-topic.")
     for item in Catalogue(manifest).items:
@@ -46,8 +67,6 @@ def new_lesson(path: Path, manifest: Manifest) -> Path:
                 f"There is a lesson {path.stem} already, in {item.path}, and the two would share "
                 "their progress. Choose another name."
             )
-    _write(path, {Path(): _filled("lesson.md", {"TITLE": _title(path.stem)})})
-    return path
 
 
 def new_plugin(path: Path, kind: PluginKind, shape: str, manifest: Manifest) -> str:

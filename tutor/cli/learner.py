@@ -2,9 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from tutor.safe import printable
+
+if TYPE_CHECKING:
+    from tutor.course.play.course import Course
+    from tutor.engine.client.scheduler import Engine
 
 
 def add_profile_argument(parser: argparse.ArgumentParser) -> None:
@@ -16,3 +22,19 @@ def add_profile_argument(parser: argparse.ArgumentParser) -> None:
 def print_notices(notices: Iterable[str]) -> None:
     for notice in notices:
         print(printable(notice), file=sys.stderr)
+
+
+@contextmanager
+def playing(engine: "Engine", profile: str) -> Iterator["Course"]:
+    """The course, for a command in which the learner answers questions."""
+    from tutor.course.play.course import Course
+    from tutor.course.progress.journal import Journal
+
+    course = Course(engine, Journal.open(profile))
+    course.submitter.follow()
+    try:
+        yield course
+    finally:
+        course.submitter.close()
+        if course.submitter.failure:
+            print_notices(course.journal.take_notices())

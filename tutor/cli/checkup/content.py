@@ -9,6 +9,7 @@ from tutor.cli.checkup import Finding
 from tutor.cli.checkup.access import closed_to_others
 from tutor.course.format.catalogue import Catalogue
 from tutor.course.play.warming import plan
+from tutor.course.progress.inbox import account_name, inbox_fault, inbox_of
 from tutor.engine.cache import Cache
 from tutor.engine.client.discovery import manifest_key, stored_manifest
 from tutor.engine.client.scheduler import Engine
@@ -44,6 +45,20 @@ def site() -> Iterator[Finding]:
         yield Finding("site", str(folder))
 
 
+def submissions() -> Iterator[Finding]:
+    if not (folder := site_dir()) or not os.access(folder, os.X_OK):
+        return
+    inbox = inbox_of(folder)
+    command = f"text-tutor site {shlex.quote(str(folder))}"
+    if not os.path.lexists(inbox):
+        yield Finding("submit", f"This site takes no submissions. To allow them, run: {command}")
+    elif fault := inbox_fault(inbox):
+        yield Finding("submit", fault, "problem", "As the site folder's owner, run:", command)
+    else:
+        teacher = account_name(inbox.stat().st_uid)
+        yield Finding("submit", f"Anyone can submit, and only {teacher} can read the submissions")
+
+
 def data(engine: Engine) -> Iterator[Finding]:
     found = listings(engine.manifest())
     yield Finding("data", ", ".join(each.name for each in found) or "no datasets")
@@ -61,7 +76,7 @@ def lessons(engine: Engine) -> Iterator[Finding]:
     yield Finding("lessons", counted(len(catalogue.items), "lesson") + chosen)
     for notice in catalogue.notices:
         yield Finding("lessons", notice, "warning", "Correct that file.")
-    plans = [plan(item, manifest) for item in catalogue.items]
+    plans = [plan(item, manifest) for item in catalogue.playlist]
     for each in plans:
         for problem in each.problems[:1]:
             fix, command = "For all its flaws, run:", f"text-tutor check {shlex.quote(each.lesson)}"
@@ -90,6 +105,7 @@ def _for_learners(folder: Path) -> Iterator[Path]:
     for pattern in ("playlist.txt", "lessons", "datasets", "cache"):
         yield from folder.glob(pattern)
         yield from folder.glob(f"{pattern}/[!.]*")
+    yield from folder.glob("lessons/[!.]*/[!.]*")
 
 
 def _anyone_writes(path: Path) -> bool:

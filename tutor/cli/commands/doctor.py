@@ -53,6 +53,7 @@ def _examine(plugins: Sequence[Path]) -> Iterator[Finding]:
                 "progress": machine.progress,
                 "cache": machine.cache,
                 "site": content.site,
+                "submit": content.submissions,
                 "plugins": lambda: install.plugins(engine),
                 "data": lambda: content.data(engine),
                 "lessons": lambda: content.lessons(engine),

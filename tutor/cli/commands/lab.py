@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import add_profile_argument
+from tutor.cli.learner import add_profile_argument, playing
 from tutor.cli.shared import add_experiment_arguments, check_data_is_given, experiment_from
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Experiment, Job
@@ -46,12 +46,11 @@ def _screens(course: "Course", args: argparse.Namespace) -> Sequence["BaseScreen
 
 
 def run(args: argparse.Namespace) -> int:
-    from tutor.course.play.course import Course
-    from tutor.course.progress.journal import Journal
-
     check_data_is_given(args)
-    with Engine(plugins=args.plugin, recompute=args.recompute) as engine:
-        course = Course(engine, Journal.open(args.profile))
+    with (
+        Engine(plugins=args.plugin, recompute=args.recompute) as engine,
+        playing(engine, args.profile) as course,
+    ):
         if args.plain or not is_full_screen():
             from tutor.ui.plain.dialogue import Dialogue, Leaving
             from tutor.ui.plain.lab import visit

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import add_profile_argument
+from tutor.cli.learner import add_profile_argument, playing
 from tutor.cli.shared import add_column_arguments, check_data_is_given, data_from
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
@@ -38,15 +38,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tutor.course.play.course import Course
-    from tutor.course.progress.journal import Journal
-
     for option in ("data", "at", "replay"):
         if getattr(args, option) and not args.lesson:
             raise TutorError(f"--{option} needs a lesson, as in: text-tutor learn 5 --{option}")
     check_data_is_given(args)
-    with Engine(plugins=args.plugin, recompute=args.recompute) as engine:
-        course = Course(engine, Journal.open(args.profile))
+    with (
+        Engine(plugins=args.plugin, recompute=args.recompute) as engine,
+        playing(engine, args.profile) as course,
+    ):
         if args.plain or not is_full_screen():
             from tutor.ui.plain.course import learn
 

@@ -4,9 +4,19 @@ import argparse
 import shlex
 from pathlib import Path
 
-from tutor.authoring.scaffold import SHAPES, new_lesson, new_plugin
+from tutor.authoring.scaffold import SHAPES, new_data_lesson, new_lesson, new_plugin
+from tutor.cli.learner import print_notices
+from tutor.cli.shared import (
+    add_column_arguments,
+    check_data_is_given,
+    data_from,
+    print_notes,
+    run_job,
+)
+from tutor.data.library.export import corpus_from_probe
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.manifest import PluginKind
+from tutor.engine.model.records import Arm, Experiment, Job
 from tutor.errors import TutorError
 from tutor.safe import printable
 
@@ -26,14 +36,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default="",
         help=f"what its function is given, the first by default; {'; '.join(shapes)}",
     )
+    parser.add_argument(
+        "--data",
+        metavar="FILE",
+        help="a lesson on this data, with a copy of it, in the folder NAME",
+    )
+    add_column_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     if args.what == "lesson" and (args.kind or args.shape):
         raise TutorError("--kind and --shape are for a plugin, not a lesson.")
+    if args.what == "plugin" and args.data:
+        raise TutorError("--data is for a lesson, not a plugin.")
+    check_data_is_given(args)
     path, manifest = Path(args.name), Engine(plugins=args.plugin).manifest()
     if args.what == "lesson":
-        path = new_lesson(path, manifest)
+        path = _on_data(path, args) if args.data else new_lesson(path, manifest)
         steps = {
             f"text-tutor learn {_typed(path)}": "play it; it reloads when you save",
             f"text-tutor check {_typed(path)}": "run every question",
@@ -45,6 +64,25 @@ def run(args: argparse.Namespace) -> int:
     for command, purpose in steps.items():
         print(f"\n  # {purpose}\n  {printable(command)}")
     return 0
+
+
+def _on_data(folder: Path, args: argparse.Namespace) -> Path:
+    data = data_from(args, args.data)
+    with Engine(plugins=args.plugin) as engine:
+        result = run_job(engine, Job(Experiment(data), ("corpus",)))
+        print_notes(result)
+        # These are the lesson's own pipelines, so data that it cannot use is refused now.
+        arms = (Arm("lowercase | count"), Arm("lowercase | length(min=4) | count"))
+        run_job(engine, Job(Experiment(data, arms), ("a.features", "b.features")))
+        try:
+            run_job(engine, Job(Experiment(data, arms), ("gap",)))
+        except TutorError as error:
+            print_notices([f"The lesson has no question on scores. {error}"])
+            scored = False
+        else:
+            scored = True
+        corpus = corpus_from_probe(result.value("corpus"))
+        return new_data_lesson(folder, corpus, engine.manifest(), scored=scored)
 
 
 def _typed(path: Path) -> str:

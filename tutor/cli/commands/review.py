@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import add_profile_argument, print_notices
+from tutor.cli.learner import add_profile_argument, playing, print_notices
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.safe import printable
@@ -35,13 +35,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from tutor.course.play.course import Course
-    from tutor.course.progress.journal import Journal
-
     if args.count is not None and not 1 <= args.count <= MOST:
         raise TutorError(f"--count takes a number from 1 to {MOST}.")
-    with Engine(plugins=args.plugin, recompute=args.recompute) as engine:
-        course = Course(engine, Journal.open(args.profile))
+    with (
+        Engine(plugins=args.plugin, recompute=args.recompute) as engine,
+        playing(engine, args.profile) as course,
+    ):
         if args.list:
             _list(course)
         elif args.plain or not is_full_screen():

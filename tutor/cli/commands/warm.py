@@ -39,7 +39,7 @@ class Warmed(Struct, frozen=True):
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "lessons", nargs="*", metavar="LESSON", help="only these lessons (default: all)"
+        "lessons", nargs="*", metavar="LESSON", help="only these lessons (default: the playlist)"
     )
     parser.add_argument(
         "--variants",
@@ -69,7 +69,8 @@ def run(args: argparse.Namespace) -> int:
         engine = stack.enter_context(Engine(args.plugin, cache, args.recompute))
         catalogue = Catalogue(engine.manifest())
         print_notices(catalogue.notices)
-        items = [item for name in args.lessons for item in catalogue.find(name)] or catalogue.items
+        named = [item for name in args.lessons for item in catalogue.find(name)]
+        items = named or catalogue.playlist
         reports = [_warm(engine, plan(i, engine.manifest(), args.variants), args) for i in items]
         # Last, because running code for the first time leaves bytecode, which outdates a manifest.
         for plugins in {(), engine.plugins}:
@@ -77,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
         failed = any(report.problems for report in reports)
         # What a lesson with a fault needs is not known, so nothing is removed until it is fixed.
         pruning = shared and not (args.keep or args.lessons or failed)
-        pruned = _prune(engine, items) if pruning else 0
+        pruned = _prune(engine, catalogue.items) if pruning else 0
     if args.json:
         where = {"cache": str(cache.folder), "shared": bool(shared), "bytes": cache.size()}
         print_json(where | {"pruned": pruned, "lessons": reports})

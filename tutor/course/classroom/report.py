@@ -1,11 +1,14 @@
 """How a class got on. Only first tries count, and nothing is run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from tutor.course.classroom.roster import Learner, Roster
+from tutor.course.classroom.answers import Numbers, around_the_result, needs_ranges, typed_numbers
+from tutor.course.classroom.collecting import Learner
+from tutor.course.classroom.roster import Roster
+from tutor.course.classroom.selection import missing
 from tutor.course.pages import SURE
 from tutor.course.progress.history import (
     CONFIDENT,
@@ -81,6 +84,8 @@ class ClassReport(Struct, frozen=True, kw_only=True):
     questions: list[QuestionRow]
     """The most confident errors first."""
     problems: list[str]
+    missing: list[str] | None = None
+    """Those on the class list who have no records. None if there is no list."""
     caveat: str = CAVEAT
 
 
@@ -99,9 +104,10 @@ def version_marks(roster: Roster) -> dict[str, str]:
     return {r.id: version[r.id] if len(met[r.lesson, r.step]) > 1 else "" for r in shown}
 
 
-def class_report(roster: Roster) -> ClassReport:
+def class_report(roster: Roster, names: Sequence[str] = ()) -> ClassReport:
     asked: defaultdict[tuple[str, str, str], list[Revealed]] = defaultdict(list)
     version = version_marks(roster)
+    numbers = typed_numbers(record for each in roster.learners for record in each.records)
     learners = []
     for learner in roster.learners:
         tries = lesson_tries(learner)
@@ -112,12 +118,16 @@ def class_report(roster: Roster) -> ClassReport:
     started = Counter(lesson for row in learners for lesson in row.started)
     completed = Counter(lesson for row in learners for lesson in row.completed)
     questions = sorted(
-        (_question_row(tries, version[tries[0].id]) for tries in asked.values()),
+        (_question_row(tries, version[tries[0].id], numbers) for tries in asked.values()),
         key=lambda row: (-row.tally.confident_errors, -row.tally.wrong, row.lesson),
     )
     lessons = [LessonRow(n, titles.get(n, n), started[n], completed[n]) for n in sorted(started)]
     return ClassReport(
-        learners=learners, lessons=lessons, questions=questions, problems=roster.problems
+        learners=learners,
+        lessons=lessons,
+        questions=questions,
+        problems=roster.problems,
+        missing=missing(names, roster.learners) if names else None,
     )
 
 
@@ -135,24 +145,34 @@ def _learner_row(learner: Learner, tries: list[Revealed]) -> LearnerRow:
     )
 
 
-def _question_row(tries: list[Revealed], version: str) -> QuestionRow:
+def _question_row(tries: list[Revealed], version: str, numbers: Numbers) -> QuestionRow:
     unaided = [each for each in tries if each.mark != "skipped" and not each.hints]
-    said = Counter((each.said, each.mark) for each in unaided)
-    sure = Counter((each.said, each.mark) for each in unaided if each.confidence in SURE)
     return QuestionRow(
         lesson=tries[0].lesson,
         id=tries[0].step,
         version=version,
-        concept=_commonest(each.concept for each in tries),
-        question=unescape(_commonest(each.question for each in tries)),
-        setup=_commonest(each.setup for each in tries),
-        actual=_commonest(each.actual for each in tries),
+        concept=commonest(each.concept for each in tries),
+        question=unescape(commonest(each.question for each in tries)),
+        setup=commonest(each.setup for each in tries),
+        actual=commonest(each.actual for each in tries),
         tally=_tally(tries),
-        predictions=[
-            Said(words, mark == "right", count, sure[words, mark], mark == "fair")
-            for (words, mark), count in said.most_common()
-        ],
+        predictions=_predictions(unaided, numbers),
     )
+
+
+def _predictions(tries: list[Revealed], numbers: Numbers) -> list[Said]:
+    """The commonest first or, where numbers are put in ranges, the lowest."""
+    if needs_ranges(tries, numbers):
+        return [_said(*group) for group in around_the_result(tries, numbers)]
+    groups = defaultdict(list)
+    for each in tries:
+        groups[each.said, each.mark].append(each)
+    return [_said(group[0].said, group) for group in sorted(groups.values(), key=len, reverse=True)]
+
+
+def _said(words: str, tries: list[Revealed]) -> Said:
+    mark, sure = tries[0].mark, sum(each.confidence in SURE for each in tries)
+    return Said(words, mark == "right", len(tries), sure, mark == "fair")
 
 
 def _tally(tries: list[Revealed]) -> Tally:
@@ -174,6 +194,6 @@ def _tally(tries: list[Revealed]) -> Tally:
     )
 
 
-def _commonest(texts: Iterable[str]) -> str:
+def commonest(texts: Iterable[str]) -> str:
     """The words of a question may have been edited, though its experiment is the same."""
     return Counter(texts).most_common(1)[0][0]

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from tutor.course.classroom.collecting import Collector, Learner
+from tutor.course.progress.inbox import is_inbox
 from tutor.course.progress.journal import in_order
 from tutor.course.progress.records import Record
 from tutor.course.progress.transfer import damage, read_export
@@ -16,12 +18,6 @@ from tutor.errors import TutorError
 
 _RUN_FILE = re.compile(r"[0-9a-f]{28}\.jsonl")
 """A profile's folder has one for each run of the tutor, and they are all one learner's."""
-
-
-class Learner(Struct, frozen=True):
-    name: str
-    files: list[str]
-    records: list[Record]
 
 
 class Roster(Struct, frozen=True):
@@ -40,10 +36,17 @@ class _File(Struct, frozen=True):
         return self.path.parent if _RUN_FILE.fullmatch(self.path.name) else self.path
 
 
+def read_submissions(folder: Path) -> Roster:
+    collector = Collector(folder)
+    collector.refresh()
+    return Roster(collector.learners, collector.problems)
+
+
 def read_roster(paths: Iterable[Path]) -> Roster:
     files: list[_File] = []
     problems: list[str] = []
-    for path in {os.path.realpath(p): p for p in _files_in(paths, problems)}.values():
+    inboxes: set[Path] = set()
+    for path in {os.path.realpath(p): p for p in _files_in(paths, inboxes, problems)}.values():
         try:
             contents = read_export(path)
         except TutorError as error:
@@ -65,10 +68,15 @@ def read_roster(paths: Iterable[Path]) -> Roster:
         records = {key: record for file in group for key, record in file.records.items()}
         learners.append(Learner(name, [str(f.path) for f in group], in_order(records.values())))
         problems += _doubts(group, name, len(records))
+    for submitted in map(read_submissions, sorted(inboxes)):
+        learners += submitted.learners
+        problems += submitted.problems
     return Roster(sorted(learners, key=lambda learner: learner.name.casefold()), problems)
 
 
-def _files_in(paths: Iterable[Path], problems: list[str]) -> Iterator[Path]:
+def _files_in(paths: Iterable[Path], inboxes: set[Path], problems: list[str]) -> Iterator[Path]:
+    """A folder of submissions goes into `inboxes`, as the names in its files are not trusted."""
+
     def complain(error: OSError) -> None:
         problems.append(f"Cannot read {error.filename}: {error.strerror}.")
 
@@ -77,6 +85,10 @@ def _files_in(paths: Iterable[Path], problems: list[str]) -> Iterator[Path]:
             yield path
             continue
         for folder, folders, names in os.walk(path, onerror=complain):
+            if is_inbox(folder):
+                inboxes.add(Path(folder).resolve())
+                folders.clear()
+                continue
             folders[:] = sorted(name for name in folders if not name.startswith("."))
             yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
 

@@ -55,7 +55,9 @@ def item_at(path: Path, pack: str = "") -> Item:
 
 
 def items_in(folder: Path, pack: str = "") -> list[Item]:
-    paths = sorted(folder.glob("[!._]*.md"))
+    """A lesson that has files of its own may lie in a folder of the same name."""
+    nested = [path for path in folder.glob("[!._]*/*.md") if path.stem == path.parent.name]
+    paths = sorted([*folder.glob("[!._]*.md"), *nested], key=lambda path: path.name)
     return [item_at(path, pack) for path in paths if path.stem.upper() != "README"]
 
 

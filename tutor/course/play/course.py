@@ -10,6 +10,7 @@ from tutor.course.pages import LessonListing, Markdown
 from tutor.course.progress.attempt import Attempt
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Completed, Place, Predicted
+from tutor.course.progress.submitter import Submitter
 from tutor.engine.model.records import Data, Experiment, Job
 from tutor.safe import printable
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 class Course:
     def __init__(self, engine: "Engine", journal: Journal) -> None:
         self.engine, self.journal = engine, journal
+        self.submitter = Submitter(journal)
         self._opened: dict[str, str] = {}
 
     @cached_property

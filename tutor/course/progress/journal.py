@@ -79,6 +79,8 @@ class Journal:
         self._notices: list[str] = []
         self.failure = ""
         """Why the latest save that failed did so."""
+        self.after_answer: Callable[[], None] | None = None
+        """Called once any record but a place has been added."""
         self.refresh()
 
     @classmethod
@@ -111,6 +113,8 @@ class Journal:
         self._keep([stamped])
         # Losing a place to a power cut costs nothing, and turning a page should not wait on a disk.
         self._save([stamped], durable=not isinstance(stamped, Place))
+        if self.after_answer and not isinstance(stamped, Place):
+            self.after_answer()
         return stamped
 
     def merge(self, records: Iterable[Record]) -> int:
@@ -131,7 +135,7 @@ class Journal:
         except (FileNotFoundError, NotADirectoryError):
             return
         except OSError as error:
-            self._notice(f"Cannot read your progress in {self.folder}: {error.strerror}.")
+            self.notice(f"Cannot read your progress in {self.folder}: {error.strerror}.")
             return
         for name in names:
             if name.endswith(".jsonl") and name not in self._ignored:
@@ -139,7 +143,8 @@ class Journal:
 
     def take_notices(self) -> list[str]:
         """What the learner should be told, each once."""
-        notices, self._notices = self._notices, []
+        notices = self._notices.copy()
+        del self._notices[: len(notices)]
         return notices
 
     def _read(self, folder: Path, name: str) -> None:
@@ -159,15 +164,15 @@ class Journal:
         except (OSError, TutorError) as error:
             self._ignored.add(name)
             if isinstance(error, OSError):
-                self._notice(f"Cannot read {folder / name}: {error.strerror}.")
+                self.notice(f"Cannot read {folder / name}: {error.strerror}.")
             else:
-                self._notice(str(error))
+                self.notice(str(error))
             return
         self._read_to[name] = start + end
         self._keep(contents.records)
         if contents.damaged:
             lines = counted(contents.damaged, "damaged line")
-            self._notice(f"{folder / name} has {lines}. The rest of your progress is intact.")
+            self.notice(f"{folder / name} has {lines}. The rest of your progress is intact.")
 
     def _keep(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -183,15 +188,16 @@ class Journal:
         except OSError as error:
             self.failure = error.strerror or ""
             if durable or not was_failing:
-                self._notice(
+                self.notice(
                     f"Your progress is not being saved in {self.folder}: {error.strerror}. "
                     "You can go on, and it will be saved if that is fixed before you quit."
                 )
         else:
             self._unsaved = []
             if was_failing:
-                self._notice("Your progress is being saved again, and nothing was lost.")
+                self.notice("Your progress is being saved again, and nothing was lost.")
 
-    def _notice(self, message: str) -> None:
+    def notice(self, message: str) -> None:
+        """Keeps a message for the learner. Another thread may call this."""
         if message not in self._notices:
             self._notices.append(message)

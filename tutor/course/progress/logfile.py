@@ -87,9 +87,7 @@ def append(
     log: LogFormat = PROGRESS,
 ) -> None:
     """Add records to a file that no other process writes. Raises OSError."""
-    created = [folder for folder in path.parents if not folder.is_dir()]
-    for folder in reversed(created):
-        folder.mkdir(mode=0o700, exist_ok=True)
+    created = make_private_folders(path.parent)
     with open(path, "a+b", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         is_new = file.tell() == 0
         if is_new:
@@ -104,6 +102,14 @@ def append(
     if is_new:
         for folder in (path.parent, *(each.parent for each in created)):
             _sync_folder(folder)
+
+
+def make_private_folders(folder: Path) -> list[Path]:
+    """Makes the folder, and any above it that are missing. Gives those that it made."""
+    created = [each for each in (folder, *folder.parents) if not each.is_dir()]
+    for each in reversed(created):
+        each.mkdir(mode=0o700, exist_ok=True)
+    return created
 
 
 def _sync_folder(folder: Path) -> None:

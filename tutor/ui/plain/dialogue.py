@@ -5,11 +5,14 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
+from typing import cast
 
 from tutor.course.play.course import Course
+from tutor.course.progress.submitter import Action
 from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure, Lines
 from tutor.errors import TutorError
+from tutor.settings import site_dir
 from tutor.ui.render.figures import as_text, in_words
 from tutor.ui.render.glossary import entry_lines, matching, mentioned
 from tutor.ui.render.prose import MEASURE, prose
@@ -23,6 +26,9 @@ COMMANDS = {
     "pictures": "turn the pictures off or on; they are said in words either way",
     "help": "list these commands",
     "quit": "stop; everything is saved already",
+}
+SUBMITTING = {
+    "submit": "say what your teacher would get; then type submit now, submit keep or submit stop",
 }
 
 
@@ -82,11 +88,13 @@ class Dialogue:
                 case ["quit"]:
                     raise Leaving
                 case ["help" | "?"]:
-                    listed = {**(commands or {}), **COMMANDS}
+                    listed = {**(commands or {}), **(SUBMITTING if site_dir() else {}), **COMMANDS}
                     self.say("\n".join(f"{name}: {what}." for name, what in listed.items()))
                 case ["pictures"]:
                     self._pictures = not self._pictures
                     self.say(f"Pictures are {'on' if self._pictures else 'off'}.")
+                case ["submit"] | ["submit", "now" | "keep" | "stop"] if site_dir():
+                    self._submit(line.lower().removeprefix("submit").strip())
                 case ["glossary", *query]:
                     self._explain("".join(query))
                 case _:
@@ -105,7 +113,17 @@ class Dialogue:
             return False
         return True
 
+    def _submit(self, action: str) -> None:
+        try:
+            self.notes(self.course.submitter.obey(cast(Action, action or "status")), "")
+        except TutorError as error:
+            self.refuse(str(error))
+        if not action:
+            self.say("Type submit now, submit keep (after each answer too) or submit stop.")
+
     def _read(self, prompt: str) -> str:
+        if badge := self.course.submitter.badge:
+            prompt += f" [{badge}; to end that, type submit stop]"
         print(unstyled(paragraph(prompt, self.width)), end="\n> ", flush=True)
         # As bytes, so that one that is not UTF-8 spoils a line and not the lesson.
         raw = b""

@@ -1,12 +1,18 @@
-"""The class report as lines of text."""
+"""The class report, and the projector's view, as lines of text."""
 
+from tutor.course.classroom.live import Poll, Votes
 from tutor.course.classroom.report import ClassReport, QuestionRow, Said
 from tutor.engine.model.figures import Table
 from tutor.ui.render.figures import draw
-from tutor.ui.render.text import Line, Span, cells, pad, paragraph, shown, stacked
+from tutor.ui.render.prose import prose
+from tutor.ui.render.text import Line, Span, Style, cells, pad, paragraph, shown, stacked
 from tutor.wording import counted, share
 
 MOST_ANSWERS, BAR = 5, 16
+LONGEST_QUESTION = 2000
+NO_ANSWERS = (
+    "Nobody has answered yet. To be counted here, each learner runs: text-tutor submit --keep"
+)
 KEY = (
     "First tries, the most confident errors first. A confident error is a wrong prediction by a "
     "learner who was certain or fairly sure. A tie is a side picked where it was too close to "
@@ -44,11 +50,19 @@ def report_lines(report: ClassReport, width: int) -> list[Line]:
     )
     return stacked(
         paragraph(f"{counted(size, 'learner')}. {report.caveat}", width),
-        draw(lessons, width),
+        _missing(report.missing, width),
+        draw(lessons, width) if report.lessons else [],
         paragraph(KEY, width) if report.questions else [],
         *(_question(row, width) for row in report.questions),
-        draw(learners, width),
+        draw(learners, width) if report.learners else [],
     )
+
+
+def _missing(names: list[str] | None, width: int) -> list[Line]:
+    if names is None:
+        return []
+    text = f"Missing ({len(names):,}): {', '.join(names)}." if names else "Nobody is missing."
+    return paragraph(text, width, "strong")
 
 
 def _question(row: QuestionRow, width: int) -> list[Line]:
@@ -83,3 +97,38 @@ def _answer(said: Said, labels: int, total: int) -> Line:
         mark = "on a tie"
     counts = f"{said.learners:4} {mark}, {said.confident:,} confident"
     return [Span(f"    {pad(shown(said.said), labels)}  {bar:{BAR}}{counts}")]
+
+
+def poll_lines(poll: Poll | None, width: int) -> list[Line]:
+    if poll is None:
+        return paragraph(NO_ANSWERS, width)
+    count = f"{poll.answered:,} of {poll.size:,} answered."
+    if poll.skipped:
+        count += f" {poll.skipped:,} skipped."
+    result = paragraph("The result is hidden.", width, "faint")
+    if poll.result:
+        result = paragraph(f"Result: {poll.result}", width, "right")
+    # With few bars, there is room for a blank line between them.
+    bars = [[_votes(each, poll, width)] for each in poll.votes]
+    return stacked(
+        prose(poll.question[:LONGEST_QUESTION], width, style="strong"),
+        stacked(*bars) if len(bars) <= MOST_ANSWERS else [bar[0] for bar in bars],
+        paragraph(count, width) + result,
+        paragraph(poll.setup[:LONGEST_QUESTION], width, "faint"),
+    )
+
+
+def _votes(votes: Votes, poll: Poll, width: int) -> Line:
+    labels = min(max(cells(shown(each.label)) for each in poll.votes), width * 2 // 5)
+    room = max(4, width - labels - len("   30  (30 sure)  30 right "))
+    bar = "█" * max(1, round(room * votes.learners / max(each.learners for each in poll.votes)))
+    style: Style = "a"
+    if poll.result:
+        style = "right" if votes.right else "faint"
+    line = [
+        Span(pad(shown(votes.label), labels) + "  "),
+        Span(bar, style),
+        Span(f" {votes.learners:,}", "strong"),
+        Span(f"  ({votes.sure:,} sure)", "faint"),
+    ]
+    return [*line, Span(f"  {votes.right:,} right", "right")] if votes.right else line

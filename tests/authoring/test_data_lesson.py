@@ -1,0 +1,69 @@
+"""`new lesson --data FILE`, and the words of a lesson's errors."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.jobs import corpus
+from support.lessons import play, predict_block, write_lesson
+from tutor.cli import main
+from tutor.course.pages import Trouble
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Revealed
+from tutor.engine.model.records import Data
+
+
+@pytest.fixture(autouse=True)
+def survey(engine, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    texts, labels = corpus(engine, Data("pros_cons", sample=200))
+    with Path("survey.csv").open("w", newline="") as file:
+        rows = [(n + 7_000_000, *row) for n, row in enumerate(zip(texts, labels, strict=True))]
+        csv.writer(file).writerows([("student", "remark", "mood"), *rows])
+
+
+def results(engine, lesson):
+    journal = Journal()
+    with Course(engine, journal).open(lesson) as session:
+        play(session)
+    shown = [each for each in journal.records() if isinstance(each, Revealed)]
+    return [(r.lesson, r.step, r.fingerprint, r.actual, r.explanation) for r in shown]
+
+
+def test_it_passes_check_and_plays_the_same_in_a_site_and_at_home(engine, monkeypatch):
+    assert main(["new", "lesson", "home/moods", "--data", "survey.csv"]) == 0
+    Path("survey.csv").unlink()
+    assert "7000001" not in Path("home/moods/data.jsonl").read_text()
+    assert main(["check", "home/moods"]) == 0
+    at_home = results(engine, "home/moods")
+    Path("site").mkdir()
+    Path("home").rename("site/lessons")
+    monkeypatch.setenv("TEXT_TUTOR_SITE", "site")
+    assert results(engine, "moods") == at_home and len(at_home) == 3
+
+
+@pytest.mark.parametrize("labels", ["none", "mood"])
+def test_data_that_cannot_be_scored_gets_the_other_questions(engine, labels):
+    Path("few.csv").write_text("remark,mood\nGood food here,glad\nbad food there,sad\n")
+    columns = ["--text-column", "remark", "--label-column", labels]
+    assert main(["new", "lesson", "few", "--data", "few.csv", *columns]) == 0
+    assert [step for _, step, *_ in results(engine, "few")] == ["lowercasing", "short-words"]
+
+
+def test_a_bad_file_leaves_nothing():
+    assert main(["new", "lesson", "x", "--data", "survey.csv", "--text-column", "no"]) == 2
+    assert not Path("x").exists()
+
+
+def test_an_error_in_a_lesson_names_its_fields(engine):
+    block = 'id = "q"\nask = "score"\nquestion = "?"\na = "count"\nb = "tfidf"\n'
+    block += 'data = { name = "survey.csv", label_column = "none" }'
+    shutil.copy("survey.csv", (path := write_lesson(Path("own"), predict_block(block))).parent)
+    with Course(engine, Journal()).open(str(path)) as session:
+        session.wait()
+        session.skip()
+        assert isinstance(page := session.wait(), Trouble)
+    assert "label_column" in page.message and "--" not in page.message
