@@ -184,6 +184,7 @@ def test_what_is_no_submission_is_named_and_passed_over(site, report):
     assert len(found["problems"]) == 4
     for number in range(MOST_FILES):
         (inbox / str(number)).touch()
+    put(site, "ann", answer(1))
     assert "past the limit" in " ".join(report()["problems"])
 
 

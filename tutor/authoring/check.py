@@ -34,7 +34,7 @@ from tutor.course.template import fill, substitute
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.dependence import seed_matters
 from tutor.engine.model.records import Experiment, Job, Result
-from tutor.errors import TutorError, UnknownNameError, WorkerDiedError
+from tutor.errors import TutorError, UnknownNameError, WorkerDiedError, as_field
 
 STABLE_SHARE = 0.8
 
@@ -245,7 +245,8 @@ class LessonChecker:
                 if len(outcomes) < self._variants:
                     outcomes.append(self._variant_outcome(fresh))
         except TutorError as error:
-            errors.append(FieldError(f"A review variant does not run: {error}", "vary"))
+            message = f"A review variant does not run: {error.message(as_field)}"
+            errors.append(FieldError(message, "vary"))
         return tuple(outcomes)
 
     def _variant_outcome(self, question: Question) -> str:

@@ -22,7 +22,7 @@ from tutor.course.play.warming import WarmingPlan, plan
 from tutor.engine.cache import VECTORS, Cache, vectors_prefix
 from tutor.engine.client.discovery import load_manifest, stored_manifest
 from tutor.engine.client.scheduler import Engine, stored_result
-from tutor.errors import TutorError
+from tutor.errors import TutorError, as_field
 from tutor.safe import printable
 from tutor.settings import shared_cache_dir
 from tutor.wording import counted
@@ -133,7 +133,7 @@ def _warm(engine: Engine, lesson: WarmingPlan, args: argparse.Namespace) -> Warm
             run_job(engine, need.job)
         except TutorError as error:
             if not need.optional:
-                problems.append(f"{need.block}: {error}")
+                problems.append(f"{need.block}: {error.message(as_field)}")
             continue
         if not stored_result(key, engine.cache, engine.manifest()):
             raise TutorError(

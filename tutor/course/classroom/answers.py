@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from tutor.course.progress.records import Predicted, Record, Revealed
 
-MOST_GROUPS = 5
+MOST_GROUPS, MOST_RANGES = 5, 7
 Numbers = dict[str, float]
 """The answers that are numbers, by the id of the prediction."""
 Groups = list[tuple[str, list[Revealed]]]
@@ -39,10 +39,10 @@ def around_the_result(tries: Sequence[Revealed], numbers: Numbers) -> Groups:
 def in_even_ranges(tries: Sequence[Revealed], numbers: Numbers) -> Groups:
     """Ranges of a round width. They depend on the answers alone, and so give nothing away."""
     values = {numbers[each.prediction] for each in tries}
-    if len(values) <= MOST_GROUPS:
+    if len(values) <= MOST_RANGES:
         return _ranges(tries, numbers, lambda each: numbers[each.prediction])
     widths = (digit * 10.0**power for power in range(-6, 101) for digit in (1, 2, 5))
-    width = next(w for w in widths if len({_step(value, w) for value in values}) <= MOST_GROUPS)
+    width = next(w for w in widths if len({_step(value, w) for value in values}) <= MOST_RANGES)
     return _ranges(tries, numbers, lambda each: _step(numbers[each.prediction], width))
 
 

@@ -68,8 +68,8 @@ class Collector:
                     account,
                 )
             self.problems += [
-                f"{account} has {counted(faults.count(fault), 'file')} in {self.folder} that was "
-                f"not read whole: it {fault}."
+                f"A file of {account} in {self.folder} {fault}, and so was not read in full "
+                f"({counted(faults.count(fault), 'such file')})."
                 for fault in dict.fromkeys(faults)
             ]
         self._read, self._learners = read, learners

@@ -19,7 +19,7 @@ class NoteChooser:
         for note in notes:
             is_news = note.matters and note.text not in self._already_read
             if is_news and self._block_of_topic.setdefault(note.topic, block) == block:
-                shown.append(note.plain or note.text)
+                shown.append(note.plain or note.in_lesson or note.text)
             else:
-                others.append(note.text)
+                others.append(note.in_lesson or note.text)
         return tuple(shown), tuple(others)

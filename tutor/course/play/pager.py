@@ -25,7 +25,7 @@ from tutor.course.play.submissions import Submissions
 from tutor.course.template import escape
 from tutor.engine.client.task import Task
 from tutor.engine.model.records import Job, Result
-from tutor.errors import TutorError, WorkerDiedError
+from tutor.errors import TutorError, WorkerDiedError, as_field
 
 if TYPE_CHECKING:
     from tutor.engine.client.scheduler import Engine
@@ -120,9 +120,10 @@ def _interruption(block: PreparedBlock, error: Exception) -> Page:
         return Waiting(error.work)
     if isinstance(error, CancelledError):
         return Trouble("Stopped. Nothing is lost.", cancelled=True)
+    message = error.message(as_field) if isinstance(error, TutorError) else str(error)
     is_optional = isinstance(block, PreparedQuestion) and block.question.optional
     if isinstance(error, UnfitQuestionError) or (
         is_optional and not isinstance(error, WorkerDiedError)
     ):
-        return Reading(f"This question is passed over. {escape(str(error))}")
-    return Trouble(str(error))
+        return Reading(f"This question is passed over. {escape(message)}")
+    return Trouble(message)

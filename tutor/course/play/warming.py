@@ -18,7 +18,7 @@ from tutor.engine.inputs import job_key
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Job
 from tutor.engine.model.syntax import format_pipeline, parse_pipeline
-from tutor.errors import TutorError
+from tutor.errors import TutorError, as_field
 
 
 class Need(Struct, frozen=True):
@@ -65,7 +65,7 @@ def plan(item: Item, manifest: Manifest, variants: int = 0) -> WarmingPlan:
                     found.needs.setdefault(job_key(job, manifest), Need(job, block.id, True))
         except TutorError as error:
             if not optional:
-                found.problems.append(f"{block.id}: {error}")
+                found.problems.append(f"{block.id}: {error.message(as_field)}")
     return found
 
 

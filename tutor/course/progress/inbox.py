@@ -35,6 +35,11 @@ def site_inbox() -> Path:
     return inbox_of(site)
 
 
+def takes_submissions() -> bool:
+    site = site_dir()
+    return site is not None and os.path.lexists(inbox_of(site))
+
+
 def is_inbox(folder: str | Path) -> bool:
     """Whether the folder was made to take submissions. This holds for another site's too."""
     marks = stat.S_ISVTX | stat.S_ISGID | stat.S_IWOTH

@@ -12,6 +12,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
     """Whether it could change the conclusion that a reader draws from this result."""
     plain: str = ""
     """The wording for a learner, if `text` is too technical for a reveal."""
+    in_lesson: str = ""
+    """`text` with the fields of a lesson, if it names an option of the commands."""
 
 
 def printing_topic(plugin: str) -> str:

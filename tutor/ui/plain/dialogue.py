@@ -8,11 +8,11 @@ from contextlib import suppress
 from typing import cast
 
 from tutor.course.play.course import Course
+from tutor.course.progress.inbox import takes_submissions
 from tutor.course.progress.submitter import Action
 from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure, Lines
 from tutor.errors import TutorError
-from tutor.settings import site_dir
 from tutor.ui.render.figures import as_text, in_words
 from tutor.ui.render.glossary import entry_lines, matching, mentioned
 from tutor.ui.render.prose import MEASURE, prose
@@ -88,12 +88,16 @@ class Dialogue:
                 case ["quit"]:
                     raise Leaving
                 case ["help" | "?"]:
-                    listed = {**(commands or {}), **(SUBMITTING if site_dir() else {}), **COMMANDS}
+                    listed = {
+                        **(commands or {}),
+                        **(SUBMITTING if takes_submissions() else {}),
+                        **COMMANDS,
+                    }
                     self.say("\n".join(f"{name}: {what}." for name, what in listed.items()))
                 case ["pictures"]:
                     self._pictures = not self._pictures
                     self.say(f"Pictures are {'on' if self._pictures else 'off'}.")
-                case ["submit"] | ["submit", "now" | "keep" | "stop"] if site_dir():
+                case ["submit"] | ["submit", "now" | "keep" | "stop"]:
                     self._submit(line.lower().removeprefix("submit").strip())
                 case ["glossary", *query]:
                     self._explain("".join(query))
@@ -118,6 +122,7 @@ class Dialogue:
             self.notes(self.course.submitter.obey(cast(Action, action or "status")), "")
         except TutorError as error:
             self.refuse(str(error))
+            return
         if not action:
             self.say("Type submit now, submit keep (after each answer too) or submit stop.")
 

@@ -13,7 +13,6 @@ from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.errors import TutorError
 from tutor.wording import counted, quoted, some
 
-_TO_KEEP = "--duplicates keep uses them all."
 MANY_LEFT_OUT = 0.1
 """Leaving out this share of the documents as copies could change a conclusion."""
 
@@ -132,7 +131,7 @@ def _overlap_note(documents: Documents, copies: Copies, train: Ints, unseen: Int
     dropped = counted(len(train) - len(unseen), "training document")
     plain = f"Left out {dropped} whose {copies.noun} is also in the test data."
     topic = f"test texts in {documents.name}"
-    return Note(topic, f"{plain} {_TO_KEEP}", _many_left_out(train, unseen), plain)
+    return _left_out_note(topic, plain, _many_left_out(train, unseen))
 
 
 def _copies_note(
@@ -145,7 +144,12 @@ def _copies_note(
         texts = counted(disputed, copies.noun)
         plain += f" For {texts} the labels differed, and the commonest was kept."
     topic = f"copies in {documents.name} left out {where}"
-    return Note(topic, f"{plain} {_TO_KEEP}", _many_left_out(before, after), plain)
+    return _left_out_note(topic, plain, _many_left_out(before, after))
+
+
+def _left_out_note(topic: str, plain: str, matters: bool) -> Note:
+    text = f"{plain} --duplicates keep uses them all."
+    return Note(topic, text, matters, plain, f'{plain} duplicates = "keep" uses them all.')
 
 
 def _one_sided(documents: Documents, train: Ints, test: Ints) -> Iterator[Note]:

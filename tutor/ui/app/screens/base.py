@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager, suppress
-from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from textual.app import ComposeResult
@@ -17,7 +16,7 @@ from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.widgets.controls import KeyBar, Scroller, key
 from tutor.ui.app.widgets.text import Drawing, Panel, Words
 from tutor.ui.app.widgets.waiting import StageList
-from tutor.ui.render.text import Line, Span, clip_line, line_cells, pad, paragraph, shown
+from tutor.ui.render.text import Line, Span, Style, clip_line, line_cells, pad, paragraph, shown
 
 if TYPE_CHECKING:
     from tutor.course.pages import Reveal
@@ -84,8 +83,19 @@ class BaseScreen(Screen[None]):
 
     def set_title(self, heading: str, status: str = "", mark: Sequence[Span] = ()) -> None:
         """The heading stands on the left. The progress mark and the status stand on the right."""
-        self.heading, self.status = heading, status
-        self._title_bar.show(partial(_title, heading, status, list(mark)))
+        self.heading, self.status, self._mark = heading, status, list(mark)
+        self._title_bar.show(self._draw_title)
+
+    def _draw_title(self, width: int) -> list[Line]:
+        """Every screen says so while each answer goes to the teacher."""
+        submitter = self.tutor.course.submitter
+        style: Style = "problem" if submitter.failure else "right"
+        badge = [Span(f"  [{submitter.badge}]", style)] if submitter.badge else []
+        [title] = _title(self.heading, self.status, self._mark, width - line_cells(badge))
+        return [title + badge]
+
+    def on_screen_resume(self) -> None:
+        self.set_title(self.heading, self.status, self._mark)
 
     def warn(self, *notices: str) -> None:
         """Shows what went wrong above the footer, until the next key."""

@@ -14,6 +14,7 @@ from textual.widgets.option_list import Option
 from tutor.course.format.catalogue import short_name
 from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
+from tutor.course.progress.inbox import takes_submissions
 from tutor.engine.client.task import Task
 from tutor.errors import TutorError
 from tutor.ui.app.screens.base import BaseScreen
@@ -71,6 +72,7 @@ class HomeScreen(BaseScreen):
         key("x", "reset", help="reset the lesson: mark it as new"),
         key("r", "review", "review", "meet concepts again, on new experiments"),
         *_ELSEWHERE,
+        key("s", "submit", help="hand your progress to your teacher, or stop doing so"),
         key("q", "app.quit", "quit", "quit"),
         key("escape", "stay"),
         *(key(str(digit), f"digit('{digit}')") for digit in range(10)),
@@ -82,6 +84,7 @@ class HomeScreen(BaseScreen):
         self._is_stale, self._is_roomy = True, False
         self._current: LessonListing | None = None
         self._digits = ""
+        self._has_class = takes_submissions()
         self._list = _Lessons(classes="filling")
         self._next, self._due = Drawing(), Words(" ")
         self._summary, self._facts = Drawing(), Drawing()
@@ -180,6 +183,8 @@ class HomeScreen(BaseScreen):
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         status = self._selected.status if self._selected else None
+        if action == "submit":
+            return self._has_class or self.tutor.course.submitter.is_on
         if action == "play":
             return parameters == (status,)
         if action in ("replay", "recap", "reset"):
@@ -237,6 +242,11 @@ class HomeScreen(BaseScreen):
         from tutor.ui.app.screens.progress import ProgressScreen
 
         self._visit(ProgressScreen(self.tutor.course))
+
+    def action_submit(self) -> None:
+        from tutor.ui.app.screens.submit import SubmitScreen
+
+        self.app.push_screen(SubmitScreen(self.tutor.course.submitter))
 
     def action_plugins(self) -> None:
         from tutor.ui.app.screens.plugins import PluginsScreen
