@@ -30,10 +30,10 @@ def _class_names(metadata: dict[str, str]) -> dict[str, dict[int, str]]:
 
 
 def _cells(array: Array) -> list[Any]:
-    if not DataType.is_float32(array.type):
-        return array.to_pylist()
-    # Made wider directly, 0.1 would become 0.10000000149011612. Its text is still 0.1.
-    return array.cast(DataType.string()).cast(DataType.float64()).to_pylist()
+    if DataType.is_float32(array.type):
+        # Made wider directly, 0.1 would become 0.10000000149011612. Its text is still 0.1.
+        array = array.cast(DataType.string()).cast(DataType.float64())
+    return list(array.to_pylist())
 
 
 def _contents(raw: bytes) -> tuple[dict[str, list[Any]], dict[str, str]]:
