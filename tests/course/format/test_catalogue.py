@@ -68,6 +68,13 @@ def test_the_first_definition_of_a_term_wins(course):
     assert "zebra" not in course.glossary()
 
 
+def test_a_lesson_has_its_own_terms_and_earlier_ones_but_no_later_ones(course):
+    terms = course.terms_so_far("02-lowercasing")
+    assert {"token", "merge"} <= terms.keys() and not {"shape", "Zebra"} & terms.keys()
+    assert course.terms_so_far("72-yaks")["Zebra"] == "First."
+    assert course.terms_so_far("no lesson of the course") == course.glossary()
+
+
 def test_a_bad_file_or_playlist_line_spoils_nothing_else(site, cli):
     (site / "lessons" / "74-broken.md").write_text("no header")
     write_lesson(site / "lessons", "Prose.", 'id = "72-yaks"', "75-copy")

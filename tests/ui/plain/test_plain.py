@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support.lessons import EVERY_KIND
+from support.lessons import EVERY_KIND, write_lesson
 from support.play import verdicts
 from support.terminal import COMMAND, Terminal
 
@@ -31,6 +31,15 @@ def test_commands_work_at_every_prompt(cli):
         assert words in said
     assert "█" not in said and "unread" not in said
     assert [verdict[3] for verdict in verdicts("")] == ["skipped", "right"]
+
+
+def test_the_terms_of_a_page_leave_out_those_of_later_lessons(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path))
+    write_lesson(tmp_path / "lessons", "A zebra met a yak.", 'glossary.zebra = "Striped."', "81-a")
+    write_lesson(tmp_path / "lessons", "A yak.", 'glossary.yak = "Hairy."', "82-b")
+    said = cli("learn", "81", stdin=lines("glossary", "glossary yak")).stdout
+    page, _, named = said.partition("glossary yak")
+    assert "Striped." in page and "Hairy." not in page and "Hairy." in named
 
 
 def test_a_fault_can_be_inspected(cli):

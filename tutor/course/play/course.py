@@ -99,6 +99,21 @@ class Course:
                 terms.setdefault(term.casefold(), (term, printable(meaning).strip()))
         return dict(terms[key] for key in sorted(terms))
 
+    def terms_so_far(self, lesson: str) -> dict[str, Markdown]:
+        """The glossary without the terms that only lessons after this one introduce.
+
+        An early lesson may use *shape* or *prior* in its everyday sense. Outside the course's
+        lessons, as in a review or the lab, every term counts.
+        """
+        ids = [item.header.id for item in self.catalogue.items]
+        if lesson not in ids:
+            return self.glossary()
+        items, end = self.catalogue.items, ids.index(lesson) + 1
+        later = _terms_of(items[end:]) - _terms_of(items[:end])
+        return {
+            term: text for term, text in self.glossary().items() if term.casefold() not in later
+        }
+
     def take_notices(self) -> list[str]:
         """What the learner should be told, each once."""
         notices, self.catalogue.notices = self.catalogue.notices, []
@@ -132,3 +147,7 @@ def _next_after(lesson: str, listings: list[LessonListing]) -> LessonListing | N
     index = names.index(lesson) if lesson in names else -1
     others = listings[index + 1 :] + listings[: max(index, 0)]
     return next((each for each in others if each.status != "done" and not each.problem), None)
+
+
+def _terms_of(items: list[Item]) -> set[str]:
+    return {term.casefold() for item in items for term in item.header.glossary}

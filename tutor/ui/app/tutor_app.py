@@ -140,9 +140,13 @@ class TutorApp(App[TutorError], inherit_bindings=False):
 
     def action_glossary(self) -> None:
         from tutor.ui.app.screens.glossary import GlossaryScreen
+        from tutor.ui.app.screens.session import SessionScreen
+        from tutor.ui.render.glossary import mentioned
 
         assert self._top
-        self.push_screen(GlossaryScreen(self.course.glossary(), self._top.text_in_view))
+        glossary = self.course.glossary()
+        terms = self._top.terms if isinstance(self._top, SessionScreen) else glossary
+        self.push_screen(GlossaryScreen(glossary, mentioned(terms, self._top.text_in_view)))
 
     def action_help(self) -> None:
         from tutor.ui.app.screens.help import HelpScreen, explained_keys

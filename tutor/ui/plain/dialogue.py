@@ -40,14 +40,15 @@ class Dialogue:
     def __init__(self, course: Course) -> None:
         self.course, self._pictures = course, True
         self._page: list[str] = []
+        self._lesson = ""
         self._refused = 0
 
     @property
     def width(self) -> int:
         return max(30, min(MEASURE, shutil.get_terminal_size().columns - 1))
 
-    def turn_page(self) -> None:
-        self._page, self._refused = [], 0
+    def turn_page(self, lesson: str = "") -> None:
+        self._page, self._lesson, self._refused = [], lesson, 0
 
     def write(self, lines: Sequence[Line]) -> None:
         if lines:
@@ -145,7 +146,10 @@ class Dialogue:
 
     def _explain(self, query: str) -> None:
         glossary = self.course.glossary()
-        terms = matching(glossary, query) if query else mentioned(glossary, " ".join(self._page))
+        if query:
+            terms = matching(glossary, query)
+        else:
+            terms = mentioned(self.course.terms_so_far(self._lesson), " ".join(self._page))
         for term in terms:
             print(unstyled(entry_lines(term, glossary[term], self.width)), end="\n\n")
         if not terms:

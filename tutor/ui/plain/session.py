@@ -29,7 +29,7 @@ def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = Fa
         if watch:
             _reload(talk, session)
         page = session.page()
-        talk.turn_page()
+        talk.turn_page(session.lesson.id)
         talk.notes(session.take_notices(), "Notice: ")
         match page:
             case Reading():

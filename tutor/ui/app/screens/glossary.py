@@ -8,7 +8,7 @@ from textual.widgets import Input
 from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import Scroller, TextField
 from tutor.ui.app.widgets.text import Drawing, Panel
-from tutor.ui.render.glossary import matching, mentioned
+from tutor.ui.render.glossary import matching
 from tutor.ui.render.prose import prose
 from tutor.ui.render.text import Line, Span, cells, pad, paragraph, shown, stacked
 from tutor.wording import counted
@@ -17,9 +17,9 @@ TERM_COLUMN = 20
 
 
 class GlossaryScreen(BaseScreen):
-    def __init__(self, glossary: Mapping[str, str], page: str) -> None:
+    def __init__(self, glossary: Mapping[str, str], here: list[str]) -> None:
         super().__init__("Glossary", counted(len(glossary), "term"))
-        self._glossary, self._here = glossary, mentioned(glossary, page)
+        self._glossary, self._here = glossary, here
         self._query = ""
         self._entries = Drawing(self._lines)
 

@@ -133,7 +133,11 @@ class SessionScreen(BaseScreen):
         questions = (question for section in outline for question in section.questions)
         self._findings = [question.finding for question in questions if question.finding]
         if self.is_wide:
-            self._sidebar.show(outline, page, self.tutor.course.glossary())
+            self._sidebar.show(outline, page, self.terms)
+
+    @property
+    def terms(self) -> dict[str, str]:
+        return self.tutor.course.terms_so_far(self.session.lesson.id)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         page = self.page
