@@ -26,6 +26,20 @@ def as_field(name: str) -> str:
     return name
 
 
+class Advice(str):
+    """A note that names a setting. Notes are plain text to plugins and in stored datasets, so this
+    is the text in the words of the commands. It keeps its parts for a face that has other words.
+    """
+
+    parts: tuple[str, str, str]
+
+    @classmethod
+    def naming(cls, before: str, setting: Setting, after: str) -> "Advice":
+        advice = cls(before + as_option(setting.name) + after)
+        advice.parts = before, setting.name, after
+        return advice
+
+
 class Unknown(NamedTuple):
     """A name that was not found, and the known name that is nearest, if any is near."""
 

@@ -9,13 +9,19 @@ from pathlib import Path
 import pytest
 
 from support.lessons import EVERY_KIND, TASKS, play, write_lesson
-from support.play import learning
+from support.play import learning, running
+from support.room import answer, put
 from support.screen import cut_off, keys_cut_off
 from support.study import DAY, Student, install_course
+from tutor.course.classroom.collecting import Collector
+from tutor.course.classroom.live import Room
+from tutor.course.classroom.selection import RecordFilter
+from tutor.course.classroom.site import set_up
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Progress
+from tutor.ui.app.screens.room import RoomScreen
 from tutor.ui.app.widgets.waiting import stage_lines
 from tutor.ui.render.terminal import shows_unicode
 
@@ -134,6 +140,19 @@ async def test_a_review(engine, window, tmp_path, monkeypatch):
         await player.press("escape", "p", "2")
         window.keep("progress: concepts", player)
     window.compare("review")
+
+
+async def test_the_room(engine, window, tmp_path):
+    set_up(tmp_path / "site")
+    for index, number in enumerate((5, 12, 20, 22, 25, 30, 40, 40, 44, 55, 90, 300)):
+        put(tmp_path / "site", f"p{index}", answer(number, confidence="certain"))
+    room = Room(Collector(tmp_path / "site" / "submissions"), RecordFilter(), size=15)
+    course = Course(engine, Journal())
+    async with running(course, lambda: [RoomScreen(room)], window.size) as player:
+        window.keep("the room", player)
+        await player.press("enter")
+        window.keep("the room, with the result", player)
+    window.compare("room")
 
 
 async def test_consent_waiting_and_trouble(window, gated, tmp_path, monkeypatch):

@@ -143,7 +143,7 @@ def _show(engine: Engine, args: argparse.Namespace) -> None:
             "documents": len(corpus.texts),
             "classes": None if corpus.labels is None else dict(Counter(corpus.labels)),
             "columns": list(corpus.columns),
-            "notes": corpus.notes,
+            "notes": [*map(str, corpus.notes)],
         }
         print_json(facts | {field: getattr(listing, field, "") for field in _CREDIT})
         return

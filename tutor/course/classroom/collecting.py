@@ -18,6 +18,8 @@ from tutor.wording import counted
 MOST_FILES, MOST_MB = 200, 50
 """What is read of one account. A class that shares an account has a file for each profile."""
 LONGEST_RECORD = 100_000
+_Version = tuple[str, int, int, int, int]
+"""A file's name, owner, inode, size and time of change."""
 _Listing = list[tuple[str, os.stat_result]]
 
 
@@ -43,8 +45,8 @@ class Collector:
         self.folder = folder
         self.learners: list[Learner] = []
         self.problems: list[str] = []
-        self._read: dict[tuple[object, ...], _Submission] = {}
-        self._learners: dict[tuple[object, ...], Learner] = {}
+        self._read: dict[_Version, _Submission] = {}
+        self._learners: dict[tuple[_Version, ...], Learner] = {}
 
     def refresh(self) -> None:
         """A learner whose files have not changed stays the same object."""

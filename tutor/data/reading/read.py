@@ -22,7 +22,7 @@ from tutor.data.reading.table import (
     WhichTableError,
     check_no_table,
 )
-from tutor.errors import ErrorFields, Setting, TutorError
+from tutor.errors import Advice, ErrorFields, Setting, TutorError
 
 PREVIEW_ROWS = 10
 
@@ -114,8 +114,11 @@ class _Survey:
         if self._text_is_named or not (self.texts and others):
             return []
         return [
-            f"Left out the text in {listed(self.table.names, others)}. To use it too, give "
-            f"--text-column {self._joining(sorted([*self.texts, *others]))}."
+            Advice.naming(
+                f"Left out the text in {listed(self.table.names, others)}. To use it too, give ",
+                Setting("text_column"),
+                f" {self._joining(sorted([*self.texts, *others]))}.",
+            )
         ]
 
     def _joining(self, columns: Sequence[int]) -> str:
@@ -169,7 +172,7 @@ def preview(path: Path, **reading: str | None) -> Preview:
         count=len(table.places),
         text_columns=tuple(table.names[i] for i in survey.texts),
         label_columns=tuple(table.names[i] for i in survey.labels),
-        notes=notes,
+        notes=tuple(map(str, notes)),
         error=problem,
         text_in_doubt=survey.text_in_doubt,
         tables=table.choices,

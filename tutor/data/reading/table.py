@@ -52,9 +52,10 @@ class Request(Struct, frozen=True):
 class WhichTableError(TutorError):
     """The file has several sheets, members or keys, and the learner must choose one."""
 
-    def __init__(self, cause: str, choices: Sequence[str]) -> None:
+    def __init__(self, cause: str, choices: Sequence[str], *first: str | Setting) -> None:
         super().__init__(
             f"{cause}.",
+            *first,
             "Choose one with ",
             Setting("table"),
             " (or ",

@@ -16,7 +16,7 @@ from tutor.data.reading.table import (
     check_bytes,
     check_documents,
 )
-from tutor.errors import TutorError
+from tutor.errors import Advice, Setting, TutorError
 from tutor.wording import at, counted, quoted, some
 
 UNLABELLED_FOLDERS = {"unsup", "unsupervised", "unlabelled", "unlabeled"}
@@ -76,9 +76,13 @@ def read_folders(
     classes = {name[skip:].partition("/")[0] for name in inside}
     if {"train", "test"} <= {name.lower() for name in classes}:
         raise WhichTableError(
-            "it is split into train and test folders, which are not classes. Use the train "
-            "folder as --data, and the test folder as --test-data",
+            "it is split into train and test folders, which are not classes",
             sorted(classes),
+            "Use the train folder as ",
+            Setting("data"),
+            ", and the test folder as ",
+            Setting("test_data"),
+            ". ",
         )
     documents = inside or names
     notes = []
@@ -138,16 +142,22 @@ def read_class_files(
         if any(map(names_split, _stems(files))):
             raise WhichTableError("it has files for training or testing", files)
         return whole.noting(
-            "Read each file as one document. If each file is a class, with a document on each "
-            f"line, give --label-column {BY_FILE}."
+            Advice.naming(
+                "Read each file as one document. If each file is a class, with a document on each "
+                "line, give ",
+                Setting("label_column"),
+                f" {BY_FILE}.",
+            )
         )
     check_documents(sum(map(len, lines.values())))
     label_of = dict(zip(files, classes or _stems(files), strict=True))
     places = [name for name in files for _ in lines[name]]
     columns = [[line for name in files for line in lines[name]], [label_of[n] for n in places]]
-    note = (
+    note = Advice.naming(
         "Read each file as a class, with a document on each line. To read each file as one "
-        f"document, give --label-column {NONE}."
+        "document, give ",
+        Setting("label_column"),
+        f" {NONE}.",
     )
     label = BY_FILE if is_asked else "label"
     return RawTable(["text", label], columns, places, "file", (note, *whole.notes))

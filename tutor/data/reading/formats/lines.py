@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tutor.data.reading.grid import blank_note
 from tutor.data.reading.table import NONE, RawTable, Request, check_documents
-from tutor.errors import TutorError
+from tutor.errors import Advice, Setting, TutorError
 from tutor.wording import quoted, some
 
 _OTHER_FORMATS = {
@@ -91,15 +91,20 @@ def read_lines(lines: Sequence[str], request: Request) -> RawTable:
         sizes, side = Counter(words), "first" if edge == _FIRST else "last"
         are_few = 1 < len(sizes) <= len(documents) / _LINES_PER_LABEL and all(texts)
         if asked is not None or (are_few and _are_labels(sizes, texts, edge)):
-            note = (
-                f"Took the {side} word of each line as its label. To keep it in the text, give "
-                f"--label-column {NONE}."
+            note = Advice.naming(
+                f"Took the {side} word of each line as its label. To keep it in the text, give ",
+                Setting("label_column"),
+                f" {NONE}.",
             )
             name = "label" if asked is None else side
             return RawTable([name, "text"], [words, texts], places, "line", (note, *notes))
         if are_few and len(documents) >= _LINES_TO_JUDGE and min(sizes.values()) > 1:
             notes += (
-                f"The {side} word of each line is one of {some([*map(quoted, sizes)])}. If these "
-                f"are the labels, give --label-column {side}.",
+                Advice.naming(
+                    f"The {side} word of each line is one of {some([*map(quoted, sizes)])}. "
+                    "If these are the labels, give ",
+                    Setting("label_column"),
+                    f" {side}.",
+                ),
             )
     return RawTable(["text"], [documents], places, "line", notes)

@@ -48,7 +48,7 @@ def is_stored(path: Path) -> bool:
 
 
 def encode(corpus: Corpus, source: str) -> list[bytes]:
-    header = DatasetHeader(VERSION, source, len(corpus.texts), corpus.notes)
+    header = DatasetHeader(VERSION, source, len(corpus.texts), tuple(map(str, corpus.notes)))
     body = Body(corpus.texts, corpus.labels, corpus.columns)
     return [msgspec.json.encode(header), b"\n", msgspec.json.encode(body), b"\n"]
 

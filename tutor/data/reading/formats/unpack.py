@@ -8,7 +8,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from tutor.data.reading.table import EncodingError, check_bytes
 from tutor.decoding import open_text
-from tutor.errors import Setting, TutorError
+from tutor.errors import Advice, Setting, TutorError
 from tutor.wording import quoted
 
 if TYPE_CHECKING:
@@ -168,6 +168,10 @@ def encoding_note(raw: bytes, text: io.TextIOWrapper, given: str | None) -> tupl
         return ()
     name = _USUAL_NAMES.get(text.encoding.lower(), text.encoding)
     return (
-        f"It is not UTF-8, so read it as {name}. If the letters look wrong, name the "
-        "encoding with --encoding.",
+        Advice.naming(
+            f"It is not UTF-8, so read it as {name}. If the letters look wrong, name the "
+            "encoding with ",
+            Setting("encoding"),
+            ".",
+        ),
     )

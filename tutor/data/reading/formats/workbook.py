@@ -8,7 +8,7 @@ from tutor.data.reading.grid import read_grid
 from tutor.data.reading.names import names_split
 from tutor.data.reading.profile import words_of
 from tutor.data.reading.table import RawTable, Request, WhichTableError, find_table
-from tutor.errors import TutorError
+from tutor.errors import Advice, Setting, TutorError
 from tutor.wording import quoted, some
 
 
@@ -40,6 +40,9 @@ def read_workbook(raw: bytes, request: Request) -> RawTable:
     note = f"Read the sheet {quoted(sheet.name)}"
     if others:
         return table.noting(
-            f"{note}, and not {some(others)}. --table chooses another.", choices=shown
+            Advice.naming(
+                f"{note}, and not {some(others)}. ", Setting("table"), " chooses another."
+            ),
+            choices=shown,
         )
     return table.noting(f"{note}.", choices=shown) if request.table else table

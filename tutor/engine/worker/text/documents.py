@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -20,7 +20,7 @@ from tutor.engine.model.records import Data
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
-from tutor.errors import Setting, TutorError
+from tutor.errors import Advice, Setting, TutorError
 from tutor.wording import quoted, some
 
 Ints = NDArray[np.integer[Any]]
@@ -43,6 +43,18 @@ class Facts:
     """How the data was read."""
     identifiers: list[str]
     """The columns that only tell rows apart. They are features only if they are named."""
+    advice: dict[str, list[str]] = field(default_factory=dict)
+    """For each note that names a setting: the words before it, its name, and the words after."""
+
+    def parts_of(self, note: str) -> tuple[str | Setting, ...]:
+        if note not in self.advice:
+            return (note,)
+        before, setting, after = self.advice[note]
+        return before, Setting(setting), after
+
+    def as_note(self, text: str) -> Note:
+        in_lesson = "".join(self.advice.get(text, ()))
+        return Note(f"reading: {text}", text, matters=True, in_lesson=in_lesson)
 
 
 @dataclass(frozen=True)
@@ -70,8 +82,7 @@ class Documents:
     @property
     def notes(self) -> list[Note]:
         # A run cannot tell whether a file was read as its owner meant, so these always matter.
-        reading = [Note(f"reading: {text}", text, matters=True) for text in self.facts.notes]
-        return [*reading, *self.changes]
+        return [*map(self.facts.as_note, self.facts.notes), *self.changes]
 
     def labels(self) -> Ints:
         if not self.facts.classes:
@@ -81,7 +92,7 @@ class Documents:
                 Setting("label_column"),
                 ", or ask about features only.",
                 # The reader may have seen where the labels could be.
-                *(f" {note}" for note in self.facts.notes),
+                *(part for note in self.facts.notes for part in (" ", *self.facts.parts_of(note))),
             )
         return self.facts.labels
 
@@ -141,8 +152,9 @@ def _facts(corpus: Corpus) -> Facts:
         np.array([classes[label] for label in labels] or [0] * len(corpus.texts), dtype=np.int32),
         list(corpus.columns),
         columns.reshape(len(corpus.columns), len(corpus.texts)).T,
-        list(corpus.notes),
+        [*map(str, corpus.notes)],
         identifiers(corpus.columns),
+        {str(note): [*note.parts] for note in corpus.notes if isinstance(note, Advice)},
     )
 
 
@@ -216,6 +228,7 @@ def join(first: Documents, second: Documents) -> Documents:
         np.vstack([each.columns[:, [*map(each.column_names.index, names)]] for each in both]),
         [*first.facts.notes, *second.facts.notes],
         first.facts.identifiers,
+        first.facts.advice | second.facts.advice,
     )
     key = digest(first.key, second.key)
     return Documents(
