@@ -70,10 +70,12 @@ def test_an_error_in_a_lesson_names_its_fields(engine):
 
 
 def test_a_note_names_a_field_in_a_lesson_and_an_option_in_a_command(engine, capsys):
-    block = 'id = "s"\ndata = "old.txt"\na = "count"\ntext = "{a.features} words."'
-    path = write_lesson(Path("own"), f"```show\n{block}\n```\n" + predict_block())
+    block = 'id = "q"\nask = "features"\nquestion = "?"\ndata = "old.txt"\na = "count"\nb = "tfidf"'
+    path = write_lesson(Path("own"), predict_block(block))
     Path("own/old.txt").write_bytes("le café était très bon\nun thé à côté\n".encode("cp1252"))
     with Course(engine, Journal()).open(str(path)) as session:
+        session.wait()
+        session.skip()
         [note] = session.wait().notes
     assert note.endswith("name the encoding with encoding.")
     assert main(["matrix", "count", "--data", "own/old.txt"]) == 0
