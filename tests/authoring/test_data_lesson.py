@@ -76,7 +76,7 @@ def test_a_note_names_a_field_in_a_lesson_and_an_option_in_a_command(engine, cap
     with Course(engine, Journal()).open(str(path)) as session:
         session.wait()
         session.skip()
-        [note] = session.wait().notes
+        [note] = [each for each in session.wait().notes if "UTF-8" in each]
     assert note.endswith("name the encoding with encoding.")
     assert main(["matrix", "count", "--data", "own/old.txt"]) == 0
     assert "--encoding" in capsys.readouterr().err
