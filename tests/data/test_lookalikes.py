@@ -141,6 +141,12 @@ def test_files_that_may_be_classes_say_how_to_read_them_so(two_files):
     assert (corpus.texts, corpus.labels) == (TEXTS, ["art"] * 10 + ["sport"] * 20)
 
 
+def test_a_word_in_a_title_is_no_class(two_files):
+    corpus = read_corpus(two_files("bad_blood.txt", "good_omens.txt"))
+    assert corpus.labels is None
+    assert "\n".join(TEXTS[:10]) in corpus.texts
+
+
 def test_files_of_splits_are_no_classes(two_files):
     with pytest.raises(TutorError, match="--table"):
         read_corpus(two_files("train.txt", "test.txt"))

@@ -111,9 +111,11 @@ def read_folders(
 
 def _plain_classes(names: Sequence[str]) -> list[str]:
     """The class that each name plainly gives, as `pos.txt` and `reviews.neg` do. Or else empty."""
-    found = [list(filter(_CLASS_WORD.fullmatch, words_of(plain_name(n).name))) for n in names]
-    classes = [words[0] for words in found if len(words) == 1]
-    return classes if len(set(classes)) == len(names) else []
+    words = [set(words_of(plain_name(name).name)) for name in names]
+    # Nothing else may differ: good_omens.txt and bad_blood.txt are two books.
+    shared = set.intersection(*words)
+    own = [" ".join(each - shared) for each in words]
+    return own if len(set(own)) == len(names) and all(map(_CLASS_WORD.fullmatch, own)) else []
 
 
 def _stems(names: Sequence[str]) -> list[str]:
