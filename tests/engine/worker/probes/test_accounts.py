@@ -252,3 +252,11 @@ def test_a_part_without_column_names_is_not_taken_for_a_column(engine):
 def test_one_feature_is_singular(engine):
     told = engine.run(job(["good good"], "count", "outcome(scored=False)"))
     assert told.answers["outcome(scored=False)"].text == "A has 1 feature"
+
+
+def test_a_document_that_went_both_ways_is_an_example_for_neither_arm(engine):
+    settings = {"model": "naive_bayes", "split": "shuffle(train=100, repeats=10)"}
+    figure = answer(engine, SENTENCES, ["count", "stem | count"], "disagreements(600)", **settings)
+    first = {text for head, text in figure.lines if head.startswith("only A")}
+    second = {text for head, text in figure.lines if head.startswith("only B")}
+    assert first and second and not first & second

@@ -45,7 +45,7 @@ async def test_the_keys_of_the_bench_open_what_they_say(engine, lab):
             (["s"], "A sweep repeats"),
             (["s", *"seed", "enter", "enter", "r"], "seed"),
             (["a", "down", "enter"], "Ablation"),
-            (["o", "enter", "r"], "what each class was taken for"),
+            (["o", "enter", "r"], "the labels given to each class"),
             (["o", "enter", "r", "t", *"tasty"], "(the first split's training part)"),
             (["c"], "import"),
             (["e"], "results.csv"),

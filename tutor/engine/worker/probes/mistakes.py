@@ -133,7 +133,7 @@ def confusion(arm: ArmRun) -> Table:
         ),
         marked_cells=tuple((index, index + 3) for index in range(len(classes))),
         shades=tuple(map(tuple, counts.tolist())),
-        title=f"{arm.title}: what each class was taken for",
+        title=f"{arm.title}: the labels given to each class",
     )
 
 
@@ -159,9 +159,12 @@ def only_right(arm: ArmRun) -> Value:
 def disagreements(run: Run, count: int = 2) -> Lines:
     """Short documents that one arm got right and the other wrong."""
     lines, totals = [], []
-    for arm, tests in zip(run.pair, _only_right(run), strict=True):
+    won = list(zip(run.pair, _only_right(run), strict=True))
+    # A document that went both ways in different splits is an example of neither.
+    both_ways = np.intersect1d(*(_tested(arm)[tests] for arm, tests in won))
+    for arm, tests in won:
         texts, facts = arm.documents.texts, arm.documents.facts
-        rows = np.unique(_tested(arm)[tests]).tolist()
+        rows = np.setdiff1d(_tested(arm)[tests], both_ways).tolist()
         # The nearest to one line long: enough to judge, and little to read.
         for row in sorted(rows, key=lambda row: abs(len(texts[row]) - 55))[:count]:
             head = f"only {arm.name.upper()} said {facts.classes[facts.labels[row]]}"
