@@ -80,3 +80,11 @@ def test_a_note_names_a_field_in_a_lesson_and_an_option_in_a_command(engine, cap
     assert note.endswith("name the encoding with encoding.")
     assert main(["matrix", "count", "--data", "own/old.txt"]) == 0
     assert "--encoding" in capsys.readouterr().err
+
+
+def test_with_data_from_the_command_line_an_error_still_names_the_option(engine):
+    block = 'id = "q"\nask = "score"\nquestion = "?"\na = "count"\nb = "tfidf"\ndata = "pros_cons"'
+    path = write_lesson(Path("own"), predict_block(block))
+    data = Data("survey.csv", label_column="missing")
+    with Course(engine, Journal()).open(str(path), data=data) as session:
+        assert "--label-column" in session.wait().message

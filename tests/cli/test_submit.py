@@ -163,6 +163,13 @@ def test_the_hidden_view_is_the_same_whatever_the_result(site):
     assert [(each.label, each.learners) for each in poll("A", words).votes] == [("A", 3), ("B", 6)]
 
 
+def test_the_view_never_shows_a_learners_own_sentence(site, cli):
+    sentence = "Ann loves it"
+    put(site, "p", answer(sentence, actual=sentence, is_task=True, setup=sentence))
+    printed = cli("report", "--watch", stdin="\n").stdout
+    assert "1 reached the goal" in printed and "Ann" not in printed
+
+
 def test_the_plain_view_hides_the_result_until_enter(site, cli):
     put(site, "ann", answer(7))
     hidden, shown = cli("report", "--watch", stdin="\nquit\n").stdout.split("Lowercasing")[1:]

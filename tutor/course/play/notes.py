@@ -8,8 +8,12 @@ from tutor.engine.model.notes import Note
 class NoteChooser:
     """Shows a note only if it could change the conclusion, and on only one block of a lesson."""
 
-    def __init__(self, already_read: Collection[str] = ()) -> None:
-        """`already_read` holds the texts of notes that the learner has seen somewhere else."""
+    def __init__(self, already_read: Collection[str] = (), *, in_file: bool = True) -> None:
+        """`already_read` holds the texts of notes that the learner has seen somewhere else.
+
+        `in_file` says that the experiments are written in a lesson's file, and so have its fields.
+        """
+        self._in_file = in_file
         self._already_read = already_read
         self._block_of_topic: dict[str, str] = {}
 
@@ -17,9 +21,10 @@ class NoteChooser:
         """The notes to show on this block, and the others. Asking again gives the same answer."""
         shown, others = [], []
         for note in notes:
+            text = note.in_lesson if self._in_file and note.in_lesson else note.text
             is_news = note.matters and note.text not in self._already_read
             if is_news and self._block_of_topic.setdefault(note.topic, block) == block:
-                shown.append(note.plain or note.in_lesson or note.text)
+                shown.append(note.plain or text)
             else:
-                others.append(note.in_lesson or note.text)
+                others.append(text)
         return tuple(shown), tuple(others)

@@ -41,7 +41,7 @@ from tutor.course.progress.records import Place
 from tutor.course.template import escape, value_of
 from tutor.engine.client.task import Task
 from tutor.engine.model.records import Result
-from tutor.errors import TutorError, UnknownNameError
+from tutor.errors import TutorError, UnknownNameError, as_field, as_option
 
 if TYPE_CHECKING:
     from tutor.engine.client.scheduler import Engine
@@ -69,7 +69,10 @@ class Session:
         self._allowed = set(allowed)
         self._named: set[str] = set()
         self._engine, self.journal = engine, journal or Journal()
-        self._pager = Pager(engine, NoteChooser(notes_read))
+        # With `learn --data` and in the lab, the data comes from options and not from a file.
+        in_file = lesson.path is not None
+        notes = NoteChooser(notes_read, in_file=in_file)
+        self._pager = Pager(engine, notes, as_field if in_file else as_option)
         self._notices: list[str] = []
         self._stamp, self._index = _stamp(lesson), -1
         self._load(lesson)

@@ -52,6 +52,8 @@ def inbox_fault(folder: Path) -> str:
         status, above = folder.lstat(), folder.parent.stat()
     except FileNotFoundError:
         return f"There is no folder {folder}."
+    except PermissionError:
+        return f"A folder above {folder} is closed to you."
     if not stat.S_ISDIR(status.st_mode):
         return f"{folder} is not an ordinary folder."
     if above.st_mode & stat.S_IWOTH or above.st_uid not in (0, status.st_uid):
