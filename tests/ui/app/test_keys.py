@@ -131,7 +131,7 @@ async def test_the_outline_holds_a_heading_back_until_the_question_before_it_is_
     body = f"# Capitals\n\nRead.\n\n{predict_block(TOY)}\n\n## They merged\n\nSo they did."
     async with learning(engine, write_lesson(tmp_path, body), size=(140, 45)) as player:
         await player.press("enter")
-        assert "Capitals" in player.text and "Part 2" in player.text
+        assert "Capitals" in player.text and "○ More or fewer?" in player.text
         assert "They merged" not in player.text
         await player.press("2", "2")
-        assert "They merged" in player.text and "Question 1  right" in player.text
+        assert "They merged" in player.text and "● More or fewer?" in player.text

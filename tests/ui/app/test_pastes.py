@@ -69,7 +69,7 @@ def test_a_paste_answers_no_question():
         paste(terminal, START + b"\x1b[0m13q" + END + b"13\r" * 30_000)
         terminal.read(1)
         terminal.send(b"23")
-        terminal.expect("You said FEWER", timeout=30)
+        terminal.expect("It is FEWER", timeout=30)
 
 
 def test_caps_lock_leaves_the_keys_working_and_typed_capitals_alone():

@@ -51,6 +51,8 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
         else:
             lines += wrap(said, width, lead) + wrap([Span(tally(figure))], width, [Span(label(""))])
     if len(series) == 2:
+        if figure.interval and height >= len(lines) + 2:
+            lines.insert(2, [])
         lines[:2] = apart(lines[:2], height > len(lines))
     return [clip_line(line, width) for line in lines[: max(height, len(series))]]
 
