@@ -161,7 +161,8 @@ def disagreements(run: Run, count: int = 2) -> Lines:
     lines, totals = [], []
     won = list(zip(run.pair, _only_right(run), strict=True))
     # A document that went both ways in different splits is an example of neither.
-    both_ways = np.intersect1d(*(_tested(arm)[tests] for arm, tests in won))
+    first, second = (_tested(arm)[tests] for arm, tests in won)
+    both_ways = np.intersect1d(first, second)
     for arm, tests in won:
         texts, facts = arm.documents.texts, arm.documents.facts
         rows = np.setdiff1d(_tested(arm)[tests], both_ways).tolist()
