@@ -12,6 +12,7 @@ from tutor.course.format.variants import all_variants
 from tutor.course.play.access import reads, refusal
 from tutor.course.play.fitting import jobs_ahead, reasons_ahead
 from tutor.course.play.prepared import PreparedQuestion, prepare
+from tutor.course.play.reasons import account_job
 from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import stored_result
 from tutor.engine.inputs import job_key
@@ -81,3 +82,4 @@ def _jobs(blocks: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
             for pipeline in ready.kind.first_tries(ready.experiment):
                 start = format_pipeline(parse_pipeline(pipeline))
                 yield from (ready.trial_job(start), ready.reveal_job(start), ready.reveal_job())
+                yield from (account_job(ready, start), account_job(ready))
