@@ -96,7 +96,7 @@ def test_an_interval_crosses_zero_only_when_it_holds_zero():
 def test_a_score_is_two_bars_the_gap_and_the_verdict_and_its_splits_are_a_table():
     arms = (Series("A  words", (0.7, 0.9), arm=0), Series("B  lemmas", (0.3, 0.5), arm=1))
     figure = Splits(arms, (-0.4, -0.4), (-0.5, -0.3))
-    a, _, b, _, gap, verdict = as_text(figure, 76).split("\n")
+    a, _, b, gap, verdict = as_text(figure, 76).split("\n")
     assert abs(a.count("█") - 2 * b.count("█")) <= 1
     assert (a.split()[-1], b.split()[-1]) == ("0.800", "0.400")
     assert gap.index("┤") < gap.index("0") and gap.endswith("-0.400  (-0.500 to -0.300)")

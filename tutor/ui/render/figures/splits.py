@@ -7,6 +7,8 @@ from tutor.ui.render.figures.parts import NONE, CellRow, Scale, apart, arm_style
 from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown, wrap
 
 LONGEST_BAR, SHORTEST_BAR = 60, 9
+ROOMY = 84
+"""In a narrower window, rows are too scarce to spend one above the gap."""
 LEAST_REACH = 0.02
 """The gap's axis goes at least this far from zero, so that a tiny gap is not drawn large."""
 GAP, VERDICT = "B minus A", "Verdict"
@@ -51,7 +53,7 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
         else:
             lines += wrap(said, width, lead) + wrap([Span(tally(figure))], width, [Span(label(""))])
     if len(series) == 2:
-        if figure.interval and height >= len(lines) + 2:
+        if figure.interval and width >= ROOMY and height >= len(lines) + 2:
             lines.insert(2, [])
         lines[:2] = apart(lines[:2], height > len(lines))
     return [clip_line(line, width) for line in lines[: max(height, len(series))]]
