@@ -40,6 +40,7 @@ def test_numbers_that_follow_the_rows_are_identifiers(read, header, cells):
 
 def test_sorted_numbers_that_repeat_or_are_few_are_features():
     assert identifiers({"age": [i // 2 for i in range(30)], "size": [1, 4, 9]}) == []
+    assert identifiers({"age": [19, 21, 22, 24, 29, 30, 39, 47, 58, 79]}) == []
 
 
 @pytest.mark.parametrize("head", ["", "// A comment\n"])

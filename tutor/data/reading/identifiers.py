@@ -9,6 +9,8 @@ from tutor.data.reading.profile import words_of
 
 _ROWS_TO_JUDGE = 10
 """In fewer rows than this, a measurement may count up by chance."""
+_ROWS_TO_JUDGE_ORDER = 20
+"""A shorter table is often sorted by a measurement in which no value happens to repeat."""
 _ID = re.compile("id|ids|uid|uuid|guid|identifier")
 """A name that starts or ends with such a word is enough."""
 _COUNTER = re.compile(r"\w*id|idx|index|key|row|rownum|no|nr|num|number|serial|unnamed|line")
@@ -18,7 +20,7 @@ _COUNTER = re.compile(r"\w*id|idx|index|key|row|rownum|no|nr|num|number|serial|u
 def _follows_the_rows(values: Sequence[float]) -> bool:
     """Whether the numbers only rise or only fall, as tickets and times do. They tell the row."""
     known = [value for value in values if not math.isnan(value)]
-    if len(known) < _ROWS_TO_JUDGE:
+    if len(known) < _ROWS_TO_JUDGE_ORDER:
         return False
     return all(a < b for a, b in pairwise(known)) or all(a > b for a, b in pairwise(known))
 
