@@ -22,6 +22,12 @@ def test_a_grid_of_30_unlike_points(engine):
     assert winners(engine, partial(noise, 200), arms) <= MOST_WINNERS
 
 
+def test_the_same_grid_in_both_arms(engine):
+    words = hashing([*range(30, 40)])
+    pairs = words.replace("norm=None", "norm=None, ngram_range=(2, 2)")
+    assert winners(engine, partial(noise, 120), [words, pairs]) <= MOST_WINNERS
+
+
 @pytest.mark.parametrize(
     ("first", "classes", "settings"),
     [

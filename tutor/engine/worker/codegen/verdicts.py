@@ -6,6 +6,7 @@ from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Expression, call, list_of
 from tutor.engine.worker.fitting import choosing, intervals
+from tutor.engine.worker.fitting.comparison import sizes_to_allow_for
 from tutor.engine.worker.run import ArmRun
 
 
@@ -35,7 +36,7 @@ def write_verdict(copier: Copier, first: Scored, other: Scored) -> None:
     tested = [_tested(copier, each) for each in pair]
     checked = call(copier.helper("checked_interval", intervals), design, *tested)
     interval = page.assign(f"interval_{other.arm.name}", checked)
-    sizes = [each.arm.points_tested for each in pair]
+    sizes = sizes_to_allow_for(first.arm, other.arm)
     if max(sizes) > 1:
         nested = list_of(_nested(copier, each, design) for each in pair)
         allowed = call(

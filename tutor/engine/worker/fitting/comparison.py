@@ -51,6 +51,13 @@ def _tested(arm: "FittableArm", predicted: Labels) -> Tested:
     return list(zip(truth, np.split(predicted, ends[:-1]), strict=True))
 
 
+def sizes_to_allow_for(a: "FittableArm", b: "FittableArm") -> list[int]:
+    """How many chances of a lucky point each arm had. The same grid in both favours neither."""
+    if [point.params for point in a.points] == [point.params for point in b.points]:
+        return [1, 1]
+    return [a.points_tested, b.points_tested]
+
+
 def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
     """Compares two arms that were tested on the same documents."""
     from tutor.engine.worker.fitting.evaluation import nested_predictions
@@ -63,7 +70,7 @@ def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
         checked,
         design,
         (first, second),
-        [arm.points_tested for arm in (a, b)],
+        sizes_to_allow_for(a, b),
         lambda: [_tested(arm, nested_predictions(arm)) for arm in (a, b)],
     )
     if (low, high) != checked:
