@@ -1,7 +1,5 @@
 """A pipeline's refusal to make a matrix, as an outcome that a learner can predict."""
 
-from sklearn.base import clone
-
 from tutor import ArmView, Lines, Probe, TutorError, Value, hookimpl, yes_no
 
 
@@ -29,6 +27,8 @@ def refusal(arm: ArmView) -> Lines:
 
 def sklearn_refusal(arm: ArmView) -> Lines:
     """What scikit-learn's own vectorizer says of the same tokens: its error, or the shape."""
+    from sklearn.base import clone
+
     if arm.counter is None:
         raise TutorError(f"{arm.pipeline} does not count with a scikit-learn vectorizer.")
     counter = clone(arm.counter)

@@ -112,8 +112,8 @@ def test_only_what_no_lesson_needs_is_pruned(small_site, monkeypatch, capsys):
     broken = write_lesson(small_site / "lessons", predict_block(TOY.replace("lowercase", "lowr")))
     assert run(status=1)["pruned"] == 0
     broken.unlink()
-    assert run()["pruned"] == 1
-    assert counts(run("--variants", "1")) == [(0, 2), (0, 2)]
+    assert run()["pruned"] == 2  # The result on the old notes, and its lines of code.
+    assert counts(run("--variants", "1")) == [(0, 5), (0, 4)]
     assert (small_site / "cache" / "README").exists()
 
 

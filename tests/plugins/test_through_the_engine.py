@@ -143,4 +143,5 @@ def test_a_plugins_advice_reaches_the_learner(engine):
     ],
 )
 def test_scores_measured_with_plain_scikit_learn(engine, data, pipeline, expected):
-    assert run(engine, Data(data), pipeline, "a.score") == [pytest.approx(expected, abs=0.002)]
+    scores = run(engine, Data(data), pipeline, "a.score", duplicates="keep")
+    assert scores == [pytest.approx(expected, abs=0.002)]
