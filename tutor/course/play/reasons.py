@@ -18,7 +18,7 @@ from tutor.course.play.prepared import NO_RESULT, PreparedQuestion, figures_of, 
 from tutor.course.template import fill, placeholders
 from tutor.engine.model.records import Experiment, Job, Result, arm_name
 from tutor.engine.model.syntax import parse_probe
-from tutor.errors import TutorError
+from tutor.errors import TutorError, WorkerDiedError
 
 RunJob = Callable[[Job], Result]
 
@@ -76,6 +76,8 @@ def check_reasons(prepared: PreparedQuestion, run: RunJob) -> None:
     for reason in chain.from_iterable(prepared.question.reason.values()):
         try:
             result = run(_job(reason, experiment))
+        except WorkerDiedError:
+            raise
         except TutorError:  # It may be meant for other data.
             continue
         if not untrue(reason.holds, result):

@@ -54,6 +54,7 @@ class WorkerProcess:
 
     def __init__(self) -> None:
         environment = _ALLOCATOR | os.environ | {f"{name}_NUM_THREADS": "1" for name in _THREADS}
+        self._killed = False
         self._process = subprocess.Popen(
             # -P keeps the current folder off the import path.
             [sys.executable, "-P", "-m", "tutor.engine.worker", str(os.getpid())],
@@ -66,7 +67,8 @@ class WorkerProcess:
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        """False from the moment of `kill`, although the process may take a little longer to go."""
+        return not self._killed and self._process.poll() is None
 
     @property
     def bloated(self) -> bool:
@@ -109,8 +111,6 @@ class WorkerProcess:
                 case None:
                     if late := {name for name, due in inside.values() if due < time.monotonic()}:
                         self.kill()
-                        # Until it has gone, the next job would be sent to it.
-                        self._process.wait()
                         raise PluginFaultError(sorted(late), "hung, and was stopped")
         self.kill()
         status = self._process.wait()
@@ -153,6 +153,7 @@ class WorkerProcess:
 
     def kill(self) -> None:
         """Ends the worker and its children at once. Any thread may call this."""
+        self._killed = True
         if self._process.returncode is None:
             with suppress(OSError):
                 os.killpg(self._process.pid, signal.SIGKILL)
