@@ -10,7 +10,9 @@ from tutor.ui.render.text import unstyled
 def cut_off(app):
     """The lines that do not fit. The finished screen cannot show this: there they are cut."""
     lost = []
-    for drawing in app.screen.query(Drawing):
+    # In a window that is too small, one message covers everything else.
+    cover = app.screen.query_one("#too-small")
+    for drawing in [cover] if cover.display else app.screen.query(Drawing):
         if not drawing.region:
             continue
         scrolls = any(isinstance(each, Scroller) for each in drawing.ancestors)
