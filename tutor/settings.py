@@ -90,7 +90,16 @@ def cache_dir() -> Path:
 
 
 def site_dir() -> Path | None:
-    site = settings().site
+    return _site_path(settings().site)
+
+
+def site_for_everyone() -> Path | None:
+    """The site of an account that has no setting of its own."""
+    machine, install, _ = map(_read, settings_files())
+    return _site_path(str((machine | install).get("site", "")))
+
+
+def _site_path(site: str) -> Path | None:
     # Lessons name their data by paths under it, and so it must be spelt alike for everyone.
     return Path(os.path.realpath(user_path(site))) if site else None
 

@@ -53,6 +53,15 @@ def test_data_that_cannot_be_scored_gets_the_other_questions(engine, labels):
     assert [step for _, step, *_ in results(engine, "few")] == ["lowercasing", "short-words"]
 
 
+def test_email_addresses_are_not_offered_as_text(capsys):
+    rows = [f"pupil{n}@example.org,The food on day {n} was good to eat\n" for n in range(30)]
+    Path("mail.csv").write_text("".join(["email,text\n", *rows]))
+    assert main(["new", "lesson", "mail", "--data", "mail.csv"]) == 0
+    said = capsys.readouterr().err
+    assert "Left out the text" not in said and "Every student can read" in said
+    assert "@" not in Path("mail/data.jsonl").read_text()
+
+
 def test_a_bad_file_leaves_nothing():
     assert main(["new", "lesson", "x", "--data", "survey.csv", "--text-column", "no"]) == 2
     assert not Path("x").exists()

@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from support.processes import until
 from support.room import answer, put
@@ -17,6 +18,7 @@ from tutor.cli import main
 from tutor.course.classroom.collecting import MOST_FILES, Collector
 from tutor.course.classroom.live import Room
 from tutor.course.classroom.selection import RecordFilter
+from tutor.course.progress import logfile
 
 ME = getpass.getuser()
 
@@ -205,3 +207,64 @@ def test_site_writes_the_playlist_and_warm_and_doctor_follow_it(site, say, cli):
     found = {each["name"]: each for each in json.loads(cli("doctor", "--json", status=1).stdout)}
     assert found["warmth"]["status"] == "ok"
     assert found["submit"]["status"] == "problem" and "text-tutor site" in found["submit"]["fix"]
+
+
+def test_site_says_which_folder_stays_in_use(site, say):
+    other = site.parent / ("a-long-name-" * 12)
+    said = say("site", other, "--playlist", "1")
+    assert f"another folder, {site}." in said and "text-tutor warm" not in said
+    assert f"The site {other} is ready" in said and "playlist now has 1 lesson: " in said
+
+
+def test_site_gives_no_setup_advice_if_everyone_has_it(site, say, tmp_path, monkeypatch):
+    assert "~/.profile" in say("site", site)
+    paths = [tmp_path / f"{name}.toml" for name in ("machine", "install", "user")]
+    paths[1].write_text(f'site = "{site}"')
+    monkeypatch.setattr("tutor.settings.settings_files", lambda: paths)
+    said = say("site", site)
+    assert "~/.profile" not in said and "for everyone" not in said and "text-tutor warm" in said
+
+
+def test_a_file_counts_apart_only_if_it_adds_to_the_submission(site, report):
+    first, name = answer(1), f"{ME}/ann"
+    put(site, "ann", first)
+    Path("class.txt").write_text(name)
+
+    def with_file(records, *options):
+        Path("ann.jsonl").write_bytes(logfile.header_line(name) + logfile.encode(records))
+        return report(site / "submissions", "ann.jsonl", *options)
+
+    alone = report()
+    assert with_file(first) == with_file(first[:1]) == alone
+    later = first + answer(2, lesson="82-second")
+    for records in (later, [first[0], replace(first[1], mark="right")]):
+        found = with_file(records)
+        assert found["learners"][0] == alone["learners"][0]
+        assert [*completed(found)] == [name, f"{name} (file)"]
+        assert "counted apart" in found["problems"][0]
+    assert with_file(later, "--roster", "class.txt", "--lesson", "82")["missing"] == []
+
+
+def test_the_report_says_how_many_the_filters_leave(site, say):
+    put(site, "ann", answer(1))
+    assert "1 learner in all, 0 with work" in say("report", "--until", "2000-01-01")
+    assert "1 learner in all, 1 with work" in say("report", "--lesson", "81")
+    assert "any work on lesson '6'" in say("report", "--lesson", "6")
+
+
+@pytest.mark.parametrize("is_task", [False, True])
+def test_the_hidden_view_has_the_setup_as_it_was_asked(site, is_task):
+    put(site, "ann", answer(1, asked_setup="A: (not shown)", is_task=is_task))
+    room = Room(Collector(site / "submissions"), RecordFilter())
+    room.refresh()
+    assert room.poll().setup == "A: (not shown)"
+    room.toggle_result()
+    assert room.poll().setup == ("A: (not shown)" if is_task else "A: count")
+
+
+def test_a_played_question_brings_its_setup_to_the_hidden_view(engine, site, say):
+    Student(engine).learn("81")
+    say("submit")
+    room = Room(Collector(site / "submissions"), RecordFilter())
+    room.refresh()
+    assert room.poll().setup and not room.poll().result

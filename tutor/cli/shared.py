@@ -146,7 +146,14 @@ def print_json(value: object) -> None:
 
 
 def print_wrapped(text: str) -> None:
-    print(textwrap.fill(printable(text), output_width()))
+    print(_wrapped(text))
+
+
+def _wrapped(text: str) -> str:
+    """A path or an option stays whole, so that it can be copied."""
+    return textwrap.fill(
+        printable(text), output_width(), break_long_words=False, break_on_hyphens=False
+    )
 
 
 def print_answers(answers: Iterable[ProbeResult]) -> None:
@@ -162,4 +169,4 @@ def print_answers(answers: Iterable[ProbeResult]) -> None:
 
 def print_notes(result: Result) -> None:
     for note in result.notes:
-        print(textwrap.fill(printable(f"Note: {note}"), output_width()), file=sys.stderr)
+        print(_wrapped(f"Note: {note}"), file=sys.stderr)

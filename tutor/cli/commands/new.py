@@ -82,7 +82,9 @@ def _on_data(folder: Path, args: argparse.Namespace) -> Path:
         else:
             scored = True
         corpus = corpus_from_probe(result.value("corpus"))
-        return new_data_lesson(folder, corpus, engine.manifest(), scored=scored)
+        made = new_data_lesson(folder, corpus, engine.manifest(), scored=scored)
+    print_notices(["Every student can read the copied texts and labels: use no personal data."])
+    return made
 
 
 def _typed(path: Path) -> str:

@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
     met = {record.lesson for each in roster.learners for record in each.records}
     for name in args.lesson:
         if not any(is_called(lesson, name) for lesson in met):
-            print_notices([f"Nobody has opened a lesson '{name}'."])
+            print_notices([f"So far, nobody has handed in any work on lesson '{name}'."])
     roster = Roster([*map(wanted.applied, roster.learners)], roster.problems)
     report = class_report(roster, names)
     if args.csv:
@@ -84,7 +84,8 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(report)
     else:
-        print(unstyled(report_lines(report, output_width())))
+        is_filtered = wanted != RecordFilter()
+        print(unstyled(report_lines(report, output_width(), is_filtered=is_filtered)))
     return 0
 
 

@@ -13,7 +13,8 @@ from tutor.engine.client.scheduler import Engine
 from tutor.errors import UnknownNameError
 from tutor.files import user_path
 from tutor.safe import printable
-from tutor.settings import settings_files, site_dir
+from tutor.settings import settings_files, site_dir, site_for_everyone
+from tutor.wording import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -30,23 +31,38 @@ def run(args: argparse.Namespace) -> int:
     folder = args.folder.resolve()
     lessons = _lessons(args, folder) if args.playlist else []
     site.set_up(folder)
+    print_wrapped(f"The site {folder} is ready. Only you can read what learners submit to it.")
     if lessons:
         site.write_playlist(folder, lessons)
-    print_wrapped(f"The site {folder} is ready. Only you can read what learners submit to it.")
+        size = counted(len(lessons), "lesson")
+        print_wrapped(f"Its playlist now has {size}: {', '.join(lessons)}.")
+    in_use = site_dir()
     if written := site.adopt(folder):
+        in_use = folder
         print_wrapped(f"It is now your own site, as set in {written}.")
-    elif site_dir() != folder:
-        print_notices(["Your setting site names another folder, and is left as it is."])
-    steps = {
-        "each learner, in ~/.profile": f"export TEXT_TUTOR_SITE={shlex.quote(str(folder))}",
-        f"or, for everyone, this line in {settings_files()[1]}": site.setting_line(folder),
-        "you, before the class": "text-tutor warm && text-tutor doctor",
-    }
+    steps = {}
+    if site_for_everyone() != folder:
+        steps["each learner, in ~/.profile"] = f"export TEXT_TUTOR_SITE={shlex.quote(str(folder))}"
+        steps[f"or, for everyone, this line in {settings_files()[1]}"] = site.setting_line(folder)
+    if in_use == folder:
+        steps["you, before the class"] = "text-tutor warm && text-tutor doctor"
+    else:
+        print_notices([_not_in_use(folder, in_use)])
     for purpose, command in steps.items():
         print(f"\n  # {printable(purpose)}\n  {printable(command)}")
     if closed := closed_to_others(folder):
         print_notices([f"Learners cannot get into {closed}. For the fix, run: text-tutor doctor"])
     return 0
+
+
+def _not_in_use(folder: Path, in_use: Path | None) -> str:
+    if in_use is None:
+        return f"Your setting site is empty, so warm and report do not use {folder}."
+    return (
+        f"The setting site names another folder, {in_use}. The commands warm and report, and the "
+        "learners who have that setting, go on using it. Run this command on that folder, or "
+        f"change the setting to {folder} for you and for them."
+    )
 
 
 def _lessons(args: argparse.Namespace, folder: Path) -> list[str]:

@@ -29,6 +29,8 @@ class Learner(Struct, frozen=True):
     records: list[Record]
     account: str = ""
     """The owner of a submission. An exported file has none."""
+    claimed: str = ""
+    """The name in an exported file, if a submission has it too and `name` is therefore another."""
 
 
 class _Submission(Struct, frozen=True):

@@ -43,8 +43,9 @@ class Poll(Struct, frozen=True, kw_only=True):
     size: int
     votes: list[Votes]
     result: str = ""
-    """Empty while it is hidden, as `setup` is: the pipelines can give a fault away."""
+    """Empty while it is hidden."""
     setup: str = ""
+    """Until the result, only what learners saw before predicting: a pipeline can show a fault."""
 
 
 class _Part(Struct, frozen=True):
@@ -109,6 +110,9 @@ class Room:
         result = commonest(each.actual for each in tries)
         if is_task:
             result = f"{sum(each.mark == 'right' for each in made)} reached the goal"
+        setups = [each.asked_setup for each in tries if each.asked_setup]
+        if self.is_revealed and not is_task:
+            setups = [each.setup for each in tries]
         return Poll(
             title=commonest(each.title for each in tries),
             place=f"{in_lesson.index(self._current) + 1} of {len(in_lesson)} so far",
@@ -119,7 +123,7 @@ class Room:
             # A task's answers are the learners' own sentences and pipelines, and may name them.
             votes=[] if is_task else [self._votes(*group) for group in self._groups(made)],
             result=result if self.is_revealed else "",
-            setup=commonest(e.setup for e in tries) if self.is_revealed and not is_task else "",
+            setup=commonest(setups) if setups else "",
         )
 
     def _part(self, learner: Learner) -> _Part:

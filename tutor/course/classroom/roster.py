@@ -8,13 +8,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor.course.classroom.collecting import Collector, Learner
+from tutor.course.classroom.selection import folded_name
 from tutor.course.progress.inbox import is_inbox
 from tutor.course.progress.journal import in_order
 from tutor.course.progress.records import Record
 from tutor.course.progress.transfer import damage, read_export
 from tutor.errors import TutorError
+from tutor.wording import some
 
 _RUN_FILE = re.compile(r"[0-9a-f]{28}\.jsonl")
 """A profile's folder has one for each run of the tutor, and they are all one learner's."""
@@ -68,10 +71,40 @@ def read_roster(paths: Iterable[Path]) -> Roster:
         records = {key: record for file in group for key, record in file.records.items()}
         learners.append(Learner(name, [str(f.path) for f in group], in_order(records.values())))
         problems += _doubts(group, name, len(records))
-    for submitted in map(read_submissions, sorted(inboxes)):
-        learners += submitted.learners
-        problems += submitted.problems
+    submitted: list[Learner] = []
+    for inbox in map(read_submissions, sorted(inboxes)):
+        submitted += inbox.learners
+        problems += inbox.problems
+    learners = [*submitted, *_beside(submitted, learners, problems)]
     return Roster(sorted(learners, key=lambda learner: learner.name.casefold()), problems)
+
+
+def _beside(
+    submitted: list[Learner], exported: list[Learner], problems: list[str]
+) -> Iterator[Learner]:
+    """The files that add something. Anyone can put any name in one, so it joins no submission."""
+    taken = {folded_name(each.name) for each in (*submitted, *exported)}
+    for learner in exported:
+        name = folded_name(learner.name)
+        namesakes = [s for s in submitted if name in (folded_name(s.name), folded_name(s.account))]
+        if not namesakes:
+            yield learner
+        elif not any(_holds_all(each, learner.records) for each in namesakes):
+            label = f"{learner.name} (file)"
+            while folded_name(label) in taken:
+                label += " (file)"
+            taken.add(folded_name(label))
+            problems.append(
+                f"{learner.name} has submitted, and other records have that name in "
+                f"{some(learner.files)}. A file does not prove who made it, so it is counted "
+                f"apart, as {label}. An answer that is in both counts twice."
+            )
+            yield replace(learner, name=label, claimed=learner.name)
+
+
+def _holds_all(learner: Learner, records: list[Record]) -> bool:
+    held = {record.id: record for record in learner.records}
+    return all(held.get(record.id) == record for record in records)
 
 
 def _files_in(paths: Iterable[Path], inboxes: set[Path], problems: list[str]) -> Iterator[Path]:

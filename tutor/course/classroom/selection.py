@@ -52,7 +52,7 @@ def read_names(path: Path) -> list[str]:
         lines = read_text(path).splitlines()
     except ValueError as error:
         raise TutorError(error) from None
-    names = {_folded(name): name for line in lines if (name := line.partition("#")[0].strip())}
+    names = {folded_name(name): name for line in lines if (name := line.partition("#")[0].strip())}
     if not names:
         raise TutorError(f"{path} names nobody. Write an account's name on each line.")
     return list(names.values())
@@ -61,10 +61,13 @@ def read_names(path: Path) -> list[str]:
 def missing(names: Sequence[str], learners: Sequence[Learner]) -> list[str]:
     """Those with no records. An account counts as present if any of its profiles is."""
     present = {
-        _folded(name) for each in learners if each.records for name in (each.name, each.account)
+        folded_name(name)
+        for each in learners
+        if each.records
+        for name in (each.name, each.account, each.claimed)
     }
-    return [name for name in names if _folded(name) not in present]
+    return [name for name in names if folded_name(name) not in present]
 
 
-def _folded(name: str) -> str:
+def folded_name(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()

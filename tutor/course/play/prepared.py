@@ -101,7 +101,7 @@ class PreparedQuestion:
             id=self.question.id,
             question=fill(self._asking, names, result),
             form=structs.replace(form, trials=trials) if isinstance(form, Challenge) else form,
-            setup=self._setup(self.experiment, disguised=self.kind.hides_cause),
+            setup=self.asked_setup(),
             figures=figures_of(self.question.given, result),
             hints=tuple(fill(hint, names, result) for hint in self.question.hints[:hints]),
             hints_left=max(0, len(self.question.hints) - hints),
@@ -199,6 +199,9 @@ class PreparedQuestion:
             cached=result.cached,
             seconds=result.seconds,
         )
+
+    def asked_setup(self) -> Lines | None:
+        return self._setup(self.experiment, disguised=self.kind.hides_cause)
 
     def revealed_setup(self, pipeline: str) -> Lines | None:
         return self._setup(self._committed(pipeline))

@@ -90,6 +90,7 @@ class Submissions:
                 title=self.lesson.title,
                 question=as_shown(reveal.question),
                 setup=_as_text(reveal.setup),
+                asked_setup=_as_text(prepared.asked_setup()),
                 concept=prepared.question.concept,
                 said=reveal.said,
                 actual=reveal.actual,

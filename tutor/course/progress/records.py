@@ -53,6 +53,8 @@ class Revealed(_Record, frozen=True, kw_only=True, tag="reveal"):
     question: str
     setup: str = ""
     """The data and the arms that the question speaks of, a line each."""
+    asked_setup: str = ""
+    """`setup` as it was shown before the prediction, when it gave nothing away."""
     concept: str = ""
     said: str = ""
     actual: str

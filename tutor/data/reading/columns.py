@@ -138,11 +138,18 @@ def other_texts(
     for index, (name, column) in enumerate(zip(names, profiles, strict=True)):
         if index in used or not column.filled or column.numeric or column.dates:
             continue
+        if _holds_email_addresses(column):
+            continue
         is_spilt = column.sparse and name.isdigit()
         is_category = column.repeats and column.words <= 1 and not names_text(name)
         if not (is_spilt or is_category or names_id(name) or names_label(name)):
             found.append(index)
     return found
+
+
+def _holds_email_addresses(column: Profile) -> bool:
+    addresses = [n for cell, n in column.values.items() if "@" in cell[1:] and " " not in cell]
+    return sum(addresses) > column.filled / 2
 
 
 def candidates(

@@ -20,7 +20,7 @@ KEY = (
 )
 
 
-def report_lines(report: ClassReport, width: int) -> list[Line]:
+def report_lines(report: ClassReport, width: int, *, is_filtered: bool = False) -> list[Line]:
     size = len(report.learners)
     lessons = Table(
         ("Lesson", "Title", "Started", "Completed"),
@@ -48,8 +48,12 @@ def report_lines(report: ClassReport, width: int) -> list[Line]:
             for row in report.learners
         ),
     )
+    heading = counted(size, "learner")
+    if is_filtered:
+        active = [row for row in report.learners if row.started or row.reviews]
+        heading += f" in all, {len(active):,} with work that matches the filters"
     return stacked(
-        paragraph(f"{counted(size, 'learner')}. {report.caveat}", width),
+        paragraph(f"{heading}. {report.caveat}", width),
         _missing(report.missing, width),
         draw(lessons, width) if report.lessons else [],
         paragraph(KEY, width) if report.questions else [],
