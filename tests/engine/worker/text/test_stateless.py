@@ -6,12 +6,12 @@ import os
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from support.jobs import answer, corpus, job
 from support.lessons import TOY, predict_block, write_lesson
 from support.plugins import write_plugin
+from support.reference import logistic
 from tutor.authoring.conformance import PluginChecker
 from tutor.course.play.examples import Specimen
 from tutor.engine.client.scheduler import Engine
@@ -138,7 +138,7 @@ def test_three_commands_transform_500_documents_in_all(cli, calls, empty_cache, 
     assert logged == [["prepare", 64], ["batch", texts]]
     matrix = HashingVectorizer(n_features=64).transform(texts).toarray()
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
-    expected = cross_val_score(LogisticRegression(C=3), matrix, labels, cv=folds).mean()
+    expected = cross_val_score(logistic(3), matrix, labels, cv=folds).mean()
     assert json.loads(done.stdout)["score"] == pytest.approx(expected)
 
 
