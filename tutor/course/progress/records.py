@@ -1,6 +1,6 @@
 """What is kept of a learner's progress. docs/progress-format.md describes each record."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -69,6 +69,17 @@ class Revealed(_Record, frozen=True, kw_only=True, tag="reveal"):
     explanation: str = ""
 
 
+class Practised(_Record, frozen=True, kw_only=True, tag="exercise"):
+    """One step in an exercise. It holds nothing that the learner wrote, or that their code gave."""
+
+    event: Literal["fail", "pass", "hint", "skip"]
+    title: str
+    lesson_title: str = ""
+    concept: str = ""
+    mistake: str = ""
+    """The author's message, if the check failed with one of the common mistakes."""
+
+
 class Completed(_Record, frozen=True, kw_only=True, tag="completed"):
     """The learner reached the end, with every question answered or skipped."""
 
@@ -77,4 +88,4 @@ class Restarted(_Record, frozen=True, kw_only=True, tag="restarted"):
     """A new attempt begins. Earlier ones stay on record."""
 
 
-Record = Place | Hinted | Tried | Predicted | Revealed | Completed | Restarted
+Record = Place | Hinted | Tried | Predicted | Revealed | Practised | Completed | Restarted

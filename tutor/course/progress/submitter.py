@@ -19,7 +19,8 @@ from tutor.wording import counted
 Action = Literal["now", "keep", "stop", "status"]
 SHARED = (
     "the pages that you opened, your predictions and how sure you were, your hints, the pipelines "
-    "and sentences that you tried in lessons, your reviews, and the time of each"
+    "and sentences that you tried in lessons, how each check of an exercise went, your reviews, "
+    "and the time of each"
 )
 EXIT_SECONDS = 3
 """How long quitting waits for the last submission."""
@@ -74,8 +75,8 @@ class Submitter:
         name = "/".join(filter(None, (inbox.account_name(os.geteuid()), self._journal.profile)))
         return (
             f"The account {teacher} can read what you submit, under the name {name}. Other "
-            f"learners' accounts cannot. It holds {SHARED}. Your lab runs and datasets "
-            "stay private."
+            f"learners' accounts cannot. It holds {SHARED}. Your code, lab runs and "
+            "datasets stay private."
         )
 
     def submit(self, *, keep: bool = False) -> int:
