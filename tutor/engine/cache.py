@@ -12,7 +12,13 @@ from tutor.engine.digest import digest
 from tutor.settings import cache_dir, settings, shared_cache_dir
 
 LARGE_ENTRY = 1e6
-"""Entries of this many bytes are the first to go."""
+"""Entries of this many bytes are the first to go, except the newest of them."""
+NEWEST_LARGE_SHARE = 0.5
+"""The share of the limit that those newest ones may fill."""
+TRIMMED_SHARE = 0.95
+"""The share of the limit that is still in use after trimming."""
+TRIMS_PER_LIMIT = 200
+"""How often the folder is listed, on average, while as many bytes as the limit are written."""
 VECTORS = "vectors-"
 
 
@@ -77,14 +83,17 @@ class Cache:
         if sum(map(len, parts)) > self.largest_entry:
             return False
         mode = files.PUBLIC_MODE if self.public else files.PRIVATE_MODE
+        content = [*parts, _checksum(parts)]
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            content = [*parts, _checksum(parts)]
             files.put_in_place(self.folder / key, content, mode, replace=True, durable=False)
         except OSError:
             return False
-        if self.limit is not None:
-            self.trim(self.limit)
+        # Listing thousands of entries is slow, so a small entry seldom causes it. The key draws
+        # the lot, because no one process sees all the writes.
+        lot = zlib.crc32(key.encode()) / 2**32
+        if self.limit is not None and lot * self.limit < sum(map(len, content)) * TRIMS_PER_LIMIT:
+            self.trim(self.limit * TRIMMED_SHARE)
         return True
 
     def entries(self) -> list[tuple[float, int, str]]:
@@ -103,13 +112,27 @@ class Cache:
     def trim(self, limit: float) -> None:
         entries = self.entries()
         excess = sum(size for _, size, _ in entries) - limit
-        # Large entries are token streams, which are quick to make again; results are tiny.
-        for _, size, path in sorted(entries, key=lambda entry: entry[1] < LARGE_ENTRY):
+        first = _spare_large_entries(entries, limit * NEWEST_LARGE_SHARE)
+        for _, size, path in sorted(entries, key=lambda entry: entry[2] not in first):
             if excess <= 0:
                 break
             with suppress(OSError):
                 Path(path).unlink()
                 excess -= size
+
+
+def _spare_large_entries(entries: list[tuple[float, int, str]], room: float) -> set[str]:
+    """Large entries hold tokens or a copy of data, and are quick to make again.
+
+    But the newest are in use: a program that was just printed reads its data from one.
+    """
+    spare = set()
+    for _, size, path in reversed(entries):
+        if size >= LARGE_ENTRY:
+            room -= size
+            if room < 0:
+                spare.add(path)
+    return spare
 
 
 def _checksum(parts: Sequence[bytes | memoryview]) -> bytes:

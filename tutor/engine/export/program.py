@@ -84,6 +84,7 @@ def printed(engine: Engine, study: Study | Experiment) -> Program:
                 folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 files.write(copy, lines, replace=True)
                 engine.cache.put(key, version)
+        engine.cache.touch(copy.name)
     return program
 
 
