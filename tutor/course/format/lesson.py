@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from tutor.course.kinds import QuestionKind
+from tutor.engine.model.exercises import Rubric
 from tutor.engine.model.records import Data, Experiment
 
 NO_EXPERIMENT = Experiment(Data())
@@ -103,6 +104,43 @@ class Question(_AnyBlock, frozen=True, kw_only=True):
     """The computed account follows its explanation, which gives no cause."""
 
 
+class Payoff(Struct, frozen=True):
+    """A question about an experiment in which the learner's code runs as a step."""
+
+    step: str
+    plugin: str
+    """The code that follows the learner's, and registers the step."""
+    question: Question
+
+
+class Exercise(_AnyBlock, frozen=True, kw_only=True):
+    """The fields of an `exercise` block; docs/exercises.md explains them.
+
+    Its texts are Markdown with no placeholders or variables, since they often quote code.
+    """
+
+    title: str
+    task: str
+    solution: str
+    rubric: Rubric
+    starter: str = ""
+    hints: tuple[str, ...] = ()
+    explain: str = ""
+    concept: str = ""
+    payoff: Payoff | None = None
+    after: int = 0
+    """How many of the lesson's `blocks` come before it."""
+
+    @property
+    def statement(self) -> str:
+        """The task as the learner reads it, with the names that may not be used."""
+        task = self.task.strip()
+        if not self.rubric.forbid:
+            return task
+        names = ", ".join(f"`{name}`" for name in self.rubric.forbid)
+        return f"{task}\n\nWrite it yourself. Do not use {names}."
+
+
 Block = Passage | Question
 
 
@@ -122,6 +160,7 @@ class LessonHeader(Struct, frozen=True, kw_only=True):
 class Lesson(LessonHeader, frozen=True, kw_only=True):
     blocks: tuple[Block, ...]
     path: Path | None = None
+    exercises: tuple[Exercise, ...] = ()
 
     @property
     def questions(self) -> list[Question]:

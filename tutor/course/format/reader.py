@@ -8,10 +8,12 @@ import msgspec
 from msgspec import structs
 
 from tutor.course.format import rules
+from tutor.course.format.exercises import read_exercise
 from tutor.course.format.fields import EXPERIMENT_FIELDS, Scope
 from tutor.course.format.lesson import (
     NO_EXPERIMENT,
     Block,
+    Exercise,
     Lesson,
     LessonHeader,
     LessonText,
@@ -65,11 +67,12 @@ def read_lesson(path: Path) -> Lesson:
             reader.add(word, source)
         except FieldError as error:
             flaws.append(error.flaw(path, source))
-    if not flaws and not reader.blocks:
+    if not flaws and not (reader.blocks or reader.exercises):
         flaws.append(Flaw(str(path), body.line, "There is nothing after the header."))
     if flaws:
         raise LessonError(flaws)
-    return Lesson(**structs.asdict(reader.header), blocks=tuple(reader.blocks), path=path)
+    blocks, exercises = tuple(reader.blocks), tuple(reader.exercises)
+    return Lesson(**structs.asdict(reader.header), blocks=blocks, exercises=exercises, path=path)
 
 
 def _header(fields: dict[str, Any], path: Path) -> LessonHeader:
@@ -91,6 +94,7 @@ class _Reader:
         fields = substitute(fields, self._here)
         self.header = _header(fields, path)
         self.blocks: list[Block] = []
+        self.exercises: list[Exercise] = []
         self._scope = Scope(path.parent)
         for name, value in convert(fields.get("corpora", {}), dict, "corpora").items():
             self._scope.corpora[name] = self._scope.data(value, f"corpora.{name}")
@@ -109,6 +113,9 @@ class _Reader:
             refuse_unknown(fields, Part.__struct_fields__, "in a part")
             self._part = convert(fields, Part) if fields else None
             return
+        if word == "exercise":
+            self.exercises.append(self._exercise(structs.replace(source, path=self._path)))
+            return
         if word == "prose":
             # Named after the block above, so that an edit elsewhere moves nobody's place.
             self._screens += 1
@@ -121,12 +128,34 @@ class _Reader:
         source = structs.replace(source, path=self._path)
         self.blocks.append(structs.replace(block, part=self._part, source=source))
 
-    def _fenced(self, word: str, fields: dict[str, Any]) -> Block:
+    def _exercise(self, source: LessonText) -> Exercise:
+        """It changes neither the ids nor the experiment of the prose that follows it."""
+
+        def read_payoff(fields: dict[str, Any]) -> Question:
+            state = dict(self._earlier), self._latest, self._screens
+            try:
+                question = self._fenced("predict", substitute(fields, self._here))
+            finally:
+                self._earlier, self._latest, self._screens = state
+            assert isinstance(question, Question)
+            rules.check_block(question, self.header)
+            return structs.replace(question, part=self._part, source=source)
+
+        fields = table(source)
+        self._new_id(fields)
+        exercise = read_exercise(fields, self.header, self._scope, read_payoff)
+        return structs.replace(exercise, after=len(self.blocks), part=self._part, source=source)
+
+    def _new_id(self, fields: dict[str, Any]) -> str:
         name = fields.get("id")
         if not isinstance(name, str) or not re.fullmatch(r"\w[\w.-]*", name):
             raise FieldError('A block needs an `id` such as "feature-count".', "id")
-        if name in self._earlier:
+        if name in self._earlier or any(name == each.id for each in self.exercises):
             raise FieldError(f"An earlier block has the id '{name}' too.", "id")
+        return name
+
+    def _fenced(self, word: str, fields: dict[str, Any]) -> Block:
+        name = self._new_id(fields)
         like = convert(fields.get("like", ""), str, "like")
         if like and like not in self._earlier:
             raise FieldError(UnknownNameError("earlier block", like, self._earlier), "like")

@@ -14,7 +14,7 @@ from tutor.errors import TutorError, UnknownNameError, as_field
 
 T = TypeVar("T")
 MAX_BYTES = 2_000_000
-BLOCKS = ("predict", "show", "part")
+BLOCKS = ("predict", "show", "part", "exercise")
 _HEADER = re.compile(r"\+\+\+[ \t]*\n(.*?)^\+\+\+[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*([^`\s]*)[^`]*")
 
