@@ -31,6 +31,11 @@ def _counting_model(arm: ArmView) -> Any:
 def _if_counting(arm: ArmView, model: Any) -> Any:
     if not hasattr(model, "feature_count_") or not hasattr(model, "class_log_prior_"):
         raise TutorError(f"{arm.model_name} does not count words by class. Use naive Bayes.")
+    if hasattr(model, "feature_all_"):
+        raise TutorError(
+            f"{arm.model_name} judges a class by the words of the other classes, "
+            "so these sums do not describe it. Use naive_bayes."
+        )
     return model
 
 

@@ -8,7 +8,8 @@ from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, 
 from sklearn.feature_selection import SelectKBest, chi2
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
-from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, CategoricalNB, ComplementNB, GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
@@ -16,6 +17,8 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
 from tutor.lab.sentence import reasoning_in, sentence_jobs
+from tutor.ui.render.reasoning import reasoning_figures, reasoning_lines
+from tutor.ui.render.text import unstyled
 
 WORDS = {"bad": "dull poor slow", "fair": "plain okay slow", "good": "great fun warm"}
 TEXT = "A great great film but so slow and zany"
@@ -63,6 +66,7 @@ MODELS = {
     "logreg": (lambda: LogisticRegression(max_iter=1000), "weights"),
     "svm": (lambda: LinearSVC(random_state=0), "weights"),
     "naive_bayes": (MultinomialNB, "weights"),
+    "complement_nb": (ComplementNB, "weights"),
     "gaussian_nb": (GaussianNB, "likelihoods"),
     "categorical_nb(min_categories=7)": (lambda: CategoricalNB(min_categories=7), "likelihoods"),
     "forest(n_estimators=9)": (lambda: RandomForestClassifier(9, random_state=0), "trees"),
@@ -71,7 +75,28 @@ MODELS = {
 
 def test_every_built_in_model_is_tried_here(engine):
     built_in = {each.name for each in engine.manifest().of_kind("model")}
-    assert built_in == {name.partition("(")[0] for name in MODELS}
+    assert built_in == {name.partition("(")[0] for name in MODELS} | {"knn"}
+
+
+def test_complement_nb_starts_classes_of_different_sizes_level(engine):
+    texts, labels = (each[10:] for each in corpus(3))
+    data = Data(texts=tuple(texts), labels=tuple(labels))
+    [job] = sentence_jobs(Experiment(data, (Arm("lowercase | count"),), "complement_nb"), "poor")
+    found = reasoning_in(engine.run(job))
+    assert (found.method, found.label, found.start) == ("weights", "bad", 0)
+
+
+def test_knn_shows_the_training_documents_that_voted(engine):
+    texts, labels = corpus(3)
+    weights = TfidfVectorizer().fit(texts)
+    model = KNeighborsClassifier(3, metric="cosine").fit(weights.transform(texts), labels)
+    [nearest] = model.kneighbors(weights.transform([TEXT]), return_distance=False)
+    found = ask(engine, "lowercase | tfidf", "knn(n_neighbors=3)", classes=3)
+    assert found.voters == tuple((labels[row], texts[row]) for row in nearest)
+    assert found.label == model.predict(weights.transform([TEXT]))[0]
+    lines = reasoning_lines(found, 0, 1, 38, 12)
+    assert len(lines) <= 12 and texts[nearest[0]][:20] in unstyled(lines)
+    assert reasoning_figures(found, 0, "A")[1].lines == found.voters
 
 
 @pytest.mark.parametrize("classes", [2, 3])

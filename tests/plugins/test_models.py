@@ -3,12 +3,15 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.special import expit
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
+from sklearn.naive_bayes import CategoricalNB, ComplementNB, GaussianNB, MultinomialNB
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 
 from tutor_plugins.models.categorical_nb import categorical_nb
+from tutor_plugins.models.complement_nb import complement_nb
 from tutor_plugins.models.forest import forest
 from tutor_plugins.models.gaussian_nb import gaussian_nb
+from tutor_plugins.models.knn import knn
 from tutor_plugins.models.logreg import logreg
 from tutor_plugins.models.naive_bayes import naive_bayes
 from tutor_plugins.models.svm import svm
@@ -24,6 +27,7 @@ TREES = {"n_estimators": 3, "max_depth": 2, "min_samples_leaf": 4, "max_features
     [
         (naive_bayes, MultinomialNB, {"alpha": 0.1, "fit_prior": False}),
         (categorical_nb, CategoricalNB, {"alpha": 2, "fit_prior": False, "min_categories": 9}),
+        (complement_nb, ComplementNB, {"alpha": 0.1, "norm": True}),
         (gaussian_nb, GaussianNB, {"var_smoothing": 0.1}),
         (svm, LinearSVC, SEEDED | {"C": 3, "max_iter": 5}),
         (forest, RandomForestClassifier, SEEDED | TREES),
@@ -49,6 +53,20 @@ def test_without_smoothing_an_unseen_word_rules_a_class_out():
     assert_allclose(np.exp(model.feature_log_prob_), [[0, 1], [6 / 7, 1 / 7]])
 
 
+@pytest.mark.parametrize("options", [{}, {"metric": "euclidean", "weights": "distance"}])
+def test_knn_votes_as_scikit_learn_does_and_by_cosine_unless_told(options):
+    plain = KNeighborsClassifier(3, **{"metric": "cosine"} | options).fit(COUNTS, LABELS)
+    model, rows = knn(3, **options).fit(COUNTS, LABELS), [[1, 2], [9, 8], [0, 1]]
+    assert_allclose(model.predict_proba(rows), plain.predict_proba(rows))
+
+
+def test_the_examples_in_the_help_of_knn_and_complement_nb():
+    rows, labels = np.array([[0, 1, 2], [1, 1, 0]]), ["pos", "neg"]  # dull, fun, good
+    [distances], _ = knn(2).fit(rows, labels).kneighbors([[0, 1, 0]])
+    assert_allclose(1 - distances, [0.71, 0.45], atol=0.005)
+    assert_allclose(np.exp(-complement_nb().fit(rows, labels).feature_log_prob_[:, 2]), [0.5, 0.2])
+
+
 def test_categorical_nb_predicts_as_scikit_learn_does():
     expected = CategoricalNB().fit(COUNTS, LABELS).predict(COUNTS)
     assert list(categorical_nb().fit(COUNTS, LABELS).predict(COUNTS)) == list(expected)
@@ -61,6 +79,9 @@ def test_categorical_nb_predicts_as_scikit_learn_does():
         (lambda: svm(C=-1), "above 0"),
         (lambda: naive_bayes(alpha=-1), "0 for no smoothing"),
         (lambda: categorical_nb(alpha=-1), "0 for no smoothing"),
+        (lambda: complement_nb(alpha=0), "above 0"),
+        (lambda: knn(n_neighbors=0), "no document"),
+        (lambda: knn(n_neighbors=6).fit(COUNTS, LABELS), "only 5 documents"),
         (lambda: forest(n_estimators=0), "no tree"),
         (lambda: gaussian_nb(-1), "0 or more"),
         (lambda: categorical_nb().fit(COUNTS / 2, LABELS), "fractions"),

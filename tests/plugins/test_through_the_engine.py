@@ -46,6 +46,8 @@ PIPELINES = {
     "select": (QUESTIONS, 'tfidf | select(k=100, by="weight") | select(k=50)'),
     "logreg": (QUESTIONS, "count | logreg(C=[0.1, 1])"),
     "naive_bayes": (QUESTIONS, "count(max_features=10) | naive_bayes(alpha=0)"),
+    "complement_nb": (QUESTIONS, "tfidf | complement_nb"),
+    "knn": (QUESTIONS, "tfidf | knn(n_neighbors=[3, 9])"),
     "svm": (QUESTIONS, "tfidf | svm"),
     "forest": (QUESTIONS, "count | forest(n_estimators=10)"),
     "bins": (ADULT, 'bins(columns=("education_num", "capital_gain"), width=(4, 5000)) | svm'),

@@ -43,3 +43,5 @@ class Reasoning(Struct, frozen=True, kw_only=True):
     probabilities: dict[str, float] = {}
     ruled_out: tuple[str, ...] = ()
     """The classes to which the model gives no chance at all, so that there is no sum to show."""
+    voters: tuple[tuple[str, str], ...] = ()
+    """If the nearest training documents vote: the label and the start of each, nearest first."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from tutor.engine.model.figures import Bar, Bars, Figure, Lines
 from tutor.engine.model.reasoning import Pull, Reasoning
+from tutor.ui.render.figures import draw
 from tutor.ui.render.figures.parts import arm_style, bar_text, number
 from tutor.ui.render.text import (
     Line,
@@ -26,6 +27,7 @@ TALL, WITH_WEIGHTS = 22, 50
 NUMBER, LONGEST_NAME, LONGEST_SIDE = 6, 20, 14
 PLAIN_PULLS = 12
 NO_WEIGHTS = "This model has no weights."
+VOTERS = "The nearest training documents vote."
 METHODS = {
     "weights": "Each pull is the cell times its weight.",
     "likelihoods": "This model has no weights. A pull is the log of how much likelier the cell is "
@@ -124,6 +126,9 @@ def reasoning_lines(
     tokens = at_most(wrap(_token_spans(found), width), rows, width)
     head += [*gap, *tokens, *([] for _ in range(rows - len(tokens)))]
     head += [clip_line([Span(f"Row: {row_text(found)}", "faint")], width), *gap]
+    if found.voters:
+        votes = draw(Lines(found.voters, note=VOTERS), width, height - len(head))
+        return head + [clip_line(line, width) for line in votes]
     note = []
     if gap or found.total is None:
         note = gap + paragraph(method_text(found), width, "faint")
@@ -182,6 +187,8 @@ def reasoning_figures(found: Reasoning, arm: int, letter: str) -> list[Figure]:
     if chances := _chances(found):
         lines.append(("Chances", chances))
     summary = Lines(tuple(lines), title=f"{letter} says {found.label}")
+    if found.voters:
+        return [summary, Lines(found.voters, note=VOTERS)]
     terms = _terms(found, PLAIN_PULLS)
     if found.total is None:
         row = tuple((term.name, "" if term.cell is None else _cell(term.cell)) for term in terms)

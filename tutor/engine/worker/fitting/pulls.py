@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from tutor.engine.model.reasoning import Method
+from tutor.engine.worker.fitting.weights import bayes_starts
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def _shares(model: Any, row: Any, towards: int, against: int) -> Shares | None:
     logs = getattr(model, "feature_log_prob_", None)
     if isinstance(logs, np.ndarray):
         weights = lead(logs[:, used])
-        return Shares("weights", lead(model.class_log_prior_), used, cells.data * weights, weights)
+        return Shares("weights", lead(bayes_starts(model)), used, cells.data * weights, weights)
     if isinstance(logs, list):  # For each column, a table of classes by categories.
         pulls = np.array(
             [lead(table[:, int(cell)]) for table, cell in zip(logs, row[0], strict=True)]

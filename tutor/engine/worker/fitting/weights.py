@@ -30,12 +30,19 @@ def examined_splits(splits: Sequence[SplitRows]) -> range:
     return range(min(len(splits), 1 + int(np.searchsorted(tests, ENOUGH_TESTS))))
 
 
+def bayes_starts(model: Any) -> Any:
+    """What naive Bayes gives each class before it reads a word."""
+    priors = getattr(model, "class_log_prior_", 0)
+    # Only complement naive Bayes has these totals. It works out the priors, but never uses them.
+    return np.zeros_like(priors) if hasattr(model, "feature_all_") else priors
+
+
 def weights_of(model: Any) -> LearnedWeights:
     """Whoever uses them must check that they give the model's answers: any plugin may differ."""
     table, starts = getattr(model, "coef_", None), getattr(model, "intercept_", 0)
     if table is None:
         table = getattr(model, "feature_log_prob_", None)
-        starts = getattr(model, "class_log_prior_", 0)
+        starts = bayes_starts(model)
     classes = np.asarray(getattr(model, "classes_", []))
     is_table = isinstance(table, np.ndarray) and table.ndim == 2 and table.size <= MOST_WEIGHTS
     if table is not None and is_table and np.size(starts) in (1, len(table)):

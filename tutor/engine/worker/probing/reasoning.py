@@ -9,6 +9,7 @@ from scipy import sparse
 from tutor.decoding import with_joined_accents
 from tutor.engine.digest import digest
 from tutor.engine.model.reasoning import Pull, Reasoning
+from tutor.engine.model.values import excerpt
 from tutor.engine.worker.fitting.eligible import check_classes
 from tutor.engine.worker.fitting.models import fit_model, model_input, predict
 from tutor.engine.worker.fitting.new_text import RowMaker, TextRow
@@ -21,7 +22,7 @@ from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
 from tutor.errors import TutorError
 from tutor.wording import counted
 
-MOST_PULLS = 60
+MOST_PULLS, MOST_VOTERS = 60, 10
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class _Trained:
     model: Any
     classes: list[str]
     trained_on: str
+    documents: Documents
+    training_rows: Ints
     matrix: Any
     """Only so that the store can tell how much memory this takes."""
 
@@ -68,7 +71,7 @@ def _train(arm: ArmRun, first_split: bool) -> _Trained:
     for fitted in (model, *maker.features.transformers):
         _store_by_column(fitted)
     classes = [documents.facts.classes[index] for index in model.classes_]
-    return _Trained(maker, point.model, model, classes, trained_on, matrix)
+    return _Trained(maker, point.model, model, classes, trained_on, documents, rows, matrix)
 
 
 def _store_by_column(fitted: Any) -> None:
@@ -92,6 +95,15 @@ def _decision(trained: _Trained, row: Any) -> tuple[int, Any]:
         return int(chances.argmax()), chances
     label = list(model.classes_).index(predict(trained.step, model, row)[0])
     return label, model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
+
+
+def _voters(trained: _Trained, row: Any) -> tuple[tuple[str, str], ...]:
+    if not hasattr(trained.model, "kneighbors"):
+        return ()
+    [nearest] = trained.model.kneighbors(row, return_distance=False)
+    facts, texts = trained.documents.facts, trained.documents.texts
+    rows = trained.training_rows[nearest[:MOST_VOTERS]].tolist()
+    return tuple((facts.classes[facts.labels[at]], excerpt(texts[at])) for at in rows)
 
 
 def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
@@ -147,6 +159,7 @@ def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
             if np.isfinite(chance)
         },
         ruled_out=tuple(classes[index] for index in impossible),
+        voters=_voters(trained, row),
     )
 
 
