@@ -12,6 +12,7 @@ from tutor.engine.worker.fitting.copies import Copies, first_rows, remembered
 from tutor.engine.worker.fitting.scoring import score
 from tutor.engine.worker.plugins.steps import Bound, keys
 from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.runtime.parallel import chunks, thread_map
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.clauses import END_OF_CLAUSE
 from tutor.engine.worker.text.documents import Documents, Ints, from_texts
@@ -20,6 +21,7 @@ from tutor.wording import share, some
 
 MANY = 0.1
 """From this share of the tested documents on, near-copies could change a conclusion."""
+_ROWS_AT_A_TIME = 1000
 _RETWEET = re.compile(r"(?:\bRT\s+)?@\w+|https?://\S+", re.IGNORECASE)
 """What differs between the retweets of one text: the names of users, and links."""
 
@@ -79,7 +81,13 @@ def _hashes(stream: Stream) -> Ints:
     types = ("" if word == END_OF_CLAUSE else word for word in stream.types)
     words = [word.casefold().strip(string.punctuation) for word in types]
     weights = np.array([hash(word) if word else 0 for word in words], dtype=np.int64)
-    filled = np.flatnonzero(np.diff(stream.offsets))
     hashes = np.zeros(len(stream), dtype=np.int64)
-    hashes[filled] = np.add.reduceat(weights[stream.ids], stream.offsets[filled])
+
+    def add_up(rows: slice) -> None:
+        edges = stream.offsets[rows.start : rows.stop + 1]
+        filled = np.flatnonzero(np.diff(edges))
+        found = weights.take(stream.ids[edges[0] : edges[-1]])
+        hashes[rows.start + filled] = np.add.reduceat(found, edges[filled] - edges[0])
+
+    thread_map(add_up, chunks(len(stream), _ROWS_AT_A_TIME))
     return hashes

@@ -41,6 +41,18 @@ def test_latin_greek_and_cyrillic_give_scikit_learns_tokens(engine, text, lowerc
     assert (alone, mixed) == ([*expected, "end"], [*expected, "हिन्दी"])
 
 
+@settings(max_examples=15)
+@given(st.lists(st.lists(pieces, max_size=6).map("".join), min_size=1, max_size=6))
+@example(["é", "—", "it’s café—bar—pub", "", "£5"])
+def test_long_texts_with_a_few_other_characters(engine, rare):
+    texts = [f"{each} {'plain words here ' * 40}{each}x {each}" for each in rare]
+    oracle = CountVectorizer(lowercase=False, ngram_range=(1, 2))
+    counts = oracle.fit_transform(texts).toarray().tolist()
+    result = engine.run(job(texts, "count(ngram_range=(1, 2))", "a.names", "a.rows"))
+    assert result.value("a.names") == list(oracle.get_feature_names_out())
+    assert result.value("a.rows") == counts
+
+
 @pytest.mark.parametrize(
     ("text", "tokens"),
     [

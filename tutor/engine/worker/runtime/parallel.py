@@ -6,6 +6,7 @@ import pickle
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
@@ -57,6 +58,14 @@ def parallel_map(
         results.append(function(items[len(results)]))
         pace = time.perf_counter() - start
     return results
+
+
+def thread_map(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """For NumPy's work alone, which lets other threads run. It needs no fork and copies nothing."""
+    if len(items) < 2 or process_count() == 1:
+        return [*map(function, items)]
+    with ThreadPoolExecutor(process_count()) as threads:
+        return list(threads.map(function, items))
 
 
 def _forked(

@@ -35,7 +35,7 @@ class Usage:
         self._counted: dict[str, int] = {}
 
     def of_job(self) -> Used:
-        noted = watch.count()
+        noted = watch.noted
         for source in self.sources:
             if self._counted.get(source) != noted:
                 self._counted[source] = noted

@@ -40,6 +40,8 @@ first_stamps: dict[str, tuple[int, ...]] = {}
 """Each file as it was when this process first opened it."""
 in_key: set[str] = set()
 """The real paths that the job's options name. They are in its key already."""
+noted = 0
+"""Grows whenever a new import or file is noted."""
 _written: set[str] = set()
 
 
@@ -52,22 +54,24 @@ def start() -> None:
         name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
         importer = (globals or sys._getframe(1).f_globals).get("__name__", "")
-        imports[importer].add(("." * level + name, tuple(fromlist or ())))
+        _add(imports[importer], ("." * level + name, tuple(fromlist or ())))
         return plain_import(name, globals, locals, fromlist, level)
 
     @functools.wraps(plain_import_module)
     def noting_import_module(name: str, package: str | None = None) -> ModuleType:
         module = plain_import_module(name, package)
-        imports[sys._getframe(1).f_globals.get("__name__", "")].add((module.__name__, ()))
+        _add(imports[sys._getframe(1).f_globals.get("__name__", "")], (module.__name__, ()))
         return module
 
     builtins.__import__, importlib.import_module = noting_import, noting_import_module
     sys.addaudithook(_on_event)
 
 
-def count() -> int:
-    """A number that grows whenever a new import or file is noted."""
-    return sum(map(len, imports.values())) + sum(map(len, reads.values()))
+def _add(notes: set[Any], note: object) -> None:
+    global noted
+    if note not in notes:
+        notes.add(note)
+        noted += 1
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
@@ -92,7 +96,7 @@ def _note(event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         first_stamps.setdefault(path, stamp(Path(path)))
         if importer := _module_being_imported(caller):
             # If the import fails, nothing else tells that a change to this file may cure it.
-            reads[importer].add(path)
+            _add(reads[importer], path)
             return
     if not (modules := _readers(caller)):
         return
@@ -106,7 +110,7 @@ def _note(event: str, arguments: tuple[Any, ...], caller: FrameType) -> None:
         return
     first_stamps.setdefault(path, stamp(Path(path)))
     for module in modules:
-        reads[module].add(path)
+        _add(reads[module], path)
 
 
 def _module_being_imported(frame: FrameType | None) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from tutor.engine.worker.text.tokenizer import default_tokens
 
 # Every ASCII character that cannot be part of a word becomes a space.
 _SEPARATE = bytes(b if b > 127 or re.match(r"\w", chr(b)) else 32 for b in range(256))
+_MOSTLY_ASCII = 1.05
+"""Bytes for each character, up to which nearly all the words of a text are ASCII."""
 _LONGEST = 16
 _MASKS = np.array([(1 << 8 * length) - 1 for length in range(9)], dtype=np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -39,26 +41,54 @@ class Scanner(dict[bytes, bytes]):
 
     def scan(self, texts: Sequence[str]) -> list[bytes]:
         """The ids of each text's tokens."""
-        plain = iter(self._scan_ascii([text for text in texts if text.isascii()]))
+        encoded = [text.encode() for text in texts]
+        is_plain = [
+            len(raw) <= _MOSTLY_ASCII * len(text) for raw, text in zip(encoded, texts, strict=True)
+        ]
+        plain = iter(self._scan_arrays(list(compress(encoded, is_plain))))
         return [
             next(plain)
-            if text.isascii()
-            else b"".join(map(self.__getitem__, text.encode().translate(_SEPARATE).split()))
-            for text in texts
+            if mostly_ascii
+            else b"".join(map(self.__getitem__, raw.translate(_SEPARATE).split()))
+            for raw, mostly_ascii in zip(encoded, is_plain, strict=True)
         ]
 
-    def _scan_ascii(self, texts: list[str]) -> list[bytes]:
-        raw = " ".join(["", *texts, " " * _LONGEST]).encode().translate(_SEPARATE)
-        inside = np.frombuffer(raw, dtype=np.uint8) != 32
+    def _scan_arrays(self, texts: list[bytes]) -> list[bytes]:
+        raw = b" ".join([b"", *texts, b" " * _LONGEST]).translate(_SEPARATE)
+        letters = np.frombuffer(raw, dtype=np.uint8)
+        inside = letters != 32
         # Runs of neighbouring letters: a word of one letter makes none.
         paired = inside[:-1] & inside[1:]
-        starts, ends = np.flatnonzero(paired[1:] != paired[:-1]).reshape(-1, 2).T.copy()
-        starts += 1
-        ends += 2
-        ids = self._look_up(raw, starts, ends)
+        edges = np.flatnonzero(paired[1:] != paired[:-1])
+        starts: Ints = edges[::2] + 1
+        ends = edges[1::2] + 2
+        if raw.isascii():
+            ids = self._look_up(raw, starts, ends)
+        else:
+            odd = np.searchsorted(starts, np.flatnonzero(letters > 127), side="right") - 1
+            ids, starts = self._look_up_mixed(raw, starts, ends, np.unique(odd))
         bounds = np.searchsorted(starts, np.cumsum([0, *(len(text) + 1 for text in texts)]))
         encoded = ids.tobytes()
         return [encoded[start:stop] for start, stop in pairwise((4 * bounds).tolist())]
+
+    def _look_up_mixed(self, raw: bytes, starts: Ints, ends: Ints, odd: Ints) -> tuple[Ints, Ints]:
+        """The ids, and where each one's run starts.
+
+        The runs numbered in `odd` are not ASCII, and may hold any number of tokens.
+        """
+        codes = self._codes(raw, starts[odd], ends[odd])
+        tokens = [len(code) // 4 for code in codes]
+        ascii_starts = np.delete(starts, odd)
+        ids = self._look_up(raw, ascii_starts, np.delete(ends, odd))
+        places = np.repeat(odd - np.arange(len(odd)), tokens)
+        return (
+            np.insert(ids, places, np.frombuffer(b"".join(codes), dtype=np.int32)),
+            np.insert(ascii_starts, places, np.repeat(starts[odd], tokens)),
+        )
+
+    def _codes(self, raw: bytes, starts: Ints, ends: Ints) -> list[bytes]:
+        pieces = map(raw.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+        return [*map(self.__getitem__, pieces)]
 
     def _look_up(self, raw: bytes, starts: Ints, ends: Ints) -> Ints:
         """The id of each word. Those not found in their slot are looked up as bytes."""
@@ -75,8 +105,8 @@ class Scanner(dict[bytes, bytes]):
         missed = np.flatnonzero(
             (seen[:, 0] != heads) | (seen[:, 1] != tails) | (lengths > _LONGEST)
         )
-        pieces = map(raw.__getitem__, map(slice, starts[missed].tolist(), ends[missed].tolist()))
-        ids[missed] = np.frombuffer(b"".join(map(self.__getitem__, pieces)), dtype=np.int32)
+        codes = self._codes(raw, starts[missed], ends[missed])
+        ids[missed] = np.frombuffer(b"".join(codes), dtype=np.int32)
         short = missed[lengths[missed] <= _LONGEST]
         slots, first = np.unique(slots[short], return_index=True)
         for column, values in enumerate((heads, tails, ids)):

@@ -1,15 +1,17 @@
 """Counts every n-gram of a stream at once, with the columns in scikit-learn's order."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.parallel import chunks, thread_map
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.engine.worker.text.stream import Stream, renumbering
@@ -17,6 +19,8 @@ from tutor.errors import TutorError
 
 MAX_GRAMS = 500_000_000
 _LOOKUP_LIMIT = 1 << 25
+_PER_BLOCK = 150_000
+"""So many occurrences are counted at a time, to stay within the processor's cache."""
 
 
 @dataclass(frozen=True)
@@ -59,35 +63,44 @@ def count_terms(stream: Stream, low: int = 1, high: int = 1, joiner: str = " ") 
         )
     order = sorted(range(len(stream.types)), key=stream.types.__getitem__)
     types = [stream.types[index] for index in order]
-    tokens = _inverse(np.array(order, dtype=np.int32))[stream.ids]
-    ids, offsets = tokens, stream.offsets
-    grams: Ints = np.full((len(types), high), -1, dtype=np.int32)
-    grams[:, 0] = np.arange(len(types))
-    blocks, block_grams = [], []
-    for n in range(1, high + 1):
-        if n > 1:
-            # An n-gram is an (n-1)-gram, other than a document's last, and the next token.
-            heads, _ = _drop(ids, offsets, last=True)
-            tokens, offsets = _drop(tokens, offsets, last=False)
-            codes = heads.astype(np.int64)
-            codes *= len(types)
-            codes += tokens
-            distinct, ids = _renumber(codes, len(grams) * len(types))
-            grams = grams[distinct // max(len(types), 1)]
-            grams[:, n - 1] = distinct % max(len(types), 1)
-        if n >= low:
-            blocks.append(_count(ids, offsets, len(grams)))
-            block_grams.append(grams)
-    counts, grams = blocks[0], block_grams[0]
-    if len(blocks) > 1:
-        grams = np.concatenate(block_grams)
-        by_name = np.lexsort(grams.T[::-1])
-        counts, grams = sparse.hstack(blocks, format="csc")[:, by_name], grams[by_name]
-    terms = Terms(counts.tocsr(), types, grams, joiner)
+    places = _inverse(np.array(order, dtype=np.int32))
+    if high == 1:
+        counts = _count([_Occurrences(stream.ids, stream.offsets, places)])
+        return Terms(counts, types, np.arange(len(types), dtype=np.int32)[:, None], joiner)
+    every_length = _n_grams(places.take(stream.ids), stream.offsets, len(types), high)
+    lengths = list(islice(every_length, low - 1, None))
+    grams = np.concatenate([each for each, _, _ in lengths])
+    by_name = np.lexsort(grams.T[::-1]) if low < high else np.arange(len(grams))
+    columns, start, parts = _inverse(by_name).astype(np.int32), 0, []
+    for each, ids, offsets in lengths:
+        parts.append(_Occurrences(ids, offsets, columns[start : start + len(each)]))
+        start += len(each)
+    terms = Terms(_count(parts), types, grams[by_name], joiner)
     # Joined names sort as their tokens do, unless a token holds a space or something lower.
-    if high > 1 and joiner and re.search(r"[\x00- ]", "".join(types)):
+    if joiner and re.search(r"[\x00- ]", "".join(types)):
         return _regroup(terms.counts, terms.names())
     return terms
+
+
+def _n_grams(
+    tokens: Ints, offsets: Ints, types: int, high: int
+) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """For each length from 1 on: the different n-grams, and their ids and offsets as a stream."""
+    grams: Ints = np.full((types, high), -1, dtype=np.int32)
+    grams[:, 0] = np.arange(types)
+    ids = tokens
+    yield grams, ids, offsets
+    for position in range(1, high):
+        # An n-gram is an (n-1)-gram, other than a document's last, and the next token.
+        heads, _ = _drop(ids, offsets, last=True)
+        tokens, offsets = _drop(tokens, offsets, last=False)
+        codes = heads.astype(np.int64)
+        codes *= types
+        codes += tokens
+        distinct, ids = _renumber(codes, len(grams) * types)
+        grams = grams[distinct // max(types, 1)]
+        grams[:, position] = distinct % max(types, 1)
+        yield grams, ids, offsets
 
 
 def _regroup(counts: Any, names: Sequence[str]) -> Terms:
@@ -109,13 +122,42 @@ def character_stream(texts: Sequence[str]) -> Stream:
     return Stream([*map(chr, distinct.tolist())], ids, offsets)
 
 
-def _count(ids: Ints, offsets: Ints, width: int) -> Any:
-    ones = np.ones(len(ids), dtype=np.int32)
-    shape = len(offsets) - 1, width
-    # Transposing is a counting sort, after which a column's repeats are neighbours.
-    counts = sparse.csr_array((ones, ids, offsets.astype(np.int32)), shape=shape).tocsc()
-    counts.sum_duplicates()
-    return counts
+class _Occurrences(NamedTuple):
+    """The n-grams of one length, document by document."""
+
+    ids: Ints
+    offsets: Ints
+    columns: Ints
+    """The column of each id."""
+
+
+def _count(parts: Sequence[_Occurrences]) -> Any:
+    """Each occurrence becomes one number, its row and then its column. Sorting groups repeats."""
+    documents, width = len(parts[0].offsets) - 1, sum(len(part.columns) for part in parts)
+    column_bits = width.bit_length()
+
+    def count_rows(rows: slice) -> Any:
+        row_starts = np.arange(rows.stop - rows.start + 1, dtype=np.uint32) << column_bits
+        each_length = []
+        for ids, offsets, columns in parts:
+            edges = offsets[rows.start : rows.stop + 1]
+            found = columns.take(ids[edges[0] : edges[-1]]).view(np.uint32)
+            each_length.append(found + np.repeat(row_starts[:-1], np.diff(edges)))
+        cells = np.concatenate(each_length)
+        cells.sort()
+        is_new = np.ones(len(cells), dtype=bool)
+        is_new[1:] = cells[1:] != cells[:-1]
+        firsts = np.flatnonzero(is_new)
+        filled = cells.take(firsts)
+        counts = np.diff(firsts, append=len(cells)).astype(np.int32)
+        indices = (filled & (2**column_bits - 1)).view(np.int32)
+        indptr = np.searchsorted(filled, row_starts).astype(np.int32)
+        return sparse.csr_array((counts, indices, indptr), shape=(len(indptr) - 1, width))
+
+    occurrences = sum(len(part.ids) for part in parts)
+    step = min(_PER_BLOCK * documents // max(occurrences, 1), 2 ** (31 - column_bits))
+    blocks = thread_map(count_rows, chunks(documents, max(step, 1)) or [slice(0, 0)])
+    return sparse.vstack(blocks, format="csr")
 
 
 def _drop(values: Ints, offsets: Ints, last: bool) -> tuple[Ints, Ints]:
