@@ -9,6 +9,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from tutor.engine.client.task import Task
+from tutor.engine.model.exercises import Ruling
 from tutor.engine.model.figures import Figure, Lines
 from tutor.engine.model.records import Experiment
 
@@ -22,6 +23,7 @@ CONFIDENCES: dict[Confidence, str] = {
 SURE: tuple[Confidence, ...] = ("fairly_sure", "certain")
 Mark = Literal["right", "fair", "wrong", "skipped"]
 """`fair` picked a side where it was too close to call. It is no error, and it did not hold."""
+ExerciseStatus = Literal["new", "tried", "skipped", "passed"]
 
 
 class Choice(Struct, frozen=True):
@@ -141,6 +143,30 @@ class Reveal(Struct, frozen=True, kw_only=True):
     seconds: float = 0
 
 
+class Coding(Struct, frozen=True, kw_only=True):
+    """An exercise. `Session.desk` has its draft and its actions, and `forward` always goes on."""
+
+    id: str
+    title: str
+    task: Markdown
+    starter: str
+    status: ExerciseStatus
+    hints: tuple[Markdown, ...] = ()
+    """Those given so far."""
+    hints_left: int = 0
+    checking: Task[object] | None = None
+    """The check that is running. When it is ready, ask for the page again."""
+    ruling: Ruling | None = None
+    """What the latest check found."""
+    trouble: str = ""
+    """Why the latest check has no ruling."""
+    solution: str = ""
+    """Empty, like `explanation`, until a pass or a skip."""
+    explanation: Markdown = ""
+    has_payoff: bool = False
+    """Whether `Session.payoff` can run the code that has just passed."""
+
+
 class Waiting(Struct, frozen=True):
     """The page is being computed. When `work.ready` is done, ask for the page again."""
 
@@ -172,6 +198,8 @@ class Finished(Struct, frozen=True, kw_only=True):
     """Of the predictions. The summary tells of the tasks."""
     surprises: tuple[tuple[Markdown, str], ...] = ()
     """The question and the headline of each prediction that missed."""
+    exercises: int = 0
+    exercises_passed: int = 0
 
 
 Page = Reading | Asking | Reveal | Waiting | Trouble | Consent | Finished
@@ -206,6 +234,12 @@ class QuestionMark(Struct, frozen=True):
         return self.finding.mark if self.finding else None
 
 
+class ExerciseMark(Struct, frozen=True):
+    title: str
+    status: ExerciseStatus
+    is_current: bool
+
+
 class Section(Struct, frozen=True):
     """A part of a lesson's outline."""
 
@@ -233,5 +267,7 @@ class LessonListing(Struct, frozen=True, kw_only=True):
     questions: int
     answered: int
     status: Literal["new", "started", "done"]
+    exercises: int = 0
+    exercises_passed: int = 0
     problem: str = ""
     """Why it cannot be played: a fault in its header, or what to install."""

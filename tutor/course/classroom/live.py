@@ -13,15 +13,19 @@ from tutor.course.classroom.answers import (
     typed_numbers,
 )
 from tutor.course.classroom.collecting import Collector, Learner
+from tutor.course.classroom.exercises import exercise_row
 from tutor.course.classroom.report import commonest, lesson_tries
 from tutor.course.classroom.selection import RecordFilter
 from tutor.course.pages import SURE
-from tutor.course.progress.records import Revealed
+from tutor.course.progress.practice import Effort, efforts
+from tutor.course.progress.records import Practised, Revealed
+from tutor.course.template import escape
 
 POLL_SECONDS = 0.5
-MOST_BARS = 8
+MOST_BARS, MOST_MISTAKES = 8, 3
 _Key = tuple[str, str, str]
-"""A question's lesson, id and version."""
+"""A question's lesson, id and version. An exercise's version is `_EXERCISE`."""
+_EXERCISE = "+exercise"
 
 
 class Votes(Struct, frozen=True):
@@ -46,6 +50,12 @@ class Poll(Struct, frozen=True, kw_only=True):
     """Empty while it is hidden."""
     setup: str = ""
     """Until the result, only what learners saw before predicting: a pipeline can show a fault."""
+    is_exercise: bool = False
+    """Then `answered` counts the passes, and the result is the commonest mistakes."""
+
+    @property
+    def where(self) -> str:
+        return f"{'exercise' if self.is_exercise else 'question'} {self.place}"
 
 
 class _Part(Struct, frozen=True):
@@ -54,6 +64,15 @@ class _Part(Struct, frozen=True):
     learner: Learner
     tries: list[Revealed]
     numbers: Numbers
+    efforts: list[Effort]
+
+    @property
+    def work(self) -> list[Revealed | Practised]:
+        """One record for each question and exercise. The last is what they did last."""
+        written = [each.last for each in self.efforts if each.last]
+        if not written:
+            return [*self.tries]
+        return sorted([*self.tries, *written], key=lambda each: each.at)
 
 
 class Room:
@@ -61,7 +80,7 @@ class Room:
         """`size` is the length of the class list, if there is one."""
         self._collector, self._wanted, self._size = collector, wanted, size
         self._parts: dict[str, _Part] = {}
-        self._asked: dict[_Key, list[Revealed]] = {}
+        self._asked: dict[_Key, list[Revealed | Practised]] = {}
         self._current: _Key | None = None
         self.is_following = True
         self.is_revealed = False
@@ -76,7 +95,7 @@ class Room:
             return
         self._parts, asked = parts, defaultdict(list)
         for part in parts.values():
-            for each in part.tries:
+            for each in part.work:
                 asked[_key(each)].append(each)
         self._asked = asked
         if self.is_following or self._current not in asked:
@@ -84,7 +103,7 @@ class Room:
 
     def follow(self) -> None:
         """Goes to the question that most learners answered last, and keeps up with them."""
-        latest = Counter(_key(part.tries[-1]) for part in self._parts.values() if part.tries)
+        latest = Counter(_key(part.work[-1]) for part in self._parts.values() if part.work)
         self._current = max(latest, key=lambda key: (latest[key], self._time(key)), default=None)
         self.is_following, self.is_revealed = True, False
 
@@ -103,9 +122,10 @@ class Room:
         """None until somebody has answered."""
         if self._current is None:
             return None
-        tries = self._asked[self._current]
+        if self._current[2] == _EXERCISE:
+            return self._exercise_poll(self._current)
+        tries = [each for each in self._asked[self._current] if isinstance(each, Revealed)]
         made = [each for each in tries if each.mark != "skipped"]
-        in_lesson = [key for key in self._order() if key[0] == self._current[0]]
         is_task = any(each.is_task for each in made)
         result = commonest(each.actual for each in tries)
         if is_task:
@@ -115,7 +135,7 @@ class Room:
             setups = [each.setup for each in tries]
         return Poll(
             title=commonest(each.title for each in tries),
-            place=f"{in_lesson.index(self._current) + 1} of {len(in_lesson)} so far",
+            place=self._place(self._current),
             question=commonest(each.question for each in tries),
             answered=len(made),
             skipped=len(tries) - len(made),
@@ -126,12 +146,44 @@ class Room:
             setup=commonest(setups) if setups else "",
         )
 
+    def _exercise_poll(self, key: _Key) -> Poll:
+        """A mistake's message is a hint, so it is hidden like a result."""
+        every = (each for part in self._parts.values() for each in part.efforts)
+        begun = [each for each in every if each.last and _key(each.last) == key]
+        row = exercise_row(begun)
+        counts = {
+            "Passed": row.tally.passed,
+            "Still trying": row.tally.trying,
+            "Skipped": row.tally.skipped,
+        }
+        mistakes = [f"{each.learners:,}: {each.message}" for each in row.mistakes[:MOST_MISTAKES]]
+        result = "\n".join(mistakes) or "Nobody has made one of the known mistakes."
+        return Poll(
+            title=commonest(each.last.lesson_title for each in begun if each.last),
+            place=self._place(key),
+            question=escape(row.title),
+            answered=row.tally.passed,
+            skipped=row.tally.skipped,
+            size=max(self._size, len(self._parts)),
+            votes=[Votes(label, count, 0) for label, count in counts.items() if count],
+            result=result if self.is_revealed else "",
+            is_exercise=True,
+        )
+
+    def _place(self, key: _Key) -> str:
+        """As in "2 of 3 so far". Exercises are counted apart."""
+        is_exercise = key[2] == _EXERCISE
+        in_lesson = [each for each in self._order() if each[0] == key[0]]
+        alike = [each for each in in_lesson if (each[2] == _EXERCISE) == is_exercise]
+        return f"{alike.index(key) + 1} of {len(alike)} so far"
+
     def _part(self, learner: Learner) -> _Part:
         known = self._parts.get(learner.name)
         if known and known.learner is learner:
             return known
         chosen = self._wanted.applied(learner)
-        return _Part(learner, lesson_tries(chosen), typed_numbers(learner.records))
+        written = list(efforts(chosen.records).values())
+        return _Part(learner, lesson_tries(chosen), typed_numbers(learner.records), written)
 
     def _time(self, key: _Key) -> float:
         return median(each.at for each in self._asked[key])
@@ -162,5 +214,6 @@ class Room:
         return Votes(label, len(tries), sure, right)
 
 
-def _key(reveal: Revealed) -> _Key:
-    return reveal.lesson, reveal.step, reveal.fingerprint
+def _key(record: Revealed | Practised) -> _Key:
+    version = _EXERCISE if isinstance(record, Practised) else record.fingerprint
+    return record.lesson, record.step, version

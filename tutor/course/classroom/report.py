@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tutor.course.classroom.answers import Numbers, around_the_result, needs_ranges, typed_numbers
 from tutor.course.classroom.collecting import Learner
+from tutor.course.classroom.exercises import ExerciseRow, exercise_rows
 from tutor.course.classroom.roster import Roster
 from tutor.course.classroom.selection import missing
 from tutor.course.pages import SURE
@@ -18,7 +19,8 @@ from tutor.course.progress.history import (
     surprise,
     versions,
 )
-from tutor.course.progress.records import Completed, Revealed
+from tutor.course.progress.practice import efforts
+from tutor.course.progress.records import Completed, Practised, Revealed
 from tutor.course.template import unescape
 
 CAVEAT = "These files are self-reported and easy to edit. They are not fit for grading exams."
@@ -76,6 +78,8 @@ class LearnerRow(Struct, frozen=True, kw_only=True):
     completed: list[str]
     reviews: int
     tally: Tally
+    exercises: int
+    """How many they have passed."""
 
 
 class ClassReport(Struct, frozen=True, kw_only=True):
@@ -83,6 +87,7 @@ class ClassReport(Struct, frozen=True, kw_only=True):
     lessons: list[LessonRow]
     questions: list[QuestionRow]
     """The most confident errors first."""
+    exercises: list[ExerciseRow]
     problems: list[str]
     missing: list[str] | None = None
     """Those on the class list who have no records. None if there is no list."""
@@ -107,14 +112,16 @@ def version_marks(roster: Roster) -> dict[str, str]:
 def class_report(roster: Roster, names: Sequence[str] = ()) -> ClassReport:
     asked: defaultdict[tuple[str, str, str], list[Revealed]] = defaultdict(list)
     version = version_marks(roster)
-    numbers = typed_numbers(record for each in roster.learners for record in each.records)
+    records = [record for each in roster.learners for record in each.records]
+    numbers = typed_numbers(records)
     learners = []
     for learner in roster.learners:
         tries = lesson_tries(learner)
         for reveal in tries:
             asked[reveal.lesson, reveal.step, version[reveal.id]].append(reveal)
         learners.append(_learner_row(learner, tries))
-    titles = {lesson: tries[0].title for (lesson, *_), tries in asked.items()}
+    titles = {r.lesson: r.lesson_title for r in records if type(r) is Practised and r.lesson_title}
+    titles |= {lesson: tries[0].title for (lesson, *_), tries in asked.items()}
     started = Counter(lesson for row in learners for lesson in row.started)
     completed = Counter(lesson for row in learners for lesson in row.completed)
     questions = sorted(
@@ -126,6 +133,7 @@ def class_report(roster: Roster, names: Sequence[str] = ()) -> ClassReport:
         learners=learners,
         lessons=lessons,
         questions=questions,
+        exercises=exercise_rows(efforts(each.records) for each in roster.learners),
         problems=roster.problems,
         missing=missing(names, roster.learners) if names else None,
     )
@@ -142,6 +150,7 @@ def _learner_row(learner: Learner, tries: list[Revealed]) -> LearnerRow:
         completed=sorted(completed & started),
         reviews=len(first_tries(learner.records)) - len(tries),
         tally=_tally(tries),
+        exercises=sum(each.status == "passed" for each in efforts(learner.records).values()),
     )
 
 

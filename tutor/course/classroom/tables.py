@@ -7,6 +7,7 @@ from msgspec.structs import astuple
 
 from tutor.course.classroom.report import ClassReport, Tally, lesson_tries, version_marks
 from tutor.course.classroom.roster import Roster
+from tutor.course.progress.practice import efforts
 from tutor.course.template import unescape
 from tutor.safe import CSV_ENCODING, csv_rows, spreadsheet_cell
 
@@ -56,10 +57,26 @@ def _learners(roster: Roster, report: ClassReport) -> TableRows:
         yield (_name(row.name), *counts, *(status.get(lesson, "") for lesson in lessons))
 
 
+def _exercises(roster: Roster, report: ClassReport) -> TableRows:
+    yield (
+        *("learner", "lesson", "id", "concept", "title"),
+        *("status", "checks", "hints", "saw_solution", "mistakes"),
+    )
+    for learner in roster.learners:
+        for (lesson, name), each in efforts(learner.records).items():
+            assert each.last
+            yield (
+                *(_name(learner.name), lesson, name, each.last.concept, each.last.title),
+                *(each.status, each.checks, each.hints, int(each.saw_solution)),
+                " | ".join(each.mistakes),
+            )
+
+
 TABLES: dict[str, Callable[[Roster, ClassReport], TableRows]] = {
     "answers": _answers,
     "questions": _questions,
     "learners": _learners,
+    "exercises": _exercises,
 }
 
 

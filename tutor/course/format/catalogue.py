@@ -37,6 +37,7 @@ class Item(Struct, frozen=True):
     path: Path
     pack: str
     questions: int = 0
+    exercises: tuple[str, ...] = ()
     problem: str = ""
 
     @property
@@ -48,10 +49,10 @@ class Item(Struct, frozen=True):
 
 def item_at(path: Path, pack: str = "") -> Item:
     try:
-        header, questions = read_header(path)
+        header, questions, exercises = read_header(path)
     except TutorError as error:
         return Item(LessonHeader(id=path.stem, title=path.stem), path, pack, problem=str(error))
-    return Item(header, path, pack, questions)
+    return Item(header, path, pack, questions, exercises)
 
 
 def items_in(folder: Path, pack: str = "") -> list[Item]:

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from tutor.course.format.lesson import Block, Lesson, LessonHeader, Part, Passage
+from tutor.course.format.lesson import Block, Exercise, Lesson, LessonHeader, Part, Passage
 from tutor.engine.locate import locate
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data
@@ -45,6 +45,18 @@ def playable_blocks(lesson: Lesson, manifest: Manifest) -> list[Block]:
         else:
             blocks.append(stand_in(next(group), part))
     return blocks
+
+
+def with_exercises(lesson: Lesson, manifest: Manifest) -> list[Block | Exercise]:
+    """The playable blocks, with each exercise in its place among them."""
+    places = {block.id: place for place, block in enumerate(lesson.blocks)}
+
+    def place(item: Block | Exercise) -> int:
+        return item.after if isinstance(item, Exercise) else places[item.id]
+
+    exercises = [each for each in lesson.exercises if is_available(each.part, manifest)]
+    # The sort is stable, so an exercise stays ahead of the block that has its place.
+    return sorted([*exercises, *playable_blocks(lesson, manifest)], key=place)
 
 
 def stand_in(block: Block, part: Part) -> Passage:

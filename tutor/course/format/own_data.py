@@ -37,7 +37,8 @@ def on_own_data(lesson: Lesson, data: Data) -> Lesson:
         Passage(id="+1", text=text, show=("preview",), experiment=Experiment(data)),
         *questions,
     )
-    return replace(lesson, title=f"{lesson.title}, on {data_name(data)}", blocks=blocks, path=None)
+    title = f"{lesson.title}, on {data_name(data)}"
+    return replace(lesson, title=title, blocks=blocks, exercises=(), path=None)
 
 
 def _applies(question: Question) -> bool:

@@ -46,11 +46,13 @@ QUESTION_FIELDS = (
 )
 
 
-def read_header(path: Path) -> tuple[LessonHeader, int]:
-    """The header and the number of questions, without the cost of reading the blocks."""
+def read_header(path: Path) -> tuple[LessonHeader, int, tuple[str, ...]]:
+    """The header, the number of questions and the exercises' ids. It does not read the blocks."""
     head, body = read_source(path)
+    questions = len(re.findall(r"(?m)^```+predict\b", body.text))
+    exercises = re.findall(r"(?ms)^```+exercise\b.*?^id *= *[\"']([\w.-]+)", body.text)
     try:
-        return _header(table(head), path), len(re.findall(r"(?m)^```+predict\b", body.text))
+        return _header(table(head), path), questions, tuple(exercises)
     except FieldError as error:
         raise LessonError([error.flaw(path, head)]) from None
 

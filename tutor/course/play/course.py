@@ -9,7 +9,7 @@ from tutor.course.format.reader import read_lesson
 from tutor.course.pages import LessonListing, Markdown
 from tutor.course.progress.attempt import Attempt
 from tutor.course.progress.journal import Journal
-from tutor.course.progress.records import Completed, Place, Predicted
+from tutor.course.progress.records import Completed, Place, Practised, Predicted
 from tutor.course.progress.submitter import Submitter
 from tutor.engine.model.records import Data, Experiment, Job
 from tutor.safe import printable
@@ -121,7 +121,9 @@ class Course:
 
     def _listing(self, item: Item, problem: str = "") -> LessonListing:
         header, attempt = item.header, Attempt(self.journal, item.header.id)
-        answered = len({record.step for record in attempt.find(Predicted)})
+        payoffs = {f"{name}.payoff" for name in item.exercises}
+        answered = len({record.step for record in attempt.find(Predicted)} - payoffs)
+        passed = {record.step for record in attempt.find(Practised) if record.event == "pass"}
         started = answered or attempt.find(Place)
         return LessonListing(
             name=header.id,
@@ -138,6 +140,8 @@ class Course:
             questions=item.questions,
             answered=min(answered, item.questions),
             status="done" if attempt.find(Completed) else "started" if started else "new",
+            exercises=len(item.exercises),
+            exercises_passed=len(passed.intersection(item.exercises)),
             problem=problem,
         )
 

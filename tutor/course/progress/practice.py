@@ -4,20 +4,18 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
 from urllib.parse import quote
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor import files
+from tutor.course.pages import ExerciseStatus
 from tutor.course.progress.attempt import Attempt
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.logfile import make_private_folders
 from tutor.course.progress.records import Practised, Record
 from tutor.errors import TutorError
-
-ExerciseStatus = Literal["new", "tried", "skipped", "passed"]
 
 
 class Effort(Struct, frozen=True):
@@ -30,6 +28,10 @@ class Effort(Struct, frozen=True):
     """Whether it was skipped, which shows the solution. A pass may still follow."""
     mistakes: tuple[str, ...] = ()
     last: Practised | None = None
+
+    @property
+    def is_unaided(self) -> bool:
+        return self.status == "passed" and not (self.hints or self.saw_solution)
 
 
 def effort_of(records: Sequence[Practised]) -> Effort:

@@ -33,6 +33,13 @@ class Accuracy(Struct, frozen=True):
     tasks_done: int = 0
 
 
+class ExerciseCounts(Struct, frozen=True):
+    """Of the exercises in the course, in the latest attempt at each lesson."""
+
+    total: int
+    passed: int
+
+
 class Surprise(Struct, frozen=True, kw_only=True):
     at: float
     title: str
@@ -50,6 +57,7 @@ class Overview(Struct, frozen=True, kw_only=True):
     lessons: list[LessonListing]
     first_tries: Accuracy
     reviews: Accuracy
+    exercises: ExerciseCounts
     calibration: dict[Confidence, Accuracy]
     concepts: list[Standing]
     due: list[str]
@@ -69,6 +77,10 @@ def overview(course: Course) -> Overview:
         lessons=listings,
         first_tries=accuracy([each for each in tries if not is_review(each)]),
         reviews=accuracy([each for each in tries if is_review(each)]),
+        exercises=ExerciseCounts(
+            sum(listing.exercises for listing in listings),
+            sum(listing.exercises_passed for listing in listings),
+        ),
         calibration={
             level: accuracy([each for each in tries if each.confidence == level])
             for level in CONFIDENCES

@@ -21,7 +21,8 @@ from tutor.course.progress.history import (
     tries,
 )
 from tutor.course.progress.journal import Journal
-from tutor.course.progress.records import Completed, Revealed
+from tutor.course.progress.practice import Effort, efforts
+from tutor.course.progress.records import Completed, Practised, Revealed
 from tutor.course.template import escape
 from tutor.errors import TutorError
 from tutor.safe import printable
@@ -48,6 +49,7 @@ class Recap(Struct, frozen=True):
     title: str
     finished: bool
     entries: list[RecapEntry]
+    exercises: list[Effort] = []
 
     @property
     def summary(self) -> str:
@@ -62,6 +64,8 @@ class Recap(Struct, frozen=True):
         sentences += ties_and_tasks(firsts)
         if skipped:
             sentences.append(f"You skipped {counted(skipped, 'question')}.")
+        if passed := sum(each.status == "passed" for each in self.exercises):
+            sentences.append(f"You passed {counted(passed, 'exercise')}.")
         return " ".join(sentences)
 
 
@@ -69,11 +73,13 @@ def recap(journal: Journal, lesson: str) -> Recap:
     journal.refresh()
     records = journal.records(lesson)
     shown = reveals(records)
-    if not shown:
+    titles = [each.lesson_title or lesson for each in records if type(each) is Practised]
+    titles += [each.title for each in shown]
+    if not titles:
         raise TutorError(f"There is no recap of {lesson} yet. It starts with your first result.")
     entries = [RecapEntry(first, later[-1] if later else None) for first, *later in tries(records)]
     finished = any(isinstance(record, Completed) for record in records)
-    return Recap(lesson, shown[-1].title, finished, entries)
+    return Recap(lesson, titles[-1], finished, entries, list(efforts(records).values()))
 
 
 def recap_named(course: Course, name: str) -> Recap:
@@ -84,7 +90,8 @@ def recap_named(course: Course, name: str) -> Recap:
 
 def recaps(journal: Journal) -> list[Recap]:
     """Of every lesson that has a result, whether or not it is still installed."""
-    lessons = {each.lesson for each in reveals(journal.records()) if not is_review(each)}
+    results = (each for each in journal.records() if isinstance(each, Revealed | Practised))
+    lessons = {each.lesson for each in results if not is_review(each)}
     return [recap(journal, lesson) for lesson in sorted(lessons)]
 
 
@@ -112,7 +119,30 @@ def as_markdown(recap: Recap) -> Markdown:
     blocks = [f"# {escape(recap.title)}", recap.summary]
     for number, entry in enumerate(recap.entries, 1):
         blocks += [f"## Question {number}", _setup(entry), *told(entry)]
+    if recap.exercises:
+        blocks += ["## Exercises", exercises_told(recap)]
     return printable("\n\n".join(filter(None, blocks)), newlines=True) + "\n"
+
+
+def exercises_told(recap: Recap) -> Markdown:
+    """How each exercise went, and the known mistakes that were made on the way."""
+    lines = []
+    for effort in recap.exercises:
+        assert effort.last
+        lines.append(f"- **{escape(effort.last.title)}**: {_effort_in_words(effort)}.")
+        lines += [f"  - {escape(mistake)}" for mistake in effort.mistakes]
+    return "\n".join(lines)
+
+
+def _effort_in_words(effort: Effort) -> str:
+    parts = [{"passed": "passed", "skipped": "skipped"}.get(effort.status, "not passed yet")]
+    if effort.status == "passed" and effort.saw_solution:
+        parts = ["passed after reading the solution"]
+    if effort.checks:
+        parts.append(counted(effort.checks, "check"))
+    if effort.hints:
+        parts.append(counted(effort.hints, "hint"))
+    return "; ".join(parts)
 
 
 def save_here(recap: Recap) -> Path:

@@ -17,6 +17,7 @@ from tutor.course.progress.history import (
     reveals,
     surprise,
 )
+from tutor.course.progress.practice import efforts
 from tutor.course.progress.records import Record, Revealed
 
 Mastery = Literal["shaky", "learning", "firm", "mastered"]
@@ -69,21 +70,46 @@ def standings(records: Sequence[Record], now: float) -> list[Standing]:
         # Being right in a replay may be mere memory of the answer. Being wrong there still tells.
         if reveal.concept and (reveal.id in first or surprise(reveal) or is_confident_tie(reveal)):
             days[reveal.concept].setdefault(day, []).append(reveal)
-    found = [_standing(concept, met, today) for concept, met in days.items()]
+    written = _exercise_ratings(records, today)
+    found = [_standing(name, days[name], written[name], today) for name in {**days, **written}]
     return sorted(found, key=lambda s: (not s.due, -s.surprise, s.recall, s.due_in))
 
 
-def _standing(concept: str, days: dict[date, list[Revealed]], today: date) -> Standing:
+def _exercise_ratings(
+    records: Sequence[Record], today: date
+) -> defaultdict[str, dict[date, Rating]]:
+    """By concept and day: how each exercise ended, in a skip or in its first pass."""
+    found: defaultdict[str, dict[date, Rating]] = defaultdict(dict)
+    for effort in efforts(records).values():
+        if effort.last and effort.last.concept and effort.status in ("passed", "skipped"):
+            rating = Rating.Good if effort.is_unaided else Rating.Hard
+            if effort.status == "skipped":
+                rating = Rating.Again
+            days, day = found[effort.last.concept], min(_day(effort.last.at), today)
+            days[day] = min(rating, days.get(day, rating))
+    return found
+
+
+def _standing(
+    concept: str, days: dict[date, list[Revealed]], written: dict[date, Rating], today: date
+) -> Standing:
     card, open_surprise, rating = Card(card_id=0), 0, Rating.Again
-    for day, met in sorted(days.items()):
+    last, confident_tie = today, False
+    for day in sorted({*days, *written}):
+        met = days.get(day, [])
+        if not met and (open_surprise or confident_tie):
+            continue  # Only a prediction makes up for a prediction that missed.
+        ratings = [*map(_rating, met)]
+        if day in written:
+            ratings.append(written[day])
         # A day counts once, at its worst, so that cramming does not pass for memory.
-        rating = min(map(_rating, met))
+        rating = min(ratings)
         card, _ = _SCHEDULER.review_card(card, rating, _moment(day))
-        open_surprise = max(open_surprise, *map(surprise, met)) if rating == Rating.Again else 0
+        open_surprise = max([open_surprise, *map(surprise, met)]) if rating == Rating.Again else 0
+        last, confident_tie = day, any(map(is_confident_tie, met))
     # FSRS would let a lapse in a long-known concept wait for days.
-    confident_tie = any(map(is_confident_tie, days[max(days)]))
     is_urgent = open_surprise >= CONFIDENT or confident_tie
-    interval = 1 if is_urgent else (card.due.date() - max(days)).days
+    interval = 1 if is_urgent else (card.due.date() - last).days
     made = predictions(reveal for met in days.values() for reveal in met)
     return Standing(
         concept=concept,
@@ -94,7 +120,7 @@ def _standing(concept: str, days: dict[date, list[Revealed]], today: date) -> St
         confident_tie=confident_tie,
         recall=_SCHEDULER.get_card_retrievability(card, _moment(today)),
         interval=interval,
-        due_in=interval - (today - max(days)).days,
+        due_in=interval - (today - last).days,
     )
 
 

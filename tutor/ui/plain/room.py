@@ -18,7 +18,7 @@ def watch(room: Room) -> None:
     while True:
         room.refresh()
         width, poll = min(shutil.get_terminal_size().columns - 1, 100), room.poll()
-        title = paragraph(f"{poll.title}: question {poll.place}", width) if poll else []
+        title = paragraph(f"{poll.title}: {poll.where}", width) if poll else []
         text = unstyled(stacked(title, poll_lines(poll, width), [[Span(PROMPT)]]))
         if text != printed:
             print(printed := text, end="\n\n", flush=True)

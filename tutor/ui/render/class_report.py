@@ -1,5 +1,6 @@
 """The class report, and the projector's view, as lines of text."""
 
+from tutor.course.classroom.exercises import ExerciseRow
 from tutor.course.classroom.live import Poll, Votes
 from tutor.course.classroom.report import ClassReport, QuestionRow, Said
 from tutor.engine.model.figures import Table
@@ -48,6 +49,10 @@ def report_lines(report: ClassReport, width: int, *, is_filtered: bool = False) 
             for row in report.learners
         ),
     )
+    passes = Table(
+        ("Learner", "Exercises passed"),
+        tuple((row.name, str(row.exercises)) for row in report.learners),
+    )
     heading = counted(size, "learner")
     if is_filtered:
         active = [row for row in report.learners if row.started or row.reviews]
@@ -58,8 +63,25 @@ def report_lines(report: ClassReport, width: int, *, is_filtered: bool = False) 
         draw(lessons, width) if report.lessons else [],
         paragraph(KEY, width) if report.questions else [],
         *(_question(row, width) for row in report.questions),
+        *(_exercise(row, size, width) for row in report.exercises),
         draw(learners, width) if report.learners else [],
+        draw(passes, width) if report.exercises else [],
     )
+
+
+def _exercise(row: ExerciseRow, size: int, width: int) -> list[Line]:
+    tally, indent = row.tally, [Span("  ")]
+    counts = (
+        f"Passed: {share(tally.passed, size)}, {tally.unaided:,} of them unaided. "
+        f"Still trying: {tally.trying:,}. Skipped: {tally.skipped:,}. "
+        f"In all, {counted(tally.checks, 'check')} and {counted(tally.hints, 'hint')}."
+    )
+    lines = paragraph(f"{row.lesson}, exercise {row.id}: {row.title}", width, "strong")
+    lines += paragraph(counts, width, lead=indent)
+    for each in row.mistakes[:MOST_ANSWERS]:
+        lead = [Span(f"    {counted(each.learners, 'learner')}: ")]
+        lines += paragraph(each.message[:LONGEST_QUESTION], width, lead=lead)
+    return lines
 
 
 def _missing(names: list[str] | None, width: int) -> list[Line]:
@@ -106,6 +128,8 @@ def _answer(said: Said, labels: int, total: int) -> Line:
 def poll_lines(poll: Poll | None, width: int) -> list[Line]:
     if poll is None:
         return paragraph(NO_ANSWERS, width)
+    if poll.is_exercise:
+        return _exercise_poll(poll, width)
     count = f"{poll.answered:,} of {poll.size:,} answered."
     if poll.skipped:
         count += f" {poll.skipped:,} skipped."
@@ -122,17 +146,31 @@ def poll_lines(poll: Poll | None, width: int) -> list[Line]:
     )
 
 
+def _exercise_poll(poll: Poll, width: int) -> list[Line]:
+    mistakes = paragraph("The commonest mistakes are hidden.", width, "faint")
+    if poll.result:
+        mistakes = paragraph("The commonest mistakes, and how many made each", width, "strong")
+        mistakes += paragraph(poll.result[:LONGEST_QUESTION], width)
+    return stacked(
+        prose(poll.question[:LONGEST_QUESTION], width, style="strong"),
+        *([_votes(each, poll, width)] for each in poll.votes),
+        paragraph(f"{poll.answered:,} of {poll.size:,} passed.", width),
+        mistakes,
+    )
+
+
 def _votes(votes: Votes, poll: Poll, width: int) -> Line:
     labels = min(max(cells(shown(each.label)) for each in poll.votes), width * 2 // 5)
     room = max(4, width - labels - len("   30  (30 sure)  30 right "))
     bar = "█" * max(1, round(room * votes.learners / max(each.learners for each in poll.votes)))
     style: Style = "a"
-    if poll.result:
+    if poll.result and not poll.is_exercise:
         style = "right" if votes.right else "faint"
     line = [
         Span(pad(shown(votes.label), labels) + "  "),
         Span(bar, style),
         Span(f" {votes.learners:,}", "strong"),
-        Span(f"  ({votes.sure:,} sure)", "faint"),
     ]
+    if not poll.is_exercise:
+        line.append(Span(f"  ({votes.sure:,} sure)", "faint"))
     return [*line, Span(f"  {votes.right:,} right", "right")] if votes.right else line

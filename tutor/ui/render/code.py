@@ -50,17 +50,23 @@ def _after_bracket(line: Line) -> tuple[Line, Line]:
 
 @lru_cache(maxsize=16)
 def _coloured(source: str) -> list[Line]:
+    lines = styled_pieces(source.expandtabs(4).strip("\n"))
+    return [[Span(shown(text), style) for text, style in line] for line in lines]
+
+
+def styled_pieces(source: str) -> list[Line]:
+    """Each line in pieces with their styles. The text is unchanged, so it is not fit to show."""
     from pygments.lexers.python import PythonLexer
 
-    tokens = list(PythonLexer(tabsize=4).get_tokens(source))
+    tokens = list(PythonLexer(stripnl=False).get_tokens(source + "\n"))
     lines: list[Line] = [[]]
     for (kind, text), (_, following) in zip(tokens, [*tokens[1:], (None, "")], strict=True):
         style = _style(str(kind))
         if str(kind) == "Token.Name" and following == "(":
             style = "a"
         first, *rest = text.split("\n")
-        lines[-1].append(Span(shown(first), style))
-        lines += [[Span(shown(part), style)] for part in rest]
+        lines[-1].append(Span(first, style))
+        lines += [[Span(part, style)] for part in rest]
     return [joined(line) for line in lines[:-1]]
 
 

@@ -31,8 +31,11 @@ def summary_lines(overview: Overview, width: int) -> list[Line]:
 def fact_lines(overview: Overview, width: int) -> list[Line]:
     levels = [each.mastery for each in overview.concepts]
     mastery = ", ".join(f"{levels.count(level)} {level}" for level in LEVELS if level in levels)
+    exercises = overview.exercises
+    written = [("Exercises", f"{exercises.passed} of {exercises.total} passed")]
     facts = (
         ("Lessons", f"{overview.lessons_done} of {len(overview.lessons)} done"),
+        *(written if exercises.total else []),
         ("First tries", _accuracy(overview.first_tries)),
         ("Reviews", _accuracy(overview.reviews)),
         ("Concepts", mastery or "none yet"),

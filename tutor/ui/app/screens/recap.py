@@ -1,6 +1,6 @@
 """The recap of one lesson, to read or to save as Markdown."""
 
-from tutor.course.review.recap import Recap, RecapEntry, save_here, told
+from tutor.course.review.recap import Recap, RecapEntry, exercises_told, save_here, told
 from tutor.ui.app.screens.base import TextScreen
 from tutor.ui.app.widgets.controls import key
 from tutor.ui.app.widgets.text import Panel, Prose, Words
@@ -16,7 +16,9 @@ class RecapScreen(TextScreen):
     BINDINGS = [key("e", "export", "export", "save it as Markdown, in the current folder")]
 
     def __init__(self, recap: Recap) -> None:
-        boxes = (_box(number, entry) for number, entry in enumerate(recap.entries, 1))
+        boxes = [_box(number, entry) for number, entry in enumerate(recap.entries, 1)]
+        if recap.exercises:
+            boxes.append(Panel("Exercises", Prose(exercises_told(recap))))
         super().__init__(f"Recap: {recap.title}", Prose(recap.summary), *boxes)
         self._recap = recap
 

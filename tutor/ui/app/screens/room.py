@@ -49,7 +49,7 @@ class RoomScreen(BaseScreen):
         self._drawn = poll, is_following
         title, status = "The room", ""
         if poll:
-            title, status = poll.title, f"question {poll.place}"
+            title, status = poll.title, poll.where
         if poll and is_following:
             status = f"following the room, {status}"
         if (title, status) != (self.heading, self.status):
