@@ -19,6 +19,7 @@ import subprocess
 import sys
 import tarfile
 import tempfile
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -55,7 +56,7 @@ NLTK_DATA = Download(
 )
 WANTED = re.compile(
     r"lib/nltk_data/(?:corpora|taggers)/((?:movie_reviews|sentence_polarity|subjectivity|pros_cons"
-    r"|qc|wordnet|stopwords|opinion_lexicon|averaged_perceptron_tagger)/.+)"
+    r"|qc|udhr2|wordnet|stopwords|opinion_lexicon|averaged_perceptron_tagger)/.+)"
 )
 QUESTION_CLASSES = {
     "ABBR": "abbreviation",
@@ -65,6 +66,29 @@ QUESTION_CLASSES = {
     "LOC": "location",
     "NUM": "number",
 }
+UDHR_FILES = {
+    "arabic": "arb",
+    "chinese": "cmn_hans",
+    "danish": "dan",
+    "dutch": "nld",
+    "english": "eng",
+    "finnish": "fin",
+    "french": "fra",
+    "german": "deu",
+    "hindi": "hin",
+    "japanese": "jpn",
+    "korean": "kor",
+    "norwegian": "nob",
+    "portuguese": "por_PT",
+    "russian": "rus",
+    "spanish": "spa",
+    "swahili": "swh",
+    "tamil": "tam",
+    "thai": "tha",
+    "turkish": "tur",
+    "vietnamese": "vie",
+}
+LONGEST_HEADING = 15
 ADULT_COLUMNS = ("age", "education-num", "capital-gain", "capital-loss", "hours-per-week")
 TAGGER_CREDIT = b"""The averaged perceptron tagger of the NLTK data collection, converted from a
 pickle to JSON. Its package states no terms. The code that runs it is NLTK's, ported from TextBlob.
@@ -136,6 +160,21 @@ def adult(wheel: Path) -> Corpus:
     )
 
 
+def udhr(files: Files) -> Corpus:
+    """The articles' paragraphs. What comes before Article 1 differs from file to file."""
+    english = lines(files["udhr2/eng.txt"])
+    articles = english[english.index("Article 1") :]
+    rows = []
+    for language, name in UDHR_FILES.items():
+        translated = lines(files[f"udhr2/{name}.txt"])[-len(articles) :]
+        for original, line in zip(articles, translated, strict=True):
+            if not re.fullmatch(r"Article \d+", original):
+                rows.append((unicodedata.normalize("NFC", line), language))
+            elif len(line) > LONGEST_HEADING:
+                sys.exit(f"The {language} text does not line up with the English at {original}.")
+    return labelled(rows)
+
+
 def nltk_corpora(files: Files) -> Iterator[tuple[str, Corpus]]:
     def by_line(folder: str, **names: str) -> Iterator[tuple[str, str]]:
         for label, name in names.items():
@@ -157,6 +196,8 @@ def nltk_corpora(files: Files) -> Iterator[tuple[str, Corpus]]:
     asked = lines(files["qc/train.txt"] + files["qc/test.txt"], "latin-1")
     pairs = (line.split(" ", 1) for line in asked)
     yield "questions", labelled((text, QUESTION_CLASSES[tag.split(":")[0]]) for tag, text in pairs)
+
+    yield "udhr", udhr(files)
 
 
 def word_data(files: Files) -> Iterator[tuple[str, Files]]:

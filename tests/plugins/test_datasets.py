@@ -1,7 +1,9 @@
 import hashlib
+import unicodedata
 from collections import Counter
 from importlib import import_module
 
+import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
@@ -22,6 +24,7 @@ LABELS = {
         "number": 1_009,
     },
     "adult": {"<=50K": 24_720, ">50K": 7_841},
+    "udhr": dict.fromkeys(_rebuild.UDHR_FILES, 50),
 }
 
 
@@ -51,6 +54,25 @@ def test_adult_has_its_numbers_as_columns():
         "capital_loss": (0, 32_561),
         "hours_per_week": (40, 32_561),
     }
+
+
+def test_udhr_has_the_same_paragraphs_in_each_language():
+    corpus = dataset("udhr").function()
+    lengths = np.array([len(text) for text in corpus.texts]).reshape(20, 50)
+    assert corpus.texts[corpus.labels.index("english")].startswith("All human beings are born")
+    # A long paragraph is long in every language.
+    assert np.corrcoef(lengths).min() > 0.85
+    assert all(unicodedata.is_normalized("NFC", text) for text in corpus.texts)
+
+
+def test_the_rebuild_refuses_a_translation_that_does_not_line_up():
+    files = {
+        f"udhr2/{name}.txt": b"Title\nArticle 1\nFree" for name in _rebuild.UDHR_FILES.values()
+    }
+    assert set(_rebuild.udhr(files).texts) == {"Free"}
+    files["udhr2/fin.txt"] = b"1. artikla\nA paragraph that was cut\nin two"
+    with pytest.raises(SystemExit, match="finnish text does not line up"):
+        _rebuild.udhr(files)
 
 
 @pytest.mark.slow
