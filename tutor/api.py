@@ -79,6 +79,9 @@ class Technique:
     by name, with a file as the name of its variable. It returns Python code that ends in an
     expression of `text`, `word` or `tokens`, or None to have the function copied. An expression
     that can drop a word must have None in it. A fitted or trained step is always copied.
+
+    `stages` lets a trace show how a trained tokenizer gets to its tokens. It is given the trained
+    function and a text. It returns a few earlier states, each as a short label and its tokens.
     """
 
     function: Callable[..., Any]
@@ -93,6 +96,9 @@ class Technique:
     lesson_data: str = field(default="", kw_only=True)
     lesson_sample: int | None = field(default=None, kw_only=True)
     usual: Callable[..., Any] | None = field(default=None, kw_only=True)
+    stages: Callable[..., Sequence[tuple[str, list[str]]]] | None = field(
+        default=None, kw_only=True
+    )
 
 
 @dataclass(frozen=True)

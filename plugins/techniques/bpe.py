@@ -1,24 +1,38 @@
 import functools
 import io
 import textwrap
-from collections.abc import Callable
+from typing import Any
 
 from tutor import Technique, hookimpl
 
-WORD_START = "▁"
+from ._merges import WORD_START, stages
+
 # SentencePiece stops the whole process if it is trained on a word of over 65,535 characters.
 LONGEST_LINE = 10_000
 LARGEST_VOCABULARY = 1_000_000
 
 
-def bpe(texts: list[str], vocab_size: int = 4000) -> Callable[[str], list[str]]:
+class PieceCutter:
+    """Cuts a text with a trained SentencePiece model."""
+
+    def __init__(self, processor: Any) -> None:
+        self.processor = processor
+        # No piece reaches across a space, so each distinct word needs cutting only once.
+        self._pieces = functools.cache(functools.partial(processor.encode, out_type=str))
+
+    def __call__(self, text: str) -> list[str]:
+        return [piece for word in text.split() for piece in self._pieces(word)]
+
+
+def bpe(texts: list[str], vocab_size: int = 4000) -> PieceCutter:
     """Cut words into pieces that are learned from the training part.
 
     Byte-pair encoding starts from single characters. It joins the pair of neighbours that is most
     common into one new piece, and repeats this until the vocabulary is full. A common word ends
     up as one piece, and a rare or new word as several. The sign ▁ marks the start of a word.
     It needs no spaces and no list of words, so it works in any language. This is SentencePiece's
-    BPE, with every character kept as it is.
+    BPE, with every character kept as it is. The probe a.merge_table lists the merges that it
+    learned, and a.merge_steps("word") applies them to a word, one at a time.
 
     vocab_size: the most pieces to learn. Every character is a piece, so if the text has more
         different characters than this, none are joined
@@ -47,17 +61,7 @@ def bpe(texts: list[str], vocab_size: int = 4000) -> Callable[[str], list[str]]:
         num_threads=1,
         minloglevel=2,
     )
-    processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
-
-    # No piece reaches across a space, so each distinct word needs cutting only once.
-    @functools.cache
-    def pieces(word: str) -> list[str]:
-        return list(processor.encode(word, out_type=str))
-
-    def tokenize(text: str) -> list[str]:
-        return [piece for word in text.split() for piece in pieces(word)]
-
-    return tokenize
+    return PieceCutter(sentencepiece.SentencePieceProcessor(model_proto=model.getvalue()))
 
 
 def _lines(text: str) -> list[str]:
@@ -78,5 +82,6 @@ def register_techniques() -> list[Technique]:
             example="low lower lowest slowest",
             example_options={"vocab_size": 14},
             lesson_data="sentences",
+            stages=stages,
         )
     ]

@@ -37,8 +37,13 @@ def split_noise(arm: "FittableArm", values: ArrayLike) -> float:
 
 
 def score_noise(arm: "FittableArm") -> float:
-    found = arm.evaluation
-    return max(share_noise(arm, found.mean, distinct_tests(arm)), split_noise(arm, found.scores))
+    return scores_noise(arm, arm.evaluation.scores)
+
+
+def scores_noise(arm: "FittableArm", scores: ArrayLike) -> float:
+    """Of the mean of any score that was taken on each of the arm's test parts."""
+    mean = float(np.mean(np.asarray(scores)))
+    return max(share_noise(arm, mean, distinct_tests(arm)), split_noise(arm, scores))
 
 
 def paired_noise(a: "FittableArm", b: "FittableArm") -> float:

@@ -6,6 +6,7 @@ from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Lines, Table
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import decimal, listed, whole
+from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.probing.columns import (
     dense,
     document_row,
@@ -16,6 +17,7 @@ from tutor.engine.worker.probing.columns import (
     word_counts,
 )
 from tutor.engine.worker.run import ArmRun, Run
+from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.text import chain
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
@@ -44,6 +46,17 @@ def token_count(arm: ArmRun, text: str) -> Value:
     return whole(len(tokens_after(arm, arm.recipe.techniques, [text])[0]))
 
 
+def _stages(arm: ArmRun, opening: list[Bound], text: str) -> list[tuple[str, str]]:
+    """The states that a trained tokenizer passes through, if its plugin can tell them."""
+    if not (opening and opening[-1].trained and opening[-1].plugin.stages):
+        return []
+    tokenizer = chain.ready_to_run(opening, arm.whole, arm.whole.rows)[-1]
+    [given] = chain.apply_text(opening, [text])
+    with channel.inside(tokenizer.name):
+        stages = tokenizer.plugin.stages(tokenizer.function, given)
+        return [(str(label), " ".join(tokens)) for label, tokens in stages]
+
+
 def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
     """A text, or a document of the data, after each step. `features` adds its non-zero cells."""
     document = min(max(text, 1), len(arm.whole)) if isinstance(text, int) else None
@@ -54,6 +67,7 @@ def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
     lines = [("text", text)]
     for length, step in enumerate(chain.text_steps(steps), 1):
         lines.append((step.name, chain.apply_text(steps[:length], [text])[0]))
+    lines += _stages(arm, opening, text)
     for length in range(len(opening), len(steps) + 1):
         named = length and steps[length - 1].shape != "text"
         tokens = tokens_after(arm, steps[:length], [text])[0]

@@ -19,7 +19,7 @@ from tutor.engine.worker.run import ArmRun, Run, are_paired
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
-from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
+from tutor.engine.worker.text.documents import Documents, Ints, from_texts, join, rows_digest
 from tutor.errors import UnknownNameError
 from tutor.probe_terms import ProbeNeeds
 
@@ -186,6 +186,11 @@ class ArmView:
     def tokens_of(self, texts: Sequence[str]) -> list[list[str]]:
         """The tokens of new texts."""
         return columns.tokens_after(self._arm, self._arm.recipe.techniques, texts)
+
+    @_needs("nothing")
+    def cleaned(self, text: str) -> str:
+        """A new text after the text steps, as the tokenizer is given it."""
+        return chain.apply_text(self._arm.recipe.techniques, [text])[0]
 
     @cached_property
     @_needs("nothing")
@@ -403,6 +408,13 @@ class ArmView:
         return list(self._arm.evaluation.scores)
 
     @_needs("splits")
+    def noise_of(self, scores: Sequence[float]) -> float:
+        """How far luck could move the mean of a score for each split: the `noise` of a `Value`."""
+        from tutor.engine.worker.fitting import noise
+
+        return noise.scores_noise(self._arm, scores)
+
+    @_needs("splits")
     def fit_split(self, index: int) -> tuple[Any, Any]:
         """A model fitted on one split's training part, and that split's test matrix."""
         from tutor.engine.worker.fitting.models import fit_model, split_input
@@ -418,6 +430,38 @@ class ArmView:
             matrices = features.matrix, features.others
         x_train, x_test = split_input(arm.point.model, *matrices)
         return fit_model(arm.point.model, x_train, arm.documents.labels()[train], self.seed), x_test
+
+    @_needs("splits")
+    def split_tokens(self, index: int) -> tuple[list[list[str]], list[list[str]]]:
+        """The tokens of one split's training documents, and those of its test documents."""
+        arm = self._arm
+        train, test = arm.splits[index]
+        if arm.experiment.fit_on == "all":
+            every = arm.stream.documents()
+        else:
+            every = chain.token_stream(arm.recipe.techniques, arm.documents, train).documents()
+        return [every[row] for row in train.tolist()], [every[row] for row in test.tolist()]
+
+    @_needs("splits")
+    def predict_split(self, index: int, texts: Sequence[str]) -> Ints:
+        """The class that each new text gets from the pipeline and the model of one split."""
+        from tutor.engine.worker.fitting.models import fit_model, predict, split_input
+        from tutor.engine.worker.text.features import fit_features
+
+        arm, step = self._arm, self._arm.point.model
+        train, _ = arm.splits[index]
+        if arm.experiment.fit_on == "all" or arm.recipe.reads_columns:
+            # `transform` refuses numeric columns, which a new text does not have.
+            matrices = arm.features.matrix[train], arm.transform(texts)
+        else:
+            arm.check()
+            new = from_texts(texts)
+            both, others = join(arm.documents, new), len(arm.documents) + new.rows
+            features = fit_features(arm.recipe, both, self.seed, train, others)
+            matrices = features.matrix, features.others
+        x_train, x_new = split_input(step, *matrices)
+        model = fit_model(step, x_train, arm.documents.labels()[train], self.seed)
+        return predict(step, model, x_new)
 
     def ask(self, probe: str, *arguments: object) -> Value:
         """The value of one of the tutor's general probes, as in `arm.ask("df", "salt")`."""
