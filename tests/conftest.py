@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,7 @@ from hypothesis.internal.conjecture import providers
 # The oracles fit small models, which more BLAS threads only slow down.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
@@ -16,6 +18,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Hypothesis also draws on constants in whichever modules are loaded, which varies between runs.
 providers._get_local_constants = lambda: providers._local_constants
+
+
+MODELS = os.environ.get("TEXT_TUTOR_MODELS", "")
+
+
+@pytest.fixture
+def pretrained(monkeypatch):
+    """The real models, in the folder that TEXT_TUTOR_MODELS names. No other test sees them."""
+    from tutor.engine.pretrained import commands_for
+
+    if not MODELS:
+        pytest.skip("set TEXT_TUTOR_MODELS, and run: text-tutor download minilm gpt2 xlm-r")
+    monkeypatch.setenv("TEXT_TUTOR_MODELS", MODELS)
+    assert commands_for(["minilm", "gpt2", "xlm-r"]) == []
+    return Path(MODELS)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from tutor.api import (
         Corpus,
         Dataset,
+        Download,
         LessonPack,
         Model,
         Needs,
@@ -55,6 +56,7 @@ __all__ = [
     "Curve",
     "Dataset",
     "DocumentsView",
+    "Download",
     "Group",
     "Groups",
     "Histogram",

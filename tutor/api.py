@@ -82,6 +82,9 @@ class Technique:
 
     `stages` lets a trace show how a trained tokenizer gets to its tokens. It is given the trained
     function and a text. It returns a few earlier states, each as a short label and its tokens.
+
+    `pretrained` marks each `Path` option that names a pretrained model, and lists the files that
+    the step needs of it. A user gives a download's name or a path, and the step gets the path.
     """
 
     function: Callable[..., Any]
@@ -99,6 +102,7 @@ class Technique:
     stages: Callable[..., Sequence[tuple[str, list[str]]]] | None = field(
         default=None, kw_only=True
     )
+    pretrained: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -133,6 +137,9 @@ class Vectorizer:
 
     `usual` takes all the options by name, and returns the plain library object that exported
     programs should show in place of the plugin's own, or None.
+
+    `pretrained` is as for a `Technique`. `notes` is for a step that reads text. It takes up to 200
+    of the texts and all the options by name, and returns sentences on what it cannot read well.
     """
 
     function: Callable[..., Any]
@@ -146,6 +153,8 @@ class Vectorizer:
     lesson_data: str = field(default="", kw_only=True)
     lesson_sample: int | None = field(default=None, kw_only=True)
     usual: Callable[..., Any] | None = field(default=None, kw_only=True)
+    pretrained: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
+    notes: Callable[..., Sequence[str]] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -195,3 +204,22 @@ class LessonPack:
 
     name: str
     folder: Path
+
+
+@dataclass(frozen=True)
+class Download:
+    """A short name for some files of a model on huggingface.co, at one `revision`.
+
+    `megabytes` and `licence` are shown before the hub is contacted. `optional_files` are fetched
+    if the model has them. A model that a user names as OWNER/MODEL is searched for the files of
+    every `Download`. Only .json, .txt, .onnx and .safetensors files can be named.
+    """
+
+    name: str
+    summary: str
+    repository: str
+    revision: str
+    files: Sequence[str]
+    megabytes: float
+    licence: str
+    optional_files: Sequence[str] = ()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pluggy
 
-from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
+from tutor.api import Dataset, Download, LessonPack, Model, Technique, Vectorizer
 from tutor.probe_api import Probe
 
 hookspec = pluggy.HookspecMarker("text_tutor")
@@ -38,3 +38,8 @@ def register_lessons() -> Iterable[LessonPack] | None:
 @hookspec
 def register_probes() -> Iterable[Probe] | None:
     """Add measurements and pictures."""
+
+
+@hookspec
+def register_downloads() -> Iterable[Download] | None:
+    """Give short names to pretrained models, for `text-tutor download`."""

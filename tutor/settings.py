@@ -25,6 +25,8 @@ _Count = Annotated[int, msgspec.Meta(ge=0)]
 class Settings(msgspec.Struct, frozen=True):
     site: str = ""
     """The teacher's folder: datasets, lessons, a playlist and a shared cache."""
+    models: str = ""
+    """The folder of pretrained models, if not `models` in the data folder."""
     cache_mb: _Amount = 200
     """The size cap of the personal cache."""
     processes: _Count = 4
@@ -87,6 +89,17 @@ def data_dir() -> Path:
 def cache_dir() -> Path:
     """What can be computed again."""
     return platformdirs.user_cache_path(APP)
+
+
+def models_dir() -> Path:
+    """The pretrained models that this user has downloaded."""
+    chosen = settings().models
+    return user_path(chosen).absolute() if chosen else data_dir() / "models"
+
+
+def site_models_dir() -> Path | None:
+    site = site_dir()
+    return site / "models" if site else None
 
 
 def site_dir() -> Path | None:

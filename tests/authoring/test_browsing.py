@@ -82,7 +82,9 @@ def test_a_generated_lesson_explains_whatever_happens(engine, name, outcome):
 def test_every_technique_and_vectorizer_has_a_lesson_that_plays(engine):
     manifest = engine.manifest()
     for entry in filter(has_mini_lesson, manifest.entries):
-        played(engine, lesson_name(entry, manifest))
+        # The conformance kit runs the lessons of steps that need a download.
+        if not any(option.model_files for option in entry.options):
+            played(engine, lesson_name(entry, manifest))
 
 
 def test_a_written_lesson_keeps_its_name_and_a_model_has_none(engine):

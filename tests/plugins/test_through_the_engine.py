@@ -16,6 +16,8 @@ FILES = [file for file in MODULES if file.parent.name != "probes"]
 QUESTIONS = Data("questions", sample=300)
 ADULT = Data("adult", sample=500)
 
+# These need a download, and are run in test_pretrained.py.
+PRETRAINED = ["embed", "pretrained_tokenizer"]
 EXAMPLES = {
     "lowercase": "the us team told us the news",
     "strip_accents": "naive cafe serves creme brulee",
@@ -70,7 +72,8 @@ def entries(engine):
 
 def test_each_file_is_one_plugin_and_each_step_is_run_here(entries):
     assert sorted(entries) == sorted(file.stem for file in FILES)
-    assert {*EXAMPLES, *PIPELINES} == {name for name in entries if entries[name].kind != "dataset"}
+    steps = {*EXAMPLES, *PIPELINES, *PRETRAINED}
+    assert steps == {name for name in entries if entries[name].kind != "dataset"}
 
 
 def test_each_plugin_explains_itself_and_its_options(entries):

@@ -125,7 +125,7 @@ class LessonChecker:
             self._refuse_private_files(stand_in(block, block.part))
         check_names(block, manifest, has_data=available)
         if block.part and not available:
-            return replace(checked, note=f"not run: it needs {block.part.needs}")
+            return replace(checked, note=f"not run: it needs {block.part.wants}")
         if isinstance(block, Passage):
             job = passage_job(block)
             result = self._run(job)

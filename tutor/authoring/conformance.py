@@ -15,6 +15,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.notes import printing_topic
 from tutor.engine.model.records import Arm, Data, Experiment, Job, Result
 from tutor.engine.model.syntax import Step
+from tutor.engine.pretrained import NotDownloadedError
 from tutor.errors import TutorError, WorkerDiedError
 
 OnChecked = Callable[[Checked], None]
@@ -58,6 +59,8 @@ class PluginChecker:
             try:
                 if not stop:
                     outcome, note = "passed", check()
+            except NotDownloadedError as error:
+                note = stop = str(error)
             except TutorError as error:
                 outcome = "failed"
                 flaws.append(Flaw(entry.file, entry.line, f"{name}: {error}"))
@@ -93,7 +96,7 @@ class PluginChecker:
         assert job is not None
         try:
             self._run(job)
-        except WorkerDiedError:
+        except (WorkerDiedError, NotDownloadedError):
             raise
         except TutorError as error:
             if self._entry.kind != "vectorizer":

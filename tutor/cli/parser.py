@@ -23,6 +23,7 @@ COMMANDS = {
     "lessons": "list the lessons",
     "plugins": "list the techniques, vectorizers and models",
     "datasets": "list, add or export datasets",
+    "download": "fetch a pretrained model, or list them",
     "check": "run lessons and plugins, and check them",
     "new": "start a plugin or a lesson",
     "site": "set up a folder for a class",

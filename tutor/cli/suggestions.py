@@ -81,6 +81,8 @@ def _names(kinds: set[str]) -> Iterator[str]:
         yield from (entry.name for entry in manifest().of_kind("dataset"))
     if kinds & {"DATA", "DATA_NAME"}:
         yield from kept()
+    if "DOWNLOAD" in kinds:
+        yield from (each.name for each in manifest().downloads)
     if "MODEL" in kinds:
         yield from (entry.name for entry in manifest().of_kind("model"))
     if kinds & {"PLUGIN", "PIPELINE", "A", "B"}:

@@ -1,6 +1,7 @@
 """Everything that a job's result depends on. Collecting it also validates the job."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from tutor.engine.model.pipeline import check_model, check_pipeline, grid_points
 from tutor.engine.model.records import Data, Experiment, Job, arm_name
 from tutor.engine.model.split import parse_split
 from tutor.engine.model.syntax import ProbeCall, Step, parse_literal, parse_probe
+from tutor.engine.pretrained import model_path, model_version
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 
@@ -73,11 +75,29 @@ def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Mani
             inputs.data.append(data)
 
 
+def step_models(step: Step, entry: PluginInfo) -> dict[str, Path]:
+    """Where each pretrained model of the step is, by its option. Raises if one is not there."""
+    return {
+        option.name: model_path(step.name, text, option.model_files, is_default=is_default)
+        for option, text, is_default in _model_options(step, entry)
+    }
+
+
+def _model_options(step: Step, entry: PluginInfo) -> Iterator[tuple[Option, str, bool]]:
+    for option in entry.options:
+        text = step.options.get(option.name, _default(option)) if option.model_files else None
+        if isinstance(text, str):
+            yield option, text, text == _default(option)
+
+
 def option_files(step: Step, entry: PluginInfo) -> dict[str, str]:
     """The digest of each file that the step's options name, however they are annotated."""
-    files = {}
+    models = step_models(step, entry)
+    files = {
+        text: model_version(models[option.name]) for option, text, _ in _model_options(step, entry)
+    }
     # One of a few listed words is no file's name, whatever lies in the working folder.
-    for option in (option for option in entry.options if not option.choices):
+    for option in (each for each in entry.options if not (each.choices or each.model_files)):
         given = option.name in step.options
         value = step.options[option.name] if given else _default(option)
         values = value if isinstance(value, tuple) else [value]

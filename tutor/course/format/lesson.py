@@ -9,15 +9,28 @@ from msgspec import Struct
 from tutor.course.kinds import QuestionKind
 from tutor.engine.model.exercises import Rubric
 from tutor.engine.model.records import Data, Experiment
+from tutor.engine.pretrained import is_name
 
 NO_EXPERIMENT = Experiment(Data())
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
-    """Blocks that need a dataset, and what to say in their place when it is not installed."""
+    """Blocks that need a dataset or pretrained models, and what to say when those are not there."""
 
-    needs: str
     missing: str
+    needs: str = ""
+    downloads: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not (self.needs or self.downloads):
+            raise ValueError("A part must name a dataset in needs, or models in downloads")
+        # A learner is told to type these into a shell.
+        if not all(map(is_name, self.downloads)):
+            raise ValueError("Each of downloads must be a short name, or OWNER/MODEL")
+
+    @property
+    def wants(self) -> str:
+        return ", ".join(filter(None, (self.needs, *self.downloads)))
 
 
 class LessonText(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""What a lesson needs to have installed: its plugins, and the datasets of its optional parts."""
+"""What a lesson needs to have installed: its plugins, and the datasets and models of its parts."""
 
 from itertools import groupby
 
@@ -6,6 +6,7 @@ from tutor.course.format.lesson import Block, Exercise, Lesson, LessonHeader, Pa
 from tutor.engine.locate import locate
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data
+from tutor.engine.pretrained import commands_for
 from tutor.errors import TutorError
 
 
@@ -22,14 +23,18 @@ def missing_plugins(header: LessonHeader, manifest: Manifest) -> str:
 
 
 def is_available(part: Part | None, manifest: Manifest) -> bool:
+    if part is None:
+        return True
+    if commands_for(part.downloads):
+        return False
     try:
-        return part is None or bool(locate(Data(part.needs), manifest))
+        return not part.needs or bool(locate(Data(part.needs), manifest))
     except TutorError:
         return False
 
 
 def playable_blocks(lesson: Lesson, manifest: Manifest) -> list[Block]:
-    """The blocks, with one passage in place of each part whose dataset is not there."""
+    """The blocks, with one passage in place of each part that cannot be played."""
     if problem := missing_plugins(lesson, manifest):
         error = TutorError(problem)
         error.problems = tuple(
@@ -60,5 +65,9 @@ def with_exercises(lesson: Lesson, manifest: Manifest) -> list[Block | Exercise]
 
 
 def stand_in(block: Block, part: Part) -> Passage:
-    """What is shown in the block's place when its part's dataset is not there."""
-    return Passage(id=block.id, text=part.missing, source=block.source)
+    """What is shown in the block's place when its part cannot be played."""
+    text = part.missing
+    if commands := commands_for(part.downloads):
+        lines = "\n".join(commands)
+        text += f"\n\nRun this in a terminal, and then open the lesson again:\n\n```\n{lines}\n```"
+    return Passage(id=block.id, text=text, source=block.source)

@@ -26,6 +26,7 @@ from tutor.engine.model.experiment import arm_experiment, vary
 from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
 from tutor.engine.model.records import Data, Experiment, Job
 from tutor.engine.model.syntax import ProbeCall, Step, parse_pipeline, parse_probe
+from tutor.engine.pretrained import is_own_path
 from tutor.errors import TutorError
 from tutor.settings import data_dir
 
@@ -176,6 +177,8 @@ def _argument_files(text: str, manifest: Manifest) -> Iterator[NamedFile]:
 def _given_files(step: Step, entry: PluginInfo) -> Iterator[NamedFile]:
     for option in entry.options:
         for text in _strings(step.options.get(option.name)):
+            if option.model_files and not is_own_path(text, option.model_files):
+                continue
             if option.is_file or (not option.choices and _names_a_file(text)):
                 yield NamedFile(files.user_path(text))
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_terms import ProbeNeeds, Unit
 
-PluginKind = Literal["technique", "vectorizer", "model", "dataset", "lessons", "probe"]
+PluginKind = Literal["technique", "vectorizer", "model", "dataset", "lessons", "probe", "download"]
 STEP_KINDS: tuple[PluginKind, ...] = ("technique", "vectorizer", "model")
 
 
@@ -20,6 +20,8 @@ class Option(Struct, frozen=True):
     choices: tuple[str, ...] = ()
     """The literals that it accepts, when they are few."""
     is_file: bool = False
+    model_files: tuple[str, ...] = ()
+    """If it names a pretrained model: the files that the step needs of it."""
 
 
 class PluginInfo(Struct, frozen=True, kw_only=True):
@@ -106,6 +108,23 @@ class ProbeInfo(Struct, frozen=True, kw_only=True):
         )
 
 
+class DownloadInfo(Struct, frozen=True):
+    """A pretrained model with a short name: see `tutor.Download`."""
+
+    name: str
+    summary: str
+    repository: str
+    revision: str
+    files: tuple[str, ...]
+    optional_files: tuple[str, ...]
+    megabytes: float
+    licence: str
+
+    @property
+    def all_files(self) -> tuple[str, ...]:
+        return (*self.files, *self.optional_files)
+
+
 class Manifest(Struct, frozen=True):
     entries: tuple[PluginInfo, ...]
     problems: tuple[Problem, ...]
@@ -122,6 +141,7 @@ class Manifest(Struct, frozen=True):
     """The folders that the worker imports everything else from."""
     given: tuple[str, ...] = ()
     """The origins that were given with --plugin."""
+    downloads: tuple[DownloadInfo, ...] = ()
 
     @property
     def registered(self) -> list[PluginInfo]:

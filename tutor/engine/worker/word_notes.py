@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from math import ceil
 from typing import Any
 
 import regex
@@ -19,6 +20,7 @@ from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import LARGE, Documents, from_texts
+from tutor.engine.worker.text.feeding import text_inputs
 from tutor.engine.worker.text.stream import Stream
 from tutor.engine.worker.text.tokenizer import (
     OTHER_SCRIPT,
@@ -33,6 +35,7 @@ LEAST_IN_SCRIPT = 0.2
 LEAST_DAMAGED = 0.01
 """Damage to a smaller share of the documents, such as one foreign name, gets no note."""
 LONGEST_EXAMPLE = 16
+NOTE_SAMPLE = 200
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,10 @@ def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator
             f"'{piece}' gives {_quoted(ours)}, and in scikit-learn {_quoted(theirs)}. "
             "For scikit-learn's tokens, add the step regex.",
         )
+    for part in recipe.parts.values():
+        if part.vectorizer.plugin.notes and part.vectorizer.shape == "text":
+            for text in _once("own notes", part.steps, data, partial(_own_notes, part, data)):
+                yield Note(f"reading of {data.name} by {part.vectorizer.step}", text, matters=True)
     if data.parts and chain.trained_prefixes(recipe.techniques):
         data = data.parts[0]  # Nothing is trained on a fixed test set, not even for a note.
     for index, step in enumerate(steps := recipe.techniques):
@@ -72,6 +79,15 @@ def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator
         if not is_example:
             for text in _once("notes", steps[: index + 1], data, observed.notes):
                 yield Note(f"effect of {step.step} on {data.name}", text, matters=True)
+
+
+def _own_notes(part: Recipe, data: Documents) -> list[str]:
+    """What a vectorizer says of the texts that reach it, from an even sample of them."""
+    step = part.vectorizer
+    sample = from_texts(data.texts[:: ceil(len(data) / NOTE_SAMPLE)])
+    texts = text_inputs(part, sample, sample.rows)
+    with channel.inside(step.name):
+        return [*map(str, step.plugin.notes(texts, **step.all_options))]
 
 
 def differing_text(recipe: Recipe, documents: Documents) -> str:

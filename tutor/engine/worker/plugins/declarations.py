@@ -5,8 +5,9 @@ from typing import get_args
 
 import msgspec
 
-from tutor.engine.model.manifest import PluginInfo, ProbeInfo
+from tutor.engine.model.manifest import DownloadInfo, PluginInfo, ProbeInfo
 from tutor.engine.model.records import ProbeResult
+from tutor.engine.pretrained import SAFE_ENDINGS, is_name
 from tutor.engine.worker.plugins.origins import GENERAL_PROBES
 from tutor.errors import UnknownNameError
 from tutor.probe_api import Probe
@@ -47,3 +48,17 @@ def probe_info(probe: Probe, entry: PluginInfo) -> ProbeInfo:
     )
     # One field of the wrong type would make the whole manifest unreadable.
     return msgspec.json.decode(msgspec.json.encode(info), type=ProbeInfo)
+
+
+def download_info(download: object) -> DownloadInfo:
+    """Raises ValueError for a declaration that is wrong, or that names an unsafe file."""
+    info = msgspec.convert(download, DownloadInfo, from_attributes=True)
+    if "/" in info.name or not is_name(info.name):
+        raise ValueError(f"'{info.name}' cannot be the short name of a download")
+    for file in info.all_files:
+        if not file.endswith(SAFE_ENDINGS):
+            raise ValueError(
+                f"the download {info.name} names {file}, but only files that hold plain data are "
+                f"fetched: {', '.join(SAFE_ENDINGS)}"
+            )
+    return info

@@ -14,7 +14,7 @@ from typing import get_args
 
 import msgspec
 
-from tutor.api import Dataset, LessonPack, Reads, Shape, Technique, Vectorizer
+from tutor.api import Dataset, Download, LessonPack, Reads, Shape, Technique, Vectorizer
 from tutor.engine.digest import digest, path_digest, stamp, walk
 from tutor.engine.model.manifest import (
     STEP_KINDS,
@@ -26,7 +26,7 @@ from tutor.engine.model.manifest import (
 )
 from tutor.engine.model.protocol import Describe
 from tutor.engine.worker.plugins import host
-from tutor.engine.worker.plugins.declarations import probe_info
+from tutor.engine.worker.plugins.declarations import download_info, probe_info
 from tutor.engine.worker.plugins.origins import PluginOrigin, import_from, origins
 from tutor.engine.worker.plugins.signature import option_literal, read_docstring
 from tutor.engine.worker.runtime import channel
@@ -65,7 +65,7 @@ def describe(request: Describe) -> Manifest:
     versions |= {name: metadata.version(name) for name in LIBRARIES}
     unique, clashes = _without_clashes(entries)
     return Manifest(
-        entries=tuple(entry for entry in unique if entry.kind != "probe"),
+        entries=tuple(entry for entry in unique if entry.kind not in ("probe", "download")),
         problems=(*clashes, *problems),
         probes=tuple(_probe(entry) for entry in unique if entry.kind == "probe"),
         versions=versions,
@@ -74,6 +74,9 @@ def describe(request: Describe) -> Manifest:
         roots=roots,
         given=tuple(origin.name for origin in found if origin.is_given),
         import_path=IMPORT_PATH,
+        downloads=tuple(
+            download_info(host.plugin_for(entry)) for entry in unique if entry.kind == "download"
+        ),
     )
 
 
@@ -218,6 +221,8 @@ def _entry(
     )
     if isinstance(plugin, Probe):
         probe_info(plugin, entry)  # A faulty declaration keeps the plugin from loading.
+    if isinstance(plugin, Download):
+        download_info(plugin)
     # One field of the wrong type would make the whole manifest unreadable.
     return msgspec.json.decode(msgspec.json.encode(entry), type=PluginInfo)
 

@@ -10,13 +10,13 @@ from types import ModuleType
 import pluggy
 
 from tutor import hooks
-from tutor.api import Dataset, LessonPack, Model, Technique, Vectorizer
+from tutor.api import Dataset, Download, LessonPack, Model, Technique, Vectorizer
 from tutor.engine.model.manifest import PluginInfo, PluginKind, ProbeInfo
 from tutor.engine.worker.runtime.usage import module_name
 from tutor.errors import UnknownNameError
 from tutor.probe_api import Probe
 
-Plugin = Technique | Vectorizer | Model | Dataset | LessonPack | Probe
+Plugin = Technique | Vectorizer | Model | Dataset | LessonPack | Probe | Download
 
 HOOKS: dict[PluginKind, tuple[str, type[Plugin]]] = {
     "technique": ("register_techniques", Technique),
@@ -25,6 +25,7 @@ HOOKS: dict[PluginKind, tuple[str, type[Plugin]]] = {
     "dataset": ("register_datasets", Dataset),
     "lessons": ("register_lessons", LessonPack),
     "probe": ("register_probes", Probe),
+    "download": ("register_downloads", Download),
 }
 
 
@@ -46,7 +47,7 @@ def load_module(source: str) -> ModuleType:
 
 
 def plugin_name(plugin: Plugin) -> str:
-    if isinstance(plugin, LessonPack):
+    if isinstance(plugin, LessonPack | Download):
         return plugin.name
     return str(getattr(plugin, "name", "") or getattr(plugin.function, "__name__", plugin.function))
 

@@ -104,6 +104,7 @@ def read_docstring(plugin: Plugin) -> tuple[str, str, tuple[Option, ...]]:
                 " ".join(line[2].split()) if line else "",
                 tuple(map(literal, _choices(parameter.annotation))),
                 Path in _alternatives(parameter.annotation),
+                tuple(getattr(plugin, "pretrained", {}).get(parameter.name, ())),
             )
         )
     return summary.strip(), body.strip(), tuple(options)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from tutor.api import LessonPack, Technique, Vectorizer
+from tutor.api import Download, LessonPack, Technique, Vectorizer
 from tutor.engine.digest import digest
-from tutor.engine.inputs import step_digest
+from tutor.engine.inputs import step_digest, step_models
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.pipeline import check_step
 from tutor.engine.model.syntax import Step
+from tutor.engine.pretrained import model_version
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.signature import checked_options, parameters
 from tutor.engine.worker.runtime import channel
@@ -31,7 +32,7 @@ class Bound:
     shape: str
     key: str
     version: str = ""
-    """Of the model that a vectorizer uses, if it names one."""
+    """Of the pretrained model that it uses, if any."""
 
     @property
     def name(self) -> str:
@@ -100,16 +101,18 @@ def bind(step: Step, manifest: Manifest) -> Bound:
     entry = check_step(step, manifest)
     with channel.inside(step.name):
         plugin = host.plugin_for(entry)
-    assert not isinstance(plugin, LessonPack)
-    options = checked_options(step, plugin)
+    assert not isinstance(plugin, LessonPack | Download)
+    models = step_models(step, entry)
+    options = checked_options(step, plugin) | models
     key = step_digest(step, manifest)
     bound = Bound(step, entry, plugin, plugin.function, options, entry.shape, key)
+    bound = replace(bound, version="; ".join(map(model_version, models.values())))
     if isinstance(plugin, Vectorizer) and plugin.version:
         version = _version(bound, plugin.version)
         return replace(bound, key=digest(key, version), version=version)
     variant = plugin.variant if isinstance(plugin, Technique) else None
     if variant and all(bound.option(name) == value for name, value in variant.when.items()):
-        return Bound(step, entry, plugin, variant.function, options, variant.shape, key)
+        return replace(bound, function=variant.function, shape=variant.shape)
     return bound
 
 

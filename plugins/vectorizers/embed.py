@@ -1,0 +1,112 @@
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from tutor import Download, Vectorizer, hookimpl
+
+from ._encoder import encode, load_network, load_pieces, pools_first_token, token_limit
+
+NETWORK_FILES = ["onnx/model.onnx", "tokenizer.json"]
+SETTING_FILES = ["sentence_bert_config.json", "1_Pooling/config.json", "modules.json"]
+LEAST_CUT = 0.05
+"""If a smaller share of the documents is cut short, there is no note."""
+MOST_PIECES = 2.2
+"""Pieces for each word. With more, the text is not in a language that the model has learned."""
+
+
+def embed(model: Path = Path("minilm"), max_tokens: int | None = None) -> Any:
+    """Give each document a row from a pretrained sentence encoder.
+
+    The encoder is a neural network that was trained to give close rows to texts that mean similar
+    things. It learns nothing from your data. It reads the words in order, so give it the text as
+    it was written. The row is the mean of a vector for each token, scaled to length 1, and no
+    column stands for a word. The default, all-MiniLM-L6-v2, gives 384 columns, reads the first
+    256 tokens, and knows only English.
+
+    model: a downloaded encoder, such as "minilm" or a name on the hub; or the path of a folder
+        with onnx/model.onnx and tokenizer.json
+    max_tokens: read only this many tokens of a document; None is the model's own limit
+    """
+    from sklearn.preprocessing import FunctionTransformer
+
+    token_limit(model, max_tokens)
+    pools_first_token(model)
+    options: dict[str, object] = {"model": model}
+    if max_tokens is not None:
+        options["max_tokens"] = max_tokens
+    return FunctionTransformer(encode, kw_args=options)
+
+
+def _prepare(model: Path, max_tokens: int | None) -> None:
+    load_network(model)
+
+
+def _notes(texts: Sequence[str], model: Path, max_tokens: int | None) -> list[str]:
+    tokenizer, limit = load_pieces(model), token_limit(model, max_tokens)
+    if unread := _unread_language(texts, tokenizer):
+        return [
+            f"embed cannot read this text: {unread}. The model {model.name} has not learned this "
+            "language, so its rows say little about the meaning. Use tfidf, or give embed a "
+            "multilingual model."
+        ]
+    cut = sum(len(tokenizer.encode(text, padding=None, truncation=None)) > limit for text in texts)
+    if cut < LEAST_CUT * len(texts):
+        return []
+    share = f"{cut / len(texts):.0%}"
+    return [f"embed reads only the first {limit} tokens. About {share} of the documents have more."]
+
+
+def _unread_language(texts: Sequence[str], tokenizer: Any) -> str:
+    """The sign that the model's vocabulary was not made for these texts, or ""."""
+    words = [word for text in texts for word in text.split()[:100] if re.search(r"[^\W\d]", word)]
+    if not words:
+        return ""
+    pieces = [
+        piece.strip("#▁Ġ")
+        for word in words
+        for piece in tokenizer.tokenize(
+            word, add_special_tokens=False, padding=None, truncation=None
+        )
+    ]
+    known = tokenizer.get_vocab(with_added_tokens=False)
+    # An encoder for one language has a few single letters of other scripts, but hardly any word.
+    foreign_words = sum(len(each) > 3 and not each[1:].isascii() for each in known)
+    if foreign_words > len(known) / 5:
+        return ""
+    lettered = [piece for piece in pieces if re.search(r"[^\W\d]", piece)]
+    if len(lettered) > MOST_PIECES * len(words):
+        return f"it has to cut each word into {len(lettered) / len(words):.1f} pieces on average"
+    return ""
+
+
+@hookimpl
+def register_vectorizers() -> list[Vectorizer]:
+    return [
+        Vectorizer(
+            embed,
+            example="a friendly puppy",
+            stateless=True,
+            prepare=_prepare,
+            pretrained={"model": NETWORK_FILES},
+            notes=_notes,
+            lesson_data="subjectivity",
+            lesson_sample=500,
+        )
+    ]
+
+
+@hookimpl
+def register_downloads() -> list[Download]:
+    return [
+        Download(
+            "minilm",
+            "A sentence encoder for English: all-MiniLM-L6-v2.",
+            repository="Xenova/all-MiniLM-L6-v2",
+            revision="751bff37182d3f1213fa05d7196b954e230abad9",
+            files=[*NETWORK_FILES, "tokenizer_config.json"],
+            optional_files=SETTING_FILES,
+            megabytes=91,
+            licence="Apache-2.0",
+        )
+    ]
