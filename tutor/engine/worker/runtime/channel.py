@@ -46,6 +46,12 @@ def connect() -> BinaryIO:
     return requests
 
 
+def mute() -> None:
+    """From now on, this process sends nothing to the face."""
+    global _replies
+    _replies = None
+
+
 def send(reply: Reply) -> None:
     # Children write here too, but only short lines, which a pipe keeps whole.
     if _replies is not None:

@@ -1,5 +1,6 @@
 """Spreads work over forked processes, which inherit the data instead of being sent it."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -7,7 +8,7 @@ import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
@@ -107,6 +108,34 @@ def meanwhile(function: Callable[[], R]) -> Iterator[Callable[[], R]]:
 
     with _children(work, 1, allowance=process_count()) as pipes:
         yield result
+
+
+class Servant:
+    """A child that answers one request after another, and keeps what it has computed.
+
+    It tells the face nothing, so whoever started it must stop it if it hangs.
+    """
+
+    def __init__(self, function: Callable[[Any], object]) -> None:
+        def work(pipe: Connection) -> None:
+            channel.mute()
+            while True:
+                _send(pipe, _outcome(function, pipe.recv()))
+                gc.collect(0)
+
+        self._stack = ExitStack()
+        [(self.pipe, self.process)] = self._stack.enter_context(_children(work, 1, 1)).items()
+
+    def ask(self, request: object) -> None:
+        with suppress(OSError):  # A dead child is noticed by `answer`.
+            self.pipe.send(request)
+
+    def answer(self) -> Any:
+        """The function's value, or its error. Raises EOFError or OSError if the child has died."""
+        return _receive(self.pipe)
+
+    def close(self) -> None:
+        self._stack.close()
 
 
 def _outcome(function: Callable[..., R], *arguments: object) -> R | Exception:

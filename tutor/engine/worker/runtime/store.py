@@ -43,10 +43,10 @@ class Store:
         for key in [key for key in self.memory if key.startswith(prefix)]:
             del self.memory[key]
 
-    def shrink(self) -> None:
+    def shrink(self, most_bytes: int = MEMORY_BYTES) -> None:
         """Forgets the least recently used, down to the limits."""
         total = sum(size for _, size in self.memory.values())
-        while total > MEMORY_BYTES or len(self.memory) > MEMORY_ENTRIES:
+        while total > most_bytes or len(self.memory) > MEMORY_ENTRIES:
             total -= self.memory.popitem(last=False)[1][1]
 
     def persist(self, key: str, kind: type[T], make: Callable[[], T]) -> T:
