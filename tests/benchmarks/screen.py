@@ -9,7 +9,9 @@ from measure import heading, line, new_home
 
 from support.terminal import Terminal
 
-DOWN, IDLE_SECONDS = b"\x1b[B", 10
+DOWN, UP, IDLE_SECONDS = b"\x1b[B", b"\x1b[A", 10
+LESSONS = 25
+"""Enough moves to go down the whole list, which scrolls."""
 QUESTION = "features"
 """Lesson 5's question on features, whose reveal is among the fullest screens."""
 
@@ -48,7 +50,7 @@ def traffic(size):
     with Terminal("--profile", f"w{size[0]}", size=size) as terminal:
         terminal.expect("Nothing is due")
         terminal.read()
-        moves = [sent(DOWN) for _ in range(4)]
+        moves = [sent(key) for key in (DOWN, UP) for _ in range(LESSONS)]
         screens = [sent(b"\r")]
     with Terminal("learn", "5", "--at", QUESTION, "--replay", size=size) as terminal:
         screens.append(len(terminal.expect("Fewer") + terminal.read()))

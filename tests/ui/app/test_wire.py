@@ -35,7 +35,6 @@ def test_it_is_light_on_the_wire_and_never_loads_the_numerical_libraries():
 
 
 def test_moving_through_the_whole_course_is_light_on_the_wire(monkeypatch):
-    """Now and then the list scrolls by half a page, and that costs a screen."""
     monkeypatch.delenv("TEXT_TUTOR_SITE")
     with Terminal() as terminal:
         terminal.expect("Nothing is due")
@@ -44,8 +43,7 @@ def test_moving_through_the_whole_course_is_light_on_the_wire(monkeypatch):
         for _ in range(15):
             terminal.send(DOWN)
             sizes.append(len(terminal.expect("›") + terminal.read(0.05)))
-    *selections, _, _, scroll = sorted(sizes)
-    assert max(selections) < SELECTION and scroll < SCREEN, sizes
+    assert max(sizes) < SELECTION, sizes
 
 
 @pytest.mark.slow

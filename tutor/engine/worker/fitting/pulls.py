@@ -36,9 +36,8 @@ def forest_chances(model: Any, row: Any) -> Any:
 
 
 def _for_trees(cells: Any) -> Any:
-    row = sparse.csr_matrix(cells, dtype=np.float32)
-    row.indices, row.indptr = row.indices.astype(np.int32), row.indptr.astype(np.int32)
-    return row
+    """A tree prepares a sparse row afresh at each call, which costs more than its answer."""
+    return sparse.csr_array(cells, dtype=np.float32).toarray()
 
 
 def class_scores(model: Any, row: Any, chances: Any) -> Any:

@@ -13,6 +13,7 @@ from textual.style import Style as TextualStyle
 from textual.widgets import Footer, Input, OptionList
 from textual.widgets.option_list import Option
 
+from tutor.ui.app.painter import EDGE
 from tutor.ui.app.widgets.text import Draw, Drawing, Drawn
 from tutor.ui.render.text import Line, Span, cells, pad
 
@@ -92,7 +93,11 @@ class Picklist(OptionList):
         self.call_after_refresh(self.scroll_to_highlight)
 
     def scroll_to_highlight(self, top: bool = False) -> None:
-        """Jumps by half a page. Scrolling row by row would send the whole list at every key."""
+        """The terminal can scroll only whole rows. So a list that stands beside something else
+        jumps by half a page, or all of it would be sent again at every key."""
+        if self.is_mounted and self.region.width >= self.app.size.width - 2 * EDGE:
+            super().scroll_to_highlight(top)
+            return
         height = self.scrollable_content_region.height
         if self.highlighted is None or not self.is_mounted or not height:
             return
@@ -102,6 +107,19 @@ class Picklist(OptionList):
         if start < self.scroll_y or end > self.scroll_y + height:
             row = min(start, (start + end - height) // 2)
             self.scroll_to(y=row, animate=False, immediate=True, force=True)
+
+    def action_cursor_down(self) -> None:
+        if not self._stops_at(reversed(self.options)):
+            super().action_cursor_down()
+
+    def action_cursor_up(self) -> None:
+        if not self._stops_at(self.options):
+            super().action_cursor_up()
+
+    def _stops_at(self, from_an_end: Iterable[Option]) -> bool:
+        """A list that scrolls does not wrap round: the learner would lose their place."""
+        end = next((option for option in from_an_end if not option.disabled), None)
+        return self.max_scroll_y > 0 and self.highlighted_option is end
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # Keys that would do nothing here are left to the screen.
