@@ -1,4 +1,4 @@
-"""The benchmarks still load, and the script that the tutor is timed against gives its figures."""
+"""The benchmarks still load, and the scripts that the tutor is timed against give its figures."""
 
 import json
 import subprocess
@@ -23,8 +23,9 @@ def test_every_section_loads():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fit_on", ["train", "all"])
+@pytest.mark.parametrize("name", ["peer.py", "count_once.py"])
 def test_the_script_leaves_out_copies_and_ends_negations_as_the_tutor_does(
-    engine, tmp_path, fit_on
+    engine, tmp_path, name, fit_on
 ):
     rows = zip(*corpus(engine, Data("pros_cons", sample=2000)), strict=True)
     path = tmp_path / "remarks.jsonl"
@@ -32,7 +33,7 @@ def test_the_script_leaves_out_copies_and_ends_negations_as_the_tutor_does(
     arms = {"a": "lowercase | count", "b": "lowercase | negation | count"}
     settings = {"model": "naive_bayes", "fit_on": fit_on}
     row = arms | settings | {"train": None, "path": str(path)}
-    theirs = json.loads(script("peer.py", json.dumps(row)))
+    theirs = json.loads(script(name, json.dumps(row)))
     probes = [f"{arm}.{figure}" for arm in arms for figure in ("features", "score")]
     ours = engine.run(job(path, list(arms.values()), *probes, **settings))
     assert any("duplicates" in note for note in ours.notes)

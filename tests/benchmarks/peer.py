@@ -223,13 +223,39 @@ def process(text):
     return text
 
 
+def techniques(steps):
+    return [step for step in steps if step in TEXT | TOKENIZERS | TOKENS]
+
+
+def fitted_steps(steps):
+    """The vectorizer, and then the steps that work on its matrix."""
+    return sorted((step for step in steps if step not in techniques(steps)), key="hapax".__eq__)
+
+
+def counts_words(steps):
+    return not any("analyzer" in step for step in steps)
+
+
+def functions(steps):
+    found = [TEXT[step]() for step in steps if step in TEXT]
+    if counts_words(steps):
+        found += [TOKENIZERS[step]() for step in steps if step in TOKENIZERS] or [words]
+        found += [TOKENS[step]() for step in steps if step in TOKENS]
+    return found
+
+
+def splitter(row):
+    if row["train"]:
+        return StratifiedShuffleSplit(5, train_size=row["train"], random_state=0)
+    return StratifiedKFold(5, shuffle=True, random_state=0)
+
+
 def preprocess(steps, texts):
     """Each document as a string of its tokens, which is cheap to send to other processes."""
     global chain
-    chain = [TEXT[step]() for step in steps if step in TEXT]
-    if not any("analyzer" in step for step in steps):
-        chain += [TOKENIZERS[step]() for step in steps if step in TOKENIZERS] or [words]
-        chain += [TOKENS[step]() for step in steps if step in TOKENS] + [SEPARATOR.join]
+    chain = functions(steps)
+    if counts_words(steps):
+        chain.append(SEPARATOR.join)
     if len(texts) < 500 or len(chain) == 1:
         return [*map(process, texts)]
     with multiprocessing.get_context("fork").Pool() as pool:
@@ -240,8 +266,8 @@ def arm(pipeline, row, inputs, labels, kept):
     steps = [step.strip() for step in pipeline.split("|")]
     if isinstance(inputs, list):
         inputs = preprocess(steps, inputs)
-    fitted = [step for step in steps if step not in TEXT | TOKENIZERS | TOKENS]
-    vectorizer = make_pipeline(*map(estimator, sorted(fitted, key="hapax".__eq__)))
+    fitted = fitted_steps(steps)
+    vectorizer = make_pipeline(*map(estimator, fitted))
     matrix = vectorizer.fit_transform(inputs, labels)
     model, grid = estimator(row["model"])
     stages = [("model", model)]
@@ -250,13 +276,10 @@ def arm(pipeline, row, inputs, labels, kept):
     else:
         inputs = [inputs[index] for index in kept] if isinstance(inputs, list) else inputs[kept]
         stages.insert(0, ("features", vectorizer))
-    splits = StratifiedKFold(5, shuffle=True, random_state=0)
-    if row["train"]:
-        splits = StratifiedShuffleSplit(5, train_size=row["train"], random_state=0)
     search = GridSearchCV(
         Pipeline(stages),
         {f"model__{name}": values for name, values in grid.items()},
-        cv=splits,
+        cv=splitter(row),
         refit=False,
         # Starting other processes takes longer than a small corpus does.
         n_jobs=-1 if matrix.size > 200_000 or "forest" in row["model"] else None,

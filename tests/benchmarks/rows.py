@@ -65,6 +65,18 @@ STEPS = [
     ),
 ]
 
+IN_THE_LAB = [
+    Row(f"lowercase | {rest}")
+    for rest in (
+        "stopwords | count",
+        "stem | count",
+        "lemmatize | count",
+        "mask_numbers | count",
+        "count(ngram_range=(1, 2))",
+        "tfidf",
+    )
+]
+
 # Here the time goes to a model's own fitting, or to a call of NLTK for each document.
 BOUND = [
     Row("lowercase | treebank | count"),

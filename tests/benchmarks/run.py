@@ -24,6 +24,7 @@ SECTIONS = {
     for section in (
         experiments.flagship,
         experiments.steps,
+        experiments.running,
         experiments.bound,
         experiments.sizes,
         experiments.formats,
