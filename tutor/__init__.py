@@ -26,8 +26,10 @@ if TYPE_CHECKING:
         Groups,
         Histogram,
         Lines,
+        Scatter,
         Series,
         Splits,
+        Spot,
         Table,
     )
     from tutor.engine.model.records import Value
@@ -66,8 +68,10 @@ __all__ = [
     "Needs",
     "Probe",
     "RunView",
+    "Scatter",
     "Series",
     "Splits",
+    "Spot",
     "Table",
     "Technique",
     "TutorError",
@@ -107,8 +111,10 @@ _HOMES = {
         "Groups",
         "Histogram",
         "Lines",
+        "Scatter",
         "Series",
         "Splits",
+        "Spot",
         "Table",
     ),
     "tutor.engine.model.values": (

@@ -133,4 +133,16 @@ class Lines(_Figure, frozen=True):
     """The arm that each of the first lines is about, if it is about one."""
 
 
-Figure = Bars | Table | Groups | Splits | Curve | Histogram | Lines
+class Spot(Struct, frozen=True):
+    label: str
+    x: float
+    y: float
+
+
+class Scatter(_Figure, frozen=True):
+    """A map of labels. Only the distances between them count, so the axes have no scale."""
+
+    spots: tuple[Spot, ...]
+
+
+Figure = Bars | Table | Groups | Splits | Curve | Histogram | Lines | Scatter

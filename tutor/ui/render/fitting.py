@@ -5,11 +5,11 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import zip_longest
 
-from tutor.engine.model.figures import Curve, Figure, Histogram, Splits, Table
+from tutor.engine.model.figures import Curve, Figure, Histogram, Scatter, Splits, Table
 from tutor.ui.render.figures import draw
 from tutor.ui.render.text import Line, Span, pad_line, paragraph, stacked, unstyled
 
-_LEGIBLE: dict[type[Figure], int] = {Table: 10, Splits: 5, Curve: 12, Histogram: 9}
+_LEGIBLE: dict[type[Figure], int] = {Table: 10, Splits: 5, Curve: 12, Histogram: 9, Scatter: 9}
 """The rows below which these lose their point. A list only gets shorter, and may go down to:"""
 SHORTEST = 5
 ROOM_FOR_TWO, GAP = 96, 2

@@ -2,7 +2,7 @@
 
 from tutor.engine.model import figures
 from tutor.engine.model.figures import Figure
-from tutor.ui.render.figures import bars, curve, groups, histogram, lines, splits, table
+from tutor.ui.render.figures import bars, curve, groups, histogram, lines, scatter, splits, table
 from tutor.ui.render.figures.words import in_words
 from tutor.ui.render.text import Line, clip_line, joined, paragraph, unstyled
 
@@ -44,5 +44,7 @@ def _body(figure: Figure, width: int, height: int) -> list[Line]:
             return curve.draw(figure, width, height)
         case figures.Histogram():
             return histogram.draw(figure, width, height)
+        case figures.Scatter():
+            return scatter.draw(figure, width, height)
         case figures.Lines():
             return lines.draw(figure, width, height)

@@ -88,13 +88,15 @@ class CellRow:
         if 0 <= at < len(self.cells):
             self.cells[at] = Span(glyph, style)
 
-    def label(self, centre: int, text: str, style: Style = "") -> None:
-        """Writes the text around a cell, unless it would touch what is already there."""
+    def label(self, centre: int, text: str, style: Style = "") -> bool:
+        """Writes the text around a cell. Returns False if it would touch what is already there."""
         size = cells(text)
         start = max(0, min(centre - size // 2, len(self.cells) - size))
         around = self.cells[max(0, start - 1) : start + size + 1]
         if 0 < size <= len(self.cells) and all(cell.text == " " for cell in around):
             self.cells[start : start + size] = [Span(text, style), *[Span("", style)] * (size - 1)]
+            return True
+        return False
 
     def line(self) -> Line:
         return joined(self.cells)

@@ -3,7 +3,18 @@
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
-from tutor.engine.model.figures import Bars, Curve, Figure, Groups, Histogram, Lines, Splits, Table
+from tutor.engine.model.figures import (
+    Bars,
+    Curve,
+    Figure,
+    Groups,
+    Histogram,
+    Lines,
+    Scatter,
+    Splits,
+    Table,
+)
+from tutor.ui.render.figures import scatter
 from tutor.ui.render.figures.curve import value_texts
 from tutor.ui.render.figures.histogram import short
 from tutor.ui.render.figures.parts import decimals, number
@@ -35,6 +46,8 @@ def _sentences(figure: Figure) -> Iterator[str]:
             yield from _curve(figure)
         case Histogram():
             yield from _histogram(figure)
+        case Scatter():
+            yield from scatter.sentences(figure)
         case Lines():
             yield from (f"{label}: {text}" if label else text for label, text in figure.lines)
 
