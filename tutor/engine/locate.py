@@ -10,6 +10,7 @@ from tutor.data.reading.table import check_bytes
 from tutor.engine.digest import digest, path_digest
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Data
+from tutor.engine.model.syntax import Step
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 
@@ -43,6 +44,12 @@ def locate(data: Data, manifest: Manifest) -> DataSource:
     if path.suffix or path.name != data.name:
         raise _no_file(path)
     raise manifest.missing(UnknownNameError("dataset", data.name, [*registered, *library]))
+
+
+def step_corpus(step: Step, entry: PluginInfo) -> Data | None:
+    """The separate corpus that a vectorizer is to learn from, if it names one."""
+    name = step.options.get(entry.corpus_option)
+    return Data(name) if name and isinstance(name, str) else None
 
 
 def source_digest(data: Data, manifest: Manifest) -> str:

@@ -162,6 +162,8 @@ def _option_files(pipeline: str, manifest: Manifest) -> Iterator[NamedFile]:
     entries = {entry.name: entry for entry in manifest.of_kind(*STEP_KINDS)}
     for step in (step for step in steps if step.name in entries):
         yield from _given_files(step, entries[step.name])
+        for name in _strings(step.options.get(entries[step.name].corpus_option)):
+            yield from _data_files(Data(name), manifest)
 
 
 def _argument_files(text: str, manifest: Manifest) -> Iterator[NamedFile]:

@@ -35,6 +35,8 @@ class PluginInfo(Struct, frozen=True, kw_only=True):
     """Whether a technique is trained on the training part before it is run."""
     stateless: bool = False
     """Whether a vectorizer promises that it learns nothing."""
+    corpus_option: str = ""
+    """The option of a vectorizer that may name a separate corpus to learn from."""
     summary: str = ""
     help: str = ""
     example: str = ""

@@ -14,6 +14,8 @@ from tutor.engine.worker.fitting.eligible import class_sizes
 from tutor.engine.worker.fitting.scoring import score
 from tutor.engine.worker.near_copies import near_copy_notes
 from tutor.engine.worker.run import ArmRun, Run
+from tutor.engine.worker.text.chain import token_stream, totals
+from tutor.engine.worker.text.unlabelled import corpus_notes
 from tutor.engine.worker.word_notes import word_notes
 from tutor.wording import counted, quoted, some
 
@@ -68,7 +70,8 @@ def _on_words(run: Run) -> Iterator[Note]:
         recipe = arm.recipe if arm.scored else arm.vectorized
         assert recipe
         documents = arm.documents if arm.scored else arm.whole
-        for note in word_notes(recipe, documents, is_example=not arm.experiment.data.name):
+        notes = [*word_notes(recipe, documents, is_example=not arm.experiment.data.name)]
+        for note in (*notes, *corpus_notes(recipe, documents), *_unknown_tokens(arm)):
             holders.setdefault(note, []).append(arm.name.upper())
     for note, names in holders.items():
         if len(names) < len(run.arms):
@@ -78,6 +81,28 @@ def _on_words(run: Run) -> Iterator[Note]:
             yield replace(note, matters=False)
         else:
             yield note
+
+
+def _unknown_tokens(arm: ArmRun) -> Iterator[Note]:
+    """For a vectorizer that keeps its own vocabulary, which may come from other text."""
+    recipe = arm.vectorized
+    if recipe is None or not any(step.shape == "tokens" for step in recipe.vectorizers):
+        return
+    features = arm.whole_features(recipe)
+    for name, part in recipe.parts.items():
+        known = getattr(features.parts.get(name, features).find("vocabulary_"), "vocabulary_", None)
+        if known and part.vectorizer.shape == "tokens":
+            counts = totals(
+                token_stream(part.techniques, arm.whole, arm.whole.rows), arm.whole.rows
+            )
+            unknown = [word for word, _ in counts.most_common() if word not in known]
+            if (missed := sum(map(counts.__getitem__, unknown))) > counts.total() / 2:
+                text = (
+                    f"{part.vectorizer.name} does not know {missed / counts.total():.0%} of the "
+                    f"tokens, such as {', '.join(map(quoted, unknown[:3]))}, and passes over them. "
+                    "It needs to have learned from more text in this language and spelling."
+                )
+                yield Note(f"unknown to {part.vectorizer.name}", text, matters=True)
 
 
 def _prefixed(note: Note, prefix: str) -> Note:

@@ -5,7 +5,7 @@ import platform
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -19,6 +19,7 @@ from tutor.engine.digest import digest, path_digest, stamp, walk
 from tutor.engine.model.manifest import (
     STEP_KINDS,
     Manifest,
+    Option,
     PluginInfo,
     PluginKind,
     ProbeInfo,
@@ -171,6 +172,13 @@ def _data_files(source: str, origin: PluginOrigin) -> list[Path]:
     ]
 
 
+def _check_corpus_option(plugin: host.Plugin, name: str, options: Iterable[Option]) -> None:
+    if not any(each.name == name and each.default == "None" for each in options):
+        raise ValueError(f"corpus_option names {name}, which must be an option with default None")
+    if not isinstance(plugin, Vectorizer) or plugin.reads != "tokens" or plugin.stateless:
+        raise ValueError("corpus_option is for a vectorizer that reads tokens and learns from them")
+
+
 def _entry(
     kind: PluginKind, plugin: host.Plugin, origin: PluginOrigin, source: str, content: str
 ) -> PluginInfo:
@@ -195,6 +203,8 @@ def _entry(
     shown = getattr(plugin, "example_options", {})
     for unknown in shown.keys() - {option.name for option in options}:
         raise ValueError(f"example_options names {unknown}, which is no option of {name}")
+    if corpus_option := getattr(plugin, "corpus_option", ""):
+        _check_corpus_option(plugin, corpus_option, options)
     code = getattr(getattr(plugin, "function", None), "__code__", None)
     entry = PluginInfo(
         name=name,
@@ -202,6 +212,7 @@ def _entry(
         shape=shape,
         trained=getattr(plugin, "trained", False),
         stateless=getattr(plugin, "stateless", False),
+        corpus_option=corpus_option,
         summary=summary,
         help=help,
         example=getattr(plugin, "example", ""),

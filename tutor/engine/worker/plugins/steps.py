@@ -1,15 +1,17 @@
 """A step joined to its plugin's function and checked options."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
 from tutor.api import Download, LessonPack, Technique, Vectorizer
 from tutor.engine.digest import digest
 from tutor.engine.inputs import step_digest, step_models
+from tutor.engine.locate import step_corpus
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.pipeline import check_step
+from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import Step
 from tutor.engine.pretrained import model_version
 from tutor.engine.worker.plugins import host
@@ -31,6 +33,7 @@ class Bound:
     options: dict[str, Any]
     shape: str
     key: str
+    manifest: Manifest = field(repr=False, compare=False)
     version: str = ""
     """Of the pretrained model that it uses, if any."""
 
@@ -55,6 +58,11 @@ class Bound:
     def all_options(self) -> dict[str, Any]:
         defaults = {parameter.name: parameter.default for parameter in parameters(self.plugin)}
         return defaults | self.options
+
+    @property
+    def corpus(self) -> Data | None:
+        """What a vectorizer learns from, if that is not the training part."""
+        return step_corpus(self.step, self.entry)
 
     @property
     def keeps_rows(self) -> bool:
@@ -105,7 +113,7 @@ def bind(step: Step, manifest: Manifest) -> Bound:
     models = step_models(step, entry)
     options = checked_options(step, plugin) | models
     key = step_digest(step, manifest)
-    bound = Bound(step, entry, plugin, plugin.function, options, entry.shape, key)
+    bound = Bound(step, entry, plugin, plugin.function, options, entry.shape, key, manifest)
     bound = replace(bound, version="; ".join(map(model_version, models.values())))
     if isinstance(plugin, Vectorizer) and plugin.version:
         version = _version(bound, plugin.version)

@@ -45,6 +45,7 @@ def _only(documents: Documents, rows: Ints) -> Documents:
         documents.name,
         replace(facts, labels=facts.labels[rows], columns=facts.columns[rows]),
         lambda: [documents.texts[row] for row in rows.tolist()],
+        taken_from=documents,
     )
 
 

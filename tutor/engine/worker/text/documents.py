@@ -67,6 +67,8 @@ class Documents:
     """The documents that these were joined from, each of which is tokenised by itself."""
     changes: tuple[Note, ...] = ()
     """What was done to the documents after they were read, such as sampling."""
+    taken_from: "Documents | None" = None
+    """If these are one split's training part: all the documents, with that split's test part."""
 
     def __len__(self) -> int:
         return len(self.facts.labels)

@@ -11,7 +11,7 @@ from scipy import sparse
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime import channel
-from tutor.engine.worker.text import chain, counting, stateless
+from tutor.engine.worker.text import chain, counting, stateless, unlabelled
 from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.engine.worker.text.emptiness import empty_vocabulary
 from tutor.engine.worker.text.feeding import checked_matrix, give_tokenizer, text_inputs
@@ -89,6 +89,9 @@ def check_recipe(recipe: Recipe, seed: int) -> None:
         if parts := counting.take_apart(vectorizer.estimator(seed)):
             with channel.inside(vectorizer.name):
                 counting.check_settings(parts.counter)
+    for part in recipe.parts.values():
+        if part.vectorizer.corpus:
+            unlabelled.check_techniques(part)
     for step in recipe.matrix_steps:
         step.estimator(seed)
 
@@ -111,6 +114,8 @@ def prepare(recipe: Recipe, documents: Documents, seed: int, fits: Sequence[Ints
 
 def _prepare_part(recipe: Recipe, documents: Documents, seed: int) -> None:
     recipe.vectorizer.prepare()
+    if recipe.vectorizer.corpus:
+        unlabelled.with_corpus(recipe, documents, seed)
     steps, rows = recipe.techniques, documents.rows
     parts = counting.take_apart(recipe.vectorizer.estimator(seed))
     if parts and not chain.is_fitted(steps):
@@ -133,6 +138,8 @@ def fit_features(
         features, stages = _union(parts), []
     else:
         features, stages = _start(recipe, documents, seed, fit, others)
+        if recipe.vectorizer.corpus:
+            stages = [(recipe.vectorizer, unlabelled.with_corpus(recipe, documents, seed))]
     stages += [(step, step.estimator(seed)) for step in recipe.matrix_steps]
     labels = np.array(documents.facts.classes or [""])[documents.facts.labels[fit]]
     for step, transformer in stages:
