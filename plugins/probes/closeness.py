@@ -22,7 +22,7 @@ CANDIDATES = 3000
 """Neighbours are sought among this many of the commonest words: rare words have noisy rows."""
 
 
-def _cosines(rows: Any, others: Any) -> Any:
+def cosines(rows: Any, others: Any) -> Any:
     from sklearn.metrics.pairwise import cosine_similarity
 
     # Rounded, so that rows which are equally alike compare as equal. Adding 0.0 removes a -0.0.
@@ -31,7 +31,7 @@ def _cosines(rows: Any, others: Any) -> Any:
 
 def similarity(arm: ArmView, first: int | str, second: int | str) -> Value:
     """The cosine of two texts, words or documents' numbers; 0 if a row is all zeros."""
-    return decimal(_cosines([arm.row(first)], [arm.row(second)])[0, 0])
+    return decimal(cosines([arm.row(first)], [arm.row(second)])[0, 0])
 
 
 def similarity_bars(arm: ArmView, pairs: tuple[tuple[str, str], ...]) -> Bars:
@@ -48,28 +48,39 @@ def similarities(arm: ArmView, texts: tuple[str, ...]) -> Table:
     if not texts:
         raise TutorError('Name the texts to compare, as in similarities(("cat", "dog")).')
     rows, labels = arm.transform(texts), [excerpt(text, 22) for text in texts]
-    cosines = [[round(value, 2) + 0.0 for value in row] for row in _cosines(rows, rows).tolist()]
+    values = [[round(value, 2) + 0.0 for value in row] for row in cosines(rows, rows).tolist()]
     return Table(
         ("", *labels),
         tuple(
             (label, *(f"{value:.2f}" for value in row))
-            for label, row in zip(labels, cosines, strict=True)
+            for label, row in zip(labels, values, strict=True)
         ),
-        shades=tuple(map(tuple, cosines)),
+        shades=tuple(map(tuple, values)),
         title=f"Cosine similarity in {arm.title}",
     )
 
 
+def candidates(arm: ArmView) -> tuple[list[str], Any]:
+    """The words to search, the commonest first, and their rows. Word vectors bring their own."""
+    vectors = arm.fitted("vectors_")
+    if hasattr(vectors, "vocabulary_") and len(arm.transformers) == 1:
+        return list(vectors.vocabulary_), vectors.vectors_
+    words = list(arm.words)[:CANDIDATES]
+    return words, arm.transform(words) if words else None
+
+
 def _neighbours(arm: ArmView, text: str, count: int) -> tuple[Sequence[tuple[str, float]], int]:
     """The words with a cosine above 0, the nearest first, and how many words were tried."""
-    common = list(arm.words)[:CANDIDATES]
-    words = [each for each in common if each.casefold() != text.casefold()]
-    if not words:
+    words, rows = candidates(arm)
+    own = {text.casefold()}
+    if arm.fitted("vectors_") and len(tokens := arm.tokens_of([text])[0]) == 1:
+        own.add(tokens[0].casefold())  # After a stemmer, the word's vector is under its stem.
+    others = [index for index, each in enumerate(words) if each.casefold() not in own]
+    if not others:
         return [], 0
-    rows = arm.transform([text, *words])
-    cosines = _cosines(rows[:1], rows[1:])[0]
-    found = [(words[index], float(cosines[index])) for index in largest(cosines, count)]
-    return [(name, cosine) for name, cosine in found if cosine > 0], len(words)
+    values = cosines(arm.transform([text]), rows)[0, others]
+    found = [(words[others[index]], float(values[index])) for index in largest(values, count)]
+    return [(name, cosine) for name, cosine in found if cosine > 0], len(others)
 
 
 def nearest(arm: ArmView, text: str) -> Value:
@@ -81,10 +92,13 @@ def nearest(arm: ArmView, text: str) -> Value:
 def neighbours(arm: ArmView, text: str, count: int = 6) -> Bars:
     """The common words whose rows are most like that of a word or a text."""
     found, tried = _neighbours(arm, text, count)
+    note = "" if found else "No other word has a similarity above 0."
+    if not found and not arm.row(text).any():
+        note += " Its row is all zeros: the vectorizer does not know it."
     return Bars(
         tuple(Bar(name, cosine, decimal(cosine).text) for name, cosine in found),
         title=f"Nearest to '{excerpt(text, 30)}' by cosine, of {tried:,} common words",
-        note="" if found else "No other word has a similarity above 0.",
+        note=note,
     )
 
 

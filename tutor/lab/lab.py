@@ -60,6 +60,7 @@ class Lab:
         profile = course.journal.folder
         self.history = History(data_dir() / "history" / profile.name if profile else None)
         self.live = Live(self.engine, self.manifest)
+        self.latest_probe = ""
         self._previewed: set[str] = set()
         self._survey: tuple[tuple[Experiment, object], Task[Survey]] | None = None
 

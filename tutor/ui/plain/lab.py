@@ -16,7 +16,7 @@ from tutor.engine.model.records import READING, Experiment
 from tutor.engine.model.studies import Study, parse_values
 from tutor.errors import TutorError, UnknownNameError, as_field, system_errors_explained
 from tutor.files import ExistsError
-from tutor.lab import bench, files, outputs, tracing
+from tutor.lab import bench, files, outputs, probing, tracing
 from tutor.lab.lab import Lab, StudyPlan
 from tutor.lab.run import study_of
 from tutor.lab.search import Search, found_in
@@ -45,6 +45,8 @@ COMMANDS = {
     "ablate A": "leave out each of its steps in turn",
     "sweep OPTION VALUES": "as in: sweep min_df 1, 2, 5; without either, the training fraction",
     "try TEXT": "label a text, and show how each word pulls; alone, it asks for one after another",
+    "probe PROBE": f"measure or draw something, as in: probe {probing.EXAMPLE}",
+    "probes WORD": "list the probes, or those that hold the word",
     "documents WORDS": "search the documents",
     "vocabulary A TEXT": "search a pipeline's features",
     "more": "the next page of that search",
@@ -97,6 +99,8 @@ class PlainLab:
             "sweep": self._sweep,
             "try": self._try,
             "label": lambda text: self._try(text or self._sentence()),
+            "probe": self._probe,
+            "probes": self._list_probes,
             "documents": lambda words: self._find(Search(query=words), 0),
             "vocabulary": self._vocabulary,
             "more": lambda _: self._find(*self._search),
@@ -205,6 +209,26 @@ class PlainLab:
             say_reasoning(self._talk, self._lab, text)
         else:
             try_sentences(self._talk, self._lab)
+
+    def _probe(self, text: str) -> None:
+        if not text:
+            raise TutorError(
+                f"Name one, as in: probe {probing.EXAMPLE}. To list them, type probes."
+            )
+        figure, notes = _outcome(self._talk, probing.ask_probe(self._lab, text))
+        self._talk.figures([figure])
+        self._talk.notes(notes)
+
+    def _list_probes(self, word: str) -> None:
+        found = probing.complete_probe(self._lab, word).suggestions
+        if not word:
+            names = ", ".join(each.label for each in found)
+            self._talk.say(f"{names}. To read about one, type probes and its name.")
+        elif found:
+            about = ((each.text + each.after, each.help.replace("\n", " ")) for each in found)
+            self._talk.figures([Lines(tuple(about))])
+        else:
+            self._talk.say(f"No probe holds '{word}'. To list them all, type probes.")
 
     def _vocabulary(self, text: str) -> None:
         arm, _, query = text.partition(" ")

@@ -20,6 +20,7 @@ from tutor.ui.app.lab.browser import BrowserScreen
 from tutor.ui.app.lab.history import HistoryScreen
 from tutor.ui.app.lab.picker import pick_data, preview_file
 from tutor.ui.app.lab.pipeline import PipelineScreen
+from tutor.ui.app.lab.probing import ask_for_probe
 from tutor.ui.app.lab.run import RunScreen
 from tutor.ui.app.lab.trial import TrialScreen
 from tutor.ui.app.lab.widgets import Filling, Traces
@@ -44,6 +45,7 @@ _MORE = [
     key("s", "sweep", "sweep", "vary an option or the training fraction, and see the curve"),
     key("a", "one('ablate')", "ablate", "leave out each step of a pipeline in turn"),
     key("o", "one('score')", "score one", "score one pipeline alone, and see its mistakes"),
+    key("p", "probe", "probe", "measure or draw something, such as a word's neighbours"),
     key("c", "output('code')", "code", "a Python program that does this: view, save, copy"),
     key("e", "output('results')", "export", "save the results as Markdown, CSV or JSON"),
     key("w", "output('question')", "write lesson", "save it as a question in a lesson file"),
@@ -219,6 +221,9 @@ class LabScreen(LiveScreen):
     def action_try(self) -> None:
         self.lab.refresh()
         self.app.push_screen(TrialScreen(self.lab, self.lab.sentence))
+
+    def action_probe(self) -> None:
+        ask_for_probe(self, self.lab)
 
     def action_browse(self) -> None:
         self.app.push_screen(BrowserScreen(self.lab))
