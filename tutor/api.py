@@ -22,6 +22,23 @@ Reads = Literal["text", "tokens", "columns", "matrix"]
 
 
 @dataclass(frozen=True)
+class TrainingText:
+    """What a search tells a step about the training part. It never holds a held-out document."""
+
+    texts: Sequence[str]
+    """Up to 1,000 of the documents."""
+    documents: int
+    characters: int
+    """The size of all that the search reads."""
+    class_sizes: Sequence[int]
+    script: str
+    """That of most letters, by its Unicode name: "Latin", "Cyrillic", "Han"."""
+
+
+Tries = Sequence[Mapping[str, object]] | Callable[[TrainingText], Sequence[Mapping[str, object]]]
+
+
+@dataclass(frozen=True)
 class Variant:
     """Another function, with the same options, that takes over for certain option values."""
 
@@ -85,6 +102,11 @@ class Technique:
 
     `pretrained` marks each `Path` option that names a pretrained model, and lists the files that
     the step needs of it. A user gives a download's name or a path, and the step gets the path.
+
+    `tries` tells a search what is worth trying: a list of settings, each a dict of options, or a
+    function of a `TrainingText` that returns one. The step is first tried with the first setting,
+    and each later one is a change to try on top. An empty list keeps the step out of a search.
+    Without `tries`, a search guesses from the options' types and defaults.
     """
 
     function: Callable[..., Any]
@@ -103,6 +125,7 @@ class Technique:
         default=None, kw_only=True
     )
     pretrained: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
+    tries: Tries | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -140,6 +163,10 @@ class Vectorizer:
 
     `pretrained` is as for a `Technique`. `notes` is for a step that reads text. It takes up to 200
     of the texts and all the options by name, and returns sentences on what it cannot read well.
+
+    `tries` is as for a `Technique`. Without it, a search leaves out a vectorizer that reads columns
+    or has `prepare`. A search opens with every pair of a vectorizer and a model that are
+    `tried_early`, so set that only for a quick one that is often the best.
     """
 
     function: Callable[..., Any]
@@ -155,6 +182,8 @@ class Vectorizer:
     usual: Callable[..., Any] | None = field(default=None, kw_only=True)
     pretrained: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
     notes: Callable[..., Sequence[str]] | None = field(default=None, kw_only=True)
+    tries: Tries | None = field(default=None, kw_only=True)
+    tried_early: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -164,7 +193,7 @@ class Model:
     A `random_state` left at None becomes the experiment's seed. `dense` asks for a dense array.
     `ignores_empty_columns` promises that a column of zeros in training cannot affect a
     prediction, which lets the engine leave such columns out.
-    `usual` is as for a `Vectorizer`.
+    `usual`, `tries` and `tried_early` are as for a `Vectorizer`.
     """
 
     function: Callable[..., Any]
@@ -173,6 +202,8 @@ class Model:
     example: str = ""
     example_options: Mapping[str, object] = field(default_factory=dict)
     usual: Callable[..., Any] | None = field(default=None, kw_only=True)
+    tries: Tries | None = field(default=None, kw_only=True)
+    tried_early: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -37,4 +37,5 @@ def _usual(**options: Any) -> Any:
 
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(categorical_nb, dense=True, usual=_usual)]
+    # It is for numeric columns, which a search does not read.
+    return [Model(categorical_nb, dense=True, usual=_usual, tries=())]

@@ -29,4 +29,4 @@ def complement_nb(alpha: float = 1.0, norm: bool = False) -> Any:
 
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(complement_nb)]
+    return [Model(complement_nb, tries=[{}, {"alpha": 0.3}, {"alpha": 0.1}])]

@@ -1,6 +1,6 @@
 from typing import Any, Literal
 
-from tutor import Model, hookimpl
+from tutor import Model, TrainingText, hookimpl
 
 
 def forest(
@@ -41,6 +41,11 @@ def forest(
     )
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """It is too slow to try on much text."""
+    return [{}] if data.characters <= 200_000 else []
+
+
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(forest)]
+    return [Model(forest, tries=_tries)]

@@ -24,4 +24,5 @@ def gaussian_nb(var_smoothing: float = 1e-9) -> Any:
 
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(gaussian_nb, dense=True)]
+    # It is for numeric columns, which a search does not read.
+    return [Model(gaussian_nb, dense=True, tries=())]

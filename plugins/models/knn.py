@@ -37,4 +37,10 @@ def _usual(**options: Any) -> Any:
 
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(knn, usual=_usual)]
+    return [
+        Model(
+            knn,
+            usual=_usual,
+            tries=[{"n_neighbors": 15}, {"n_neighbors": 45}, {"weights": "distance"}],
+        )
+    ]

@@ -1,8 +1,9 @@
 from typing import Any, Literal
 
-from tutor import Model, hookimpl
+from tutor import Model, TrainingText, hookimpl
 
 from ._checks import check_c
+from ._tries import balancing
 
 
 def logreg(
@@ -31,6 +32,10 @@ def logreg(
     return model.set_params(**({"alpha": 1 / C} if hasattr(model, "alpha") else {"C": C}))
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    return [{"C": 10}, *balancing(data), {"C": 100}, {"C": 0.3}]
+
+
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(logreg, ignores_empty_columns=True)]
+    return [Model(logreg, ignores_empty_columns=True, tries=_tries, tried_early=True)]

@@ -26,4 +26,10 @@ def naive_bayes(alpha: float = 1.0, fit_prior: bool = True) -> Any:
 
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(naive_bayes)]
+    return [
+        Model(
+            naive_bayes,
+            tries=[{}, {"alpha": 0.3}, {"alpha": 0.1}, {"alpha": 0.01}, {"fit_prior": False}],
+            tried_early=True,
+        )
+    ]

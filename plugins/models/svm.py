@@ -1,8 +1,9 @@
 from typing import Any, Literal
 
-from tutor import Model, hookimpl
+from tutor import Model, TrainingText, hookimpl
 
 from ._checks import check_c
+from ._tries import balancing
 
 
 def svm(
@@ -31,7 +32,11 @@ def svm(
     return LinearSVC(C=C, max_iter=max_iter, class_weight=class_weight, random_state=random_state)
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    return [{}, {"C": 0.3}, *balancing(data), {"C": 0.1}, {"C": 3}, {"C": 0.01}]
+
+
 @hookimpl
 def register_models() -> list[Model]:
     # Empty columns do matter here: LinearSVC picks its solver by the matrix's shape.
-    return [Model(svm)]
+    return [Model(svm, tries=_tries, tried_early=True)]

@@ -3,7 +3,7 @@ import io
 import textwrap
 from typing import Any
 
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
 
 from ._merges import WORD_START, stages
 
@@ -72,6 +72,11 @@ def _lines(text: str) -> list[str]:
     return textwrap.wrap(line, LONGEST_LINE, break_on_hyphens=False)
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """It is trained for each fold, which is slow on much text."""
+    return [{}] if data.characters <= 1_000_000 else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -83,5 +88,6 @@ def register_techniques() -> list[Technique]:
             example_options={"vocab_size": 14},
             lesson_data="sentences",
             stages=stages,
+            tries=_tries,
         )
     ]

@@ -1,4 +1,4 @@
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
 
 
 def delimiter(text: str, separator: str = ",") -> list[str]:
@@ -19,8 +19,20 @@ def _usual(separator: str) -> str:
     return f"[item.strip() for item in text.split({separator!r}) if item.strip()]"
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """Only for texts that look like lists: a comma to every few words."""
+    text = " ".join(data.texts)
+    return [{}] if 5 * text.count(",") > len(text.split()) else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
-        Technique(delimiter, "tokenizer", example="soy sauce, spring onions, rice", usual=_usual)
+        Technique(
+            delimiter,
+            "tokenizer",
+            example="soy sauce, spring onions, rice",
+            usual=_usual,
+            tries=_tries,
+        )
     ]

@@ -1,8 +1,9 @@
 import re
 from typing import Literal
 
-from tutor import Needs, Technique, hookimpl
+from tutor import Needs, Technique, TrainingText, hookimpl
 
+from ._language import language_of
 from ._tagger import parts_of_speech
 
 WordClass = Literal["n", "v", "a", "r"]
@@ -31,7 +32,12 @@ def _needs(**_: object) -> Needs:
     return Needs(script="Latin", advice="The tagger is English.")
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """Tagging is slow, and the tagger is English."""
+    return [{}] if data.characters <= 100_000 and language_of(data) == "english" else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     example = "the old dog slept quietly under the table"
-    return [Technique(keep_pos, "tokens", example=example, needs=_needs)]
+    return [Technique(keep_pos, "tokens", example=example, needs=_needs, tries=_tries)]

@@ -2,6 +2,7 @@ from typing import Literal
 
 from tutor import Needs, Technique, Variant, hookimpl
 
+from ._language import if_english
 from ._tagger import parts_of_speech
 from ._wordnet import lemma
 
@@ -66,5 +67,6 @@ def register_techniques() -> list[Technique]:
             variant=Variant({"pos": "tagged"}, lemmatize_in_context, "tokens"),
             needs=lambda **_: Needs(script="Latin", advice="WordNet is English."),
             usual=_usual,
+            tries=if_english,
         )
     ]

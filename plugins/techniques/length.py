@@ -22,4 +22,8 @@ def _usual(min: int, max: int | None) -> str:
 
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(length, "word", example="it is no fun to sit in the rain", usual=_usual)]
+    return [
+        Technique(
+            length, "word", example="it is no fun to sit in the rain", usual=_usual, tries=[{}]
+        )
+    ]

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from tutor import Needs, Technique, hookimpl
 
+from ._language import if_english
 from ._word_lists import bundled_words, composed, words_in
 
 OPINION_LEXICON = Path(__file__).parent / "_data" / "opinion_lexicon.zip"
@@ -64,5 +65,6 @@ def register_techniques() -> list[Technique]:
             markers=(POSITIVE, NEGATIVE),
             needs=_needs,
             usual=_usual,
+            tries=if_english,
         )
     ]

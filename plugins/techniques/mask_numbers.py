@@ -1,6 +1,6 @@
 import re
 
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
 
 NUMBER = re.compile(r"(?<!\w)(?<!\d[.,])\d++(?:[.,]\d++)*+(?!\w)")
 
@@ -15,7 +15,13 @@ def mask_numbers(text: str) -> str:
     return NUMBER.sub("NUMBER_TOKEN", text)
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    return [{}] if any(any(map(str.isdigit, text)) for text in data.texts) else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     example = "win 1,000 pounds or 2 mp3 players"
-    return [Technique(mask_numbers, "text", example=example, markers=("NUMBER_TOKEN",))]
+    return [
+        Technique(mask_numbers, "text", example=example, markers=("NUMBER_TOKEN",), tries=_tries)
+    ]

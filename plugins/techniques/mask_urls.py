@@ -1,6 +1,6 @@
 import re
 
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
 
 # Punctuation at the end belongs to the sentence, not to the address.
 URL = re.compile(r"""\b(?:(?:https?|ftp)://|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]]""", re.IGNORECASE)
@@ -16,7 +16,11 @@ def mask_urls(text: str) -> str:
     return URL.sub("URL_TOKEN", text)
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    return [{}] if any("://" in text or "www." in text for text in data.texts) else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     example = "claim your prize at https://example.com/win?id=7 today"
-    return [Technique(mask_urls, "text", example=example, markers=("URL_TOKEN",))]
+    return [Technique(mask_urls, "text", example=example, markers=("URL_TOKEN",), tries=_tries)]

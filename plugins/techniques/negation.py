@@ -2,6 +2,8 @@ import re
 
 from tutor import Needs, Technique, hookimpl
 
+from ._language import if_english
+
 # The default token pattern cuts "isn't" down to "isn". Its "can" and "won" are words of their own.
 NEGATOR = re.compile(
     r"no|not|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|cant|wont|\w*n['’]t"
@@ -45,4 +47,8 @@ def _needs(**_: object) -> Needs:
 @hookimpl
 def register_techniques() -> list[Technique]:
     example = "not very funny but well acted"
-    return [Technique(negation, "tokens", example=example, by_clause=True, needs=_needs)]
+    return [
+        Technique(
+            negation, "tokens", example=example, by_clause=True, needs=_needs, tries=if_english
+        )
+    ]

@@ -71,5 +71,6 @@ def register_techniques() -> list[Technique]:
             by_clause=True,
             example="we love new york and new york loves us",
             example_options={"min_count": 2},
+            tries=[{}],
         )
     ]

@@ -2,7 +2,9 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from tutor import Download, Technique, hookimpl
+from tutor import Download, Technique, TrainingText, hookimpl
+
+from ._language import language_of
 
 
 def pretrained_tokenizer(text: str, model: Path = Path("gpt2")) -> list[str]:
@@ -33,6 +35,11 @@ def load_tokenizer(model: Path) -> Any:
         raise ValueError(f"{file} is not a tokenizer.json file: {error}") from None
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """The default tokenizer was learned from English."""
+    return [{}] if data.characters <= 1_000_000 and language_of(data) == "english" else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -42,6 +49,7 @@ def register_techniques() -> list[Technique]:
             example="strawberry or strawberry jam",
             pretrained={"model": ["tokenizer.json"]},
             lesson_data="sentences",
+            tries=_tries,
         )
     ]
 

@@ -1,7 +1,7 @@
 import functools
 import re
 
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
 
 
 def regex(text: str, pattern: str = r"(?u)\b\w\w+\b") -> list[str]:
@@ -45,6 +45,16 @@ def _usual(pattern: str) -> str:
     return f"import re\n[token for token in re.findall({written}, text) if token]"
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """Keeps single letters and punctuation. In other scripts, the pattern would cut words up."""
+    suits = data.script in ("Latin", "Cyrillic", "Greek")
+    return [{"pattern": r"\w+|[^\w\s]"}] if suits else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(regex, "tokenizer", example="I don't want a so-so meal!", usual=_usual)]
+    return [
+        Technique(
+            regex, "tokenizer", example="I don't want a so-so meal!", usual=_usual, tries=_tries
+        )
+    ]

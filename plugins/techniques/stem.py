@@ -1,7 +1,9 @@
 import functools
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from tutor import Needs, Technique, hookimpl
+from tutor import Needs, Technique, TrainingText, hookimpl
+
+from ._language import language_of
 
 StemLanguage = Literal[
     "arabic", "danish", "dutch", "english", "finnish", "french", "german", "hungarian", "italian",
@@ -71,6 +73,14 @@ from nltk.stem import {kind}
 """
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    language = language_of(data)
+    if language == "english":
+        return [{}]
+    is_known = language in get_args(StemLanguage)
+    return [{"algorithm": "snowball", "language": language}] if is_known else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -80,5 +90,6 @@ def register_techniques() -> list[Technique]:
             example="the ponies ran and kept running happily",
             needs=_needs,
             usual=_usual,
+            tries=_tries,
         )
     ]

@@ -2,8 +2,9 @@ import functools
 from pathlib import Path
 from typing import Literal
 
-from tutor import Needs, Technique, hookimpl
+from tutor import Needs, Technique, TrainingText, hookimpl
 
+from ._language import language_of
 from ._word_lists import bundled_words, composed, words_in
 
 STOP_LISTS = Path(__file__).parent / "_data" / "stopwords.zip"
@@ -100,6 +101,13 @@ def _usual(
     return "\n".join([*lines, f"word if {stays} else None"])
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    language = language_of(data)
+    if language == "english":
+        return [{}]
+    return [{"list": "nltk", "language": language}] if language else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -109,5 +117,6 @@ def register_techniques() -> list[Technique]:
             example="the soup was not as hot as the plate",
             needs=_needs,
             usual=_usual,
+            tries=_tries,
         )
     ]

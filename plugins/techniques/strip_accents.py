@@ -2,7 +2,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from tutor import Needs, Technique, hookimpl
+from tutor import Needs, Technique, TrainingText, hookimpl
 
 # The scripts of South and South-East Asia, and the two voicing marks of Japanese.
 SPELLING_MARKS = re.compile(r"[\u0900-\u109f\u1700-\u1aaf\u1b00-\u1c4f\u3099\u309a]")
@@ -49,6 +49,11 @@ def _usual(method: str) -> str:
     return f"from sklearn.feature_extraction.text import {name}\n{name}(text)"
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    has_accents = data.script == "Latin" and not all(map(str.isascii, data.texts))
+    return [{}] if has_accents else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -58,5 +63,6 @@ def register_techniques() -> list[Technique]:
             example="a naïve café serves crème brûlée",
             needs=_needs,
             usual=_usual,
+            tries=_tries,
         )
     ]

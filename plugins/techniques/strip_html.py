@@ -1,7 +1,7 @@
 import html
 import re
 
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
 
 MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)"  # A comment.
@@ -21,6 +21,12 @@ def strip_html(text: str) -> str:
     return html.unescape(MARKUP.sub(" ", text))
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    return [{}] if any("<" in text or "&" in text for text in data.texts) else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(strip_html, "text", example="<b>Fish</b> &amp; chips<br />to go")]
+    return [
+        Technique(strip_html, "text", example="<b>Fish</b> &amp; chips<br />to go", tries=_tries)
+    ]

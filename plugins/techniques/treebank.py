@@ -1,7 +1,9 @@
 import functools
 from typing import Any
 
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
+
+from ._language import language_of
 
 
 def treebank(text: str) -> list[str]:
@@ -26,6 +28,15 @@ def _usual() -> str:
     return "from nltk.tokenize import TreebankWordTokenizer\nTreebankWordTokenizer().tokenize(text)"
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """It is slow, and its rules are English."""
+    return [{}] if data.characters <= 1_000_000 and language_of(data) == "english" else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(treebank, "tokenizer", example="I don't want a so-so meal!", usual=_usual)]
+    return [
+        Technique(
+            treebank, "tokenizer", example="I don't want a so-so meal!", usual=_usual, tries=_tries
+        )
+    ]

@@ -1,7 +1,7 @@
 import functools
 from typing import Any
 
-from tutor import Technique, hookimpl
+from tutor import Technique, TrainingText, hookimpl
 
 
 def tweet(
@@ -34,8 +34,18 @@ def _usual(**options: bool) -> str:
     return f"from nltk.tokenize import TweetTokenizer\nTweetTokenizer({given}).tokenize(text)"
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """It is too slow to try on much text."""
+    return [{}] if data.characters <= 1_000_000 else []
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
-        Technique(tweet, "tokenizer", example="@cafe that's sooooo good :-) #lunch", usual=_usual)
+        Technique(
+            tweet,
+            "tokenizer",
+            example="@cafe that's sooooo good :-, tries=_tries) #lunch",
+            usual=_usual,
+        )
     ]

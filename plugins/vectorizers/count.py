@@ -1,8 +1,9 @@
 from typing import Any, Literal
 
-from tutor import Vectorizer, hookimpl
+from tutor import TrainingText, Vectorizer, hookimpl
 
 from ._checks import check_limits, check_ngrams
+from ._tries import ngram_tries
 
 
 def count(
@@ -41,6 +42,10 @@ def count(
     )
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    return [{}, *ngram_tries(data), {"binary": True}]
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(count, example="the dog chased the ball")]
+    return [Vectorizer(count, example="the dog chased the ball", tries=_tries, tried_early=True)]

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from tutor import Download, Vectorizer, hookimpl
+from tutor import Download, TrainingText, Vectorizer, hookimpl
 
 from ._encoder import encode, load_network, load_pieces, pools_first_token, token_limit
 
@@ -80,6 +80,12 @@ def _unread_language(texts: Sequence[str], tokenizer: Any) -> str:
     return ""
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """The default encoder reads English, and takes about a second for 30,000 characters."""
+    is_quick = data.characters <= 1_000_000
+    return [{}] if is_quick and data.script == "Latin" else []
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
     return [
@@ -92,6 +98,7 @@ def register_vectorizers() -> list[Vectorizer]:
             notes=_notes,
             lesson_data="subjectivity",
             lesson_sample=500,
+            tries=_tries,
         )
     ]
 

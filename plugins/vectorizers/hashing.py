@@ -49,4 +49,5 @@ def hashing(
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
     few = {"n_features": 8, "norm": None}
-    return [Vectorizer(hashing, example="the dog chased the ball", example_options=few)]
+    # A search leaves it out: its columns are those of `count`, with collisions.
+    return [Vectorizer(hashing, example="the dog chased the ball", example_options=few, tries=())]

@@ -1,6 +1,6 @@
 from typing import Any
 
-from tutor import Vectorizer, hookimpl
+from tutor import TrainingText, Vectorizer, hookimpl
 
 from ._checks import check_limits, check_ngrams
 
@@ -56,6 +56,11 @@ def _usual(**options: Any) -> Any:
     return make_pipeline(weights, TruncatedSVD(**squeezing.get_params()))
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    """It is too slow to try on much text."""
+    return [{}] if data.characters <= 1_000_000 else []
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
     return [
@@ -64,5 +69,6 @@ def register_vectorizers() -> list[Vectorizer]:
             example="the dog chased the ball",
             example_options={"n_components": 2},
             usual=_usual,
+            tries=_tries,
         )
     ]

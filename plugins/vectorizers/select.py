@@ -61,4 +61,12 @@ def _usual(k: int, by: str) -> Any:
 
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(select, reads="matrix", example_options={"k": 3}, usual=_usual)]
+    return [
+        Vectorizer(
+            select,
+            reads="matrix",
+            example_options={"k": 3},
+            usual=_usual,
+            tries=[{"k": 2000}, {"k": 20_000}],
+        )
+    ]

@@ -1,8 +1,9 @@
 from typing import Any, Literal
 
-from tutor import Vectorizer, hookimpl
+from tutor import TrainingText, Vectorizer, hookimpl
 
 from ._checks import check_limits, check_ngrams
+from ._tries import ngram_tries
 
 
 def tfidf(
@@ -75,6 +76,10 @@ def tfidf(
     return make_pipeline(CountVectorizer(**counting), weighting)
 
 
+def _tries(data: TrainingText) -> list[dict[str, object]]:
+    return [{"sublinear_tf": True}, *ngram_tries(data), {"min_df": 2}, {"use_idf": False}]
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(tfidf, example="the dog chased the ball")]
+    return [Vectorizer(tfidf, example="the dog chased the ball", tries=_tries, tried_early=True)]
