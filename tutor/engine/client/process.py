@@ -28,7 +28,7 @@ from tutor.errors import TutorError, WorkerDiedError
 from tutor.settings import settings
 
 # The worker spreads its work over processes, so each of them keeps to one thread.
-_THREADS = ("OMP", "OPENBLAS", "MKL")
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 # Arrays come and go by the hundred, and each fresh page costs a fault: glibc is told to reuse them.
 _ALLOCATOR = {
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
@@ -53,7 +53,7 @@ class WorkerProcess:
     """On Linux the worker dies with the thread that made it, so that thread must outlive it."""
 
     def __init__(self) -> None:
-        environment = _ALLOCATOR | os.environ | {f"{name}_NUM_THREADS": "1" for name in _THREADS}
+        environment = _ALLOCATOR | os.environ | ONE_THREAD
         self._killed = False
         self._process = subprocess.Popen(
             # -P keeps the current folder off the import path.

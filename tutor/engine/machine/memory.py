@@ -37,20 +37,21 @@ def is_scarce() -> bool:
 
 def uses_more_than(process: int, limit: int) -> bool:
     """Whether the process and its descendants do, with the pages that they share counted once."""
-    family = _family(process)
+    members = family(process)
     # Resident sizes count shared pages many times, but cost nothing to read.
     return (
-        sum(_field(f"/proc/{each}/status", "VmRSS:") for each in family) > limit
-        and sum(_field(f"/proc/{each}/smaps_rollup", "Pss:") for each in family) > limit
+        sum(_field(f"/proc/{each}/status", "VmRSS:") for each in members) > limit
+        and sum(_field(f"/proc/{each}/smaps_rollup", "Pss:") for each in members) > limit
     )
 
 
-def _family(process: int) -> list[int]:
-    family = [process]
-    for each in family:
+def family(process: int) -> list[int]:
+    """The process, and then its descendants."""
+    members = [process]
+    for each in members:
         with suppress(OSError):
-            family += map(int, Path(f"/proc/{each}/task/{each}/children").read_text().split())
-    return family
+            members += map(int, Path(f"/proc/{each}/task/{each}/children").read_text().split())
+    return members
 
 
 def _field(path: str, name: str) -> int:

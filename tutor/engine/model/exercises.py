@@ -1,5 +1,8 @@
 """How a learner's code is judged, and what comes of it, as plain data."""
 
+import csv
+import io
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -63,6 +66,11 @@ class Rubric(Struct, frozen=True, kw_only=True):
     seconds: Annotated[float, Meta(ge=0, le=600)] = 0
 
     @property
+    def codes(self) -> tuple[str, ...]:
+        """All its code that can import a library."""
+        return self.provided, self.reference, *(mistake.code for mistake in self.wrong)
+
+    @property
     def time_limit(self) -> float:
         return self.seconds or (30 if self.script else 3)
 
@@ -92,3 +100,31 @@ class Ruling(Struct, frozen=True, kw_only=True, tag=True):
     @property
     def passed(self) -> bool:
         return self.finding == "passed"
+
+
+class Examine(Struct, frozen=True, tag=True):
+    """A request to the judge's process. A script comes with its documents."""
+
+    rubric: Rubric
+    code: str
+    texts: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+
+
+class Preload(Struct, frozen=True, tag=True):
+    """Asks the judge's process to import the libraries that this code names. None of it is run."""
+
+    codes: tuple[str, ...]
+
+
+class Unjudged(Struct, frozen=True, tag=True):
+    """A reply without a ruling. With a `problem`, the exercise itself is at fault."""
+
+    problem: str = ""
+
+
+def script_file(texts: Sequence[str], labels: Sequence[str]) -> bytes:
+    """The CSV file that a script reads."""
+    file = io.StringIO()
+    csv.writer(file).writerows([("text", "label"), *zip(texts, labels, strict=True)])
+    return file.getvalue().encode()

@@ -1,0 +1,1 @@
+"""Exercises: checking a learner's code, and running it as a step."""

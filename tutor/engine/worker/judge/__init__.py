@@ -1,0 +1,1 @@
+"""The judge: a process apart from the worker, which runs a learner's code and has no cache."""

@@ -1,0 +1,267 @@
+"""Judges a whole script by what it does with real documents."""
+
+import math
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from tutor.engine.model.exercises import Examine, Finding, Ruling, script_file
+from tutor.engine.worker.judge.guard import Guard, Program, fault, shortened
+
+if TYPE_CHECKING:
+    from tutor.engine.worker.judge.watching import Tested, Watcher
+
+_NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?(?:e[-+]?\d+)?")
+_FEWEST_TESTED = 20
+_STRAY_SHARE = 0.05
+"""Cleaning can make two texts equal, so a test may seem to share this much with the training."""
+_MOST_FOLDS = 20
+
+
+@dataclass(frozen=True)
+class _Printed:
+    """A number that was printed, and how far rounding may have moved it."""
+
+    value: float
+    rounding: float
+
+    def shows(self, value: float, slack: float = 0) -> bool:
+        """Also in per cent. One decimal counts as two, since 0.80 is often printed as 0.8."""
+        if abs(self.value - value) <= min(self.rounding, 0.005) + slack + 1e-9:
+            return True
+        is_share = 0 < abs(value) <= 1 < abs(self.value)
+        return is_share and abs(self.value / 100 - value) <= self.rounding / 100 + slack + 1e-9
+
+
+def _numbers_in(printed: str) -> list[_Printed]:
+    lines = [line for line in printed.split("\n") if not line.startswith("Warning:")]
+    return [
+        _Printed(float(match[0].replace(",", "")), 0.5 * 10.0 ** -len((match[1] or ".")[1:]))
+        for match in _NUMBER.finditer("\n".join(lines))
+    ]
+
+
+def _prints_all(printed: str, wanted: str) -> bool:
+    """Whether the wanted numbers are among those printed, in order."""
+    numbers = iter(_numbers_in(printed))
+    return all(
+        any(number.shows(each.value, min(each.rounding, 0.0005)) for number in numbers)
+        for each in _numbers_in(wanted)
+    )
+
+
+@dataclass(frozen=True)
+class _Score:
+    """An accuracy that the script could print: of one test, or the mean of several in a row."""
+
+    tests: Sequence["Tested"]
+
+    @property
+    def value(self) -> float:
+        return sum(test.right / len(test.documents) for test in self.tests) / len(self.tests)
+
+    @property
+    def size(self) -> int:
+        return len({document for test in self.tests for document in test.documents})
+
+    @cached_property
+    def leak(self) -> tuple[str, int, int] | None:
+        """The last step that was fitted on test documents, on how many, and of how many."""
+        for test in self.tests:
+            for name, seen in reversed(test.fitted.items()):
+                shared = sum(document in seen for document in test.documents)
+                if shared > _STRAY_SHARE * len(test.documents):
+                    return name, shared, len(test.documents)
+        return None
+
+
+def _scores(tests: Sequence["Tested"]) -> Iterator[_Score]:
+    for start, first in enumerate(tests):
+        folds: list[Tested] = []
+        # A loop may also score each fold's training part, which is of another size.
+        for test in tests[start:]:
+            if test.model == first.model and abs(len(test.documents) - len(first.documents)) <= 1:
+                folds.append(test)
+                if (score := _Score(tuple(folds))).size >= _FEWEST_TESTED:
+                    yield score
+                if len(folds) == _MOST_FOLDS:
+                    break
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    ruling: Ruling
+    cause: str = ""
+    """What tells this failure from others with the same finding."""
+    printed: str = ""
+
+    def is_like(self, other: "_Outcome") -> bool:
+        if (self.ruling.finding, self.cause) != (other.ruling.finding, other.cause):
+            return False
+        if self.ruling.finding != "differs":
+            return True
+        return bool(_numbers_in(other.printed)) and _prints_all(self.printed, other.printed)
+
+
+class _FailedError(Exception):
+    def __init__(self, outcome: _Outcome) -> None:
+        self.outcome = outcome
+
+
+def judge_script(request: Examine, guard: Guard) -> Ruling:
+    trial = _ScriptHearing(request, guard)
+    outcome = trial.outcome(request.code)
+    if outcome.ruling.passed:
+        return outcome.ruling
+    guard.settle(outcome.ruling)
+    for number, mistake in enumerate(request.rubric.wrong, 1):
+        if outcome.is_like(trial.outcome(mistake.code, f"wrong solution {number}")):
+            return replace(outcome.ruling, advice=mistake.message)
+    return outcome.ruling
+
+
+class _ScriptHearing:
+    def __init__(self, request: Examine, guard: Guard) -> None:
+        assert request.rubric.script
+        self._guard, self._rules = guard, request.rubric.script
+        self._reference = request.rubric.reference
+        self._texts, self._labels = list(request.texts), list(request.labels)
+        self._expected: dict[int, str] = {}
+        self._printed = ""
+        self._watcher: Watcher | None = None
+        if {"no_leak", "true_score"} & set(self._rules.checks):
+            from tutor.engine.worker.judge import watching
+
+            self._watcher = watching.Watcher(self._texts)
+
+    def outcome(self, code: str, role: str = "") -> _Outcome:
+        checks, said = self._rules.checks, []
+        try:
+            printed = self._run(code, role, self._texts, self._labels)
+            if self._watcher:
+                score = self._honest_score(self._watcher)
+                said.append(f"It tests on {score.size:,} documents that nothing was fitted on.")
+            if "true_score" in checks:
+                said.append(f"It prints its true accuracy, {score.value:.3f}.")
+                self._check_level(score)
+            if "same_numbers" in checks:
+                said.append("It prints the right numbers, also on other documents.")
+                self._check_numbers(code, role)
+            if "true_score" in checks:
+                self._check_shuffled(code, role)
+        except _FailedError as failure:
+            return failure.outcome
+        message = " ".join(["Your script works.", *said])
+        return _Outcome(Ruling(finding="passed", message=message, printed=shortened(printed)))
+
+    def _run(self, code: str, role: str, texts: list[str], labels: list[str]) -> str:
+        given = {"texts": texts, "labels": labels}
+        if self._rules.file:
+            Path(self._rules.file).write_bytes(script_file(texts, labels))
+        if self._watcher:
+            self._watcher.begin(labels + self._labels[len(labels) :])
+        ran = Program(self._guard, code, role).start({} if self._rules.file else given)
+        if ran.failure and role == "reference":
+            raise fault(role, ran.failure)
+        if ran.failure:
+            ruling = replace(ran.failure, printed=shortened(ran.printed))
+            raise _FailedError(_Outcome(ruling, ran.failure.error))
+        if role != "reference":
+            self._printed = ran.printed
+        return ran.printed
+
+    def _failed(self, finding: Finding, message: str, cause: str = "") -> _FailedError:
+        ruling = Ruling(finding=finding, message=message, printed=shortened(self._printed))
+        return _FailedError(_Outcome(ruling, cause, self._printed))
+
+    def _check_numbers(self, code: str, role: str) -> None:
+        self._compare(len(self._texts), "Your script does not print the expected numbers.")
+        size = len(self._texts) * 9 // 10
+        self._run(code, role, self._texts[:size], self._labels[:size])
+        self._compare(
+            size,
+            f"Your script is right on all the documents, but not on the first {size:,}. "
+            "Work every number out from the data.",
+        )
+
+    def _compare(self, size: int, message: str) -> None:
+        if size not in self._expected:
+            data = self._texts[:size], self._labels[:size]
+            self._expected[size] = self._run(self._reference, "reference", *data)
+            if not _numbers_in(self._expected[size]):
+                raise fault("reference", Ruling(finding="error", message="It prints no number."))
+        if not _prints_all(self._printed, self._expected[size]):
+            ruling = Ruling(
+                finding="differs",
+                message=message,
+                got=shortened(self._printed) or "(nothing)",
+                expected=shortened(self._expected[size]),
+            )
+            raise _FailedError(_Outcome(ruling, str(size), self._printed))
+
+    def _honest_score(self, watcher: "Watcher", occasion: str = "") -> _Score:
+        """A score on unseen documents. If the rules ask for it, it is one that was printed."""
+        scores = list(_scores([test for test in watcher.tests if test.documents]))
+        if not scores:
+            raise self._failed(
+                "untested",
+                f"{occasion}Your script does not test a scikit-learn model on {_FEWEST_TESTED} or "
+                "more of the documents. Keep some apart, fit on the others, and then call predict "
+                "or score. A search's best_score_ is no test, since it chose the winner.",
+            )
+        numbers, slack = _numbers_in(self._printed), 0.02 if watcher.has_guessed else 0
+        printed = [each for each in scores if any(n.shows(each.value, slack) for n in numbers)]
+        wanted = printed if "true_score" in self._rules.checks else scores
+        if honest := [each for each in wanted if not each.leak]:
+            return max(honest, key=lambda score: (score.size, score.value))
+        unprinted = [each for each in scores if not each.leak]
+        if unprinted and not printed:
+            true = max(unprinted, key=lambda score: score.size)
+            raise self._failed(
+                "false_score",
+                f"{occasion}Your model's accuracy on its test documents is {true.value:.3f}, but "
+                "your script does not print that. Print it with two decimals or more.",
+                occasion,
+            )
+        leak = min(printed or scores, key=lambda score: score.size).leak
+        assert leak
+        name, shared, size = leak
+        raise self._failed(
+            "leak",
+            f"{name} was fitted on {shared:,} of the {size:,} documents that the model is tested "
+            "on, so the test is not fair. Split first. Then fit every step on the training "
+            "documents only, and only transform the test documents.",
+            name,
+        )
+
+    def _check_level(self, score: _Score) -> None:
+        if score.value < self._rules.at_least:
+            raise self._failed(
+                "low_score",
+                f"The test is fair, but the accuracy is {score.value:.3f}, and the task asks for "
+                f"{self._rules.at_least:g} or more. Check that each text keeps its own label, and "
+                "that enough documents and columns are left to learn from.",
+            )
+
+    def _check_shuffled(self, code: str, role: str) -> None:
+        """With labels dealt out at random, an honest script can do no better than chance."""
+        assert self._watcher
+        occasion = "Your script was run again with the labels shuffled. "
+        labels = random.Random(0).sample(self._labels, len(self._labels))
+        self._run(code, role, self._texts, labels)
+        score = self._honest_score(self._watcher, occasion)
+        chance = max(Counter(labels).values()) / len(labels)
+        if score.value > chance + 3.5 * math.sqrt(0.25 / score.size):
+            raise self._failed(
+                "leak",
+                f"{occasion}There was nothing to learn, but it still scored {score.value:.3f}, "
+                f"where guessing gives {chance:.3f}. So the test labels reach the model in some way.",
+                occasion,
+            )
