@@ -1,21 +1,25 @@
 """Runs a lesson for real, and reports each outcome and each flaw."""
 
 import math
+import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from tutor.authoring.exercises import exercise_flaws
 from tutor.authoring.strategies import strategy_marks
 from tutor.course.format.catalogue import Catalogue, items_in
 from tutor.course.format.holds import Fact
-from tutor.course.format.lesson import Block, Lesson, Passage, Question
+from tutor.course.format.lesson import Block, Exercise, Lesson, Passage, Question
 from tutor.course.format.needs import is_available, missing_plugins, stand_in
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.setup import names
 from tutor.course.format.source import FieldError, Flaw, LessonError, read_source
 from tutor.course.format.variants import all_variants, variant
+from tutor.course.judging.examiner import Examiner
+from tutor.course.judging.payoff import PayoffRun
 from tutor.course.pages import Asking, Mark, Reading, Reveal
 from tutor.course.play.access import reads, refusal
 from tutor.course.play.fitting import UnfitQuestionError, fitted
@@ -33,6 +37,7 @@ from tutor.course.play.reasons import check_reasons, with_reason
 from tutor.course.template import fill, substitute
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.dependence import seed_matters
+from tutor.engine.model.exercises import Ruling
 from tutor.engine.model.records import Experiment, Job, Result
 from tutor.errors import TutorError, UnknownNameError, WorkerDiedError, as_field
 
@@ -57,6 +62,8 @@ class Checked(Struct, frozen=True, kw_only=True):
     note: str = ""
     pages: tuple[Reading | Asking | Reveal, ...] = ()
     """What a learner who skips would see."""
+    rulings: dict[str, Ruling] = {}
+    """For an exercise, what the judge says of its solution, its starter and each wrong solution."""
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -69,9 +76,13 @@ class Report(Struct, frozen=True, kw_only=True):
 
 class LessonChecker:
     def __init__(
-        self, engine: Engine, seeds: int = 5, variants: int = 3, allowed: Collection[Path] = ()
+        self, engine: Engine, seeds: int = 5, variants: int = 3, allowed: Collection[Path] = (), examiner: Examiner | None = None, run_code: bool = False,
     ) -> None:
-        """`allowed` holds the real paths of files that the user has chosen to have read."""
+        """`allowed` holds the real paths of files that the user has chosen to have read.
+
+        Exercises are run only with an `examiner`, and a stranger's only with `run_code` too.
+        """
+        self._examiner, self._run_code = examiner, run_code
         self._allowed = allowed
         self._engine, self._seeds, self._variants = engine, seeds, variants
 
@@ -86,7 +97,7 @@ class LessonChecker:
                 error.flaws if isinstance(error, LessonError) else [Flaw(str(path), 1, str(error))]
             )
             return Report(name=path.stem, path=str(path), flaws=tuple(found))
-        if only and only not in (ids := [block.id for block in lesson.blocks]):
+        if only and only not in (ids := [block.id for block in (*lesson.blocks, *lesson.exercises)]):
             raise UnknownNameError("block", only, ids, f"in {path.name}")
         flaws = [error.flaw(path, read_source(path)[0]) for error in self._header(lesson, path)]
         playable = not missing_plugins(lesson, self._engine.manifest())
@@ -104,7 +115,52 @@ class LessonChecker:
                 clues = [error.probe] if error.probe else []
                 errors.append(FieldError(error, *clues))
             flaws += [error.flaw(path, block.source) for error in errors]
+        for exercise in lesson.exercises if playable else ():
+            if only in ("", exercise.id):
+                errors = []
+                for each in self._check_exercise(exercise, lesson, errors):
+                    checked.append(each)
+                    on_checked(each)
+                flaws += [error.flaw(path, exercise.source) for error in errors]
         return Report(name=lesson.id, path=str(path), checked=tuple(checked), flaws=tuple(flaws))
+
+    def _check_exercise(
+        self, exercise: Exercise, lesson: Lesson, errors: list[FieldError]
+    ) -> Iterator[Checked]:
+        """The exercise, and then its payoff."""
+        if self._examiner is None:
+            return
+        manifest, start = self._engine.manifest(), time.monotonic()
+        checked = Checked(id=exercise.id, line=exercise.source.line, kind="exercise")
+        if self._run_code:
+            self._examiner.allow(exercise)
+        if exercise.part and not is_available(exercise.part, manifest):
+            yield replace(checked, note=f"not run: it needs {exercise.part.wants}")
+            return
+        if self._examiner.unseen_code(exercise):
+            yield replace(checked, note="not run: read its code, then add --run-code")
+            return
+        for item in Catalogue(manifest).items:
+            if item.header.id == lesson.id:
+                break
+            if exercise.id in item.exercises:
+                errors.append(FieldError(f"{item.header.id} has an exercise with this id.", "id"))
+        rulings: dict[str, Ruling] = {}
+        try:
+            errors += exercise_flaws(exercise, self._examiner, rulings)
+            note = f"the solution passes; the starter and {len(exercise.rubric.wrong)} wrong ones fail"
+            seconds = time.monotonic() - start
+            yield replace(checked, seconds=seconds, note="" if errors else note, rulings=rulings)
+            if exercise.payoff and not errors:
+                with PayoffRun(self._engine, exercise, exercise.solution) as run:
+                    for problem in run.engine.manifest().given_problems():
+                        raise FieldError(problem, "plugin")
+                    checker = LessonChecker(run.engine, self._seeds, 0, self._allowed)
+                    yield checker._check_block(exercise.payoff.question, Shown(), errors)
+        except FieldError as error:
+            errors.append(error)
+        except TutorError as error:
+            errors.append(FieldError(error, *filter(None, [error.probe])))
 
     def _header(self, lesson: Lesson, path: Path) -> Iterator[FieldError]:
         manifest = self._engine.manifest()

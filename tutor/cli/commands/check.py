@@ -11,10 +11,13 @@ from tutor.authoring.strategies import tally_table
 from tutor.authoring.targets import Target, Targets, plugin_path
 from tutor.cli.learner import print_notices
 from tutor.cli.shared import add_json_argument, output_width, print_answers, print_json
+from tutor.course.judging.examiner import Examiner
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.safe import printable
+from tutor.ui.render.exercises.rulings import ruling_lines
+from tutor.ui.render.text import unstyled
 from tutor.wording import counted
 
 
@@ -40,6 +43,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strategies", action="store_true", help="print how well each fixed way of guessing does"
     )
+    parser.add_argument(
+        "--run-code", action="store_true", help="also run the exercises of a lesson that is not installed"
+    )
     add_json_argument(parser)
 
 
@@ -48,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
         raise TutorError("--seeds must be 1 or more, and --variants 0 or more.")
     reports = []
     paths = [*args.plugin, *filter(None, map(plugin_path, args.targets))]
-    with Engine(plugins=paths, recompute=args.recompute) as engine:
-        targets = _targets(args, engine)
+    with Engine(plugins=paths, recompute=args.recompute) as engine, Examiner(engine) as examiner:
+        targets = _targets(args, engine, examiner)
         # A package's own lesson pack does not make it several plugins.
         is_many = sum(target.plugin_kind not in ("", "lessons") for target in targets) > 1
         for target in targets:
@@ -74,9 +80,10 @@ def run(args: argparse.Namespace) -> int:
     return 1 if flaws else 0
 
 
-def _targets(args: argparse.Namespace, engine: Engine) -> list[Target]:
+def _targets(args: argparse.Namespace, engine: Engine, examiner: Examiner) -> list[Target]:
     """Everything that the arguments name. All are found before any is run."""
-    targets = Targets(engine, LessonChecker(engine, args.seeds, args.variants), args.only)
+    checker = LessonChecker(engine, args.seeds, args.variants, examiner=examiner, run_code=args.run_code)
+    targets = Targets(engine, checker, args.only)
     print_notices(targets.catalogue.notices)
     if not args.targets:
         return targets.everything()
@@ -111,6 +118,8 @@ def _print_checked(checked: Checked, args: argparse.Namespace) -> None:
         print(printable("  ".join([line, f"{checked.seconds:5.1f} s", *extras])), flush=True)
     for page in checked.pages if args.explain else ():
         _print_page(page)
+    for name, ruling in checked.rulings.items() if args.explain else ():
+        print(f"\nFor the {name}:\n{unstyled(ruling_lines(ruling, output_width()))}\n")
 
 
 def _print_page(page: Reading | Asking | Reveal) -> None:

@@ -2,6 +2,7 @@
 
 import os
 from collections import deque
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -23,9 +24,10 @@ _REMEMBERED = 8
 class WorkerKeeper:
     """Any thread may call `kill`. All else is for the engine's own thread."""
 
-    def __init__(self, site: str = "") -> None:
+    def __init__(self, site: str = "", apart: Path | None = None) -> None:
         """`site` is the folder of the shared cache, for an engine that warms it."""
         self._site = site
+        self._own_environment = {"XDG_CACHE_HOME": str(apart)} if apart else {}
         self._worker: WorkerProcess | None = None
         self._versions: dict[str, str] = {}
         """The version of each plugin and file that the worker has loaded."""
@@ -51,6 +53,7 @@ class WorkerKeeper:
         if promise.outcome.cancelled():
             worker.kill()
         environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
+        environment |= self._own_environment
         news = None if manifest is self._manifest else replace(manifest, stamps={})
         request = Compute(job, news, str(current_folder()), environment, fresh, self._site)
         if news:

@@ -69,11 +69,13 @@ class Engine:
         recompute: bool = False,
         *,
         interactive: bool = False,
+        apart: Path | None = None,
     ) -> None:
         """With `recompute`, it trusts nothing that was stored before it started.
 
         An `interactive` engine answers as the learner types. It keeps its worker between keys,
         takes no turn for an experiment that the worker has in memory, and stores no results.
+        With `apart`, the worker caches in that folder, and adds nothing to the user's own cache.
         """
         self.plugins = tuple(plugins)
         self.cache = cache or Cache.personal()
@@ -84,7 +86,7 @@ class Engine:
         self._computed: set[str] = set()
         self._manifest: Manifest | None = None
         self._manifest_lock = threading.Lock()
-        self._worker = WorkerKeeper(str(self.cache.folder) if self.cache.public else "")
+        self._worker = WorkerKeeper(str(self.cache.folder) if self.cache.public else "", apart)
         self._machine = MachineQueue()
         self._changed = threading.Condition()
         """Guards the fields below, and wakes the dispatcher."""
@@ -108,6 +110,11 @@ class Engine:
             if fresh or self._manifest is None or not is_current(self._manifest):
                 self._manifest = load_manifest(self.plugins, self.cache, fresh)
             return self._manifest
+
+    def add_plugin(self, path: Path) -> None:
+        with self._manifest_lock:
+            self.plugins = tuple(dict.fromkeys([*self.plugins, path]))
+            self._manifest = None
 
     def validate(self, job: Job) -> None:
         job_inputs(job, self.manifest())
