@@ -86,6 +86,11 @@ def data_dir() -> Path:
     return platformdirs.user_data_path(APP)
 
 
+def kept_plugins_dir() -> Path:
+    """The steps that the learner wrote in exercises, and kept."""
+    return data_dir() / "plugins"
+
+
 def cache_dir() -> Path:
     """What can be computed again."""
     return platformdirs.user_cache_path(APP)

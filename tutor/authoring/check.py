@@ -76,7 +76,13 @@ class Report(Struct, frozen=True, kw_only=True):
 
 class LessonChecker:
     def __init__(
-        self, engine: Engine, seeds: int = 5, variants: int = 3, allowed: Collection[Path] = (), examiner: Examiner | None = None, run_code: bool = False,
+        self,
+        engine: Engine,
+        seeds: int = 5,
+        variants: int = 3,
+        allowed: Collection[Path] = (),
+        examiner: Examiner | None = None,
+        run_code: bool = False,
     ) -> None:
         """`allowed` holds the real paths of files that the user has chosen to have read.
 
@@ -97,7 +103,9 @@ class LessonChecker:
                 error.flaws if isinstance(error, LessonError) else [Flaw(str(path), 1, str(error))]
             )
             return Report(name=path.stem, path=str(path), flaws=tuple(found))
-        if only and only not in (ids := [block.id for block in (*lesson.blocks, *lesson.exercises)]):
+        if only and only not in (
+            ids := [block.id for block in (*lesson.blocks, *lesson.exercises)]
+        ):
             raise UnknownNameError("block", only, ids, f"in {path.name}")
         flaws = [error.flaw(path, read_source(path)[0]) for error in self._header(lesson, path)]
         playable = not missing_plugins(lesson, self._engine.manifest())
@@ -148,7 +156,9 @@ class LessonChecker:
         rulings: dict[str, Ruling] = {}
         try:
             errors += exercise_flaws(exercise, self._examiner, rulings)
-            note = f"the solution passes; the starter and {len(exercise.rubric.wrong)} wrong ones fail"
+            note = (
+                f"the solution passes; the starter and {len(exercise.rubric.wrong)} wrong ones fail"
+            )
             seconds = time.monotonic() - start
             yield replace(checked, seconds=seconds, note="" if errors else note, rulings=rulings)
             if exercise.payoff and not errors:

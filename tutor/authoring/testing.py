@@ -15,7 +15,10 @@ def check_plugin(target: str | os.PathLike[str]) -> list[Report]:
     """
     __tracebackhide__ = True
     name = os.fspath(target)
-    with Engine(plugins=[*filter(None, [plugin_path(name)])]) as engine, Examiner(engine) as examiner:
+    with (
+        Engine(plugins=[*filter(None, [plugin_path(name)])]) as engine,
+        Examiner(engine) as examiner,
+    ):
         targets = Targets(engine, LessonChecker(engine, examiner=examiner)).named(name)
         reports = [target.check(lambda _: None) for target in targets]
     if flaws := [str(flaw) for report in reports for flaw in report.flaws]:

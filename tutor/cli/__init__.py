@@ -12,6 +12,11 @@ from tutor.errors import TutorError, system_errors_explained
 from tutor.safe import printable
 
 NEEDS_WSL = "On Windows, run it inside WSL. To set that up, type: wsl --install"
+_WITH_KEPT_STEPS = (
+    *("learn", "lab", "plugins", "matrix", "compare", "score", "sweep", "ablate"),
+    *("rank", "tune", "label"),
+)
+"""The commands that load a learner's kept steps. `warm` must not: it writes for everyone."""
 
 
 def _run(args: argparse.Namespace) -> int:
@@ -44,6 +49,10 @@ def _obey(argv: Sequence[str]) -> int:
 
         print("text-tutor", version("text-tutor"))
         return 0
+    if args.command in _WITH_KEPT_STEPS:
+        from tutor.settings import kept_plugins_dir
+
+        args.plugin += sorted(kept_plugins_dir().glob("*.py"))
     return _run(args)
 
 

@@ -44,7 +44,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--strategies", action="store_true", help="print how well each fixed way of guessing does"
     )
     parser.add_argument(
-        "--run-code", action="store_true", help="also run the exercises of a lesson that is not installed"
+        "--run-code",
+        action="store_true",
+        help="also run the exercises of a lesson that is not installed",
     )
     add_json_argument(parser)
 
@@ -82,7 +84,9 @@ def run(args: argparse.Namespace) -> int:
 
 def _targets(args: argparse.Namespace, engine: Engine, examiner: Examiner) -> list[Target]:
     """Everything that the arguments name. All are found before any is run."""
-    checker = LessonChecker(engine, args.seeds, args.variants, examiner=examiner, run_code=args.run_code)
+    checker = LessonChecker(
+        engine, args.seeds, args.variants, examiner=examiner, run_code=args.run_code
+    )
     targets = Targets(engine, checker, args.only)
     print_notices(targets.catalogue.notices)
     if not args.targets:

@@ -17,7 +17,6 @@ from tutor.cli.shared import (
     check_data_is_given,
     data_from,
     output_width,
-    print_answers,
     print_json,
     print_wrapped,
 )
@@ -289,7 +288,9 @@ class _Workshop:
             return ruling
         _print_lines(ruling_lines(ruling, output_width()))
         if kept:
-            print_wrapped(f"Kept in {kept}. The lab and the commands now have the step {kept.stem}.")
+            print_wrapped(
+                f"Kept in {kept}. The lab and the commands now have the step {kept.stem}."
+            )
         elif ruling.passed:
             self._suggest("See the model solution", "--solution")
             if self._exercise.payoff:
@@ -310,10 +311,12 @@ class _Workshop:
             if self._check().passed:
                 return 0
 
-    def _saved_after(self, checked: object) -> object:
+    def _saved_after(self, checked: tuple[int, ...] | None) -> tuple[int, ...]:
         """An editor may remove the file or empty it while saving, so it must first be at rest."""
         before = None
-        while (now := stamp(str(self._path))) == checked or now != before or not self._path.exists():
+        while (
+            (now := stamp(str(self._path))) == checked or now != before or not self._path.exists()
+        ):
             before = now
             time.sleep(_WATCH_SECONDS)
         return now

@@ -32,7 +32,7 @@ class Examiner:
         self._judge.close()
 
     def warm(self, exercises: Iterable[Exercise]) -> Task[None] | None:
-        """Loads the libraries that the exercises use, in the background. None of their code runs."""
+        """Loads the libraries that the exercises use, in the background. It runs no code."""
         known = [each for each in exercises if not self.unseen_code(each)]
         codes = [code for each in known for code in (each.solution, *each.rubric.codes)]
         return self._judge.preload(codes) if codes else None

@@ -15,7 +15,7 @@ from tutor.engine.worker.judge.supervising import adopt_orphans, supervise
 from tutor.settings import settings
 
 _THINKING = 10
-"""A learner writes for minutes between checks, so the judge stays this much longer than a worker."""
+"""A learner writes for minutes between checks, so the judge stays longer than a worker."""
 
 
 def _is_wanted(client: Connection) -> bool:

@@ -184,4 +184,6 @@ class Program:
 def fault(role: str, failure: Ruling) -> ExerciseFaultError:
     place = f", on its line {failure.line}" if failure.line else ""
     given = f" The input was: {'; '.join(failure.given)}" if failure.given else ""
-    return ExerciseFaultError(f"Its {role} failed{place}: {failure.error or failure.message}{given}")
+    return ExerciseFaultError(
+        f"Its {role} failed{place}: {failure.error or failure.message}{given}"
+    )

@@ -19,14 +19,27 @@ def first_objection(code: str, forbid: Sequence[str]) -> Ruling | None:
     uses = sorted(_names_used(tree))
     for line, name in uses:
         if _BLANK.fullmatch(name):
-            message = f"There is still a blank. Write your own code in place of {name}."
-            return mishaps.at_line(Ruling(finding="blank", message=message), code, line)
+            return _blank(code, line)
     own = set(_names_defined(tree))
     for line, name in uses:
         if name in forbid and name not in own:
             message = f"This exercise asks you to write it yourself, without {name}."
             return mishaps.at_line(Ruling(finding="forbidden", message=message), code, line)
     return None
+
+
+def blank_in_quotes(code: str) -> Ruling | None:
+    """Ask only about code that has failed, since right code may have such a string too."""
+    for node in ast.walk(ast.parse(code)):
+        match node:
+            case ast.Constant(str(text)) if _BLANK.fullmatch(text):
+                return _blank(code, node.lineno)
+    return None
+
+
+def _blank(code: str, line: int) -> Ruling:
+    message = "There is still a blank. Write your own code in place of ___."
+    return mishaps.at_line(Ruling(finding="blank", message=message), code, line)
 
 
 def _names_used(tree: ast.AST) -> Iterator[tuple[int, str]]:

@@ -175,5 +175,5 @@ def _kind(value: Any) -> str:
         "a set": set,
         "a list": list | tuple,
     }
-    found = (name for name, kind in kinds.items() if isinstance(value, kind))  # type: ignore[arg-type]
+    found = (name for name, kind in kinds.items() if isinstance(value, kind))
     return next(found, repr(value))

@@ -262,6 +262,6 @@ class _ScriptHearing:
             raise self._failed(
                 "leak",
                 f"{occasion}There was nothing to learn, but it still scored {score.value:.3f}, "
-                f"where guessing gives {chance:.3f}. So the test labels reach the model in some way.",
+                f"where guessing gives {chance:.3f}. So the test labels reach the model.",
                 occasion,
             )

@@ -9,8 +9,8 @@ import tempfile
 import time
 from contextlib import suppress
 from multiprocessing import Pipe, get_context
-from multiprocessing.process import BaseProcess
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from typing import NoReturn
 
 import msgspec
@@ -21,7 +21,7 @@ from tutor.engine.model.exercises import Examine, Finding, Ruling, Unjudged
 from tutor.engine.worker.judge import mishaps
 from tutor.engine.worker.judge.functions import judge_calls
 from tutor.engine.worker.judge.guard import ExerciseFaultError, Guard
-from tutor.engine.worker.judge.reading import first_objection
+from tutor.engine.worker.judge.reading import blank_in_quotes, first_objection
 from tutor.engine.worker.judge.scripts import judge_script
 from tutor.engine.worker.runtime.lifetime import die_with
 from tutor.settings import settings
@@ -52,13 +52,18 @@ def supervise(request: Examine, client: Connection) -> Ruling | Unjudged:
         child.start()
         sender.close()
         try:
-            return _follow(child, reports, client, request.rubric.time_limit)
+            reply = _follow(child, reports, client, request.rubric.time_limit)
         finally:
             reports.close()
             _end_all(child)
+    if isinstance(reply, Ruling) and not reply.passed:
+        return blank_in_quotes(request.code) or reply
+    return reply
 
 
-def _examine(request: Examine, sender: Connection, client: Connection, folder: str, judge: int) -> NoReturn:
+def _examine(
+    request: Examine, sender: Connection, client: Connection, folder: str, judge: int
+) -> NoReturn:
     try:
         client.close()
         os.setsid()
@@ -79,7 +84,9 @@ def _examine(request: Examine, sender: Connection, client: Connection, folder: s
         os._exit(0)
 
 
-def _follow(process: BaseProcess, reports: Connection, client: Connection, limit: float) -> Ruling | Unjudged:
+def _follow(
+    process: BaseProcess, reports: Connection, client: Connection, limit: float
+) -> Ruling | Unjudged:
     """The child's last report. Before each call, it reports what to say if it should die there."""
     last: Ruling | Unjudged = Unjudged("Its code ended the process, or did not finish.")
     cap = int(settings().memory_mb * 1e6) or min(memory.job_cap(), _USUAL_MEMORY)

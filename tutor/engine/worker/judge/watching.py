@@ -53,7 +53,8 @@ def _merged(*all_fitted: Fitted) -> Fitted:
 
 
 def _estimator_classes(base: type) -> Iterator[type]:
-    for each in base.__subclasses__():
+    subclasses: list[type] = base.__subclasses__()
+    for each in subclasses:
         yield each
         yield from _estimator_classes(each)
 
