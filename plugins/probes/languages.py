@@ -69,12 +69,14 @@ def token_ratio(arm: ArmView, label: str, other: str) -> Value:
 def letters_kept(arm: ArmView, label: str) -> Value:
     """Of the letters and marks that reach the tokenizer, the percentage that end up in a token."""
     texts, _ = arm.tokenizing
-    kept = total = 0
-    for row in _rows(arm, label):
-        given = _letters(texts[row])
-        kept += (given & _letters("".join(arm.tokens[row]))).total()
-        total += given.total()
-    return percent(kept / total) if total else Value(None, "undefined")
+    rows = _rows(arm, label)
+    given = [_letters(texts[row]) for row in rows]
+    found = [_letters("".join(arm.tokens[row])) for row in rows]
+    # A step that writes signs of its own, as GPT-2 does for bytes, may keep a letter in disguise.
+    if not any(given) or set(chain(*found)) - set(chain(*given)):
+        return Value(None, "undefined")
+    kept = sum((before & after).total() for before, after in zip(given, found, strict=True))
+    return percent(kept / sum(letters.total() for letters in given))
 
 
 MEASURES = {

@@ -199,6 +199,12 @@ def test_each_language_is_counted_as_scikit_learn_counts_it(engine, language):
     assert {probe: result.value(probe) for probe in expected} == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("text", ["not good", "12 34"])
+def test_no_share_of_letters_is_given_where_a_step_writes_its_own_or_there_are_none(engine, text):
+    data = Data(texts=(text, "other"), labels=("x", "y"))
+    assert answer(engine, data, "negation | count", 'a.letters_kept("x")') is None
+
+
 def test_the_figures_of_languages(engine):
     data = Data(texts=("a big dog", "big cat", "ein Hund"), labels=("en", "en", "de"))
     probes = "a.token_table", 'a.token_bars(("en",), "types")', "a.side_by_side(1)"
