@@ -12,6 +12,7 @@ from tutor.files import user_path
 COMMANDS = {
     "learn": "play a lesson (the default: go on where you left off)",
     "review": "meet concepts again, on new experiments",
+    "exercise": "write Python in your own editor, and have it checked",
     "progress": "see, export or import what you have learned",
     "submit": "hand your progress to your class's teacher",
     "lab": "ask your own question, on any data",
