@@ -29,7 +29,8 @@ def figure_lines(outcome, metric):
         yield f"{name}: {arm.features:,} features"
         if arm.scores:
             each = " ".join(f"{score:.3f}" for score in arm.scores)
-            yield f"{name}: {metric} {arm.score:.3f} (on each split: {each})"
+            splits = f" (on each split: {each})" if len(arm.scores) > 1 else ""
+            yield f"{name}: {metric} {arm.score:.3f}{splits}"
         if arm.params:
             yield f"{name}: best of the grid {arm.params}".replace("[", "(").replace("]", ")")
     for verdict in outcome.verdicts:

@@ -41,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser, features_only: bool = True) -
         "--format", choices=results.FORMATS, help="print the results with all that a citation needs"
     )
     one.add_argument(
+        "--snippet",
+        action="store_true",
+        help="print the few lines of scikit-learn that do this, given texts and labels",
+    )
+    one.add_argument(
         "--script", action="store_true", help="print a standalone Python program instead"
     )
     one.add_argument(
@@ -71,6 +76,12 @@ def _export_program(engine: Engine, study: Study, args: argparse.Namespace) -> N
         )
     if args.output:
         raise TutorError("--output is for results. To write the program to a file: --save NAME.py")
+    if args.snippet:
+        found = program.snippet(engine, study)
+        _print_exactly(found.source)
+        sys.stdout.flush()
+        print(found.given, file=sys.stderr)
+        return
     if args.script:
         _print_exactly(program.script(engine, study))
         return
@@ -104,7 +115,7 @@ def _show_probes(study: Study, result: Result) -> None:
 
 def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = show_figures) -> int:
     study = replace(study, probes=tuple(dict.fromkeys(args.probe)))
-    if args.script or args.save:
+    if args.snippet or args.script or args.save:
         _export_program(engine, study, args)
         return 0
     path = user_path(args.output) if args.output else None

@@ -1,14 +1,17 @@
 """Takes a study out of the tutor: as a program, or as results to cite."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec import Struct
 
+from tutor import files
 from tutor.engine.locate import source_digest
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data
 
 SCRIPT_NAME = "experiment.py"
+NLTK_FOLDER = "nltk_data"
 
 
 class Attachment(Struct, frozen=True):
@@ -24,10 +27,33 @@ class Program(Struct, frozen=True):
     attachments: tuple[Attachment, ...]
     needs: tuple[str, ...]
     """The libraries that it imports, by the names that pip knows them by."""
+    given: str = ""
+    """For a snippet, a sentence that says which variables it must be given."""
 
 
 def install_command(needs: Iterable[str]) -> str:
     return f"pip install {' '.join(needs)}"
+
+
+def nltk_place(corpus: Path) -> str:
+    """Where NLTK expects one of its corpora."""
+    return f"{NLTK_FOLDER}/corpora/{corpus.name}"
+
+
+def make_nltk_folders(parent: Path) -> None:
+    """NLTK reads nothing that another account could have changed, so these are private."""
+    for folder in (parent / NLTK_FOLDER, parent / NLTK_FOLDER / "corpora"):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def copy_for_nltk(corpus: Path, cache: Path) -> Path:
+    """Copies a plugin's corpus into the cache, and gives the folder to put on NLTK's path."""
+    copy, contents = cache / nltk_place(corpus), corpus.read_bytes()
+    if not copy.is_file() or copy.read_bytes() != contents:
+        cache.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_nltk_folders(cache)
+        files.write(copy, [contents], replace=True)
+    return cache / NLTK_FOLDER
 
 
 def whole_data(data: Data) -> Data:

@@ -1,10 +1,10 @@
-"""A study as a standalone program: to print, or to save with the files that it needs."""
+"""A study as code: a snippet, or a program to print or to save with the files that it needs."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec.structs import replace as changed
@@ -14,12 +14,20 @@ from tutor.data.library.export import corpus_from_probe, json_lines
 from tutor.data.library.kept import kept
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import digest, walk
-from tutor.engine.export import SCRIPT_NAME, Attachment, Program, copy_name
+from tutor.engine.export import (
+    NLTK_FOLDER,
+    SCRIPT_NAME,
+    Attachment,
+    Program,
+    copy_for_nltk,
+    copy_name,
+    make_nltk_folders,
+)
 from tutor.engine.inputs import MAX_ARMS, input_paths
 from tutor.engine.locate import locate
 from tutor.engine.model.records import Data, Experiment, Job
 from tutor.engine.model.studies import Study, as_study
-from tutor.engine.model.syntax import Step
+from tutor.engine.model.syntax import Step, literal
 from tutor.engine.used import Used, used_digest
 from tutor.errors import TutorError
 from tutor.files import current_folder, user_path
@@ -47,10 +55,16 @@ def _program(engine: Engine, study: Study | Experiment, copies: str) -> tuple[Pr
         raise TutorError(
             f"A program holds from 1 to {MAX_ARMS} pipelines, and this would have {len(every)}."
         )
+    options = {"scored": study.scored, "group": len(arms), "copies": copies}
+    return _ask(engine, changed(study.experiment, arms=tuple(every)), "program", options)
+
+
+def _ask(
+    engine: Engine, experiment: Experiment, name: str, options: dict[str, Any]
+) -> tuple[Program, Used]:
     place = digest(current_folder(), user_path("~"), sorted(engine.manifest().stamps), kept())
-    options = {"scored": study.scored, "group": len(arms), "copies": copies, "place": place}
-    probe = str(Step("program", options))
-    result = engine.run(Job(changed(study.experiment, arms=tuple(every)), (probe,)))
+    probe = str(Step(name, options | {"place": place}))
+    result = engine.run(Job(experiment, (probe,)))
     return msgspec.convert(result.value(probe), Program), result.used
 
 
@@ -58,6 +72,25 @@ def _data_lines(engine: Engine, data: Data) -> Iterator[bytes]:
     return json_lines(
         corpus_from_probe(engine.run(Job(Experiment(data), ("corpus",))).value("corpus"))
     )
+
+
+def _offer_to_nltk(program: Program, cache: Path) -> None:
+    for each in program.attachments:
+        # Without the copy, NLTK says what to download.
+        if each.name.startswith(f"{NLTK_FOLDER}/"):
+            with suppress(OSError, TutorError):
+                copy_for_nltk(Path(each.path), cache)
+
+
+def snippet(engine: Engine, study: Study | Experiment) -> Program:
+    """The few lines that a person would write. Given the data, they print the figures."""
+    study, folder = as_study(study), engine.cache.folder.absolute()
+    options: dict[str, Any] = {"scored": study.scored, "copies": str(folder)}
+    if study.values:
+        options |= {"over": study.over, "values": literal(list(study.values))}
+    found, _ = _ask(engine, study.experiment, "snippet", options)
+    _offer_to_nltk(found, folder)
+    return found
 
 
 def script(engine: Engine, study: Study | Experiment) -> str:
@@ -71,6 +104,7 @@ def printed(engine: Engine, study: Study | Experiment) -> Program:
     """
     folder = engine.cache.folder.absolute()
     program, used = _program(engine, study, str(folder))
+    _offer_to_nltk(program, folder)
     for data in filter(None, (each.data for each in program.attachments)):
         copy = folder / copy_name(data, engine.manifest())
         # A plugin's dataset also depends on the files that the plugin reads.
@@ -124,6 +158,8 @@ def save(
         }
         for each in new:
             files.check_free(each, replace=replace, inputs=inputs)
+        if any(each.name.startswith(f"{NLTK_FOLDER}/") for each in program.attachments):
+            make_nltk_folders(path.parent)
         # The program goes last, so that it never stands without its files.
         for each, data in reversed(new.items()):
             each.parent.mkdir(parents=True, exist_ok=True)

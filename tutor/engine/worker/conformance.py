@@ -164,6 +164,10 @@ class TechniqueSubject(Subject):
         """Whether it has a usual spelling. If so, that must give what its function gives."""
         if (spelled := usual_function(self.step)) is None:
             return False
+        if self.step.trained:
+            given = chain.training_inputs([*self.before, self.step], self.documents, self.train)
+            with channel.inside(self.step.name):
+                spelled = spelled(given)
         odd = from_texts([self.step.entry.example, *EMPTY, *UNICODE])
         inputs = self._inputs(join(self.documents, odd))
         for given, own in zip(inputs, self._run(deepcopy(inputs)), strict=True):

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import re
 import shlex
 from itertools import islice
 from pathlib import Path
@@ -156,10 +157,10 @@ def write_table(path, engine):
 @pytest.mark.parametrize(
     ("name", "reader"),
     [
-        ('it\'s\n\x1b"mine".csv', "read_csv"),
-        pytest.param("titled.csv", "read_json_lines", marks=pytest.mark.slow),
-        pytest.param("mine.tsv.gz", "read_csv", marks=pytest.mark.slow),
-        pytest.param("mine.json", "read_json", marks=pytest.mark.slow),
+        ('it\'s\n\x1b"mine".csv', "csv.DictReader(file)"),
+        pytest.param("titled.csv", "json.loads(line)", marks=pytest.mark.slow),
+        pytest.param("mine.tsv.gz", "gzip.open(", marks=pytest.mark.slow),
+        pytest.param("mine.json", "json.load(file)", marks=pytest.mark.slow),
     ],
 )
 def test_a_printed_program_finds_its_files(engine, tmp_path, monkeypatch, name, reader):
@@ -167,7 +168,7 @@ def test_a_printed_program_finds_its_files(engine, tmp_path, monkeypatch, name, 
     write_table(Path(name), engine)
     study = experiment(Data(name), "lexicon | count", test_data=Data(name, sample=40))
     source = script(engine, study)
-    assert f"def {reader}(" in source
+    assert reader in source
     assert "\x1b" not in source
     (path := tmp_path / "printed.py").write_text(source)
     assert_prints_figures(engine, study, path)
@@ -200,10 +201,7 @@ def test_saving_overwrites_only_when_asked(engine, tmp_path):
 def test_a_sweep_compares_the_arms_at_each_value(engine):
     plain = experiment(SENTENCES, "count", "tfidf")
     source = script(engine, studies.sweep(plain, engine.manifest(), "train", (0.2, 0.5)))
-    assert [line.strip()[:22] for line in source.splitlines() if "  print_verdict(" in line] == [
-        'print_verdict("A", "B"',
-        'print_verdict("C", "D"',
-    ]
+    assert re.findall(r'print\(f"(. - .):', source) == ["B - A", "D - C"]
 
 
 def uses_of(entry):

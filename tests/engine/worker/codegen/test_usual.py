@@ -26,7 +26,7 @@ def test_stop_words_and_stems_are_the_libraries_own(engine):
     assert "if word not in ENGLISH_STOP_WORDS]" in source
     assert "PorterStemmer()" in source
     assert "Lancaster" not in source and "Snowball" not in source
-    assert source.index("def main(") == source.index("def ")
+    assert source.index("texts = ") < source.index("def ")
     assert len(source.splitlines()) < 70
 
 
@@ -34,10 +34,10 @@ def test_lemmas_and_a_grid_are_the_libraries_own(engine, tmp_path):
     arms = "lowercase | count(min_df=2)", "lowercase | lemmatize | count(min_df=2)"
     study = experiment(*arms, model="naive_bayes(alpha=[0.1, 1])", fit_on="all")
     exported_output(engine, study, tmp_path)
-    own, _, helpers = (tmp_path / "experiment.py").read_text().partition("The experiment ends here")
+    source = (tmp_path / "experiment.py").read_text()
     for name in "CountVectorizer(min_df=2)", "WordNetLemmatizer()", "GridSearchCV(":
-        assert name in own
-    assert "def t_interval" in helpers and "ENDINGS" not in own + helpers
+        assert name in source
+    assert "ENDINGS" not in source
     assert {each.suffix for each in tmp_path.iterdir() if each.stem != "experiment"} == {
         ".jsonl",
         ".zip",

@@ -2,17 +2,18 @@
 
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from tutor.engine.export import Attachment
+from tutor.engine.export import NLTK_FOLDER, Attachment, nltk_place
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen import beside, helpers
 from tutor.engine.worker.codegen.excerpts import PORTABLE_API, Excerpt, has_source
-from tutor.engine.worker.codegen.expressions import Brackets, call, line
+from tutor.engine.worker.codegen.expressions import call
 from tutor.engine.worker.codegen.page import NotCopyableError, NotExportableError, ProgramPage
+from tutor.engine.worker.codegen.usual import without_downloads
 from tutor.safe import printable
 
 OWN_FILE = "It is your own: copy it beside this program."
@@ -20,22 +21,30 @@ OWN_FILE = "It is your own: copy it beside this program."
 
 class Copier:
     def __init__(
-        self, page: ProgramPage, packages: Collection[str], apart: Collection[str], portable: bool
+        self,
+        page: ProgramPage,
+        packages: Collection[str],
+        apart: Collection[str],
+        copies: Path | None,
     ) -> None:
         """`packages` hold plugins. The modules in `apart` are loaded from files of their own.
 
-        A `portable` program looks for its files only beside itself.
+        With no folder of `copies`, the program looks for its files only beside itself.
         """
-        self.page, self.packages, self.apart, self.portable = page, packages, apart, portable
+        self.page, self.packages, self.apart, self.copies = page, packages, apart, copies
+        self.spelled_out = ""
+        """A parameter that is written even at its default, because a sweep varies it."""
         self.remedy = ""
         """What to do when a plugin's file that is met from now on goes missing."""
+        self._files: dict[Path, str] = {}
+        self._loaded: dict[str, str] = {}
         self._copied: set[tuple[str, tuple[str, ...], str]] = set()
 
-    def helper(self, name: str, module: ModuleType = helpers, early: bool = False) -> str:
-        """Copies a function of the tutor's. An `early` one is needed before `main` starts."""
+    def helper(self, name: str, module: ModuleType = helpers) -> str:
+        """Copies a function of the tutor's."""
         excerpt = Excerpt({"tutor"})
         excerpt.add_name(module, name)
-        self._copy(excerpt, self.page.steps if early else self.page.helpers, plugin="")
+        self._copy(excerpt, plugin="")
         return name
 
     def home(
@@ -69,33 +78,66 @@ class Copier:
         excerpt.add_name(module, name)
         if module.__name__ in self.apart:
             return f"{self._load(module)}.{name}"
-        self._copy(excerpt, self.page.steps, module.__name__)
+        self._copy(excerpt, module.__name__)
         return name
 
-    def spelling(self, module: ModuleType, source: str) -> str:
+    def spelling(self, module: ModuleType, source: str, nltk_data: Sequence[Path] = ()) -> str:
         """Copies the statements of a step's usual spelling, and gives its expression."""
+        source, shipped = without_downloads(source, nltk_data)
+        for path in shipped:
+            self._offer_to_nltk(path)
         excerpt = Excerpt(self.packages)
         expression = excerpt.add_spelling(module, source)
-        self._copy(excerpt, self.page.steps, module.__name__)
+        self._copy(excerpt, module.__name__)
         return expression
 
     def file(self, path: Path) -> str:
         """A constant for a file that an option names, which then travels with the program."""
-        wanted = re.sub(r"\W|^(?=\d)", "_", path.stem, flags=re.ASCII).upper()
-        return self.page.constant(f"{wanted}_FILE", self._attached(path, OWN_FILE))
+        if path not in self._files:
+            wanted = re.sub(r"\W|^(?=\d)", "_", path.stem, flags=re.ASCII).upper()
+            self._files[path] = self.page.claim(f"{wanted}_FILE")
+            self._attached(self._files[path], path, OWN_FILE)
+        return self._files[path]
 
-    def find(self, name: str, remedy: str, original: Path) -> Brackets:
-        places = [] if self.portable else [literal(str(original))]
-        find = self.helper("find", early=True)
-        return call(find, literal(name), literal(printable(remedy)), *places)
+    def find(self, variable: str, name: str, remedy: str, original: Path) -> None:
+        """Sets the variable to a file's path: where it is now, or else beside the program."""
+        page, path = self.page, self.page.imported("pathlib", "Path")
+        beside = f"{path}(__file__).with_name({literal(name)})"
+        if self.copies:
+            page.write(f"{variable} = {path}({literal(str(original))})")
+            beside = f"{variable} if {variable}.exists() else {beside}"
+        if not page.brief:
+            message = literal(printable(f"{name} is missing. {remedy}"))
+            page.write(f"{variable} = {beside}")
+            page.write(f"if not {variable}.exists():\n    raise SystemExit({message})")
 
-    def _attached(self, path: Path, remedy: str) -> Brackets:
-        if not path.exists():
-            return call(self.page.imported("pathlib", "Path"), literal(path.name))
-        path = path.absolute()
-        return self.find(self.page.attach(path.name, path), remedy, path)
+    def _attached(self, variable: str, path: Path, remedy: str) -> None:
+        if path.exists():
+            path = path.absolute()
+            self.find(variable, self.page.attach(path.name, path), remedy, path)
+        else:
+            kind = self.page.imported("pathlib", "Path")
+            self.page.write(f"{variable} = ", call(kind, literal(path.name)))
 
-    def _copy(self, excerpt: Excerpt, section: list[str], plugin: str) -> None:
+    def _offer_to_nltk(self, path: Path) -> None:
+        """The program runs offline, so it reads the plugin's copy of what NLTK would download."""
+        page, attachment = self.page, Attachment(nltk_place(path), str(path))
+        if attachment in page.attachments:
+            return
+        page.attachments.append(attachment)
+        if self.copies:
+            folder = literal(str(self.copies / NLTK_FOLDER))
+        else:
+            folder = f'str({page.imported("pathlib", "Path")}(__file__).with_name("{NLTK_FOLDER}"))'
+        offer = f"{page.imported('nltk')}.data.path.insert(0, {folder})"
+        download = f'nltk.download("{path.stem}")'
+        for index, block in enumerate(page.blocks):
+            if block.startswith(offer):
+                page.blocks[index] += f", {download}"
+                return
+        page.write(f"{offer}  # or {download}")
+
+    def _copy(self, excerpt: Excerpt, plugin: str) -> None:
         if plugin and not excerpt.is_complete:
             raise NotCopyableError(plugin)
         for used in excerpt.imports:
@@ -108,12 +150,14 @@ class Copier:
             for name in each.names:
                 self.page.reserve(name, each.home, plugin)
             if each.path:
-                section.append(line(f"{each.names[0]} = ", self._attached(each.path, self.remedy)))
+                self._attached(each.names[0], each.path, self.remedy)
             else:
-                section.append(each.text)
+                self.page.blocks.append(each.text)
 
     def _load(self, module: ModuleType) -> str:
         """A constant for the module, which the program loads from the plugin's own files."""
+        if module.__name__ in self._loaded:
+            return self._loaded[module.__name__]
         found = beside.PluginFiles(module, self.packages)
         for place, path in found.files.items():
             attachment = Attachment(f"{beside.FOLDER}/{place}", str(path))
@@ -123,15 +167,17 @@ class Copier:
         for each in found.imports:
             if each.module == "tutor" and each.name in PORTABLE_API:
                 home = import_module(PORTABLE_API[each.name])
-                offered[each.name] = self.helper(each.name, home, early=True)
+                offered[each.name] = self.helper(each.name, home)
             elif each.package != "tutor" and each.package not in self.packages:
                 self.page.libraries.add(each.package)
         path, place = Path(str(module.__file__)), beside.place_of(module)
         if module.__spec__ is None:
-            root, name = path.parent, place if self.portable else path.name
+            root, name = path.parent, path.name if self.copies else place
         else:
             root, name = path.parents[len(Path(place).parts) - 1], module.__name__
-        folder = self.find(beside.FOLDER, self.remedy, root)
-        loaded = call(self.helper("load_plugin", early=True), folder, literal(name), **offered)
+        folder = self.page.claim("folder")
+        self.find(folder, beside.FOLDER, self.remedy, root)
+        loaded = call(self.helper("load_plugin"), folder, literal(name), **offered)
         wanted = re.sub(r"\W|^(?=\d)", "_", path.stem.strip("_"), flags=re.ASCII)
-        return self.page.constant(f"{wanted}_module", loaded)
+        self._loaded[module.__name__] = self.page.assign(f"{wanted}_module", loaded)
+        return self._loaded[module.__name__]

@@ -46,6 +46,20 @@ def dict_of(pairs: Iterable[tuple[str, Expression]]) -> Brackets:
     return Brackets("{", tuple((f"{key}: ", value) for key, value in pairs), "}")
 
 
+def in_f_string(code: str) -> str:
+    """A variable, or a string of plain letters, as it stands inside an f-string."""
+    return code.strip('"') if code.startswith('"') else f"{{{code}}}"
+
+
+def quoted(text: str) -> str:
+    """An f-string, or a plain one if the text has nothing to fill in."""
+    return f'f"{text}"' if "{" in text else f'"{text}"'
+
+
+def fits(text: str) -> bool:
+    return len(text) <= WIDTH
+
+
 def line(before: str, expression: Expression, after: str = "", indent: str = "") -> str:
     """On one line if it fits; or else with its items on one line, or on one each."""
     flat = f"{indent}{before}{expression}{after}"

@@ -5,8 +5,11 @@ from dataclasses import replace
 from itertools import product
 
 from tutor.engine.model.syntax import literal
+from tutor.engine.worker.codegen import objects
+from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Brackets, Expression, call, dict_of, list_of
 from tutor.engine.worker.codegen.pipelines import StageWriter
+from tutor.engine.worker.run import ArmRun
 
 Settings = dict[str, list[Expression]]
 """For each parameter of the search, its value at every point."""
@@ -34,6 +37,18 @@ def search_arguments(
         steps.append(call("", literal(name), _without(versions[0], parameters or {})))
     pipeline = call(stages.page.imported("sklearn.pipeline", "Pipeline"), list_of(steps))
     return pipeline, _parameter_grid(settings, len(points))
+
+
+def named_points(copier: Copier, arm: ArmRun, grid: Expression) -> Expression:
+    """Each point's options as the learner wrote them, or "" if the grid has the same names."""
+    points = [
+        {axis: str(objects.write(copier, value)) for axis, value in point.params.items()}
+        for point in arm.points
+    ]
+    axes = {axis: dict.fromkeys(point[axis] for point in points) for axis in points[0]}
+    if str(grid) == str(dict_of((literal(axis), list_of(each)) for axis, each in axes.items())):
+        return ""
+    return list_of(dict_of((literal(axis), each[axis]) for axis in each) for each in points)
 
 
 def _changing_parameters(versions: Sequence[Expression]) -> Settings | None:

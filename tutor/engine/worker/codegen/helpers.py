@@ -1,13 +1,10 @@
 """The helpers of exported programs. A program is given the source of those that it uses."""
 
-import csv
-import json
 import runpy
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import product
 from pathlib import Path
 from statistics import mode
 from types import SimpleNamespace
@@ -21,20 +18,10 @@ from sklearn.model_selection import ParameterGrid
 from sklearn.preprocessing import FunctionTransformer
 
 from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, training_folds
-from tutor.engine.worker.fitting.intervals import Design, winner
+from tutor.engine.worker.fitting.intervals import Design
 from tutor.engine.worker.fitting.scoring import score
 from tutor.engine.worker.text.clauses import across_clauses, each_clause, split_clauses, unmarked
 from tutor.engine.worker.text.tokenizer import use_tokenizer
-
-DataRows = list[dict[str, Any]]
-
-
-def find(name: str, remedy: str, original: str = "") -> Path:
-    """A file that this program needs: where it was, or else beside the program."""
-    beside = Path(sys.argv[0]).parent / name
-    if original and Path(original).exists():
-        return Path(original)
-    return beside if beside.exists() else sys.exit(f"The file {name} is missing. {remedy}")
 
 
 def load_plugin(folder: Path, name: str, **offered: Any) -> Any:
@@ -49,81 +36,33 @@ def load_plugin(folder: Path, name: str, **offered: Any) -> Any:
     return import_module(name)
 
 
-def read_json_lines(path: Path, opener: Any = open) -> list[Any]:
-    with opener(path, "rt", encoding="utf-8-sig") as file:
-        return [json.loads(line) for line in file if line.strip()]
-
-
-def read_json(path: Path, opener: Any = open) -> DataRows:
-    with opener(path, "rt", encoding="utf-8-sig") as file:
-        return list(json.load(file))
-
-
-def read_csv(
-    path: Path, opener: Any = open, encoding: str = "utf-8-sig", **dialect: Any
-) -> DataRows:
-    with opener(path, "rt", encoding=encoding, newline="") as file:
-        return list(csv.DictReader(file, **dialect))
-
-
-def part(rows: DataRows, start: float, stop: float) -> DataRows:
-    """A slice of one fixed shuffle of the rows, in their original order."""
-    order = np.random.RandomState(0).permutation(len(rows))
-    return [rows[i] for i in sorted(order[round(start * len(rows)) : round(stop * len(rows))])]
-
-
-def sample(rows: DataRows, size: int, seed: int) -> DataRows:
-    """Some of the rows, drawn at random, in their original order."""
-    return [rows[i] for i in sorted(np.random.RandomState(seed).permutation(len(rows))[:size])]
-
-
-def shuffle_labels(rows: DataRows, seed: int) -> DataRows:
-    """Deals the labels out at random, so that there is nothing to learn."""
-    order = np.random.RandomState(seed).permutation(len(rows))
-    return [row | {"label": rows[i]["label"]} for row, i in zip(rows, order, strict=True)]
-
-
-def folded(text: str) -> str:
-    """Copies are texts that are equal when case and white space do not count."""
-    return " ".join(text.casefold().split())
-
-
-def content(row: dict[str, Any], columns: Sequence[str]) -> object:
-    """What copies have in common: the numbers in those columns or, with none, the text."""
-    return tuple(row[name] for name in columns) if columns else folded(row["text"])
-
-
-def one_of_each(rows: DataRows, places: Sequence[int], columns: Sequence[str] = ()) -> list[int]:
-    """The places in `rows` of one copy of each row: the first that has its commonest label."""
+def one_of_each(contents: Sequence[Any], labels: Sequence[str], places: Sequence[int]) -> list[int]:
+    """The place of one copy of each document: the first that has its commonest label."""
     copies = defaultdict(list)
     for place in places:
-        copies[content(rows[place], columns)].append(place)
+        copies[contents[place]].append(place)
     kept = []
     for group in copies.values():
-        labels = [rows[place]["label"] for place in group]
-        kept.append(group[labels.index(mode(labels))])
-    if len(kept) < len(places):
-        print(f"Left out duplicates: {len(places) - len(kept):,} of {len(places):,} documents")
+        given = [labels[place] for place in group]
+        kept.append(group[given.index(mode(given))])
+    print(f"Left out duplicates: {len(places) - len(kept):,} of {len(places):,} documents")
     return sorted(kept)
 
 
-def not_in_test(
-    rows: DataRows, train: Sequence[int], test: Sequence[int], columns: Sequence[str] = ()
-) -> list[int]:
+def not_in_test(contents: Sequence[Any], train: Sequence[int], test: Sequence[int]) -> list[int]:
     """Keeps the training documents that have no copy in the test data."""
-    tested = {content(rows[place], columns) for place in test}
-    kept = [place for place in train if content(rows[place], columns) not in tested]
-    if len(kept) < len(train):
-        print(f"Left out training copies of test documents: {len(train) - len(kept):,}")
+    tested = {contents[place] for place in test}
+    kept = [place for place in train if contents[place] not in tested]
+    print(f"Left out training copies of test documents: {len(train) - len(kept):,}")
     return kept
 
 
-def in_large_classes(rows: DataRows, places: Sequence[int], least: int) -> list[int]:
+def in_large_classes(labels: Sequence[str], places: Sequence[int], least: int) -> list[int]:
     """Keeps the classes that have enough documents to be split."""
-    sizes = Counter(rows[place]["label"] for place in places)
-    if small := {label: size for label, size in sizes.items() if size < least}:
-        print(f"Left out classes that are too small to split: {small!a}")
-    return [place for place in places if rows[place]["label"] not in small]
+    sizes = Counter(labels[place] for place in places)
+    small = {label: size for label, size in sizes.items() if size < least}
+    print(f"Left out classes that are too small to split: {small!a}")
+    return [place for place in places if labels[place] not in small]
 
 
 def split_among(splitter: Any, places: Sequence[int], labels: Sequence[str]) -> list[Any]:
@@ -131,24 +70,6 @@ def split_among(splitter: Any, places: Sequence[int], labels: Sequence[str]) -> 
     kept = np.array(places)
     parts = splitter.split(kept, np.array(labels)[kept])
     return [(kept[train], kept[test]) for train, test in parts]
-
-
-def respell_labels(rows: DataRows, spellings: dict[str, str]) -> DataRows:
-    """Spells the test data's labels as the training data does."""
-    return [row | {"label": spellings.get(row["label"], row["label"])} for row in rows]
-
-
-class EachDocument(TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Applies a function to each document."""
-
-    def __init__(self, function: Any) -> None:
-        self.function = function
-
-    def fit(self, documents: Any, labels: Any = None) -> Self:
-        return self
-
-    def transform(self, documents: Any) -> list[Any]:
-        return [self.function(document) for document in documents]
 
 
 class WithCounts(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -254,24 +175,10 @@ def to_dense(matrix: Any) -> Any:
     return matrix.toarray() if sparse.issparse(matrix) else matrix
 
 
-def numbers_of(rows: DataRows, columns: list[str]) -> Any:
-    return np.array([[row[column] for column in columns] for row in rows], dtype=float)
-
-
 def rows_of(matrix: Any) -> Any:
     """A stage that is given the numbers of documents, and looks up their rows in the matrix."""
     matrix = matrix.tocsr() if sparse.issparse(matrix) else np.asarray(matrix)
     return FunctionTransformer(lambda numbers: matrix[numbers])
-
-
-def best_of(search: Any, points: Any) -> tuple[Any, dict[str, Any], Any]:
-    """The best model of a grid search, its options and its scores. In a tie, the first wins."""
-    results = search.cv_results_
-    best = results["mean_test_score"].round(12).argmax()
-    model = clone(search.estimator).set_params(**clone(results["params"][best], safe=False))
-    options = list(product(*points.values()))[best]
-    scores = [results[f"split{number}_test_score"][best] for number in range(search.n_splits_)]
-    return model, dict(zip(points, options, strict=True)), np.array(scores)
 
 
 def held_out_labels(model: Any, inputs: Any, labels: Any, splits: Any) -> Any:
@@ -303,14 +210,3 @@ def nested_labels(search: Any, inputs: Any, labels: Any, design: Design) -> Any:
         best = models[np.argmax([mean_score(model, folds) for model in models])]
         tested += held_out_labels(best, inputs, labels, [(train, test)])
     return tested
-
-
-def print_scores(arm: str, metric: str, scores: Any) -> None:
-    each = " ".join(f"{score:.3f}" for score in scores)
-    print(f"{arm}: {metric} {scores.mean():.3f} (on each split: {each})")
-
-
-def print_verdict(first: str, second: str, gap: float, low: float, high: float) -> None:
-    ahead = winner((low, high))
-    verdict = "too close to call" if ahead is None else f"{(first, second)[ahead]} scores higher"
-    print(f"{second} - {first}: {gap:+.3f}, 95% interval {low:+.3f} to {high:+.3f}: {verdict}")

@@ -14,7 +14,7 @@ from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Brackets, Expression, call, dict_of, list_of
 from tutor.engine.worker.codegen.page import NotExportableError
-from tutor.engine.worker.codegen.usual import usual_estimator, usual_source
+from tutor.engine.worker.codegen.usual import shipped_for_nltk, usual_object, usual_source
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.steps import Bound
 
@@ -76,6 +76,9 @@ def write(copier: Copier, value: Any, overrides: Mapping[str, Expression] = {}) 
         )
     if isinstance(value, BaseEstimator):
         settings = {name: write(copier, each) for name, each in _settings(value).items()}
+        if (swept := copier.spelled_out) in _defaults(value) and is_plain(getattr(value, swept)):
+            given = settings | {swept: literal(getattr(value, swept))}
+            settings = {name: given[name] for name in [*_defaults(value), *given] if name in given}
         kept = {name: each for name, each in {**settings, **overrides}.items() if each}
         defaults = {f"{n}=": literal(v) for n, v in _defaults(value).items() if is_plain(v)}
         return replace(call(str(write(copier, type(value))), **kept), defaults=defaults)
@@ -95,12 +98,12 @@ def function_name(copier: Copier, step: Bound) -> str:
 
 
 def spelling(copier: Copier, step: Bound) -> str:
-    """The expression by which a technique is usually written, or "" if it offers none."""
+    """The expression by which a step is usually written, or "" if it offers none."""
     module = host.load_module(step.entry.source)
     if module.__name__ in copier.apart:
         return ""
     source = usual_source(step, copier.file)
-    return copier.spelling(module, source) if source else ""
+    return copier.spelling(module, source, shipped_for_nltk(step)) if source else ""
 
 
 def options(copier: Copier, step: Bound) -> dict[str, Expression]:
@@ -116,8 +119,10 @@ def stages(
     copier: Copier, step: Bound, seed: int, overrides: Mapping[str, Expression] = {}
 ) -> list[Expression]:
     """The step as stages of a pipeline. The overrides are parameters of the first."""
+    if not overrides and (spelled := spelling(copier, step)):
+        return [spelled.replace("random_state=None", f"random_state={seed}")]
     made = step.estimator(seed)
-    for version in (usual_estimator(step, seed), made):
+    for version in (usual_object(step, seed), made):
         parts = _parts(version)
         if parts and all(isinstance(e, BaseEstimator) and can_write(copier, e) for e in parts):
             return [write(copier, parts[0], overrides), *(write(copier, e) for e in parts[1:])]

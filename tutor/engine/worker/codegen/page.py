@@ -7,7 +7,8 @@ import re
 import sys
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.metadata import packages_distributions
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,15 +16,22 @@ from typing import NamedTuple
 
 from tutor.engine.export import SCRIPT_NAME, Attachment, Program, install_command
 from tutor.engine.model.records import Data
-from tutor.engine.worker.codegen.expressions import INDENT, WIDTH, Expression, call, line
+from tutor.engine.worker.codegen.expressions import (
+    INDENT,
+    WIDTH,
+    Expression,
+    call,
+    line,
+    list_of,
+    quoted,
+)
 from tutor.errors import TutorError
 from tutor.safe import printable
 
 # The names that the written functions use for themselves.
-_RESERVED = ("main", "text", "tokens", "word", "new", "row", "name")
+_RESERVED = ("text", "tokens", "word", "new", "row", "i")
 # Asking Python which distribution holds a module is slow, so the usual ones are listed.
 _DISTRIBUTIONS = {"sklearn": "scikit-learn", "nltk": "nltk", "numpy": "numpy", "scipy": "scipy"}
-_HELPERS_HEADING = "# The experiment ends here. The rest are text-tutor's helpers."
 
 
 class NotExportableError(TutorError):
@@ -58,13 +66,16 @@ class Import(NamedTuple):
 
 
 class ProgramPage:
-    """From top to bottom: imports, `main`, the functions of its steps, and helpers."""
+    """Statements in the order in which they run. A definition stands just before its first use."""
 
-    def __init__(self) -> None:
-        self.main: list[str] = []
+    def __init__(self, brief: bool) -> None:
+        """A `brief` page is a snippet: it is given its data, and has no comments."""
+        self.brief = brief
+        self.blocks: list[str] = []
         self.functions: list[str] = []
-        self.steps: list[str] = []
-        self.helpers: list[str] = []
+        """Those of the blocks that apply the techniques."""
+        self._body: list[str] | None = None
+        self._indent = ""
         self.imports: set[Import] = set()
         self.libraries: set[str] = set()
         """What the files beside the program import."""
@@ -101,11 +112,27 @@ class ProgramPage:
             self._known[wanted] = used.bound
         return self._known[wanted]
 
-    def write(self, before: str, expression: Expression = "") -> None:
-        self.main.append(line(before, expression, indent=INDENT))
+    def variable(self, wanted: str) -> str:
+        """A name that may be given a value many times, as in a loop."""
+        if ("variable", wanted) not in self._known:
+            self._known["variable", wanted] = self.claim(wanted)
+        return self._known["variable", wanted]
 
-    def assign(self, wanted: str, value: Expression) -> str:
+    def write(self, before: str, expression: Expression = "") -> None:
+        lines = self.blocks if self._body is None else self._body
+        lines.append(line(before, expression, indent=self._indent))
+
+    def print(self, text: str, *more: str) -> None:
+        """`text` is the inside of an f-string."""
+        self.write("", call("print", quoted(text), *more))
+
+    def set(self, wanted: str, value: Expression) -> str:
+        self.write(f"{self.variable(wanted)} = ", value)
+        return self.variable(wanted)
+
+    def assign(self, wanted: str, value: Expression, comment: str = "") -> str:
         name = self.claim(wanted)
+        self.comment(comment)
         self.write(f"{name} = ", value)
         return name
 
@@ -115,26 +142,37 @@ class ProgramPage:
             self._known[str(value)] = self.assign(wanted, value)
         return self._known[str(value)]
 
-    def constant(self, wanted: str, value: Expression) -> str:
-        """As `define`, but outside `main`, where the functions of the steps can use it."""
-        if ("constant", str(value)) not in self._known:
-            self._known["constant", str(value)] = name = self.claim(wanted)
-            self.steps.append(line(f"{name} = ", value))
-        return self._known["constant", str(value)]
+    def known(self, value: Expression) -> Expression:
+        """The variable that was defined for the value, or else the value."""
+        return self._known.get(str(value), value)
+
+    @contextmanager
+    def loop(self, cases: Sequence[dict[str, str]]) -> Iterator[dict[str, str]]:
+        """Repeats what is written inside it for each case. Gives the code for a case's values."""
+        varying = [job for job in cases[0] if len({case[job] for case in cases}) > 1]
+        self._body = []
+        if varying:
+            rows = [", ".join(case[job] for job in varying) for case in cases]
+            listed = list_of(f"({row})" if len(varying) > 1 else row for row in rows)
+            names = ", ".join(map(self.variable, varying))
+            self._body.append(line(f"for {names} in ", listed, ":"))
+            self._indent = INDENT
+        yield cases[0] | {job: self.variable(job) for job in varying}
+        self.blocks.append("\n".join(self._body))
+        self._body, self._indent = None, ""
 
     def function(self, wanted: str, parameter: str, lines: list[str], decorator: str = "") -> str:
         if (key := (parameter, "\n".join(lines))) not in self._known:
             self._known[key] = name = self.claim(wanted)
             head = [f"@{decorator}"] if decorator else []
             self.functions.append("\n".join([*head, f"def {name}({parameter}):", *lines]))
+            self.blocks.append(self.functions[-1])
         return self._known[key]
 
     def comment(self, text: str) -> None:
-        margin = f"{INDENT}# "
-        lines = textwrap.wrap(
-            printable(text), WIDTH, initial_indent=margin, subsequent_indent=margin
-        )
-        self.main += lines
+        if not self.brief:
+            for each in textwrap.wrap(printable(text), WIDTH - len(f"{self._indent}# ")):
+                self.write(f"# {each}")
 
     def comment_once(self, text: str) -> None:
         """For what may be true of several arms."""
@@ -143,8 +181,8 @@ class ProgramPage:
             self.comment(text)
 
     def paragraph(self) -> None:
-        if self.main and self.main[-1]:
-            self.main.append("")
+        if not self.brief:
+            self.blocks.append("")
 
     def attach(self, wanted: str, path: Path | None = None, data: Data | None = None) -> str:
         """The name under which a file, or a dataset as JSON Lines, lies beside the program."""
@@ -162,23 +200,35 @@ class ProgramPage:
         return name
 
     def program(self, title: str) -> Program:
-        helpers = [_HELPERS_HEADING, *self.helpers] if len(self.helpers) > 2 else self.helpers
-        blocks = ["\n".join(["def main():", *self.main]), *self.functions, *self.steps, *helpers]
-        code = _joined([*blocks, 'if __name__ == "__main__":\n    main()'])
-        code = f"{_import_lines(self.imports)}\n\n\n{code}\n"
-        needs = _distributions(self.libraries | _packages_in(code))
+        code, needs = self._code()
         head = f'"""{title}"""\n# To install what it needs: {install_command(needs)}'
         return Program(f"{head}\n\n{code}", tuple(self.attachments), needs)
 
+    def snippet(self, given: str) -> Program:
+        code, needs = self._code()
+        return Program(code, tuple(self.attachments), needs, given)
 
-def _joined(blocks: Sequence[str]) -> str:
-    """With two empty lines around each function and class, as Python's style guide asks."""
-    text, was_compound = "", False
-    for block in blocks:
-        is_compound = block == _HELPERS_HEADING or bool(re.search(r"(?m)^(def|class|if) ", block))
-        text += "\n\n\n" if is_compound or was_compound else "\n"
-        text, was_compound = text + block, is_compound
-    return text.lstrip("\n")
+    def joined(self, blocks: Sequence[str]) -> str:
+        """With empty lines around each function and class: two, or in a snippet one."""
+        text, gap = "", 0
+        for block in blocks:
+            if not block:
+                gap = max(gap, 1)
+                continue
+            around = 0
+            if re.search(r"(?m)^(def|class) ", block):
+                around = 1 if self.brief else 2
+            text += "\n" * (1 + max(gap, around)) + block
+            gap = around
+        return text.lstrip("\n")
+
+    def _code(self) -> tuple[str, tuple[str, ...]]:
+        """The imports and the statements, and the libraries that they need."""
+        imports = _import_lines(self.imports)
+        if self.brief:
+            imports = imports.replace("\n\n", "\n")
+        code = self.joined([imports, "", *self.blocks]) + "\n"
+        return code, _distributions(self.libraries | _packages_in(code))
 
 
 def _import_lines(imports: Iterable[Import]) -> str:

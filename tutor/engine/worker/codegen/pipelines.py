@@ -1,6 +1,7 @@
 """Turns one point of an arm's grid into the stages of a scikit-learn pipeline."""
 
 import ast
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -12,10 +13,11 @@ from tutor.engine.worker.codegen.expressions import (
     Expression,
     call,
     comprehension,
+    fits,
     line,
     list_of,
 )
-from tutor.engine.worker.codegen.page import NotExportableError
+from tutor.engine.worker.codegen.page import NotExportableError, ProgramPage
 from tutor.engine.worker.codegen.usual import can_drop, input_name, usual_source
 from tutor.engine.worker.plugins.recipe import Point, Recipe
 from tutor.engine.worker.plugins.steps import Bound
@@ -24,6 +26,8 @@ from tutor.engine.worker.text import chain, clauses, counting, tokenizer
 from tutor.engine.worker.text.features import column_names
 from tutor.engine.worker.word_notes import differing_text
 from tutor.errors import TutorError
+
+_WITHOUT_STOP_WORDS = "word if word not in ENGLISH_STOP_WORDS else None"
 
 
 @contextmanager
@@ -34,9 +38,19 @@ def _exporting(step: Bound) -> Iterator[None]:
         raise TutorError(f"The plugin {step.name} cannot be exported: {error}.") from None
 
 
-def _only_lowercases(step: Bound) -> bool:
-    """scikit-learn's vectorizers do that unasked."""
-    return step.shape == "text" and usual_source(step, lambda path: "FILE") == "text.lower()"
+def _is_spelled(step: Bound, expression: str) -> bool:
+    """Whether the step does what one of the options of scikit-learn's vectorizers does."""
+    return usual_source(step, lambda path: "FILE").rpartition("\n")[2] == expression
+
+
+def reads_labels(arm: ArmRun) -> bool:
+    """False if the features are surely the same without the labels."""
+    recipe = arm.recipe
+    if recipe.is_union or recipe.matrix_steps or recipe.vectorizer.shape != "text":
+        return True
+    made = recipe.vectorizer.estimator(0)
+    parts = counting.take_apart(made)
+    return not parts or parts.counter is not made
 
 
 def numeric_columns(arm: ArmRun) -> list[str]:
@@ -44,6 +58,12 @@ def numeric_columns(arm: ArmRun) -> list[str]:
     steps = [step for point in arm.points for step in point.recipe.vectorizers]
     each = (column_names(step, arm.documents) for step in steps if step.shape == "columns")
     return list(dict.fromkeys(name for names in each for name in names))
+
+
+def numbers_of(page: ProgramPage, rows: str, names: Sequence[str]) -> Expression:
+    columns = page.define("columns", list_of(map(literal, names)))
+    table = f"[[row[column] for column in {columns}] for row in {rows}]"
+    return call(f"{page.imported('numpy', alias='np')}.array", table, dtype="float")
 
 
 class StageWriter:
@@ -56,16 +76,6 @@ class StageWriter:
         if point.model.plugin.dense and point.recipe.reads_text:
             return [self._applying(self.copier.helper("to_dense")), model]
         return [model]
-
-    def summary(self, scored: bool) -> str:
-        """The lines that build the arm, with no imports and no helpers."""
-        point = self.arm.points[0]
-        built = [line(f"{self.arm.name} = ", self.as_one(self.features(point.recipe)))]
-        if scored:
-            built.append(line("model = ", self.as_one(self.model(point))))
-        if point.params:
-            built.append(f"# The first point of a grid over {', '.join(point.params)}.")
-        return "\n\n".join([*self.page.functions, "\n".join(built)])
 
     def as_one(self, stages: Sequence[Expression]) -> Expression:
         if len(stages) == 1:
@@ -89,11 +99,11 @@ class StageWriter:
         """Any stage that is needed to take what one vectorizer reads from the arm's input."""
         if part.reads_text:
             if whole.reads_columns:
-                return [self._each('lambda row: row["text"]')]
+                return [self._applying('lambda rows: [row["text"] for row in rows]')]
             return []
         names = column_names(part.vectorizer, self.arm.documents)
         if whole.reads_text:
-            table = call(self.copier.helper("numbers_of"), "rows", literal(list(names)))
+            table = numbers_of(self.page, "rows", names)
             return [self._applying(f"lambda rows: {table}")]
         if names == (known := numeric_columns(self.arm)):
             return []
@@ -106,14 +116,16 @@ class StageWriter:
         made = vectorizer.estimator(self.seed) if vectorizer.shape == "text" else None
         parts = counting.take_apart(made)
         overrides: dict[str, Expression] = {}
-        if parts and steps and _only_lowercases(steps[0]) and not chain.is_fitted(steps):
+        if parts and steps and _is_spelled(steps[0], "text.lower()") and not chain.is_fitted(steps):
             later_text = chain.text_steps(steps[1:])
             if not later_text and (parts.counter.analyzer == "word" or len(steps) == 1):
                 overrides["lowercase"], steps = "", steps[1:]
+        by_word = parts and parts.counter.analyzer == "word"
+        only_stops = by_word and len(steps) == 1 and _is_spelled(steps[0], _WITHOUT_STOP_WORDS)
+        if only_stops and not differing_text(recipe, self.arm.documents):
+            overrides["stop_words"], steps = '"english"', []
         tokenised = chain.is_tokenised(steps)
-        takes_tokens = vectorizer.shape == "tokens" or (
-            parts and parts.counter.analyzer == "word" and tokenised
-        )
+        takes_tokens = vectorizer.shape == "tokens" or (by_word and tokenised)
         before, last = self._techniques(recipe, steps, tokenised or vectorizer.shape == "tokens")
         # `split` is the tokenizer of a vectorizer that is given strings, where it needs one.
         split, join = "", '" ".join'
@@ -146,7 +158,7 @@ class StageWriter:
         return call(self.page.imported("sklearn.preprocessing", "FunctionTransformer"), function)
 
     def _each(self, function: str) -> Expression:
-        return call(self.copier.helper("EachDocument"), function)
+        return self._applying(f"lambda documents: [*map({function}, documents)]")
 
     def _techniques(
         self, recipe: Recipe, steps: Sequence[Bound], tokenise: bool
@@ -198,9 +210,12 @@ class StageWriter:
     def _function(self, source: str, lines: list[str], result: str) -> str:
         if not lines:
             return ""
+        lines = _with_first_two_joined(lines)
         last = lines[-1].replace(f"{result} = ", "return ", 1)
         # Cross-validation meets each document again in every split.
-        cache = f"{self.page.imported('functools')}.cache" if source == "text" else ""
+        cache = ""
+        if source == "text" and not self.page.brief and self.arm.experiment.fit_on != "all":
+            cache = f"{self.page.imported('functools')}.cache"
         verb = "clean" if result == "text" else "tokenize"
         return self.page.function(f"{verb}_{self.arm.name}", source, [*lines[:-1], last], cache)
 
@@ -217,11 +232,13 @@ class StageWriter:
         if step.shape == "word" and all(isinstance(v, Hashable) for v in step.options.values()):
             # A corpus has far fewer distinct words than tokens.
             cache = f"{self.page.imported('functools')}.cache"
-            name = self.page.constant(f"cached_{step.name}", call(cache, name))
+            name = self.page.define(f"cached_{step.name}", call(cache, name))
         return call(name, input_name(step), **objects.options(self.copier, step))
 
     def _with_options(self, step: Bound) -> Expression:
         with _exporting(step):
+            if step.trained and (spelled := objects.spelling(self.copier, step)):
+                return f"lambda {input_name(step)}: {spelled}"
             function: Expression = objects.function_name(self.copier, step)
             if options := objects.options(self.copier, step):
                 partial = f"{self.page.imported('functools')}.partial"
@@ -239,6 +256,17 @@ class StageWriter:
         else:
             helper = "Trained"
         return call(self.copier.helper(helper), self._with_options(step), **kept)
+
+
+def _with_first_two_joined(lines: list[str]) -> list[str]:
+    """A person would loop over the tokenizer's result, with no variable in between."""
+    start = f"{INDENT}tokens = "
+    if len(lines) < 2 or not lines[0].startswith(start) or not lines[1].startswith(f"{start}["):
+        return lines
+    joined = lines[1].replace("for word in tokens", f"for word in {lines[0].removeprefix(start)}")
+    is_used_once = len(re.findall(r"\btokens\b", lines[1].removeprefix(start))) == 1
+    is_simple = joined != lines[1] and is_used_once and " for " not in lines[0]
+    return [joined, *lines[2:]] if is_simple and fits(joined) else lines
 
 
 def _each_word(applied: Expression, markers: tuple[str, ...]) -> Expression:

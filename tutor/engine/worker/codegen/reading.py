@@ -2,37 +2,48 @@
 
 import codecs
 import csv
+import json
 import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from tutor.data.reading.formats.unpack import read_bytes
-from tutor.data.reading.names import JSON_SUFFIXES, plain_name
+from tutor.data.reading.names import plain_name
 from tutor.decoding import open_text
 from tutor.engine.export import copy_name, whole_data
 from tutor.engine.locate import locate
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import literal
-from tutor.engine.worker.codegen import helpers
 from tutor.engine.worker.codegen.copying import OWN_FILE, Copier
-from tutor.engine.worker.codegen.expressions import (
-    Brackets,
-    Expression,
-    call,
-    comprehension,
-    dict_of,
-    list_of,
-)
+from tutor.engine.worker.codegen.expressions import INDENT, call, dict_of, line, list_of
+from tutor.engine.worker.codegen.pipelines import numbers_of, numeric_columns
 from tutor.engine.worker.plugins import host
-from tutor.engine.worker.text.documents import Documents, load_documents
+from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.text.documents import Documents, load_documents, respellings
 from tutor.files import user_path
+from tutor.safe import printable
+from tutor.wording import counted
 
-_TEXT_SUFFIXES = JSON_SUFFIXES | {".csv", ".tsv"}
+_JSON_LINES = "[json.loads(line) for line in file]"
+# For each kind of file, the ways in which Python may be able to read it.
+_READERS = {
+    ".jsonl": [_JSON_LINES],
+    ".ndjson": [_JSON_LINES],
+    ".json": ["json.load(file)"],
+    ".csv": ["list(csv.DictReader(file))", 'list(csv.DictReader(file, delimiter=";"))'],
+    ".tsv": [
+        r'list(csv.DictReader(file, delimiter="\t"))',
+        r'list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))',
+    ],
+}
 _OPENERS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 # The ways in which a cell can become a text or a label, as code and as a function.
 _CELLS: dict[str, Callable[[Any], object]] = {
@@ -53,36 +64,107 @@ def plugin_arguments(entries: Iterable[PluginInfo]) -> list[str]:
     return [f"--plugin={os.path.relpath(each)}" for each in sorted(files)]
 
 
+@dataclass(frozen=True)
+class _RowsRead:
+    """A variable with a dictionary for each document, and the code for each column's cell."""
+
+    rows: str
+    cells: dict[str, str]
+
+
 class Reader:
-    def __init__(self, copier: Copier, manifest: Manifest, copies: Path, numeric: bool) -> None:
-        self.copier, self.page, self.manifest = copier, copier.page, manifest
-        self.copies, self.numeric = copies, numeric
-        self._read: dict[Data, Expression] = {}
+    """Gives variables for the columns of the data: `texts`, `labels`, and `rows` for numbers."""
 
-    def rows(self, wanted: str, data: Data, seed: int) -> str:
-        """A variable that holds a dictionary for each document."""
-        if (source := whole_data(data)) not in self._read:
-            self._read[source] = self._source(wanted, source)
-        rows, helper = self._read[source], self.copier.helper
-        if data.part:
-            rows = call(helper("part"), rows, *map(literal, data.part))
+    def __init__(self, copier: Copier, manifest: Manifest, numeric: bool) -> None:
+        self.copier, self.page, self.manifest, self.numeric = copier, copier.page, manifest, numeric
+        self._read: dict[Data, _RowsRead] = {}
+        self._given: dict[Data, dict[str, str]] = {}
+
+    def inputs(self, arm: ArmRun, part: str) -> str:
+        """What the arm's vectorizers read."""
+        recipe = arm.points[0].recipe
+        found = self.column("rows" if recipe.reads_columns else "texts", arm, part)
+        if recipe.reads_columns and not recipe.reads_text:
+            table = numbers_of(self.page, found, numeric_columns(arm))
+            return self.page.define(found.replace("rows", "values"), table)
+        return found
+
+    def column(self, kind: str, arm: ArmRun, part: str = "all") -> str:
+        """`part` is `train` for the data, `test` for a fixed test set, or `all` for the two."""
+        experiment = arm.experiment
+        if part == "train" or experiment.test_data is None:
+            return self._chosen(kind, experiment.data, experiment.seed, "")
+        if part == "all":
+            both = (self.column(kind, arm, each) for each in ("train", "test"))
+            return self.page.define(f"all_{kind}", " + ".join(both))
+        found = self._chosen(kind, experiment.test_data, experiment.seed, "test_")
+        if kind == "labels" and (spellings := respellings(*arm.documents.parts)):
+            pairs = dict_of((literal(old), literal(new)) for old, new in spellings.items())
+            table = self.page.define("spellings", pairs)
+            return self.page.define("matched", f"[{table}.get(each, each) for each in {found}]")
+        return found
+
+    def given(self) -> str:
+        """Says which variables a snippet is given."""
+        parts = []
+        for data, names in self._given.items():
+            size = counted(len(load_documents(data, 0, self.manifest)), "document")
+            source = f" of {'a part of ' if data.part else ''}{data.name}" if data.name else ""
+            parts.append(f"{' and '.join(names.values())}: the {size}{source}")
+        rows = " Each row is a dictionary of its columns." if self.numeric else ""
+        return printable(f"It is given {'; and '.join(parts)}.{rows}")
+
+    def _chosen(self, kind: str, data: Data, seed: int, prefix: str) -> str:
+        page = self.page
+        if page.brief:
+            names = self._given.setdefault(replace(data, sample=None, shuffle_labels=False), {})
+            if kind not in names:
+                names[kind] = page.claim(prefix + kind)
+            found = names[kind]
+        else:
+            found = self._whole(kind, whole_data(data), prefix)
+        if data.part and not page.brief:
+            size = len(load_documents(whole_data(data), 0, self.manifest))
+            start, stop = (round(share * size) for share in data.part)
+            found = self._drawn(f"{prefix}part", kind, found, 0, size, f"{start}:{stop}")
         if data.sample is not None:
-            rows = call(helper("sample"), rows, str(data.sample), seed=str(seed))
-        if data.shuffle_labels:
-            rows = call(helper("shuffle_labels"), rows, seed=str(seed))
-        return self.page.define(f"chosen_{wanted}", rows) if isinstance(rows, Brackets) else rows
+            size = len(load_documents(replace(data, sample=None), seed, self.manifest))
+            found = self._drawn(f"{prefix}sample", kind, found, seed, size, f":{data.sample}")
+        if data.shuffle_labels and kind == "labels":
+            shuffled = f"{self._random(seed)}.permutation({found}).tolist()"
+            found = page.define(f"shuffled_{prefix}labels", shuffled)
+        return found
 
-    def _source(self, wanted: str, data: Data) -> str:
+    def _random(self, seed: int) -> str:
+        return f"{self.page.imported('numpy', alias='np')}.random.RandomState({seed})"
+
+    def _drawn(self, name: str, kind: str, column: str, seed: int, size: int, cut: str) -> str:
+        """A slice of a shuffle of the documents, in their original order."""
+        order = f"sorted({self._random(seed)}.permutation({size})[{cut}])"
+        chosen = self.page.define("chosen", order)
+        return self.page.define(f"{name}_{kind}", f"[{column}[i] for i in {chosen}]")
+
+    def _whole(self, kind: str, data: Data, prefix: str) -> str:
         if not data.name:
-            labels = [[('"label"', literal(label))] for label in data.labels]
-            rows = zip(data.texts, labels or [[]] * len(data.texts), strict=True)
-            written = list_of(dict_of([('"text"', literal(t)), *label]) for t, label in rows)
-            return self.page.assign(wanted, written)
-        source = locate(data, self.manifest)
+            values = data.labels if kind == "labels" else data.texts
+            return self.page.define(prefix + kind, list_of(map(literal, values)))
+        if data not in self._read:
+            self._read[data] = self._source(data, prefix)
+            if not self.numeric and load_documents(data, 0, self.manifest).facts.classes:
+                # The two stand together, before any part of them is taken.
+                for each in ("texts", "labels"):
+                    self._whole(each, data, prefix)
+        read = self._read[data]
+        if kind == "rows":
+            return read.rows
+        return self.page.define(prefix + kind, f"[{read.cells[kind]} for row in {read.rows}]")
+
+    def _source(self, data: Data, prefix: str) -> _RowsRead:
+        source, copies = locate(data, self.manifest), self.copier.copies
         if source.entry and (citation := source.entry.credit.get("citation")):
             self.page.comment(f"Data: {citation}")
-        direct = source.path and not (self.copier.portable or self.numeric)
-        if source.path and direct and (found := self._direct(wanted, source.path, data)):
+        may_read = copies and not self.numeric
+        if source.path and may_read and (found := self._direct(source.path, data, prefix)):
             return found
         stem = Path(data.name).name.partition(".")[0] or "data"
         # A cleaned copy must not take the name of the file that it was made from.
@@ -91,68 +173,54 @@ class Reader:
         place, *columns = data_arguments(data)
         plugins = plugin_arguments([source.entry] if source.entry else [])
         command = shlex.join(["text-tutor", *plugins, "datasets", "export", place, name, *columns])
-        copy = self.copies / copy_name(data, self.manifest)
-        path = self.page.assign(
-            "path", self.copier.find(name, f"To write it, run: {command}", copy)
-        )
-        return self.page.assign(wanted, call(self.copier.helper("read_json_lines"), path))
+        copy = (copies or Path()) / copy_name(data, self.manifest)
+        path = self.page.claim(f"{prefix}path")
+        self.copier.find(path, name, f"To write it, run: {command}", copy)
+        rows = self._open(prefix, str(call("open", path, encoding='"utf-8"')), _JSON_LINES)
+        return _RowsRead(rows, {"texts": 'row["text"]', "labels": 'row["label"]'})
 
-    def _direct(self, wanted: str, path: Path, data: Data) -> str | None:
+    def _open(self, prefix: str, opening: str, reading: str) -> str:
+        self.page.imported("csv" if "csv." in reading else "json")
+        self.page.variable("file")
+        rows = self.page.claim(f"{prefix}rows")
+        self.page.write(f"with {opening} as file:\n{line(f'{rows} = ', reading, indent=INDENT)}")
+        return rows
+
+    def _direct(self, path: Path, data: Data, prefix: str) -> _RowsRead | None:
         """Reads the file itself, if a plain reader turns out to get the very same documents."""
-        documents = load_documents(data, 0, self.manifest)
-        packed = _OPENERS.get(path.suffix.lower())
-        opener = import_module(packed).open if packed else open
-        if path.is_dir() or plain_name(path.name).suffix.lower() not in _TEXT_SUFFIXES:
+        readers = _READERS.get(plain_name(path.name).suffix.lower())
+        if path.is_dir() or not readers:
             return None
         try:
             encoding = codecs.lookup(open_text(read_bytes(path), data.encoding).encoding).name
         except UnicodeError:
             return None
-        for reader, settings in _readers(Path(path.stem) if packed else path, encoding):
+        how = {"encoding": "utf-8-sig" if encoding.startswith("utf-8") else encoding, "newline": ""}
+        packed = _OPENERS.get(path.suffix.lower())
+        documents = load_documents(data, 0, self.manifest)
+        for reading in readers:
             try:
-                rows = getattr(helpers, reader)(path, opener, **settings)
+                with import_module(packed or "io").open(path, "rt", **how) as file:
+                    rows = eval(reading, {"csv": csv, "json": json, "file": file})
             except (OSError, ValueError, TypeError, EOFError, csv.Error):
                 continue
-            if fields := _fields(rows, documents):
-                keywords = {name: literal(value) for name, value in settings.items()}
-                if "quoting" in keywords:
-                    keywords["quoting"] = f"{self.page.imported('csv')}.QUOTE_NONE"
-                if packed:
-                    keywords["opener"] = f"{self.page.imported(packed)}.open"
-                file = self.copier.find(path.name, OWN_FILE, path.absolute())
-                read = call(self.copier.helper(reader), file, **keywords)
-                if all(cell == f"row[{key}]" for key, cell in fields):
-                    return self.page.assign(wanted, read)
-                loop = f"for row in {self.page.assign('table', read)}"
-                return self.page.assign(wanted, comprehension(dict_of(fields), loop))
+            if (cells := dict(_cells(rows, documents))) and all(cells.values()):
+                variable = self.page.claim(f"{prefix}path")
+                self.copier.find(variable, path.name, OWN_FILE, path.absolute())
+                start = [f"{self.page.imported(packed)}.open", variable, '"rt"'] if packed else []
+                keywords = {name: literal(value) for name, value in how.items()}
+                opening = call(*(start or ["open", variable]), **keywords)
+                return _RowsRead(self._open(prefix, str(opening), reading), cells)
         return None
 
 
-def _readers(path: Path, encoding: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    suffix = path.suffix.lower()
-    if suffix in (".jsonl", ".ndjson"):
-        yield "read_json_lines", {}
-    elif suffix == ".json":
-        yield "read_json", {}
-    elif suffix in (".csv", ".tsv"):
-        dialects: list[dict[str, Any]] = [{}, {"delimiter": ";"}]
-        if suffix == ".tsv":
-            dialects = [{"delimiter": "\t"}, {"delimiter": "\t", "quoting": csv.QUOTE_NONE}]
-        named = {} if encoding.startswith("utf-8") else {"encoding": encoding}
-        for dialect in dialects:
-            yield "read_csv", named | dialect
-
-
-def _fields(rows: list[Any], documents: Documents) -> list[tuple[str, str]] | None:
-    """The code that takes the text and the label from a row."""
-    if len(rows) != len(documents) or not isinstance(rows[0], dict):
-        return None
-    facts = documents.facts
-    columns = {'"text"': documents.texts}
-    if facts.classes:
-        columns['"label"'] = [facts.classes[index] for index in facts.labels.tolist()]
-    fields = [(key, _field(rows, values)) for key, values in columns.items()]
-    return fields if all(code for _, code in fields) else None
+def _cells(rows: Any, documents: Documents) -> Iterator[tuple[str, str]]:
+    """The code that takes the text and the label from a row. It is empty where none does."""
+    if isinstance(rows, list) and len(rows) == len(documents) and isinstance(rows[0], dict):
+        facts = documents.facts
+        yield "texts", _field(rows, documents.texts)
+        if facts.classes:
+            yield "labels", _field(rows, [facts.classes[each] for each in facts.labels.tolist()])
 
 
 def _field(rows: list[Any], values: Sequence[str]) -> str:

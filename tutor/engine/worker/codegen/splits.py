@@ -3,55 +3,67 @@
 from tutor.engine.model.split import parse_split
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
-from tutor.engine.worker.codegen.expressions import Expression, call, list_of
+from tutor.engine.worker.codegen.expressions import Expression, call, comprehension, list_of
+from tutor.engine.worker.codegen.reading import Reader
+from tutor.engine.worker.fitting import choosing
 from tutor.engine.worker.run import ArmRun
 
 
-def write_splits(copier: Copier, arm: ArmRun, rows: str, everything: str, labels: str) -> str:
-    """Gives the variable for the splits. `everything` is `rows`, and then any fixed test set."""
+def write_splits(reader: Reader, arm: ArmRun, listed: bool) -> str:
+    """Gives the variable for the splits: scikit-learn's splitter, or else a list of its parts."""
     for note in arm.eligible.notes:
-        copier.page.comment_once(note.text)
+        reader.page.comment_once(note.text)
     if arm.experiment.test_data is None:
-        return copier.page.define("splits", _drawn(copier, arm, rows, labels))
-    return copier.page.define("splits", _fixed(copier, arm, rows, everything))
+        return reader.page.define("splits", _drawn(reader, arm, listed))
+    return reader.page.define("splits", _fixed(reader, arm))
 
 
-def _kept(copier: Copier, wanted: str, function: str, *arguments: str) -> str:
-    return copier.page.define(wanted, call(copier.helper(function), *arguments))
+def tuning_folds(copier: Copier, arm: ArmRun, labels: str, splits: str) -> str:
+    function = copier.helper("training_folds", choosing)
+    count, seed = str(choosing.TUNING_FOLDS), str(arm.experiment.seed)
+    copier.page.comment_once("The point is chosen on the training data, and then tested once.")
+    return copier.page.define("folds", call(function, labels, f"{splits}[0][0]", count, seed=seed))
 
 
-def _compared(copier: Copier, arm: ArmRun) -> list[str]:
-    """The argument that names the columns in which copies are equal. Texts need none."""
+def _kept(reader: Reader, wanted: str, function: str, *arguments: str) -> str:
+    return reader.page.define(wanted, call(reader.copier.helper(function), *arguments))
+
+
+def _contents(reader: Reader, arm: ArmRun) -> str:
+    """What copies have in common: their numbers, or their text without case and white space."""
     if not arm.copies.columns:
-        return []
-    return [copier.page.define("compared_columns", list_of(map(literal, arm.copies.columns)))]
+        loop = f"for text in {reader.column('texts', arm)}"
+        return reader.page.define("contents", f'[" ".join(text.casefold().split()) {loop}]')
+    columns = reader.page.define("compared", list_of(map(literal, arm.copies.columns)))
+    loop = f"for row in {reader.column('rows', arm)}"
+    return reader.page.define("contents", comprehension(f"tuple(map(row.get, {columns}))", loop))
 
 
-def _drawn(copier: Copier, arm: ArmRun, rows: str, labels: str) -> Expression:
+def _drawn(reader: Reader, arm: ArmRun, listed: bool) -> Expression:
     split, eligible = parse_split(arm.experiment.split), arm.eligible
     name = "StratifiedKFold" if split.train is None else "StratifiedShuffleSplit"
     how = {"shuffle": "True"} if split.train is None else {"train_size": str(split.train)}
-    kind = copier.page.imported("sklearn.model_selection", name)
+    kind = reader.page.imported("sklearn.model_selection", name)
     splitter = call(kind, str(split.count), **how, random_state=str(arm.experiment.seed))
+    labels = reader.column("labels", arm)
     if len(eligible.rows) == len(arm.documents):
-        return call("list", f"{splitter}.split({rows}, {labels})")
-    kept = f"range(len({rows}))"
+        return call("list", f"{splitter}.split({labels}, {labels})") if listed else splitter
+    kept = f"range(len({labels}))"
     if eligible.without_copies:
-        kept = _kept(copier, "distinct", "one_of_each", rows, kept, *_compared(copier, arm))
+        kept = _kept(reader, "distinct", "one_of_each", _contents(reader, arm), labels, kept)
     if eligible.without_small_classes:
-        kept = _kept(copier, "kept", "in_large_classes", rows, kept, str(split.least_per_class))
-    return call(copier.helper("split_among"), splitter, kept, labels)
+        kept = _kept(reader, "kept", "in_large_classes", labels, kept, str(split.least_per_class))
+    return call(reader.copier.helper("split_among"), splitter, kept, labels)
 
 
-def _fixed(copier: Copier, arm: ArmRun, rows: str, everything: str) -> Expression:
-    train, test = f"range(len({rows}))", f"range(len({rows}), len({everything}))"
+def _fixed(reader: Reader, arm: ArmRun) -> Expression:
+    own, labels = reader.column("labels", arm, "train"), reader.column("labels", arm)
+    train, test = f"range(len({own}))", f"range(len({own}), len({labels}))"
     if arm.eligible.without_copies:
-        columns = _compared(copier, arm)
-        unseen = _kept(copier, "unseen", "not_in_test", everything, train, test, *columns)
-        train = _kept(copier, "train_places", "one_of_each", everything, unseen, *columns)
+        contents = _contents(reader, arm)
+        unseen = _kept(reader, "unseen", "not_in_test", contents, train, test)
+        train = _kept(reader, "train_places", "one_of_each", contents, labels, unseen)
     if arm.eligible.test_without_copies:
-        test = _kept(
-            copier, "test_places", "one_of_each", everything, test, *_compared(copier, arm)
-        )
-    array = f"{copier.page.imported('numpy', alias='np')}.array"
+        test = _kept(reader, "test_places", "one_of_each", _contents(reader, arm), labels, test)
+    array = f"{reader.page.imported('numpy', alias='np')}.array"
     return list_of([f"({array}({train}), {array}({test}))"])

@@ -1,12 +1,14 @@
 """The way in which a step is usually written, where its plugin supplies one."""
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
+from tutor.engine.cache import Cache
+from tutor.engine.export import copy_for_nltk
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.signature import parameters
 from tutor.engine.worker.plugins.steps import Bound
@@ -14,8 +16,10 @@ from tutor.engine.worker.runtime import channel
 
 
 def usual_source(step: Bound, name_file: Callable[[Path], str]) -> str:
-    """A technique's code for its options, or "". `name_file` gives the variable for a file."""
-    if step.plugin.usual is None or step.shape == "fitted" or step.trained:
+    """A step's code for its options, or "". `name_file` gives the variable for a file."""
+    if step.plugin.usual is None or step.shape == "fitted":
+        return ""
+    if step.entry.kind != "technique" and not isinstance(_usual(step), str):
         return ""
     options = {
         name: name_file(value) if isinstance(value, Path) else value
@@ -34,15 +38,31 @@ def usual_source(step: Bound, name_file: Callable[[Path], str]) -> str:
     return source
 
 
+def usual_object(step: Bound, seed: int) -> Any:
+    """A vectorizer's or model's plain object for its options. None if it gives none, or code."""
+    made = _usual(step)
+    return None if made is None or isinstance(made, str) else _seeded(step, made, seed)
+
+
 def usual_estimator(step: Bound, seed: int) -> Any:
-    """A vectorizer's or model's plain object for its options, or None."""
-    if step.plugin.usual is None:
-        return None
+    """The same, but code is run to make the object."""
+    if not isinstance(_usual(step), str):
+        return usual_object(step, seed)
+    expression, names = _run_statements(step)
     with channel.inside(step.name):
-        made = step.plugin.usual(**_all_options(step))
-    if made is None:
-        return None
-    return replace(step, function=lambda: made, options={}).estimator(seed)
+        return _seeded(step, eval(expression, names), seed)
+
+
+def without_downloads(source: str, nltk_data: Sequence[Path]) -> tuple[str, list[Path]]:
+    """Takes out each line that downloads what the plugin ships. Gives those files too."""
+    downloads = {f'nltk.download("{path.stem}")': path for path in nltk_data}
+    lines = source.splitlines()
+    shipped = [downloads[each] for each in lines if each in downloads]
+    return "\n".join(each for each in lines if each not in downloads), shipped
+
+
+def shipped_for_nltk(step: Bound) -> Sequence[Path]:
+    return getattr(step.plugin, "nltk_data", ())
 
 
 def check_options(step: Bound) -> None:
@@ -62,25 +82,52 @@ def can_drop(expression: str) -> bool:
 
 def usual_function(step: Bound) -> Callable[[Any], Any] | None:
     """A technique's code as a function that can be tried against the plugin's own, or None."""
+    expression, names = _run_statements(step)
+    if not expression:
+        return None
+    with channel.inside(step.name):
+        if step.shape == "word" and can_drop(expression):
+            expression = f"({expression}) or None"
+        function: Callable[[Any], Any] = eval(f"lambda {input_name(step)}: {expression}", names)
+    return function
+
+
+def input_name(step: Bound) -> str:
+    if step.trained:
+        return "texts" if step.shape == "tokenizer" else "documents"
+    return "text" if step.shape == "tokenizer" else step.shape
+
+
+def _run_statements(step: Bound) -> tuple[str, dict[str, Any]]:
+    """Gives the expression that ends the step's code, or "", and the names that it may use."""
     names: dict[str, Any] = {"__package__": host.load_module(step.entry.source).__package__}
 
     def name_file(path: Path) -> str:
         names[name := f"FILE_{len(names)}"] = path
         return name
 
-    if not (source := usual_source(step, name_file)):
-        return None
+    source, shipped = without_downloads(usual_source(step, name_file), shipped_for_nltk(step))
+    if not source:
+        return "", names
+    for path in shipped:
+        import nltk
+
+        nltk.data.path.insert(0, str(copy_for_nltk(path, Cache.personal().folder)))
     with channel.inside(step.name):
         *statements, last = map(ast.unparse, ast.parse(source).body)
-        if step.shape == "word" and can_drop(last):
-            last = f"({last}) or None"
         exec("\n".join(statements), names)
-        function: Callable[[Any], Any] = eval(f"lambda {input_name(step)}: {last}", names)
-    return function
+    return last, names
 
 
-def input_name(step: Bound) -> str:
-    return "text" if step.shape == "tokenizer" else step.shape
+def _usual(step: Bound) -> Any:
+    if step.plugin.usual is None:
+        return None
+    with channel.inside(step.name):
+        return step.plugin.usual(**_all_options(step))
+
+
+def _seeded(step: Bound, made: Any, seed: int) -> Any:
+    return replace(step, function=lambda: made, options={}).estimator(seed)
 
 
 def _all_options(step: Bound) -> dict[str, Any]:

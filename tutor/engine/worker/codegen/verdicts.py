@@ -1,65 +1,127 @@
-"""The lines of a program that give a verdict. They call the tutor's own statistics."""
+"""The lines of a program that give a verdict.
 
-from dataclasses import dataclass, replace
+The usual test takes a few lines of SciPy. The tutor's longer rules are copied only into a program
+whose interval they decide.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby
 
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
-from tutor.engine.worker.codegen.expressions import Expression, call, list_of
-from tutor.engine.worker.fitting import choosing, intervals
-from tutor.engine.worker.fitting.comparison import sizes_to_allow_for
-from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.codegen.expressions import Expression, call, in_f_string, list_of, quoted
+from tutor.engine.worker.codegen.page import ProgramPage
+from tutor.engine.worker.codegen.running import ArmCode
+from tutor.engine.worker.fitting import choosing, comparison, intervals
+from tutor.engine.worker.run import are_paired, compare
+
+Pair = tuple[ArmCode, ArmCode]
 
 
-@dataclass(frozen=True)
-class Scored:
-    """The variables that hold a scored arm: `model` takes `inputs`."""
-
-    arm: ArmRun
-    model: str
-    inputs: str
-    labels: str
-    splits: str
-    scores: str
-    search: str
-    """The search of its grid, if it has one."""
+def paired(arms: Sequence[ArmCode], group: int) -> list[Pair]:
+    """Each arm with the first of its group of that many, if they were tested alike."""
+    pairs = []
+    for index, other in enumerate(arms):
+        first = arms[index - index % group]
+        are_scored = first is not other and first.scored and other.scored
+        if are_scored and are_paired(first.arm, other.arm):
+            first.is_compared = other.is_compared = True
+            pairs.append((first, other))
+    return pairs
 
 
-def write_verdict(copier: Copier, first: Scored, other: Scored) -> None:
-    page, pair, experiment = copier.page, (first, other), first.arm.experiment
-    names = [each.arm.name.upper() for each in pair]
-    page.paragraph()
-    page.comment(f"Is {names[1]} better than {names[0]}, or could the gap be chance?")
+def mark_long_rules(pairs: Sequence[Pair]) -> None:
+    for first, other in pairs:
+        if _test((first, other)) != comparison.T_TEST:
+            first.keeps_labels = other.keeps_labels = True
+
+
+def write_verdicts(copier: Copier, pairs: Sequence[Pair]) -> None:
+    page = copier.page
+    for _, group in groupby(pairs, _method):
+        alike = list(group)
+        cases = [{"first": _name(first), "other": _name(other)} for first, other in alike]
+        page.paragraph()
+        with page.loop(cases) as names:
+            first, other = (in_f_string(names[job]) for job in ("first", "other"))
+            scores = page.variable("scores")
+            page.comment(f"Could the gap be chance? The test is a {_test(alike[0])}.")
+            gaps = page.set("gaps", f"{scores}[{names['other']}] - {scores}[{names['first']}]")
+            if _test(alike[0]) == comparison.T_TEST:
+                interval = _t_interval(page, alike[0], gaps)
+            else:
+                interval = _long_rule(copier, alike[0], [names["first"], names["other"]])
+            low, high = page.variable("low"), page.variable("high")
+            page.write(f"{low}, {high} = ", interval)
+            wins, loses = (quoted(f"{each} scores higher") for each in (other, first))
+            words = f'{wins} if {low} > 0 else {loses} if {high} < 0 else "too close to call"'
+            verdict = page.set("verdict", words)
+            page.print(
+                f"{other} - {first}: {{{gaps}.mean():+.3f}}, "
+                f"95% interval {{{low}:+.3f}} to {{{high}:+.3f}}: {{{verdict}}}"
+            )
+
+
+def _name(code: ArmCode) -> str:
+    return literal(code.arm.name.upper())
+
+
+def _test(pair: Pair) -> str:
+    return compare(pair[0].arm, pair[1].arm).test
+
+
+def _method(pair: Pair) -> tuple[str, ...]:
+    """Equal for pairs that the same lines can judge."""
+    first, other = pair
+    own = _name(other) if _test(pair) == comparison.NESTED else ""
+    return _test(pair), first.names["cv"], first.arm.experiment.metric, own
+
+
+def _t_interval(page: ProgramPage, pair: Pair, gaps: str) -> Expression:
+    splits = pair[0].arm.splits
+    sizes = [sum(len(split[side]) for split in splits) for side in (0, 1)]
+    overlap = Fraction(min(sizes), max(sizes))
+    share = f"{overlap.numerator} / {overlap.denominator}"
+    error = page.variable("error")
+    page.write(
+        f"{error} = {gaps}.std(ddof=1) * (1 / {len(splits)} + {share}) ** 0.5"
+        f"  # {share} allows for the splits' overlap."
+    )
+    interval = f"{page.imported('scipy', 'stats')}.t.interval"
+    return call(interval, "0.95", df=str(len(splits) - 1), loc=f"{gaps}.mean()", scale=error)
+
+
+def _long_rule(copier: Copier, pair: Pair, names: list[str]) -> Expression:
+    page, (first, other), test = copier.page, pair, _test(pair)
+    experiment = first.arm.experiment
     usual = "t_interval" if len(first.arm.splits) > 1 else "bootstrap_interval"
-    settings = copier.helper(usual, intervals), first.splits, literal(experiment.metric)
+    settings = copier.helper(usual, intervals), first.names["cv"], literal(experiment.metric)
     made = call(copier.helper("Design", intervals), *settings, seed=str(experiment.seed))
-    design = page.define("design", made)
-    tested = [_tested(copier, each) for each in pair]
+    design = page.set("design", made)
+    tested = [f"{page.variable('tested')}[{name}]" for name in names]
+    if test == comparison.BOOTSTRAP:
+        return call(usual, design, *tested, risk=str(intervals.RISK))
     checked = call(copier.helper("checked_interval", intervals), design, *tested)
-    interval = page.assign(f"interval_{other.arm.name}", checked)
-    sizes = sizes_to_allow_for(first.arm, other.arm)
-    if max(sizes) > 1:
-        nested = list_of(_nested(copier, each, design) for each in pair)
-        allowed = call(
-            copier.helper("allow_for_choosing", choosing),
-            interval,
-            design,
-            list_of(tested),
-            grid_sizes=str(sizes),
-            nested=replace(nested, opening="lambda: ["),
-        )
-        page.write(f"{interval} = ", allowed)
-    gap = f"({other.scores} - {first.scores}).mean()"
-    verdict = call(copier.helper("print_verdict"), *map(literal, names), gap, f"*{interval}")
-    page.write("", verdict)
+    if test != comparison.NESTED:
+        return checked
+    nested = list_of(_nested(copier, *each, design) for each in zip(pair, tested, strict=True))
+    return call(
+        copier.helper("allow_for_choosing", choosing),
+        checked,
+        design,
+        list_of(tested),
+        grid_sizes=str(comparison.sizes_to_allow_for(first.arm, other.arm)),
+        nested=replace(nested, opening="lambda: ["),
+    )
 
 
-def _tested(copier: Copier, scored: Scored) -> str:
-    data = scored.inputs, scored.labels, scored.splits
-    labels = call(copier.helper("held_out_labels"), scored.model, *data)
-    return copier.page.define(f"tested_{scored.arm.name}", labels)
-
-
-def _nested(copier: Copier, scored: Scored, design: str) -> Expression:
-    if scored.arm.points_tested == 1:
-        return _tested(copier, scored)
-    return call(copier.helper("nested_labels"), scored.search, scored.inputs, scored.labels, design)
+def _nested(copier: Copier, code: ArmCode, tested: str, design: str) -> Expression:
+    if code.arm.points_tested == 1:
+        return tested
+    inputs: Expression = code.names["X"]
+    if "vectorizer" in code.names:
+        inputs = call(f"{code.names['vectorizer']}.fit_transform", *code.whole)
+    search, labels = code.names["search"], code.names["y"]
+    return call(copier.helper("nested_labels"), search, inputs, labels, design)

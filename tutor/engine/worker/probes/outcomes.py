@@ -1,6 +1,8 @@
 """All of an experiment's figures at once, the facts needed to cite them, and its program."""
 
+import ast
 import hashlib
+from operator import methodcaller
 
 import msgspec
 
@@ -103,10 +105,28 @@ def program(
 
     The answer holds paths, which a job's key ignores, so the caller sums them up in `place`.
     """
-    from tutor.engine.worker.codegen.writer import write_program
+    from tutor.engine.worker.codegen.writer import written
 
-    found = write_program(run, copies, scored, group)
+    found = written(run, copies, False, lambda writer: writer.program(scored, group))
     return Value(msgspec.to_builtins(found), f"{len(found.source.splitlines())} lines")
+
+
+def snippet(
+    run: Run,
+    scored: bool = True,
+    over: str = "",
+    values: str = "[]",
+    copies: str = "",
+    place: str = "",
+) -> Value:
+    """As `program`, but the few lines that a person would write, given the texts and labels.
+
+    For a sweep, `values` is the text of a list of the values that `over` takes.
+    """
+    from tutor.engine.worker.codegen.snippets import write_snippet
+
+    found = write_snippet(run, copies, scored, over, ast.literal_eval(values))
+    return Value(msgspec.to_builtins(found), found.source)
 
 
 def building(run: Run, scored: bool = True) -> Value:
@@ -114,14 +134,11 @@ def building(run: Run, scored: bool = True) -> Value:
 
     An arm's lines are any functions of its steps, an empty line, and then its objects.
     """
-    from tutor.engine.worker.codegen.page import NotCopyableError
-    from tutor.engine.worker.codegen.pipelines import StageWriter
-    from tutor.engine.worker.codegen.writer import ProgramWriter
+    from tutor.engine.worker.codegen.writer import written
 
     try:
-        writers = [StageWriter(ProgramWriter(run, "", set()).copier, arm) for arm in run.arms]
-        sources = [writer.summary(scored) for writer in writers]
-    except (NotCopyableError, TutorError):
+        sources = [written(run, "", True, methodcaller("summary", arm, scored)) for arm in run.arms]
+    except TutorError:
         sources = []
     return Value(sources, "\n".join(sources))
 
@@ -134,4 +151,5 @@ def register_probes() -> list[Probe]:
         Probe(fingerprint, "nothing"),
         Probe(building, "features"),
         Probe(program, "splits"),
+        Probe(snippet, "splits"),
     ]

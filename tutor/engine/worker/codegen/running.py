@@ -1,0 +1,167 @@
+"""The lines that fit each arm and print its figures. Arms that are run alike share one loop."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from tutor.engine.model.syntax import literal
+from tutor.engine.worker.codegen.copying import Copier
+from tutor.engine.worker.codegen.expressions import call, in_f_string
+from tutor.engine.worker.run import ArmRun
+
+
+@dataclass
+class ArmCode:
+    """An arm, and what has been written for it."""
+
+    arm: ArmRun
+    scored: bool
+    is_compared: bool = False
+    keeps_labels: bool = False
+    """Whether a verdict needs the label that it gives to each test document."""
+    names: dict[str, str] = field(default_factory=dict)
+    """Its variables, by their jobs. Each arm has only those that it needs:
+
+    X, y: the data. test_X, test_y: a fixed test set. all_X, all_y: the two joined. cv: the splits.
+    vectorizer: what is fitted once, on X. model, or else search: what is fitted on each split.
+    points: the options at each point of the search.
+    """
+
+    @property
+    def has_grid(self) -> bool:
+        return self.scored and bool(self.arm.points[0].params)
+
+    @property
+    def fits_on_all(self) -> bool:
+        return self.arm.experiment.fit_on == "all"
+
+    @property
+    def whole(self) -> list[str]:
+        return [self.names[job] for job in ("X", "y") if job in self.names]
+
+    @property
+    def is_held_out(self) -> bool:
+        """Whether it is enough to fit on the data as it is, and to score on the test set."""
+        arm = self.arm
+        if not arm.experiment.test_data or self.has_grid or self.is_compared:
+            return False
+        uses_all = len(arm.eligible.rows) + len(arm.eligible.test) == len(arm.documents)
+        return uses_all and not self.fits_on_all
+
+    @property
+    def has_tie(self) -> bool:
+        """Whether the grid has two best points. Rounding errors would then choose between them."""
+        if not self.has_grid:
+            return False
+        means = self.arm.evaluation.table.mean(axis=1).round(12).tolist()
+        return bool(means.count(max(means)) > 1)
+
+    @property
+    def method(self) -> tuple[object, ...]:
+        """Equal for arms that the same lines can run."""
+        scored = self.scored and (scoring(self.arm), len(self.arm.splits) > 1, self.arm.is_tuned)
+        return [*self.names], scored, self.is_compared, self.keeps_labels, self.has_tie
+
+
+def scoring(arm: ArmRun) -> dict[str, str]:
+    """The argument that names the metric. scikit-learn's default is accuracy."""
+    metric = arm.experiment.metric
+    return {} if metric == "accuracy" else {"scoring": literal(metric)}
+
+
+def write_runs(copier: Copier, arms: Sequence[ArmCode]) -> None:
+    page = copier.page
+    page.paragraph()
+    if any(each.is_compared for each in arms):
+        page.write(f"{page.variable('scores')} = {{}}")
+    if any(each.keeps_labels for each in arms):
+        page.write(f"{page.variable('tested')} = {{}}")
+    for _, group in groupby(arms, lambda each: each.method):
+        alike = list(group)
+        cases = [{"name": literal(each.arm.name.upper()), **each.names} for each in alike]
+        with page.loop(cases) as names:
+            RunWriter(copier, alike[0], names).write()
+        page.paragraph()
+
+
+class RunWriter:
+    def __init__(self, copier: Copier, code: ArmCode, names: dict[str, str]) -> None:
+        self.copier, self.page, self.code, self.names = copier, copier.page, code, names
+        self.label = in_f_string(names["name"])
+        self.whole = [names[job] for job in ("X", "y") if job in names]
+        self.data = [names["all_X"], names["all_y"]] if "all_X" in names else [*self.whole]
+
+    def write(self) -> None:
+        page, code, names = self.page, self.code, self.names
+        features = ""
+        if "vectorizer" in names:
+            if code.scored:
+                page.comment("The features are fitted on all the documents, test parts too.")
+            matrix = page.set("matrix", call(f"{names['vectorizer']}.fit_transform", *self.whole))
+            self.data[0], features = matrix, f"{matrix}.shape[1]"
+        if not code.scored:
+            self._print(features)
+            return
+        model = names.get("model", "")
+        if code.has_grid:
+            search = names["search"]
+            page.write("", call(f"{search}.fit", *self.data))
+            if page.brief and features and not code.arm.is_tuned:
+                self._print(features, f"{search}.best_score_")
+                return
+            model = self._best(search)
+        if not features:
+            matrix = str(call(f"{model}[:-1].fit_transform", *self.whole))
+            features = page.set("features", f"{matrix}.shape[1]")
+        if code.is_held_out:
+            self._print(features, self._test_score(model))
+        else:
+            self._cross_validate(model, features)
+
+    def _best(self, search: str) -> str:
+        """Gives the variable for the best model of the search."""
+        page = self.page
+        index, params = f"{search}.best_index_", f"{search}.best_params_"
+        if self.code.has_tie:
+            page.comment("In a tie, the first point wins.")
+            index = page.set("index", f'{search}.cv_results_["mean_test_score"].round(12).argmax()')
+            params = f'{search}.cv_results_["params"][{index}]'
+        shown = f"{self.names['points']}[{index}]" if "points" in self.names else params
+        page.print(f"{self.label}: best of the grid", shown)
+        clone = page.imported("sklearn.base", "clone")
+        return page.set("best", f"{clone}({search}.estimator).set_params(**{params})")
+
+    def _test_score(self, model: str) -> str:
+        page, test = self.page, (self.names["test_X"], self.names["test_y"])
+        page.write("", call(f"{model}.fit", *self.whole))
+        if not (metric := scoring(self.code.arm)):
+            return page.set("test_score", call(f"{model}.score", *test))
+        scorer = call(page.imported("sklearn.metrics", "get_scorer"), metric["scoring"])
+        return page.set("test_score", call(str(scorer), model, *test))
+
+    def _cross_validate(self, model: str, features: str) -> None:
+        page, code, name, splits = self.page, self.code, self.names["name"], self.names["cv"]
+        scores = page.variable("scores" if code.is_compared or page.brief else "split_scores")
+        if code.is_compared:
+            scores += f"[{name}]".replace('"', "'")
+        validate = page.imported("sklearn.model_selection", "cross_val_score")
+        page.write(
+            f"{scores} = ", call(validate, model, *self.data, cv=splits, **scoring(code.arm))
+        )
+        if code.keeps_labels:
+            labels = call(self.copier.helper("held_out_labels"), model, *self.data, splits)
+            page.write(f"{page.variable('tested')}[{name}] = ", labels)
+        each = ""
+        if len(code.arm.splits) > 1 and not page.brief:
+            each = page.set("each", f'" ".join(f"{{score:.3f}}" for score in {scores})')
+        self._print(features, f"{scores}.mean()", each)
+
+    def _print(self, features: str, score: str = "", each: str = "") -> None:
+        page, label = self.page, self.label
+        scored = f"{self.code.arm.experiment.metric} {{{score}:.3f}}"
+        if page.brief:
+            page.print(f"{label}: {{{features}}} features" + (f", {scored}" if score else ""))
+            return
+        page.print(f"{label}: {{{features}:,}} features")
+        if score:
+            page.print(f"{label}: {scored}" + (f" (on each split: {{{each}}})" if each else ""))
