@@ -102,7 +102,7 @@ class Copier:
     def find(self, variable: str, name: str, remedy: str, original: Path) -> None:
         """Sets the variable to a file's path: where it is now, or else beside the program."""
         page, path = self.page, self.page.imported("pathlib", "Path")
-        beside = f"{path}(__file__).with_name({literal(name)})"
+        beside = f"{path}(__file__).parent / {literal(name)}"
         if self.copies:
             page.write(f"{variable} = {path}({literal(str(original))})")
             beside = f"{variable} if {variable}.exists() else {beside}"
