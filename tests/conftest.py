@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -37,12 +38,17 @@ def pretrained(monkeypatch):
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_folders(tmp_path_factory):
-    """No test touches the real home. Tests share one cache, unless they ask for `empty_cache`."""
+    """No test touches the real home. Tests share one cache, unless they ask for `empty_cache`.
+
+    It starts as a copy of the folder WARM_CACHE, if that is set.
+    """
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("TEXT_TUTOR_")]:
             patch.delenv(name)
         for name in ("CACHE", "CONFIG", "DATA"):
             patch.setenv(f"XDG_{name}_HOME", str(tmp_path_factory.mktemp(name.lower())))
+        if warm := os.environ.get("WARM_CACHE"):
+            shutil.copytree(warm, os.environ["XDG_CACHE_HOME"], dirs_exist_ok=True)
         patch.setenv("TEXT_TUTOR_QUEUE", str(tmp_path_factory.mktemp("queue")))
         patch.setenv("LC_ALL", "C.UTF-8")
         patch.setenv("TERM", "xterm-256color")
