@@ -202,7 +202,7 @@ class Finished(Struct, frozen=True, kw_only=True):
     exercises_passed: int = 0
 
 
-Page = Reading | Asking | Reveal | Waiting | Trouble | Consent | Finished
+Page = Reading | Asking | Reveal | Coding | Waiting | Trouble | Consent | Finished
 
 
 class Position(Struct, frozen=True):
@@ -245,8 +245,12 @@ class Section(Struct, frozen=True):
 
     title: Markdown
     """Empty if it has no heading, or if the heading might give a result away."""
-    questions: tuple[QuestionMark, ...]
+    marks: tuple[QuestionMark | ExerciseMark, ...]
     is_current: bool
+
+    @property
+    def questions(self) -> list[QuestionMark]:
+        return [each for each in self.marks if isinstance(each, QuestionMark)]
 
 
 class LessonListing(Struct, frozen=True, kw_only=True):
@@ -271,3 +275,8 @@ class LessonListing(Struct, frozen=True, kw_only=True):
     exercises_passed: int = 0
     problem: str = ""
     """Why it cannot be played: a fault in its header, or what to install."""
+
+    @property
+    def exercises_left(self) -> int:
+        """Those that a finished lesson still offers."""
+        return self.exercises - self.exercises_passed if self.status == "done" else 0

@@ -12,6 +12,7 @@ from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Completed, Place, Practised, Predicted
 from tutor.course.progress.submitter import Submitter
 from tutor.engine.model.records import Data, Experiment, Job
+from tutor.errors import TutorError
 from tutor.safe import printable
 
 if TYPE_CHECKING:
@@ -85,6 +86,17 @@ class Course:
         return Session(
             lesson, self.engine, None if generated else self.journal, at=at, replay=replay
         )
+
+    def open_exercise(self, name: str) -> "Session":
+        """A session on a finished lesson, at the first exercise that has not been passed."""
+        item = self.catalogue.find(name)[0]
+        if not item.exercises:
+            raise TutorError(f"'{item.header.title}' has no exercises.")
+        if self._listing(item).status != "done":
+            raise TutorError("That lesson is not finished. You meet its exercises as you play it.")
+        session = self.open(name)
+        session.go_to_exercise()
+        return session
 
     def reset(self, name: str) -> None:
         """Make a lesson new again. Its earlier attempts stay on record."""

@@ -7,15 +7,22 @@ Commit, then reveal: results stay inside the session until the prediction is in 
 """
 
 from collections.abc import Collection, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tutor.course.format.lesson import Lesson, Question
-from tutor.course.format.needs import playable_blocks
+from msgspec.structs import replace
+
+from tutor.course.format.lesson import Exercise, Lesson, Question
+from tutor.course.format.needs import with_exercises
 from tutor.course.format.reader import read_lesson
+from tutor.course.judging.desk import Desk
+from tutor.course.judging.examiner import Examiner
+from tutor.course.judging.payoff import PayoffRun, keep
 from tutor.course.pages import (
     Confidence,
     Consent,
+    Finished,
     Page,
     Position,
     Reading,
@@ -47,6 +54,8 @@ if TYPE_CHECKING:
     from tutor.engine.client.scheduler import Engine
 
 END = "+end"
+WARM_AHEAD = 2
+"""The judge gets ready this many pages before an exercise. Until then it costs no memory."""
 
 
 class Session:
@@ -60,11 +69,13 @@ class Session:
         replay: bool = False,
         allowed: Iterable[Path] = (),
         notes_read: Collection[str] = (),
+        borrowed: Iterable[tuple[Lesson, Exercise]] = (),
     ) -> None:
         """Resumes where the journal left off. Without one, nothing is recorded.
 
         `allowed` holds the real paths of files that the learner has chosen to have read.
         `notes_read` holds notes that the learner has just seen, which a reveal need not repeat.
+        `borrowed` holds exercises of other lessons, which come last and count for those lessons.
         """
         self._allowed = set(allowed)
         self._named: set[str] = set()
@@ -73,6 +84,8 @@ class Session:
         in_file = lesson.path is not None
         notes = NoteChooser(notes_read, in_file=in_file)
         self._pager = Pager(engine, notes, as_field if in_file else as_option)
+        self._examiner, self._borrowed = Examiner(engine), list(borrowed)
+        self._payoffs: list[PayoffRun] = []
         self._notices: list[str] = []
         self._stamp, self._index = _stamp(lesson), -1
         self._load(lesson)
@@ -89,6 +102,11 @@ class Session:
 
     def close(self) -> None:
         self._pager.clear()
+        for desk in _desks(self._blocks):
+            desk.cancel()
+        for run in self._payoffs:
+            run.close()
+        self._examiner.close()
 
     @property
     def position(self) -> Position:
@@ -107,7 +125,9 @@ class Session:
         """What to show now. Ask again after every action."""
         block = self._block
         if block is None:
-            return self._submissions.finish(_questions(self._blocks))
+            return self._finish()
+        if isinstance(block, Desk):
+            return block.page()
         if private := self._private(self._index):
             return Consent(tuple(map(str, private)))
         if isinstance(block, PreparedQuestion) and block.question.needs_fitting:
@@ -198,6 +218,37 @@ class Session:
         """Go to the reveal without a prediction."""
         self._commit(Prediction(None))
 
+    @property
+    def desk(self) -> Desk:
+        """The exercise that is showing."""
+        if not isinstance(self._block, Desk):
+            raise TutorError("No exercise is open here.")
+        return self._block
+
+    def warm(self) -> None:
+        """Get the judge ready if an exercise is near. It runs none of the lesson's code."""
+        if near := _desks(self._blocks[self._index : self._index + WARM_AHEAD + 1]):
+            self._examiner.warm([desk.exercise for desk in near])
+
+    def go_to_exercise(self) -> None:
+        """Go to the first exercise that has not been passed or, failing that, to the first."""
+        if not (desks := _desks(self._blocks)):
+            raise TutorError("This lesson has no exercise that can be done here.")
+        left = [desk for desk in desks if desk.practice.effort.status != "passed"]
+        self._go(self._blocks.index((left or desks)[0]))
+
+    def payoff(self) -> Task["PayoffSession"]:
+        """The question in which the code that has just passed runs on a corpus. Close it after."""
+        desk = self.desk
+        code = desk.passing_code
+        if code is None or desk.exercise.payoff is None:
+            raise TutorError("Only code that has just passed can run on the corpus.")
+        run = PayoffRun(self._engine, desk.exercise, code)
+        self._payoffs.append(run)
+        return Task.in_thread(run.engine.manifest).then(
+            lambda _: PayoffSession(run, desk, code, self.journal, self._allowed)
+        )
+
     def inspect(self, name: str) -> Task[Reading]:
         """Open one of a fault question's inspections."""
         jobs = self._asking().inspection_jobs()
@@ -253,17 +304,31 @@ class Session:
         return notices + self.journal.take_notices()
 
     @property
-    def _block(self) -> PreparedBlock | None:
-        return self._blocks[self._index] if self._index < len(self._blocks) else None
+    def _block(self) -> PreparedBlock | Desk | None:
+        return self._blocks[self._index] if 0 <= self._index < len(self._blocks) else None
 
     def _load(self, lesson: Lesson) -> None:
         manifest = self._engine.manifest()
-        blocks = playable_blocks(lesson, manifest)
-        self._reads = [reads(block, manifest, self._allowed) for block in blocks]
-        self._name_files(name for each in self._reads for name in each.free)
+        blocks = with_exercises(lesson, manifest)
+        self._reads = {
+            index: reads(block, manifest, self._allowed)
+            for index, block in enumerate(blocks)
+            if not isinstance(block, Exercise)
+        }
+        self._name_files(name for each in self._reads.values() for name in each.free)
         self.lesson, self._submissions = lesson, Submissions(self.journal, lesson)
-        self._blocks = [prepare(block, manifest) for block in blocks]
-        self._ids = [*(block.id for block in blocks), END]
+        desk = partial(Desk, journal=self.journal, examiner=self._examiner)
+        self._blocks: list[PreparedBlock | Desk] = [
+            desk(lesson, block) if isinstance(block, Exercise) else prepare(block, manifest)
+            for block in blocks
+        ]
+        self._blocks += [desk(*each) for each in self._borrowed]
+        borrowed = (f"{home.id}/{exercise.id}" for home, exercise in self._borrowed)
+        self._ids = [*(block.id for block in blocks), *borrowed, END]
+
+    def _finish(self) -> Finished:
+        statuses = [desk.practice.effort.status for desk in _desks(self._blocks)]
+        return self._submissions.finish(_questions(self._blocks), statuses)
 
     def _name_files(self, names: Iterable[str]) -> None:
         if new := sorted(set(names) - self._named):
@@ -272,7 +337,7 @@ class Session:
 
     def _private(self, index: int) -> list[NamedFile]:
         """The files that the block at this index needs, and may not read yet."""
-        files = self._reads[index].private if index < len(self._reads) else []
+        files = self._reads[index].private if index in self._reads else []
         return [file for file in files if file.real not in self._allowed]
 
     def _may_read(self, question: Question) -> bool:
@@ -290,13 +355,18 @@ class Session:
         return next((self._ids.index(block) for block in reversed(places) if block in self._ids), 0)
 
     def _go(self, index: int) -> None:
-        moved, self._index = self._index != index, index
-        places = self._submissions.attempt.find(Place)
-        if moved or not places or places[-1].step != self._ids[index]:
-            self._submissions.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
+        if isinstance(self._block, Desk):
+            self._block.cancel()
+        self._keep_place(index)
+        self._index = index
         self._pager.forget_failures()
-        ahead = range(index, len(self._blocks))
-        self._pager.prefetch(self._blocks[i] for i in ahead if not self._private(i))
+        ahead = (self._blocks[i] for i in range(index, len(self._blocks)) if not self._private(i))
+        self._pager.prefetch(block for block in ahead if not isinstance(block, Desk))
+
+    def _keep_place(self, index: int) -> None:
+        places = self._submissions.attempt.find(Place)
+        if self._index != index or not places or places[-1].step != self._ids[index]:
+            self._submissions.attempt.add(Place(lesson=self.lesson.id, step=self._ids[index]))
 
     def _open(self, index: int) -> PreparedQuestion | None:
         """The question at this index, if it has no prediction yet."""
@@ -319,7 +389,42 @@ class Session:
         self._pager.forget_failures()
 
 
-def _questions(blocks: Iterable[PreparedBlock]) -> list[PreparedQuestion]:
+class PayoffSession(Session):
+    """One question, on the learner's own code. Its records go with those of the lesson."""
+
+    def __init__(
+        self, run: PayoffRun, desk: Desk, code: str, journal: Journal, allowed: Iterable[Path]
+    ) -> None:
+        self._run, self._exercise, self._code = run, desk.exercise, code
+        lesson = replace(run.lesson, id=desk.lesson.id, title=desk.lesson.title)
+        super().__init__(lesson, run.engine, journal, allowed=allowed)
+
+    def close(self) -> None:
+        super().close()
+        self._run.close()
+
+    def keep(self) -> str:
+        """Saves the code as a plugin for the lab. Gives the words that say so."""
+        assert self._exercise.payoff
+        path = keep(self._exercise, self._code)
+        return f"Kept in {path}. The lab now has the step {self._exercise.payoff.step}."
+
+    def _resumed(self) -> int:
+        return 0
+
+    def _keep_place(self, index: int) -> None:
+        """The learner's place in the lesson is still the exercise."""
+
+    def _finish(self) -> Finished:
+        """Its end is not the end of the lesson."""
+        return Finished(title=self._exercise.title, summary="", marks={})
+
+
+def _desks(blocks: Iterable[PreparedBlock | Desk]) -> list[Desk]:
+    return [block for block in blocks if isinstance(block, Desk)]
+
+
+def _questions(blocks: Iterable[PreparedBlock | Desk]) -> list[PreparedQuestion]:
     return [block for block in blocks if isinstance(block, PreparedQuestion)]
 
 

@@ -9,7 +9,7 @@ from msgspec import structs
 
 from tutor.course.format.lesson import Lesson
 from tutor.course.format.markdown import as_shown
-from tutor.course.pages import Finished, LessonFinding, Mark, Reveal, Trial
+from tutor.course.pages import ExerciseStatus, Finished, LessonFinding, Mark, Reveal, Trial
 from tutor.course.play.fingerprint import portable_fingerprint
 from tutor.course.play.prepared import Prediction, PreparedQuestion
 from tutor.course.progress.attempt import Attempt
@@ -105,8 +105,10 @@ class Submissions:
             ),
         )
 
-    def finish(self, prepared_questions: list[PreparedQuestion]) -> Finished:
-        """The last page. The lesson is done if no question is still open."""
+    def finish(
+        self, prepared_questions: list[PreparedQuestion], exercises: list[ExerciseStatus]
+    ) -> Finished:
+        """The last page. The lesson is done if no question is open. Exercises never hold it up."""
         made = [found[0] for prepared in prepared_questions if (found := self._earliest(prepared))]
         reveals = [reveal for record in made if (reveal := self._revealed(record))]
         marks: Counter[Mark] = Counter(filter(None, map(prediction_mark, reveals)))
@@ -114,11 +116,16 @@ class Submissions:
         still_open = len([each for each in required if not self._earliest(each)])
         if not still_open and not self.attempt.find(Completed):
             self.attempt.add(Completed(lesson=self.lesson.id))
+        others, passed = ties_and_tasks(reveals), exercises.count("passed")
+        if exercises:
+            others.append(f"You passed {passed} of {counted(len(exercises), 'exercise')}.")
         return Finished(
             title=self.lesson.title,
-            summary=_summary(marks, ties_and_tasks(reveals), still_open),
+            summary=_summary(marks, others, still_open),
             marks=dict(marks),
             surprises=tuple((r.question, r.headline) for r in reveals if surprise(r)),
+            exercises=len(exercises),
+            exercises_passed=passed,
         )
 
     def _add(

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutor.course.format.catalogue import Item
-from tutor.course.format.lesson import Block, Lesson, Passage, Question
-from tutor.course.format.needs import playable_blocks
+from tutor.course.format.lesson import Block, Exercise, Lesson, Passage, Question
+from tutor.course.format.needs import is_available, playable_blocks
 from tutor.course.format.reader import read_lesson
 from tutor.course.play.course import Course
 from tutor.course.progress.history import REVIEW
 from tutor.course.progress.journal import new_id
+from tutor.course.progress.practice import efforts
 from tutor.course.review.schedule import Standing, standings
 from tutor.course.template import verbatim
 from tutor.errors import TutorError, UnknownNameError
@@ -70,10 +71,33 @@ class Reviewer:
         else:
             concepts, opening = (self._of_topic(topic), "") if topic else self._weakest()
             title, questions = "Practice", self._deal(concepts, count or PRACTICE)
-        introduction = Passage(id="+1", text=self._introduction(opening, questions))
+        again = self._unpassed({question.concept for question in questions})[:1]
+        text = self._introduction(opening, questions)
+        if again:
+            text += " At the end, you can try an exercise again."
+        introduction = Passage(id="+1", text=text)
         blocks: tuple[Block, ...] = (introduction, *questions)
         lesson = Lesson(id=REVIEW + new_id(), title=title, blocks=blocks)
-        return Session(lesson, self._course.engine, self._journal)
+        return Session(lesson, self._course.engine, self._journal, borrowed=again)
+
+    def _unpassed(self, concepts: set[str]) -> list[tuple[Lesson, Exercise]]:
+        """The exercises on these concepts that were begun or skipped, and never passed."""
+        left = {
+            key
+            for key, effort in efforts(self._records).items()
+            if effort.status != "passed" and effort.last and effort.last.concept in concepts
+        }
+        found, manifest = [], self._course.engine.manifest()
+        for item in self._items:
+            if any((item.header.id, name) in left for name in item.exercises):
+                with suppress(TutorError):
+                    lesson = read_lesson(item.path)
+                    found += [
+                        (lesson, each)
+                        for each in lesson.exercises
+                        if (lesson.id, each.id) in left and is_available(each.part, manifest)
+                    ]
+        return found
 
     def _weakest(self) -> tuple[list[str], str]:
         if met := [each for each in self.standings if self.can_review(each.concept)]:

@@ -1,7 +1,8 @@
 """Tells pasted text from pressed keys in what a terminal sends, so that a paste presses no key.
 
 Most terminals put a paste between two markers. Without them, a paste is known by what it holds:
-more text at once than anyone types ahead, or a colour code, which no keyboard sends.
+more text at once than anyone types ahead, indented lines of code, or a colour code, which no
+keyboard sends.
 """
 
 import re
@@ -20,6 +21,7 @@ MARKER_SECONDS = 3.0
 
 _ESCAPE_CODE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*\x07?|[O(].|[0-~])?")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+_INDENTED_LINE = re.compile(r"\S[\r\n]+ {4,}\S")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 
@@ -69,6 +71,9 @@ def _open_paste(text: str) -> Iterator[Piece]:
 
 def _is_paste(text: str) -> bool:
     if len(text) > MOST_WITH_CODES or _COLOUR_CODE.search(text):
+        return True
+    # Taken as keys, each line of code would be indented twice: the editor does that by itself.
+    if _INDENTED_LINE.search(text) and not _CONTROL.search(text):
         return True
     return len(_words(text)) > MOST_TYPED
 

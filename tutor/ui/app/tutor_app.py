@@ -37,6 +37,8 @@ PAINT_WAIT = 0.25
 """The most seconds that painting waits for a screen to be finished."""
 BACKLOG = 32
 """With more keys than this in line, Ctrl+C does not wait for its turn."""
+LONGEST_PASTE = 50_000
+"""Of code."""
 _CAPS = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "question_mark": "?"}
 _ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 _SAME_KEYS = {"ctrl+j": "enter"}
@@ -170,6 +172,8 @@ class TutorApp(App[TutorError], inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "read_on":
             return self._top is not None and self._top.has_more
+        if action == "suspend_process":
+            return not self._is_writing
         if action in ("glossary", "help"):
             return self._prepared.done
         return True
@@ -198,6 +202,11 @@ class TutorApp(App[TutorError], inherit_bindings=False):
         focused = self.focused if self.screen_stack else None
         return focused is not None and focused.check_consume_key("a", "a")
 
+    @property
+    def _is_writing(self) -> bool:
+        """Whether the focus is in an editor of many lines."""
+        return self._is_typing and getattr(self.focused, "takes_lines", False)
+
     def _is_text(self, event: events.Event) -> bool:
         return isinstance(event, events.Key) and event.is_printable and self._is_typing
 
@@ -218,6 +227,12 @@ class TutorApp(App[TutorError], inherit_bindings=False):
         if self._top and isinstance(event, events.Key):
             self._top.clear_notices()
             await super().on_event(self._as_meant(event))
+        elif self._top and isinstance(event, events.Paste) and self._is_writing:
+            self._top.clear_notices()
+            if len(event.text) > LONGEST_PASTE:
+                self._top.warn(f"Nothing was pasted: that is over {LONGEST_PASTE:,} characters.")
+            else:
+                await super().on_event(events.Paste(event.text))
         elif self._top and isinstance(event, events.Paste) and self._is_typing:
             # Pasted text is only ever text: it presses no keys.
             text = " ".join(event.text.split())

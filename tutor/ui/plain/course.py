@@ -36,8 +36,11 @@ def _choose(talk: Dialogue, course: Course) -> Session:
     current = course.current()
     offer = f"Enter to start {current.title}. Or type" if current else "Type"
     commands = {"again NUMBER": "play a lesson afresh; your first attempts stay on record"}
+    commands["exercise NUMBER"] = "go to an exercise of a finished lesson"
     commands |= learning.COMMANDS
     learning.offer_review(talk)
+    if left := [short_name(e.name) or e.name for e in course.listings() if e.exercises_left]:
+        talk.say(f"A finished lesson has an exercise to do. Type: exercise {left[0]}")
     while True:
         reply = talk.ask(f"{offer} a lesson's number, review, progress, help or quit.", commands)
         verb, _, rest = reply.partition(" ")
@@ -47,6 +50,8 @@ def _choose(talk: Dialogue, course: Course) -> Session:
             with system_errors_explained():
                 if learning.obey(talk, reply):
                     continue
+                if verb.lower() == "exercise" and rest:
+                    return course.open_exercise(rest.strip())
                 if name:
                     return course.open(name, replay=replay)
             raise TutorError("Every lesson is done. Name one to reread it.")

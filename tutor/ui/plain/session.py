@@ -1,13 +1,15 @@
 """Plays a session in plain mode. A lesson is one; so is a review."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
-from tutor.course.pages import Asking, Consent, Finished, Reading, Reveal, Trouble, Waiting
-from tutor.course.play.session import Session
+from tutor.course.pages import Asking, Coding, Consent, Finished, Reading, Reveal, Trouble, Waiting
+from tutor.course.play.session import PayoffSession, Session
 from tutor.errors import TutorError
 from tutor.ui.plain.asking import PlainQuestion
 from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.exercise import PlainExercise
 from tutor.ui.render.pages import consent_lines, finished_lines, provenance, trouble_lines
 
 BACK = {"back": "reread the page before"}
@@ -19,7 +21,7 @@ class Detours(NamedTuple):
     code: Callable[[Dialogue, Reveal], None]
     trial: Callable[[Dialogue, Reveal], None]
     lab: Callable[[Dialogue, Reveal], None] | None = None
-    """None for a session that is in the lab already."""
+    """None for a session that is in the lab already, or inside another."""
 
 
 def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = False) -> None:
@@ -31,6 +33,7 @@ def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = Fa
         page = session.page()
         talk.turn_page(session.lesson.id)
         talk.notes(session.take_notices(), "Notice: ")
+        session.warm()
         match page:
             case Reading():
                 talk.prose(page.text)
@@ -42,6 +45,9 @@ def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = Fa
                 PlainQuestion(talk, session, page).ask()
             case Reveal():
                 _reveal(talk, session, page, detours)
+            case Coding():
+                payoff = partial(play, talk, detours=detours._replace(lab=None))
+                PlainExercise(talk, session, payoff).ask()
             case Waiting():
                 if not talk.wait(page.work):
                     session.cancel()
@@ -88,23 +94,31 @@ def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) ->
     if page.has_model:
         commands["try"] = "type sentences of your own, and see how each model labels them"
         prompt = "Enter to go on. Or type details, try or help."
-    closer = {"details", "code", "lab", "try"} & {*commands}
+    if isinstance(session, PayoffSession):
+        # The others would need the learner's step, which only this session's engine has.
+        commands = {"details": commands["details"], "keep": "save your code as a plugin"}
+        prompt = "Type keep to use your code in the lab. Or Enter to go on."
+    closer = {"details", "code", "lab", "try", "keep"} & {*commands}
     while (reply := talk.ask(prompt, commands).lower()) in closer:
-        _look_closer(talk, page, reply, detours)
+        _look_closer(talk, session, page, reply, detours)
     if reply == "recompute":
         session.recompute()
     else:
         _move(session, reply)
 
 
-def _look_closer(talk: Dialogue, page: Reveal, how: str, detours: Detours) -> None:
+def _look_closer(
+    talk: Dialogue, session: Session, page: Reveal, how: str, detours: Detours
+) -> None:
     if how == "details":
         talk.prose(page.question)
         talk.figures((page.setup, *page.details))
         talk.notes(page.minor_notes)
         return
     try:
-        if how == "code":
+        if isinstance(session, PayoffSession):
+            talk.say(session.keep())
+        elif how == "code":
             detours.code(talk, page)
         elif how == "try":
             detours.trial(talk, page)

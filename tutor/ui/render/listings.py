@@ -25,6 +25,8 @@ ROOM_FOR_METER = 60
 def progress_text(listing: LessonListing) -> str:
     if listing.problem:
         return "unavailable"
+    if listing.exercises_left:
+        return f"done, {listing.exercises_left} to code"
     started = f"{listing.answered} of {listing.questions}"
     return {"new": "", "started": started, "done": "done"}[listing.status]
 
@@ -59,7 +61,9 @@ def row_lines(listing: LessonListing, with_summary: bool, width: int) -> list[Li
         minutes = f"{listing.minutes} min" if listing.minutes else ""
         facts.append(Span(f"{minutes:>7}  ", "faint"))
         facts += [Span("■" * full, "c"), Span("·" * (METER - full) + " ", "faint")]
-    facts.append(Span(pad(progress_text(listing), len("unavailable")), "right" if is_done else ""))
+    facts.append(
+        Span(pad(progress_text(listing), len("done, 1 to code")), "right" if is_done else "")
+    )
     number = Span(f"{short_name(listing.name):>2}  ", "faint")
     title = Span(pad(shown(listing.title), width - line_cells([number, *facts])))
     lines = [[number, title, *facts]]
@@ -102,8 +106,10 @@ def fact_lines(
 ) -> list[Line]:
     """All that the header says about a lesson."""
     earlier = [lesson_title(course[name]) if name in course else name for name in listing.builds_on]
+    passed = f"{listing.exercises_passed} of {listing.exercises} passed"
     facts = {
         "Questions": str(listing.questions),
+        "Exercises": passed if listing.exercises else "",
         "Builds on": "\n".join(earlier),
         "Concepts": "\n".join(listing.concepts),
     }

@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 
-from tutor.course.pages import Choice, Consent, Finished, LessonFinding, Reveal, Trouble
+from tutor.course.pages import Choice, Coding, Consent, Finished, LessonFinding, Reveal, Trouble
 from tutor.engine.model.manifest import STEP_KINDS, Manifest
+from tutor.ui.render.code import code_lines
 from tutor.ui.render.prose import MEASURE, prose
 from tutor.ui.render.text import Line, Span, paragraph, shown, stacked
 from tutor.ui.render.verdict import MARK_STYLES
+
+UNSEEN_CODE = (
+    "To check your answer, this lesson runs the code below. The lesson is not from an installed "
+    "pack, and its code can do anything that you can. Nothing has run yet. Allow this only if you "
+    "trust the lesson."
+)
 
 
 def choice_keys(choices: Sequence[Choice]) -> dict[str, int]:
@@ -46,6 +53,25 @@ def consent_lines(page: Consent, width: int) -> list[Line]:
             width,
         ),
     )
+
+
+def hint_lines(
+    hints: Sequence[str], width: int, *, start: int = 0, bare: bool = False
+) -> list[Line]:
+    """The hints from the index `start` on, each with its number."""
+    lines: list[Line] = []
+    for number, hint in list(enumerate(hints, 1))[start:]:
+        lines += prose(hint, width, lead=[Span(f"Hint {number}: ", "surprise")], bare=bare)
+    return lines
+
+
+def solution_lines(
+    page: Coding, width: int, heading: str = "", *, bare: bool = False
+) -> list[Line]:
+    if not page.solution:
+        return []
+    code = paragraph(heading, width, "faint") + code_lines(page.solution, width)
+    return stacked(code, prose(page.explanation, width, bare=bare))
 
 
 def finished_lines(page: Finished, width: int) -> list[Line]:

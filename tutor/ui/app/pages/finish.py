@@ -34,6 +34,8 @@ class FinishPage(PageView):
             "wrong": (marks.get("wrong", 0), "surprised you"),
             "skipped": (marks.get("skipped", 0), "skipped"),
         }
+        if self._page.exercises_passed:
+            tally["right passed"] = (self._page.exercises_passed, "passed in code")
         tiles = [
             VerticalGroup(Digits(str(count)), Words(words), classes=f"tile {mark}")
             for mark, (count, words) in tally.items()
@@ -53,6 +55,7 @@ class LessonFinishPage(FinishPage):
         key("enter,right,n", "screen.next_lesson", "next lesson", "start the next lesson"),
         key("enter,right,n", "app.leave", "the course", "go to the list of lessons"),
         key("a", "screen.replay", "again", "play it afresh; your first attempts stay on record"),
+        key("e", "screen.exercise", "exercise", "go to an exercise that you have not passed"),
         key("c", "screen.recap", "recap", "read its predictions and results"),
     ]
 

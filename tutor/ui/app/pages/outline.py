@@ -5,11 +5,31 @@ from collections.abc import Mapping, Sequence
 
 from textual.containers import Vertical
 
-from tutor.course.pages import Asking, Mark, Page, QuestionMark, Reading, Reveal, Section
+from tutor.course.pages import (
+    Asking,
+    ExerciseMark,
+    ExerciseStatus,
+    Mark,
+    Page,
+    QuestionMark,
+    Reading,
+    Reveal,
+    Section,
+)
 from tutor.ui.app.widgets.text import Drawing, Panel
 from tutor.ui.render.glossary import mentioned
 from tutor.ui.render.prose import prose
-from tutor.ui.render.text import Line, Span, at_most, paragraph, stacked, unstyled, wrap
+from tutor.ui.render.text import (
+    Line,
+    Span,
+    Style,
+    at_most,
+    paragraph,
+    shown,
+    stacked,
+    unstyled,
+    wrap,
+)
 from tutor.ui.render.verdict import MARK_STYLES
 from tutor.wording import counted
 
@@ -20,16 +40,21 @@ FRAME_ROWS = 3
 _WORDS: dict[Mark, str] = {"fair": "a fair call", "wrong": "a surprise", "skipped": "skipped"}
 _TASK_WORDS: dict[Mark, str] = _WORDS | {"fair": "a tie", "wrong": "goal missed"}
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+(?=[A-Z])")
+_EXERCISE_STYLES: dict[ExerciseStatus, Style] = {"passed": "right", "skipped": "faint"}
 
 
-def _dot(question: QuestionMark) -> Span:
+def _dot(question: QuestionMark | ExerciseMark) -> Span:
+    if isinstance(question, ExerciseMark):
+        if question.status in _EXERCISE_STYLES:
+            return Span("■", _EXERCISE_STYLES[question.status])
+        return Span("·", "key" if question.is_current else "faint")
     if question.mark:
         return Span("●", MARK_STYLES[question.mark])
     return Span("○", "key" if question.is_current else "faint")
 
 
 def dots(sections: Sequence[Section]) -> Line:
-    return [_dot(question) for section in sections for question in section.questions]
+    return [_dot(mark) for section in sections for mark in section.marks]
 
 
 def outline_lines(sections: Sequence[Section], asking: str, rows: int, width: int) -> list[Line]:
@@ -41,8 +66,11 @@ def outline_lines(sections: Sequence[Section], asking: str, rows: int, width: in
     ahead = 0
     for section in sections:
         lines = prose(section.title, width, "key" if section.is_current else "strong")
-        for question in section.questions:
-            if question.finding or question.is_current:
+        for question in section.marks:
+            if isinstance(question, ExerciseMark):
+                words = Span(shown(question.title), "key" if question.is_current else "")
+                lines += at_most(wrap([words], width, [_dot(question), Span(" ")]), rows, width)
+            elif question.finding or question.is_current:
                 lines += _question_lines(question, asking, rows, width)
             else:
                 ahead += 1

@@ -68,6 +68,7 @@ class _Lessons(Picklist):
 class HomeScreen(BaseScreen):
     BINDINGS = [
         key("a", "replay", help="play the lesson afresh; your first attempts stay on record"),
+        key("e", "exercise", "code", "go to an exercise of the lesson that you have not passed"),
         key("c", "recap", "recap", "read the lesson's results"),
         key("x", "reset", help="reset the lesson: mark it as new"),
         key("r", "review", "review", "meet concepts again, on new experiments"),
@@ -187,6 +188,8 @@ class HomeScreen(BaseScreen):
             return self._has_class or self.tutor.course.submitter.is_on
         if action == "play":
             return parameters == (status,)
+        if action == "exercise":
+            return self._selected is not None and self._selected.exercises_left > 0
         if action in ("replay", "recap", "reset"):
             return status in ("started", "done")
         return True
@@ -226,6 +229,11 @@ class HomeScreen(BaseScreen):
 
     def action_play(self, status: str) -> None:
         self._play()
+
+    def action_exercise(self) -> None:
+        from tutor.ui.app.screens.lesson import LessonScreen
+
+        self._visit(LessonScreen(self.tutor.course.open_exercise(self._lesson.name)))
 
     def action_replay(self) -> None:
         self._play(replay=True)

@@ -5,12 +5,12 @@ from tutor.course.play.session import Session
 from tutor.errors import TutorError
 from tutor.ui.app.pages.base import PageView
 from tutor.ui.app.pages.finish import LessonFinishPage
-from tutor.ui.app.screens.session import SessionScreen
+from tutor.ui.app.screens.exercise import PractisingScreen
 
 WATCH_SECONDS = 0.5
 
 
-class LessonScreen(SessionScreen):
+class LessonScreen(PractisingScreen):
     def __init__(self, session: Session, *, watch: bool = False) -> None:
         super().__init__(session)
         self._watching = watch
@@ -42,11 +42,17 @@ class LessonScreen(SessionScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "next_lesson":
             return self._after is not None
+        if action == "exercise":
+            page = self.page
+            return isinstance(page, Finished) and page.exercises_passed < page.exercises
         return super().check_action(action, parameters)
 
     def action_next_lesson(self) -> None:
         assert self._after
         self.app.switch_screen(LessonScreen(self.tutor.course.open(self._after.name)))
+
+    def action_exercise(self) -> None:
+        self.turn(self.session.go_to_exercise)
 
     def action_replay(self) -> None:
         self.turn(self.session.replay, afresh=True)

@@ -5,10 +5,10 @@ from tutor.course.play.course import Course
 from tutor.course.review.reviewer import Reviewer
 from tutor.ui.app.pages.base import PageView
 from tutor.ui.app.pages.finish import ReviewFinishPage
-from tutor.ui.app.screens.session import SessionScreen
+from tutor.ui.app.screens.exercise import PractisingScreen
 
 
-class ReviewScreen(SessionScreen):
+class ReviewScreen(PractisingScreen):
     def __init__(self, course: Course, topic: str = "", count: int = 0) -> None:
         super().__init__(Reviewer(course).open(topic, count))
         self.warn(*course.take_notices())

@@ -8,6 +8,7 @@ from textual.containers import Horizontal, Vertical
 
 from tutor.course.pages import (
     Asking,
+    Coding,
     Consent,
     Finished,
     LessonFinding,
@@ -121,6 +122,8 @@ class SessionScreen(BaseScreen):
                 return ConsentPage(page)
             case Finished():
                 return FinishPage(page)
+            case Coding():
+                raise TypeError("Only a PractisingScreen shows an exercise.")
 
     def _mark_progress(self, page: Page) -> None:
         at, outline = self.session.position, self.session.outline()
@@ -129,6 +132,8 @@ class SessionScreen(BaseScreen):
             status = f"question {max(1, at.question):>{len(str(at.questions))}} of {at.questions}"
         else:
             status = f"page {at.block} of {at.blocks}"
+        if isinstance(page, Coding):
+            status = "exercise".rjust(len(status))
         self.set_title(self.session.lesson.title, status, dots(outline))
         questions = (question for section in outline for question in section.questions)
         self._findings = [question.finding for question in questions if question.finding]

@@ -1,0 +1,252 @@
+"""An exercise: the task, the learner's code and the result of its check, all in view together."""
+
+from functools import partial
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widget import Widget
+
+from tutor.course.pages import Coding
+from tutor.ui.app.pages.base import PageView
+from tutor.ui.app.widgets.controls import key
+from tutor.ui.app.widgets.editor import CodeEditor
+from tutor.ui.app.widgets.text import Drawing, Panel, literal
+from tutor.ui.render.pages import hint_lines, solution_lines
+from tutor.ui.render.prose import prose
+from tutor.ui.render.rulings import ruling_lines
+from tutor.ui.render.text import Line, Span, at_most, pad, paragraph, stacked
+
+FEWEST_CODE_ROWS, FEWEST_TASK_ROWS = 4, 3
+BESIDE = 48
+"""The width of the task's column in a wide window, as in the stylesheet."""
+_KEYS = {
+    "ctrl+r": "check your code",
+    "ctrl+g": "get a hint",
+    "ctrl+z": "undo",
+    "tab": "indent; shift+tab goes back",
+    "esc": "stop writing. Then:",
+    "  s": "skip, and see a solution",
+    "  e": "use your own editor",
+    "  n": "go on, and do this later",
+}
+
+
+class ExercisePage(PageView):
+    """It opens with the focus outside the editor, so that keys which turn pages write no code."""
+
+    BINDINGS = [
+        key("enter", "payoff", "run it on real data", "predict, and run your code on a corpus"),
+        key("enter,space", "next", "next", "go on"),
+        key("enter,w,tab", "begin", "write", "write your code"),
+        key("w,tab", "resume", "write", "change your code"),
+        key("ctrl+r,f5", "screen.check", "check", "check your code"),
+        key("c,r", "screen.check"),
+        key("ctrl+g", "hint(True)", "hint", "a hint; each says a little more"),
+        key("h", "hint(False)", "hint", "a hint; each says a little more"),
+        key("s", "skip", "skip", "give up, and see a solution"),
+        key("e", "screen.own_editor", "editor", "write it in your own editor, and then check it"),
+        key("d", "details", help="the task, the hints and the result in full"),
+        key("x", "start_again", help="go back to the starter; ctrl+z undoes that"),
+        key("right,n", "later", "later", "go on; your code is kept"),
+        key("escape", "cancel", "stop", "stop the check"),
+        key("escape", "stop_writing", "skip, go on, more keys", "leave the editor"),
+        key("f1", "app.help", help="help"),
+    ]
+
+    def __init__(self, page: Coding, code: str) -> None:
+        super().__init__()
+        self.page, self.editor = page, CodeEditor(code)
+        self._is_fresh = True
+        self._task_text, self._result_text = Drawing(), Drawing()
+        self._task_box = Panel(f"Exercise: {page.title}", self._task_text, id="task")
+        self._code_box = Panel("Your code", self.editor, id="code")
+        self._result_box = Panel("", self._result_text, id="result")
+
+    def compose(self) -> ComposeResult:
+        keys = Panel("Keys", Drawing(_key_lines), id="editor-keys")
+        yield Vertical(self._task_box, keys, id="brief")
+        yield from (self._code_box, self._result_box)
+
+    @property
+    def is_writing(self) -> bool:
+        return self.screen.focused is self.editor
+
+    @property
+    def _is_over(self) -> bool:
+        return self.page.status in ("passed", "skipped")
+
+    def update(self, page: Coding, *, is_current: bool = True) -> None:
+        """`is_current` is false if the code has been changed since its check began."""
+        before, self.page = self.page, page
+        if page.ruling and page.ruling is not before.ruling and is_current:
+            if page.ruling.passed:
+                self.take_focus()
+            else:
+                self._write()
+                self.editor.mark(page.ruling.line)
+        self.fit()
+
+    def fit(self) -> None:
+        if not self.size:
+            return
+        self._label()
+        height = self.size.height
+        if self.screen.has_class("-wide"):
+            task = self._task_lines(BESIDE - Panel.COLUMNS, height - Panel.ROWS)
+            self.query_one("#editor-keys").display = (
+                len(task) + len(_KEYS) + 2 * Panel.ROWS <= height
+            )
+            result = self._fit_result(self.width - BESIDE - 1, height * 3 // 5)
+        else:
+            self.query_one("#editor-keys").display = False
+            # The code has what is left. First comes the result, and then the task.
+            room = height - FEWEST_CODE_ROWS - 2 * Panel.ROWS
+            result = self._fit_result(self.width, room - FEWEST_TASK_ROWS)
+            if result:
+                room -= len(result) + Panel.ROWS
+            else:
+                room = max(FEWEST_TASK_ROWS, room - FEWEST_CODE_ROWS)
+            task = self._task_lines(self.width - Panel.COLUMNS, max(1, room))
+        self._task_text.show(lambda width: task)
+        self.refresh_bindings()
+        self.call_after_refresh(self.editor.scroll_cursor_visible)
+
+    def _task_lines(self, width: int, room: int) -> list[Line]:
+        """With too little room, the latest hint stays, and the task gives way."""
+        task, hints = prose(self.page.task, width), self.page.hints
+        whole = stacked(task, hint_lines(hints, width))
+        self._task_box.border_subtitle = _MORE if len(whole) > room else None
+        if len(whole) <= room:
+            return whole
+        latest = [] if self._is_over else hint_lines(hints, width, start=len(hints) - 1)
+        task = [line for line in task if line]
+        return at_most(at_most(task, room - len(latest), width) + latest, room, width)
+
+    def _fit_result(self, width: int, room: int) -> list[Line]:
+        width, room = width - Panel.COLUMNS, max(1, room - Panel.ROWS)
+        whole = result_lines(self.page, width)
+        lines = whole if len(whole) <= room else at_most([*filter(None, whole)], room, width)
+        is_cut = len([*filter(None, whole)]) > room
+        self._result_box.border_subtitle = _MORE if is_cut else None
+        self._result_box.display = bool(lines)
+        self._result_text.show(lambda width: lines)
+        return lines
+
+    def _label(self) -> None:
+        page, title, look = self.page, "A solution", ""
+        if page.checking:
+            title = "Checking"
+        elif page.trouble:
+            title, look = "Not checked", "problem"
+        elif page.ruling and not page.ruling.passed:
+            title, look = "Not yet", "wrong"
+        elif page.status == "passed":
+            title, look = "Passed", "right"
+        self._result_box.retitle(title)
+        self._result_box.set_classes(look)
+        self._code_box.set_class(look == "right" and not self.is_writing, "right")
+        remark = "saved as you type" if self.is_writing else "press enter to write"
+        self._code_box.border_subtitle = None if self._is_over else literal(remark)
+
+    def on_descendant_focus(self) -> None:
+        self._label()
+
+    def on_descendant_blur(self) -> None:
+        self._label()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        page, is_writing = self.page, self.is_writing
+        has_failed = page.ruling is not None and not page.ruling.passed
+        is_settled = self._is_over and not has_failed
+        available = {
+            "payoff": page.has_payoff and not is_writing,
+            "next": is_settled and not is_writing,
+            "begin": not (is_settled or is_writing),
+            "resume": not is_writing,
+            "hint": page.hints_left > 0 and parameters == (is_writing,),
+            "skip": not self._is_over,
+            "later": not is_writing,
+            "cancel": page.checking is not None,
+            "stop_writing": is_writing,
+        }
+        return available.get(action, True)
+
+    def _write(self) -> None:
+        if self._is_fresh:
+            self._is_fresh = False
+            self.editor.go_to_gap()
+        self.screen.set_focus(self.editor, scroll_visible=False)
+
+    def on_mouse_down(self) -> None:
+        self._is_fresh = self._is_fresh and not self.is_writing
+
+    def action_begin(self) -> None:
+        self._write()
+
+    def action_resume(self) -> None:
+        self._write()
+
+    def action_stop_writing(self) -> None:
+        self.take_focus()
+
+    def action_start_again(self) -> None:
+        self.editor.put(self.page.starter)
+        self._is_fresh = True
+        self._write()
+
+    async def action_payoff(self) -> None:
+        await self.run_action("screen.payoff")
+
+    async def action_next(self) -> None:
+        await self.run_action("screen.forward")
+
+    async def action_later(self) -> None:
+        await self.run_action("screen.forward")
+
+    async def action_hint(self, is_writing: bool) -> None:
+        await self.run_action("screen.code_hint")
+
+    async def action_skip(self) -> None:
+        await self.run_action("screen.give_up")
+
+    async def action_cancel(self) -> None:
+        await self.run_action("screen.stop_check")
+
+    async def action_details(self) -> None:
+        await self.run_action("screen.read_all")
+
+
+_MORE = literal("esc, d: read it all")
+
+
+def result_lines(page: Coding, width: int) -> list[Line]:
+    """The latest check and, unless that failed, the solution."""
+    if page.checking:
+        return paragraph("Running your code ...", width, "faint")
+    if page.trouble:
+        return paragraph(page.trouble, width)
+    if page.ruling and not page.ruling.passed:
+        return ruling_lines(page.ruling, width)
+    lines = ruling_lines(page.ruling, width) if page.ruling else []
+    if page.status == "passed":
+        lines = lines or paragraph("You have passed this exercise.", width, "right")
+        return stacked(lines, solution_lines(page, width, "Compare it with this solution:"))
+    return solution_lines(page, width)
+
+
+def whole_exercise(page: Coding) -> list[Widget]:
+    """All of it, with nothing cut for want of height."""
+    parts: list[Widget] = [Drawing(partial(prose, page.task))]
+    if page.hints:
+        parts.append(Drawing(partial(hint_lines, page.hints)))
+    if page.ruling:
+        parts.append(Panel("The latest check", Drawing(partial(ruling_lines, page.ruling))))
+    if page.trouble:
+        parts.append(Drawing(partial(paragraph, page.trouble)))
+    if page.solution:
+        parts.append(Panel("A solution", Drawing(partial(solution_lines, page))))
+    return parts
+
+
+def _key_lines(width: int) -> list[Line]:
+    return [[Span(pad(cap, 8), "key"), Span(words, "faint")] for cap, words in _KEYS.items()]
