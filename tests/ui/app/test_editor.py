@@ -1,0 +1,124 @@
+"""Writing an exercise in the app."""
+
+import re
+import signal
+
+import pytest
+
+from support.play import learning
+from support.screen import cut_off, flowing, is_in_view, keys_cut_off
+from support.terminal import Terminal
+from support.writing import ADVICE, CAPITALS, RIGHT, check, install_writing, practice
+from tutor.course.pages import Asking, Coding
+from tutor.course.progress.journal import Journal
+
+
+@pytest.fixture(autouse=True)
+def _course(_small_course, tmp_path, monkeypatch):
+    install_writing(tmp_path / "site", monkeypatch)
+
+
+def draft():
+    return practice(Journal.open()).draft()
+
+
+async def test_typing_fills_the_blank_indents_and_is_saved_at_each_key(engine):
+    async with learning(engine, "91", at="words") as player:
+        await player.press("enter", "q")
+        assert draft().endswith('+", q)\n')
+        await player.press("f7", *"if a:", "enter", *"for b in c:  # d", "enter", *"break")
+        await player.press("enter", "x", "enter", "backspace", "y", "home", "tab")
+        assert draft() == "if a:\n    for b in c:  # d\n        break\n    x\n    y"
+        await player.press("f7", "tab", "shift+tab", "shift+tab")
+        assert draft() == "if a:\nfor b in c:  # d\n    break\nx\ny"
+        await player.press("escape", "x")
+        assert "___" in draft()
+        await player.press("ctrl+z")
+        assert draft().startswith("if a:")
+
+
+async def test_a_paste_keeps_its_lines_and_code_stays_text(engine):
+    async with learning(engine, "91", at="words") as player:
+        await player.press("enter", "f7")
+        await player.paste("if a:\r\n\tb = '[bold]猫[/]'\r")
+        assert draft() == "if a:\n    b = '[bold]猫[/]'\n" and "[bold]猫[/]" in player.text
+        await player.paste("x" * 60_000)
+        assert "Nothing was pasted" in player.text and "x" not in draft()
+        practice(Journal.open()).save_draft("a = '\x1b[2J'\n")
+        await player.until(lambda: "a = '?[2J'" in player.text)
+        assert draft() == "a = '\x1b[2J'\n"
+
+
+async def test_keys_that_turn_pages_write_nothing_and_the_home_screen_offers_what_is_left(engine):
+    async with learning(engine, "91") as player:
+        await player.press("right", "right", "left", "n", "2", "enter", "2", "right")
+        assert "You passed 0 of 1 exercise" in flowing(player.text) and draft() is None
+        await player.press("escape")
+        assert "done, 1 to code" in player.text
+        await player.press("e", "h", "s", "n")
+        assert "Hint 1" in player.text and "text.lower()" not in player.text
+        await player.press("s", "y")
+        assert "text.lower()" in player.text
+
+
+async def test_task_code_and_result_are_in_view_from_an_error_to_a_pass(engine):
+    async with learning(engine, "91", at="words") as player:
+        for code, words in [
+            (RIGHT.replace("lower", "lowr"), "4! "),
+            ("print('[red]\\x1b[2J')\n" + CAPITALS, ADVICE),
+            (RIGHT, "Compare it with this solution"),
+        ]:
+            await player.press("w" if not player.app.screen.query("CodeEditor:focus") else "end")
+            await player.press("f7")
+            await player.paste(code)
+            await check(player)
+            assert words in player.text and "\x1b" not in player.text
+            assert all(is_in_view(player.app, part) for part in ("#task", "#code", "#result"))
+            assert not cut_off(player.app) and not keys_cut_off(player.app), player.text
+        await player.press("right")
+        assert isinstance(player.page, Asking)
+
+
+@pytest.mark.slow
+async def test_an_endless_loop_can_be_stopped_and_typing_goes_on_meanwhile(engine):
+    practice(Journal.open()).save_draft("while True:\n    pass")
+    async with learning(engine, "91", at="words") as player:
+        await player.press("enter", "ctrl+r")
+        if not isinstance(player.page if hasattr(player.app.screen, "page") else None, Coding):
+            await player.press("y")
+        await player.press("#", "escape")
+        assert "Stopped." in player.text and draft().endswith("pass#")
+
+
+@pytest.mark.slow
+def test_on_a_terminal_keys_are_light_and_a_kill_loses_nothing():
+    with Terminal("learn", "91") as terminal:
+        terminal.expect("tokenizer")
+        terminal.send(b"\r\rtext.lo")
+        terminal.expect("lo")
+        terminal.read()
+        for key in b"wer()":
+            terminal.send(bytes([key]))
+            assert len(terminal.expect("findall") + terminal.read(0.1)) < 300
+        assert terminal.read(1.2) == b""
+        terminal.send(b"\x1b[F\r\rdef f():\r    return 1\r".replace(b"\x1b[F", b""))
+        terminal.expect("return")
+        terminal.read()
+        terminal.process.send_signal(signal.SIGKILL)
+        sent = terminal.received
+    assert "text.lower()\n\ndef f():\n    return 1\n" in draft()
+    codes = {code for codes in re.findall(rb"\x1b\[([\d;]+)m", sent) for code in codes.split(b";")}
+    assert codes <= {b"0", b"1", b"2", b"3", b"4", b"7", b"31", b"32", b"35", b"90", b"94"}
+
+
+@pytest.mark.slow
+def test_the_learners_own_editor_opens_and_its_code_is_checked(tmp_path):
+    (tmp_path / "answer.py").write_text(RIGHT)
+    setting = {"VISUAL": f"cp {tmp_path / 'answer.py'}", "NO_COLOR": "1", "LC_ALL": "C"}
+    with Terminal("learn", "91", "--at", "words", **setting) as terminal:
+        terminal.expect("Your code")
+        for keys, words in [(b"e", "May this code run?"), (b"y", "Passed"), (b"n", "How many")]:
+            terminal.send(keys)
+            terminal.expect(words)
+    assert draft() == RIGHT and terminal.received.isascii()
+    assert not re.search(rb"\x1b\[(\d+;)*[349][0-8][;m]", terminal.received)
