@@ -158,6 +158,8 @@ class Coding(Struct, frozen=True, kw_only=True):
     """The check that is running. When it is ready, ask for the page again."""
     ruling: Ruling | None = None
     """What the latest check found."""
+    remark: str = ""
+    """After a pass, how it came about, as in "You did it on the first check, with no hint."."""
     trouble: str = ""
     """Why the latest check has no ruling."""
     solution: str = ""

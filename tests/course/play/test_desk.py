@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from support.lessons import play
+from support.lessons import play, predict_block
 from support.study import DAY
 from support.writing import ADVICE, CAPITALS, RIGHT, WRITING, checked, install_writing, practice
-from tutor.course.pages import Asking, Coding, Finished, Reveal
+from tutor.course.pages import Asking, Coding, Finished, QuestionMark, Reveal
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Completed, Practised, Revealed
@@ -113,9 +113,12 @@ def test_the_payoff_is_recorded_but_is_neither_a_question_nor_the_end_of_the_les
         assert isinstance(session.page(), Coding)
 
 
-def test_other_data_has_no_exercises(course):
-    with course.open("91", data=Data(name="sentences", sample=20)) as session:
-        assert not [m for part in session.outline() for m in part.marks if hasattr(m, "status")]
+def test_other_data_has_no_exercises(course, tmp_path):
+    lesson = tmp_path / "on-a-corpus.md"
+    asked = 'id = "size"\nask = "features"\ndata = "sentences"\na = "count"\nb = "stem | count"'
+    lesson.write_text(WRITING.read_text() + predict_block(f'{asked}\nexplain.fewer = "Fewer."'))
+    with course.open(str(lesson), data=Data(name="sentences", sample=20)) as session:
+        assert [type(m) for part in session.outline() for m in part.marks] == [QuestionMark]
 
 
 def test_a_skipped_exercise_is_due_and_comes_back_in_review(course):

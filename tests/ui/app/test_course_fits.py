@@ -7,7 +7,7 @@ import pytest
 import tutor_lessons
 from support.play import play_in_app
 from support.screen import cut_off, flowing, is_in_view, keys_cut_off
-from tutor.course.pages import Asking, Finished, Reveal
+from tutor.course.pages import Asking, Coding, Finished, Reveal
 from tutor.ui.render.prose import prose
 from tutor.ui.render.text import unstyled
 
@@ -27,6 +27,9 @@ def look(player):
         assert flowing(unstyled(prose(page.explanation, 72))) in seen, player.text
     if isinstance(page, Asking):
         assert is_in_view(app, "#question") and is_in_view(app, "#answer"), player.text
+    if isinstance(page, Coding):
+        assert flowing(unstyled(prose(page.task, 72))) in seen, player.text
+        assert is_in_view(app, "#code"), player.text
     if isinstance(page, Finished):
         assert not app.screen.has_more, player.text
 

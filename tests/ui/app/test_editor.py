@@ -9,7 +9,7 @@ from support.play import learning
 from support.screen import cut_off, flowing, is_in_view, keys_cut_off
 from support.terminal import Terminal
 from support.writing import ADVICE, CAPITALS, RIGHT, check, install_writing, practice
-from tutor.course.pages import Asking, Coding
+from tutor.course.pages import Asking
 from tutor.course.progress.journal import Journal
 
 
@@ -31,7 +31,10 @@ async def test_typing_fills_the_blank_indents_and_is_saved_at_each_key(engine):
         assert draft() == "if a:\n    for b in c:  # d\n        break\n    x\n    y"
         await player.press("f7", "tab", "shift+tab", "shift+tab")
         assert draft() == "if a:\nfor b in c:  # d\n    break\nx\ny"
+        await player.press("ctrl+f")
+        assert "Write words" not in player.text
         await player.press("escape", "x")
+        assert "Write words" in player.text
         assert "___" in draft()
         await player.press("ctrl+z")
         assert draft().startswith("if a:")
@@ -63,12 +66,12 @@ async def test_keys_that_turn_pages_write_nothing_and_the_home_screen_offers_wha
 
 async def test_task_code_and_result_are_in_view_from_an_error_to_a_pass(engine):
     async with learning(engine, "91", at="words") as player:
+        await player.press("enter")
         for code, words in [
             (RIGHT.replace("lower", "lowr"), "4! "),
             ("print('[red]\\x1b[2J')\n" + CAPITALS, ADVICE),
             (RIGHT, "Compare it with this solution"),
         ]:
-            await player.press("w" if not player.app.screen.query("CodeEditor:focus") else "end")
             await player.press("f7")
             await player.paste(code)
             await check(player)
@@ -83,10 +86,7 @@ async def test_task_code_and_result_are_in_view_from_an_error_to_a_pass(engine):
 async def test_an_endless_loop_can_be_stopped_and_typing_goes_on_meanwhile(engine):
     practice(Journal.open()).save_draft("while True:\n    pass")
     async with learning(engine, "91", at="words") as player:
-        await player.press("enter", "ctrl+r")
-        if not isinstance(player.page if hasattr(player.app.screen, "page") else None, Coding):
-            await player.press("y")
-        await player.press("#", "escape")
+        await player.press("enter", "ctrl+r", "y", "#", "escape")
         assert "Stopped." in player.text and draft().endswith("pass#")
 
 
@@ -101,7 +101,7 @@ def test_on_a_terminal_keys_are_light_and_a_kill_loses_nothing():
             terminal.send(bytes([key]))
             assert len(terminal.expect("findall") + terminal.read(0.1)) < 300
         assert terminal.read(1.2) == b""
-        terminal.send(b"\x1b[F\r\rdef f():\r    return 1\r".replace(b"\x1b[F", b""))
+        terminal.send(b"\r\rdef f():\r    return 1\r")
         terminal.expect("return")
         terminal.read()
         terminal.process.send_signal(signal.SIGKILL)

@@ -13,6 +13,7 @@ from support.play import learning, running
 from support.room import answer, put
 from support.screen import cut_off, keys_cut_off
 from support.study import DAY, Student, install_course
+from support.writing import CAPITALS, RIGHT, check, install_writing
 from tutor.course.classroom.collecting import Collector
 from tutor.course.classroom.live import Room
 from tutor.course.classroom.selection import RecordFilter
@@ -123,6 +124,32 @@ async def test_the_other_forms_of_question(engine, window):
         await player.press("end", "ctrl+u", *"the film is not bad", "enter")
         window.keep("fooling the model, done", player)
     window.compare("questions")
+
+
+async def test_an_exercise(engine, window, tmp_path, monkeypatch):
+    install_writing(tmp_path / "site", monkeypatch)
+    async with learning(engine, "91", at="words", size=window.size) as player:
+        window.keep("an exercise", player)
+        await player.press("enter", *"text.lowr()", "ctrl+r")
+        window.keep("a stranger's code", player)
+        await player.press("n")
+        await check(player)
+        window.keep("an error", player)
+        for name, code in [("a known mistake", f"print(1)\n{CAPITALS}"), ("a pass", RIGHT)]:
+            await player.press("ctrl+g", "f7")
+            await player.paste(code)
+            await check(player)
+            window.keep(name, player)
+        await player.press("d")
+        window.keep("all of it", player)
+        await player.press("escape", "enter")
+        window.keep("the payoff", player)
+        await player.press("3", "2")
+        await player.until(lambda: "Both found" in player.text)
+        assert "k keep it" in player.text
+        await player.press("right", "2", "enter", "2", "right")
+        window.keep("the finish", player)
+    window.compare("exercise")
 
 
 async def test_a_review(engine, window, tmp_path, monkeypatch):

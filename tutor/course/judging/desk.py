@@ -6,10 +6,11 @@ from tutor.course.format.lesson import Exercise, Lesson
 from tutor.course.judging.examiner import Examiner
 from tutor.course.pages import Coding
 from tutor.course.progress.journal import Journal
-from tutor.course.progress.practice import Practice
+from tutor.course.progress.practice import Effort, Practice
 from tutor.engine.client.task import Task
 from tutor.engine.model.exercises import Ruling
 from tutor.errors import TutorError
+from tutor.wording import counted
 
 
 class Desk:
@@ -56,6 +57,7 @@ class Desk:
             hints_left=0 if is_over else max(0, len(exercise.hints) - effort.hints),
             checking=self._check.then(lambda _: None) if self._check else None,
             ruling=self._ruling,
+            remark=_remark(effort),
             trouble=self._trouble,
             solution=exercise.solution if is_over else "",
             explanation=exercise.explain if is_over else "",
@@ -122,3 +124,12 @@ class Desk:
         if is_new and self.practice.effort.status != "passed":
             self._recorded = self._checked, ruling.passed
             self.practice.add_check(ruling.passed, ruling.advice)
+
+
+def _remark(effort: Effort) -> str:
+    if effort.status != "passed":
+        return ""
+    if effort.saw_solution:
+        return "You came back to it, and it works."
+    when = "on the first check" if effort.checks == 1 else f"in {counted(effort.checks, 'check')}"
+    return f"You did it {when}, with no hint." if effort.is_unaided else f"You did it {when}."

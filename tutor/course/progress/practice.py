@@ -1,9 +1,11 @@
 """A learner's work on exercises: the records of how it went, and the draft of their code."""
 
 import os
+import shutil
+import weakref
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from urllib.parse import quote
 
 from msgspec import Struct
@@ -87,8 +89,8 @@ class Practice:
         if journal.folder:
             drafts = journal.folder.parent.parent / "drafts" / journal.folder.name
         else:
-            self._scratch = TemporaryDirectory(prefix="text-tutor-")
-            drafts = Path(self._scratch.name)
+            drafts = Path(gettempdir(), f"text-tutor-{os.urandom(12).hex()}")
+            weakref.finalize(self, shutil.rmtree, drafts, ignore_errors=True)
         self.draft_path = drafts / _file_name(lesson) / f"{_file_name(name)}.py"
         """The one file that the app, plain mode and the learner's own editor share."""
 

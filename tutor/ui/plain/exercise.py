@@ -92,6 +92,7 @@ class PlainExercise:
         if page.ruling:
             talk.write(ruling_lines(page.ruling, talk.width))
             if page.ruling.passed:
+                talk.say(page.remark)
                 self._say_solution(page)
 
     def _may_run(self) -> bool:

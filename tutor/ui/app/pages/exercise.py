@@ -16,9 +16,11 @@ from tutor.ui.render.prose import prose
 from tutor.ui.render.ruling import ruling_lines
 from tutor.ui.render.text import Line, Span, at_most, pad, paragraph, stacked
 
-FEWEST_CODE_ROWS, FEWEST_TASK_ROWS = 4, 3
+FEWEST_CODE_ROWS, FEWEST_TASK_ROWS, SPARE_CODE_ROWS = 4, 3, 4
 BESIDE = 48
 """The width of the task's column in a wide window, as in the stylesheet."""
+_OWN_EDITOR = "write it in your own editor, and then check it"
+_MORE = literal("esc, d: read it all")
 _KEYS = {
     "ctrl+r": "check your code",
     "ctrl+g": "get a hint",
@@ -39,15 +41,18 @@ class ExercisePage(PageView):
         key("enter,space", "next", "next", "go on"),
         key("enter,w,tab", "begin", "write", "write your code"),
         key("w,tab", "resume", "write", "change your code"),
-        key("ctrl+r,f5", "screen.check", "check", "check your code"),
-        key("c,r", "screen.check"),
+        key("ctrl+r,f5", "while_open('check')", "check", "check your code"),
+        key("ctrl+r,f5,c,r", "screen.check", help="check your code"),
         key("ctrl+g", "hint(True)", "hint", "a hint; each says a little more"),
         key("h", "hint(False)", "hint", "a hint; each says a little more"),
         key("s", "skip", "skip", "give up, and see a solution"),
-        key("e", "screen.own_editor", "editor", "write it in your own editor, and then check it"),
+        key("e", "while_open('own_editor')", "editor", _OWN_EDITOR),
+        key("e", "screen.own_editor", help=_OWN_EDITOR),
+        key("ctrl+f", "zoom", "more room", "give the code the whole window, until the next check"),
         key("d", "details", help="the task, the hints and the result in full"),
         key("x", "start_again", help="go back to the starter; ctrl+z undoes that"),
         key("right,n", "later", "later", "go on; your code is kept"),
+        key("right,n", "screen.forward", help="go on; your code is kept"),
         key("escape", "cancel", "stop", "stop the check"),
         key("escape", "stop_writing", "skip, go on, more keys", "leave the editor"),
         key("f1", "app.help", help="help"),
@@ -60,7 +65,7 @@ class ExercisePage(PageView):
         self._task_text, self._result_text = Drawing(), Drawing()
         self._task_box = Panel(f"Exercise: {page.title}", self._task_text, id="task")
         self._code_box = Panel("Your code", self.editor, id="code")
-        self._result_box = Panel("", self._result_text, id="result")
+        self._result_box = Panel("", self._result_text, id="result", classes="empty")
 
     def compose(self) -> ComposeResult:
         keys = Panel("Keys", Drawing(_key_lines), id="editor-keys")
@@ -78,6 +83,7 @@ class ExercisePage(PageView):
     def update(self, page: Coding, *, is_current: bool = True) -> None:
         """`is_current` is false if the code has been changed since its check began."""
         before, self.page = self.page, page
+        self.remove_class("zoomed")
         if page.ruling and page.ruling is not before.ruling and is_current:
             if page.ruling.passed:
                 self.take_focus()
@@ -96,9 +102,14 @@ class ExercisePage(PageView):
             self.query_one("#editor-keys").display = (
                 len(task) + len(_KEYS) + 2 * Panel.ROWS <= height
             )
-            result = self._fit_result(self.width - BESIDE - 1, height * 3 // 5)
+            # The result stands close beneath the code, and has the rows that are left.
+            wanted = max(self.editor.document.line_count + SPARE_CODE_ROWS, height // 3)
+            rows = min(wanted, height * 3 // 5) + Panel.ROWS
+            has_result = bool(self._fit_result(self.width - BESIDE - 1, height - rows))
+            self._code_box.styles.height = rows if has_result else "1fr"
         else:
             self.query_one("#editor-keys").display = False
+            self._code_box.styles.height = "1fr"
             # The code has what is left. First comes the result, and then the task.
             room = height - FEWEST_CODE_ROWS - 2 * Panel.ROWS
             result = self._fit_result(self.width, room - FEWEST_TASK_ROWS)
@@ -113,12 +124,12 @@ class ExercisePage(PageView):
 
     def _task_lines(self, width: int, room: int) -> list[Line]:
         """With too little room, the latest hint stays, and the task gives way."""
-        task, hints = prose(self.page.task, width), self.page.hints
+        task, hints = prose(self.page.task, width), () if self._is_over else self.page.hints
         whole = stacked(task, hint_lines(hints, width))
         self._task_box.border_subtitle = _MORE if len(whole) > room else None
         if len(whole) <= room:
             return whole
-        latest = [] if self._is_over else hint_lines(hints, width, start=len(hints) - 1)
+        latest = hint_lines(hints, width, start=len(hints) - 1)
         task = [line for line in task if line]
         return at_most(at_most(task, room - len(latest), width) + latest, room, width)
 
@@ -128,7 +139,7 @@ class ExercisePage(PageView):
         lines = whole if len(whole) <= room else at_most([*filter(None, whole)], room, width)
         is_cut = len([*filter(None, whole)]) > room
         self._result_box.border_subtitle = _MORE if is_cut else None
-        self._result_box.display = bool(lines)
+        self._result_box.set_class(not lines, "empty")
         self._result_text.show(lambda width: lines)
         return lines
 
@@ -143,7 +154,8 @@ class ExercisePage(PageView):
         elif page.status == "passed":
             title, look = "Passed", "right"
         self._result_box.retitle(title)
-        self._result_box.set_classes(look)
+        for name in ("problem", "wrong", "right"):
+            self._result_box.set_class(name == look, name)
         self._code_box.set_class(look == "right" and not self.is_writing, "right")
         remark = "saved as you type" if self.is_writing else "press enter to write"
         self._code_box.border_subtitle = None if self._is_over else literal(remark)
@@ -165,7 +177,9 @@ class ExercisePage(PageView):
             "resume": not is_writing,
             "hint": page.hints_left > 0 and parameters == (is_writing,),
             "skip": not self._is_over,
-            "later": not is_writing,
+            "later": not (is_settled or is_writing),
+            "while_open": is_writing or not is_settled,
+            "zoom": is_writing and not self.screen.has_class("-wide"),
             "cancel": page.checking is not None,
             "stop_writing": is_writing,
         }
@@ -187,12 +201,21 @@ class ExercisePage(PageView):
         self._write()
 
     def action_stop_writing(self) -> None:
+        self.remove_class("zoomed")
         self.take_focus()
 
     def action_start_again(self) -> None:
         self.editor.put(self.page.starter)
         self._is_fresh = True
         self._write()
+
+    def action_zoom(self) -> None:
+        self.toggle_class("zoomed")
+        self.call_after_refresh(self.editor.scroll_cursor_visible)
+
+    async def action_while_open(self, action: str) -> None:
+        """For keys that always work, but leave the footer once the exercise is over."""
+        await self.run_action(f"screen.{action}")
 
     async def action_payoff(self) -> None:
         await self.run_action("screen.payoff")
@@ -216,9 +239,6 @@ class ExercisePage(PageView):
         await self.run_action("screen.read_all")
 
 
-_MORE = literal("esc, d: read it all")
-
-
 def result_lines(page: Coding, width: int) -> list[Line]:
     """The latest check and, unless that failed, the solution."""
     if page.checking:
@@ -229,7 +249,7 @@ def result_lines(page: Coding, width: int) -> list[Line]:
         return ruling_lines(page.ruling, width)
     lines = ruling_lines(page.ruling, width) if page.ruling else []
     if page.status == "passed":
-        lines = lines or paragraph("You have passed this exercise.", width, "right")
+        lines += paragraph(page.remark, width, "" if lines else "right")
         return stacked(lines, solution_lines(page, width, "Compare it with this solution:"))
     return solution_lines(page, width)
 

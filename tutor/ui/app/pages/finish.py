@@ -35,7 +35,8 @@ class FinishPage(PageView):
             "skipped": (marks.get("skipped", 0), "skipped"),
         }
         if self._page.exercises_passed:
-            tally["right passed"] = (self._page.exercises_passed, "passed in code")
+            words = "exercise" if self._page.exercises_passed == 1 else "exercises"
+            tally["right passed"] = (self._page.exercises_passed, words)
         tiles = [
             VerticalGroup(Digits(str(count)), Words(words), classes=f"tile {mark}")
             for mark, (count, words) in tally.items()

@@ -52,8 +52,8 @@ class CodeEditor(TextArea):
         """Selects the first blank, so that typing fills it. Without one, goes to the end."""
         for row, line in enumerate(self.document.lines):
             if gap := _GAP.search(line.partition("#")[0]):
-                self.move_cursor((row, gap.start()))
-                self.move_cursor((row, gap.end()), select=True)
+                self.move_cursor((row, gap.end()))
+                self.move_cursor((row, gap.start()), select=True)
                 return
         lines = self.text.rstrip("\n").split("\n")
         self.move_cursor((len(lines) - 1, len(lines[-1])))
