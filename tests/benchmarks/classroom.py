@@ -24,7 +24,7 @@ COLUMNS = (
     "Learners", "Reveals", "Median, s", "95%, s", "Slowest, s", "PSS a learner, MB",
     "Most workers", "Saw the queue", "Errors", "All done, s",
 )  # fmt: skip
-_PLACE = re.compile(r"question +\d+ of \d+")
+_PLACE = re.compile(r"question +\d+ of \d+|  exercise")
 _ROW = re.compile(r"\x1b\[(\d+);\d+H")
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
 
@@ -49,7 +49,7 @@ class Learner:
                     break
                 time.sleep(chance.uniform(*READING))
                 self.look()
-                if "skip" in self.bar:
+                if "skip" in self.bar and "later" not in self.bar:  # An exercise is left.
                     self.answer()
                 else:
                     self.press(RIGHT)

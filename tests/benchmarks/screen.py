@@ -1,5 +1,6 @@
 """What the app costs on a real pseudo-terminal."""
 
+import shutil
 import statistics
 import time
 from contextlib import suppress
@@ -8,6 +9,7 @@ import psutil
 from measure import heading, line, new_home
 
 from support.terminal import Terminal
+from support.writing import WRITING
 
 DOWN, UP, IDLE_SECONDS = b"\x1b[B", b"\x1b[A", 10
 LESSONS = 25
@@ -68,6 +70,34 @@ def traffic(size):
         line(f"{size[0]}x{size[1]}", *sizes, f"{cpu:.1%}", f"{pss:.0f}")
 
 
+def writing(folder):
+    """Fills an exercise's blank at a person's pace, and checks it ten times."""
+    (pack := folder / "writing").mkdir(exist_ok=True)
+    shutil.copy(WRITING, pack)
+    with Terminal("learn", "writing", "--at", "words", "--plugin", pack) as terminal:
+        terminal.expect("Your code")
+        process = psutil.Process(terminal.process.pid)
+        wait_for_background_work(process)
+        terminal.send(b"\r")
+        terminal.read()
+        keys, waits = [], []
+        for key in b"text":
+            terminal.send(bytes([key]))
+            keys.append(len(terminal.read()))
+        for _ in range(10):
+            start = time.perf_counter()
+            terminal.send(b"\x12")
+            terminal.expect("Not yet")
+            waits.append(time.perf_counter() - start)
+            terminal.read()
+        idle = len(terminal.read(IDLE_SECONDS))
+        own, *others = (
+            each.memory_full_info().pss / 1e6 for each in (process, *process.children(True))
+        )
+        times = (f"{each:.2f}" for each in (waits[0], statistics.median(waits), max(waits)))
+        line("80x24", *times, max(keys), idle, f"{own:.0f}", f"{sum(others):.0f}")
+
+
 def screen(folder):
     """The app on a pseudo-terminal: the first frame, bytes sent, idle processor time and memory."""
     heading("The first frame", "Of", "s", "CPU, s")
@@ -84,3 +114,6 @@ def screen(folder):
         heading("On the wire", "Size", *most, "Idle, bytes", "Idle, CPU", "PSS, MB")
         for size in ((80, 24), (140, 45)):
             traffic(size)
+        checks = ("First check, s", "Median, s", "Slowest, s", "A key, most bytes")
+        heading("An exercise", "Size", *checks, "Idle, bytes", "App, MB", "Its processes, MB")
+        writing(folder)
