@@ -34,7 +34,7 @@ def test_a_strangers_code_is_shown_and_does_not_run_without_a_yes(cli, tmp_path)
 def test_from_the_learners_editor_to_a_plugin_for_the_lab(cli, tmp_path):
     (tmp_path / "answer.py").write_text(RIGHT)
     practice(Journal.open()).save_draft(CAPITALS)
-    setting = {"VISUAL": f"cp {tmp_path / 'answer.py'}", "XDG_CONFIG_HOME": str(tmp_path)}
+    setting = {"VISUAL": f"cp {tmp_path / 'answer.py'}"}
     with Terminal("learn", "91", "--plain", "--at", "words", **setting) as terminal:
         for line, words in [
             ("check", "May it run?"), ("yes", ADVICE), ("edit", "Type run"), ("run", "Will yours"),

@@ -245,9 +245,7 @@ class Session:
             raise TutorError("Only code that has just passed can run on the corpus.")
         run = PayoffRun(self._engine, desk.exercise, code)
         self._payoffs.append(run)
-        return Task.in_thread(run.engine.manifest).then(
-            lambda _: PayoffSession(run, desk, code, self.journal, self._allowed)
-        )
+        return Task.in_thread(run.engine.manifest).then(lambda _: PayoffSession(self, run, code))
 
     def inspect(self, name: str) -> Task[Reading]:
         """Open one of a fault question's inspections."""
@@ -392,12 +390,11 @@ class Session:
 class PayoffSession(Session):
     """One question, on the learner's own code. Its records go with those of the lesson."""
 
-    def __init__(
-        self, run: PayoffRun, desk: Desk, code: str, journal: Journal, allowed: Iterable[Path]
-    ) -> None:
+    def __init__(self, parent: Session, run: PayoffRun, code: str) -> None:
+        desk, self._lab_engine = parent.desk, parent._engine
         self._run, self._exercise, self._code = run, desk.exercise, code
         lesson = replace(run.lesson, id=desk.lesson.id, title=desk.lesson.title)
-        super().__init__(lesson, run.engine, journal, allowed=allowed)
+        super().__init__(lesson, run.engine, parent.journal, allowed=parent._allowed)
 
     def close(self) -> None:
         super().close()
@@ -406,7 +403,7 @@ class PayoffSession(Session):
     def keep(self) -> str:
         """Saves the code as a plugin for the lab. Gives the words that say so."""
         assert self._exercise.payoff
-        path = keep(self._exercise, self._code)
+        path = keep(self._exercise, self._code, self._lab_engine)
         return f"Kept in {path}. The lab now has the step {self._exercise.payoff.step}."
 
     def _resumed(self) -> int:

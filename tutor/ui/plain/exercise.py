@@ -8,8 +8,8 @@ from tutor.course.play.session import PayoffSession, Session
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.own_editor import editor_command, run_editor
 from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.render.exercises.rulings import ruling_lines
 from tutor.ui.render.pages import UNSEEN_CODE, hint_lines, solution_lines
-from tutor.ui.render.ruling import ruling_lines
 from tutor.ui.render.text import Span, shown
 
 COMMANDS = {

@@ -11,9 +11,9 @@ from tutor.ui.app.pages.base import PageView
 from tutor.ui.app.widgets.controls import key
 from tutor.ui.app.widgets.editor import CodeEditor
 from tutor.ui.app.widgets.text import Drawing, Panel, literal
+from tutor.ui.render.exercises.rulings import ruling_lines
 from tutor.ui.render.pages import hint_lines, solution_lines
 from tutor.ui.render.prose import prose
-from tutor.ui.render.ruling import ruling_lines
 from tutor.ui.render.text import Line, Span, at_most, pad, paragraph, stacked
 
 FEWEST_CODE_ROWS, FEWEST_TASK_ROWS, SPARE_CODE_ROWS = 4, 3, 4
