@@ -87,7 +87,7 @@ def writing(folder):
         for _ in range(10):
             start = time.perf_counter()
             terminal.send(b"\x12")
-            terminal.expect("Not yet")
+            terminal.expect("Result")
             waits.append(time.perf_counter() - start)
             terminal.read()
         idle = len(terminal.read(IDLE_SECONDS))

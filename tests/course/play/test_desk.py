@@ -116,7 +116,8 @@ def test_the_payoff_is_recorded_but_is_neither_a_question_nor_the_end_of_the_les
 def test_other_data_has_no_exercises(course, tmp_path):
     lesson = tmp_path / "on-a-corpus.md"
     asked = 'id = "size"\nask = "features"\ndata = "sentences"\na = "count"\nb = "stem | count"'
-    lesson.write_text(WRITING.read_text() + predict_block(f'{asked}\nexplain.fewer = "Fewer."'))
+    words = 'question = "More or fewer?"\nexplain.fewer = "Fewer."'
+    lesson.write_text(WRITING.read_text() + predict_block(f"{asked}\n{words}"))
     with course.open(str(lesson), data=Data(name="sentences", sample=20)) as session:
         assert [type(m) for part in session.outline() for m in part.marks] == [QuestionMark]
 

@@ -11,6 +11,8 @@ from support.terminal import Terminal
 from support.writing import ADVICE, CAPITALS, RIGHT, check, install_writing, practice
 from tutor.course.pages import Asking
 from tutor.course.progress.journal import Journal
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 
 
 @pytest.fixture(autouse=True)
@@ -88,6 +90,22 @@ async def test_an_endless_loop_can_be_stopped_and_typing_goes_on_meanwhile(engin
     async with learning(engine, "91", at="words") as player:
         await player.press("enter", "ctrl+r", "y", "#", "escape")
         assert "Stopped." in player.text and draft().endswith("pass#")
+
+
+@pytest.mark.slow
+async def test_the_payoff_keeps_a_step_that_works_at_once_and_then_goes_on():
+    practice(Journal.open()).save_draft(RIGHT)
+    with Engine() as engine:
+        async with learning(engine, "91", at="words") as player:
+            await check(player)
+            await player.press("enter", "3", "2")
+            assert "Both found the same 3 words" in player.text
+            await player.press("k")
+            assert "step my_words" in flowing(player.text)
+            kept = Experiment(Data(texts=("A b Cd ef",)), (Arm("my_words | count"),))
+            assert engine.run(Job(kept, ("a.features",))).value("a.features") == 2
+            await player.press("enter")
+            assert "How many documents" in player.text
 
 
 @pytest.mark.slow

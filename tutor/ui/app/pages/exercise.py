@@ -61,7 +61,7 @@ class ExercisePage(PageView):
     def __init__(self, page: Coding, code: str) -> None:
         super().__init__()
         self.page, self.editor = page, CodeEditor(code)
-        self._is_fresh = True
+        self._settled, self._is_fresh = page, True
         self._task_text, self._result_text = Drawing(), Drawing()
         self._task_box = Panel(f"Exercise: {page.title}", self._task_text, id="task")
         self._code_box = Panel("Your code", self.editor, id="code")
@@ -83,6 +83,8 @@ class ExercisePage(PageView):
     def update(self, page: Coding, *, is_current: bool = True) -> None:
         """`is_current` is false if the code has been changed since its check began."""
         before, self.page = self.page, page
+        if not page.checking:
+            self._settled = page
         self.remove_class("zoomed")
         if page.ruling and page.ruling is not before.ruling and is_current:
             if page.ruling.passed:
@@ -135,7 +137,10 @@ class ExercisePage(PageView):
 
     def _fit_result(self, width: int, room: int) -> list[Line]:
         width, room = width - Panel.COLUMNS, max(1, room - Panel.ROWS)
-        whole = result_lines(self.page, width)
+        # While a check runs, the last result stays, so that the boxes do not jump.
+        whole = result_lines(self._settled, width)
+        if self.page.checking and not whole:
+            whole = paragraph("Running your code.", width, "faint")
         lines = whole if len(whole) <= room else at_most([*filter(None, whole)], room, width)
         is_cut = len([*filter(None, whole)]) > room
         self._result_box.border_subtitle = _MORE if is_cut else None
@@ -146,13 +151,13 @@ class ExercisePage(PageView):
     def _label(self) -> None:
         page, title, look = self.page, "A solution", ""
         if page.checking:
-            title = "Checking"
+            title = "Checking ..."
         elif page.trouble:
             title, look = "Not checked", "problem"
         elif page.ruling and not page.ruling.passed:
-            title, look = "Not yet", "wrong"
+            title, look = "Result", "wrong"
         elif page.status == "passed":
-            title, look = "Passed", "right"
+            title, look = "It works", "right"
         self._result_box.retitle(title)
         for name in ("problem", "wrong", "right"):
             self._result_box.set_class(name == look, name)
@@ -241,8 +246,6 @@ class ExercisePage(PageView):
 
 def result_lines(page: Coding, width: int) -> list[Line]:
     """The latest check and, unless that failed, the solution."""
-    if page.checking:
-        return paragraph("Running your code ...", width, "faint")
     if page.trouble:
         return paragraph(page.trouble, width)
     if page.ruling and not page.ruling.passed:
