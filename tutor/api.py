@@ -167,6 +167,11 @@ class Vectorizer:
     `tries` is as for a `Technique`. Without it, a search leaves out a vectorizer that reads columns
     or has `prepare`. A search opens with every pair of a vectorizer and a model that are
     `tried_early`, so set that only for a quick one that is often the best.
+
+    `corpus_option` is for one that reads tokens. It names an option, None by default, that takes a
+    dataset's name or a file. The transformer, or the first stage of a `Pipeline`, is then fitted
+    once on that corpus, without labels and without copies of the experiment's documents. Its
+    attributes that end in `_` are kept in the cache, so each must be an array or plain JSON.
     """
 
     function: Callable[..., Any]
@@ -184,6 +189,7 @@ class Vectorizer:
     notes: Callable[..., Sequence[str]] | None = field(default=None, kw_only=True)
     tries: Tries | None = field(default=None, kw_only=True)
     tried_early: bool = field(default=False, kw_only=True)
+    corpus_option: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)

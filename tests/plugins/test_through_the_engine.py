@@ -9,6 +9,7 @@ import pytest
 import tutor_plugins
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
+from tutor_plugins.vectorizers.vector_file import EXAMPLE as TINY_VECTORS
 
 MODULES = sorted(Path(tutor_plugins.__file__).parent.glob("*/[!_]*.py"))
 # A module of probes holds a whole topic, and has tests of its own.
@@ -45,6 +46,8 @@ PIPELINES = {
     "tfidf": (QUESTIONS, 'tfidf(formula="textbook", tf="length") | naive_bayes(alpha=0.01)'),
     "hashing": (QUESTIONS, "hashing(n_features=256)"),
     "lsa": (QUESTIONS, "lsa(n_components=20) | gaussian_nb"),
+    "cooccurrence": (QUESTIONS, "lowercase | cooccurrence(window=2, n_components=20, min_count=2)"),
+    "vector_file": (QUESTIONS, f"lowercase | vector_file(path={str(TINY_VECTORS)!r})"),
     "select": (QUESTIONS, 'tfidf | select(k=100, by="weight") | select(k=50)'),
     "logreg": (QUESTIONS, "count | logreg(C=[0.1, 1])"),
     "naive_bayes": (QUESTIONS, "count(max_features=10) | naive_bayes(alpha=0)"),

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tutor.data.reading.formats.folders import files_under
 from tutor.engine.digest import digest, path_digest, record_digest
-from tutor.engine.locate import locate, source_digest
+from tutor.engine.locate import locate, source_digest, step_corpus
 from tutor.engine.model.experiment import arm_experiment, vary
 from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo, ProbeInfo
 from tutor.engine.model.pipeline import check_model, check_pipeline, grid_points
@@ -60,6 +60,10 @@ def job_inputs(job: Job, manifest: Manifest) -> Inputs:
     return inputs
 
 
+def _corpus(step: Step, manifest: Manifest) -> Data | None:
+    return step_corpus(step, manifest.find(step.name, "step", *STEP_KINDS))
+
+
 def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Manifest) -> None:
     if arm is not None:
         pipeline = check_pipeline(experiment.arms[arm].pipeline, manifest)
@@ -69,7 +73,8 @@ def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Mani
     parse_split(experiment.split)
     if not 0 <= experiment.seed < 2**32:
         raise TutorError(f"The seed must be from 0 to {2**32 - 1:,}, not {experiment.seed}.")
-    for data in (experiment.data, experiment.test_data):
+    corpora = [_corpus(step, manifest) for step in inputs.steps]
+    for data in (experiment.data, experiment.test_data, *corpora):
         if data is not None and data not in inputs.data:
             locate(data, manifest)
             inputs.data.append(data)
@@ -135,7 +140,10 @@ def _plugin_probes(job: Job, manifest: Manifest) -> list[tuple[ProbeCall, ProbeI
 
 def step_digest(step: Step, manifest: Manifest) -> str:
     entry = manifest.find(step.name, "step", *STEP_KINDS)
-    return digest(step.name, sorted(step.options.items()), entry.digest, option_files(step, entry))
+    files = option_files(step, entry)
+    if corpus := step_corpus(step, entry):
+        files[corpus.name] = source_digest(corpus, manifest)
+    return digest(step.name, sorted(step.options.items()), entry.digest, files)
 
 
 def job_key(job: Job, manifest: Manifest) -> str:

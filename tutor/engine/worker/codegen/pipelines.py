@@ -2,9 +2,10 @@
 
 import ast
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
+from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen import objects
 from tutor.engine.worker.codegen.copying import Copier
@@ -67,8 +68,12 @@ def numbers_of(page: ProgramPage, rows: str, names: Sequence[str]) -> Expression
 
 
 class StageWriter:
-    def __init__(self, copier: Copier, arm: ArmRun) -> None:
+    def __init__(
+        self, copier: Copier, arm: ArmRun, corpus: Callable[[ArmRun, Data], str] | None = None
+    ) -> None:
+        """`corpus` gives the variable for the texts of a separate corpus."""
         self.copier, self.page, self.arm, self.seed = copier, copier.page, arm, arm.experiment.seed
+        self._corpus = corpus
 
     def model(self, point: Point) -> list[Expression]:
         """Exactly one stage, after any that makes the matrix dense."""
@@ -146,7 +151,19 @@ class StageWriter:
         first, *rest = self._estimator(vectorizer, overrides)
         if split and not parts:
             first = call(self.copier.helper("WithTokenizer"), first, split)
+        if vectorizer.corpus:
+            first = self._fitted_once(first, last, vectorizer.corpus)
         return [*before, first, *rest]
+
+    def _fitted_once(self, stage: Expression, tokenize: str, corpus: Data) -> Expression:
+        """The stage, fitted on a separate corpus. Cross-validation then leaves it as it is."""
+        frozen = self.page.imported("sklearn.frozen", "FrozenEstimator")
+        if self._corpus is None:
+            return call(frozen, call(f"{stage}.fit", "other_documents"))
+        texts = self._corpus(self.arm, corpus)
+        documents = self.page.define("other_documents", f"[{tokenize}(text) for text in {texts}]")
+        fitted = call(f"{stage}.fit", documents)
+        return self.page.define("pretrained", call(frozen, fitted))
 
     def _estimator(
         self, step: Bound, overrides: dict[str, Expression] | None = None

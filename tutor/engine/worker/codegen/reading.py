@@ -27,6 +27,7 @@ from tutor.engine.worker.codegen.expressions import INDENT, call, dict_of, line,
 from tutor.engine.worker.codegen.pipelines import numbers_of, numeric_columns
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.run import ArmRun
+from tutor.engine.worker.text import unlabelled
 from tutor.engine.worker.text.documents import Documents, load_documents, respellings
 from tutor.files import user_path
 from tutor.safe import printable
@@ -103,6 +104,12 @@ class Reader:
             table = self.page.define("spellings", pairs)
             return self.page.define("matched", f"[{table}.get(each, each) for each in {found}]")
         return found
+
+    def corpus(self, arm: ArmRun, data: Data) -> str:
+        """The texts of a separate corpus, without those that the experiment has too."""
+        texts = self._chosen("texts", data, 0, "corpus_")
+        without = call(self.copier.helper("unseen", unlabelled), texts, self.column("texts", arm))
+        return self.page.define("other_texts", without)
 
     def given(self) -> str:
         """Says which variables a snippet is given."""

@@ -115,7 +115,7 @@ class ProgramWriter:
         """For each point of the grid, the stages of its pipeline. Any model comes last."""
         arm = code.arm
         self.copier.remedy = _remedy(arm)
-        stages = StageWriter(self.copier, arm)
+        stages = StageWriter(self.copier, arm, self.reader.corpus)
         if not code.scored:
             return [stages.features(arm.recipe)]
         return [[*stages.features(each.recipe), *stages.model(each)] for each in arm.points]

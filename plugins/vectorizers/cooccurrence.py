@@ -1,0 +1,59 @@
+from typing import Any
+
+from tutor import Vectorizer, hookimpl
+
+
+def cooccurrence(
+    window: int = 5,
+    n_components: int = 100,
+    corpus: str | None = None,
+    min_count: int = 5,
+    max_words: int = 10_000,
+    smoothing: float = 0.75,
+    scale: bool = True,
+) -> Any:
+    """Learn word vectors from neighbours, and average them.
+
+    It counts how often each word stands near each other word. PPMI compares each count with what
+    chance would give, and an SVD summarises each word's row in a few dimensions. Words with similar
+    neighbours get similar vectors, each of length 1. A document's row is the mean of its words'
+    vectors, so their order is lost. Words that have no vector are passed over.
+
+    It uses no labels, but it needs much text: a million words or more. With fewer, name a corpus.
+
+    window: how many words on each side count as neighbours
+    n_components: the number of dimensions, which cannot exceed the number of words
+    corpus: a dataset or a file to learn from, in place of the training part. Any copies of the
+        experiment's own documents are left out of it
+    min_count: a word needs to occur this often to get a vector
+    max_words: only this many of the commonest words get a vector
+    smoothing: the power to which a neighbour's total is raised; below 1, rare neighbours count less
+    scale: multiply all rows by one number, so that a column's variance is 1 on average
+    """
+    from sklearn.pipeline import make_pipeline
+
+    from ._word_vectors import CooccurrenceVectors, EvenScale
+
+    for name, value in ("window", window), ("n_components", n_components), ("min_count", min_count):
+        if value < 1:
+            raise ValueError(f"{name}={value} must be 1 or more.")
+    if max_words < n_components:
+        raise ValueError(f"max_words={max_words} must be at least n_components={n_components}.")
+    if not 0 < smoothing <= 1:
+        raise ValueError(f"smoothing={smoothing} must be above 0 and at most 1, which is none.")
+    vectors = CooccurrenceVectors(window, n_components, min_count, max_words, smoothing)
+    return make_pipeline(vectors, EvenScale()) if scale else vectors
+
+
+@hookimpl
+def register_vectorizers() -> list[Vectorizer]:
+    return [
+        Vectorizer(
+            cooccurrence,
+            reads="tokens",
+            example="the dog chased the ball",
+            example_options={"n_components": 2, "min_count": 1},
+            corpus_option="corpus",
+            tries=(),
+        )
+    ]
