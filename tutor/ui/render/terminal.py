@@ -3,6 +3,7 @@
 import os
 import sys
 from functools import cache
+from unicodedata import category
 
 
 @cache
@@ -27,3 +28,28 @@ def is_full_screen() -> bool:
     """Whether there is a terminal, at both ends, that can move its cursor."""
     capable = os.environ.get("TERM", "") not in ("", "dumb", "unknown")
     return capable and all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def is_spacing_mark(character: str) -> bool:
+    return category(character) == "Mc"
+
+
+@cache
+def count_spacing_marks() -> None:
+    """Makes Rich, and so Textual, give a cell to a vowel sign that stands beside its letter.
+
+    Rich gives it none, but terminals that follow the C library's `wcwidth` give it one. A row of
+    Hindi or Tamil would push its border aside, or lose its last letters.
+
+    Call it before Textual is imported, as some of its modules keep Rich's own function.
+    """
+    from rich import cells
+
+    measured = cells.get_character_cell_size
+
+    @cache
+    def cell_size(character: str, unicode_version: str = "auto") -> int:
+        return 1 if is_spacing_mark(character) else measured(character, unicode_version)
+
+    cells.get_character_cell_size = cell_size
+    cells.cached_cell_len.cache_clear()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from tutor.safe import printable
-from tutor.ui.render.terminal import shows_unicode
+from tutor.ui.render.terminal import count_spacing_marks, is_spacing_mark, shows_unicode
 
 Style = Literal[
     "", "strong", "em", "faint", "code", "key", "mark", "selected",
@@ -49,6 +49,7 @@ def cells(text: str) -> int:
         return len(text)
     from rich.cells import cell_len
 
+    count_spacing_marks()
     return cell_len(text)
 
 
@@ -62,12 +63,15 @@ def _head(text: str, width: int) -> str:
         return text[: max(0, width)]
     from rich.cells import split_graphemes
 
-    used = 0
+    count_spacing_marks()
+    used = letter = 0
     graphemes, _ = split_graphemes(text)
     for start, _end, size in graphemes:
+        if not is_spacing_mark(text[start]):
+            letter = start
         used += size
         if used > width:
-            return text[:start]
+            return text[:letter]
     return text
 
 
@@ -115,6 +119,8 @@ def wrap(line: Line, width: int, lead: Sequence[Span] = ()) -> list[Line]:
         for text, style in gap + word:
             while used + cells(text) > room:
                 head = _head(text, room - used)
+                if not head and not used:
+                    head = text[0]  # One letter with its marks is wider than the whole row.
                 rows[-1].append(Span(head, style))
                 rows.append([])
                 text, used = text[len(head) :], 0
