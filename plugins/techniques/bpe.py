@@ -77,6 +77,29 @@ def _tries(data: TrainingText) -> list[dict[str, object]]:
     return [{}] if data.characters <= 1_000_000 else []
 
 
+def _usual(vocab_size: int) -> str:
+    return f"""
+import io
+import textwrap
+import sentencepiece
+
+def train_bpe(texts, size):
+    spaced, model = [" ".join(text.split()) for text in texts], io.BytesIO()
+    wrap = textwrap.TextWrapper({LONGEST_LINE}, break_on_hyphens=False).wrap
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=(line for text in spaced for line in wrap(text)),
+        model_writer=model, model_type="bpe", character_coverage=1.0,
+        vocab_size=max(size, len(set("{WORD_START} ").union(*spaced))), hard_vocab_limit=False,
+        normalization_rule_name="identity", max_sentence_length={4 * LONGEST_LINE},
+        bos_id=-1, eos_id=-1, minloglevel=2,
+    )
+    pieces = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    return lambda text: pieces.encode(" ".join(text.split()), out_type=str)
+
+train_bpe(texts, {vocab_size})
+"""
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -88,6 +111,7 @@ def register_techniques() -> list[Technique]:
             example_options={"vocab_size": 14},
             lesson_data="sentences",
             stages=stages,
+            usual=_usual,
             tries=_tries,
         )
     ]

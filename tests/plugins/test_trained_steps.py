@@ -21,7 +21,7 @@ from support.jobs import answer, corpus
 from support.programs import exported_output
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
-from tutor_plugins.techniques.bpe import bpe
+from tutor_plugins.techniques.bpe import bpe, register_techniques
 from tutor_plugins.techniques.phrases import phrases
 
 DATA = Data("sentences", sample=600)
@@ -112,10 +112,14 @@ def test_exported_programs_give_the_same_figures(engine, tmp_path, fit_on):
     ids=["one letter", "spaces", "Chinese", "Hindi", "long"],
 )
 @pytest.mark.parametrize("size", [1, 30, 4000])
-def test_bpe_loses_no_character_of_any_text(texts, size):
-    tokenize = bpe(texts, size)
+def test_bpe_loses_no_character_of_any_text_and_its_usual_code_agrees(texts, size):
+    tokenize, names = bpe(texts, size), {"texts": texts}
+    definitions, _, call = register_techniques()[0].usual(size).strip().rpartition("\n")
+    exec(definitions, names)
+    usual = eval(call, names)
     for text in [*texts, "never seen: ж"]:
         assert "".join(tokenize(text)).replace("▁", " ").split() == text.split()
+        assert usual(text) == tokenize(text)
 
 
 def test_bpe_joins_nothing_where_the_characters_fill_the_vocabulary():
