@@ -1,6 +1,7 @@
-"""What an arm's tokenizer costs in plain scikit-learn, without the engine's shortcuts."""
+"""What a step costs in plain scikit-learn, without the engine's shortcuts."""
 
 import time
+from typing import Literal
 
 from tutor import (
     ArmView,
@@ -13,9 +14,12 @@ from tutor import (
 )
 
 ROUNDS = 3
+VECTORIZED = 300
+"""A vectorizer is timed on this many documents: an encoder would take long over more."""
+Timed = Literal["tokenizer", "vectorizer"]
 
 
-def _measure(arm: ArmView) -> float:
+def _measure(arm: ArmView, of: Timed) -> float:
     from sklearn.feature_extraction.text import CountVectorizer
 
     texts, tokenizer = arm.tokenizing
@@ -23,35 +27,39 @@ def _measure(arm: ArmView) -> float:
     rounds = []
     for done in range(ROUNDS):
         arm.run.progress(f"Timing {arm.name.upper()}", done, ROUNDS)
+        if of == "vectorizer":
+            vectorizer, texts = arm.new_vectorizer(), texts[:VECTORIZED]
+        else:
+            vectorizer = CountVectorizer(lowercase=False, **custom)
         start = time.process_time()
-        CountVectorizer(lowercase=False, **custom).fit_transform(texts)
+        vectorizer.fit_transform(texts)
         rounds.append(time.process_time() - start)
     # The first round pays for imports, and a busy machine only ever adds time.
     return min(rounds)
 
 
-def _seconds(arm: ArmView) -> float:
-    return arm.remember("seconds", lambda: _measure(arm), on_disk=True)
+def _seconds(arm: ArmView, of: Timed) -> float:
+    return arm.remember(("seconds", of), lambda: _measure(arm, of), on_disk=True)
 
 
-def _times(arm: ArmView) -> Value:
-    ratio = _seconds(arm) / _seconds(arm.run.arms[0])
+def _times(arm: ArmView, of: Timed) -> Value:
+    ratio = _seconds(arm, of) / _seconds(arm.run.arms[0], of)
     return Value(ratio, f"{ratio:.1f}")
 
 
-def slowdown(run: RunView) -> Value:
-    """How many times as long counting words takes with B's tokenizer as with A's."""
-    return _times(run.pair[1])
+def slowdown(run: RunView, of: Timed = "tokenizer") -> Value:
+    """How many times as long B takes as A, to count with its tokenizer or to vectorize."""
+    return _times(run.pair[1], of)
 
 
-def time_bars(run: RunView) -> Bars:
-    """The processor time that a CountVectorizer takes with each arm's tokenizer."""
+def time_bars(run: RunView, of: Timed = "tokenizer") -> Bars:
+    """The processor time of a CountVectorizer with each arm's tokenizer, or of its vectorizer."""
     bars = tuple(
         Bar(
             arm.title,
-            _seconds(arm),
-            f"{1000 * _seconds(arm):,.0f} ms",
-            f"x {_times(arm).text}" if arm.index else "",
+            _seconds(arm, of),
+            f"{1000 * _seconds(arm, of):,.0f} ms",
+            f"x {_times(arm, of).text}" if arm.index else "",
             arm.index,
         )
         for arm in run.arms

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,10 @@ NETWORK_FILES = ["onnx/model.onnx", "tokenizer.json"]
 SETTING_FILES = ["sentence_bert_config.json", "1_Pooling/config.json", "modules.json"]
 LEAST_CUT = 0.05
 """If a smaller share of the documents is cut short, there is no note."""
-MOST_PIECES = 2.2
-"""Pieces for each word. With more, the text is not in a language that the model has learned."""
+LEAST_KNOWN = 0.4
+"""MiniLM knows about 0.9 of the words of English text, and under 0.25 of other languages."""
+FEWEST_WORDS = 10
+WORD_STARTS = "▁Ġ"
 
 
 def embed(model: Path = Path("minilm"), max_tokens: int | None = None) -> Any:
@@ -26,7 +27,8 @@ def embed(model: Path = Path("minilm"), max_tokens: int | None = None) -> Any:
 
     model: a downloaded encoder, such as "minilm" or a name on the hub; or the path of a folder
         with onnx/model.onnx and tokenizer.json
-    max_tokens: read only this many tokens of a document; None is the model's own limit
+    max_tokens: read only this many tokens of a document, counting the two that mark its start
+        and end; None is the model's own limit
     """
     from sklearn.preprocessing import FunctionTransformer
 
@@ -44,10 +46,10 @@ def _prepare(model: Path, max_tokens: int | None) -> None:
 
 def _notes(texts: Sequence[str], model: Path, max_tokens: int | None) -> list[str]:
     tokenizer, limit = load_pieces(model), token_limit(model, max_tokens)
-    if unread := _unread_language(texts, tokenizer):
+    if (known := _known_share(texts, tokenizer)) < LEAST_KNOWN:
         return [
-            f"embed cannot read this text: {unread}. The model {model.name} has not learned this "
-            "language, so its rows say little about the meaning. Use tfidf, or give embed a "
+            f"embed cannot read this language: the model {model.name} knows only {known:.0%} of "
+            "the words, so its rows say little about the meaning. Use tfidf, or give embed a "
             "multilingual model."
         ]
     cut = sum(len(tokenizer.encode(text, padding=None, truncation=None)) > limit for text in texts)
@@ -57,27 +59,24 @@ def _notes(texts: Sequence[str], model: Path, max_tokens: int | None) -> list[st
     return [f"embed reads only the first {limit} tokens. About {share} of the documents have more."]
 
 
-def _unread_language(texts: Sequence[str], tokenizer: Any) -> str:
-    """The sign that the model's vocabulary was not made for these texts, or ""."""
-    words = [word for text in texts for word in text.split()[:100] if re.search(r"[^\W\d]", word)]
-    if not words:
-        return ""
-    pieces = [
-        piece.strip("#▁Ġ")
-        for word in words
-        for piece in tokenizer.tokenize(
-            word, add_special_tokens=False, padding=None, truncation=None
-        )
-    ]
-    known = tokenizer.get_vocab(with_added_tokens=False)
-    # An encoder for one language has a few single letters of other scripts, but hardly any word.
-    foreign_words = sum(len(each) > 3 and not each[1:].isascii() for each in known)
-    if foreign_words > len(known) / 5:
-        return ""
-    lettered = [piece for piece in pieces if re.search(r"[^\W\d]", piece)]
-    if len(lettered) > MOST_PIECES * len(words):
-        return f"it has to cut each word into {len(lettered) / len(words):.1f} pieces on average"
-    return ""
+def _known_share(texts: Sequence[str], tokenizer: Any) -> float:
+    """The share of the longer words that are one token of a model for English, or else 1."""
+    import regex
+
+    vocabulary = tokenizer.get_vocab()
+    # A model for many languages cuts most words into pieces, even those that it knows well.
+    if sum(piece.lstrip(WORD_STARTS).isascii() for piece in vocabulary) < 0.9 * len(vocabulary):
+        return 1
+    words = [word for text in texts for word in regex.findall(r"[\p{L}\p{M}]{4,}", text)[:100]]
+    if len(words) < FEWEST_WORDS:
+        return 1
+    known = 0
+    for word in words:
+        pieces = tokenizer.tokenize(f" {word}", add_special_tokens=False, padding=None)
+        # The token for an unknown word is in brackets, as [UNK] is.
+        if len(pieces) == 1 and pieces[0].lstrip(WORD_STARTS).isalpha():
+            known += 1
+    return known / len(words)
 
 
 def _tries(data: TrainingText) -> list[dict[str, object]]:

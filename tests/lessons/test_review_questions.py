@@ -21,13 +21,14 @@ from tutor.engine.model.records import Job
 
 ITEMS = items_in(Path(tutor_lessons.__file__).parent)
 CONCEPTS = sorted({concept for item in ITEMS for concept in item.header.concepts})
+NEED_A_DOWNLOAD = {"encoders"}
 
 
 def test_every_lesson_and_every_concept_has_review_questions(engine):
     reviewer = Reviewer(Course(engine, Journal()))
     assert ITEMS
     assert [item.header.id for item in ITEMS if not item.header.concepts] == []
-    assert sorted(reviewer.concepts()) == CONCEPTS
+    assert set(reviewer.concepts()) == set(CONCEPTS) - NEED_A_DOWNLOAD
 
 
 @pytest.mark.slow
@@ -41,7 +42,9 @@ def test_every_lesson_has_variants_of_its_own(item, engine):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("concept", CONCEPTS)
-def test_twenty_reviews_of_a_concept(engine, concept):
+def test_twenty_reviews_of_a_concept(engine, concept, request):
+    if concept in NEED_A_DOWNLOAD:
+        request.getfixturevalue("pretrained")
     course, experiments, answers = Course(engine, Journal.open()), set(), set()
     for _ in range(20):
         with Reviewer(course).open(concept, 1) as session:

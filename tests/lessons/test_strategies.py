@@ -11,7 +11,7 @@ REQUIRED |= {"position 1", "position 2", "position 3", "the longest option", "th
 
 
 @pytest.mark.slow
-def test_no_fixed_strategy_holds_on_over_three_fifths_of_its_questions(engine):
+def test_no_fixed_strategy_holds_on_over_three_fifths_of_its_questions(engine, pretrained):
     checker = LessonChecker(engine, seeds=1, variants=0)
     reports = [checker.check(item.path) for item in Catalogue(engine.manifest()).items]
     scores = tally(each.strategies for report in reports for each in report.checked)

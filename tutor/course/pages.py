@@ -137,6 +137,8 @@ class Reveal(Struct, frozen=True, kw_only=True):
     """Whether the question turned on scores, and not on the features alone."""
     has_model: bool = False
     """Whether a model was trained, so that the learner can try a sentence on it."""
+    query: str = ""
+    """What a search that is shown looked for, so that the learner can type another query."""
     swept: tuple[str, tuple[Any, ...]] | None = None
     """What a curve varied, and over which values."""
     cached: bool = False

@@ -1,7 +1,9 @@
-"""Try a sentence: the job that asks each arm's model about a text, and what comes back."""
+"""Try a sentence: the jobs that ask each arm for a text's label, or for its nearest documents."""
 
 import msgspec
 
+from tutor.course.play.prepared import SEARCH_PROBE
+from tutor.engine.model.figures import Lines
 from tutor.engine.model.reasoning import Reasoning
 from tutor.engine.model.records import Experiment, Job, Result
 from tutor.engine.model.syntax import Step
@@ -12,6 +14,18 @@ def sentence_jobs(experiment: Experiment, text: str, first_split: bool = False) 
     """A job for each arm, so that one which cannot read a text does not stop the others."""
     call = Step("reasoning", {"first_split": first_split}, (text,))
     return [Job(experiment, (f"{arm}.{call}",)) for arm in arm_names(experiment)]
+
+
+def search_jobs(experiment: Experiment, query: str, count: int) -> list[Job]:
+    """For each arm, the job that finds the documents nearest to a text."""
+    call = Step(SEARCH_PROBE, {}, (query, count))
+    return [Job(experiment, (f"{arm}.{call}",)) for arm in arm_names(experiment)]
+
+
+def nearest_in(result: Result) -> Lines:
+    [figure] = result.answers.values()
+    assert isinstance(figure, Lines)
+    return figure
 
 
 def reasoning_in(result: Result) -> Reasoning:

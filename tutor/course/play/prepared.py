@@ -18,8 +18,10 @@ from tutor.engine.model.dependence import uses_model, uses_split
 from tutor.engine.model.figures import Figure, Groups, Lines, Splits
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Experiment, Job, Result, Value
+from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
+SEARCH_PROBE = "nearest_documents"
 NO_RESULT = Result({})
 _WITHHELD = "The lesson has a comment here. It is not true of this run, so it is left out."
 _REMARKS: dict[Mark, str] = {"right": "Right.", "fair": "A fair call.", "skipped": ""}
@@ -195,6 +197,7 @@ class PreparedQuestion:
             experiment=experiment if result.answers and experiment.arms else None,
             scored=self._scored(experiment),
             has_model=bool(result.answers and experiment.arms) and self._has_model(experiment),
+            query=_query_in(self._show(experiment)) if result.answers else "",
             swept=self.kind.swept(),
             cached=result.cached,
             seconds=result.seconds,
@@ -233,6 +236,14 @@ class PreparedQuestion:
             disguised=disguised,
             dev=kind.development_data(experiment),
         )
+
+
+def _query_in(probes: Iterable[str]) -> str:
+    """What the first search among the probes looks for, if there is one."""
+    for call in (parse_probe(text).call for text in probes):
+        if call.name == SEARCH_PROBE:
+            return str(call.arguments[0] if call.arguments else call.options.get("query", ""))
+    return ""
 
 
 PreparedBlock = Passage | PreparedQuestion

@@ -91,8 +91,8 @@ def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) ->
     if detours.lab:
         commands["lab"] = "change the experiment in the lab, and come back here"
     prompt = "Enter to go on. Or type details or help."
-    if page.has_model:
-        commands["try"] = "type sentences of your own, and see how each model labels them"
+    if page.has_model or page.query:
+        commands["try"] = "type sentences of your own, and see what each pipeline makes of them"
         prompt = "Enter to go on. Or type details, try or help."
     if isinstance(session, PayoffSession):
         # The others would need the learner's step, which only this session's engine has.

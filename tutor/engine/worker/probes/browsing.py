@@ -7,8 +7,9 @@ import numpy as np
 
 from tutor.api import hookimpl
 from tutor.engine.digest import digest
+from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Value
-from tutor.engine.model.values import excerpt, number
+from tutor.engine.model.values import excerpt, number, whole
 from tutor.engine.worker.probing.columns import (
     column_use,
     dense,
@@ -16,6 +17,7 @@ from tutor.engine.worker.probing.columns import (
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
+from tutor.engine.worker.text.tokenizer import default_tokens
 from tutor.probe_api import Probe
 
 LABEL = "label:"
@@ -161,10 +163,42 @@ def find_features(
     return _page(page, len(found), len(known.names))
 
 
+def _nearest(arm: ArmRun, query: str, count: int) -> list[tuple[int, float]]:
+    from tutor.engine.worker.probing.nearest import nearest_to
+
+    return nearest_to(arm, query, count)
+
+
+def nearest_documents(arm: ArmRun, query: str, count: int = 5, length: int = EXCERPT) -> Lines:
+    """A search: the documents whose rows have the highest cosine with the row of a query."""
+    found = _nearest(arm, query, count)
+    lines = [(f"{cosine:.2f}", excerpt(arm.data.texts[row], length)) for row, cosine in found]
+    return Lines(
+        tuple(lines) or (("", "No document has a cosine above 0."),),
+        title=f"{arm.title}: nearest to '{excerpt(query, 40)}'",
+    )
+
+
+def top_document(arm: ArmRun, query: str) -> Value:
+    """The number of the document that a search puts first; 0 if no cosine is above 0."""
+    found = _nearest(arm, query, 1)
+    return whole(found[0][0] + 1 if found else 0)
+
+
+def found_with(arm: ArmRun, query: str, words: tuple[str, ...], count: int = 5) -> Value:
+    """How many of the nearest documents to a query hold one of some words."""
+    wanted = {word.casefold() for word in words}
+    texts = [arm.data.texts[row].casefold() for row, _ in _nearest(arm, query, count)]
+    return whole(sum(not wanted.isdisjoint(default_tokens(text)) for text in texts))
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(find_documents, "nothing"),
         Probe(find_holders, "features"),
         Probe(find_features, "features"),
+        Probe(nearest_documents, "features"),
+        Probe(top_document, "features"),
+        Probe(found_with, "features"),
     ]

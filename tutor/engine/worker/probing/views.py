@@ -295,6 +295,13 @@ class ArmView:
             return None
         return take_apart(recipe.vectorizer.estimator(self.seed))
 
+    @_needs("nothing")
+    def new_vectorizer(self) -> Any:
+        """The vectorizer as its plugin makes it: unfitted, and without the engine's shortcuts."""
+        step = self._arm.recipe.vectorizer
+        step.prepare()
+        return step.estimator(self.seed)
+
     @property
     def counter(self) -> Any:
         """The unfitted scikit-learn vectorizer whose counting the engine does, or None."""

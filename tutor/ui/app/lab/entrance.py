@@ -27,4 +27,9 @@ def open_code(screen: BaseScreen, reveal: Reveal) -> None:
 def open_trial(screen: BaseScreen, reveal: Reveal) -> None:
     assert reveal.experiment
     lab = Lab(screen.tutor.course, reveal.experiment)
-    screen.app.push_screen(TrialScreen(lab, first_split=reveal.scored, owns_lab=True))
+    searching = bool(reveal.query)
+    screen.app.push_screen(
+        TrialScreen(
+            lab, reveal.query, first_split=reveal.scored, owns_lab=True, searching=searching
+        )
+    )

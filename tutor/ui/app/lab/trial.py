@@ -1,7 +1,8 @@
-"""Try a sentence: what A's model and B's make of a text, on every key."""
+"""Try a sentence: what A and B make of a text, on every key: its label or its neighbours."""
 
 from functools import partial
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
@@ -9,16 +10,19 @@ from tutor.engine.model.experiment import arm_labels
 from tutor.engine.model.reasoning import Reasoning
 from tutor.engine.model.records import arm_name
 from tutor.lab.lab import Lab
-from tutor.lab.sentence import reasoning_in, sentence_jobs
+from tutor.lab.sentence import nearest_in, reasoning_in, search_jobs, sentence_jobs
 from tutor.ui.app.lab.base import LiveScreen
 from tutor.ui.app.lab.widgets import ArmPanel, Filling, OfferField
 from tutor.ui.app.widgets.controls import Scroller, key
 from tutor.ui.app.widgets.text import Panel, Words
+from tutor.ui.render.figures import draw
 from tutor.ui.render.reasoning import reach, reasoning_lines
 from tutor.ui.render.text import Style, paragraph
 
 SIDE_BY_SIDE = 72
 LEGEND = "A word in (brackets) has no column, so the model never sees it."
+NEAREST = 10
+SEARCH_LEGEND = "The documents nearest to your text. Each number is a cosine similarity."
 
 
 class TrialScreen(LiveScreen):
@@ -26,16 +30,25 @@ class TrialScreen(LiveScreen):
         key("enter", "start_again", "new sentence", "select the text, so that typing replaces it"),
         key("down", "example(1)", "example", "take a sentence from the data"),
         key("up", "example(-1)"),
+        key("ctrl+n", "search(True)", "search", "list the documents nearest to your text"),
+        key("ctrl+n", "search(False)", "label", "show the label that each model gives your text"),
         key("tab", "next_arm", "next pipeline", "set another pipeline beside A"),
     ]
 
     def __init__(
-        self, lab: Lab, text: str = "", *, first_split: bool = False, owns_lab: bool = False
+        self,
+        lab: Lab,
+        text: str = "",
+        *,
+        first_split: bool = False,
+        owns_lab: bool = False,
+        searching: bool = False,
     ) -> None:
         """With `first_split`, each model is that of the first split, and not of all the data."""
         super().__init__(lab, "Try a sentence")
         self._first_split, self._owns_lab = first_split, owns_lab
-        self._field = OfferField(text, "Type a sentence, and watch each word pull.")
+        self._searching = searching
+        self._field = OfferField(text, "Type a sentence, and watch the answer change.")
         self._arms = [0, 1][: len(lab.experiment.arms)]
         self._drawings = [Filling() for _ in self._arms]
         self._panels = [ArmPanel("", drawing) for drawing in self._drawings]
@@ -69,13 +82,21 @@ class TrialScreen(LiveScreen):
         experiment = self.lab.experiment
         labels = arm_labels(experiment)
         self.set_class(self.app.size.width < SIDE_BY_SIDE, "stacked")
-        jobs = sentence_jobs(experiment, self._field.value, self._first_split)
+        if self._searching:
+            jobs = search_jobs(experiment, self._field.value, NEAREST)
+        else:
+            jobs = sentence_jobs(experiment, self._field.value, self._first_split)
         found: dict[int, Reasoning] = {}
+        notes: list[str] = []
         for arm, panel, drawing in zip(self._arms, self._panels, self._drawings, strict=True):
             panel.name_arm(arm, labels[arm])
             self._asked.add(arm)
             reply = self.lab.live.ask(self._topic(arm), jobs[arm])
-            if reply.result:
+            if reply.result and self._searching:
+                self._warm.add(arm)
+                drawing.fill(partial(draw, replace(nearest_in(reply.result), title="")))
+                notes += [note.text for note in reply.result.caveats if note.matters]
+            elif reply.result:
                 self._warm.add(arm)
                 found[arm] = reasoning_in(reply.result)
             elif reply.problem:
@@ -84,7 +105,9 @@ class TrialScreen(LiveScreen):
                 progress = self.lab.live.work[self._topic(arm)].progress
                 stage = progress.stage if progress else "Getting the model ready"
                 _say(drawing, f"{stage} ...\nYou can type meanwhile.", "faint")
-        if found != self._found:
+        if self._searching:
+            self._footnote.say("\n".join([SEARCH_LEGEND, *dict.fromkeys(notes)]), "faint")
+        elif found != self._found:
             self._show(found)
 
     def _show(self, found: dict[int, Reasoning]) -> None:
@@ -97,6 +120,14 @@ class TrialScreen(LiveScreen):
         self._found = found
 
     def on_input_changed(self) -> None:
+        self.update()
+
+    def action_search(self, searching: bool) -> None:
+        self._searching, self._found = searching, {}
+        for arm in self._asked:
+            self.lab.live.forget(self._topic(arm))
+        self._footnote.say(f" \n{LEGEND}", "faint")
+        self.refresh_bindings()
         self.update()
 
     def action_start_again(self) -> None:
@@ -115,6 +146,8 @@ class TrialScreen(LiveScreen):
         self.update()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "search":
+            return parameters != (self._searching,)
         return action != "next_arm" or len(self.lab.experiment.arms) > len(self._arms)
 
 

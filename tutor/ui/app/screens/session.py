@@ -150,7 +150,11 @@ class SessionScreen(BaseScreen):
             is_busy = self._view is not None and self._view.is_modal_step
             return self.session.position.block > 1 and not is_busy
         if isinstance(page, Reveal):
-            offered = {"code": page.experiment, "trial": page.has_model, "recompute": page.cached}
+            offered = {
+                "code": page.experiment,
+                "trial": page.has_model or page.query,
+                "recompute": page.cached,
+            }
             return bool(offered.get(action, True))
         return True
 
