@@ -95,7 +95,10 @@ class Technique:
     `usual` says how a person would write the step, for exported programs. It takes all the options
     by name, with a file as the name of its variable. It returns Python code that ends in an
     expression of `text`, `word` or `tokens`, or None to have the function copied. An expression
-    that can drop a word must have None in it. A fitted or trained step is always copied.
+    that can drop a word must have None in it. For a trained step, the expression is of `texts` or
+    `documents`, and gives the trained function. A fitted step is always copied. `nltk_data` are the
+    zipped corpora of NLTK's that the plugin ships. They take the place of the code's
+    `nltk.download("NAME")`, so that it runs offline.
 
     `stages` lets a trace show how a trained tokenizer gets to its tokens. It is given the trained
     function and a text. It returns a few earlier states, each as a short label and its tokens.
@@ -121,6 +124,7 @@ class Technique:
     lesson_data: str = field(default="", kw_only=True)
     lesson_sample: int | None = field(default=None, kw_only=True)
     usual: Callable[..., Any] | None = field(default=None, kw_only=True)
+    nltk_data: tuple[Path, ...] = field(default=(), kw_only=True)
     stages: Callable[..., Sequence[tuple[str, list[str]]]] | None = field(
         default=None, kw_only=True
     )
@@ -159,7 +163,8 @@ class Vectorizer:
     take all the step's options by name.
 
     `usual` takes all the options by name, and returns the plain library object that exported
-    programs should show in place of the plugin's own, or None.
+    programs should show in place of the plugin's own, or None. It may also return code that ends in
+    an expression for the object.
 
     `pretrained` is as for a `Technique`. `notes` is for a step that reads text. It takes up to 200
     of the texts and all the options by name, and returns sentences on what it cannot read well.

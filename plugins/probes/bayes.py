@@ -160,7 +160,12 @@ def equal_totals_score(arm: ArmView) -> Value:
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(word_probability, "model", unit="fraction"),
+        Probe(
+            word_probability,
+            "model",
+            unit="fraction",
+            usual="np.exp(model.feature_log_prob_[{label}, vectorizer.vocabulary_[{name}]])",
+        ),
         Probe(tally, "model", unit="count", example_options={"label": "pos"}),
         Probe(equal_totals_score, "splits", unit="fraction"),
         Probe(class_tallies, "model"),

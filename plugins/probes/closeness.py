@@ -117,7 +117,7 @@ def together(arm: ArmView, first: str, second: str) -> Value:
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(similarity, "features"),
+        Probe(similarity, "features", usual="cosine_similarity({first}, {second})[0, 0]"),
         Probe(similarity_bars, "features"),
         Probe(similarities, "features"),
         Probe(nearest, "features"),

@@ -74,7 +74,12 @@ def gap_range(run: RunView) -> Value:
 def register_probes() -> list[Probe]:
     text = {"text": "great price"}
     return [
-        Probe(weighted_sum, "model", example_options=text),
+        Probe(
+            weighted_sum,
+            "model",
+            example_options=text,
+            usual="model.decision_function(vectorizer.transform([{text}]))[0]",
+        ),
         Probe(weight_table, "model", example_options=text),
         Probe(worked_sum, "model", example_options=text),
         Probe(

@@ -1,10 +1,7 @@
 """WordNet's lemmas: the answers of NLTK's WordNetLemmatizer, without its slow start."""
 
-import atexit
 import functools
 import re
-import shutil
-import tempfile
 import zipfile
 from pathlib import Path
 
@@ -36,17 +33,6 @@ def lemma(word: str, pos: str) -> str:
     else:
         return word
     return min(filter(entries.__contains__, [word, *forms]), key=len, default=word)
-
-
-def offer_wordnet_to_nltk() -> None:
-    """Lets NLTK use this copy of WordNet, in place of nltk.download("wordnet")."""
-    import nltk
-
-    folder = Path(tempfile.mkdtemp())
-    atexit.register(shutil.rmtree, folder)
-    (folder / "corpora").mkdir(mode=0o700)
-    Path(shutil.copy(WORDNET, folder / "corpora" / "wordnet.zip")).chmod(0o600)
-    nltk.data.path.insert(0, str(folder))
 
 
 @functools.cache

@@ -4,7 +4,7 @@ from tutor import Needs, Technique, Variant, hookimpl
 
 from ._language import if_english
 from ._tagger import parts_of_speech
-from ._wordnet import lemma
+from ._wordnet import WORDNET, lemma
 
 Pos = Literal["auto", "n", "v", "a", "r", "tagged"]
 
@@ -35,9 +35,9 @@ def lemmatize_in_context(tokens: list[str], pos: Pos = "tagged") -> list[str]:
 
 _USUAL_START = """
 import functools
+import nltk
 from nltk.stem import WordNetLemmatizer
-from ._wordnet import offer_wordnet_to_nltk
-offer_wordnet_to_nltk()
+nltk.download("wordnet")
 lemmatize = functools.cache(WordNetLemmatizer().lemmatize)
 """
 _USUAL_AUTO = """
@@ -67,6 +67,7 @@ def register_techniques() -> list[Technique]:
             variant=Variant({"pos": "tagged"}, lemmatize_in_context, "tokens"),
             needs=lambda **_: Needs(script="Latin", advice="WordNet is English."),
             usual=_usual,
+            nltk_data=(WORDNET,),
             tries=if_english,
         )
     ]

@@ -38,7 +38,20 @@ def _needs(positive: Path | None, negative: Path | None) -> Needs:
     return Needs(script="Latin", advice="Its lists are English. Give lists of your own.")
 
 
+# NLTK reads the list in the wrong encoding, which spoils its one word with an accent.
+_USUAL = f"""
+import nltk
+from nltk.corpus import opinion_lexicon
+nltk.download("opinion_lexicon")
+negative = dict.fromkeys([*opinion_lexicon.negative(), "naïve"], "{NEGATIVE}")
+opinion = negative | dict.fromkeys(opinion_lexicon.positive(), "{POSITIVE}")
+opinion.get(word, word)
+"""
+
+
 def _usual(positive: str | None, negative: str | None) -> str:
+    if not positive and not negative:
+        return _USUAL
     lines, names = ["from ._word_lists import composed"], []
     for side, file in ("positive", positive), ("negative", negative):
         if file:
@@ -65,6 +78,7 @@ def register_techniques() -> list[Technique]:
             markers=(POSITIVE, NEGATIVE),
             needs=_needs,
             usual=_usual,
+            nltk_data=(OPINION_LEXICON,),
             tries=if_english,
         )
     ]

@@ -5,7 +5,17 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
+
+
+class TextbookVectorizer(TfidfVectorizer):  # type: ignore[misc]
+    def fit(self, texts: Any, labels: Any = None) -> Self:
+        self.idf_ = super().fit(texts).idf_ - 1  # scikit-learn adds 1 to ln(N / df).
+        return self
+
+    def fit_transform(self, texts: Any, labels: Any = None) -> Any:
+        return self.fit(texts).transform(texts)
 
 
 class TextbookTfidf(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]

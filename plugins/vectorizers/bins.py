@@ -37,6 +37,37 @@ def bins(
     return Bins(n_bins, strategy, width, edges)
 
 
+_USUAL_EQUAL = """
+import warnings
+from sklearn.preprocessing import KBinsDiscretizer
+warnings.filterwarnings("ignore", "Bins whose width|Feature .* is constant")
+KBinsDiscretizer({n_bins}, encode="ordinal", {how}, subsample=None)
+"""
+_USUAL_WIDTH = """
+from sklearn.base import BaseEstimator, TransformerMixin
+class {name}(TransformerMixin, BaseEstimator):
+    def fit(self, values, labels=None):
+        self.low_, self.high_ = values.min(0) // {width}, values.max(0) // {width}
+        return self
+    def transform(self, values):
+        return (values // {width}).clip(self.low_, self.high_) - self.low_
+{name}()
+"""
+
+
+def _usual(n_bins: int, strategy: str, width: Any, edges: Any, **_: object) -> str | None:
+    if width is None and edges is None:
+        how = 'strategy="uniform"'
+        if strategy == "quantile":
+            how = 'quantile_method="averaged_inverted_cdf"'
+        return _USUAL_EQUAL.format(n_bins=n_bins, how=how)
+    widths = width if isinstance(width, tuple) else (width,)
+    # Dividing by a fraction can put a value that is on an edge into the wrong bin.
+    if not all(isinstance(each, int) and each > 0 for each in widths):
+        return None
+    return _USUAL_WIDTH.format(name=f"BinsOf{'_'.join(map(str, widths))}", width=width)
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(bins, reads="columns", example_options={"width": 10})]
+    return [Vectorizer(bins, usual=_usual, reads="columns", example_options={"width": 10})]

@@ -80,6 +80,19 @@ def _tries(data: TrainingText) -> list[dict[str, object]]:
     return [{"sublinear_tf": True}, *ngram_tries(data), {"min_df": 2}, {"use_idf": False}]
 
 
+def _usual(formula: str, tf: str, **options: Any) -> Any:
+    from ._textbook import TextbookVectorizer
+
+    if formula == "sklearn" or tf == "length" or not options["use_idf"]:
+        return None
+    norm = None if options["norm"] == "auto" else options["norm"]
+    return TextbookVectorizer(**options | {"lowercase": False, "norm": norm, "smooth_idf": False})
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
-    return [Vectorizer(tfidf, example="the dog chased the ball", tries=_tries, tried_early=True)]
+    return [
+        Vectorizer(
+            tfidf, usual=_usual, example="the dog chased the ball", tries=_tries, tried_early=True
+        )
+    ]

@@ -1,6 +1,7 @@
 """Takes a study out of the tutor: as a program, or as results to cite."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from tutor import files
 from tutor.engine.locate import source_digest
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Data
+from tutor.errors import TutorError
 
 SCRIPT_NAME = "experiment.py"
 NLTK_FOLDER = "nltk_data"
@@ -54,6 +56,14 @@ def copy_for_nltk(corpus: Path, cache: Path) -> Path:
         make_nltk_folders(cache)
         files.write(copy, [contents], replace=True)
     return cache / NLTK_FOLDER
+
+
+def offer_to_nltk(program: Program, cache: Path) -> None:
+    for each in program.attachments:
+        # Without the copy, NLTK says what to download.
+        if each.name.startswith(f"{NLTK_FOLDER}/"):
+            with suppress(OSError, TutorError):
+                copy_for_nltk(Path(each.path), cache)
 
 
 def whole_data(data: Data) -> Data:

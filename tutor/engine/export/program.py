@@ -19,9 +19,9 @@ from tutor.engine.export import (
     SCRIPT_NAME,
     Attachment,
     Program,
-    copy_for_nltk,
     copy_name,
     make_nltk_folders,
+    offer_to_nltk,
 )
 from tutor.engine.inputs import MAX_ARMS, input_paths
 from tutor.engine.locate import locate
@@ -74,22 +74,16 @@ def _data_lines(engine: Engine, data: Data) -> Iterator[bytes]:
     )
 
 
-def _offer_to_nltk(program: Program, cache: Path) -> None:
-    for each in program.attachments:
-        # Without the copy, NLTK says what to download.
-        if each.name.startswith(f"{NLTK_FOLDER}/"):
-            with suppress(OSError, TutorError):
-                copy_for_nltk(Path(each.path), cache)
-
-
 def snippet(engine: Engine, study: Study | Experiment) -> Program:
     """The few lines that a person would write. Given the data, they print the figures."""
     study, folder = as_study(study), engine.cache.folder.absolute()
     options: dict[str, Any] = {"scored": study.scored, "copies": str(folder)}
     if study.values:
         options |= {"over": study.over, "values": literal(list(study.values))}
+    elif study.probes:
+        options["probes"] = literal(list(study.probes))
     found, _ = _ask(engine, study.experiment, "snippet", options)
-    _offer_to_nltk(found, folder)
+    offer_to_nltk(found, folder)
     return found
 
 
@@ -104,7 +98,7 @@ def printed(engine: Engine, study: Study | Experiment) -> Program:
     """
     folder = engine.cache.folder.absolute()
     program, used = _program(engine, study, str(folder))
-    _offer_to_nltk(program, folder)
+    offer_to_nltk(program, folder)
     for data in filter(None, (each.data for each in program.attachments)):
         copy = folder / copy_name(data, engine.manifest())
         # A plugin's dataset also depends on the files that the plugin reads.

@@ -176,10 +176,10 @@ def test_a_printed_program_finds_its_files(engine, tmp_path, monkeypatch, name, 
 
 @pytest.mark.slow
 def test_a_missing_file_names_the_command_that_writes_it(engine, cli, tmp_path):
-    study = experiment(SENTENCES, "lexicon | count")
+    study = experiment(SENTENCES, 'stopwords(list="nltk") | count')
     path, others, _ = save(engine, study, tmp_path / "mine.py")
-    assert {each.name for each in others} == {"sentences.jsonl", "opinion_lexicon.zip"}
-    (tmp_path / "opinion_lexicon.zip").unlink()
+    assert {each.name for each in others} == {"sentences.jsonl", "stopwords.zip"}
+    (tmp_path / "stopwords.zip").unlink()
     [message] = run_program(path, status=1).stderr.splitlines()
     cli(*shlex.split(message.partition("run: text-tutor ")[2]), cwd=tmp_path)
     assert all(each.exists() for each in others)

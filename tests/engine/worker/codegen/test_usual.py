@@ -38,9 +38,10 @@ def test_lemmas_and_a_grid_are_the_libraries_own(engine, tmp_path):
     for name in "CountVectorizer(min_df=2)", "WordNetLemmatizer()", "GridSearchCV(":
         assert name in source
     assert "ENDINGS" not in source
-    assert {each.suffix for each in tmp_path.iterdir() if each.stem != "experiment"} == {
-        ".jsonl",
-        ".zip",
+    assert {each.name for each in tmp_path.rglob("*.*")} == {
+        "experiment.py",
+        "sentences.jsonl",
+        "wordnet.zip",
     }
 
 

@@ -9,8 +9,8 @@ from types import ModuleType
 
 from tutor.engine.export import NLTK_FOLDER, Attachment, nltk_place
 from tutor.engine.model.syntax import literal
-from tutor.engine.worker.codegen import beside, helpers
-from tutor.engine.worker.codegen.excerpts import PORTABLE_API, Excerpt, has_source
+from tutor.engine.worker.codegen.copied import beside, helpers
+from tutor.engine.worker.codegen.copied.excerpts import PORTABLE_API, Excerpt, has_source
 from tutor.engine.worker.codegen.expressions import call
 from tutor.engine.worker.codegen.page import NotCopyableError, NotExportableError, ProgramPage
 from tutor.engine.worker.codegen.usual import without_downloads

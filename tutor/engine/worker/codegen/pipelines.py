@@ -46,7 +46,7 @@ def _is_spelled(step: Bound, expression: str) -> bool:
 
 def reads_labels(arm: ArmRun) -> bool:
     """False if the features are surely the same without the labels."""
-    recipe = arm.recipe
+    recipe = arm.points[0].recipe
     if recipe.is_union or recipe.matrix_steps or recipe.vectorizer.shape != "text":
         return True
     made = recipe.vectorizer.estimator(0)

@@ -79,7 +79,7 @@ class Reader:
     def __init__(self, copier: Copier, manifest: Manifest, numeric: bool) -> None:
         self.copier, self.page, self.manifest, self.numeric = copier, copier.page, manifest, numeric
         self._read: dict[Data, _RowsRead] = {}
-        self._given: dict[Data, dict[str, str]] = {}
+        self.given_names: dict[Data, dict[str, str]] = {}
 
     def inputs(self, arm: ArmRun, part: str) -> str:
         """What the arm's vectorizers read."""
@@ -114,7 +114,7 @@ class Reader:
     def given(self) -> str:
         """Says which variables a snippet is given."""
         parts = []
-        for data, names in self._given.items():
+        for data, names in self.given_names.items():
             size = counted(len(load_documents(data, 0, self.manifest)), "document")
             source = f" of {'a part of ' if data.part else ''}{data.name}" if data.name else ""
             parts.append(f"{' and '.join(names.values())}: the {size}{source}")
@@ -124,7 +124,9 @@ class Reader:
     def _chosen(self, kind: str, data: Data, seed: int, prefix: str) -> str:
         page = self.page
         if page.brief:
-            names = self._given.setdefault(replace(data, sample=None, shuffle_labels=False), {})
+            names = self.given_names.setdefault(
+                replace(data, sample=None, shuffle_labels=False), {}
+            )
             if kind not in names:
                 names[kind] = page.claim(prefix + kind)
             found = names[kind]

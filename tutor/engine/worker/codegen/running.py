@@ -7,6 +7,8 @@ from itertools import groupby
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import call, in_f_string
+from tutor.engine.worker.codegen.measures import Measure, plain_counting
+from tutor.engine.worker.codegen.pipelines import reads_labels
 from tutor.engine.worker.run import ArmRun
 
 
@@ -19,6 +21,7 @@ class ArmCode:
     is_compared: bool = False
     keeps_labels: bool = False
     """Whether a verdict needs the label that it gives to each test document."""
+    measures: list[Measure] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)
     """Its variables, by their jobs. Each arm has only those that it needs:
 
@@ -30,6 +33,18 @@ class ArmCode:
     @property
     def has_grid(self) -> bool:
         return self.scored and bool(self.arm.points[0].params)
+
+    @property
+    def measures_model(self) -> bool:
+        return any(each.uses("model") for each in self.measures)
+
+    @property
+    def shows_matrix(self) -> bool:
+        """A snippet prints the matrix of a lesson's own few texts, if nothing else was asked."""
+        if self.scored or self.measures or self.arm.experiment.data.name:
+            return False
+        parts = plain_counting(self.arm)
+        return bool(parts and not parts.hashes and not reads_labels(self.arm))
 
     @property
     def fits_on_all(self) -> bool:
@@ -60,7 +75,8 @@ class ArmCode:
     def method(self) -> tuple[object, ...]:
         """Equal for arms that the same lines can run."""
         scored = self.scored and (scoring(self.arm), len(self.arm.splits) > 1, self.arm.is_tuned)
-        return [*self.names], scored, self.is_compared, self.keeps_labels, self.has_tie
+        kept = self.is_compared, self.keeps_labels
+        return [*self.names], scored, kept, self.has_tie, self.measures, self.shows_matrix
 
 
 def scoring(arm: ArmRun) -> dict[str, str]:
@@ -97,10 +113,12 @@ class RunWriter:
         if "vectorizer" in names:
             if code.scored:
                 page.comment("The features are fitted on all the documents, test parts too.")
-            matrix = page.set("matrix", call(f"{names['vectorizer']}.fit_transform", *self.whole))
+            given = self.whole if reads_labels(code.arm) else self.whole[:1]
+            matrix = page.set("matrix", call(f"{names['vectorizer']}.fit_transform", *given))
             self.data[0], features = matrix, f"{matrix}.shape[1]"
         if not code.scored:
             self._print(features)
+            self._measure()
             return
         model = names.get("model", "")
         if code.has_grid:
@@ -117,6 +135,22 @@ class RunWriter:
             self._print(features, self._test_score(model))
         else:
             self._cross_validate(model, features)
+
+    def _measure(self) -> None:
+        page, names, matrix = self.page, self.names, self.data[0]
+        if page.brief and self.code.shows_matrix:
+            page.write(f"print({names['vectorizer']}.get_feature_names_out())")
+            page.write(f"print({matrix}.toarray())")
+        if self.code.measures_model:
+            page.write("", call(f"{names['model']}.fit", matrix, names["y"]))
+        for each in self.code.measures:
+            known = {job: names[job] for job in ("vectorizer", "model") if job in names}
+            known |= {"matrix": matrix, "labels": names.get("y", "")}
+            if each.uses("cosine_similarity"):
+                page.imported("sklearn.metrics.pairwise", "cosine_similarity")
+            if each.uses("np"):
+                page.imported("numpy", alias="np")
+            page.print(f"{self.label}: {each.title}:", each.written(known))
 
     def _best(self, search: str) -> str:
         """Gives the variable for the best model of the search."""

@@ -1,21 +1,65 @@
-"""A snippet. That of a sweep is written once for each value, and then folded into a loop."""
+"""Snippets: of an experiment, with what a question asked for; or of a sweep, as a loop."""
 
 import re
 import textwrap
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
-from tutor.engine.export import Program
+import numpy as np
+
+from tutor.engine.export import Program, offer_to_nltk
+from tutor.engine.model.records import Value
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.expressions import INDENT
 from tutor.engine.worker.codegen.writer import ProgramWriter, written
 from tutor.engine.worker.run import Run
+from tutor.engine.worker.text.documents import load_documents
 
 # A string, a tuple of numbers, or a name or number.
 _PIECE = re.compile(r'("[^"\n]*"|\([\d., ]+\)|[\w.+-]+)')
 
 
-def write_snippet(run: Run, copies: str, scored: bool, over: str, values: Sequence[Any]) -> Program:
+def write_snippet(
+    run: Run, copies: str, scored: bool, probes: Sequence[str], answer: Callable[[str], Any]
+) -> Program:
+    """It prints the probes too, if their spellings turn out to give the tutor's `answer`."""
+
+    def write(writer: ProgramWriter) -> Program | None:
+        arms = writer.write(scored, probes=probes)
+        found = writer.page.snippet(writer.reader.given())
+        answers = [answer(each.probe) for arm in arms for each in arm.measures]
+        return found if not answers or _prints(writer, found, Path(copies), answers) else None
+
+    return written(run, copies, True, write) or write_snippet(run, copies, scored, (), answer)
+
+
+def _prints(writer: ProgramWriter, snippet: Program, cache: Path, answers: list[Value]) -> bool:
+    """A spelling suits most pipelines but not all, so the snippet is run to find out."""
+    printed: list[Any] = []
+    names: dict[str, Any] = {"print": lambda title, *values: printed.extend(values)}
+    for data, variables in writer.reader.given_names.items():
+        documents = load_documents(data, 0, writer.run.manifest)
+        names[variables["texts"]] = list(documents.texts)
+        if "labels" in variables:
+            names[variables["labels"]] = [documents.facts.classes[i] for i in documents.labels()]
+    offer_to_nltk(snippet, cache)
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
+        exec(snippet.source, names)
+        return all(map(_agree, printed, answers)) and len(printed) == len(answers)
+    return False
+
+
+def _agree(printed: Any, answer: Value) -> bool:
+    if isinstance(answer.value, int | float):
+        return bool(np.isclose(printed, answer.value, atol=1e-6))
+    return str(printed).casefold() in (answer.text.casefold(), str(answer.value).casefold())
+
+
+def write_sweep(run: Run, copies: str, scored: bool, over: str, values: Sequence[Any]) -> Program:
+    """It is written once for each value, and then folded into a loop."""
     option = over.rpartition("__")[2]
 
     def write(writer: ProgramWriter) -> ProgramWriter:
@@ -23,20 +67,17 @@ def write_snippet(run: Run, copies: str, scored: bool, over: str, values: Sequen
         writer.write(scored)
         return writer
 
-    runs = [run.vary({over: value}) for value in values] or [run]
-    writers = [written(each, copies, True, write) for each in runs]
-    page = writers[0].page
-    if values:
-        versions = [each.page.blocks for each in writers]
-        same = (len(set(blocks)) == 1 for blocks in zip(*versions, strict=False))
-        start = next((index for index, is_same in enumerate(same) if not is_same), 0)
-        rest = [page.joined(each[start:]) for each in versions]
-        name, shown = page.claim(option), [literal(value) for value in values]
-        page.blocks[start:] = _loop(name, shown, rest) or _one_by_one(option, shown, rest)
-        for other in writers[1:]:
-            page.imports |= other.page.imports
-            page.attachments += other.page.attachments
-    return page.snippet(writers[0].reader.given())
+    first, *others = (written(run.vary({over: each}), copies, True, write) for each in values)
+    page, versions = first.page, [each.page.blocks for each in (first, *others)]
+    same = (len(set(blocks)) == 1 for blocks in zip(*versions, strict=False))
+    start = next((index for index, is_same in enumerate(same) if not is_same), 0)
+    rest = [page.joined(each[start:]) for each in versions]
+    name, shown = page.claim(option), [literal(value) for value in values]
+    page.blocks[start:] = _loop(name, shown, rest) or _one_by_one(option, shown, rest)
+    for other in others:
+        page.imports |= other.page.imports
+        page.attachments += other.page.attachments
+    return page.snippet(first.reader.given())
 
 
 def _loop(name: str, values: list[str], versions: list[str]) -> list[str]:

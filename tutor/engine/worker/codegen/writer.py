@@ -1,7 +1,7 @@
 """A program or a snippet, from the top: the data, the pipelines, the splits, the runs, the gaps."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,6 +10,7 @@ from tutor.engine.model.syntax import format_pipeline, literal, parse_pipeline
 from tutor.engine.worker.codegen import grids, verdicts
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Expression, call, fits, line
+from tutor.engine.worker.codegen.measures import measures_of
 from tutor.engine.worker.codegen.page import NotCopyableError, ProgramPage
 from tutor.engine.worker.codegen.pipelines import StageWriter, reads_labels
 from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_arguments
@@ -51,11 +52,13 @@ class ProgramWriter:
             f"{versions['scikit-learn']} and NLTK {versions['nltk']}."
         )
 
-    def write(self, scored: bool, group: int = 1) -> None:
+    def write(self, scored: bool, group: int = 1, probes: Sequence[str] = ()) -> list[ArmCode]:
         """Scores the arms only where the code depends on the result: for a verdict or a grid."""
         for arm in self.run.arms:
             arm.check()
         arms = [ArmCode(arm, scored and bool(arm.data.facts.classes)) for arm in self.run.arms]
+        for each in arms:
+            each.measures = [] if each.scored else measures_of(each.arm, probes)
         pairs = verdicts.paired(arms, group)
         score_arms([each.arm for each in arms if each.is_compared or each.has_grid])
         verdicts.mark_long_rules(pairs)
@@ -79,6 +82,7 @@ class ProgramWriter:
                 self._search(each, points)
         write_runs(self.copier, arms)
         verdicts.write_verdicts(self.copier, pairs)
+        return arms
 
     def summary(self, arm: ArmRun, scored: bool) -> str:
         """The lines that build one arm, with no imports and no helpers."""
@@ -102,7 +106,8 @@ class ProgramWriter:
     def _data(self, code: ArmCode) -> None:
         arm, names, reader = code.arm, code.names, self.reader
         on_all = code.fits_on_all
-        with_labels = code.scored or (bool(arm.data.facts.classes) and reads_labels(arm))
+        may_need_labels = bool(arm.data.facts.classes) and reads_labels(arm)
+        with_labels = code.scored or code.measures_model or may_need_labels
         names["X"] = reader.inputs(arm, "all" if on_all else "train")
         if with_labels:
             names["y"] = reader.column("labels", arm, "all" if on_all else "train")
@@ -126,6 +131,8 @@ class ProgramWriter:
         stages, on_all = StageWriter(self.copier, arm), code.fits_on_all
         if not code.scored:
             names["vectorizer"] = page.assign(arm.name, stages.as_one(points[0]), _title(code))
+            if code.measures_model:
+                names["model"] = page.define("model", stages.as_one(stages.model(arm.point)))
             return []
         if on_all and all(each[:-1] == points[0][:-1] for each in points):
             features = stages.as_one(points[0][:-1])

@@ -153,13 +153,20 @@ def reasoning(arm: ArmRun, text: str, first_split: bool = False) -> Value:
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(weight, "model"),
-        Probe(weight_size, "model"),
+        Probe(weight, "model", usual="model.coef_[{label}, vectorizer.vocabulary_[{name}]]"),
+        Probe(
+            weight_size, "model", usual="abs(model.coef_[{label}, vectorizer.vocabulary_[{name}]])"
+        ),
         Probe(weight_bars, "model"),
         Probe(strongest_for, "model"),
         Probe(strongest, "model"),
-        Probe(label, "model"),
-        Probe(probability, "model", unit="fraction"),
+        Probe(label, "model", usual="model.predict(vectorizer.transform([{text}]))[0]"),
+        Probe(
+            probability,
+            "model",
+            unit="fraction",
+            usual="model.predict_proba(vectorizer.transform([{text}]))[0, {label}]",
+        ),
         Probe(deciding, "model"),
-        Probe(reasoning, "model"),
+        Probe(reasoning, "model", usual="model.predict(vectorizer.transform([{text}]))[0]"),
     ]

@@ -149,9 +149,9 @@ def register_probes() -> list[Probe]:
         Probe(rows, "features"),
         Probe(column, "features", seed=False),
         Probe(has_column, "features", seed=False),
-        Probe(cell, "features"),
-        Probe(row_total, "features"),
-        Probe(row_nonzeros, "features", unit="count"),
+        Probe(cell, "features", usual="{document}[0, vectorizer.vocabulary_[{name}]]"),
+        Probe(row_total, "features", usual="{document}.sum()"),
+        Probe(row_nonzeros, "features", unit="count", usual="{document}.count_nonzero()"),
         Probe(same_rows, "features"),
         Probe(matrix, "features"),
     ]

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+from functools import partial
 from operator import methodcaller
 
 import msgspec
@@ -13,6 +14,7 @@ from tutor.engine.model.records import Experiment, Value
 from tutor.engine.model.studies import ArmOutcome, Outcome, Verdict
 from tutor.engine.model.values import signed
 from tutor.engine.worker.probes.corpora import corpus
+from tutor.engine.worker.probing.asking import ask
 from tutor.engine.worker.probing.columns import (
     METRIC_NAMES,
 )
@@ -116,16 +118,21 @@ def snippet(
     scored: bool = True,
     over: str = "",
     values: str = "[]",
+    probes: str = "[]",
     copies: str = "",
     place: str = "",
 ) -> Value:
     """As `program`, but the few lines that a person would write, given the texts and labels.
 
-    For a sweep, `values` is the text of a list of the values that `over` takes.
+    For a sweep, `values` is the text of a list of the values that `over` takes. Otherwise,
+    `probes` is the text of a list of probes. Those that have a usual spelling are printed too.
     """
-    from tutor.engine.worker.codegen.snippets import write_snippet
+    from tutor.engine.worker.codegen.snippets import write_snippet, write_sweep
 
-    found = write_snippet(run, copies, scored, over, ast.literal_eval(values))
+    if over:
+        found = write_sweep(run, copies, scored, over, ast.literal_eval(values))
+    else:
+        found = write_snippet(run, copies, scored, ast.literal_eval(probes), partial(ask, run))
     return Value(msgspec.to_builtins(found), found.source)
 
 

@@ -158,13 +158,27 @@ def spread_table(arm: ArmRun, terms: tuple[str, ...]) -> Table:
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(becomes, "nothing", seed=False),
+        Probe(
+            becomes, "nothing", seed=False, usual='" ".join(vectorizer.build_analyzer()({text}))'
+        ),
         Probe(word_table, "nothing"),
-        Probe(token_count, "nothing", seed=False, unit="count"),
+        Probe(
+            token_count,
+            "nothing",
+            seed=False,
+            unit="count",
+            usual="len(vectorizer.build_analyzer()({text}))",
+        ),
         Probe(trace, "features"),
         Probe(df, "features", seed=False, unit="count"),
-        Probe(occurrences, "features", seed=False, unit="count"),
-        Probe(idf, "features", seed=False),
+        Probe(
+            occurrences,
+            "features",
+            seed=False,
+            unit="count",
+            usual="matrix[:, vectorizer.vocabulary_[{term}]].sum()",
+        ),
+        Probe(idf, "features", seed=False, usual="vectorizer.idf_[vectorizer.vocabulary_[{term}]]"),
         Probe(commonest, "features", seed=False),
         Probe(commonest_bars, "features"),
         Probe(classes_with, "features", seed=False, unit="count"),

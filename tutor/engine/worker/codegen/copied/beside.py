@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from tutor.engine.worker.codegen.excerpts import (
+from tutor.engine.worker.codegen.copied.excerpts import (
     has_source,
     holds_module,
     imports_in,
