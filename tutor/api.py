@@ -221,13 +221,15 @@ class Model:
 class Corpus:
     """Documents, their labels if they have any, and numeric columns with a value per document.
 
-    `notes` tell the learner how the data was read.
+    `notes` tell the learner how the data was read. `groups` names each document's group, such as
+    its author: no split puts a group on both sides.
     """
 
     texts: Sequence[str]
     labels: Sequence[str] | None = None
     columns: Mapping[str, Sequence[float]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    groups: Sequence[str] | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,16 @@ def add_column_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--table", metavar="NAME", help="which sheet, zip member or JSON key of the file to read"
     )
+    parser.add_argument(
+        "--group-column",
+        metavar="NAME",
+        help="a column such as the author: no split puts one group on both sides",
+    )
+    parser.add_argument(
+        "--classes",
+        metavar="RULES",
+        help='keep classes ("a,b"), drop them ("drop=c") or merge them ("low=1,2; high=4,5")',
+    )
 
 
 def check_data_is_given(args: argparse.Namespace) -> None:
@@ -60,12 +70,17 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: boo
     testing.add_argument(
         "--split",
         default=default.split,
-        help='"kfold(5)", the default, or "shuffle(train=0.1, repeats=5)"',
+        help='"kfold(5)", the default, "kfold(5, repeats=3)" or "shuffle(train=0.1, repeats=5)"',
     )
     testing.add_argument("--test-data", metavar="DATA", help="a fixed test set instead of a split")
     parser.add_argument("--test-table", metavar="NAME", help="as --table, for the test data")
     parser.add_argument(
         "--metric", choices=get_args(Metric), default=default.metric, help="default: %(default)s"
+    )
+    parser.add_argument(
+        "--positive",
+        metavar="CLASS",
+        help="the class that --metric f1 is about (default: the last in alphabetical order)",
     )
     parser.add_argument(
         "--fit-on",
@@ -84,18 +99,22 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: boo
 
 
 def data_from(args: argparse.Namespace, name: str, sample: int | None = None) -> Data:
-    return Data(name, sample=sample, **{field: getattr(args, field) for field in READING})
+    reading = {field: getattr(args, field) for field in READING}
+    return Data(name, sample=sample, classes=args.classes, **reading)
 
 
 def _test_data_from(args: argparse.Namespace) -> Data | None:
     if args.test_data:
-        return msgspec.structs.replace(data_from(args, args.test_data), table=args.test_table)
+        test = data_from(args, args.test_data)
+        return msgspec.structs.replace(test, table=args.test_table, group_column=None, classes=None)
     if args.test_table:
         raise TutorError("--test-table describes a file: give it with --test-data.")
     return None
 
 
 def experiment_from(args: argparse.Namespace, pipelines: Sequence[str]) -> Experiment:
+    if args.positive and args.metric != "f1":
+        raise TutorError("--positive names the class for binary F1: give it with --metric f1.")
     return Experiment(
         data_from(args, args.data, args.sample),
         tuple(map(Arm, pipelines)),
@@ -106,6 +125,7 @@ def experiment_from(args: argparse.Namespace, pipelines: Sequence[str]) -> Exper
         args.seed,
         _test_data_from(args),
         args.duplicates,
+        args.positive,
     )
 
 

@@ -78,12 +78,15 @@ def place_to_keep(name: str, manifest: Manifest) -> Path:
 
 def kept_as(name: str, data: Data, manifest: Manifest) -> Data:
     """Keeps a copy of the data's file under a name. It reads the whole file."""
+    from tutor.data.reading.classes import with_classes
     from tutor.data.reading.read import read_corpus
 
     place, source = place_to_keep(name, manifest), locate(data, manifest).path
     if source is None:
         raise TutorError("Only a file or a folder can be kept under a name.")
-    keep.add(read_corpus(source, **data.reading), source, place, site=False)
+    keep.add(
+        with_classes(read_corpus(source, **data.reading), data.classes), source, place, site=False
+    )
     return Data(name.strip(), sample=data.sample)
 
 

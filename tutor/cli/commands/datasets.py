@@ -111,11 +111,12 @@ def _list(engine: Engine, args: argparse.Namespace) -> None:
 
 def _corpus(engine: Engine, args: argparse.Namespace) -> "Corpus":
     from tutor.data.library.export import corpus_from_probe
+    from tutor.data.reading.classes import with_classes
     from tutor.data.reading.read import read_corpus
 
     data = data_from(args, args.data)
     if path := locate(data, engine.manifest()).path:
-        return read_corpus(path, **data.reading)
+        return with_classes(read_corpus(path, **data.reading), data.classes)
     return corpus_from_probe(run_job(engine, Job(Experiment(data), ("corpus",))).value("corpus"))
 
 
@@ -123,6 +124,8 @@ def _print_corpus(corpus: "Corpus") -> None:
     _print_field("documents", f"{len(corpus.texts):,}")
     sizes = [f"{label} ({size:,})" for label, size in Counter(corpus.labels or ()).most_common()]
     _print_field("classes", some(sizes, 20) or "none, so it serves for feature questions only")
+    if corpus.groups:
+        _print_field("groups", f"{len(set(corpus.groups)):,}")
     if corpus.columns:
         _print_field("numbers", some(list(corpus.columns), 20))
     for note in corpus.notes:
@@ -160,12 +163,13 @@ def _registered(engine: Engine) -> list[str]:
 
 def _add(engine: Engine, args: argparse.Namespace) -> None:
     from tutor.data.library import keep
+    from tutor.data.reading.classes import with_classes
     from tutor.data.reading.read import read_corpus
 
     source = user_path(args.file)
     name = keep.name_for(source) if args.name is None else args.name
     path = keep.place_for(name, _registered(engine), site=args.site, replace=args.replace)
-    corpus = read_corpus(source, **data_from(args, str(source)).reading)
+    corpus = with_classes(read_corpus(source, **data_from(args, str(source)).reading), args.classes)
     keep.add(corpus, source, path, site=args.site)
     print_wrapped(f"Added '{name}'{' for the site' * args.site}.")
     _print_corpus(corpus)

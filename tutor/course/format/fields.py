@@ -12,7 +12,7 @@ from tutor.course.format.source import FieldError, convert, refuse_unknown
 from tutor.engine.model.records import Arm, Data, Experiment
 
 LETTERS = tuple("abcdefgh")
-_SETTINGS = ("model", "split", "metric", "fit_on", "seed", "duplicates")
+_SETTINGS = ("model", "split", "metric", "fit_on", "seed", "duplicates", "positive")
 EXPERIMENT_FIELDS = ("data", "test_data", "texts", "labels", "sample", *LETTERS, *_SETTINGS)
 
 

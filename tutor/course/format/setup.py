@@ -3,10 +3,8 @@
 from pathlib import PurePath
 
 from tutor.engine.model.figures import Lines
-from tutor.engine.model.records import Arm, Data, Experiment, arm_name
+from tutor.engine.model.records import Arm, Data, Experiment, arm_name, metric_words
 from tutor.engine.model.syntax import abridged, literal
-
-_METRICS = {"accuracy": "accuracy", "f1_macro": "macro F1", "f1_weighted": "weighted F1"}
 
 
 def data_name(data: Data) -> str:
@@ -41,7 +39,10 @@ def describe(
         arms.append(index if len(experiment.arms) > 1 else None)
     if scored:
         parts = [experiment.model, *([] if experiment.test_data else [experiment.split])]
-        parts.append(_METRICS[experiment.metric])
+        has_positive = experiment.metric == "f1" and experiment.positive
+        parts.append(
+            f"F1 of '{experiment.positive}'" if has_positive else metric_words(experiment.metric)
+        )
         if experiment.fit_on == "all":
             parts.append("steps fitted on all the data")
         if experiment.duplicates == "keep":
@@ -67,6 +68,10 @@ def data_text(data: Data) -> str:
     words = PurePath(data.name).name or data.name
     if data.table:
         words += f" ({data.table})"
+    if data.classes:
+        words += f", with the classes {data.classes}"
+    if data.group_column:
+        words += f", grouped by {data.group_column}"
     if data.part:
         words += f", the part from {data.part[0]:.0%} to {data.part[1]:.0%}"
     if data.sample:

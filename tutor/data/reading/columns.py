@@ -152,8 +152,16 @@ def _holds_email_addresses(column: Profile) -> bool:
     return sum(addresses) > column.filled / 2
 
 
+def group_column(names: Sequence[str], asked: str | None) -> int | None:
+    return next(iter(_find(names, asked, Setting("group_column"))), None) if asked else None
+
+
 def candidates(
-    names: Sequence[str], profiles: Sequence[Profile], text: str | None, label: str | None
+    names: Sequence[str],
+    profiles: Sequence[Profile],
+    text: str | None,
+    label: str | None,
+    group: int | None = None,
 ) -> tuple[list[int], list[int]]:
     """The columns that could be the text, and the label.
 
@@ -172,7 +180,7 @@ def candidates(
         )
 
     def without(taken: Collection[int]) -> dict[int, Profile]:
-        return {i: column for i, column in enumerate(profiles) if i not in taken}
+        return {i: column for i, column in enumerate(profiles) if i not in (*taken, group)}
 
     if texts is None:
         texts = _texts(names, without(labels or ()), bool(labels))

@@ -6,7 +6,7 @@ from itertools import compress
 from operator import ne
 
 from tutor.api import Corpus
-from tutor.data.reading.cells import fold, numbers_of, texts_of, uses_decimal_comma
+from tutor.data.reading.cells import fold, labels_of, numbers_of, texts_of, uses_decimal_comma
 from tutor.data.reading.columns import listed
 from tutor.data.reading.identifiers import identifiers
 from tutor.data.reading.labels import checked_labels
@@ -67,11 +67,27 @@ def _spilt(table: RawTable, profiles: Sequence[Profile], text: int) -> list[str]
     return [f"Ignored cells in unnamed columns ({at(table.unit, places)})."] if places else []
 
 
+def _groups(table: RawTable, column: int, notes: list[str]) -> list[str]:
+    groups, _ = labels_of(table.columns[column])
+    if empty := [place for place, group in zip(table.places, groups, strict=True) if not group]:
+        where = at(table.unit, empty)
+        notes.append(f"The rows with no {quoted(table.names[column])} make one group ({where}).")
+    return groups
+
+
 def corpus_of(
-    table: RawTable, profiles: Sequence[Profile], text: Sequence[int], label: int | None
+    table: RawTable,
+    profiles: Sequence[Profile],
+    text: Sequence[int],
+    label: int | None,
+    group: int | None = None,
+    *,
+    every_row: bool = False,
 ) -> Corpus:
     notes = list(table.notes)
-    others = [i for i, column in enumerate(profiles) if column.filled and i not in (*text, label)]
+    others = [
+        i for i, column in enumerate(profiles) if column.filled and i not in (*text, label, group)
+    ]
     numeric = [i for i in others if profiles[i].numeric]
     if text:
         texts = _texts(table, text, notes)
@@ -92,10 +108,14 @@ def corpus_of(
         chosen += ", no labels"
     else:
         chosen += f", labels from {quoted(table.names[label])}"
+    groups = None
+    if group is not None:
+        groups = _groups(table, group, notes)
+        chosen += f", groups from {quoted(table.names[group])}"
 
     keep = [True] * len(texts)
     for what, cells in (("text", texts), ("label", labels or ())):
-        if all(cells):
+        if every_row or all(cells):
             continue
         empty = [i for i, cell in enumerate(cells) if not cell and keep[i]]
         if empty:
@@ -112,7 +132,7 @@ def corpus_of(
     for i in numeric:
         # Exported rows have the keys text and label beside the numbers.
         name = table.names[i]
-        if fold(name) in ("text", "label"):
+        if fold(name) in ("text", "label") or (groups and name == "group"):
             name += "_number"
         columns[name] = _numbers(table, i, keep, notes, comma=comma)
     if not text:
@@ -126,5 +146,6 @@ def corpus_of(
         texts=list(compress(texts, keep)),
         labels=None if labels is None else list(compress(labels, keep)),
         columns=columns,
+        groups=groups and list(compress(groups, keep)),
         notes=(f"Read {counted(len(keep), 'row')} and left out {left_out}: {chosen}.", *notes),
     )

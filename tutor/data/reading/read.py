@@ -3,13 +3,14 @@
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
 
 from tutor.api import Corpus
 from tutor.data.reading.cells import text_of
-from tutor.data.reading.columns import candidates, listed, other_texts
+from tutor.data.reading.columns import candidates, group_column, listed, other_texts
 from tutor.data.reading.corpus import corpus_of
 from tutor.data.reading.formats import stored
 from tutor.data.reading.formats.detect import read_table
@@ -79,16 +80,18 @@ class _Survey:
             raise TutorError("it has a header but no rows.")
         self.table, self._text_is_named = table, request.text_column is not None
         self.profiles: list[Profile] = [profile(column) for column in table.columns]
+        self.group = group_column(table.names, request.group_column)
         self.texts, self.labels = candidates(
-            table.names, self.profiles, request.text_column, request.label_column
+            table.names, self.profiles, request.text_column, request.label_column, self.group
         )
         self.text_in_doubt = len(self.texts) > 1 and not self._text_is_named
 
-    def corpus(self) -> Corpus:
+    def corpus(self, every_row: bool = False) -> Corpus:
         if self.text_in_doubt or len(self.labels) > 1:
             raise self._doubt()
         table = self.table.noting(*self._texts_left_out())
-        return corpus_of(table, self.profiles, self.texts, self.labels[0] if self.labels else None)
+        label = self.labels[0] if self.labels else None
+        return corpus_of(table, self.profiles, self.texts, label, self.group, every_row=every_row)
 
     def _doubt(self) -> TutorError:
         """Says which columns could be the text or the labels, and how to choose."""
@@ -131,14 +134,31 @@ def joined(names: Sequence[str], chosen: Sequence[str]) -> str:
     return ",".join(str(names.index(name) + 1) if "," in name else name for name in chosen)
 
 
-def read_corpus(path: Path, **reading: str | None) -> Corpus:
-    """The documents in a file or folder. `reading` has any of the fields of `Request`."""
-    request = Request(**reading)
+def read_corpus(path: Path, *, is_new: bool = False, **reading: str | None) -> Corpus:
+    """The documents in a file or folder. `reading` has any of the fields of `Request`.
+
+    A file that `is_new` is read to be labelled: without labels, and with its empty rows.
+    """
+    request = Request(**reading | {"label_column": NONE} if is_new else reading)
     with _reading(path, request):
         if stored.is_stored(path):
             check_no_table(request)
-            return stored.read(path)
-        return _Survey(read_table(path, request), request).corpus()
+            return _with_groups(stored.read(path), request.group_column)
+        return _Survey(read_table(path, request), request).corpus(every_row=is_new)
+
+
+def _with_groups(corpus: Corpus, asked: str | None) -> Corpus:
+    """An added dataset has the groups that it was added with, or none."""
+    if asked == NONE:
+        return replace(corpus, groups=None)
+    if asked and corpus.groups is None:
+        raise TutorError(
+            "it was added without groups.",
+            "Add its file again, with ",
+            Setting("group_column"),
+            ".",
+        )
+    return corpus
 
 
 def _survey(path: Path, request: Request) -> _Survey:

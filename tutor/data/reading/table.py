@@ -40,12 +40,13 @@ class Request(Struct, frozen=True):
     label_column: str | None = None
     encoding: str | None = None
     table: str | None = None
+    group_column: str | None = None
 
     @property
     def names(self) -> list[str]:
         """What the header can be expected to hold."""
         text = self.text_column or ""
-        given = (text, *text.split(","), self.label_column)
+        given = (text, *text.split(","), self.label_column, self.group_column)
         return [name for name in given if name and name != NONE]
 
 

@@ -38,6 +38,10 @@ _TESTS = {
         "the usual interval, widened to cover that of a paired permutation test of the test "
         "documents, 2,000 draws"
     ),
+    "DeLong test": "DeLong's test for two ROC AUCs on the same test documents",
+    "corrected paired t-test and DeLong test": (
+        "the interval of the corrected paired t-test, widened to cover that of DeLong's test"
+    ),
     "nested cross-validation": (
         "the interval at each grid's best point, widened to cover the one found when each split "
         "chooses its point by 3-fold cross-validation within its training part"

@@ -11,7 +11,7 @@ from tutor.engine.model.split import Split, parse_split
 from tutor.engine.model.syntax import abridged, format_pipeline, parse_pipeline, stages, step_names
 from tutor.errors import TutorError, UnknownNameError
 
-_FIELDS = ("model", "split", "metric", "fit_on", "seed", "duplicates")
+_FIELDS = ("model", "split", "metric", "fit_on", "seed", "duplicates", "positive")
 _KEYS = ("train", "sample", "data", "test_data", *_FIELDS)
 
 
@@ -30,6 +30,8 @@ def vary(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
 
 
 def _vary_one(experiment: Experiment, key: str, value: Any) -> Experiment:
+    if key == "test_data" and value is None:
+        return replace(experiment, test_data=None)
     if key in ("data", "test_data"):
         data = Data(value) if isinstance(value, str) else msgspec.convert(value, Data)
         return replace(experiment, **{key: data})

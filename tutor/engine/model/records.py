@@ -3,15 +3,24 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.notes import Note
 from tutor.engine.used import Used
 
-Metric = Literal["accuracy", "f1_macro", "f1_weighted"]
+Metric = Literal["accuracy", "f1_macro", "f1_weighted", "f1", "roc_auc"]
+METRIC_NAMES = {
+    "accuracy": "Accuracy",
+    "f1_macro": "Macro F1",
+    "f1_weighted": "Weighted F1",
+    "f1": "Binary F1",
+    "roc_auc": "ROC AUC",
+}
+TWO_CLASS_METRICS = ("f1", "roc_auc")
 FitOn = Literal["train", "all"]
 Duplicates = Literal["drop", "keep"]
-READING = ("text_column", "label_column", "encoding", "table")
+READING = ("text_column", "label_column", "encoding", "table", "group_column")
 """The fields of `Data` that say how a file is read. Each is also an option of the commands."""
 
 
@@ -33,6 +42,12 @@ class Data(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     encoding: str | None = None
     table: str | None = None
     """Which key of a JSON file, member of a zip or sheet of a workbook holds the documents."""
+    group_column: str | None = None
+    """Documents with the same value in it, such as one author's, are never split apart."""
+    classes: str | None = None
+    """Which classes to keep, drop or merge, as in `negative=1,2; positive=4,5`."""
+    is_new: bool = False
+    """It is to be labelled: every row is read, even an empty one, and no labels are."""
 
     @property
     def reading(self) -> dict[str, Any]:
@@ -60,6 +75,16 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
     test_data: Data | None = None
     duplicates: Duplicates = "drop"
     """Whether copies of a text are left out before a model is scored."""
+    positive: str | None = None
+    """The class that the metric `f1` is about. By default it is the last in alphabetical order."""
+
+    @property
+    def test_with_classes(self) -> Data | None:
+        """The test data. Unless it chooses its own classes, it has those of the data."""
+        test = self.test_data
+        if test is None or test.is_new:
+            return test
+        return replace(test, classes=test.classes or self.data.classes)
 
 
 class Job(Struct, frozen=True):
@@ -119,6 +144,12 @@ class Progress(Struct, frozen=True, tag=True):
     stage: str
     done: int = 0
     total: int = 0
+
+
+def metric_words(metric: str) -> str:
+    """The metric's name, inside a sentence."""
+    name = METRIC_NAMES[metric]
+    return name if name.isupper() else name[0].lower() + name[1:]
 
 
 def arm_name(index: int) -> str:

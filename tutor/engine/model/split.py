@@ -7,7 +7,7 @@ from tutor.errors import TutorError, UnknownNameError
 
 MAX_SPLITS = 100
 _DEFAULTS: dict[str, dict[str, float]] = {
-    "kfold": {"n_splits": 5},
+    "kfold": {"n_splits": 5, "repeats": 1},
     "shuffle": {"train": 0.8, "repeats": 5},
 }
 
@@ -16,6 +16,8 @@ class Split(Struct, frozen=True):
     count: int
     train: float | None = None
     """For `shuffle`: a fraction of the documents or, as an int, their number. None for `kfold`."""
+    repeats: int = 1
+    """For `kfold`: how many times the documents are dealt into `count` folds."""
 
     @property
     def least_per_class(self) -> int:
@@ -24,7 +26,8 @@ class Split(Struct, frozen=True):
 
     def __str__(self) -> str:
         if self.train is None:
-            return f"kfold({self.count})"
+            again = f", repeats={self.repeats}" if self.repeats > 1 else ""
+            return f"kfold({self.count}{again})"
         return f"shuffle(train={self.train}, repeats={self.count})"
 
 
@@ -40,7 +43,14 @@ def parse_split(text: str) -> Split:
         raise TutorError(f"{call} has too many values: {call.name} takes {', '.join(defaults)}.")
     options = defaults | given | call.options
     if call.name == "kfold":
-        return Split(_count(options["n_splits"], "folds", least=2))
+        folds = _count(options["n_splits"], "folds", least=2)
+        repeats = _count(options["repeats"], "repeats", least=1)
+        if folds * repeats > MAX_SPLITS:
+            raise TutorError(
+                f"{call} makes {folds * repeats:,} splits, and the limit is {MAX_SPLITS}. "
+                "Use fewer folds or repeats."
+            )
+        return Split(folds, repeats=repeats)
     train = options["train"]
     if not ((type(train) is float and 0 < train < 1) or (type(train) is int and train >= 2)):
         raise TutorError(

@@ -9,9 +9,8 @@ from msgspec.structs import replace
 from tutor.engine.model.experiment import vary
 from tutor.engine.model.notes import Note
 from tutor.engine.model.syntax import literal
-from tutor.engine.worker.fitting.comparison import NESTED, PERMUTATION
+from tutor.engine.worker.fitting.comparison import DELONG_CHECK, NESTED, PERMUTATION
 from tutor.engine.worker.fitting.eligible import class_sizes
-from tutor.engine.worker.fitting.scoring import score
 from tutor.engine.worker.near_copies import near_copy_notes
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.chain import token_stream, totals
@@ -37,6 +36,10 @@ _WIDENED = {
         "The interval of {gap} was widened to allow for luck in which documents were tested "
         "(a paired permutation test)."
     ),
+    DELONG_CHECK: (
+        "The interval of {gap} was widened to allow for luck in which documents were tested "
+        "(DeLong's test)."
+    ),
     NESTED: (
         "The interval of {gap} was widened, because the best point of a grid may only be the "
         "luckiest. With the point chosen on each training part alone, the lead was not clear "
@@ -45,6 +48,7 @@ _WIDENED = {
 }
 _WIDENED_PLAINLY = {
     PERMUTATION: "A lead like this one could be luck in which documents were tested.",
+    DELONG_CHECK: "A lead like this one could be luck in which documents were tested.",
     NESTED: "The best of several settings may only be the luckiest, so its lead is not certain.",
 }
 
@@ -126,6 +130,7 @@ def _by_subject(run: Run) -> list[list[Note]]:
     arms = _scored(run)
     return [
         _on_rows(arms),
+        [*_on_groups(arms[0])],
         [*_columns(arms)],
         [*_imbalance(arms)],
         [*_duplicates(arms)],
@@ -215,6 +220,17 @@ def _on_fitting(run: Run, arm: ArmRun) -> Iterator[Note]:
         yield Note(f"warning: {warning}", warning, matters=True)
 
 
+def _on_groups(arm: ArmRun) -> Iterator[Note]:
+    if arm.documents.groups is None:
+        return
+    if len(arm.eligible.test):
+        text = "A fixed test set replaces the split, so a group may be on both sides."
+        yield Note("groups and a fixed test set", text, matters=True)
+    else:
+        groups = counted(len(np.unique(arm.documents.groups[arm.eligible.rows])), "group")
+        yield Note("groups", f"The splits keep each of the {groups} whole, on one side.")
+
+
 def _columns(arms: list[ArmRun]) -> Iterator[Note]:
     parts = [
         f"{arm.evaluation.columns:,.0f} of {arm.name.upper()}'s {whole:,}"
@@ -264,12 +280,16 @@ def _width(arm: ArmRun) -> int:
 
 
 def majority_score(arm: ArmRun) -> tuple[str, float]:
-    """The commonest class, and the mean score of always answering it."""
+    """The commonest class, and the mean score of always answering it.
+
+    For binary F1 it is the positive class, since always answering the other scores nothing.
+    """
     labels = arm.documents.labels()
     commonest = int(np.bincount(labels[arm.eligible.rows]).argmax())
+    if arm.scorer.metric == "f1":
+        commonest = arm.scorer.positive
     scores = [
-        score(arm.experiment.metric, labels[test], np.full(len(test), commonest))
-        for _, test in arm.splits
+        arm.scorer.of_labels(labels[test], np.full(len(test), commonest)) for _, test in arm.splits
     ]
     return arm.documents.facts.classes[commonest], float(np.mean(scores))
 
@@ -284,12 +304,13 @@ def _imbalance(arms: list[ArmRun]) -> Iterator[Note]:
     sizes = sizes[sizes > 0]
     if len(sizes) and sizes.max() >= IMBALANCE * sizes.min():
         name, value = majority_score(arm)
+        which = "positive" if arm.scorer.metric == "f1" else "commonest"
         near = value + max(NEAR_MAJORITY, FEW_ERRORS_FIXED * (1 - value))
         yield Note(
             f"imbalance in {arm.documents.name}",
             f"The classes are imbalanced: always answering '{name}' scores {value:.3f}.",
             matters=any(each.evaluation.mean <= near for each in arms),
-            plain=f"The commonest class is '{name}'. Always answering it scores {value:.3f}, "
+            plain=f"The {which} class is '{name}'. Always answering it scores {value:.3f}, "
             "without reading anything.",
         )
 

@@ -9,7 +9,6 @@ import numpy as np
 from tutor.engine.digest import digest
 from tutor.engine.model.notes import Note
 from tutor.engine.worker.fitting.copies import Copies, first_rows, remembered
-from tutor.engine.worker.fitting.scoring import score
 from tutor.engine.worker.plugins.steps import Bound, keys
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.runtime.parallel import chunks, thread_map
@@ -53,7 +52,7 @@ def near_copy_notes(arms: list[ArmRun]) -> Iterator[Note]:
 def _score_on(arm: ArmRun, tests: Ints) -> str:
     """The score on some of the tests of all the splits, taken together."""
     truth = arm.documents.labels()[np.concatenate([test for _, test in arm.splits])]
-    value = score(arm.experiment.metric, truth[tests], arm.evaluation.predicted[tests])
+    value = arm.scorer.score(truth[tests], arm.evaluation.answers[tests])
     who = f"{arm.name.upper()} scores" if len(arm.run.arms) > 1 else "the score is"
     return f"{who} {value:.3f}"
 

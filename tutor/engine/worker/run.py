@@ -11,6 +11,7 @@ from tutor.engine.model.experiment import arm_experiment, arm_labels, vary
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Arm, Experiment, arm_name
 from tutor.engine.model.split import parse_split
+from tutor.engine.worker.fitting.answers import Scorer, scorer_for
 from tutor.engine.worker.fitting.comparison import Comparison, judge
 from tutor.engine.worker.fitting.copies import Copies, find_copied_rows, find_copies
 from tutor.engine.worker.fitting.eligible import Eligible, check_classes, eligible_rows
@@ -49,6 +50,11 @@ class Run:
     def data(self) -> Documents:
         """The experiment's data, without any fixed test set."""
         return load_documents(self.experiment.data, self.experiment.seed, self.manifest)
+
+    @property
+    def metric_name(self) -> str:
+        """For a title."""
+        return self.arms[0].scorer.name
 
     @property
     def pair(self) -> tuple["ArmRun", "ArmRun"]:
@@ -97,9 +103,10 @@ class ArmRun:
     @cached_property
     def documents(self) -> Documents:
         """The data, followed by the fixed test set if there is one. Splits are rows of these."""
-        if (test := self.experiment.test_data) is None:
+        if (test := self.experiment.test_with_classes) is None:
             return self.data
-        return join(self.data, load_documents(test, self.experiment.seed, self.run.manifest))
+        seed, manifest = self.experiment.seed, self.run.manifest
+        return join(self.data, load_documents(test, seed, manifest, is_test=True))
 
     @property
     def whole(self) -> Documents:
@@ -136,13 +143,23 @@ class ArmRun:
     @cached_property
     def splits(self) -> list[SplitRows]:
         split, seed = parse_split(self.experiment.split), self.experiment.seed
-        draw = partial(draw_splits, self.eligible, self.documents.labels(), split, seed)
+        labels, groups = self.documents.labels(), self.documents.groups
+        draw = partial(draw_splits, self.eligible, labels, split, seed, groups)
         return store.remember(self.splits_key, draw)
 
     @cached_property
-    def key(self) -> str:
+    def scorer(self) -> Scorer:
+        return scorer_for(self.experiment, self.documents, self.eligible)
+
+    @cached_property
+    def fits_key(self) -> str:
+        """Names all that the fitted models depend on. The metric is not among it."""
         points = [(point.recipe.key, point.model.key) for point in self.points]
-        return digest(self.splits_key, points, self.experiment.metric, self.experiment.fit_on)
+        return digest(self.splits_key, points, self.experiment.fit_on)
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.fits_key, self.scorer.metric, self.scorer.positive)
 
     def check(self) -> None:
         """Refuses bad options of the vectorizer and matrix steps before any work is done."""
@@ -250,7 +267,7 @@ def score_arms(arms: Sequence[ArmRun]) -> list["Evaluation"]:
 def are_paired(a: ArmRun, b: ArmRun) -> bool:
     """Whether both were tested on the same documents in the same way."""
     same_classes = a.documents.facts.classes == b.documents.facts.classes
-    same_metric = a.experiment.metric == b.experiment.metric
+    same_metric = a.scorer.name == b.scorer.name
     return _test_key(a) == _test_key(b) and same_classes and same_metric
 
 

@@ -28,19 +28,20 @@ class DatasetHeader(_Version, frozen=True):
     notes: tuple[str, ...]
 
 
-class Body(msgspec.Struct, frozen=True):
+class Body(msgspec.Struct, frozen=True, omit_defaults=True):
     """A corpus as JSON has it, where a missing number is null."""
 
     texts: Sequence[str]
     labels: Sequence[str] | None
     columns: Mapping[str, Sequence[float | None]]
+    groups: Sequence[str] | None = None
 
     def corpus(self, notes: tuple[str, ...] = ()) -> Corpus:
         columns = {
             name: [math.nan if number is None else number for number in numbers]
             for name, numbers in self.columns.items()
         }
-        return Corpus(self.texts, self.labels, columns, notes)
+        return Corpus(self.texts, self.labels, columns, notes, groups=self.groups)
 
 
 def is_stored(path: Path) -> bool:
@@ -49,7 +50,7 @@ def is_stored(path: Path) -> bool:
 
 def encode(corpus: Corpus, source: str) -> list[bytes]:
     header = DatasetHeader(VERSION, source, len(corpus.texts), tuple(map(str, corpus.notes)))
-    body = Body(corpus.texts, corpus.labels, corpus.columns)
+    body = Body(corpus.texts, corpus.labels, corpus.columns, corpus.groups)
     return [msgspec.json.encode(header), b"\n", msgspec.json.encode(body), b"\n"]
 
 
@@ -79,14 +80,15 @@ def read(path: Path) -> Corpus:
         body = msgspec.json.decode(memoryview(raw)[raw.find(b"\n") :], type=Body)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise _damaged(error) from None
-    parts = (body.texts, body.texts if body.labels is None else body.labels, *body.columns.values())
-    if any(len(part) != header.documents for part in parts):
+    parts = (body.texts, body.labels, body.groups, *body.columns.values())
+    if any(len(part) != header.documents for part in parts if part is not None):
         raise _damaged("its columns differ in length")
     return body.corpus(header.notes)
 
 
 def as_table(corpus: Corpus) -> RawTable:
     labels = {} if corpus.labels is None else {"label": corpus.labels}
-    columns = {"text": corpus.texts, **labels, **corpus.columns}
+    groups = {} if corpus.groups is None else {"group": corpus.groups}
+    columns = {"text": corpus.texts, **labels, **groups, **corpus.columns}
     places = range(1, len(corpus.texts) + 1)
     return RawTable(list(columns), list(columns.values()), places, "row", corpus.notes)

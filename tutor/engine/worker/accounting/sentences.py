@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tutor.engine.model.records import metric_words
 from tutor.engine.model.values import excerpt, percent
 from tutor.engine.worker.accounting.account import Account, Cause, Instance
 from tutor.engine.worker.accounting.inventory import column_changes, shown
@@ -15,7 +16,6 @@ from tutor.engine.worker.accounting.patterns import (
     unmet_share,
 )
 from tutor.engine.worker.accounting.tally import share_of
-from tutor.engine.worker.probing.columns import METRIC_NAMES
 from tutor.engine.worker.run import ArmRun
 from tutor.wording import counted
 
@@ -68,7 +68,7 @@ def standing(account: Account) -> str:
     if account.verdict is None:
         return "Their splits differ, so there is no verdict."
     metric = account.arms[0].experiment.metric
-    name = METRIC_NAMES[metric].replace("Macro", "macro").replace("Weighted", "weighted")
+    name = metric_words(metric)
     if account.winner is None:
         if metric != "accuracy":
             return f"The gap in {name} could be chance."
@@ -76,7 +76,9 @@ def standing(account: Account) -> str:
             return "They cancel out."
         return "The difference could be chance."
     if 2 * account.won.sum() <= (shared.fixed | shared.broken).sum():
-        return f"{account.names[account.winner]} still leads in {name}, which scores each class."
+        how = {"f1": "scores one class", "roc_auc": "scores the order of the documents"}
+        reason = how.get(metric, "scores each class")
+        return f"{account.names[account.winner]} still leads in {name}, which {reason}."
     return ""
 
 

@@ -24,18 +24,23 @@ TUNING_FOLDS = 5
 NESTED_FOLDS = 3
 
 
-def training_folds(labels: Any, train: Labels, count: int, seed: int) -> list[Any]:
+def training_folds(
+    labels: Any, train: Labels, count: int, seed: int, groups: Any = None
+) -> list[Any]:
     """Folds within the training rows: fewer than `count`, or none, if every class is smaller."""
-    from sklearn.model_selection import StratifiedKFold
+    from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
-    own = np.asarray(labels)[train]
+    own, kind = np.asarray(labels)[train], StratifiedKFold
     count = min(count, np.unique(own, return_counts=True)[1].max())
+    if groups is not None:
+        groups, kind = np.asarray(groups)[train], StratifiedGroupKFold
+        count = min(count, len(np.unique(groups)))
     if count < 2:
         return []
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The least populated class|The number of unique classes")
-        folds = StratifiedKFold(count, shuffle=True, random_state=seed).split(own, own)
-        return [(train[fit], train[held]) for fit, held in folds]
+        folds = kind(count, shuffle=True, random_state=seed).split(own, own, groups)
+        return [(train[fit], train[held]) for fit, held in folds if len(held)]
 
 
 def allow_for_choosing(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from tutor.engine.worker.fitting.answers import Answers
 from tutor.engine.worker.fitting.choosing import allow_for_choosing
 from tutor.engine.worker.fitting.intervals import (
     RISK,
@@ -13,16 +14,18 @@ from tutor.engine.worker.fitting.intervals import (
     Tested,
     bootstrap_interval,
     checked_interval,
+    delong_interval,
     t_interval,
     winner,
 )
-from tutor.engine.worker.fitting.scoring import Labels
+from tutor.engine.worker.fitting.splitting import per_split
 
 if TYPE_CHECKING:
     from tutor.engine.worker.fitting.evaluation import FittableArm
 
 T_TEST, BOOTSTRAP = "corrected paired t-test", "paired bootstrap"
 PERMUTATION, NESTED = "paired permutation test", "nested cross-validation"
+DELONG, DELONG_CHECK = "DeLong test", "corrected paired t-test and DeLong test"
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,17 @@ class Comparison:
         return "a" if ahead == 0 else "b"
 
 
-def _tested(arm: "FittableArm", predicted: Labels) -> Tested:
-    truth = [arm.documents.labels()[test] for _, test in arm.splits]
-    ends = np.cumsum([*map(len, truth)])
-    return list(zip(truth, np.split(predicted, ends[:-1]), strict=True))
+def tested(arm: "FittableArm", answers: Answers) -> Tested:
+    labels, given = arm.documents.labels(), arm.scorer.judged(answers)
+    places = per_split(arm.splits)
+    return [(labels[test], given[at]) for (_, test), at in zip(arm.splits, places, strict=True)]
+
+
+def design_of(arm: "FittableArm") -> Design:
+    scorer = arm.scorer
+    check = delong_interval if scorer.metric == "roc_auc" else None
+    usual = t_interval if len(arm.splits) > 1 else check or bootstrap_interval
+    return Design(usual, arm.splits, scorer.metric, arm.experiment.seed, scorer.positive, check)
 
 
 def sizes_to_allow_for(a: "FittableArm", b: "FittableArm") -> list[int]:
@@ -60,22 +70,23 @@ def sizes_to_allow_for(a: "FittableArm", b: "FittableArm") -> list[int]:
 
 def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
     """Compares two arms that were tested on the same documents."""
-    from tutor.engine.worker.fitting.evaluation import nested_predictions
+    from tutor.engine.worker.fitting.evaluation import nested_answers
 
-    usual, test = (t_interval, T_TEST) if len(a.splits) > 1 else (bootstrap_interval, BOOTSTRAP)
-    design = Design(usual, a.splits, a.experiment.metric, a.experiment.seed)
-    first, second = (_tested(arm, arm.evaluation.predicted) for arm in (a, b))
+    design = design_of(a)
+    names = {t_interval: T_TEST, bootstrap_interval: BOOTSTRAP, delong_interval: DELONG}
+    test = names[design.usual]
+    first, second = (tested(arm, arm.evaluation.answers) for arm in (a, b))
     checked = checked_interval(design, first, second)
     low, high = allow_for_choosing(
         checked,
         design,
         (first, second),
         sizes_to_allow_for(a, b),
-        lambda: [_tested(arm, nested_predictions(arm)) for arm in (a, b)],
+        lambda: [tested(arm, nested_answers(arm)) for arm in (a, b)],
     )
     if (low, high) != checked:
         test = NESTED
-    elif checked != usual(design, first, second, RISK):
-        test = PERMUTATION
+    elif checked != design.usual(design, first, second, RISK):
+        test = DELONG_CHECK if design.check else PERMUTATION
     differences = np.subtract(b.evaluation.scores, a.evaluation.scores).tolist()
     return Comparison(differences, (float(low), float(high)), test)

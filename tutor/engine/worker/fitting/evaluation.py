@@ -1,29 +1,39 @@
-"""Scores every grid point of some arms on every split, all in one pool of processes."""
+"""Scores every grid point of some arms on every split, all in one pool of processes.
+
+The models' answers are stored, and not their scores. So another metric needs no new fit.
+"""
 
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 from itertools import groupby
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
 from tutor.engine.model.records import Experiment
+from tutor.engine.worker.fitting.answers import Answers, Scorer, joined, no_answers, respond
 from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, TUNING_FOLDS, training_folds
-from tutor.engine.worker.fitting.models import fit_model, predict, split_input
-from tutor.engine.worker.fitting.scoring import Floats, score
-from tutor.engine.worker.fitting.splitting import SplitRows
+from tutor.engine.worker.fitting.scoring import Floats
+from tutor.engine.worker.fitting.splitting import SplitRows, per_split
 from tutor.engine.worker.fitting.weights import LearnedWeights, examined_splits, weights_of
 from tutor.engine.worker.plugins.recipe import Point, Recipe
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime.parallel import parallel_map, process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
-from tutor.engine.worker.text import features as building
 from tutor.engine.worker.text.documents import LARGE, Documents, Ints
 from tutor.errors import TutorError
+
+# Scoring stored answers does without scikit-learn, which takes a second to import.
+if TYPE_CHECKING:
+    from tutor.engine.worker.text.features import Features
+
+SMALL_TABLE = 1_000_000
+"""Up to so many weights are kept for every split, to say what decided each mistake."""
 
 
 @dataclass(frozen=True)
@@ -37,11 +47,16 @@ class Evaluation:
     """The point with the best mean; the first on a tie."""
     scores: list[float]
     """The best point's score on each split's test rows."""
-    predicted: Ints
-    """The best point's labels for each split's test rows, one split after another."""
+    answers: Answers
+    """The best point's answers for each split's test rows, one split after another."""
     columns: float
     """How many columns the best point's models were given, on average."""
     warnings: list[str]
+
+    @property
+    def predicted(self) -> Ints:
+        labels: Ints = self.answers.labels
+        return labels
 
     @property
     def mean(self) -> float:
@@ -55,6 +70,10 @@ class FittableArm(Protocol):
     def experiment(self) -> Experiment: ...
     @property
     def key(self) -> str: ...
+    @property
+    def fits_key(self) -> str: ...
+    @property
+    def scorer(self) -> Scorer: ...
     @property
     def data(self) -> Documents: ...
     @property
@@ -70,12 +89,25 @@ class FittableArm(Protocol):
     @property
     def evaluation(self) -> Evaluation: ...
     def check(self) -> None: ...
-    def whole_features(self, recipe: Recipe) -> building.Features: ...
+    def whole_features(self, recipe: Recipe) -> "Features": ...
 
 
 @dataclass(frozen=True)
-class _Predictions:
-    labels: Ints
+class _Stored:
+    """The answers of some points on some splits: one point after another, split by split."""
+
+    labels: Any
+    leaning: Any
+    sureness: Any
+    has_probabilities: bool
+    columns: list[list[int]]
+    """A row for each point, and a column for each split. 0 where the point could not be fitted."""
+    warnings: list[list[str]]
+
+    def answers(self, point: int) -> Answers:
+        every = Answers(self.labels, self.leaning, self.sureness, self.has_probabilities)
+        size = len(self.labels) // len(self.columns)
+        return every[point * size : (point + 1) * size]
 
 
 @dataclass(frozen=True)
@@ -90,12 +122,13 @@ class _Fit:
     def techniques(self) -> list[Bound]:
         return self.arm.points[self.points[0]].recipe.techniques
 
-    @property
-    def keeps_weights(self) -> bool:
+    def kept_weights(self, fitted: Any) -> LearnedWeights | None:
         """A grid keeps none: one more fit of its best point costs less than keeping them all."""
-        splits = self.arm.splits
+        if len(self.arm.points) > 1:
+            return None
+        splits, weights = self.arm.splits, weights_of(fitted)
         is_examined = any(self.rows is splits[index] for index in examined_splits(splits))
-        return is_examined and len(self.arm.points) == 1
+        return weights if is_examined or weights.table.size <= SMALL_TABLE else None
 
     @property
     def training(self) -> str:
@@ -108,8 +141,7 @@ class _Fit:
 
 @dataclass(frozen=True)
 class _Outcome:
-    score: float
-    predicted: Ints
+    answers: Answers
     columns: int
     warnings: list[str]
     weights: LearnedWeights | None = None
@@ -118,67 +150,114 @@ class _Outcome:
 _Grid = list[list[_Outcome]]
 """A row for each point, and a column for each split."""
 
-_FAILED = _Outcome(-np.inf, building.NO_ROWS, 0, [])
-
 
 def evaluate(arms: Sequence[FittableArm]) -> list[Evaluation]:
+    for arm in arms:
+        _check_testable(arm)
     missing = {
-        arm.key: arm for arm in arms if store.load(f"scores-{arm.key}", Evaluation) is None
+        arm.fits_key: arm for arm in arms if store.load(f"answers-{arm.fits_key}", _Stored) is None
     }.values()
     grids = _grids([(arm, _choosing_splits(arm)) for arm in missing])
     for arm, grid in zip(missing, grids, strict=True):
-        table = _scores(grid)
-        best = best_point(table)
-        tested = _run(_Fit(arm, arm.splits[0], [best])) if arm.is_tuned else grid[best]
-        evaluation = Evaluation(
-            table,
-            best,
-            [outcome.score for outcome in tested],
-            np.concatenate([outcome.predicted for outcome in tested]),
-            float(np.mean([outcome.columns for outcome in tested])),
-            list(dict.fromkeys(text for outcome in tested for text in outcome.warnings))[:2],
-        )
-        store.save(f"scores-{arm.key}", evaluation)
-        for split, outcome in enumerate(tested):
+        store.save(f"answers-{arm.fits_key}", _to_store(grid))
+        for split, outcome in enumerate(grid[0]):
             if outcome.weights:
-                store.save(f"weights-{arm.key}-{split}", outcome.weights)
-    return [store.memory[f"scores-{arm.key}"][0] for arm in arms]
+                store.save(f"weights-{arm.fits_key}-0-{split}", outcome.weights)
+    return [store.remember(f"scores-{arm.key}", partial(_evaluation, arm)) for arm in arms]
+
+
+def _check_testable(arm: FittableArm) -> None:
+    labels = arm.documents.labels()
+    is_ranked = arm.scorer.metric == "roc_auc"
+    if is_ranked and any(np.ptp(labels[test]) == 0 for _, test in arm.splits):
+        raise TutorError(
+            "ROC AUC needs both classes in every test part, and one part has a single class. "
+            "Use fewer folds, a larger test part, or another metric."
+        )
+
+
+def _to_store(grid: _Grid) -> _Stored:
+    every = joined([outcome.answers for row in grid for outcome in row])
+    return _Stored(
+        every.labels,
+        every.leaning,
+        every.sureness,
+        every.has_probabilities,
+        [[outcome.columns for outcome in row] for row in grid],
+        [list(dict.fromkeys(text for each in row for text in each.warnings))[:2] for row in grid],
+    )
+
+
+def _answers(
+    name: str,
+    arm: FittableArm,
+    splits: list[SplitRows],
+    run: Callable[[_Fit], list[_Outcome]] | None = None,
+) -> _Stored:
+    def make() -> _Stored:
+        return _to_store(_grids([(arm, splits)], run or _run)[0])
+
+    return store.persist(f"{name}-{arm.fits_key}", _Stored, make)
+
+
+def _scores(arm: FittableArm, stored: _Stored, splits: list[SplitRows]) -> Floats:
+    """A row for each point, and a column for each split. What was not fitted ranks last."""
+    labels, places = arm.documents.labels(), per_split(splits)
+    table = np.full((len(stored.columns), len(splits)), -np.inf)
+    for point, split in np.argwhere(stored.columns).tolist():
+        answers = stored.answers(point)[places[split]]
+        table[point, split] = arm.scorer.score(labels[splits[split][1]], answers)
+    # A fold of the training data may hold one class, and then has no ROC AUC for any point.
+    return np.where(np.isnan(table), 0.5, table)
+
+
+def _evaluation(arm: FittableArm) -> Evaluation:
+    splits = _choosing_splits(arm)
+    stored = _answers("answers", arm, splits)
+    table = _scores(arm, stored, splits)
+    best = row = best_point(table)
+    scores = table[best]
+    if arm.is_tuned:
+        fit = _Fit(arm, arm.splits[0], [best])
+        name = f"tested-{arm.fits_key}-{best}"
+        stored, row = store.persist(name, _Stored, lambda: _to_store([_run(fit)])), 0
+        [scores] = _scores(arm, stored, arm.splits)
+    columns = float(np.mean(stored.columns[row]))
+    return Evaluation(
+        table, best, scores.tolist(), stored.answers(row), columns, stored.warnings[row]
+    )
 
 
 def split_weights(arm: FittableArm, split: int, x_train: Callable[[], Any]) -> LearnedWeights:
     """What the best point's model learned on that split. If that was not kept, it is refitted."""
+    name = f"weights-{arm.fits_key}-{arm.evaluation.best}-{split}"
+    return store.persist(name, LearnedWeights, lambda: weights_of(refit(arm, split, x_train())))
 
-    def refit() -> LearnedWeights:
-        model, labels = arm.points[arm.evaluation.best].model, arm.documents.labels()
-        with warnings.catch_warnings(record=True):  # The evaluation has reported them.
-            seed = arm.experiment.seed
-            return weights_of(fit_model(model, x_train(), labels[arm.splits[split][0]], seed))
 
-    return store.persist(f"weights-{arm.key}-{split}", LearnedWeights, refit)
+def refit(arm: FittableArm, split: int, x_train: Any) -> Any:
+    from tutor.engine.worker.fitting.models import fit_model
+
+    model, labels = arm.points[arm.evaluation.best].model, arm.documents.labels()
+    with warnings.catch_warnings(record=True):  # The evaluation has reported them.
+        return fit_model(model, x_train, labels[arm.splits[split][0]], arm.experiment.seed)
 
 
 def every_point_tested(arm: FittableArm) -> Floats:
     """Each point's scores on the arm's own test rows, even those of a fixed test set."""
-    return store.remember(f"points-{arm.key}", lambda: _scores(_grids([(arm, arm.splits)])[0]))
+    return _scores(arm, _answers("points", arm, arm.splits), arm.splits)
 
 
-def nested_predictions(arm: FittableArm) -> Ints:
-    """As `Evaluation.predicted`, but each split chooses its point within its own training part."""
+def nested_answers(arm: FittableArm) -> Answers:
+    """As `Evaluation.answers`, but each split chooses its point within its own training part."""
     if arm.points_tested == 1:
-        return arm.evaluation.predicted
-
-    def make() -> _Predictions:
-        labels, seed = arm.documents.labels(), arm.experiment.seed
-        folds = [training_folds(labels, train, NESTED_FOLDS, seed) for train, _ in arm.splits]
-        grids = _grids([(arm, each) for each in folds], _run_or_fail)
-        fits = [
-            _Fit(arm, rows, [best_point(_scores(grid))])
-            for rows, grid in zip(arm.splits, grids, strict=True)
-        ]
-        found = parallel_map(_run, fits, "Fitting models")
-        return _Predictions(np.concatenate([outcome.predicted for [outcome] in found]))
-
-    return store.persist(f"nested-{arm.key}", _Predictions, make).labels
+        return arm.evaluation.answers
+    folds = [_training_folds(arm, train, NESTED_FOLDS) for train, _ in arm.splits]
+    every = [fold for own in folds for fold in own]
+    table = _scores(arm, _answers("nested", arm, every, _run_or_fail), every)
+    tables = np.split(table, np.cumsum([*map(len, folds)])[:-1], axis=1)
+    outer = _answers("answers", arm, arm.splits)
+    chosen = zip(map(best_point, tables), per_split(arm.splits), strict=True)
+    return joined([outer.answers(point)[tests] for point, tests in chosen])
 
 
 def best_point(table: Floats) -> int:
@@ -186,15 +265,16 @@ def best_point(table: Floats) -> int:
     return int(table.mean(axis=1).round(12).argmax()) if table.size else 0
 
 
-def _scores(grid: _Grid) -> Floats:
-    return np.array([[outcome.score for outcome in row] for row in grid])
+def _training_folds(arm: FittableArm, train: Ints, count: int) -> list[SplitRows]:
+    documents = arm.documents
+    return training_folds(documents.labels(), train, count, arm.experiment.seed, documents.groups)
 
 
 def _choosing_splits(arm: FittableArm) -> list[SplitRows]:
     if not arm.is_tuned:
         return arm.splits
     [(train, _)] = arm.splits
-    if folds := training_folds(arm.documents.labels(), train, TUNING_FOLDS, arm.experiment.seed):
+    if folds := _training_folds(arm, train, TUNING_FOLDS):
         return folds
     raise TutorError(
         "A grid is chosen by cross-validation on the training data, but each class of "
@@ -203,6 +283,10 @@ def _choosing_splits(arm: FittableArm) -> list[SplitRows]:
 
 
 def _plan(arm: FittableArm, splits: list[SplitRows]) -> list[_Fit]:
+    from tutor.engine.worker.text.features import prepare
+
+    # The processes that fork from this one must not each import it.
+    import_module("tutor.engine.worker.fitting.models")
     fits = []
     arm.check()
     for _, group in groupby(enumerate(arm.points), key=lambda each: each[1].recipe.key):
@@ -212,12 +296,15 @@ def _plan(arm: FittableArm, splits: list[SplitRows]) -> list[_Fit]:
             arm.whole_features(recipe)
         else:
             trains = [train for train, _ in splits]
-            building.prepare(recipe, arm.documents, arm.experiment.seed, trains)
+            prepare(recipe, arm.documents, arm.experiment.seed, trains)
         fits += [_Fit(arm, rows, indices) for rows in splits]
     return fits
 
 
 def _run(fit: _Fit) -> list[_Outcome]:
+    from tutor.engine.worker.fitting.models import fit_model, split_input
+    from tutor.engine.worker.text.features import fit_features
+
     arm, first = fit.arm, fit.arm.points[fit.points[0]]
     train, test = fit.rows
     labels, seed = arm.documents.labels(), arm.experiment.seed
@@ -225,7 +312,7 @@ def _run(fit: _Fit) -> list[_Outcome]:
         matrix = arm.whole_features(first.recipe).matrix
         matrices = matrix[train], matrix[test]
     else:
-        features = building.fit_features(first.recipe, arm.documents, seed, train, test)
+        features = fit_features(first.recipe, arm.documents, seed, train, test)
         matrices = features.matrix, features.others
     columns = matrices[0].shape[1]
     x_train, x_test = split_input(first.model, *matrices)
@@ -233,14 +320,13 @@ def _run(fit: _Fit) -> list[_Outcome]:
     for model in (arm.points[index].model for index in fit.points):
         with warnings.catch_warnings(record=True) as caught:
             fitted = fit_model(model, x_train, labels[train], seed)
-            predicted = predict(model, fitted, x_test)
+            answers = respond(model, fitted, x_test)
         outcomes.append(
             _Outcome(
-                score(arm.experiment.metric, labels[test], predicted),
-                predicted.astype(np.min_scalar_type(labels.max())),
+                replace(answers, labels=answers.labels.astype(np.min_scalar_type(labels.max()))),
                 columns,
                 [f"{model.name} warned: {str(each.message).splitlines()[0]}" for each in caught],
-                weights_of(fitted) if fit.keeps_weights else None,
+                fit.kept_weights(fitted),
             )
         )
     return outcomes
@@ -252,7 +338,7 @@ def _run_or_fail(fit: _Fit) -> list[_Outcome]:
         return _run(fit)
     except TutorError:
         if len(fit.points) == 1:
-            return [_FAILED]
+            return [_Outcome(no_answers(len(fit.rows[1])), 0, [])]
         return [_run_or_fail(replace(fit, points=[point]))[0] for point in fit.points]
 
 

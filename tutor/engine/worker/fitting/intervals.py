@@ -8,11 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tutor.engine.worker.fitting.scoring import Floats, Labels, kinds_of, score, weighted_scores
+from tutor.engine.worker.fitting.scoring import (
+    Floats,
+    Labels,
+    kinds_of,
+    score,
+    share_below,
+    weighted_scores,
+)
 
 Interval = tuple[float, float]
-Tested = Sequence[tuple[Labels, Labels]]
-"""For each split, the true labels of its test part and those that one arm gave."""
+Tested = Sequence[tuple[Labels, Any]]
+"""For each split, the true labels of its test part and those that one arm gave.
+
+For ROC AUC, the arm gives numbers that rank the documents.
+"""
 
 RISK = 0.05
 # The 2,000 random draws are made in batches, to save memory.
@@ -26,10 +36,19 @@ class Design(NamedTuple):
     splits: Any
     metric: str
     seed: int
+    positive: int = 1
+    """The class that binary F1 is about."""
+    check: Any = None
+    """Gives the interval that checks the usual one, if the permutation test does not."""
+
+    def scores(self, truth: Labels, predicted: Labels, weights: Any) -> Floats:
+        return weighted_scores(self.metric, truth, predicted, weights, self.positive)
 
 
 def split_gaps(design: Design, a: Tested, b: Tested) -> Floats:
-    first, second = ([score(design.metric, *labels) for labels in arm] for arm in (a, b))
+    first, second = (
+        [score(design.metric, *labels, design.positive) for labels in arm] for arm in (a, b)
+    )
     return np.asarray(np.subtract(second, first))
 
 
@@ -51,7 +70,7 @@ def bootstrap_interval(design: Design, a: Tested, b: Tested, risk: float) -> Int
     random, gaps = np.random.default_rng(design.seed), []
     for size in BATCHES:
         draws = random.multinomial(counts.sum(), counts / counts.sum(), size)
-        scores = [weighted_scores(design.metric, truth, each, draws) for each in (first, second)]
+        scores = [design.scores(truth, each, draws) for each in (first, second)]
         gaps.append(scores[1] - scores[0])
     low, high = np.quantile(gaps, [risk / 2, 1 - risk / 2])
     return low, high
@@ -66,12 +85,33 @@ def permutation_interval(design: Design, a: Tested, b: Tested, risk: float) -> I
         for size in BATCHES:
             swapped = random.binomial(counts, 0.5, (size, len(counts)))
             shares = [counts - swapped, swapped], [swapped, counts - swapped]
-            scores = [weighted_scores(design.metric, truth, answers, np.hstack(s)) for s in shares]
+            scores = [design.scores(truth, answers, np.hstack(s)) for s in shares]
             by_luck.append(scores[1] - scores[0])
     gaps = np.reshape(by_luck, (len(a), -1)).mean(axis=0)
     # Arms that agreed in every test may still disagree on this share of new documents.
-    unseen = 1 - risk ** (1 / sum(len(true) for true, _ in a))
+    tests = np.concatenate([true for true, _ in a])
+    if design.metric == "f1":
+        tests = tests[tests == design.positive]
+    unseen = 1 - risk ** (1 / max(1, len(tests)))
     margin = max(np.quantile(abs(gaps), 1 - risk, method="higher"), unseen)
+    gap = split_gaps(design, a, b).mean()
+    return max(round(gap - margin, 12), -1), min(round(gap + margin, 12), 1)
+
+
+def delong_interval(design: Design, a: Tested, b: Tested, risk: float) -> Interval:
+    """DeLong's test of two ROC AUCs: how much the gap depends on which documents were tested."""
+    from scipy.special import stdtrit
+
+    variance, rarer = 0.0, 0
+    for (true, given_a), (_, given_b) in zip(a, b, strict=True):
+        later = true == true.max()
+        rarer += int(min(later.sum(), (~later).sum()))
+        for own in (later, ~later):
+            first, second = (share_below(given[own], given[~own]) for given in (given_a, given_b))
+            variance += (second - first).var(ddof=1) / len(first) if len(first) > 1 else 1
+    margin = stdtrit(max(1, rarer - 1), 1 - risk / 2) * np.sqrt(variance) / len(a)
+    # One more document of the rarer class could move the gap this far.
+    margin = max(margin, 1 / rarer)
     gap = split_gaps(design, a, b).mean()
     return max(round(gap - margin, 12), -1), min(round(gap + margin, 12), 1)
 
@@ -93,5 +133,5 @@ def checked_interval(design: Design, a: Tested, b: Tested, risk: float = RISK) -
     has_width = not np.isclose(low, high)
     if has_width and winner(usual) is None:
         return usual
-    check = permutation_interval(design, a, b, risk)
+    check = (design.check or permutation_interval)(design, a, b, risk)
     return usual if has_width and winner(check) == winner(usual) else covering(usual, check)

@@ -16,11 +16,16 @@ def kinds_of(*columns: Labels) -> tuple[tuple[Labels, ...], Labels]:
     return np.unravel_index(codes, shape), counts
 
 
-def weighted_scores(metric: str, truth: Labels, predicted: Labels, weights: Any) -> Floats:
+def weighted_scores(
+    metric: str, truth: Labels, predicted: Labels, weights: Any, positive: int = 1
+) -> Floats:
     """The metric for each row of `weights`, which says how often each pair of labels occurs."""
     right = weights * (truth == predicted)
     if metric == "accuracy":
         return np.asarray(right.sum(axis=1) / weights.sum(axis=1))
+    if metric == "f1":
+        mentions = weights @ (truth == positive) + weights @ (predicted == positive)
+        return np.asarray(2 * (right @ (truth == positive)) / np.maximum(mentions, 1))
     from scipy.sparse import identity
 
     one_hot = identity(max(truth.max(), predicted.max()) + 1, format="csr")
@@ -31,6 +36,19 @@ def weighted_scores(metric: str, truth: Labels, predicted: Labels, weights: Any)
     return np.asarray(np.average(f1, axis=1, weights=class_weights))
 
 
-def score(metric: str, truth: Labels, predicted: Labels) -> float:
+def share_below(values: Any, others: Any) -> Floats:
+    """For each value, the share of the others that are lower. A tie counts as half."""
+    others = np.sort(others)
+    places = np.searchsorted(others, values, "left") + np.searchsorted(others, values, "right")
+    return np.asarray(places / (2 * len(others)))
+
+
+def score(metric: str, truth: Labels, predicted: Any, positive: int = 1) -> float:
+    """For ROC AUC, `predicted` says how far each document leans to the later class."""
+    if metric == "roc_auc":
+        later = truth == truth.max()
+        if later.all():
+            return np.nan
+        return float(share_below(predicted[later], predicted[~later]).mean())
     (truth, predicted), counts = kinds_of(truth, predicted)
-    return float(weighted_scores(metric, truth, predicted, counts[None, :])[0])
+    return float(weighted_scores(metric, truth, predicted, counts[None, :], positive)[0])

@@ -1,5 +1,6 @@
 """Draws the splits with scikit-learn, among the rows that are eligible."""
 
+from collections.abc import Iterator
 from math import floor
 
 import numpy as np
@@ -8,24 +9,76 @@ from tutor.engine.model.split import Split
 from tutor.engine.worker.fitting.eligible import Eligible
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import TutorError
+from tutor.wording import counted
 
 SplitRows = tuple[Ints, Ints]
 """The training rows and the test rows."""
 
 
-def draw_splits(eligible: Eligible, labels: Ints, split: Split, seed: int) -> list[SplitRows]:
-    """A fixed test set replaces the split."""
-    from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
-
+def draw_splits(
+    eligible: Eligible, labels: Ints, split: Split, seed: int, groups: Ints | None = None
+) -> list[SplitRows]:
+    """A fixed test set replaces the split. With `groups`, none of them is on both sides."""
     if len(eligible.test):
         return [(eligible.rows, eligible.test)]
     rows, labels = eligible.rows, labels[eligible.rows]
-    if split.train is None:
-        splitter = StratifiedKFold(split.count, shuffle=True, random_state=seed)
+    if groups is None:
+        parts = _by_document(labels, split, seed, [note.text for note in eligible.notes])
     else:
-        _check_room(split, split.train, labels, [note.text for note in eligible.notes])
+        parts = list(_by_group(labels, groups[rows], split, seed))
+        if any(len(np.unique(labels[train])) < 2 or not len(test) for train, test in parts):
+            raise TutorError(
+                f"With the groups kept whole, {split} leaves a part empty, or only one class to "
+                "train on. Use fewer folds, or a column with more groups in each class."
+            )
+    return [(rows[train], rows[test]) for train, test in parts]
+
+
+def _by_document(labels: Ints, split: Split, seed: int, notes: list[str]) -> list[SplitRows]:
+    from sklearn.model_selection import (
+        RepeatedStratifiedKFold,
+        StratifiedKFold,
+        StratifiedShuffleSplit,
+    )
+
+    if split.train is not None:
+        _check_room(split, split.train, labels, notes)
         splitter = StratifiedShuffleSplit(split.count, train_size=split.train, random_state=seed)
-    return [(rows[train], rows[test]) for train, test in splitter.split(labels, labels)]
+    elif split.repeats > 1:
+        splitter = RepeatedStratifiedKFold(
+            n_splits=split.count, n_repeats=split.repeats, random_state=seed
+        )
+    else:
+        splitter = StratifiedKFold(split.count, shuffle=True, random_state=seed)
+    return list(splitter.split(labels, labels))
+
+
+def _by_group(labels: Ints, groups: Ints, split: Split, seed: int) -> Iterator[SplitRows]:
+    from sklearn.model_selection import GroupShuffleSplit, StratifiedGroupKFold
+
+    count = len(np.unique(groups))
+    has = f"The group column makes {counted(count, 'group')}"
+    if split.train is None:
+        if count < split.count:
+            raise TutorError(f"{has}, and {split} needs one for each fold. Use fewer folds.")
+        for repeat in range(split.repeats):
+            state = (seed + repeat) % 2**32
+            splitter = StratifiedGroupKFold(split.count, shuffle=True, random_state=state)
+            yield from splitter.split(labels, labels, groups)
+    elif isinstance(split.train, int) or floor(split.train * count) < 1:
+        raise TutorError(
+            f"{has}, and whole groups go into the training part. Give train as a share of the "
+            "groups that holds at least one, such as 0.8."
+        )
+    else:
+        splitter = GroupShuffleSplit(split.count, train_size=split.train, random_state=seed)
+        yield from splitter.split(labels, labels, groups)
+
+
+def per_split(splits: list[SplitRows]) -> list[slice]:
+    """Where each split's tests are, when those of all the splits stand one after another."""
+    ends = np.cumsum([len(test) for _, test in splits]).tolist()
+    return [slice(end - len(test), end) for (_, test), end in zip(splits, ends, strict=True)]
 
 
 def _check_room(split: Split, wanted: float, labels: Ints, notes: list[str]) -> None:

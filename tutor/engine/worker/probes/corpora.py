@@ -102,6 +102,8 @@ def corpus(run: Run) -> Value:
         "labels": [facts.classes[label] for label in facts.labels] if facts.classes else None,
         "columns": dict(zip(facts.column_names, facts.columns.T.tolist(), strict=True)),
     }
+    if run.data.groups is not None:
+        record["groups"] = [facts.group_names[group] for group in run.data.groups]
     return Value(record, f"{len(run.data):,} documents")
 
 

@@ -12,9 +12,6 @@ from tutor.engine.model.records import Value
 from tutor.engine.model.studies import MAX_SWEEP_VALUES
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.probes.sizes import density
-from tutor.engine.worker.probing.columns import (
-    METRIC_NAMES,
-)
 from tutor.engine.worker.run import Run, are_paired, compare, score_arms
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
@@ -75,7 +72,8 @@ def _point_label(over: str, value: Any) -> str:
 
 def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -> Curve:
     """The score, gap, features or density at each value of a setting, named as in `vary`."""
-    metric = METRIC_NAMES[run.experiment.metric]
+    runs = _runs(run, over, values, of)
+    metric = runs[0].metric_name if of in ("score", "gap") else ""
     axes = {"train": "training part", "sample": "documents"}
     y_label, note = {
         "score": (metric, "A vertical line shows how much the splits differ (standard deviation)."),
@@ -83,7 +81,6 @@ def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -
         "features": ("Features", ""),
         "density": ("Cells that are not zero, %", ""),
     }[of]
-    runs = _runs(run, over, values, of)
     if over == "sample":
         # Every sample beyond the size of the data is the same point: all of it.
         by_size = {len(each.data): each for each in runs}

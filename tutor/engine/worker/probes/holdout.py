@@ -12,7 +12,6 @@ from tutor.engine.model.values import decimal, settings_text, whole
 from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
 from tutor.engine.worker.probes.scores import best_option
 from tutor.engine.worker.probing.columns import (
-    METRIC_NAMES,
     largest,
 )
 from tutor.engine.worker.run import ArmRun, Run
@@ -80,7 +79,7 @@ def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Tabl
         ("", "development", "test"),
         rows,
         marked_cells=((0, 1), (0, 2)),
-        title=f"{METRIC_NAMES[arm.experiment.metric]}: {which} {len(means)} tried",
+        title=f"{arm.scorer.name}: {which} {len(means)} tried",
     )
 
 

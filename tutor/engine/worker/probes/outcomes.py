@@ -15,9 +15,6 @@ from tutor.engine.model.studies import ArmOutcome, Outcome, Verdict
 from tutor.engine.model.values import signed
 from tutor.engine.worker.probes.corpora import corpus
 from tutor.engine.worker.probing.asking import ask
-from tutor.engine.worker.probing.columns import (
-    METRIC_NAMES,
-)
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.engine.worker.text.documents import load_documents
 from tutor.errors import TutorError
@@ -79,7 +76,7 @@ def against_first(run: Run, scored: bool = True) -> Table:
             (*row, f"{arm.score:.3f}", *verdicts.get(arm.name, ("", "", "")))
             for row, arm in zip(rows, found.arms, strict=True)
         ),
-        title=f"{METRIC_NAMES[run.experiment.metric]}, each against '{found.arms[0].label}'",
+        title=f"{run.metric_name}, each against '{found.arms[0].label}'",
     )
 
 
@@ -88,14 +85,14 @@ def fingerprint(run: Run, test: bool = False) -> Value:
     from tutor.data.library.export import corpus_from_probe, json_lines
 
     data = run.experiment.data
-    if test and run.experiment.test_data:
-        data = run.experiment.test_data
+    if test:
+        data = run.experiment.test_with_classes or data
     source = whole_data(data)
     whole = corpus_from_probe(corpus(Run(Experiment(source), run.manifest)).value)
     hashed = hashlib.sha256()
     for line in json_lines(whole):
         hashed.update(line)
-    used = len(load_documents(data, run.experiment.seed, run.manifest))
+    used = len(load_documents(data, run.experiment.seed, run.manifest, is_test=test))
     record = {"documents": len(whole.texts), "used": used, "sha256": hashed.hexdigest()}
     return Value(record, hashed.hexdigest())
 

@@ -11,9 +11,6 @@ from tutor.engine.model.values import decimal, listed, settings_text, signed, wh
 from tutor.engine.worker.fitting import noise
 from tutor.engine.worker.fitting.scoring import Floats
 from tutor.engine.worker.plugins.recipe import Point
-from tutor.engine.worker.probing.columns import (
-    METRIC_NAMES,
-)
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.errors import UnknownNameError
 from tutor.probe_api import Probe
@@ -177,7 +174,7 @@ def splits(run: Run) -> Splits:
     )
     count = len(series[0].values)
     where = " on the test set" if count == 1 else f", the mean of {count} splits"
-    title = METRIC_NAMES[run.experiment.metric] + where
+    title = run.metric_name + where
     if len(run.arms) != 2 or not are_paired(*run.pair):
         return Splits(series, title=title)
     comparison = run.comparison
@@ -195,7 +192,7 @@ def score_bars(run: Run) -> Bars:
         Bar(arm.title, each.mean, f"{each.mean:.3f}", settings_text(arm.point.params), arm.index)
         for arm, each in zip(run.arms, score_arms(run.arms), strict=True)
     )
-    return Bars(bars, title=METRIC_NAMES[run.experiment.metric])
+    return Bars(bars, title=run.metric_name)
 
 
 def grid(run: Run) -> Table:
@@ -219,7 +216,7 @@ def grid(run: Run) -> Table:
             (labels.index(settings_text(arm.point.params) or "(no grid)"), column)
             for column, arm in enumerate(arms, 1)
         ),
-        title=f"{METRIC_NAMES[run.experiment.metric]}: the mean at each point of the grid{where}",
+        title=f"{run.metric_name}: the mean at each point of the grid{where}",
     )
 
 

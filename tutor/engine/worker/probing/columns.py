@@ -11,8 +11,6 @@ from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import from_texts
 from tutor.errors import TutorError, UnknownNameError
 
-METRIC_NAMES = {"accuracy": "Accuracy", "f1_macro": "Macro F1", "f1_weighted": "Weighted F1"}
-
 
 def dense(matrix: Any) -> Any:
     return matrix.toarray() if hasattr(matrix, "toarray") else np.asarray(matrix)

@@ -1,6 +1,6 @@
 """A new text on its way to a label. This is asked on every key, so the model is remembered."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -39,11 +39,10 @@ class _Trained:
 
 
 def _only(documents: Documents, rows: Ints) -> Documents:
-    facts = documents.facts
     return Documents(
         digest(documents.key, rows_digest(rows)),
         documents.name,
-        replace(facts, labels=facts.labels[rows], columns=facts.columns[rows]),
+        documents.facts.only(rows),
         lambda: [documents.texts[row] for row in rows.tolist()],
         taken_from=documents,
     )

@@ -168,7 +168,7 @@ class ArmView:
     @property
     def metric_name(self) -> str:
         """The metric, for a title."""
-        return columns.METRIC_NAMES[self.metric]
+        return self._arm.scorer.name
 
     @cached_property
     @_needs("nothing")
@@ -385,9 +385,7 @@ class ArmView:
 
     def score_of(self, labels: Ints, predicted: Ints) -> float:
         """The score of some predictions, by the experiment's metric."""
-        from tutor.engine.worker.fitting.scoring import score
-
-        return score(self._arm.experiment.metric, labels, predicted)
+        return self._arm.scorer.of_labels(labels, predicted)
 
     @cached_property
     @_needs("splits")

@@ -1,6 +1,7 @@
 """The documents of an experiment. Their texts are read only when something needs them."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from tutor.api import Corpus, Dataset
 from tutor.data.reading.cells import label_key
+from tutor.data.reading.classes import class_mapping, mapping_note
 from tutor.data.reading.identifiers import identifiers
 from tutor.engine.digest import digest
 from tutor.engine.locate import locate, source_digest
@@ -45,6 +47,13 @@ class Facts:
     """The columns that only tell rows apart. They are features only if they are named."""
     advice: dict[str, list[str]] = field(default_factory=dict)
     """For each note that names a setting: the words before it, its name, and the words after."""
+    group_names: list[str] = field(default_factory=list)
+    groups: Ints = field(default_factory=lambda: np.zeros(0, dtype=np.int32))
+    """Indices into `group_names`. Both are empty if the documents are in no groups."""
+
+    def only(self, rows: Ints) -> "Facts":
+        groups = self.groups[rows] if self.group_names else self.groups
+        return replace(self, labels=self.labels[rows], columns=self.columns[rows], groups=groups)
 
     def parts_of(self, note: str) -> tuple[str | Setting, ...]:
         if note not in self.advice:
@@ -82,6 +91,10 @@ class Documents:
         return np.arange(len(self))
 
     @property
+    def groups(self) -> Ints | None:
+        return self.facts.groups if self.facts.group_names else None
+
+    @property
     def notes(self) -> list[Note]:
         # A run cannot tell whether a file was read as its owner meant, so these always matter.
         return [*map(self.facts.as_note, self.facts.notes), *self.changes]
@@ -99,8 +112,12 @@ class Documents:
         return self.facts.labels
 
 
-def load_documents(data: Data, seed: int, manifest: Manifest) -> Documents:
+def load_documents(data: Data, seed: int, manifest: Manifest, is_test: bool = False) -> Documents:
     key = source_digest(data, manifest)
+    if data.is_new:
+        key = digest(key, "new")
+    if data.group_column and locate(data, manifest).path is None:
+        raise TutorError(f"{data.name or 'This data'} is no file, and has no column to group by.")
     if not data.name:
         whole = from_corpus(Corpus(data.texts, data.labels or None), key, "these texts")
     else:
@@ -110,6 +127,8 @@ def load_documents(data: Data, seed: int, manifest: Manifest) -> Documents:
 
         facts = store.persist(f"facts-{key}", Facts, lambda: _facts(corpus()))
         whole = Documents(key, data.name, facts, lambda: corpus().texts)
+    if data.classes:
+        whole = _with_classes(whole, data.classes, strict=not is_test)
     if data.part is None and not data.shuffle_labels and (data.sample or np.inf) >= len(whole):
         return whole
     return _selection(whole, data, seed)
@@ -129,7 +148,7 @@ def read_data(data: Data, manifest: Manifest) -> Corpus:
     if source.path:
         from tutor.data.reading.read import read_corpus
 
-        return read_corpus(source.path, **data.reading)
+        return read_corpus(source.path, is_new=data.is_new, **data.reading)
     assert source.entry
     with channel.inside(data.name, patience=5):
         plugin = host.plugin_for(source.entry)
@@ -149,6 +168,7 @@ def _facts(corpus: Corpus) -> Facts:
     labels = [] if corpus.labels is None else [*map(str, corpus.labels)]
     classes = {name: index for index, name in enumerate(sorted(set(labels)))}
     columns = np.array([*corpus.columns.values()], dtype=float)
+    groups = {name: index for index, name in enumerate(sorted(set(corpus.groups or ())))}
     return Facts(
         list(classes),
         np.array([classes[label] for label in labels] or [0] * len(corpus.texts), dtype=np.int32),
@@ -157,6 +177,25 @@ def _facts(corpus: Corpus) -> Facts:
         [*map(str, corpus.notes)],
         identifiers(corpus.columns),
         {str(note): [*note.parts] for note in corpus.notes if isinstance(note, Advice)},
+        [*map(str, groups)],
+        np.array([groups[name] for name in corpus.groups or ()], dtype=np.int32),
+    )
+
+
+def _with_classes(whole: Documents, rules: str, strict: bool) -> Documents:
+    old, labels = whole.facts.classes, whole.facts.labels
+    mapping = class_mapping(rules, old, strict=strict)
+    classes = sorted(set(mapping.values()))
+    places = np.array([classes.index(mapping[name]) if name in mapping else -1 for name in old])
+    rows = np.flatnonzero(places[labels] >= 0)
+    sizes = Counter(dict(zip(old, np.bincount(labels).tolist(), strict=True)))
+    return Documents(
+        # The key names the texts, so merging alone keeps their tokens.
+        whole.key if len(rows) == len(whole) else digest(whole.key, rows_digest(rows)),
+        whole.name,
+        replace(whole.facts.only(rows), classes=classes, labels=places[labels[rows]]),
+        lambda: [whole.texts[row] for row in rows.tolist()],
+        changes=(Note(f"classes of {whole.name}", mapping_note(mapping, sizes)),),
     )
 
 
@@ -176,7 +215,7 @@ def _selection(whole: Documents, data: Data, seed: int) -> Documents:
     if not len(rows):
         raise TutorError(f"The part {data.part} of {whole.name} holds no documents. Widen it.")
     present, labels = np.unique(facts.labels[rows], return_inverse=True)
-    changes = []
+    changes = [*whole.changes]
     if len(rows) < len(whole):
         how = "A sample" if len(rows) == data.sample else "A part"
         text = f"{how} of {whole.name}: {len(rows):,} of its {len(whole):,} documents."
@@ -189,7 +228,7 @@ def _selection(whole: Documents, data: Data, seed: int) -> Documents:
     return Documents(
         digest(whole.key, rows_digest(rows)),
         whole.name,
-        replace(facts, classes=classes, labels=labels, columns=facts.columns[rows]),
+        replace(facts.only(rows), classes=classes, labels=labels),
         lambda: [whole.texts[row] for row in rows.tolist()],
         changes=tuple(changes),
     )
@@ -232,6 +271,10 @@ def join(first: Documents, second: Documents) -> Documents:
         first.facts.identifiers,
         first.facts.advice | second.facts.advice,
     )
+    if first.groups is not None:
+        # Only training rows are ever split, so the others need no group of their own.
+        groups = np.concatenate([first.groups, np.zeros(len(second), dtype=np.int32)])
+        facts = replace(facts, group_names=first.facts.group_names, groups=groups)
     key = digest(first.key, second.key)
     return Documents(
         key,
