@@ -284,7 +284,6 @@ class _Workshop:
         if self._args.json:
             fields = msgspec.structs.asdict(ruling)
             print_json({"name": self._exercise.id, "passed": ruling.passed, **fields})
-            sys.stdout.flush()
             return ruling
         _print_lines(ruling_lines(ruling, output_width()))
         if kept:
@@ -303,6 +302,7 @@ class _Workshop:
         self._examiner.warm([self._exercise])
         checked = stamp(str(self._path)) if is_new else None
         while True:
+            sys.stdout.flush()
             if checked is not None:
                 print_notices([f"Waiting for you to save {self._path}. Ctrl+C stops."])
             checked = self._saved_after(checked)

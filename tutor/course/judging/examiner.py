@@ -13,6 +13,8 @@ from tutor.engine.model.exercises import Examine, Ruling
 from tutor.engine.model.records import Data, Experiment, Job
 from tutor.errors import TutorError
 
+_USUAL_IMPORT = "import sklearn.feature_extraction.text"
+
 
 class Examiner:
     """Making one costs nothing. Its process starts with the first `warm` or `check`."""
@@ -33,8 +35,11 @@ class Examiner:
 
     def warm(self, exercises: Iterable[Exercise]) -> Task[None] | None:
         """Loads the libraries that the exercises use, in the background. It runs no code."""
-        known = [each for each in exercises if not self.unseen_code(each)]
-        codes = [code for each in known for code in (each.solution, *each.rubric.codes)]
+        codes: list[str] = []
+        for each in exercises:
+            # A stranger does not even choose which modules are imported.
+            is_unseen = self.unseen_code(each)
+            codes += [_USUAL_IMPORT] if is_unseen else [each.solution, *each.rubric.codes]
         return self._judge.preload(codes) if codes else None
 
     def unseen_code(self, exercise: Exercise) -> str:
