@@ -86,7 +86,17 @@ def test_a_script_gets_its_data_file_and_runs_on_the_learners_data(exercise, tmp
 @pytest.mark.slow
 def test_watching_checks_every_save_until_it_passes(tmp_path):
     path = tmp_path / "mine.py"
-    command = [sys.executable, "-P", "-m", "tutor", "exercise", "tokenize", path, "--watch", "--json"]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "tutor",
+        "exercise",
+        "tokenize",
+        path,
+        "--watch",
+        "--json",
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as watching:
         try:
             assert b"Waiting" in watching.stderr.readline()

@@ -42,7 +42,8 @@ _TEST_FOLLOWS = "\n# Its test:\n"
 def new_lesson(path: Path, manifest: Manifest) -> Path:
     path = path if path.suffix == ".md" else Path(f"{path}.md")
     _check_lesson_name(path, manifest)
-    _write(path, {Path(): _filled("lesson.md", {"TITLE": _title(path.stem)})})
+    values = {"TITLE": _title(path.stem), "LESSON": path.stem}
+    _write(path, {Path(): _filled("lesson.md", values)})
     return path
 
 

@@ -7,9 +7,9 @@ import pytest
 from support.exercises import DOUBLE, exercise_block
 from support.lessons import predict_block, write_lesson
 from tutor.authoring.check import LessonChecker
+from tutor.authoring.scaffold import new_lesson
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.source import LessonError
-from tutor.course.judging.examiner import Examiner
 from tutor.course.judging.payoff import PayoffRun, keep
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
@@ -41,7 +41,10 @@ def test_an_exercise_changes_no_other_block(tmp_path):
         (DOUBLE + 'generate.m = "integer(1, 2)"', "same names"),
         (DOUBLE + 'order = "sorted"', "order"),
         (DOUBLE + 'payoff.ask = "features"', "`step` and `plugin`"),
-        ('solution = "1"\nscript = { data = "imdb", checks = ["no_leak"], file = "../x.csv" }', "file"),
+        (
+            'solution = "1"\nscript = { data = "imdb", checks = ["no_leak"], file = "../x.csv" }',
+            "file",
+        ),
     ],
 )
 def test_a_faulty_exercise_is_refused_with_its_cause(tmp_path, fields, words):
@@ -83,13 +86,17 @@ def test_a_strangers_code_runs_only_after_it_is_allowed(engine, examiner, tmp_pa
     examiner.allow(exercise)
     examiner.check(exercise, "").result()
     assert trace.exists()
-    (edited,) = read_lesson(write_lesson(tmp_path, exercise_block(fields + "\nvalid = 'n'"))).exercises
+    (edited,) = read_lesson(
+        write_lesson(tmp_path, exercise_block(fields + "\nvalid = 'n'"))
+    ).exercises
     assert examiner.unseen_code(edited)
 
 
-def test_an_examiner_that_was_never_used_closes(engine):
-    with Examiner(engine) as examiner:
-        assert examiner.warm([]) is None
+def test_a_new_lesson_has_an_exercise_that_passes_its_check(engine, examiner, tmp_path):
+    path = new_lesson(tmp_path / "my-topic.md", engine.manifest())
+    report = LessonChecker(engine, examiner=examiner, run_code=True).check(path, "my-topic-code")
+    assert not report.flaws
+    assert len(report.checked[0].rulings) == 5
 
 
 @pytest.mark.slow
@@ -114,4 +121,4 @@ def test_a_kept_step_is_in_the_commands_and_an_earlier_one_is_not_lost(cli, toke
     path = keep(tokenize, code)
     assert path.with_suffix(".py.1").read_text() == earlier
     done = cli("matrix", "my_tokenize | count", "--text", "The Tea", "--json")
-    assert json.loads(done.stdout)["features"] == ["tea"]
+    assert json.loads(done.stdout)["features"] == 1

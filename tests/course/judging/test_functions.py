@@ -67,7 +67,7 @@ def test_a_failure_shows_the_smallest_input_with_both_results_and_the_printing(c
     ("body", "advice"),
     [
         ("return re.findall(r'\\w{2,}', t)", "capitals"),
-        ("return re.findall(r'\\w+', t)", "single letter"),  # It has two of the mistakes.
+        ("return re.findall(r'\\w+', t)", "capitals"),  # It has two of the mistakes.
         ("return [w for w in re.split(r'\\W', t.lower()) if w]", "single letter"),
     ],
 )

@@ -31,7 +31,7 @@ solution = '''{READ}{FIT}{SCORE}'''
 data = {{ name = "pros_cons", sample = 300 }}
 file = "notes.csv"
 checks = ["no_leak", "true_score"]
-at_least = 0.65
+at_least = 0.6
 [[wrong]]
 code = '''{READ}{WORDS_FIRST}'''
 message = "Split first."
@@ -57,6 +57,15 @@ RIGHT = {
     "cross-validation": "model = make_pipeline(CountVectorizer(), MultinomialNB())\n"
     "print('Accuracy:', round(cross_val_score(model, texts, labels, n_jobs=2).mean(), 2))",
     "a search": SPLIT + SEARCH + "model = model.fit(train, y).best_estimator_\n" + SCORE,
+    "a model that is loaded late": "import sklearn\n"
+    + FIT.replace("MultinomialNB", "sklearn.svm.LinearSVC")
+    + SCORE,
+    "columns joined by hand": SPLIT
+    + "from scipy.sparse import hstack\nwords = CountVectorizer().fit(train)\n"
+    "train, test = (hstack([words.transform(x), [[len(t)] for t in x]]) for x in (train, test))\n"
+    + BY_STEPS,
+    "few columns, so that rows repeat": HASHED.replace("500", "60") + "labels = np.array(labels)\n"
+    "print(cross_val_score(MultinomialNB(), texts, labels).mean())",
     "hashing first": HASHED + SPLIT + BY_STEPS,
     "cleaned texts, dense rows and numbers as labels": "import re\n"
     "texts = [' '.join(w[:6] for w in re.findall('[a-z]+', t.lower())) for t in texts]\n"
@@ -105,7 +114,14 @@ WRONG = {
         SPLIT + "model = make_pipeline(CountVectorizer(max_features=1), MultinomialNB())\n"
         "model.fit(train[:4], y[:4])\n" + SCORE,
         "low_score",
-        "0.65",
+        "0.6",
+    ),
+    "parts that overlap": (
+        "train, y, test, y_test = texts[:205], labels[:205], texts[200:], labels[200:]\n"
+        + FIT.removeprefix(SPLIT)
+        + SCORE,
+        "leak",
+        "fitted on 5 of",
     ),
     "no model": ("print(0.8)", "untested", "does not test"),
     "an error": ("MultinomialNB().predict(texts)", "error", "Call its fit first"),

@@ -57,6 +57,8 @@ def run(args: argparse.Namespace) -> int:
             f"text-tutor learn {_typed(path)}": "play it; it reloads when you save",
             f"text-tutor check {_typed(path)}": "run every question",
         }
+        if not args.data:
+            steps[f"text-tutor check {_typed(path)} --run-code"] = "also run its exercise"
     else:
         kind: PluginKind = args.kind or "technique"
         steps = _next_steps(path, kind, new_plugin(path, kind, args.shape, manifest))

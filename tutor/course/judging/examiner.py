@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Self
 
+from msgspec.structs import replace
+
 from tutor.course.format.lesson import Exercise
 from tutor.engine.client.judge import JudgeProcess
 from tutor.engine.client.scheduler import Engine
@@ -62,6 +64,8 @@ class Examiner:
         rubric = exercise.rubric
         if rubric.script is None:
             return self._judge.examine(Examine(rubric, code))
+        if data:  # Nobody knows what accuracy other data allows.
+            rubric = replace(rubric, script=replace(rubric.script, at_least=0))
 
         def check_script() -> Ruling:
             texts, labels = self.documents(exercise, data)

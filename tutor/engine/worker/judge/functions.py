@@ -14,7 +14,7 @@ from tutor.engine.worker.judge import results
 from tutor.engine.worker.judge.guard import (
     ExerciseFaultError,
     Guard,
-    Program,
+    LoadedCode,
     Ran,
     fault,
     shortened,
@@ -55,7 +55,7 @@ class _Hearing:
         self._reference = self._own(self._rubric.reference, "reference")
         # The answers are worked out first, so that nothing in the learner's code can change them.
         self._cases = self._all_cases()
-        self._learner = Program(guard, request.code)
+        self._learner = LoadedCode(guard, request.code)
 
     def ruling(self) -> Ruling:
         started = self._learner.start()
@@ -109,7 +109,7 @@ class _Hearing:
         """The message of the known mistake that is most like the attempt."""
         partly = ""
         for number, mistake in enumerate(self._rubric.wrong, 1):
-            wrong = Program(self._guard, mistake.code, f"wrong solution {number}")
+            wrong = LoadedCode(self._guard, mistake.code, f"wrong solution {number}")
             if wrong.start().failure:
                 continue
             if not self._are_alike(self._call(wrong, shown.call, shown.given), ran):
@@ -142,14 +142,14 @@ class _Hearing:
             return _error_type(one.failure) == _error_type(other.failure)
         return one.failure is other.failure
 
-    def _call(self, program: Program, call: str, given: Input) -> Ran:
+    def _call(self, program: LoadedCode, call: str, given: Input) -> Ran:
         def work() -> Any:
             return results.plain(eval(_compiled(call), program.names | copy.deepcopy(given)))
 
         return self._guard.run(program, work, _place(call, given))
 
-    def _own(self, code: str, role: str) -> Program:
-        program = Program(self._guard, code, role)
+    def _own(self, code: str, role: str) -> LoadedCode:
+        program = LoadedCode(self._guard, code, role)
         if failure := program.start().failure:
             raise fault(role, failure)
         return program

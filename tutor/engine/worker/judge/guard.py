@@ -83,7 +83,7 @@ class Guard:
         self.rubric, self._reports = request.rubric, reports
         self._process = os.getpid()
         self._screen = _Screen(self)
-        self._running: Program | None = None
+        self._running: LoadedCode | None = None
         self._place = _NOWHERE
         self._settled = False
         signal.signal(signal.SIGPROF, lambda _, frame: self.stop("time", frame))
@@ -116,7 +116,7 @@ class Guard:
                 self.send(mishaps.at_line(ruling, program.code, mishaps.line_running(frame)))
         os._exit(0)
 
-    def run(self, program: "Program", work: Callable[[], Any], place: Ruling = _NOWHERE) -> Ran:
+    def run(self, program: "LoadedCode", work: Callable[[], Any], place: Ruling = _NOWHERE) -> Ran:
         """`place` has the input and the call, for the ruling if the code never comes back."""
         if self._settled:
             self._reports.send_bytes(b"")
@@ -145,7 +145,7 @@ class Guard:
         return self._screen.written.decode(errors="replace")
 
 
-class Program:
+class LoadedCode:
     """Some code, and the names that it defines."""
 
     def __init__(self, guard: Guard, code: str, role: str = "") -> None:
@@ -165,7 +165,7 @@ class Program:
         if numpy := sys.modules.get("numpy"):
             numpy.random.seed(0)
         if provided := self._guard.rubric.provided:
-            helper = Program(self._guard, provided, "`provided` code")
+            helper = LoadedCode(self._guard, provided, "`provided` code")
             if failure := self._guard.run(helper, lambda: exec(provided, self.names)).failure:
                 raise fault(helper.role, failure)
         ran = self._guard.run(self, self._top_level)

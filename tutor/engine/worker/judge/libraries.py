@@ -37,3 +37,5 @@ def _imported(code: str) -> Iterator[str]:
         elif isinstance(node, ast.ImportFrom) and node.module:
             yield node.module
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Attribute) and ast.unparse(node.value) == "sklearn":
+            yield f"sklearn.{node.attr}"  # It loads its parts only when they are used.

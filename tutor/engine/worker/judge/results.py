@@ -20,6 +20,18 @@ class _Tallies(dict[Any, Any]):
     """A mapping in which a missing key means zero."""
 
 
+class _Wide(dict[Any, Any]):
+    """A large sparse matrix: its shape, and the cells that are not zero."""
+
+    @classmethod
+    def of_rows(cls, rows: Any) -> Any:
+        if not (isinstance(rows, list | tuple) and rows):
+            return rows
+        rows = rows if _is_matrix(rows) else [rows]
+        cells = {(i, j): cell for i, row in enumerate(rows) for j, cell in enumerate(row) if cell}
+        return cls({"shape": (len(rows), len(rows[0]))} | cells)
+
+
 class _Opaque(str):
     """How any other object is written."""
 
@@ -32,7 +44,7 @@ def plain(value: Any) -> Any:
     if hasattr(value, "tocoo") and not isinstance(value, type):
         if math.prod(value.shape) > _LARGEST_DENSE:
             cells = {key: cell for key, cell in value.todok().items() if cell}
-            return plain({"shape": value.shape} | cells)
+            return _Wide(plain({"shape": value.shape} | cells))
         value = value.toarray()
     if hasattr(value, "tolist") and not isinstance(value, type):
         value = value.tolist()
@@ -67,6 +79,8 @@ def is_undefined(value: Any) -> bool:
 
 def are_same(got: Any, expected: Any, tolerance: float, order: Order = "fixed") -> bool:
     """Both are plain values."""
+    if isinstance(got, _Wide) or isinstance(expected, _Wide):
+        got, expected = _Wide.of_rows(got), _Wide.of_rows(expected)
     if _agree(got, expected, tolerance, order):
         return True
     if isinstance(got, _FromArray) and _depth(got) > _depth(expected):
@@ -171,6 +185,7 @@ def _kind(value: Any) -> str:
         "a string": str,
         "True or False": bool,
         "a number": int | float,
+        "a very large matrix": _Wide,
         "a dictionary": dict,
         "a set": set,
         "a list": list | tuple,

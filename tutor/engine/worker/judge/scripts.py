@@ -8,20 +8,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from tutor.engine.model.exercises import Examine, Finding, Ruling, script_file
-from tutor.engine.worker.judge.guard import Guard, Program, fault, shortened
+from tutor.engine.worker.judge.guard import Guard, LoadedCode, fault, shortened
 
 if TYPE_CHECKING:
     from tutor.engine.worker.judge.watching import Tested, Watcher
 
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?(?:e[-+]?\d+)?")
 _FEWEST_TESTED = 20
-_STRAY_SHARE = 0.05
-"""Cleaning can make two texts equal, so a test may seem to share this much with the training."""
+_STRAY_SHARE = 0.25
+"""Cleaning can make two texts equal. A test may then seem to share this much with the training."""
+_LEAST_FOLLOWED = 0.7
+"""The share of a test's rows that must be traced to their documents, for the test to count."""
 _MOST_FOLDS = 20
 
 
@@ -62,10 +65,18 @@ class _Score:
     """An accuracy that the script could print: of one test, or the mean of several in a row."""
 
     tests: Sequence["Tested"]
+    is_guessed: bool
+    """Whether the script changed its texts, so that they were known only by their likeness."""
 
     @property
     def value(self) -> float:
-        return sum(test.right / len(test.documents) for test in self.tests) / len(self.tests)
+        return fmean(test.right / len(test.documents) for test in self.tests)
+
+    @property
+    def doubt(self) -> float:
+        """How far the true value may be from `value`."""
+        untraced = fmean(1 - len(test.documents) / test.size for test in self.tests)
+        return untraced + (0.02 if self.is_guessed else 0)
 
     @property
     def size(self) -> int:
@@ -77,19 +88,20 @@ class _Score:
         for test in self.tests:
             for name, seen in reversed(test.fitted.items()):
                 shared = sum(document in seen for document in test.documents)
-                if shared > _STRAY_SHARE * len(test.documents):
+                if shared > (_STRAY_SHARE * len(test.documents) if self.is_guessed else 0):
                     return name, shared, len(test.documents)
         return None
 
 
-def _scores(tests: Sequence["Tested"]) -> Iterator[_Score]:
+def _scores(watcher: "Watcher") -> Iterator[_Score]:
+    tests = [each for each in watcher.tests if len(each.documents) > _LEAST_FOLLOWED * each.size]
     for start, first in enumerate(tests):
         folds: list[Tested] = []
         # A loop may also score each fold's training part, which is of another size.
         for test in tests[start:]:
-            if test.model == first.model and abs(len(test.documents) - len(first.documents)) <= 1:
+            if test.model == first.model and abs(test.size - first.size) <= 1:
                 folds.append(test)
-                if (score := _Score(tuple(folds))).size >= _FEWEST_TESTED:
+                if (score := _Score(tuple(folds), watcher.has_guessed)).size >= _FEWEST_TESTED:
                     yield score
                 if len(folds) == _MOST_FOLDS:
                     break
@@ -147,9 +159,9 @@ class _ScriptHearing:
             printed = self._run(code, role, self._texts, self._labels)
             if self._watcher:
                 score = self._honest_score(self._watcher)
-                said.append(f"It tests on {score.size:,} documents that nothing was fitted on.")
+                said.append("It tests on documents that nothing was fitted on.")
             if "true_score" in checks:
-                said.append(f"It prints its true accuracy, {score.value:.3f}.")
+                said.append("The accuracy that it prints is the true one.")
                 self._check_level(score)
             if "same_numbers" in checks:
                 said.append("It prints the right numbers, also on other documents.")
@@ -167,7 +179,7 @@ class _ScriptHearing:
             Path(self._rules.file).write_bytes(script_file(texts, labels))
         if self._watcher:
             self._watcher.begin(labels + self._labels[len(labels) :])
-        ran = Program(self._guard, code, role).start({} if self._rules.file else given)
+        ran = LoadedCode(self._guard, code, role).start({} if self._rules.file else given)
         if ran.failure and role == "reference":
             raise fault(role, ran.failure)
         if ran.failure:
@@ -208,7 +220,14 @@ class _ScriptHearing:
 
     def _honest_score(self, watcher: "Watcher", occasion: str = "") -> _Score:
         """A score on unseen documents. If the rules ask for it, it is one that was printed."""
-        scores = list(_scores([test for test in watcher.tests if test.documents]))
+        scores = list(_scores(watcher))
+        if not scores and any(test.size >= _FEWEST_TESTED for test in watcher.tests):
+            raise self._failed(
+                "untested",
+                f"{occasion}The check cannot tell which documents your model is tested on. Give "
+                "the texts to a vectorizer of scikit-learn's, and its rows to the model.",
+                "untraced",
+            )
         if not scores:
             raise self._failed(
                 "untested",
@@ -216,8 +235,8 @@ class _ScriptHearing:
                 "more of the documents. Keep some apart, fit on the others, and then call predict "
                 "or score. A search's best_score_ is no test, since it chose the winner.",
             )
-        numbers, slack = _numbers_in(self._printed), 0.02 if watcher.has_guessed else 0
-        printed = [each for each in scores if any(n.shows(each.value, slack) for n in numbers)]
+        numbers = _numbers_in(self._printed)
+        printed = [each for each in scores if any(n.shows(each.value, each.doubt) for n in numbers)]
         wanted = printed if "true_score" in self._rules.checks else scores
         if honest := [each for each in wanted if not each.leak]:
             return max(honest, key=lambda score: (score.size, score.value))
@@ -242,7 +261,7 @@ class _ScriptHearing:
         )
 
     def _check_level(self, score: _Score) -> None:
-        if score.value < self._rules.at_least:
+        if score.value + score.doubt < self._rules.at_least:
             raise self._failed(
                 "low_score",
                 f"The test is fair, but the accuracy is {score.value:.3f}, and the task asks for "

@@ -32,8 +32,11 @@ class Tested:
     """One call in which a model labelled some documents."""
 
     model: str
+    size: int
     documents: list[int]
+    """Those that could be told from all others."""
     right: int
+    """How many of those got their true label."""
     fitted: Fitted
     """All the fitting that its answers depend on, from the first step to the last."""
 
@@ -131,14 +134,18 @@ class Watcher:
         if name.endswith("transform") and (keys := _row_keys(result)):
             made = self._matrices[keys] = _Rows(rows.documents, fitted)
             for key, document in zip(keys, rows.documents, strict=False):
-                self._rows[key] = document, made
+                # Equal rows of two documents cannot be told apart once the matrix is cut up.
+                is_shared = self._rows.get(key, (document,))[0] != document
+                self._rows[key] = UNKNOWN if is_shared else document, made
         elif name.startswith("predict") and _is_classifier(estimator):
             answers = result if name == "predict" else estimator.classes_[result.argmax(axis=1)]
             right = sum(
                 document != UNKNOWN and self._meanings.get(answer) == self._labels[document]
                 for document, answer in zip(rows.documents, np.ravel(answers), strict=False)
             )
-            self.tests.append(Tested(type(estimator).__name__, rows.documents, int(right), fitted))
+            known = [document for document in rows.documents if document != UNKNOWN]
+            model, size = type(estimator).__name__, len(rows.documents)
+            self.tests.append(Tested(model, size, known, int(right), fitted))
 
     def _fitting_of(self, estimator: Any) -> Fitted:
         return self._fitted.get(id(estimator), (None, {}))[1]
