@@ -21,6 +21,8 @@ COMMANDS = {
     "score": "score one pipeline, or have it label a sentence",
     "sweep": "vary one option or the training fraction, and see the curve",
     "ablate": "leave out each step of a pipeline in turn",
+    "rank": "put many pipelines or models in order, on the same splits",
+    "tune": "search for the best pipeline, and test it once",
     "lessons": "list the lessons",
     "plugins": "list the techniques, vectorizers and models",
     "datasets": "list, add or export datasets",
@@ -43,6 +45,8 @@ _COMPUTING = (
     "score",
     "sweep",
     "ablate",
+    "rank",
+    "tune",
     "check",
     "warm",
 )

@@ -187,6 +187,6 @@ def print_answers(answers: Iterable[ProbeResult]) -> None:
         print()
 
 
-def print_notes(result: Result) -> None:
-    for note in result.notes:
+def print_notes(result: Result, more: Iterable[str] = ()) -> None:
+    for note in (*more, *result.notes):
         print(_wrapped(f"Note: {note}"), file=sys.stderr)

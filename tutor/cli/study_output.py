@@ -136,7 +136,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
         _show_accounts(study, result)
         _show_probes(study, result)
     sys.stdout.flush()
-    shared.print_notes(result)
+    shared.print_notes(result, study.search.notes if study.search else ())
     if path:
         results.write(
             path, results.written(study, result, engine.manifest(), file_format), args.replace

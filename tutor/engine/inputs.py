@@ -20,7 +20,7 @@ from tutor.engine.pretrained import model_path, model_version
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 
-MAX_ARMS = 26
+MAX_ARMS = 100
 TINY_CHARACTERS = 20_000
 
 

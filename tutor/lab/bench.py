@@ -10,12 +10,11 @@ from tutor.course.format.setup import arm_text, data_text
 from tutor.engine.inputs import job_inputs
 from tutor.engine.locate import locate
 from tutor.engine.model.experiment import vary
-from tutor.engine.model.manifest import Manifest, Option
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.pipeline import check_model
 from tutor.engine.model.records import Arm, Data, Experiment, Job, arm_name
 from tutor.engine.model.split import parse_split
-from tutor.engine.model.studies import TRAINING_FRACTIONS, sweepable
-from tutor.engine.model.syntax import parse_literal
+from tutor.engine.model.studies import TRAINING_FRACTIONS, sweepable, values_around
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
 from tutor.lab.completion import Suggestion
@@ -197,24 +196,6 @@ class Sweep(Struct, frozen=True):
     values: tuple[Any, ...]
 
 
-def _around(option: Option) -> tuple[Any, ...]:
-    """A first guess from the default's type, which the learner is shown and can change."""
-    if option.choices:
-        return tuple(map(parse_literal, option.choices))
-    match parse_literal(option.default or "None"):
-        case int(default) if default > 10:
-            return default // 10, default // 2, default, default * 2
-        case int():
-            return 1, 2, 5, 10
-        case float(default) if "int" in option.type:
-            return 0.01, 0.1, 0.5, default
-        case float(default) if default:
-            return tuple(float(f"{default * 10**power:g}") for power in range(-2, 3))
-        case (int(low), int(high)):
-            return tuple((low, high + more) for more in range(3))
-    return ()
-
-
 def sweeps(
     experiment: Experiment, manifest: Manifest, documents: int, scored: bool
 ) -> dict[str, Sweep]:
@@ -227,7 +208,7 @@ def sweeps(
     models = tuple(f"{entry.name}__" for entry in manifest.of_kind("model"))
     for name, option in sweepable(experiment, manifest).items():
         if scored or not name.startswith(models):
-            found[name] = Sweep(option.help, _around(option))
+            found[name] = Sweep(option.help, values_around(option))
     if scored:
         found["seed"] = Sweep("Chance alone: how much do the figures move?", (0, 1, 2, 3, 4))
     return found

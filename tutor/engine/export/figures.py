@@ -6,7 +6,8 @@ import msgspec
 
 from tutor.engine.model.figures import Bars
 from tutor.engine.model.records import Result, Value
-from tutor.engine.model.studies import ArmOutcome, Outcome, Study, Verdict, text_probe
+from tutor.engine.model.search import SearchReport
+from tutor.engine.model.studies import HELD_OUT, ArmOutcome, Outcome, Study, Verdict, text_probe
 from tutor.engine.model.syntax import literal
 
 _CONFUSION = "a.confusion_counts"
@@ -71,6 +72,43 @@ def _scored(study: Study, result: Result, outcome: Outcome) -> dict[str, Any]:
     return _arm(outcome.arms[0]) | {"confusion": result.value(_CONFUSION), "texts": texts}
 
 
+def _ranked(outcome: Outcome) -> dict[str, Any]:
+    verdicts = {each.arm: {"verdict": each.effect, **_tested(each)} for each in outcome.verdicts}
+    arms = [
+        {"arm": arm.name, "pipeline": arm.pipeline, "features": arm.features}
+        | {"score": arm.score, "scores": arm.scores}
+        | verdicts.get(arm.name, {"verdict": "best"})
+        for arm in outcome.arms
+    ]
+    return {"arms": arms}
+
+
+def _tuned(report: SearchReport, result: Result, outcome: Outcome) -> dict[str, Any]:
+    baseline, winner, *_ = outcome.arms
+    return {
+        "pipeline": winner.pipeline,
+        "score": winner.score,
+        "baseline": baseline.score,
+        "tried": len(report.trials),
+        "baseline_pipeline": baseline.pipeline,
+        "features": winner.features,
+        "verdict": outcome.verdicts[0].effect,
+        **_tested(outcome.verdicts[0]),
+        **result.value(HELD_OUT),
+        "choices": result.value(report.probe("worth")),
+        "search": {
+            "ending": report.ending,
+            "method": report.method,
+            "score": report.winner.score,
+            "trials": report.trials,
+        },
+    }
+
+
+def notes(study: Study, result: Result) -> list[str]:
+    return [*(study.search.notes if study.search else ()), *result.notes]
+
+
 def probe_values(study: Study, result: Result, changes: dict[str, Any]) -> dict[str, Any]:
     """What each of the study's further probes gave in one run: a value, or a figure's fields."""
     found = {}
@@ -85,6 +123,10 @@ def as_json(study: Study, result: Result) -> dict[str, Any]:
     if study.kind == "sweep":
         pairs = zip(study.values, outcomes, strict=True)
         record = {"over": study.over, "points": [{"value": v, **_compared(o)} for v, o in pairs]}
+    elif study.search:
+        record = _tuned(study.search, result, outcomes[0])
+    elif study.kind == "rank":
+        record = _ranked(outcomes[0])
     elif study.kind == "score":
         record = _scored(study, result, outcomes[0])
     else:
@@ -97,7 +139,7 @@ def as_json(study: Study, result: Result) -> dict[str, Any]:
         runs: Any = record["points"] if study.kind == "sweep" else [record]
         for run, changes in zip(runs, study.changes, strict=True):
             run["probes"] = probe_values(study, result, changes)
-    return record | {"notes": result.notes}
+    return record | {"notes": notes(study, result)}
 
 
 def params_text(arm: ArmOutcome) -> str:

@@ -15,9 +15,9 @@ from tutor.engine.inputs import input_paths
 from tutor.engine.model.experiment import arm_experiment, vary
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.pipeline import check_pipeline
-from tutor.engine.model.records import Data, Experiment, Job, Result, Value
+from tutor.engine.model.records import Data, Experiment, Job, Result, Value, arm_name
 from tutor.engine.model.split import parse_split
-from tutor.engine.model.studies import Study, as_study
+from tutor.engine.model.studies import HELD_OUT, RANKING, Study, as_study
 from tutor.engine.model.syntax import literal
 from tutor.engine.used import libraries
 from tutor.errors import TutorError, UnknownNameError
@@ -92,7 +92,9 @@ def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[ResultsR
     """One for each arm of each run, with the settings that it really had."""
     for changes, outcome in zip(study.changes, study.outcomes(result), strict=True):
         verdicts = {each.arm: each for each in outcome.verdicts}
-        for index, arm in enumerate(outcome.arms):
+        places = {arm_name(index): index for index in range(len(outcome.arms))}
+        for arm in outcome.arms:
+            index = places[arm.name]  # A ranking has them in another order.
             own = arm_experiment(vary(study.experiment, changes), index)
             row = {"over": study.over, "value": changes[study.over]} if changes else {}
             row |= {"arm": arm.name, "pipeline": arm.pipeline, "features": arm.features}
@@ -106,6 +108,8 @@ def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[ResultsR
                 low, high = verdict.interval
                 row |= {"gap": verdict.gap, "low": low, "high": high}
                 row |= {"verdict": verdict.effect, "test": verdict.test}
+            elif study.kind == "rank":
+                row["verdict"] = "best"
             for name, value in figures.probe_values(study, result, changes).items():
                 row[f"probe {name}"] = value
             yield row | _settings(own, study.scored)
@@ -135,11 +139,13 @@ def _csv(study: Study, result: Result, manifest: Manifest) -> str:
         for key, facts in _data(study, result, manifest).items()
         for name, value in facts.items()
     }
-    shared |= {**_versions(result, manifest), "notes": " ".join(result.notes)}
+    shared |= {**_versions(result, manifest), "notes": " ".join(figures.notes(study, result))}
     rows = list(_rows(study, result, manifest))
     last_rows = {row["arm"]: row for row in rows}
     for arm, text in figures.account_texts(study, result).items():
         last_rows[arm]["account"] = text
+    if study.search:
+        last_rows["b"]["choices"] = result.text(study.search.probe("worth"))
     for row in rows:
         row |= {f"split_{n}": score for n, score in enumerate(row.pop("scores", ()), 1)}
     header = [*dict.fromkeys(name for row in sorted(rows, key=len)[::-1] for name in row), *shared]
@@ -170,7 +176,8 @@ def _table(rows: list[dict[str, str]]) -> list[str]:
 
 
 def _table_row(row: ResultsRecord, study: Study) -> dict[str, str]:
-    tested = "gap" in row
+    tested, is_ranked = "gap" in row, study.kind == "rank"
+    gap, interval = ("Gap to the best", "Interval") if is_ranked else ("Gap to A", "95% interval")
     return {
         study.over: _code(literal(row["value"])) if study.over else "",
         "Arm": row["arm"].upper(),
@@ -180,8 +187,8 @@ def _table_row(row: ResultsRecord, study: Study) -> dict[str, str]:
         "Best of the grid": _code(row.get("params", "")),
         "Features": f"{row['features']:,}",
         "Score": f"{row['score']:.3f}" if "score" in row else "",
-        "Gap to A": f"{row['gap']:+.3f}" if tested else "",
-        "95% interval": f"{row['low']:+.3f} to {row['high']:+.3f}" if tested else "",
+        gap: f"{row['gap']:+.3f}" if tested else "",
+        interval: f"{row['low']:+.3f} to {row['high']:+.3f}" if tested else "",
         "Verdict": row.get("verdict", "").replace("too_close", "too close to call"),
     }
 
@@ -201,8 +208,11 @@ def _method(
     for key, title in titles.items():
         if values := dict.fromkeys(_code(str(row[key])) for row in rows if key in row):
             yield f"{title}: {', '.join(values)}"
+    level = "a 95% interval"
+    if study.kind == "rank":
+        level = f"an interval at a risk of 5% / {len(rows) - 1} (Bonferroni's rule)"
     for test in dict.fromkeys(row["test"] for row in rows if "test" in row):
-        yield f"Test: {_TESTS[test]}. A verdict needs a 95% interval that excludes zero."
+        yield f"Test: {_TESTS[test]}. A verdict needs {level} that excludes zero."
     software = (f"{name} {version}" for name, version in _versions(result, manifest).items())
     yield "Software: " + printable(", ".join(software))
 
@@ -213,20 +223,36 @@ def _probe_item(text: str, result: Result) -> str:
     return f"{_code(text)}: {_code(shown)}"
 
 
+def _search_items(study: Study, result: Result) -> Iterator[str]:
+    if study.search:
+        yield _prose(study.search.summary)
+        for each in result.value(study.search.probe("worth")):
+            worth = "an unknown amount" if each["worth"] is None else f"{each['worth']:+.3f}"
+            yield f"{_code(each['choice'])} was worth {worth} on those folds."
+
+
 def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
     rows = list(_rows(study, result, manifest))
-    title = {"compare": "Comparison", "ablate": "Ablation"}.get(study.kind, study.kind.title())
+    title = {
+        "compare": "Comparison",
+        "ablate": "Ablation",
+        "rank": "Ranking",
+        "tune": "Search",
+    }.get(study.kind, study.kind.title())
     lines = [f"# {title}", ""]
     if study.kind == "compare" and len(rows) > 1:
         lines += [figures.conclusion(study.outcomes(result)[0]), ""]
+    elif study.kind in ("rank", "tune"):
+        lines += [_prose(result.text(HELD_OUT if study.search else RANKING)), ""]
     lines += _table([_table_row(row, study) for row in rows])
     labelled = zip(study.texts, study.labels(result), strict=True)
     sections = {
         "What changed": [*map(_prose, figures.account_texts(study, result).values())],
+        "The search": [*_search_items(study, result)],
         "Labels": [f"{_code(text)}: {_code(label)}" for text, label in labelled],
         "Probes": [_probe_item(text, result) for text in study.all_asked()],
         "Method": list(_method(study, result, manifest, rows)),
-        "Notes": [*map(_prose, result.notes)],
+        "Notes": [*map(_prose, figures.notes(study, result))],
     }
     for heading, items in sections.items():
         lines += ["", f"## {heading}", "", *(f"- {item}" for item in items)] if items else []

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tutor.engine.model.figures import Figure
 from tutor.engine.model.notes import Note
+from tutor.engine.model.search import SearchReport
 from tutor.engine.used import Used
 
 Metric = Literal["accuracy", "f1_macro", "f1_weighted", "f1", "roc_auc"]
@@ -144,6 +145,8 @@ class Progress(Struct, frozen=True, tag=True):
     stage: str
     done: int = 0
     total: int = 0
+    standing: SearchReport | None = None
+    """A search's best so far, on its training part."""
 
 
 def metric_words(metric: str) -> str:
@@ -153,4 +156,6 @@ def metric_words(metric: str) -> str:
 
 
 def arm_name(index: int) -> str:
-    return chr(ord("a") + index)
+    """From a to z, and then a2 to z2, and so on."""
+    lap, letter = divmod(index, 26)
+    return chr(ord("a") + letter) + (str(lap + 1) if lap else "")

@@ -19,6 +19,7 @@ from tutor.engine.model.pipeline import (
     phase,
 )
 from tutor.engine.model.records import Experiment, Job, Result, Value, arm_name
+from tutor.engine.model.search import SearchReport
 from tutor.engine.model.syntax import (
     Step,
     format_pipeline,
@@ -32,6 +33,8 @@ from tutor.errors import TutorError, UnknownNameError
 
 TRAINING_FRACTIONS = (0.05, 0.1, 0.2, 0.4, 0.8)
 MAX_SWEEP_VALUES = 50
+RANKING, HELD_OUT = "ranking", "held_out"
+"""The probes that give the conclusion of a ranking, and that of a search."""
 _SETTINGS = ("train", "sample", "seed")
 
 
@@ -46,18 +49,19 @@ class ArmOutcome(Struct, frozen=True, omit_defaults=True):
 
 
 class Verdict(Struct, frozen=True):
-    """An arm against arm a. `gap` is its mean score minus a's; `winner` may be `too_close`."""
+    """An arm against arm a or, in a ranking, the best. `winner` may be `too_close`."""
 
     arm: str
     gap: float
+    """Its mean score minus the other's."""
     interval: tuple[float, float]
     test: str
     winner: str
 
     @property
     def effect(self) -> str:
-        """How the arm did against arm a: `better`, `worse` or `too_close`."""
-        return {"a": "worse", self.arm: "better"}.get(self.winner, self.winner)
+        """How the arm did against the other: `better`, `worse` or `too_close`."""
+        return {"too_close": "too_close", self.arm: "better"}.get(self.winner, "worse")
 
 
 class Outcome(Struct, frozen=True):
@@ -88,7 +92,7 @@ class AccountRequest(Struct, frozen=True):
 class Study(Struct, frozen=True):
     """An experiment, and what to find out about it."""
 
-    kind: Literal["compare", "score", "sweep", "ablate"]
+    kind: Literal["compare", "score", "sweep", "ablate", "rank", "tune"]
     experiment: Experiment
     pictures: tuple[str, ...] = ()
     """The probes that a screen draws, in order."""
@@ -103,6 +107,8 @@ class Study(Struct, frozen=True):
     """In an ablation, what each arm after the first lacks."""
     probes: tuple[str, ...] = ()
     """Further probes that the user asked for."""
+    search: SearchReport | None = None
+    """The search whose winner is arm b."""
 
     @property
     def changes(self) -> list[dict[str, Any]]:
@@ -110,6 +116,8 @@ class Study(Struct, frozen=True):
         return [{self.over: value} for value in self.values] or [{}]
 
     def _outcome_probes(self) -> list[str]:
+        if self.kind == "rank":
+            return [RANKING]
         call = Step("outcome", {"scored": self.scored})
         return [f"{Step('vary', each)}.{call}" if each else str(call) for each in self.changes]
 
@@ -130,7 +138,9 @@ class Study(Struct, frozen=True):
 
     @property
     def accounts(self) -> list[AccountRequest]:
-        """One for each arm after the first. A sweep has one in all."""
+        """One for each arm after the first. A sweep has one in all, and a contest none."""
+        if self.kind in ("rank", "tune"):
+            return []
         name = "account" if self.scored else "features_account"
         if self.kind == "sweep":
             return self._sweep_accounts(name)
@@ -157,6 +167,8 @@ class Study(Struct, frozen=True):
     def job(self, *more: str, pictures: bool = True) -> Job:
         labels = [text_probe("label", text) for text in self.texts]
         drawn = self.pictures if pictures else ()
+        if self.search:
+            more = (HELD_OUT, self.search.probe("worth"), *more)
         probes = (*self._outcome_probes(), *labels, *drawn, *self.all_asked(), *more)
         return Job(self.experiment, tuple(dict.fromkeys(probes)))
 
@@ -244,6 +256,24 @@ def sweepable(experiment: Experiment, manifest: Manifest) -> dict[str, Option]:
         for option in check_step(step, manifest).options
         if not option.is_file
     }
+
+
+def values_around(option: Option) -> tuple[Any, ...]:
+    """Values to try: a first guess, from the default's type."""
+    if option.choices:
+        return tuple(map(parse_literal, option.choices))
+    match parse_literal(option.default or "None"):
+        case int(default) if default > 10:
+            return default // 10, default // 2, default, default * 2
+        case int():
+            return 1, 2, 5, 10
+        case float(default) if "int" in option.type:
+            return 0.01, 0.1, 0.5, default
+        case float(default) if default:
+            return tuple(float(f"{default * 10**power:g}") for power in range(-2, 3))
+        case (int(low), int(high)):
+            return tuple((low, high + more) for more in range(3))
+    return ()
 
 
 def parse_values(text: str) -> tuple[Any, ...]:

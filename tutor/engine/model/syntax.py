@@ -111,6 +111,13 @@ def parse_pipeline(text: str) -> tuple[Step, ...]:
     return tuple(steps)
 
 
+def split_pipelines(text: str) -> list[str]:
+    """Pipelines with commas between them, each by itself."""
+    node = parse_expression(text, "list of pipelines", "lowercase | count, lowercase | tfidf")
+    items = node.elts if isinstance(node, ast.Tuple) else [node]
+    return [format_pipeline(parse_pipeline(ast.unparse(item))) for item in items]
+
+
 def _operands(node: ast.expr, operator: type[ast.operator]) -> list[ast.expr]:
     later = []
     while isinstance(node, ast.BinOp) and isinstance(node.op, operator):
@@ -146,7 +153,7 @@ def parse_probe(text: str) -> ProbeCall:
         node = target.value
     call, *prefix = [*chain, _step(node)]
     changes = prefix.pop().options if prefix and prefix[-1].name == "vary" else {}
-    if len(prefix) > 1 or any(len(str(step)) > 1 for step in prefix):
+    if len(prefix) > 1 or not all(re.fullmatch(r"\w\d?", str(step)) for step in prefix):
         raise TutorError(f"Cannot read the probe '{text}'. Write one like a.features or gap.")
     return ProbeCall(call, prefix[0].name if prefix else None, changes)
 

@@ -15,6 +15,7 @@ from tutor.engine.worker.fitting.answers import Scorer, scorer_for
 from tutor.engine.worker.fitting.comparison import Comparison, judge
 from tutor.engine.worker.fitting.copies import Copies, find_copied_rows, find_copies
 from tutor.engine.worker.fitting.eligible import Eligible, check_classes, eligible_rows
+from tutor.engine.worker.fitting.intervals import RISK
 from tutor.engine.worker.fitting.splitting import SplitRows, draw_splits
 from tutor.engine.worker.plugins.recipe import Point, Recipe, arm_points
 from tutor.engine.worker.runtime import channel
@@ -278,12 +279,18 @@ def _test_key(arm: ArmRun) -> str:
     return digest(test.key, rows_digest(arm.eligible.test - len(train)))
 
 
-def compare(a: ArmRun, b: ArmRun) -> Comparison:
+def best_first(arms: Sequence[ArmRun]) -> list[ArmRun]:
+    score_arms(arms)
+    # Rounded, so that the order of a sum cannot break a tie.
+    return sorted(arms, key=lambda arm: -round(arm.evaluation.mean, 12))
+
+
+def compare(a: ArmRun, b: ArmRun, risk: float = RISK) -> Comparison:
     if not are_paired(a, b):
         raise TutorError(
             f"Arms {a.name} and {b.name} were tested on different splits: there is no verdict."
         )
-    if (a, b) not in a.run.compared:
+    if (a, b) not in a.run.compared or a.run.compared[a, b].risk != risk:
         score_arms([a, b])
-        a.run.compared[a, b] = judge(a, b)
+        a.run.compared[a, b] = judge(a, b, risk)
     return a.run.compared[a, b]

@@ -9,6 +9,7 @@ from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import call, in_f_string
 from tutor.engine.worker.codegen.measures import Measure, plain_counting
 from tutor.engine.worker.codegen.pipelines import reads_labels
+from tutor.engine.worker.fitting.intervals import RISK
 from tutor.engine.worker.run import ArmRun
 
 
@@ -18,6 +19,8 @@ class ArmCode:
 
     arm: ArmRun
     scored: bool
+    risk: float = RISK
+    """That of a wrong verdict, in each of its comparisons."""
     is_compared: bool = False
     keeps_labels: bool = False
     """Whether a verdict needs the label that it gives to each test document."""

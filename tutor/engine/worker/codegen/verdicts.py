@@ -15,7 +15,7 @@ from tutor.engine.worker.codegen.expressions import Expression, call, in_f_strin
 from tutor.engine.worker.codegen.page import ProgramPage
 from tutor.engine.worker.codegen.running import ArmCode
 from tutor.engine.worker.fitting import choosing, comparison, intervals
-from tutor.engine.worker.run import are_paired, compare
+from tutor.engine.worker.run import are_paired, best_first, compare
 
 Pair = tuple[ArmCode, ArmCode]
 
@@ -30,6 +30,14 @@ def paired(arms: Sequence[ArmCode], group: int) -> list[Pair]:
             first.is_compared = other.is_compared = True
             pairs.append((first, other))
     return pairs
+
+
+def ranked(arms: Sequence[ArmCode]) -> list[Pair]:
+    """The best arm with each of the others, in their order, at a risk that allows for them all."""
+    best, *others = (arms[arm.index] for arm in best_first([each.arm for each in arms]))
+    for each in arms:
+        each.is_compared, each.risk = True, choosing.risk_among(len(arms))
+    return [(best, other) for other in others]
 
 
 def mark_long_rules(pairs: Sequence[Pair]) -> None:
@@ -48,6 +56,8 @@ def write_verdicts(copier: Copier, pairs: Sequence[Pair]) -> None:
             first, other = (in_f_string(names[job]) for job in ("first", "other"))
             scores = page.variable("scores")
             page.comment(f"Could the gap be chance? The test is a {_test(alike[0])}.")
+            if (risk := alike[0][0].risk) != intervals.RISK:
+                page.comment("The interval is wider than 95%, since there are many comparisons.")
             gaps = page.set("gaps", f"{scores}[{names['other']}] - {scores}[{names['first']}]")
             if _test(alike[0]) == comparison.T_TEST:
                 interval = _t_interval(page, alike[0], gaps)
@@ -60,7 +70,7 @@ def write_verdicts(copier: Copier, pairs: Sequence[Pair]) -> None:
             verdict = page.set("verdict", words)
             page.print(
                 f"{other} - {first}: {{{gaps}.mean():+.3f}}, "
-                f"95% interval {{{low}:+.3f}} to {{{high}:+.3f}}: {{{verdict}}}"
+                f"{100 * (1 - risk):.4g}% interval {{{low}:+.3f}} to {{{high}:+.3f}}: {{{verdict}}}"
             )
 
 
@@ -69,7 +79,7 @@ def _name(code: ArmCode) -> str:
 
 
 def _test(pair: Pair) -> str:
-    return compare(pair[0].arm, pair[1].arm).test
+    return compare(pair[0].arm, pair[1].arm, pair[0].risk).test
 
 
 def _method(pair: Pair) -> tuple[str, ...]:
@@ -90,7 +100,8 @@ def _t_interval(page: ProgramPage, pair: Pair, gaps: str) -> Expression:
         f"  # {share} allows for the splits' overlap."
     )
     interval = f"{page.imported('scipy', 'stats')}.t.interval"
-    return call(interval, "0.95", df=str(len(splits) - 1), loc=f"{gaps}.mean()", scale=error)
+    level = f"{1 - pair[0].risk:.10g}"
+    return call(interval, level, df=str(len(splits) - 1), loc=f"{gaps}.mean()", scale=error)
 
 
 def _long_rule(copier: Copier, pair: Pair, names: list[str]) -> Expression:
@@ -102,8 +113,9 @@ def _long_rule(copier: Copier, pair: Pair, names: list[str]) -> Expression:
     design = page.set("design", made)
     tested = [f"{page.variable('tested')}[{name}]" for name in names]
     if test == comparison.BOOTSTRAP:
-        return call(usual, design, *tested, risk=str(intervals.RISK))
-    checked = call(copier.helper("checked_interval", intervals), design, *tested)
+        return call(usual, design, *tested, risk=str(first.risk))
+    risk = {} if first.risk == intervals.RISK else {"risk": str(first.risk)}
+    checked = call(copier.helper("checked_interval", intervals), design, *tested, **risk)
     if test != comparison.NESTED:
         return checked
     nested = list_of(_nested(copier, *each, design) for each in zip(pair, tested, strict=True))

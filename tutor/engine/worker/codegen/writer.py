@@ -43,23 +43,25 @@ class ProgramWriter:
         numeric = any(arm.points[0].recipe.reads_columns for arm in run.arms)
         self.reader = Reader(self.copier, run.manifest, numeric)
 
-    def program(self, scored: bool, group: int) -> Program:
-        """Each arm is tested against the first of its group of that many."""
-        self.write(scored, group)
+    def program(self, scored: bool, group: int, ranked: bool = False) -> Program:
+        """Each arm meets the first of its group of that many or, if `ranked`, the best."""
+        self.write(scored, group, ranked=ranked)
         versions = self.run.manifest.versions
         return self.page.program(
             f"An experiment from text-tutor {versions['text-tutor']}, written for scikit-learn "
             f"{versions['scikit-learn']} and NLTK {versions['nltk']}."
         )
 
-    def write(self, scored: bool, group: int = 1, probes: Sequence[str] = ()) -> list[ArmCode]:
+    def write(
+        self, scored: bool, group: int = 1, probes: Sequence[str] = (), ranked: bool = False
+    ) -> list[ArmCode]:
         """Scores the arms only where the code depends on the result: for a verdict or a grid."""
         for arm in self.run.arms:
             arm.check()
         arms = [ArmCode(arm, scored and bool(arm.data.facts.classes)) for arm in self.run.arms]
         for each in arms:
             each.measures = [] if each.scored else measures_of(each.arm, probes)
-        pairs = verdicts.paired(arms, group)
+        pairs = verdicts.ranked(arms) if ranked else verdicts.paired(arms, group)
         score_arms([each.arm for each in arms if each.is_compared or each.has_grid])
         verdicts.mark_long_rules(pairs)
         for each in arms:

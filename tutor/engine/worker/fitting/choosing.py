@@ -43,6 +43,11 @@ def training_folds(
         return [(train[fit], train[held]) for fit, held in folds if len(held)]
 
 
+def risk_among(count: int) -> float:
+    """The risk for each comparison with the best of so many pipelines, by Bonferroni's rule."""
+    return RISK / (count - 1)
+
+
 def allow_for_choosing(
     interval: Interval,
     design: Design,

@@ -35,6 +35,7 @@ class Comparison:
     interval: Interval
     test: str
     """The usual test, or the check that widened its interval."""
+    risk: float = RISK
 
     @property
     def gap(self) -> float:
@@ -68,7 +69,7 @@ def sizes_to_allow_for(a: "FittableArm", b: "FittableArm") -> list[int]:
     return [a.points_tested, b.points_tested]
 
 
-def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
+def judge(a: "FittableArm", b: "FittableArm", risk: float = RISK) -> Comparison:
     """Compares two arms that were tested on the same documents."""
     from tutor.engine.worker.fitting.evaluation import nested_answers
 
@@ -76,7 +77,7 @@ def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
     names = {t_interval: T_TEST, bootstrap_interval: BOOTSTRAP, delong_interval: DELONG}
     test = names[design.usual]
     first, second = (tested(arm, arm.evaluation.answers) for arm in (a, b))
-    checked = checked_interval(design, first, second)
+    checked = checked_interval(design, first, second, risk)
     low, high = allow_for_choosing(
         checked,
         design,
@@ -86,7 +87,7 @@ def judge(a: "FittableArm", b: "FittableArm") -> Comparison:
     )
     if (low, high) != checked:
         test = NESTED
-    elif checked != design.usual(design, first, second, RISK):
+    elif checked != design.usual(design, first, second, risk):
         test = DELONG_CHECK if design.check else PERMUTATION
     differences = np.subtract(b.evaluation.scores, a.evaluation.scores).tolist()
-    return Comparison(differences, (float(low), float(high)), test)
+    return Comparison(differences, (float(low), float(high)), test, risk)

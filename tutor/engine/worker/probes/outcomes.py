@@ -22,7 +22,7 @@ from tutor.probe_api import Probe
 from tutor.wording import counted
 
 
-def _arm(arm: ArmRun, scored: bool) -> ArmOutcome:
+def arm_outcome(arm: ArmRun, scored: bool) -> ArmOutcome:
     known = arm.name, arm.label, arm.pipeline, int(arm.features.matrix.shape[1])
     if not scored:
         return ArmOutcome(*known)
@@ -40,7 +40,7 @@ def _outcome(run: Run, scored: bool) -> Outcome:
         score_arms(run.arms)
     paired = [arm for arm in run.arms[1:] if scored and are_paired(run.arms[0], arm)]
     return Outcome(
-        tuple(_arm(arm, scored) for arm in run.arms),
+        tuple(arm_outcome(arm, scored) for arm in run.arms),
         tuple(_verdict(run.arms[0], arm) for arm in paired),
     )
 
@@ -98,7 +98,12 @@ def fingerprint(run: Run, test: bool = False) -> Value:
 
 
 def program(
-    run: Run, scored: bool = True, group: int = 26, copies: str = "", place: str = ""
+    run: Run,
+    scored: bool = True,
+    group: int = 26,
+    copies: str = "",
+    place: str = "",
+    ranked: bool = False,
 ) -> Value:
     """The source of a program that prints the experiment's figures, and the files that it needs.
 
@@ -106,7 +111,7 @@ def program(
     """
     from tutor.engine.worker.codegen.writer import written
 
-    found = written(run, copies, False, lambda writer: writer.program(scored, group))
+    found = written(run, copies, False, lambda writer: writer.program(scored, group, ranked))
     return Value(msgspec.to_builtins(found), f"{len(found.source.splitlines())} lines")
 
 

@@ -1,0 +1,37 @@
+"""`rank` and `tune` as commands, and in plain mode."""
+
+import csv
+import json
+
+import pytest
+
+from support.lab import reviews, write_csv
+
+
+@pytest.fixture
+def food(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return write_csv(tmp_path / "food.csv", reviews())
+
+
+def test_rank_prints_json_best_first_and_saves_a_table(cli, food):
+    pipelines = "count(max_features=1)", "lowercase | count"
+    done = cli("rank", *pipelines, "--data", food, "--json", "--output", "rank.csv")
+    arms = json.loads(done.stdout)["arms"]
+    found = [(arm["pipeline"], arm["score"], arm["verdict"]) for arm in arms]
+    assert found == [(pipelines[1], 1, "best"), (pipelines[0], 0.5, "worse")]
+    assert arms[1]["features"] == 1
+    with food.with_name("rank.csv").open(encoding="utf-8-sig") as file:
+        assert [row["verdict"] for row in csv.DictReader(file)] == ["best", "worse"]
+
+
+@pytest.mark.slow
+def test_tune_ends_with_the_winner_its_test_and_its_code(cli, food):
+    options = "--data", food, "--candidates", "10", "--bet", "count(max_features=1)"
+    said = " ".join(cli("tune", *options).stdout.split())
+    assert "The winner: count | logreg" in said and "On 8 held-out documents" in said
+    assert "Your bet scores 0.500" in said and "CountVectorizer(lowercase=False)" in said
+    found = json.loads(cli("tune", *options, "--json").stdout)
+    assert (found["pipeline"], found["score"], found["baseline"]) == ("count | logreg", 1, 1)
+    assert 1 < found["tried"] <= 10
+    assert "from 1 to" in cli("tune", "--data", food, "--seconds", "0", status=2).stderr

@@ -1,0 +1,1 @@
+"""The probes that choose among many pipelines: a ranking, and a search."""
