@@ -1,6 +1,6 @@
 """Word vectors: the counts that they are made from, analogies, and a map."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -146,17 +146,17 @@ def neighbour_table(
 
 @hookimpl
 def register_probes() -> list[Probe]:
-    def probe(function: Any, **example: object) -> Probe:
+    def probe(function: Any, example: Mapping[str, object], seed: bool = True) -> Probe:
         pipeline = "lowercase | cooccurrence(n_components=10, min_count=2)"
-        return Probe(function, "features", example_options=example, example_pipeline=pipeline)
+        return Probe(function, "features", seed, example_options=example, example_pipeline=pipeline)
 
     sum_of = {"start": "good", "minus": "easy", "plus": "poor"}
     pair = {"token": "battery", "neighbour": "life"}
     return [
-        probe(analogy, **sum_of),
-        probe(analogy_bars, **sum_of),
-        probe(word_map),
-        probe(meetings, **pair),
-        probe(ppmi, **pair),
-        probe(neighbour_table, tokens=("battery", "easy")),
+        probe(analogy, sum_of),
+        probe(analogy_bars, sum_of),
+        probe(word_map, {}),
+        probe(meetings, pair, seed=False),
+        probe(ppmi, pair, seed=False),
+        probe(neighbour_table, {"tokens": ("battery", "easy")}, seed=False),
     ]

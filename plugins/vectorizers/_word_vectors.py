@@ -88,7 +88,7 @@ class CooccurrenceVectors(MeanOfVectors):
                 "Use longer documents, or a lower min_count."
             )
         ppmi = positive_pmi(counts, self.smoothing)
-        # Another seed gives almost the same vectors, so one seed serves every experiment.
+        # The seed is fixed, so that the vectors of a corpus serve every experiment.
         rows, strengths, _ = randomized_svd(ppmi, self.n_components, n_iter=3, random_state=0)
         vectors = rows * np.sqrt(strengths)
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -118,15 +118,16 @@ class FileVectors(MeanOfVectors):
 
 
 class EvenScale(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
-    """Divides all cells by one number, so that the columns' variance is 1 on average.
+    """Divides all cells by one number, so that the columns' variances add up to 1.
 
     The means of long documents differ very little, and a model's penalty would hide that little.
-    A StandardScaler helps in the same way, but it changes the cosines.
+    Rows of TF-IDF differ by about this much, so the two suit the same C, and can be joined.
+    A StandardScaler would change the cosines.
     """
 
     def fit(self, rows: Any, labels: Any = None) -> Self:
         self.n_features_in_ = rows.shape[1]
-        variance = rows.var(axis=0).mean()
+        variance = rows.var(axis=0).sum()
         self.scale_ = np.sqrt(variance) if variance > 1e-12 else 1.0
         return self
 

@@ -28,7 +28,7 @@ def cooccurrence(
     min_count: a word needs to occur this often to get a vector
     max_words: only this many of the commonest words get a vector
     smoothing: the power to which a neighbour's total is raised; below 1, rare neighbours count less
-    scale: multiply all rows by one number, so that a column's variance is 1 on average
+    scale: multiply all rows by one number, so that they differ about as much as TF-IDF's do
     """
     from sklearn.pipeline import make_pipeline
 

@@ -15,7 +15,7 @@ def vector_file(path: Path, max_words: int | None = 100_000, scale: bool = True)
 
     path: a text file, or word2vec's binary file. It may be packed as .gz, .bz2, .xz or .zip
     max_words: read only this many words; such files start with the commonest. None reads all
-    scale: multiply all rows by one number, so that a column's variance is 1 on average
+    scale: multiply all rows by one number, so that they differ about as much as TF-IDF's do
     """
     from sklearn.pipeline import make_pipeline
 

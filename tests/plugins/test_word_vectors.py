@@ -67,7 +67,7 @@ def scores(texts, labels, vectors_for):
     texts, labels, found = np.array(texts), np.array(labels), []
     for train, test in StratifiedKFold(2, shuffle=True, random_state=0).split(texts, labels):
         rows = means(vectors_for(texts[train]), texts)
-        rows /= rows[train].var(axis=0).mean() ** 0.5
+        rows /= rows[train].var(axis=0).sum() ** 0.5
         model = LogisticRegression(max_iter=1000).fit(rows[train], labels[train])
         found.append(model.score(rows[test], labels[test]))
     return np.mean(found)
