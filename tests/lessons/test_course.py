@@ -1,9 +1,11 @@
 """The course as a whole: its size, and that no way of guessing does well."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
+import tutor_lessons
 from support.lessons import play
 from tutor.course.kinds import FeatureCount, Judge, Larger, Score
 from tutor.course.play.course import Course
@@ -37,9 +39,10 @@ def outcomes(played, kind):
     return [each for lesson in played.values() for each in lesson if type(each[0].kind) is kind]
 
 
-def test_eighteen_lessons_hold_ninety_computed_predictions(played):
+def test_every_lesson_is_played_and_they_hold_ninety_computed_predictions(played):
     print(sum(map(len, played.values())), "computed predictions")
-    assert len(played) == 18
+    files = Path(tutor_lessons.__file__).parent.glob("*.md")
+    assert list(played) == sorted(file.stem for file in files)
     assert min(map(len, played.values())) >= 4
     assert sum(map(len, played.values())) >= 90
 
