@@ -104,7 +104,7 @@ def test_a_scaffold_and_the_example_work_installed_in_a_fresh_environment(cli, t
     compared = json.loads(run(command, "compare", *arms, "--data", "questions", "--json"))
     assert compared["features"] == "fewer"
     assert "Checked 5: no flaws" in run(command, "check", "my_step", "./my-step", "word_vectors")
-    for lesson in ("my_step", "my-step-lesson", "17"):
+    for lesson in ("my_step", "my-step-lesson", "90"):
         assert "Finished:" in run(command, "learn", lesson, "--plain", stdin="1\n" * 60)
 
 
