@@ -7,6 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
+from tutor_plugins.techniques import _wordnet
+
 DATA = Path(__file__).parent / "_data"
 PACKAGES = {
     "corpora/stopwords.zip": "stopwords.zip",
@@ -27,6 +29,13 @@ def offer_data_to_nltk() -> None:
         folder = _copied_to(Path(tempfile.mkdtemp()))
     nltk.data.path.insert(0, str(folder))
     nltk.download = lambda *_, **__: True
+    slow = nltk.WordNetLemmatizer.lemmatize
+
+    def lemmatize(self: object, word: str, pos: str = "n") -> object:
+        """The same answers, without the second and the memory that NLTK's reader takes to start."""
+        return _wordnet.lemma(word, pos) if pos in _wordnet.PARTS else slow(self, word, pos)
+
+    nltk.WordNetLemmatizer.lemmatize = lemmatize
 
 
 def _copied_to(folder: Path) -> Path:

@@ -29,10 +29,14 @@ def main(learners):
         exercise = read_lesson(Catalogue(engine.manifest()).named("1").path).exercises[0]
         codes = {"right": exercise.solution, "wrong": exercise.rubric.wrong[-1].code}
         examiners = [stack.enter_context(Examiner(engine)) for _ in range(learners)]
-        print(f"First check, nothing loaded: {seconds(examiners[0], exercise, codes['right']):.2f} s")
+        print(
+            f"First check, nothing loaded: {seconds(examiners[0], exercise, codes['right']):.2f} s"
+        )
         for name, code in codes.items():
             times = [seconds(examiners[0], exercise, code) for _ in range(10)]
-            print(f"One learner, {name}: {statistics.median(times):.3f} s, at most {max(times):.3f}")
+            print(
+                f"One learner, {name}: {statistics.median(times):.3f} s, at most {max(times):.3f}"
+            )
         for task in [each.warm([exercise]) for each in examiners]:
             task.result()
         with ThreadPoolExecutor(learners) as pool:

@@ -8,9 +8,12 @@ from support.exercises import DOUBLE, exercise_block
 from support.lessons import predict_block, write_lesson
 from tutor.authoring.check import LessonChecker
 from tutor.authoring.scaffold import new_lesson
+from tutor.course.format.catalogue import Catalogue
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.source import LessonError
+from tutor.course.judging.examiner import Examiner
 from tutor.course.judging.payoff import PayoffRun, keep
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
 
@@ -90,6 +93,17 @@ def test_a_strangers_code_runs_only_after_it_is_allowed(engine, examiner, tmp_pa
         write_lesson(tmp_path, exercise_block(fields + "\nvalid = 'n'"))
     ).exercises
     assert examiner.unseen_code(edited)
+
+
+@pytest.mark.slow
+def test_lessons_of_a_site_or_a_given_folder_are_not_installed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path / "site"))
+    write_lesson(tmp_path / "site" / "lessons", exercise_block(), name="of-site")
+    write_lesson(tmp_path / "given", exercise_block(), name="of-folder")
+    with Engine([tmp_path / "given"]) as engine, Examiner(engine) as examiner:
+        for name in ("of-site", "of-folder"):
+            lesson = read_lesson(Catalogue(engine.manifest()).named(name).path)
+            assert examiner.unseen_code(lesson.exercises[0])
 
 
 def test_a_new_lesson_has_an_exercise_that_passes_its_check(engine, examiner, tmp_path):

@@ -181,6 +181,8 @@ from nltk.stem import PorterStemmer, SnowballStemmer, WordNetLemmatizer
 assert nltk.download("wordnet")
 print("not" in stopwords.words("english"), WordNetLemmatizer().lemmatize("mice"))
 print(PorterStemmer().stem("running"), SnowballStemmer("english", True).stem("having"))
+from nltk.corpus import opinion_lexicon, wordnet
+assert wordnet.morphy("ran", wordnet.VERB) == "run" and "good" in opinion_lexicon.positive()
 print(nltk.pos_tag(["the", "cat"]))
 def double(n): return 2 * n
 """

@@ -92,7 +92,14 @@ class Examiner:
     def _is_installed(self, exercise: Exercise) -> bool:
         """A pack is Python that the user installed, so its lessons' code is theirs already."""
         path = exercise.source.path
-        packs = self._engine.manifest().of_kind("lessons")
+        # A folder of lessons given with --plugin has no Python, so no code was agreed to.
+        folders = {str(given.resolve()) for given in self._engine.plugins}
+        manifest = self._engine.manifest()
+        packs = [
+            pack
+            for pack in manifest.of_kind("lessons")
+            if not (pack.source in folders and Path(pack.source).is_dir())
+        ]
         return path is None or any(
             Path(pack.folder).resolve() in path.resolve().parents[:2] for pack in packs
         )

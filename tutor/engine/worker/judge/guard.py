@@ -6,6 +6,7 @@ import os
 import random
 import signal
 import sys
+import time
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from tutor.engine.model.exercises import Examine, Finding, Ruling, Unjudged
 from tutor.engine.worker.judge import mishaps
 
 _FLOOD_BYTES = 1_000_000
+_LIMITS_IN_ALL = 10
+"""Each call has the time limit. All the calls of one check have this many times as long."""
 _SHOWN_LINES, _SHOWN_WIDTH = 30, 300
 _NOWHERE = Ruling(finding="crash", message="")
 
@@ -129,7 +132,8 @@ class Guard:
         sys.stdout = sys.stderr = io.TextIOWrapper(
             self._screen, "utf-8", "backslashreplace", write_through=True
         )
-        signal.setitimer(signal.ITIMER_PROF, self.rubric.time_limit)
+        left = _LIMITS_IN_ALL * self.rubric.time_limit - time.process_time()
+        signal.setitimer(signal.ITIMER_PROF, max(0.001, min(self.rubric.time_limit, left)))
         try:
             return Ran(work(), printed=self._printed())
         except BaseException as error:

@@ -18,6 +18,12 @@ def preload(codes: Iterable[str]) -> None:
     gc.freeze()
 
 
+def load_wordnet_for(codes: Iterable[str]) -> None:
+    """Call it in the child. NLTK's reader is too large to keep, and too slow for the time limit."""
+    if any("nltk.corpus.wordnet" in _imported(code) for code in codes):
+        import_module("nltk.corpus").wordnet.ensure_loaded()
+
+
 def _preload_for(code: str) -> None:
     modules = [name for name in _imported(code) if name.split(".")[0] in _SLOW_TO_IMPORT]
     for name in modules:
@@ -26,8 +32,6 @@ def _preload_for(code: str) -> None:
                 import_module(name)
     if any(name.startswith("nltk") for name in modules):
         import_module("tutor_plugins.techniques._nltk_data").offer_data_to_nltk()
-        if "wordnet" in code.lower():
-            import_module("nltk.corpus").wordnet.ensure_loaded()
 
 
 def _imported(code: str) -> Iterator[str]:

@@ -21,6 +21,7 @@ from tutor.engine.model.exercises import Examine, Finding, Ruling, Unjudged
 from tutor.engine.worker.judge import mishaps
 from tutor.engine.worker.judge.functions import judge_calls
 from tutor.engine.worker.judge.guard import ExerciseFaultError, Guard
+from tutor.engine.worker.judge.libraries import load_wordnet_for
 from tutor.engine.worker.judge.reading import blank_in_quotes, first_objection
 from tutor.engine.worker.judge.scripts import judge_script
 from tutor.engine.worker.runtime.lifetime import die_with
@@ -75,6 +76,7 @@ def _examine(
             resource.setrlimit(resource.RLIMIT_FSIZE, (_LARGEST_FILE, _LARGEST_FILE))
         guard = Guard(request, sender)
         try:
+            load_wordnet_for([request.code, *request.rubric.codes])
             guard.settle((judge_script if request.rubric.script else judge_calls)(request, guard))
         except ExerciseFaultError as fault:
             guard.send(Unjudged(str(fault)))
