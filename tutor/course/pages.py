@@ -139,6 +139,8 @@ class Reveal(Struct, frozen=True, kw_only=True):
     """Whether a model was trained, so that the learner can try a sentence on it."""
     query: str = ""
     """What a search that is shown looked for, so that the learner can type another query."""
+    asked: tuple[str, ...] = ()
+    """The probes that decided the outcome."""
     swept: tuple[str, tuple[Any, ...]] | None = None
     """What a curve varied, and over which values."""
     cached: bool = False

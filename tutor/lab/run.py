@@ -151,7 +151,7 @@ def study_of(reveal: Reveal, experiment: Experiment) -> Study:
     study = Study("compare", experiment, scored=reveal.scored)
     if reveal.swept:
         return replace(study, kind="sweep", over=reveal.swept[0], values=reveal.swept[1])
-    return study
+    return replace(study, probes=reveal.asked)
 
 
 class LabRun(Session):

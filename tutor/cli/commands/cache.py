@@ -1,9 +1,11 @@
 """`text-tutor cache`: how large the caches are, and a way to empty the personal one."""
 
 import argparse
+import shutil
 
 from tutor.cli.shared import add_json_argument, megabytes, print_json
 from tutor.engine.cache import Cache
+from tutor.engine.export import NLTK_FOLDER
 from tutor.errors import TutorError
 from tutor.safe import printable
 
@@ -41,6 +43,7 @@ def run(args: argparse.Namespace) -> int:
 def _clear(cache: Cache) -> int:
     before = cache.size()
     cache.trim(-1)  # Less than nothing, so that empty files go too.
+    shutil.rmtree(cache.folder / NLTK_FOLDER, ignore_errors=True)
     if cache.entries():
         raise TutorError(f"Cannot delete the files in {cache.folder}. Check its permissions.")
     return before

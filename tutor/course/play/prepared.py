@@ -198,6 +198,7 @@ class PreparedQuestion:
             scored=self._scored(experiment),
             has_model=bool(result.answers and experiment.arms) and self._has_model(experiment),
             query=_query_in(self._show(experiment)) if result.answers else "",
+            asked=kind.asked(experiment),
             swept=self.kind.swept(),
             cached=result.cached,
             seconds=result.seconds,

@@ -51,7 +51,8 @@ COMMANDS = {
     "vocabulary A TEXT": "search a pipeline's features",
     "more": "the next page of that search",
     "history": "list earlier runs; then load NUMBER or rerun NUMBER",
-    "code": "print the program for the latest run; code FILE saves it",
+    "code": "print the few lines of scikit-learn for the latest run",
+    "program": "print its full program; program FILE saves it",
     "export FILE": "save its results as .md, .csv or .json",
     "question FILE": "save it as a question in a lesson file",
     "back": "leave the lab",
@@ -64,15 +65,18 @@ def _outcome(talk: Dialogue, work: Task[T]) -> T:
     return work.result()
 
 
-def _say_code(talk: Dialogue, lab: Lab, study: Study) -> None:
-    source = _outcome(talk, lab.engine.start(lambda engine: program.script(engine, study)))
-    print(printable(source, newlines=True))
+def _say_code(talk: Dialogue, lab: Lab, study: Study, in_full: bool) -> None:
+    write = program.printed if in_full else program.snippet
+    found = _outcome(talk, lab.engine.start(lambda engine: write(engine, study)))
+    print(printable(found.source, newlines=True))
+    if not in_full:
+        talk.say(f"{found.given} Type program for the full program, which also reads the data.")
 
 
-def say_code(talk: Dialogue, reveal: Reveal) -> None:
+def say_code(talk: Dialogue, reveal: Reveal, in_full: bool) -> None:
     assert reveal.experiment
     with Lab(talk.course, reveal.experiment) as lab, suppress(CancelledError):
-        _say_code(talk, lab, study_of(reveal, lab.experiment))
+        _say_code(talk, lab, study_of(reveal, lab.experiment), in_full)
 
 
 def try_reveal(talk: Dialogue, reveal: Reveal) -> None:
@@ -107,7 +111,8 @@ class PlainLab:
             "history": self._history,
             "load": self._load,
             "rerun": lambda number: self._run(self._load(number)),
-            "code": self._code,
+            "code": partial(self._code, False),
+            "program": partial(self._code, True),
             "export": partial(self._write, outputs.save_results),
             "question": partial(self._write, outputs.save_lesson),
         }
@@ -260,11 +265,11 @@ class PlainLab:
         self._show()
         return plan
 
-    def _code(self, path: str) -> None:
+    def _code(self, in_full: bool, path: str) -> None:
         if path:
             self._write(outputs.save_code, path)
         else:
-            _say_code(self._talk, self._lab, self._study())
+            _say_code(self._talk, self._lab, self._study(), in_full)
 
     def _write(self, write: outputs.StudyWriter, text: str, overwrite: bool = False) -> None:
         path, study = files.path_of(text), self._study()

@@ -20,10 +20,10 @@ COMMANDS = {
 }
 
 
-def _say_code(talk: Dialogue, reveal: Reveal) -> None:
+def _say_code(talk: Dialogue, reveal: Reveal, in_full: bool) -> None:
     from tutor.ui.plain.lab import say_code
 
-    say_code(talk, reveal)
+    say_code(talk, reveal, in_full)
 
 
 def _try_reveal(talk: Dialogue, reveal: Reveal) -> None:

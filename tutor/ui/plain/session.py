@@ -18,7 +18,8 @@ BACK = {"back": "reread the page before"}
 class Detours(NamedTuple):
     """What the lab adds to a reveal. It is passed in, because the lab plays sessions too."""
 
-    code: Callable[[Dialogue, Reveal], None]
+    code: Callable[[Dialogue, Reveal, bool], None]
+    """The flag asks for the full program, and not the snippet."""
     trial: Callable[[Dialogue, Reveal], None]
     lab: Callable[[Dialogue, Reveal], None] | None = None
     """None for a session that is in the lab already, or inside another."""
@@ -87,7 +88,8 @@ def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) ->
     say_reveal(talk, page)
     commands = {"details": "more about the run", "recompute": "run it without the cache", **BACK}
     if page.experiment:
-        commands["code"] = "print it as a Python program"
+        commands["code"] = "print the few lines of scikit-learn that do this"
+        commands["program"] = "print the full program"
     if detours.lab:
         commands["lab"] = "change the experiment in the lab, and come back here"
     prompt = "Enter to go on. Or type details or help."
@@ -98,7 +100,7 @@ def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) ->
         # The others would need the learner's step, which only this session's engine has.
         commands = {"details": commands["details"], "keep": "save your code as a plugin"}
         prompt = "Type keep to use your code in the lab. Or Enter to go on."
-    closer = {"details", "code", "lab", "try", "keep"} & {*commands}
+    closer = {"details", "code", "program", "lab", "try", "keep"} & {*commands}
     while (reply := talk.ask(prompt, commands).lower()) in closer:
         _look_closer(talk, session, page, reply, detours)
     if reply == "recompute":
@@ -118,8 +120,8 @@ def _look_closer(
     try:
         if isinstance(session, PayoffSession):
             talk.say(session.keep())
-        elif how == "code":
-            detours.code(talk, page)
+        elif how in ("code", "program"):
+            detours.code(talk, page, how == "program")
         elif how == "try":
             detours.trial(talk, page)
         elif detours.lab:

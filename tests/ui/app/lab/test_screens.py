@@ -48,9 +48,14 @@ async def test_from_a_spreadsheet_in_doubt_to_a_comparison_and_a_script(engine, 
         await player.press("enter", "r")
         await see(player, "It is TOO CLOSE TO CALL")
         await player.press("c")
-        await player.press("y", "s", "enter")
+        await see(player, "It is given texts and labels")
+        await player.press("y")
+        assert "SnowballStemmer" in player.app.clipboard and "open(" not in player.app.clipboard
+        await player.press("p")
+        await see(player, "Full program")
+        await player.press("y", "escape", "s", "enter")
         await see(player, "Saved experiment.py")
-        assert "SnowballStemmer" in player.app.clipboard
+        assert "SnowballStemmer" in player.app.clipboard and "open(" in player.app.clipboard
         (tmp_path / "experiment.py").write_text("mine")
         await player.press("s", "enter")
         await see(player, "Replace it?")
@@ -145,7 +150,9 @@ def test_the_plain_dialogue(cli, tmp_path):
     write_csv(tmp_path / "food.csv", reviews((HOSTILE, "bad")))
     lines = ["data food.csv", "b stme | count", "b lowercase | count", "trace Hello", "run", "2"]
     lines += ["3", "", "skip", "", "vocabulary b love", "documents n19", "history", "code go.py"]
+    lines += ["code", "program"]
     printed = cli("lab", "count", stdin="\n".join(lines) + "\n").stdout
+    assert printed.index("It is given texts") < printed.index("csv.DictReader")
     words = " ".join(printed.split())
     for part in ("Did you mean 'stem'?", "tokens hello", "You said FEWER. It is THE SAME", SHOWN):
         assert part in words

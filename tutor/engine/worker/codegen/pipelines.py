@@ -28,6 +28,7 @@ from tutor.engine.worker.text.features import column_names
 from tutor.engine.worker.word_notes import differing_text
 from tutor.errors import TutorError
 
+_DEFAULT_PATTERN = r'[token for token in re.findall(r"(?u)\b\w\w+\b", text) if token]'
 _WITHOUT_STOP_WORDS = "word if word not in ENGLISH_STOP_WORDS else None"
 
 
@@ -126,6 +127,8 @@ class StageWriter:
             if not later_text and (parts.counter.analyzer == "word" or len(steps) == 1):
                 overrides["lowercase"], steps = "", steps[1:]
         by_word = parts and parts.counter.analyzer == "word"
+        if by_word and len(steps) == 1 and _is_spelled(steps[0], _DEFAULT_PATTERN):
+            steps = []
         only_stops = by_word and len(steps) == 1 and _is_spelled(steps[0], _WITHOUT_STOP_WORDS)
         if only_stops and not differing_text(recipe, self.arm.documents):
             overrides["stop_words"], steps = '"english"', []

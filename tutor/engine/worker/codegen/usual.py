@@ -9,6 +9,7 @@ from typing import Any
 
 from tutor.engine.cache import Cache
 from tutor.engine.export import copy_for_nltk
+from tutor.engine.worker.codegen.copied.excerpts import used_names
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.signature import parameters
 from tutor.engine.worker.plugins.steps import Bound
@@ -35,6 +36,9 @@ def usual_source(step: Bound, name_file: Callable[[Path], str]) -> str:
         statements = ast.parse(source := dedent(source or "").strip()).body
     if statements and not isinstance(statements[-1], ast.Expr):
         raise step.wrong_type(source, "code that ends in an expression from `usual`")
+    # The statements run once, where `texts` would be all the documents and not a training part.
+    if step.trained and any(input_name(step) in used_names(each) for each in statements[:-1]):
+        raise step.wrong_type(source, f"code that uses `{input_name(step)}` only in its last line")
     return source
 
 

@@ -4,6 +4,8 @@ from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
+from textual.widget import Widget
+
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import SCRIPT_NAME, Program, program
 from tutor.engine.model.studies import Study
@@ -16,7 +18,8 @@ from tutor.ui.app.lab.prompt import Prompt, ask
 from tutor.ui.app.screens.base import BaseScreen, TextScreen
 from tutor.ui.app.screens.confirm import ConfirmScreen
 from tutor.ui.app.widgets.controls import key
-from tutor.ui.app.widgets.text import Code
+from tutor.ui.app.widgets.text import Code, Drawing
+from tutor.ui.render.text import paragraph
 
 _FORMATS = {
     "results.md": "Markdown: a table and the method, ready to cite",
@@ -82,20 +85,24 @@ def save_question(screen: BaseScreen, lab: Lab, study: Study) -> None:
 
 def show_code(screen: BaseScreen, lab: Lab, study: Study) -> None:
     def show(found: Program) -> None:
-        screen.app.push_screen(CodeScreen(lab, study, found))
+        screen.app.push_screen(SnippetScreen(lab, study, found))
 
-    work = lab.engine.start(lambda engine: program.printed(engine, study))
-    screen.wait_for(work, show, "Writing the program")
+    work = lab.engine.start(lambda engine: program.snippet(engine, study))
+    screen.wait_for(work, show, "Writing the code")
 
 
 class CodeScreen(TextScreen):
+    HEADING = "Full program"
     BINDINGS = [
-        key("s", "save", "save", "save the program, with the files that it needs"),
-        key("y", "copy", "copy", "copy it to the clipboard, over SSH too"),
+        key("s", "save", "save", "save the full program, with the files that it needs"),
+        key("y", "copy", "copy", "copy this code to the clipboard, over SSH too"),
     ]
 
     def __init__(self, lab: Lab, study: Study, found: Program) -> None:
-        super().__init__("Code", Code(found.source), status=f"needs {', '.join(found.needs)}")
+        parts: list[Widget] = [Code(found.source)]
+        if found.given:
+            parts.insert(0, Drawing(lambda width: paragraph(found.given, width, "faint")))
+        super().__init__(self.HEADING, *parts, status=f"needs {', '.join(found.needs)}")
         self._lab, self._study, self._source = lab, study, found.source
 
     def action_copy(self) -> None:
@@ -107,3 +114,15 @@ class CodeScreen(TextScreen):
         prompt = _path_prompt("Save the code", intro, SCRIPT_NAME, (".py",))
         write = partial(_write, self, self._lab, outputs.save_code, self._study)
         ask(self, self._lab, prompt, write)
+
+
+class SnippetScreen(CodeScreen):
+    HEADING = "Code"
+    BINDINGS = [key("p", "program", "full program", "the program that also reads the data")]
+
+    def action_program(self) -> None:
+        def show(found: Program) -> None:
+            self.app.push_screen(CodeScreen(self._lab, self._study, found))
+
+        work = self._lab.engine.start(lambda engine: program.printed(engine, self._study))
+        self.wait_for(work, show, "Writing the program")

@@ -46,7 +46,7 @@ _MORE = [
     key("a", "one('ablate')", "ablate", "leave out each step of a pipeline in turn"),
     key("o", "one('score')", "score one", "score one pipeline alone, and see its mistakes"),
     key("p", "probe", "probe", "measure or draw something, such as a word's neighbours"),
-    key("c", "output('code')", "code", "a Python program that does this: view, save, copy"),
+    key("c", "output('code')", "code", "the scikit-learn code for this: view, save, copy"),
     key("e", "output('results')", "export", "save the results as Markdown, CSV or JSON"),
     key("w", "output('question')", "write lesson", "save it as a question in a lesson file"),
 ]

@@ -33,7 +33,7 @@ class RevealPage(PageView):
     BINDINGS = [
         *NEXT_KEYS,
         key("d", "screen.details", "details", "everything about it, with the figures in full"),
-        key("c", "screen.code", "code", "this experiment as a Python program"),
+        key("c", "screen.code", "code", "this experiment in scikit-learn"),
         key("t", "screen.trial", "try a sentence", "see what the model makes of your own words"),
         key("l", "screen.lab", "lab", "change the experiment in the lab, and come back here"),
         key("r", "screen.recompute", help="run it again, without the cache"),

@@ -68,7 +68,7 @@ class Excerpt:
                     else:
                         self._check(module, statement)
                         needed.append(statement)
-                        wanted += _used(statement)
+                        wanted += used_names(statement)
         for statement in statements:
             if isinstance(statement, ast.ImportFrom) and statement.module == "__future__":
                 self.imports += [Import("__future__", each.name) for each in statement.names]
@@ -191,7 +191,7 @@ def _only_defines(statement: ast.stmt, statements: Iterable[ast.stmt]) -> bool:
         case ast.FunctionDef(decorator_list=decorators) | ast.ClassDef(decorator_list=decorators):
             # A decorator of the file's own may keep a list of the functions that it is given.
             own = {each.name for each in statements if isinstance(each, ast.FunctionDef)}
-            return not any(own.intersection(_used(each)) for each in decorators)
+            return not any(own.intersection(used_names(each)) for each in decorators)
         case ast.Assign(targets=targets):
             return all(isinstance(each, ast.Name | ast.Tuple) for each in targets)
         case ast.Import() | ast.ImportFrom() | ast.AnnAssign() | ast.Expr(value=ast.Constant()):
@@ -215,7 +215,7 @@ def _defined(statement: ast.stmt) -> tuple[str, ...]:
     return tuple(name for name in names if name not in inner)
 
 
-def _used(node: ast.AST) -> list[str]:
+def used_names(node: ast.AST) -> list[str]:
     """The module-level names that the code uses."""
     names, scopes = [], [_symbols(node)]
     while scopes:

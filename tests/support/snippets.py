@@ -1,0 +1,84 @@
+"""Runs snippets in one process that cannot import the tutor, and compares their figures."""
+
+import ast
+import json
+import re
+
+from msgspec.structs import replace
+
+from support.jobs import answer
+from support.programs import run_program
+from tutor.engine.export.program import snippet
+
+_RUNNER = """
+import contextlib, io, json, pathlib, time, traceback
+
+here = pathlib.Path(__file__).parent
+sources, data = json.loads((here / "snippets.json").read_text())
+results = []
+for source, given in sources:
+    names = {name: data[key][kind] for name, (key, kind) in given.items()}
+    start = time.process_time()
+    with contextlib.redirect_stdout(output := io.StringIO()):
+        try:
+            exec(source, names)
+        except Exception:
+            print("Failed:", traceback.format_exc())
+    results.append((output.getvalue(), time.process_time() - start))
+print(json.dumps(results))
+"""
+
+
+def length(source):
+    """Its lines, without the imports and the empty ones."""
+    imports = [e for e in ast.parse(source).body if isinstance(e, ast.Import | ast.ImportFrom)]
+    filled = [line for line in source.splitlines() if line.strip()]
+    return len(filled) - sum(each.end_lineno - each.lineno + 1 for each in imports)
+
+
+def _given(engine, experiment, data):
+    """Where each of a snippet's variables is found in `data`, which this fills."""
+    given = {}
+    for prefix, source in ("", experiment.data), ("test_", experiment.test_data):
+        if source is None:
+            continue
+        source = replace(source, sample=None, shuffle_labels=False)
+        if (key := repr(source)) not in data:
+            data[key] = found = answer(engine, source, [], "corpus")
+            columns = {"text": found["texts"], **found["columns"]}
+            rows = zip(*columns.values(), strict=True) if found["columns"] else ()
+            found["rows"] = [dict(zip(columns, row, strict=True)) for row in rows]
+        given |= {prefix + kind: (key, kind) for kind in ("texts", "labels", "rows")}
+    return given
+
+
+def run_snippets(engine, studies, folder):
+    """Each study's snippet and what it prints. Equal snippets on equal data are run once."""
+    data = {}
+    cases = [(snippet(engine, s).source, _given(engine, s.experiment, data)) for s in studies]
+    distinct = {repr(case): case for case in cases}
+    (folder / "snippets.json").write_text(json.dumps([[*distinct.values()], data]))
+    (path := folder / "run_snippets.py").write_text(_RUNNER)
+    results = dict(zip(distinct, json.loads(run_program(path).stdout), strict=True))
+    print(f"{len(results)} snippets ran in {sum(s for _, s in results.values()):.0f} CPU-seconds")
+    return [(case[0], results[repr(case)][0]) for case in cases]
+
+
+def figure_lines(engine, study):
+    """The features and the score of each arm, as a snippet must print them."""
+    plain = replace(study, probes=())
+    for outcome in plain.outcomes(engine.run(plain.job(pictures=False))):
+        for arm in outcome.arms:
+            score = "" if arm.score is None else f", {study.experiment.metric} {arm.score:.3f}"
+            yield f"{arm.name.upper()}: {arm.features} features{score}"
+
+
+def assert_figures(engine, study, source, output):
+    assert "Failed:" not in output, f"{source}\n{output}"
+    printed = re.findall(r"(?m)^\w+: \d+ features.*", output)
+    assert printed == [*figure_lines(engine, study)], source
+
+
+def measured(output):
+    """The values that a snippet prints besides, such as a word's weight."""
+    return re.findall(r"(?m)^[A-Z]: [\w ,]+: (.*)", output)
