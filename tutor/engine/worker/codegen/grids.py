@@ -2,12 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen import objects
 from tutor.engine.worker.codegen.copying import Copier
-from tutor.engine.worker.codegen.expressions import Brackets, Expression, call, dict_of, list_of
+from tutor.engine.worker.codegen.expressions import (
+    Brackets,
+    Expression,
+    call,
+    comprehension,
+    dict_of,
+    list_of,
+)
 from tutor.engine.worker.codegen.pipelines import StageWriter
 from tutor.engine.worker.run import ArmRun
 
@@ -77,6 +84,10 @@ def _without(stage: Expression, settings: Settings) -> Expression:
     return replace(stage, items=tuple(item for item in stage.items if item[0] not in left_out))
 
 
+def _changes(values: list[Expression]) -> int:
+    return sum(str(before) != str(after) for before, after in pairwise(values))
+
+
 def _parameter_grid(settings: Settings, size: int) -> Expression:
     """A grid that scikit-learn goes through in the tutor's order, which decides a tie."""
     names = sorted(settings)
@@ -87,6 +98,17 @@ def _parameter_grid(settings: Settings, size: int) -> Expression:
             (literal(name), list_of(values.values()))
             for name, values in zip(names, distinct, strict=True)
         )
+    # scikit-learn would sort the names, so the loops that give the tutor's order are written out.
+    by_speed = sorted(names, key=lambda name: _changes(settings[name]))
+    axes = {name: distinct[names.index(name)] for name in by_speed}
+    variables = {name: name.rpartition("__")[2] for name in by_speed}
+    in_order = [tuple(point[names.index(name)] for name in by_speed) for point in points]
+    if list(product(*axes.values())) == in_order and len({*variables.values()}) == len(names):
+        point = dict_of((literal(name), f"[{each}]") for name, each in variables.items())
+        loops = (
+            f"for {variables[name]} in {list_of(each.values())}" for name, each in axes.items()
+        )
+        return comprehension(point, *loops)
     return list_of(
         dict_of((literal(name), list_of([settings[name][index]])) for name in names)
         for index in range(size)

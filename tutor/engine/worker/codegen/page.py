@@ -21,6 +21,7 @@ from tutor.engine.worker.codegen.expressions import (
     WIDTH,
     Expression,
     call,
+    fits,
     line,
     list_of,
     quoted,
@@ -145,6 +146,14 @@ class ProgramPage:
     def known(self, value: Expression) -> Expression:
         """The variable that was defined for the value, or else the value."""
         return self._known.get(str(value), value)
+
+    def pair_last(self, ending: str) -> None:
+        """In a snippet, the last two assignments share a line if both end alike."""
+        last = [each.partition(" = ") for each in self.blocks[-2:] if each.endswith(ending)]
+        if self.brief and len(last) == 2 and "," not in last[0][0] + last[1][0]:
+            names, _, values = (", ".join(parts) for parts in zip(*last, strict=True))
+            if fits(pair := f"{names} = {values}"):
+                self.blocks[-2:] = [pair]
 
     @contextmanager
     def loop(self, cases: Sequence[dict[str, str]]) -> Iterator[dict[str, str]]:

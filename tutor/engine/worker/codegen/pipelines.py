@@ -28,6 +28,7 @@ from tutor.engine.worker.text.features import column_names
 from tutor.engine.worker.word_notes import differing_text
 from tutor.errors import TutorError
 
+Overrides = dict[str, Expression]
 _DEFAULT_PATTERN = r'[token for token in re.findall(r"(?u)\b\w\w+\b", text) if token]'
 _WITHOUT_STOP_WORDS = "word if word not in ENGLISH_STOP_WORDS else None"
 
@@ -121,7 +122,7 @@ class StageWriter:
         vectorizer, steps = recipe.vectorizer, recipe.techniques
         made = vectorizer.estimator(self.seed) if vectorizer.shape == "text" else None
         parts = counting.take_apart(made)
-        overrides: dict[str, Expression] = {}
+        overrides: Overrides = {}
         if parts and steps and _is_spelled(steps[0], "text.lower()") and not chain.is_fitted(steps):
             later_text = chain.text_steps(steps[1:])
             if not later_text and (parts.counter.analyzer == "word" or len(steps) == 1):
@@ -144,7 +145,9 @@ class StageWriter:
             split = self.copier.helper("default_tokens", tokenizer)
         if parts and split:
             overrides |= {"tokenizer": split, "token_pattern": "None"}
-        if parts and takes_tokens:
+        if last and takes_tokens and not before and self._only_tokenizes(parts, overrides):
+            overrides = {"lowercase": "", "analyzer": last}
+        elif parts and takes_tokens:
             overrides |= {"tokenizer": last or "list", "token_pattern": "None"}
         elif parts and last and not tokenised:
             overrides["preprocessor"] = last
@@ -168,9 +171,13 @@ class StageWriter:
         fitted = call(f"{stage}.fit", documents)
         return self.page.define("pretrained", call(frozen, fitted))
 
-    def _estimator(
-        self, step: Bound, overrides: dict[str, Expression] | None = None
-    ) -> list[Expression]:
+    def _only_tokenizes(self, parts: counting.Counting | None, overrides: Overrides) -> bool:
+        """Whether the tokens are counted as they are, so that their function is the analyzer."""
+        counts_words = parts is not None and parts.counter.ngram_range == (1, 1)
+        is_varied = len(self.arm.points) > 1 or self.copier.spelled_out == "ngram_range"
+        return counts_words and not is_varied and "lowercase" not in overrides
+
+    def _estimator(self, step: Bound, overrides: Overrides | None = None) -> list[Expression]:
         with _exporting(step):
             return objects.stages(self.copier, step, self.seed, overrides or {})
 
@@ -230,6 +237,8 @@ class StageWriter:
     def _function(self, source: str, lines: list[str], result: str) -> str:
         if not lines:
             return ""
+        if lines == [f"{INDENT}tokens = text.split()"]:
+            return "str.split"
         lines = _with_first_two_joined(lines)
         last = lines[-1].replace(f"{result} = ", "return ", 1)
         # Cross-validation meets each document again in every split.

@@ -138,7 +138,9 @@ class Reader:
             found = self._drawn(f"{prefix}part", kind, found, 0, size, f"{start}:{stop}")
         if data.sample is not None:
             size = len(load_documents(replace(data, sample=None), seed, self.manifest))
-            found = self._drawn(f"{prefix}sample", kind, found, seed, size, f":{data.sample}")
+            found = self._drawn(
+                f"{prefix}sample" if prefix else "some", kind, found, seed, size, f":{data.sample}"
+            )
         if data.shuffle_labels and kind == "labels":
             shuffled = f"{self._random(seed)}.permutation({found}).tolist()"
             found = page.define(f"shuffled_{prefix}labels", shuffled)
@@ -151,7 +153,9 @@ class Reader:
         """A slice of a shuffle of the documents, in their original order."""
         order = f"sorted({self._random(seed)}.permutation({size})[{cut}])"
         chosen = self.page.define("chosen", order)
-        return self.page.define(f"{name}_{kind}", f"[{column}[i] for i in {chosen}]")
+        found = self.page.define(f"{name}_{kind}", f"[{column}[i] for i in {chosen}]")
+        self.page.pair_last(f" for i in {chosen}]")
+        return found
 
     def _whole(self, kind: str, data: Data, prefix: str) -> str:
         if not data.name:

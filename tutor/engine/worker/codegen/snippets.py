@@ -20,6 +20,8 @@ from tutor.engine.worker.text.documents import load_documents
 
 # A string, a tuple of numbers, or a name or number.
 _PIECE = re.compile(r'("[^"\n]*"|\([\d., ]+\)|[\w.+-]+)')
+# A call whose arguments were moved to the next line. A longer value may cause that.
+_WRAPPED = re.compile(r"\(\n +(.*)\n *\)")
 
 
 def write_snippet(
@@ -82,6 +84,8 @@ def write_sweep(run: Run, copies: str, scored: bool, over: str, values: Sequence
 
 def _loop(name: str, values: list[str], versions: list[str]) -> list[str]:
     """The loop, if the versions differ only in the value itself."""
+    if len({each.count("\n") for each in versions}) > 1:
+        versions = [_WRAPPED.sub(r"(\1)", each) for each in versions]
     pieces = [_PIECE.split(each) for each in versions]
     if len({len(each) for each in pieces}) > 1:
         return []

@@ -50,10 +50,31 @@ def _drawn(reader: Reader, arm: ArmRun, listed: bool) -> Expression:
         return call("list", f"{splitter}.split({labels}, {labels})") if listed else splitter
     kept = f"range(len({labels}))"
     if eligible.without_copies:
-        kept = _kept(reader, "distinct", "one_of_each", _contents(reader, arm), labels, kept)
+        kept = _distinct(reader, arm, labels)
     if eligible.without_small_classes:
         kept = _kept(reader, "kept", "in_large_classes", labels, kept, str(split.least_per_class))
-    return call(reader.copier.helper("split_among"), splitter, kept, labels)
+    named = reader.page.define("splitter", splitter)
+    parts = f"{named}.split({kept}, {_numpy(reader)}.take({labels}, {kept}))"
+    return comprehension(f"({kept}[fit], {kept}[test])", f"for fit, test in {parts}")
+
+
+def _distinct(reader: Reader, arm: ArmRun, labels: str) -> str:
+    """The first copy of each text will do, unless most of its copies have another label."""
+    page, contents, copies = reader.page, _contents(reader, arm), arm.copies
+    chosen = copies.one_of_each(arm.documents.rows, arm.documents.labels())
+    if copies.columns or (copies.originals[chosen] != chosen).any():
+        return _kept(reader, "distinct", "one_of_each", contents, labels, f"range(len({labels}))")
+    np = _numpy(reader)
+    firsts = f"{np}.sort({np}.unique({np}.array({contents}, dtype=object), return_index=True)[1])"
+    is_new, kept = page.known(firsts) == firsts, page.define("kept", firsts)
+    if is_new and not page.brief:
+        total = f"len({labels})"
+        page.print(f"Left out duplicates: {{{total} - len({kept}):,}} of {{{total}:,}} documents")
+    return kept
+
+
+def _numpy(reader: Reader) -> str:
+    return reader.page.imported("numpy", alias="np")
 
 
 def _fixed(reader: Reader, arm: ArmRun) -> Expression:
@@ -65,5 +86,5 @@ def _fixed(reader: Reader, arm: ArmRun) -> Expression:
         train = _kept(reader, "train_places", "one_of_each", contents, labels, unseen)
     if arm.eligible.test_without_copies:
         test = _kept(reader, "test_places", "one_of_each", _contents(reader, arm), labels, test)
-    array = f"{reader.page.imported('numpy', alias='np')}.array"
+    array = f"{_numpy(reader)}.array"
     return list_of([f"({array}({train}), {array}({test}))"])

@@ -36,7 +36,7 @@ def load_plugin(folder: Path, name: str, **offered: Any) -> Any:
     return import_module(name)
 
 
-def one_of_each(contents: Sequence[Any], labels: Sequence[str], places: Sequence[int]) -> list[int]:
+def one_of_each(contents: Sequence[Any], labels: Sequence[str], places: Sequence[int]) -> Any:
     """The place of one copy of each document: the first that has its commonest label."""
     copies = defaultdict(list)
     for place in places:
@@ -46,7 +46,7 @@ def one_of_each(contents: Sequence[Any], labels: Sequence[str], places: Sequence
         given = [labels[place] for place in group]
         kept.append(group[given.index(mode(given))])
     print(f"Left out duplicates: {len(places) - len(kept):,} of {len(places):,} documents")
-    return sorted(kept)
+    return np.sort(kept)
 
 
 def not_in_test(contents: Sequence[Any], train: Sequence[int], test: Sequence[int]) -> list[int]:
@@ -57,19 +57,12 @@ def not_in_test(contents: Sequence[Any], train: Sequence[int], test: Sequence[in
     return kept
 
 
-def in_large_classes(labels: Sequence[str], places: Sequence[int], least: int) -> list[int]:
+def in_large_classes(labels: Sequence[str], places: Sequence[int], least: int) -> Any:
     """Keeps the classes that have enough documents to be split."""
     sizes = Counter(labels[place] for place in places)
     small = {label: size for label, size in sizes.items() if size < least}
     print(f"Left out classes that are too small to split: {small!a}")
-    return [place for place in places if labels[place] not in small]
-
-
-def split_among(splitter: Any, places: Sequence[int], labels: Sequence[str]) -> list[Any]:
-    """The splitter's training and test parts, drawn from those places only."""
-    kept = np.array(places)
-    parts = splitter.split(kept, np.array(labels)[kept])
-    return [(kept[train], kept[test]) for train, test in parts]
+    return np.array([place for place in places if labels[place] not in small])
 
 
 class WithCounts(TransformerMixin, BaseEstimator):  # type: ignore[misc]

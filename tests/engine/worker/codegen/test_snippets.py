@@ -1,0 +1,97 @@
+"""A snippet is the few lines that a person would write, and prints the tutor's figures."""
+
+import json
+
+import pytest
+from msgspec.structs import replace
+
+from support.plugins import write_plugin
+from support.snippets import assert_figures, length, measured, run_snippets
+from tutor.engine.client.scheduler import Engine
+from tutor.engine.export.program import snippet
+from tutor.engine.model import studies
+from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.errors import TutorError
+
+SENTENCES = Data("sentences", sample=90)
+FEW = Data(texts=("good good fun", 'dull "fun" {x}'), labels=("pos", "neg"))
+
+
+def study(*pipelines, data=SENTENCES, scored=True, probes=(), **settings):
+    experiment = Experiment(data, tuple(map(Arm, pipelines)), split="kfold(3)", **settings)
+    return studies.Study("compare", experiment, scored=scored, probes=probes)
+
+
+def swept(over, values, *pipelines):
+    return replace(study(*pipelines), kind="sweep", over=over, values=values)
+
+
+def test_snippets_use_the_real_names_and_print_the_figures(engine, tmp_path):
+    copied = tmp_path / "copied.jsonl"
+    rows = [{"text": f"Word{n % 20} {'ab'[n % 2] * 2}", "label": "xy"[n % 2]} for n in range(50)]
+    copied.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    tested = Data("sentences", part=(0.99, 1))
+    cases = {
+        "CountVectorizer(min_df=2)": study("lowercase | count(min_df=2)"),
+        'stop_words="english"': study("count", "lowercase | stopwords | count(ngram_range=(1, 2))"),
+        "analyzer=str.split": study("whitespace | tfidf", metric="f1_macro"),
+        "GridSearchCV(": study("count", model="naive_bayes(alpha=[0.1, 1])", fit_on="all"),
+        ".score(test_texts, test_labels)": study("count", test_data=tested),
+        "casefold": study("count", data=Data(str(copied))),
+        "for min_df in [1, 2]:": swept("count__min_df", (1, 2), "count"),
+        "for train in [0.3, 0.6]:": swept("train", (0.3, 0.6), "count"),
+        "default_tokens": study("count", data=Data(texts=("हिन्दी भाषा",)), scored=False),
+    }
+    results = run_snippets(engine, cases.values(), tmp_path)
+    for (name, each), (source, output) in zip(cases.items(), results, strict=True):
+        assert_figures(engine, each, source, output)
+        assert name in source
+        # Only the data that needs them gets the tutor's own additions.
+        assert all(extra not in source for extra in {"casefold", "default_tokens"} - {name})
+        assert length(source) <= 12 or name == "default_tokens"
+
+
+def test_a_probe_is_printed_only_where_its_spelling_gives_the_answer(engine, tmp_path):
+    chance = ('a.probability("good {x} \\"fun\\"", "pos")',)
+    right = study("count", data=FEW, scored=False, probes=chance, model="naive_bayes")
+    # The analyzer of this vectorizer also gives the pair, which the probe does not.
+    pairs = "count(ngram_range=(1, 2))"
+    wrong = study(pairs, data=FEW, scored=False, probes=('a.becomes("good fun")',))
+    (_, first), (source, second) = run_snippets(engine, [right, wrong], tmp_path)
+    good, bad = 3 / 6 * 2 / 6, 1 / 5 * 2 / 5
+    assert [*map(float, measured(first))] == [pytest.approx(good / (good + bad))]
+    assert measured(second) == [] and "build_analyzer" not in source
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("score", "count"),
+        ("compare", "count", "tfidf"),
+        ("sweep", "count"),
+        ("ablate", "stem | count"),
+    ],
+)
+def test_every_command_that_has_a_program_has_a_snippet(cli, command):
+    done = cli(*command, "--data", "sentences", "--sample", "90", "--snippet")
+    assert "cross_val_score(" in done.stdout and "open(" not in done.stdout
+    assert "given texts and labels: the 10,662 documents of sentences" in done.stderr
+
+
+LEAKY = """
+def known(texts):
+    words = set(" ".join(texts).split())
+    return lambda text: [word for word in text.split() if word in words]
+"""
+
+
+@pytest.mark.slow
+def test_a_trained_spelling_cannot_train_on_all_the_texts(tmp_path):
+    spelling = (
+        'words = " ".join(texts).split()\nlambda text: [w for w in text.split() if w in words]'
+    )
+    record = f'Technique(known, "tokenizer", trained=True, usual=lambda: {spelling!r})'
+    plugin = write_plugin(tmp_path / "leaky.py", LEAKY, record)
+    with Engine([plugin]) as engine, pytest.raises(TutorError, match="only in its last line"):
+        snippet(engine, study("known | count"))
