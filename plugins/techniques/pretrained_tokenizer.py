@@ -40,6 +40,21 @@ def _tries(data: TrainingText) -> list[dict[str, object]]:
     return [{}] if data.characters <= 1_000_000 and language_of(data) == "english" else []
 
 
+def _usual(model: str) -> str:
+    return f"""
+        import functools
+        from tokenizers import Tokenizer
+
+        @functools.cache
+        def load_tokenizer(path):
+            file = path / "tokenizer.json" if path.is_dir() else path
+            return Tokenizer.from_file(str(file)).compile()
+
+        AS_WRITTEN = dict(add_special_tokens=False, encode_special_tokens=True)
+        load_tokenizer({model}).tokenize(text, padding=None, truncation=None, **AS_WRITTEN)
+    """
+
+
 @hookimpl
 def register_techniques() -> list[Technique]:
     return [
@@ -48,6 +63,7 @@ def register_techniques() -> list[Technique]:
             "tokenizer",
             example="strawberry or strawberry jam",
             pretrained={"model": ["tokenizer.json"]},
+            usual=_usual,
             lesson_data="sentences",
             tries=_tries,
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 from tutor import Download, TrainingText, Vectorizer, hookimpl
 
-from ._encoder import encode, load_network, load_pieces, pools_first_token, token_limit
+from ._encoder import USUAL_LIMIT, encode, load_network, load_pieces, pools_first_token, token_limit
 
 NETWORK_FILES = ["onnx/model.onnx", "tokenizer.json"]
 SETTING_FILES = ["sentence_bert_config.json", "1_Pooling/config.json", "modules.json"]
@@ -38,6 +38,44 @@ def embed(model: Path = Path("minilm"), max_tokens: int | None = None) -> Any:
     if max_tokens is not None:
         options["max_tokens"] = max_tokens
     return FunctionTransformer(encode, kw_args=options)
+
+
+def _usual(model: Path | str, max_tokens: int | None) -> str | None:
+    # It is asked first with the folder, and then with the name of the folder's variable.
+    limit = max_tokens or USUAL_LIMIT
+    if isinstance(model, Path) and (
+        pools_first_token(model) or token_limit(model, max_tokens) != limit
+    ):
+        return None
+    return f"""
+        import functools
+        import os
+        import numpy as np
+        from sklearn.preprocessing import FunctionTransformer
+        from tokenizers import Tokenizer, Truncation
+
+        @functools.cache
+        def load_encoder(folder):
+            os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+            from onnxruntime import InferenceSession
+            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
+            return tokenizer, InferenceSession(folder / "onnx/model.onnx")
+
+        @functools.cache
+        def embedding(text, folder, limit):
+            tokenizer, network = load_encoder(folder)
+            tokens = tokenizer.encode(text, padding=None, truncation=Truncation(max_length=limit))
+            ids = np.array([tokens.ids])
+            given = dict(input_ids=ids, attention_mask=np.ones_like(ids), token_type_ids=0 * ids)
+            inputs = {{each.name: given[each.name] for each in network.get_inputs()}}
+            mean = network.run(None, inputs)[0][0].mean(axis=0)
+            return mean / np.linalg.norm(mean)
+
+        def embed(texts, folder, limit):
+            return np.array([embedding(text, folder, limit) for text in texts])
+
+        FunctionTransformer(embed, kw_args=dict(folder={model}, limit={limit}))
+    """
 
 
 def _prepare(model: Path, max_tokens: int | None) -> None:
@@ -95,6 +133,7 @@ def register_vectorizers() -> list[Vectorizer]:
             prepare=_prepare,
             pretrained={"model": NETWORK_FILES},
             notes=_notes,
+            usual=_usual,
             lesson_data="subjectivity",
             lesson_sample=500,
             tries=_tries,

@@ -11,6 +11,7 @@ from pathlib import Path
 sys.path.insert(1, str(Path(__file__).parents[1]))
 
 import classroom
+import encoder
 import experiments
 import lab
 import learning
@@ -29,6 +30,7 @@ SECTIONS = {
         experiments.sizes,
         experiments.formats,
         third_party.third_party,
+        encoder.encoder,
         waiting.commands,
         waiting.reveals,
         waiting.slowest,

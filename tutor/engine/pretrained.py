@@ -64,11 +64,16 @@ def has_libraries() -> bool:
     return all(map(find_spec, LIBRARIES))
 
 
-def commands_for(names: Sequence[str]) -> list[str]:
-    """What to run before these models can be used. Empty if they are ready."""
+def commands_for(names: Sequence[str], *, for_site: bool = False) -> list[str]:
+    """What to run before this user, or else the whole class, can use these models."""
+
+    def is_there(name: str) -> bool:
+        folder = downloaded(name)
+        return folder is not None and (not for_site or folder.parent == site_models_dir())
+
     commands = [] if has_libraries() or not names else [INSTALL]
-    if missing := [name for name in names if not downloaded(name)]:
-        commands.append(f"text-tutor download {' '.join(missing)}")
+    if missing := [name for name in dict.fromkeys(names) if not is_there(name)]:
+        commands.append(f"text-tutor download {' '.join(missing)}{' --site' if for_site else ''}")
     return commands
 
 

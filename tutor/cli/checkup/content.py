@@ -14,6 +14,7 @@ from tutor.engine.cache import Cache
 from tutor.engine.client.discovery import manifest_key, stored_manifest
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.datasets import listings
+from tutor.engine.pretrained import commands_for
 from tutor.settings import shared_cache_dir, site_dir
 from tutor.wording import counted
 
@@ -81,6 +82,7 @@ def lessons(engine: Engine) -> Iterator[Finding]:
         for problem in each.problems[:1]:
             fix, command = "For all its flaws, run:", f"text-tutor check {shlex.quote(each.lesson)}"
             yield Finding("lessons", f"{each.lesson}: {problem}", "problem", fix, command)
+    yield from _models([name for each in plans for name in each.downloads])
     shared = shared_cache_dir()
     cache = Cache(shared) if shared else engine.cache
     needed = sum(len(each.needs) for each in plans)
@@ -100,12 +102,25 @@ def lessons(engine: Engine) -> Iterator[Finding]:
         yield Finding("warmth", detail)
 
 
+def _models(names: list[str]) -> Iterator[Finding]:
+    """They are optional, so only a teacher is warned: a whole class would each download them."""
+    is_site = site_dir() is not None
+    if not (remedy := " && ".join(commands_for(names, for_site=is_site))):
+        yield Finding("models", ", ".join(dict.fromkeys(names)) or "no lesson needs one")
+    elif is_site:
+        detail = "Some parts of the lessons need pretrained models that the site cannot give."
+        yield Finding("models", detail, "warning", "As the site folder's owner, run:", remedy)
+    else:
+        yield Finding("models", f"Optional parts of the lessons need a download. Run: {remedy}")
+
+
 def _for_learners(folder: Path) -> Iterator[Path]:
     yield folder
-    for pattern in ("playlist.txt", "lessons", "datasets", "cache"):
+    for pattern in ("playlist.txt", "lessons", "datasets", "cache", "models"):
         yield from folder.glob(pattern)
         yield from folder.glob(f"{pattern}/[!.]*")
     yield from folder.glob("lessons/[!.]*/[!.]*")
+    yield from folder.glob("models/[!.]*/**/*")
 
 
 def _anyone_writes(path: Path) -> bool:

@@ -22,6 +22,7 @@ from tutor.course.play.warming import WarmingPlan, plan
 from tutor.engine.cache import VECTORS, Cache, vectors_prefix
 from tutor.engine.client.discovery import load_manifest, stored_manifest
 from tutor.engine.client.scheduler import Engine, stored_result
+from tutor.engine.pretrained import commands_for
 from tutor.errors import TutorError, as_field
 from tutor.safe import printable
 from tutor.settings import shared_cache_dir
@@ -71,7 +72,15 @@ def run(args: argparse.Namespace) -> int:
         print_notices(catalogue.notices)
         named = [item for name in args.lessons for item in catalogue.find(name)]
         items = named or catalogue.playlist
-        reports = [_warm(engine, plan(i, engine.manifest(), args.variants), args) for i in items]
+        reports: list[Warmed] = []
+        downloads: list[str] = []
+        for item in items:
+            lesson = plan(item, engine.manifest(), args.variants)
+            reports.append(_warm(engine, lesson, args))
+            downloads += lesson.downloads
+        if commands := commands_for(downloads, for_site=bool(shared)):
+            remedy = " && ".join([*commands, "text-tutor warm"])
+            print_notices([f"Some parts of lessons need a pretrained model. Run: {remedy}"])
         # Last, because running code for the first time leaves bytecode, which outdates a manifest.
         for plugins in {(), engine.plugins}:
             load_manifest(plugins, cache)

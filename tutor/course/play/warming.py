@@ -1,6 +1,6 @@
 """Every job that the lessons can ask for, and which of them a cache already holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -36,6 +36,8 @@ class WarmingPlan(Struct, frozen=True):
     needs: dict[str, Need]
     problems: list[str]
     manifest: Manifest
+    downloads: Sequence[str] = ()
+    """The pretrained models that its parts name, whether or not they are there."""
 
     def missing_from(self, cache: Cache) -> dict[str, Need]:
         return {
@@ -47,11 +49,13 @@ class WarmingPlan(Struct, frozen=True):
 
 def plan(item: Item, manifest: Manifest, variants: int = 0) -> WarmingPlan:
     """The lesson's own jobs, and those of the first `variants` of each question for review."""
-    found = WarmingPlan(item.header.id, {}, [], manifest)
     try:
-        blocks = playable_blocks(read_lesson(item.path), manifest)
+        lesson = read_lesson(item.path)
+        blocks = playable_blocks(lesson, manifest)
     except TutorError as error:
         return WarmingPlan(item.header.id, {}, [str(error)], manifest)
+    downloads = [name for block in lesson.blocks if block.part for name in block.part.downloads]
+    found = WarmingPlan(item.header.id, {}, [], manifest, downloads)
     for block in blocks:
         optional = isinstance(block, Question) and block.optional
         try:

@@ -22,7 +22,7 @@ from tutor.lab.run import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
 from tutor.ui.plain.dialogue import Dialogue
-from tutor.ui.plain.sentence import say_reasoning, try_sentences
+from tutor.ui.plain.sentence import say_nearest, say_reasoning, try_queries, try_sentences
 from tutor.ui.plain.session import Detours, play
 from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
 from tutor.ui.render.pages import step_lines
@@ -47,6 +47,7 @@ COMMANDS = {
     "try TEXT": "label a text, and show how each word pulls; alone, it asks for one after another",
     "probe PROBE": f"measure or draw something, as in: probe {probing.EXAMPLE}",
     "probes WORD": "list the probes, or those that hold the word",
+    "nearest TEXT": "list the documents whose rows are nearest to that of a text",
     "documents WORDS": "search the documents",
     "vocabulary A TEXT": "search a pipeline's features",
     "more": "the next page of that search",
@@ -82,7 +83,10 @@ def say_code(talk: Dialogue, reveal: Reveal, in_full: bool) -> None:
 def try_reveal(talk: Dialogue, reveal: Reveal) -> None:
     assert reveal.experiment
     with Lab(talk.course, reveal.experiment) as lab:
-        try_sentences(talk, lab, first_split=reveal.scored)
+        if reveal.query:
+            try_queries(talk, lab)
+        else:
+            try_sentences(talk, lab, first_split=reveal.scored)
 
 
 class PlainLab:
@@ -105,6 +109,7 @@ class PlainLab:
             "label": lambda text: self._try(text or self._sentence()),
             "probe": self._probe,
             "probes": self._list_probes,
+            "nearest": lambda text: say_nearest(talk, lab, text or self._sentence()),
             "documents": lambda words: self._find(Search(query=words), 0),
             "vocabulary": self._vocabulary,
             "more": lambda _: self._find(*self._search),
