@@ -17,6 +17,7 @@ import lab
 import learning
 import room
 import screen
+import searching
 import third_party
 import waiting
 
@@ -30,6 +31,8 @@ SECTIONS = {
         experiments.sizes,
         experiments.formats,
         third_party.third_party,
+        searching.candidates,
+        searching.gains,
         encoder.encoder,
         waiting.commands,
         waiting.reveals,

@@ -74,7 +74,10 @@ class SearchReport(Struct, frozen=True):
 
     winner: SearchTrial
     choices: tuple[tuple[str, str], ...]
-    """Each of the winner's choices by name, with the pipeline that lacks only that choice."""
+    """Each of the winner's choices by name, with the pipeline that lacks only that choice.
+
+    The pipeline is empty if it has been tried, and failed.
+    """
     trials: tuple[SearchTrial, ...]
     """The first is the baseline."""
     method: str

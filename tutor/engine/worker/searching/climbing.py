@@ -69,8 +69,9 @@ class Climb:
                     self._try(stage())
         self._is_exploring, simplest = False, None
         while simplest is not self._winner:
-            simplest = self._winner
-            self._try(other for _, other in simplest.undone(self._baseline))
+            # The winner's choices must be weighed in any case, so the first pass has no deadline.
+            is_first, simplest = simplest is None, self._winner
+            self._try((other for _, other in simplest.undone(self._baseline)), in_full=is_first)
         return self._report("budget" if self._was_cut else "finished")
 
     # What has been found.
@@ -117,7 +118,11 @@ class Climb:
             if (attempt := self._attempts.get(text))
         }
         winner = self._winner
-        choices = tuple((name, other.text) for name, other in winner.undone(self._baseline))
+        failed = {text for text, trial in trials.items() if trial.score is None}
+        choices = tuple(
+            (name, "" if other.text in failed else other.text)
+            for name, other in winner.undone(self._baseline)
+        )
         method = self._assessor.part.method
         return SearchReport(trials[winner.text], choices, (*trials.values(),), method, ending)
 
@@ -133,10 +138,12 @@ class Climb:
     def _opening(self) -> Iterator[Candidate]:
         """A vectorizer is only as good as its model, so the early ones are tried in every pair."""
         yield self._baseline
-        usual = self._baseline.vectorizers[0].name
+        # What differs most from the baseline comes first, in case time is short.
+        usual = {step.name for step in self._baseline.steps}
         vectorizers = self._starts("vectorizer", early_only=True)
-        for vectorizer in sorted(vectorizers, key=lambda step: step.name == usual):
-            for model in self._starts("model", early_only=True) or [self._baseline.model]:
+        models = self._starts("model", early_only=True) or [self._baseline.model]
+        for vectorizer in sorted(vectorizers, key=lambda step: step.name in usual):
+            for model in sorted(models, key=lambda step: step.name in usual):
                 yield self._baseline.having(vectorizer).having(model)
 
     def _changed(self, candidate: Candidate, step: ChosenStep) -> Iterator[Candidate]:
@@ -250,7 +257,7 @@ class Climb:
             suspects -= {step.name for each in self._ranked for step in each.steps}
         return any(step.name in suspects for step in candidate.steps)
 
-    def _try(self, candidates: Iterable[Candidate]) -> None:
+    def _try(self, candidates: Iterable[Candidate], in_full: bool = False) -> None:
         new: dict[str, Candidate] = {}
         for candidate in candidates:
             if candidate.text not in self._attempts and not self._is_hopeless(candidate):
@@ -259,8 +266,9 @@ class Climb:
         self._tried |= {candidate.text: candidate for candidate in chosen}
         # Leaving out more in mid-stage depends on timing, so a repeatable search does not.
         is_timed = self._budget.candidates is None
+        deadline = (lambda: math.inf) if in_full else self._deadline
         found = self._assessor.attempts(
-            chosen, self._patience, self._deadline, lambda c: is_timed and self._is_hopeless(c)
+            chosen, self._patience, deadline, lambda c: is_timed and self._is_hopeless(c)
         )
         for ended in found:
             for candidate, attempt in ended:

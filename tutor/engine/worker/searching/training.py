@@ -13,13 +13,14 @@ from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
 from tutor.errors import TutorError
 
 MOST_DOCUMENTS = 20_000
+MOST_CELLS = 400_000
 MOST_CHARACTERS = 8_000_000
-"""A search reads a sample of a training part that is past either limit."""
+"""A search reads a sample of a training part past any of these. Cells are documents x classes."""
 FEW_DOCUMENTS = 2000
 """Up to this many are cut into five folds, and more into three."""
 HEAVY_CHARACTERS = 2_000_000
 HEAVY_CELLS = 100_000
-"""Documents times classes. Past either figure, fits are slow, so fewer folds are used."""
+"""Past either figure, fits are slow, so fewer folds are used."""
 ENOUGH, ENOUGH_IF_HEAVY = 4000, 1000
 """No more folds are used once they test this many documents."""
 SHOWN_TEXTS = 1000
@@ -65,7 +66,8 @@ class TrainingPart:
 
 
 def _sample(whole: Documents, train: Ints, seed: int) -> Ints:
-    shuffled = np.random.RandomState(seed).permutation(np.sort(train))[:MOST_DOCUMENTS]
+    most = min(MOST_DOCUMENTS, max(FEW_DOCUMENTS, MOST_CELLS // len(whole.facts.classes)))
+    shuffled = np.random.RandomState(seed).permutation(np.sort(train))[:most]
     sizes = np.cumsum([len(whole.texts[row]) for row in shuffled.tolist()])
     # However long the documents are, a search needs enough of them to tell candidates apart.
     return np.sort(shuffled[: max(int(np.searchsorted(sizes, MOST_CHARACTERS)), ENOUGH_IF_HEAVY)])

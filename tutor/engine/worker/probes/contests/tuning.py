@@ -75,20 +75,20 @@ def _worth(arm: ArmRun, choices: Choices) -> tuple[list[float | None], str]:
 
     _use_every_step(arm.run)
     part, manifest = TrainingPart(arm), arm.run.manifest
-    texts = [_whole_pipeline(arm), *(pipeline for _, pipeline in choices)]
-    whole, *others = (read_candidate(text, manifest) for text in texts)
+    whole = read_candidate(_whole_pipeline(arm), manifest)
+    others = {text: read_candidate(text, manifest) for _, text in choices if text}
     found: dict[str, Assessment] = {}
 
     def patience() -> float:
         return 5 + 5 * found[whole.text].seconds if whole.text in found else np.inf
 
     with Assessor(part, manifest) as assessor:
-        for ended in assessor.attempts([whole, *others], patience):
+        for ended in assessor.attempts([whole, *others.values()], patience):
             found |= {candidate.text: attempt for candidate, attempt in ended}
-            channel.progress("Weighing the choices", len(found), len(texts))
+            channel.progress("Weighing the choices", len(found), 1 + len(others))
     if (score := found[whole.text].score) is None:
         raise TutorError(found[whole.text].problem)
-    without = [found[other.text].score for other in others]
+    without = [found[others[text].text].score if text else None for _, text in choices]
     return [None if each is None else round(score - each, 12) for each in without], part.method
 
 
