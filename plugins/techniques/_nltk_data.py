@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tutor_plugins.techniques import _wordnet
+from . import _wordnet
 
 DATA = Path(__file__).parent / "_data"
 PACKAGES = {
