@@ -95,6 +95,21 @@ def test_code_that_cannot_be_saved_is_not_lost(course):
         assert Path(session.desk.file()).read_text() == RIGHT
 
 
+def test_a_draft_that_cannot_be_shown_is_not_written_over(course):
+    with course.open("91", at="words") as session:
+        path = Path(session.desk.file())
+        path.write_text("x" * 300_000)
+        with pytest.raises(TutorError, match="too large"):
+            session.desk.write("y")
+        assert path.stat().st_size == 300_000 and session.desk.code == "y"
+
+
+def test_a_pass_in_another_terminal_shows_here(course):
+    with course.open("91", at="words") as session:
+        practice(Journal.open()).add_check(True)
+        assert session.page().status == "passed"
+
+
 @pytest.mark.slow
 def test_the_payoff_is_recorded_but_is_neither_a_question_nor_the_end_of_the_lesson(course):
     with course.open("91", at="words") as session:

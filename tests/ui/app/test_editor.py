@@ -1,5 +1,6 @@
 """Writing an exercise in the app."""
 
+import random
 import re
 import signal
 
@@ -59,7 +60,7 @@ async def test_keys_that_turn_pages_write_nothing_and_the_home_screen_offers_wha
         await player.press("right", "right", "left", "n", "2", "enter", "2", "right")
         assert "You passed 0 of 1 exercise" in flowing(player.text) and draft() is None
         await player.press("escape")
-        assert "done, 1 to code" in player.text
+        assert "done, 1 to code" in player.text and not keys_cut_off(player.app), player.text
         await player.press("e", "h", "s", "n")
         assert "Hint 1" in player.text and "text.lower()" not in player.text
         await player.press("s", "y")
@@ -78,10 +79,29 @@ async def test_task_code_and_result_are_in_view_from_an_error_to_a_pass(engine):
             await player.paste(code)
             await check(player)
             assert words in player.text and "\x1b" not in player.text
-            assert all(is_in_view(player.app, part) for part in ("#task", "#code", "#result"))
+            assert is_in_view(player.app, "#code") and is_in_view(player.app, "#result")
+            assert ("Write words(text)" in player.text) == (code != RIGHT)
             assert not cut_off(player.app) and not keys_cut_off(player.app), player.text
         await player.press("right")
         assert isinstance(player.page, Asking)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(40, 10), (80, 24), (140, 45)])
+async def test_no_run_of_keys_breaks_the_page_or_parts_it_from_its_draft(engine, size):
+    keys = "enter escape tab shift+tab backspace delete up down pagedown home ctrl+r ctrl+g ctrl+f"
+    keys += " ctrl+y ctrl+x ctrl+v ctrl+k shift+up f7 f1 : ( 猫 d h w x s y"
+    chance = random.Random(size[0])
+    async with learning(engine, "91", at="words", size=size) as player:
+        lesson = player.app.screen
+        for key in chance.choices(keys.split(), k=150):
+            editors = lesson.query("CodeEditor")
+            if not editors:
+                await player.press("left")
+            elif key != "escape" or player.app.screen is not lesson or editors.first().has_focus:
+                await player.press(key)
+                assert draft() in (None, editors.first().text)
+        assert draft() is not None
 
 
 @pytest.mark.slow

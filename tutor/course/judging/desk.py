@@ -18,6 +18,7 @@ class Desk:
         self, lesson: Lesson, exercise: Exercise, journal: Journal, examiner: Examiner
     ) -> None:
         self.lesson, self.exercise, self._examiner = lesson, exercise, examiner
+        self._journal = journal
         self.practice = Practice(
             journal,
             lesson.id,
@@ -45,6 +46,7 @@ class Desk:
 
     def page(self) -> Coding:
         self._collect()
+        self._journal.refresh()  # It may have been passed in another terminal.
         exercise, effort = self.exercise, self.practice.effort
         is_over = effort.status in ("passed", "skipped")
         return Coding(
@@ -67,6 +69,8 @@ class Desk:
     def write(self, code: str) -> None:
         """Saves the draft. If that fails it raises, and the code can still be checked."""
         self._unsaved = code
+        # A draft that cannot be read was never shown, so it must not be written over.
+        self.practice.draft()
         self.practice.save_draft(code)
         self._unsaved = None
 

@@ -19,6 +19,9 @@ from tutor.course.progress.logfile import make_private_folders
 from tutor.course.progress.records import Practised, Record
 from tutor.errors import TutorError
 
+LARGEST_DRAFT = 200_000
+"""Bytes."""
+
 
 class Effort(Struct, frozen=True):
     """How one exercise went, up to its first pass."""
@@ -111,6 +114,11 @@ class Practice:
     def draft(self) -> str | None:
         """None until something has been saved."""
         try:
+            if self.draft_path.stat().st_size > LARGEST_DRAFT:
+                raise TutorError(
+                    f"{self.draft_path} is too large for an exercise, and is left as it is.",
+                    "Shorten it, or move it away.",
+                )
             return self.draft_path.read_text("utf-8-sig", "replace")
         except (FileNotFoundError, NotADirectoryError):
             return None

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widget import Widget
@@ -20,7 +21,6 @@ FEWEST_CODE_ROWS, FEWEST_TASK_ROWS, SPARE_CODE_ROWS = 4, 3, 4
 BESIDE = 48
 """The width of the task's column in a wide window, as in the stylesheet."""
 _OWN_EDITOR = "write it in your own editor, and then check it"
-_MORE = literal("esc, d: read it all")
 _KEYS = {
     "ctrl+r": "check your code",
     "ctrl+g": "get a hint",
@@ -61,15 +61,17 @@ class ExercisePage(PageView):
     def __init__(self, page: Coding, code: str) -> None:
         super().__init__()
         self.page, self.editor = page, CodeEditor(code)
-        self._settled, self._is_fresh = page, True
+        self._resting_page = page
+        """The page as it was when no check was running."""
+        self._is_fresh = True
         self._task_text, self._result_text = Drawing(), Drawing()
         self._task_box = Panel(f"Exercise: {page.title}", self._task_text, id="task")
+        self._keys_box = Panel("Keys", Drawing(_key_lines))
         self._code_box = Panel("Your code", self.editor, id="code")
         self._result_box = Panel("", self._result_text, id="result", classes="empty")
 
     def compose(self) -> ComposeResult:
-        keys = Panel("Keys", Drawing(_key_lines), id="editor-keys")
-        yield Vertical(self._task_box, keys, id="brief")
+        yield Vertical(self._task_box, self._keys_box, id="brief")
         yield from (self._code_box, self._result_box)
 
     @property
@@ -80,11 +82,17 @@ class ExercisePage(PageView):
     def _is_over(self) -> bool:
         return self.page.status in ("passed", "skipped")
 
+    @property
+    def _is_settled(self) -> bool:
+        """Whether it is over, and no check has failed since."""
+        ruling = self._resting_page.ruling
+        return self._is_over and (ruling is None or ruling.passed)
+
     def update(self, page: Coding, *, is_current: bool = True) -> None:
         """`is_current` is false if the code has been changed since its check began."""
         before, self.page = self.page, page
         if not page.checking:
-            self._settled = page
+            self._resting_page = page
         self.remove_class("zoomed")
         if page.ruling and page.ruling is not before.ruling and is_current:
             if page.ruling.passed:
@@ -95,58 +103,74 @@ class ExercisePage(PageView):
         self.fit()
 
     def fit(self) -> None:
-        if not self.size:
+        if not (self.is_attached and self.size):
             return
         self._label()
-        height = self.size.height
         if self.screen.has_class("-wide"):
-            task = self._task_lines(BESIDE - Panel.COLUMNS, height - Panel.ROWS)
-            self.query_one("#editor-keys").display = (
-                len(task) + len(_KEYS) + 2 * Panel.ROWS <= height
-            )
-            # The result stands close beneath the code, and has the rows that are left.
-            wanted = max(self.editor.document.line_count + SPARE_CODE_ROWS, height // 3)
-            rows = min(wanted, height * 3 // 5) + Panel.ROWS
-            has_result = bool(self._fit_result(self.width - BESIDE - 1, height - rows))
-            self._code_box.styles.height = rows if has_result else "1fr"
+            self._fit_side_by_side(self.size.height)
         else:
-            self.query_one("#editor-keys").display = False
-            self._code_box.styles.height = "1fr"
-            # The code has what is left. First comes the result, and then the task.
-            room = height - FEWEST_CODE_ROWS - 2 * Panel.ROWS
-            result = self._fit_result(self.width, room - FEWEST_TASK_ROWS)
-            if result:
-                room -= len(result) + Panel.ROWS
-            else:
-                room = max(FEWEST_TASK_ROWS, room - FEWEST_CODE_ROWS)
-            task = self._task_lines(self.width - Panel.COLUMNS, max(1, room))
-        self._task_text.show(lambda width: task)
+            self._fit_stacked(self.size.height)
         self.refresh_bindings()
         self.call_after_refresh(self.editor.scroll_cursor_visible)
 
-    def _task_lines(self, width: int, room: int) -> list[Line]:
-        """With too little room, the latest hint stays, and the task gives way."""
-        task, hints = prose(self.page.task, width), () if self._is_over else self.page.hints
-        whole = stacked(task, hint_lines(hints, width))
-        self._task_box.border_subtitle = _MORE if len(whole) > room else None
-        if len(whole) <= room:
-            return whole
-        latest = hint_lines(hints, width, start=len(hints) - 1)
-        task = [line for line in task if line]
-        return at_most(at_most(task, room - len(latest), width) + latest, room, width)
+    def _fit_side_by_side(self, height: int) -> None:
+        """The result stands close beneath the code, and has the rows that are left."""
+        self.remove_class("zoomed", "comparing")
+        task = self._fit_task(BESIDE, height)
+        self._keys_box.display = task + len(_KEYS) + Panel.ROWS <= height
+        wanted = max(self.editor.document.line_count + SPARE_CODE_ROWS, height // 3)
+        code = min(wanted, height * 3 // 5) + Panel.ROWS
+        result = self._fit_result(self.width - BESIDE - 1, height - code)
+        self._code_box.styles.height = code if result else "1fr"
 
-    def _fit_result(self, width: int, room: int) -> list[Line]:
+    def _fit_stacked(self, height: int) -> None:
+        """The latest hint comes first, then the result, then the task. The code has the rest."""
+        self._keys_box.display, self._code_box.styles.height = False, "1fr"
+        room = height - FEWEST_CODE_ROWS - Panel.ROWS
+        # In a low window, a solution takes the place of the task.
+        is_comparing = self._is_settled and not self.is_writing and self.screen.has_class("-short")
+        self.set_class(is_comparing, "comparing")
+        if is_comparing:
+            self._fit_result(self.width, room)
+            return
+        hint = self._latest_hint(self.width - Panel.COLUMNS)
+        task = max(FEWEST_TASK_ROWS, len(hint) + 1) + Panel.ROWS
+        result = self._fit_result(self.width, room - task)
+        self._fit_task(self.width, max(task, room - (result or FEWEST_CODE_ROWS)))
+
+    def _latest_hint(self, width: int) -> list[Line]:
+        hints = () if self._is_over else self.page.hints
+        return hint_lines(hints, width, start=len(hints) - 1)
+
+    def _fit_task(self, width: int, room: int) -> int:
+        """Gives the rows that it takes. With too few, the task gives way to the latest hint."""
+        width, room = width - Panel.COLUMNS, max(1, room - Panel.ROWS)
+        task, latest = prose(self.page.task, width), self._latest_hint(width)
+        hints = hint_lines(self.page.hints, width) if latest else []
+        lines = _within(stacked(task, hints), room)
+        is_cut = len(lines) > room
+        if is_cut:
+            task = at_most(_within(task, 0), room - len(latest), width)
+            lines = at_most(task + latest, room, width)
+        return self._fill(self._task_box, self._task_text, lines, is_cut)
+
+    def _fit_result(self, width: int, room: int) -> int:
         width, room = width - Panel.COLUMNS, max(1, room - Panel.ROWS)
         # While a check runs, the last result stays, so that the boxes do not jump.
-        whole = result_lines(self._settled, width)
-        if self.page.checking and not whole:
-            whole = paragraph("Running your code.", width, "faint")
-        lines = whole if len(whole) <= room else at_most([*filter(None, whole)], room, width)
-        is_cut = len([*filter(None, whole)]) > room
-        self._result_box.border_subtitle = _MORE if is_cut else None
+        lines = result_lines(self._resting_page, width)
+        if self.page.checking and not lines:
+            lines = paragraph("Running your code.", width, "faint")
+        is_squeezed = self.screen.has_class("-short") and not self._is_settled
+        lines = _within(lines, 0 if is_squeezed else room)
         self._result_box.set_class(not lines, "empty")
-        self._result_text.show(lambda width: lines)
-        return lines
+        shown = at_most(lines, room, width)
+        return self._fill(self._result_box, self._result_text, shown, len(lines) > room)
+
+    def _fill(self, box: Panel, text: Drawing, lines: list[Line], is_cut: bool) -> int:
+        keys = "esc, then d" if self.is_writing else "d"
+        box.border_subtitle = literal(f"{keys} shows it all") if is_cut else None
+        text.show(lambda width: lines)
+        return len(lines) + Panel.ROWS if lines else 0
 
     def _label(self) -> None:
         page, title, look = self.page, "A solution", ""
@@ -166,15 +190,13 @@ class ExercisePage(PageView):
         self._code_box.border_subtitle = None if self._is_over else literal(remark)
 
     def on_descendant_focus(self) -> None:
-        self._label()
+        self.fit()
 
     def on_descendant_blur(self) -> None:
-        self._label()
+        self.fit()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        page, is_writing = self.page, self.is_writing
-        has_failed = page.ruling is not None and not page.ruling.passed
-        is_settled = self._is_over and not has_failed
+        page, is_writing, is_settled = self.page, self.is_writing, self._is_settled
         available = {
             "payoff": page.has_payoff and not is_writing,
             "next": is_settled and not is_writing,
@@ -244,12 +266,18 @@ class ExercisePage(PageView):
         await self.run_action("screen.read_all")
 
 
+def _within(lines: list[Line], room: int) -> list[Line]:
+    """Without the blank lines, if they would not all fit."""
+    return lines if len(lines) <= room else [line for line in lines if line]
+
+
 def result_lines(page: Coding, width: int) -> list[Line]:
     """The latest check and, unless that failed, the solution."""
     if page.trouble:
         return paragraph(page.trouble, width)
     if page.ruling and not page.ruling.passed:
-        return ruling_lines(page.ruling, width)
+        # The editor marks the faulty line, so it is not quoted.
+        return ruling_lines(replace(page.ruling, source=""), width)
     lines = ruling_lines(page.ruling, width) if page.ruling else []
     if page.status == "passed":
         lines += paragraph(page.remark, width, "" if lines else "right")
