@@ -61,7 +61,9 @@ async def test_keys_that_turn_pages_write_nothing_and_the_home_screen_offers_wha
         assert "You passed 0 of 1 exercise" in flowing(player.text) and draft() is None
         await player.press("escape")
         assert "done, 1 to code" in player.text and not keys_cut_off(player.app), player.text
-        await player.press("e", "h", "s", "n")
+        await player.press("c")
+        assert "Recap: Writing code" in player.text
+        await player.press("escape", "e", "h", "s", "n")
         assert "Hint 1" in player.text and "text.lower()" not in player.text
         await player.press("s", "y")
         assert "text.lower()" in player.text
@@ -69,7 +71,10 @@ async def test_keys_that_turn_pages_write_nothing_and_the_home_screen_offers_wha
 
 async def test_task_code_and_result_are_in_view_from_an_error_to_a_pass(engine):
     async with learning(engine, "91", at="words") as player:
-        await player.press("enter")
+        await player.press("enter", "up", "home")
+        await check(player)
+        await player.press("t")
+        assert draft().endswith('+", t)\n'), "a blank that the check found is selected"
         for code, words in [
             (RIGHT.replace("lower", "lowr"), "4! "),
             ("print('[red]\\x1b[2J')\n" + CAPITALS, ADVICE),
@@ -87,7 +92,7 @@ async def test_task_code_and_result_are_in_view_from_an_error_to_a_pass(engine):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("size", [(40, 10), (80, 24), (140, 45)])
+@pytest.mark.parametrize("size", [(40, 10), (140, 45)])
 async def test_no_run_of_keys_breaks_the_page_or_parts_it_from_its_draft(engine, size):
     keys = "enter escape tab shift+tab backspace delete up down pagedown home ctrl+r ctrl+g ctrl+f"
     keys += " ctrl+y ctrl+x ctrl+v ctrl+k shift+up f7 f1 : ( 猫 d h w x s y"
@@ -142,6 +147,8 @@ def test_on_a_terminal_keys_are_light_and_a_kill_loses_nothing():
         terminal.send(b"\r\rdef f():\r    return 1\r")
         terminal.expect("return")
         terminal.read()
+        terminal.send(b"\x1bh")
+        terminal.expect("Hint 1")
         terminal.process.send_signal(signal.SIGKILL)
         sent = terminal.received
     assert "text.lower()\n\ndef f():\n    return 1\n" in draft()

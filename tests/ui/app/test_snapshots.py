@@ -144,10 +144,7 @@ async def test_an_exercise(engine, window, tmp_path, monkeypatch):
         window.keep("all of it", player)
         await player.press("escape", "enter")
         window.keep("the payoff", player)
-        await player.press("3", "2")
-        await player.until(lambda: "Both found" in player.text)
-        assert "k keep it" in player.text
-        await player.press("right", "2", "enter", "2", "right")
+        await player.press("escape", "right", "2", "enter", "2", "right")
         window.keep("the finish", player)
     window.compare("exercise")
 

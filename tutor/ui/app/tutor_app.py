@@ -1,6 +1,7 @@
 """The full-screen app: a stack of screens over one course."""
 
 import asyncio
+import re
 from collections.abc import Callable, Mapping, Sequence
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
@@ -219,6 +220,10 @@ class TutorApp(App[TutorError], inherit_bindings=False):
             await self._take(event)
         elif _is_ctrl_c(event) and self.typeahead.waiting.qsize() > BACKLOG:
             self.exit()
+        elif self._is_writing and (letter := _alt_letter(event)):
+            # On a slow line, Escape and the letter after it arrive together, and look like Alt.
+            self.typeahead.waiting.put_nowait(events.Key("escape", None))
+            self.typeahead.waiting.put_nowait(events.Key(letter, letter))
         else:
             self.typeahead.waiting.put_nowait(event)
 
@@ -282,3 +287,8 @@ class TutorApp(App[TutorError], inherit_bindings=False):
 
 def _is_ctrl_c(event: events.Event) -> bool:
     return isinstance(event, events.Key) and event.key == "ctrl+c"
+
+
+def _alt_letter(event: events.Event) -> str:
+    match = re.fullmatch(r"alt\+([a-z])", event.key) if isinstance(event, events.Key) else None
+    return match[1] if match else ""

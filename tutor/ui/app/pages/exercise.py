@@ -41,7 +41,8 @@ class ExercisePage(PageView):
         key("enter,space", "next", "next", "go on"),
         key("enter,w,tab", "begin", "write", "write your code"),
         key("w,tab", "resume", "write", "change your code"),
-        key("ctrl+r,f5", "while_open('check')", "check", "check your code"),
+        key("ctrl+r,f5", "check_while_writing", "check", "check your code"),
+        key("c", "while_open('check')", "check", "check your code"),
         key("ctrl+r,f5,c,r", "screen.check", help="check your code"),
         key("ctrl+g", "hint(True)", "hint", "a hint; each says a little more"),
         key("h", "hint(False)", "hint", "a hint; each says a little more"),
@@ -51,7 +52,7 @@ class ExercisePage(PageView):
         key("ctrl+f", "zoom", "more room", "give the code the whole window, until the next check"),
         key("d", "details", help="the task, the hints and the result in full"),
         key("x", "start_again", help="go back to the starter; ctrl+z undoes that"),
-        key("right,n", "later", "later", "go on; your code is kept"),
+        key("n,right", "later", "later", "go on; your code is kept"),
         key("right,n", "screen.forward", help="go on; your code is kept"),
         key("escape", "cancel", "stop", "stop the check"),
         key("escape", "stop_writing", "skip, go on, more keys", "leave the editor"),
@@ -205,7 +206,8 @@ class ExercisePage(PageView):
             "hint": page.hints_left > 0 and parameters == (is_writing,),
             "skip": not self._is_over,
             "later": not (is_settled or is_writing),
-            "while_open": is_writing or not is_settled,
+            "while_open": not is_settled,
+            "check_while_writing": is_writing,
             "zoom": is_writing and not self.screen.has_class("-wide"),
             "cancel": page.checking is not None,
             "stop_writing": is_writing,
@@ -243,6 +245,9 @@ class ExercisePage(PageView):
     async def action_while_open(self, action: str) -> None:
         """For keys that always work, but leave the footer once the exercise is over."""
         await self.run_action(f"screen.{action}")
+
+    async def action_check_while_writing(self) -> None:
+        await self.run_action("screen.check")
 
     async def action_payoff(self) -> None:
         await self.run_action("screen.payoff")

@@ -69,7 +69,9 @@ class HomeScreen(BaseScreen):
     BINDINGS = [
         key("a", "replay", help="play the lesson afresh; your first attempts stay on record"),
         key("e", "exercise", "code", "go to an exercise of the lesson that you have not passed"),
-        key("c", "recap", "recap", "read the lesson's results"),
+        # The footer has room for only one of these two keys.
+        key("c", "recap(True)", "recap", "read the lesson's results"),
+        key("c", "recap(False)", help="read the lesson's results"),
         key("x", "reset", help="reset the lesson: mark it as new"),
         key("r", "review", "review", "meet concepts again, on new experiments"),
         *_ELSEWHERE,
@@ -188,8 +190,11 @@ class HomeScreen(BaseScreen):
             return self._has_class or self.tutor.course.submitter.is_on
         if action == "play":
             return parameters == (status,)
+        offers_exercise = self._selected is not None and self._selected.exercises_left > 0
         if action == "exercise":
-            return self._selected is not None and self._selected.exercises_left > 0
+            return offers_exercise
+        if action == "recap" and parameters == (True,) and offers_exercise:
+            return False
         if action in ("replay", "recap", "reset"):
             return status in ("started", "done")
         return True
@@ -261,7 +266,7 @@ class HomeScreen(BaseScreen):
 
         self.app.push_screen(PluginsScreen(self.tutor.course))
 
-    def action_recap(self) -> None:
+    def action_recap(self, is_in_footer: bool) -> None:
         from tutor.course.review.recap import recap
         from tutor.ui.app.screens.recap import RecapScreen
 

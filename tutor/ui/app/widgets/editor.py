@@ -50,13 +50,18 @@ class CodeEditor(TextArea):
 
     def go_to_gap(self) -> None:
         """Selects the first blank, so that typing fills it. Without one, goes to the end."""
-        for row, line in enumerate(self.document.lines):
-            if gap := _GAP.search(line.partition("#")[0]):
-                self.move_cursor((row, gap.end()))
-                self.move_cursor((row, gap.start()), select=True)
+        for row in range(self.document.line_count):
+            if self._select_gap(row):
                 return
         lines = self.text.rstrip("\n").split("\n")
         self.move_cursor((len(lines) - 1, len(lines[-1])))
+
+    def _select_gap(self, row: int) -> bool:
+        gap = _GAP.search(self.document[row].partition("#")[0])
+        if gap:
+            self.move_cursor((row, gap.end()))
+            self.move_cursor((row, gap.start()), select=True)
+        return gap is not None
 
     def put(self, code: str) -> None:
         """Replaces all the code, in a way that Ctrl+Z can undo."""
@@ -69,7 +74,7 @@ class CodeEditor(TextArea):
     def mark(self, line: int) -> None:
         """Marks the line with this number until the next edit, and goes to it. 0 marks none."""
         self._marked = line if line <= self.document.line_count else 0
-        if self._marked and self.cursor_location[0] != line - 1:
+        if self._marked and not self._select_gap(line - 1) and self.cursor_location[0] != line - 1:
             self.move_cursor((line - 1, len(self.document[line - 1])))
         self.refresh()
 
