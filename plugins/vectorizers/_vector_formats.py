@@ -107,7 +107,7 @@ def _text_entries(lines: Iterator[bytes], width: int, start: int) -> Iterator[tu
         try:
             vector = np.array([*map(float, fields)], np.float32)
         except ValueError:
-            vector = np.empty(0)
+            vector = np.empty(0, np.float32)
         if not 0 < len(vector) == width or not np.isfinite(vector).all():
             raise ValueError(
                 f"line {number:,} is not a word and then {max(width, 0) or 'its'} numbers, with "

@@ -64,7 +64,7 @@ class MeanOfVectors(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return tokens @ self.vectors_ / np.maximum(lengths, 1)[:, np.newaxis]
 
     def get_feature_names_out(self, names: Any = None) -> list[str]:
-        return [f"dimension{index}" for index in range(self.vectors_.shape[1])]
+        return [f"dim{index}" for index in range(self.vectors_.shape[1])]
 
 
 class CooccurrenceVectors(MeanOfVectors):
@@ -84,13 +84,16 @@ class CooccurrenceVectors(MeanOfVectors):
         counts = count_neighbours(documents, self.vocabulary_, self.window)
         if not counts.nnz:
             raise ValueError(
-                "No document has two words that are common enough, so no word has a neighbour. "
-                "Use longer documents, or a lower min_count."
+                f"No document has two words that occur {self.min_count} times or more, so no word "
+                "has a neighbour. Use more text, or a lower min_count. To learn from other text, "
+                'name it, as in cooccurrence(corpus="imdb").'
             )
         ppmi = positive_pmi(counts, self.smoothing)
         # The seed is fixed, so that the vectors of a corpus serve every experiment.
         rows, strengths, _ = randomized_svd(ppmi, self.n_components, n_iter=3, random_state=0)
-        vectors = rows * np.sqrt(strengths)
+        # With fewer words than dimensions, the last dimensions stay at zero.
+        unused = self.n_components - len(strengths)
+        vectors = np.pad(rows * np.sqrt(strengths), ((0, 0), (0, unused)))
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         self.vectors_ = vectors / np.where(lengths > SHORTEST_VECTOR, lengths, np.inf)
         return self
@@ -99,12 +102,6 @@ class CooccurrenceVectors(MeanOfVectors):
         totals = Counter(chain.from_iterable(documents))
         common = [word for word, total in totals.items() if total >= self.min_count]
         words = sorted(common, key=lambda word: (-totals[word], word))[: self.max_words]
-        if len(words) < self.n_components:
-            raise ValueError(
-                f"{self.n_components} dimensions need as many words, but only {len(words)} occur "
-                f"{self.min_count} times or more. Use more text, or lower n_components or "
-                'min_count. To learn from other text, name it: cooccurrence(corpus="imdb").'
-            )
         return {word: row for row, word in enumerate(words)}
 
 

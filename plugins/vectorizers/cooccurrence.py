@@ -2,6 +2,8 @@ from typing import Any
 
 from tutor import Vectorizer, hookimpl
 
+MOST_DIMENSIONS = 2000
+
 
 def cooccurrence(
     window: int = 5,
@@ -22,7 +24,7 @@ def cooccurrence(
     It uses no labels, but it needs much text: a million words or more. With fewer, name a corpus.
 
     window: how many words on each side count as neighbours
-    n_components: the number of dimensions, which cannot exceed the number of words
+    n_components: the number of dimensions
     corpus: a dataset or a file to learn from, in place of the training part. Any copies of the
         experiment's own documents are left out of it
     min_count: a word needs to occur this often to get a vector
@@ -37,8 +39,11 @@ def cooccurrence(
     for name, value in ("window", window), ("n_components", n_components), ("min_count", min_count):
         if value < 1:
             raise ValueError(f"{name}={value} must be 1 or more.")
-    if max_words < n_components:
-        raise ValueError(f"max_words={max_words} must be at least n_components={n_components}.")
+    if n_components > min(max_words, MOST_DIMENSIONS):
+        raise ValueError(
+            f"n_components={n_components} must be at most {MOST_DIMENSIONS:,}, and at most "
+            f"max_words={max_words}. From 50 to 300 is usual."
+        )
     if not 0 < smoothing <= 1:
         raise ValueError(f"smoothing={smoothing} must be above 0 and at most 1, which is none.")
     vectors = CooccurrenceVectors(window, n_components, min_count, max_words, smoothing)

@@ -27,9 +27,9 @@ def vector_file(path: Path, max_words: int | None = 100_000, scale: bool = True)
     return make_pipeline(vectors, EvenScale()) if scale else vectors
 
 
-def _read(**options: Any) -> None:
+def _read(path: Path, max_words: int | None, scale: bool) -> None:
     """The file is read once, before the splits start."""
-    vector_file(**options | {"scale": False}).fit([])
+    vector_file(path, max_words, scale=False).fit([])
 
 
 @hookimpl

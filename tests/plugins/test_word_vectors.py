@@ -84,6 +84,16 @@ def test_a_row_is_the_mean_of_vectors_from_ppmi_and_svd(engine):
     assert_allclose(step.transform(tokens(new)), means(learned(texts), new), atol=2e-3)
 
 
+def test_with_few_words_the_svd_is_exact_and_the_other_dimensions_are_zero():
+    texts = ["the cat sleeps", "the dog sleeps", "the cat eats", "my dog eats"] * 3
+    words, _, ppmi = counted(texts)
+    step = cooccurrence(window=2, min_count=3, scale=False).fit(tokens(texts))
+    rows, strengths, _ = np.linalg.svd(ppmi)
+    found, exact = step.transform([[word] for word in words]), normalize(rows * strengths**0.5)
+    assert_allclose(found @ found.T, exact @ exact.T, atol=1e-4)
+    assert found.shape == (6, 100) and not found[:, 6:].any()
+
+
 def test_each_split_learns_from_its_training_part_alone(engine):
     assert score(engine, STEP.format("")) == pytest.approx(scores(*corpus(engine, DATA), learned))
 
@@ -175,7 +185,8 @@ def test_a_corpus_is_learned_once_for_all_splits_and_commands_until_it_changes(c
         ('cooccurrence(corpus="question")', "Did you mean 'questions'"),
         ('cooccurrence(corpus="no/such.txt")', "no file"),
         ('hapax | cooccurrence(corpus="sentences")', "Remove hapax, or the corpus"),
-        ("cooccurrence(min_count=3000)", "only 2 occur 3000 times"),
+        ("cooccurrence(min_count=9000)", "two words that occur 9000 times"),
+        ("cooccurrence(n_components=5000)", "at most 2,000"),
         ("cooccurrence(window=0)", "1 or more"),
         ("cooccurrence(smoothing=2)", "at most 1"),
     ],
