@@ -1,6 +1,5 @@
 """What the app costs on a real pseudo-terminal."""
 
-import shutil
 import statistics
 import time
 from contextlib import suppress
@@ -9,9 +8,9 @@ import psutil
 from measure import heading, line, new_home
 
 from support.terminal import Terminal
-from support.writing import WRITING
 
 DOWN, UP, IDLE_SECONDS = b"\x1b[B", b"\x1b[A", 10
+SELECT_ALL = b"\x1b[18~"
 LESSONS = 25
 """Enough moves to go down the whole list, which scrolls."""
 QUESTION = "features"
@@ -70,11 +69,9 @@ def traffic(size):
         line(f"{size[0]}x{size[1]}", *sizes, f"{cpu:.1%}", f"{pss:.0f}")
 
 
-def writing(folder):
-    """Fills an exercise's blank at a person's pace, and checks it ten times."""
-    (pack := folder / "writing").mkdir(exist_ok=True)
-    shutil.copy(WRITING, pack)
-    with Terminal("learn", "writing", "--at", "words", "--plugin", pack) as terminal:
+def writing():
+    """Types into lesson 1's exercise, and checks an answer that has a mistake ten times."""
+    with Terminal("learn", "1", "--at", "tokenize") as terminal:
         terminal.expect("Your code")
         process = psutil.Process(terminal.process.pid)
         wait_for_background_work(process)
@@ -84,6 +81,8 @@ def writing(folder):
         for key in b"text":
             terminal.send(bytes([key]))
             keys.append(len(terminal.read()))
+        terminal.send(SELECT_ALL + b"def tokenize(text):\rreturn text.lower().split()")
+        terminal.read()
         for _ in range(10):
             start = time.perf_counter()
             terminal.send(b"\x12")
@@ -116,4 +115,4 @@ def screen(folder):
             traffic(size)
         checks = ("First check, s", "Median, s", "Slowest, s", "A key, most bytes")
         heading("An exercise", "Size", *checks, "Idle, bytes", "App, MB", "Its processes, MB")
-        writing(folder)
+        writing()
