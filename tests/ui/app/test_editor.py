@@ -72,7 +72,9 @@ async def test_keys_that_turn_pages_write_nothing_and_the_home_screen_offers_wha
 async def test_task_code_and_result_are_in_view_from_an_error_to_a_pass(engine):
     async with learning(engine, "91", at="words") as player:
         await player.press("enter", "up", "home")
-        await check(player)
+        for number in (1, 2):
+            await check(player)
+            assert f"Result {number}" in player.text
         await player.press("t")
         assert draft().endswith('+", t)\n'), "a blank that the check found is selected"
         for code, words in [

@@ -64,7 +64,7 @@ class ExercisePage(PageView):
         self.page, self.editor = page, CodeEditor(code)
         self._resting_page = page
         """The page as it was when no check was running."""
-        self._is_fresh = True
+        self._is_fresh, self._results = True, 1 if page.ruling else 0
         self._task_text, self._result_text = Drawing(), Drawing()
         self._task_box = Panel(f"Exercise: {page.title}", self._task_text, id="task")
         self._keys_box = Panel("Keys", Drawing(_key_lines))
@@ -95,7 +95,10 @@ class ExercisePage(PageView):
         if not page.checking:
             self._resting_page = page
         self.remove_class("zoomed")
-        if page.ruling and page.ruling is not before.ruling and is_current:
+        is_new = page.ruling is not before.ruling
+        if page.ruling and is_new:
+            self._results += 1
+        if page.ruling and is_new and is_current:
             if page.ruling.passed:
                 self.take_focus()
             else:
@@ -180,7 +183,8 @@ class ExercisePage(PageView):
         elif page.trouble:
             title, look = "Not checked", "problem"
         elif page.ruling and not page.ruling.passed:
-            title, look = "Result", "wrong"
+            # A check may be too quick to see. The number shows that it ran.
+            title, look = f"Result {self._results}", "wrong"
         elif page.status == "passed":
             title, look = "It works", "right"
         self._result_box.retitle(title)
