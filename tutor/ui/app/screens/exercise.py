@@ -22,6 +22,8 @@ from tutor.ui.render.pages import UNSEEN_CODE
 if TYPE_CHECKING:
     from tutor.ui.app.pages.exercise import ExercisePage
 
+SETTLE_SECONDS = 0.05
+"""The judge starts this long after a page, so that the page is painted first."""
 LOOK_SECONDS = 0.5
 """How often an open exercise looks for changes that another editor has saved."""
 
@@ -44,7 +46,7 @@ class PractisingScreen(SessionScreen):
         else:
             self._exercise = None
             super()._show(page)
-            self.call_after_refresh(self._get_ready)
+            self.call_after_refresh(self.set_timer, SETTLE_SECONDS, self._get_ready)
         self.set_class(isinstance(page, Coding), "coding")
 
     def _get_ready(self) -> None:
