@@ -126,6 +126,17 @@ def test_the_payoff_runs_the_learners_own_code_and_stores_nothing(engine, tokeni
 
 
 @pytest.mark.slow
+def test_code_that_ends_its_process_in_the_payoff_is_named(engine, tokenize):
+    code = "import os\ndef tokenize(text): os._exit(0)"
+    job = Job(tokenize.payoff.question.experiment, ("b.features",))
+    with (
+        PayoffRun(engine, tokenize, code) as run,
+        pytest.raises(TutorError, match="my_tokenize crashed"),
+    ):
+        run.engine.run(job)
+
+
+@pytest.mark.slow
 def test_a_kept_step_is_in_the_commands_and_an_earlier_one_is_not_lost(cli, tokenize):
     earlier = keep(tokenize, "def tokenize(text): return [text]").read_text()
     code = (

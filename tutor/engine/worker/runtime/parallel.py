@@ -25,6 +25,8 @@ R = TypeVar("R")
 
 _WORTH_A_FORK = 0.12
 """Seconds of work below which starting processes costs more than it saves."""
+_FINISHED = 77
+"""The status of a child that did all its work. It is not 0, which a plugin may exit with."""
 _fork = multiprocessing.get_context("fork")
 _allowance: int | None = None
 """How many processes this one may use, when it is itself a child."""
@@ -165,7 +167,7 @@ def _children(
                 try:
                     die_with(parent)
                     work(theirs)
-                    status = 0
+                    status = _FINISHED
                 finally:
                     os._exit(status)
             theirs.close()
@@ -216,5 +218,5 @@ def _received(pipes: dict[Connection, int]) -> Iterator[Any]:
                 # End as the child did: the face knows which plugin was running, and says so.
                 if status == -signal.SIGKILL:
                     os.kill(os.getpid(), signal.SIGKILL)
-                if status:
+                if status != _FINISHED:
                     os._exit(1)
