@@ -29,6 +29,11 @@ def spreadsheet_cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def spreadsheet_text(text: str) -> str:
+    """As `spreadsheet_cell`, but a label such as -1 stays as it is: a number is no formula."""
+    return text if re.fullmatch(r"-\d+(\.\d+)?", text) else spreadsheet_cell(text)
+
+
 def csv_rows(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     """Each row as a line of CSV. Users' text must have been through `spreadsheet_cell`."""
     line = io.StringIO()

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tutor.cli import shared
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.export import figures, results
+from tutor.engine.export import figures, report, results
 from tutor.engine.model.records import Result, Value
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
@@ -57,7 +57,15 @@ def add_arguments(parser: argparse.ArgumentParser, features_only: bool = True) -
     group.add_argument(
         "--output", type=Path, metavar="FILE", help="also write the results to a .json, .csv or .md"
     )
-    group.add_argument("--replace", action="store_true", help="let --save and --output overwrite")
+    group.add_argument(
+        "--report",
+        type=user_path,
+        metavar="DIR",
+        help="also save the results, the program and a Markdown report in a folder",
+    )
+    group.add_argument(
+        "--replace", action="store_true", help="let --save, --output and --report overwrite"
+    )
 
 
 def _print_exactly(text: str) -> None:
@@ -74,6 +82,8 @@ def _export_program(engine: Engine, study: Study, args: argparse.Namespace) -> N
             "A program runs without the tutor, so it has no probes. "
             "Export their values with --json, --format or --output."
         )
+    if args.report:
+        raise TutorError("--report saves the program too. Give it alone.")
     if args.output:
         raise TutorError("--output is for results. To write the program to a file: --save NAME.py")
     if args.snippet:
@@ -121,7 +131,10 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
     path = user_path(args.output) if args.output else None
     file_format = results.check_target(engine, study, path, args.replace) if path else ""
     pictures = not (args.json or args.format)
-    if path or args.format:
+    if args.report:
+        report.check_target(engine, study, args.report, args.replace)
+        job = report.job(study)
+    elif path or args.format:
         job = results.job(study, pictures)
     else:
         more = figures.json_probes(study) if args.json else figures.account_probes(study)
@@ -142,4 +155,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
             path, results.written(study, result, engine.manifest(), file_format), args.replace
         )
         print(printable(f"Wrote {path}."), file=sys.stderr)
+    if args.report:
+        said = report.write(engine, study, result, args.report, args.replace)
+        print(printable(said), file=sys.stderr)
     return 0

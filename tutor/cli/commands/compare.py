@@ -2,6 +2,8 @@
 
 import argparse
 
+from msgspec.structs import replace
+
 from tutor.cli import shared, study_output
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.figures import conclusion, params_text
@@ -12,6 +14,9 @@ from tutor.engine.model.studies import Study, comparison
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("a", metavar="A", help='a pipeline, such as "lowercase | count"')
     parser.add_argument("b", metavar="B", help='another, such as "lowercase | stem | count"')
+    parser.add_argument(
+        "--per-class", action="store_true", help="also show each class's precision, recall and F1"
+    )
     study_output.add_arguments(parser)
 
 
@@ -26,5 +31,9 @@ def _show(study: Study, result: Result) -> None:
 
 def run(args: argparse.Namespace) -> int:
     study = comparison(shared.experiment_from(args, [args.a, args.b]), not args.features_only)
+    if args.per_class and study.scored:
+        study = replace(
+            study, pictures=(*study.pictures, "a.class_scores", "b.class_scores"), per_class=True
+        )
     with Engine(args.plugin, recompute=args.recompute) as engine:
         return study_output.run(engine, study, args, _show)

@@ -11,7 +11,7 @@ from tutor.cli import shared, study_output
 from tutor.engine.client.contests import BASELINE, tuning
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.client.searching import PipelineSearch
-from tutor.engine.export import program, results
+from tutor.engine.export import program, report, results
 from tutor.engine.model.records import Data, Experiment, Result
 from tutor.engine.model.search import Budget
 from tutor.engine.model.studies import HELD_OUT, Study
@@ -77,6 +77,8 @@ def run(args: argparse.Namespace) -> int:
         )
         if args.output:
             results.check_target(engine, plan.experiment, user_path(args.output), args.replace)
+        if args.report:
+            report.check_target(engine, Study("tune", plan.experiment), args.report, args.replace)
         search = PipelineSearch(engine, plan)
         search.follow(lambda text: print(printable(text), file=sys.stderr))
         try:

@@ -13,7 +13,7 @@ from tutor.api import Corpus
 from tutor.data.reading.cells import text_of
 from tutor.data.reading.formats.stored import Body, as_table
 from tutor.errors import TutorError
-from tutor.safe import CSV_ENCODING, csv_rows, spreadsheet_cell
+from tutor.safe import CSV_ENCODING, csv_rows, spreadsheet_text
 
 # Valid in JSON, but a terminal obeys some, and `str.splitlines` splits a record at others.
 _UNSAFE = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
@@ -35,9 +35,7 @@ def json_lines(corpus: Corpus) -> Iterator[bytes]:
 
 
 def _cell(value: str | float) -> str:
-    text = text_of(value)
-    is_formula_free = not isinstance(value, str) or re.fullmatch(r"-\d+(\.\d+)?", text)
-    return text if is_formula_free else spreadsheet_cell(text)
+    return spreadsheet_text(value) if isinstance(value, str) else text_of(value)
 
 
 def csv_lines(corpus: Corpus) -> Iterator[bytes]:

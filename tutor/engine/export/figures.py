@@ -29,7 +29,12 @@ def account_texts(study: Study, result: Result) -> dict[str, str]:
 
 
 def _arm(arm: ArmOutcome) -> dict[str, Any]:
-    scored = {"score": arm.score, "scores": arm.scores, "params": arm.params}
+    scored = {
+        "score": arm.score,
+        "scores": arm.scores,
+        "params": arm.params,
+        "per_class": arm.per_class,
+    }
     return {"features": arm.features, **({} if arm.score is None else scored)}
 
 

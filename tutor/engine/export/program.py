@@ -56,6 +56,7 @@ def _program(engine: Engine, study: Study | Experiment, copies: str) -> tuple[Pr
             f"A program holds from 1 to {MAX_ARMS} pipelines, and this would have {len(every)}."
         )
     options = {"scored": study.scored, "group": len(arms), "copies": copies}
+    options["per_class"] = study.per_class
     options["ranked"] = study.kind == "rank"
     return _ask(engine, changed(study.experiment, arms=tuple(every)), "program", options)
 

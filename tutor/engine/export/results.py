@@ -1,16 +1,19 @@
 """A study's results as JSON, CSV or Markdown, with all that is needed to cite and repeat them."""
 
 import json
-import re
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from tutor import files
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import figures
+from tutor.engine.export.markdown import code, prose, table
 from tutor.engine.inputs import input_paths
 from tutor.engine.model.experiment import arm_experiment, vary
 from tutor.engine.model.manifest import Manifest
@@ -28,6 +31,7 @@ ResultsRecord = dict[str, Any]
 
 _SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".markdown": "markdown"}
 _FINGERPRINTS = {"data": "fingerprint", "test_data": "fingerprint(test=True)"}
+_CLASS_FIGURES = ("precision", "recall", "f1")
 _TESTS = {
     "corrected paired t-test": (
         "a paired t-test over the splits with the variance correction of Nadeau and Bengio "
@@ -85,6 +89,8 @@ def _settings(experiment: Experiment, scored: bool) -> ResultsRecord:
     split = "fixed test set" if experiment.test_data else str(parse_split(experiment.split))
     testing = {"split": split, "metric": experiment.metric, "fit_on": experiment.fit_on}
     testing["duplicates"] = experiment.duplicates
+    if experiment.positive:
+        testing["positive"] = experiment.positive
     return (testing if scored else {}) | {"seed": experiment.seed}
 
 
@@ -98,12 +104,14 @@ def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[ResultsR
             own = arm_experiment(vary(study.experiment, changes), index)
             row = {"over": study.over, "value": changes[study.over]} if changes else {}
             row |= {"arm": arm.name, "pipeline": arm.pipeline, "features": arm.features}
+            row["label"] = arm.label
             if departures := study.experiment.arms[index].changes:
                 row["changes"] = ", ".join(f"{k}={literal(v)}" for k, v in departures.items())
             if study.scored:
                 model = check_pipeline(arm.pipeline, manifest).model or own.model
                 row |= {"model": str(model), "params": figures.params_text(arm)}
                 row |= {"score": arm.score, "scores": arm.scores}
+                row |= {"measure": arm.metric, "per_class": arm.per_class}
             if verdict := verdicts.get(arm.name):
                 low, high = verdict.interval
                 row |= {"gap": verdict.gap, "low": low, "high": high}
@@ -148,49 +156,62 @@ def _csv(study: Study, result: Result, manifest: Manifest) -> str:
         last_rows["b"]["choices"] = result.text(study.search.probe("worth"))
     for row in rows:
         row |= {f"split_{n}": score for n, score in enumerate(row.pop("scores", ()), 1)}
+    per_class = [row.pop("per_class", ()) for row in rows]
     header = [*dict.fromkeys(name for row in sorted(rows, key=len)[::-1] for name in row), *shared]
+    for row, classes in zip(rows, per_class, strict=True):
+        for each, figure in product(classes, _CLASS_FIGURES):
+            name, value = printable(f"{figure} {each.label}"), getattr(each, figure)
+            row[name] = "" if value is None else value
+    header = [*dict.fromkeys([*header, *(name for row in rows for name in row)])]
     body = [[_cell((row | shared).get(name, "")) for name in header] for row in rows]
     return "".join(csv_rows([header, *body]))
-
-
-def _code(text: str) -> str:
-    """Text in a code span, where Markdown reads nothing as markup."""
-    text = printable(text)
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    pad = " " if "`" in text else ""
-    return f"{fence}{pad}{text}{pad}{fence}" if text.strip() else ""
-
-
-def _prose(text: str) -> str:
-    escaped = re.sub(
-        r"[\\`*_\[\]<>&|~$@]|^[#+=-]|:(?=//)|(?<=www)\.", r"\\\g<0>", printable(text).strip()
-    )
-    return re.sub(r"^(\d+)([.)])", r"\1\\\2", escaped)
-
-
-def _table(rows: list[dict[str, str]]) -> list[str]:
-    """Columns that are empty throughout are left out."""
-    header = [name for name in rows[0] if any(row[name] for row in rows)]
-    lines = [header, ["---"] * len(header), *([row[name] for name in header] for row in rows)]
-    return ["| " + " | ".join(cell.replace("|", r"\|") for cell in each) + " |" for each in lines]
 
 
 def _table_row(row: ResultsRecord, study: Study) -> dict[str, str]:
     tested, is_ranked = "gap" in row, study.kind == "rank"
     gap, interval = ("Gap to the best", "Interval") if is_ranked else ("Gap to A", "95% interval")
     return {
-        study.over: _code(literal(row["value"])) if study.over else "",
+        study.over: code(literal(row["value"])) if study.over else "",
         "Arm": row["arm"].upper(),
-        "Pipeline": _code(row["pipeline"]),
-        "Changes": _code(row.get("changes", "")),
-        "Model": _code(row.get("model", "")),
-        "Best of the grid": _code(row.get("params", "")),
+        "Label": code(row["label"]) if row["label"] != row["pipeline"] else "",
+        "Pipeline": code(row["pipeline"]),
+        "Changes": code(row.get("changes", "")),
+        "Model": code(row.get("model", "")),
+        "Best of the grid": code(row.get("params", "")),
         "Features": f"{row['features']:,}",
-        "Score": f"{row['score']:.3f}" if "score" in row else "",
+        row.get("measure", "Score"): f"{row['score']:.3f}" if "score" in row else "",
         gap: f"{row['gap']:+.3f}" if tested else "",
         interval: f"{row['low']:+.3f} to {row['high']:+.3f}" if tested else "",
         "Verdict": row.get("verdict", "").replace("too_close", "too close to call"),
     }
+
+
+def class_rows(study: Study, result: Result) -> list[Sequence[object]]:
+    """A header, and a row for each class of each arm of each run."""
+    rows: list[Sequence[object]] = [("arm", "label", "class", *_CLASS_FIGURES, "tests")]
+    for changes, outcome in zip(study.changes, study.outcomes(result), strict=True):
+        at = "".join(f", at {key}={literal(value)}" for key, value in changes.items())
+        for arm in outcome.arms:
+            rows += [(arm.name, arm.label + at, *astuple(each)) for each in arm.per_class]
+    return rows
+
+
+def _class_table(study: Study, result: Result) -> list[str]:
+    """Only for one or two arms. More would bury the rest, and the CSV and JSON have them all."""
+    arms = [arm for outcome in study.outcomes(result) for arm in outcome.arms]
+    if not study.scored or len(arms) > 2 or study.over:
+        return []
+    rows: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
+    for arm in arms:
+        whose = f"{arm.name.upper()}: " if len(arms) > 1 else ""
+        for each in arm.per_class:
+            rows[each.label] |= {"Class": code(each.label), "Tests": f"{each.tests:,}"}
+            for figure in _CLASS_FIGURES:
+                value = getattr(each, figure)
+                rows[each.label][whose + figure.title()] = (
+                    "0/0" if value is None else f"{value:.3f}"
+                )
+    return ["", "## Each class", "", *table(list(rows.values()))]
 
 
 def _method(
@@ -200,13 +221,17 @@ def _method(
         size = f"{facts['documents']:,} documents"
         if facts["used"] < facts["documents"]:
             size += f", of which {facts['used']:,} were used"
-        citation = f" {_prose(facts['citation'])}" if "citation" in facts else ""
+        citation = f" {prose(facts['citation'])}" if "citation" in facts else ""
         title = key.replace("_", " ").capitalize()
-        yield f"{title}: {_code(facts['name'])}, {size}; SHA-256 `{facts['sha256']}`.{citation}"
+        if "classes" in facts:
+            size += f", with the classes {code(facts['classes'])}"
+        if "group_column" in facts:
+            size += f", grouped by {code(facts['group_column'])}"
+        yield f"{title}: {code(facts['name'])}, {size}; SHA-256 `{facts['sha256']}`.{citation}"
     titles = {"split": "Split", "metric": "Metric", "fit_on": "Features fitted on", "seed": "Seed"}
     titles["duplicates"] = "Duplicates"
     for key, title in titles.items():
-        if values := dict.fromkeys(_code(str(row[key])) for row in rows if key in row):
+        if values := dict.fromkeys(code(str(row[key])) for row in rows if key in row):
             yield f"{title}: {', '.join(values)}"
     level = "a 95% interval"
     if study.kind == "rank":
@@ -220,18 +245,19 @@ def _method(
 def _probe_item(text: str, result: Result) -> str:
     answer = result.answers[text]
     shown = answer.text if isinstance(answer, Value) else msgspec.json.encode(answer).decode()
-    return f"{_code(text)}: {_code(shown)}"
+    return f"{code(text)}: {code(shown)}"
 
 
 def _search_items(study: Study, result: Result) -> Iterator[str]:
     if study.search:
-        yield _prose(study.search.summary)
+        yield prose(study.search.summary)
         for each in result.value(study.search.probe("worth")):
             worth = "an unknown amount" if each["worth"] is None else f"{each['worth']:+.3f}"
-            yield f"{_code(each['choice'])} was worth {worth} on those folds."
+            yield f"{code(each['choice'])} was worth {worth} on those folds."
 
 
-def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
+def markdown(study: Study, result: Result, manifest: Manifest, more: Sequence[str] = ()) -> str:
+    """`more` are lines to put after the tables."""
     rows = list(_rows(study, result, manifest))
     title = {
         "compare": "Comparison",
@@ -243,16 +269,17 @@ def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
     if study.kind == "compare" and len(rows) > 1:
         lines += [figures.conclusion(study.outcomes(result)[0]), ""]
     elif study.kind in ("rank", "tune"):
-        lines += [_prose(result.text(HELD_OUT if study.search else RANKING)), ""]
-    lines += _table([_table_row(row, study) for row in rows])
+        lines += [prose(result.text(HELD_OUT if study.search else RANKING)), ""]
+    lines += table([_table_row(row, study) for row in rows])
+    lines += [*_class_table(study, result), *more]
     labelled = zip(study.texts, study.labels(result), strict=True)
     sections = {
-        "What changed": [*map(_prose, figures.account_texts(study, result).values())],
+        "What changed": [*map(prose, figures.account_texts(study, result).values())],
         "The search": [*_search_items(study, result)],
-        "Labels": [f"{_code(text)}: {_code(label)}" for text, label in labelled],
+        "Labels": [f"{code(text)}: {code(label)}" for text, label in labelled],
         "Probes": [_probe_item(text, result) for text in study.all_asked()],
         "Method": list(_method(study, result, manifest, rows)),
-        "Notes": [*map(_prose, figures.notes(study, result))],
+        "Notes": [*map(prose, figures.notes(study, result))],
     }
     for heading, items in sections.items():
         lines += ["", f"## {heading}", "", *(f"- {item}" for item in items)] if items else []
@@ -262,7 +289,7 @@ def _markdown(study: Study, result: Result, manifest: Manifest) -> str:
 _WRITERS: dict[str, Callable[[Study, Result, Manifest], str]] = {
     "json": _json,
     "csv": _csv,
-    "markdown": _markdown,
+    "markdown": markdown,
 }
 FORMATS = tuple(_WRITERS)
 

@@ -38,6 +38,16 @@ RANKING, HELD_OUT = "ranking", "held_out"
 _SETTINGS = ("train", "sample", "seed")
 
 
+class ClassScore(Struct, frozen=True):
+    """One class, over the tests of all the splits. A figure is None where it is 0 / 0."""
+
+    label: str
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    tests: int
+
+
 class ArmOutcome(Struct, frozen=True, omit_defaults=True):
     name: str
     label: str
@@ -46,6 +56,9 @@ class ArmOutcome(Struct, frozen=True, omit_defaults=True):
     score: float | None = None
     scores: tuple[float, ...] | None = None
     params: dict[str, Any] | None = None
+    per_class: tuple[ClassScore, ...] = ()
+    metric: str = ""
+    """Its name as the screen shows it, with any positive class."""
 
 
 class Verdict(Struct, frozen=True):
@@ -107,6 +120,8 @@ class Study(Struct, frozen=True):
     """In an ablation, what each arm after the first lacks."""
     probes: tuple[str, ...] = ()
     """Further probes that the user asked for."""
+    per_class: bool = False
+    """Whether its program also prints each class's precision, recall and F1."""
     search: SearchReport | None = None
     """The search whose winner is arm b."""
 
@@ -209,8 +224,14 @@ def scoring(experiment: Experiment, texts: Sequence[str] = ()) -> Study:
     """One arm alone, its mistakes, and the words that decide its label for each text."""
     texts = [with_joined_accents(text) for text in texts]
     deciding = [text_probe("deciding", text) for text in texts]
-    pictures = (*_grid(experiment), "splits", "a.confusion", *deciding)
-    return Study("score", experiment, pictures, texts=tuple(texts))
+    pictures = (
+        *_grid(experiment),
+        "splits",
+        "a.class_scores",
+        "a.confusion(rates=False)",
+        *deciding,
+    )
+    return Study("score", experiment, pictures, texts=tuple(texts), per_class=True)
 
 
 def ablation(experiment: Experiment, manifest: Manifest, scored: bool = True) -> Study:

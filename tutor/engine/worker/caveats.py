@@ -236,7 +236,7 @@ def _columns(arms: list[ArmRun]) -> Iterator[Note]:
         f"{arm.evaluation.columns:,.0f} of {arm.name.upper()}'s {whole:,}"
         for arm in arms
         if len(arm.splits[0][0]) < FAR_FEWER * len(arm.whole)
-        if arm.evaluation.columns < FAR_FEWER * (whole := _width(arm))
+        if arm.evaluation.columns < FAR_FEWER * (whole := arm.width)
     ]
     if parts:
         listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
@@ -273,10 +273,6 @@ def _fewer_bins(arm: ArmRun, features: "Features") -> Iterator[Note]:
                 'If its values differ, strategy="uniform" keeps them apart.',
                 matters=True,
             )
-
-
-def _width(arm: ArmRun) -> int:
-    return int(arm.features.matrix.shape[1])
 
 
 def majority_score(arm: ArmRun) -> tuple[str, float]:

@@ -13,7 +13,7 @@ from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.protocol import Compute, Computed, Outdated
 from tutor.engine.model.records import Result
 from tutor.engine.worker.caveats import caveats
-from tutor.engine.worker.head_start import head_start
+from tutor.engine.worker.head_start import head_start, mark_fitted
 from tutor.engine.worker.plugins.origins import import_from
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.probing.asking import ask
@@ -42,6 +42,7 @@ def compute(request: Compute, manifest: Manifest) -> Computed | Outdated:
         head_start(run)
         answers = {text: ask(run, text) for text in job.probes}
         notes = caveats(run)
+        mark_fitted(run)
         seconds = time.perf_counter() - start
         return Computed(Result(answers, notes, seconds, used=usage.of_job(), models=_models(run)))
     finally:

@@ -2,14 +2,36 @@
 
 import sys
 from contextlib import suppress
+from dataclasses import dataclass
 from importlib import import_module
 
+from msgspec.structs import replace
+
+from tutor.engine.digest import digest
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.parallel import meanwhile, process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
+from tutor.engine.worker.text.documents import LARGE
 from tutor.errors import TutorError
+
+
+@dataclass(frozen=True)
+class _Fitted:
+    """Says that an arm's answers were stored, so that scikit-learn may not be needed at all."""
+
+
+def _mark(arm: ArmRun) -> str:
+    """It is quick to make, and only a hint: it leaves out what the data and the plugins hold."""
+    settings = replace(arm.experiment, arms=(), metric="accuracy", positive=None)
+    return f"fitted-{digest(repr(settings), arm.pipeline)}"
+
+
+def mark_fitted(run: Run) -> None:
+    for arm in run.arms:
+        if arm.scored and len(arm.documents) >= LARGE:
+            store.persist(_mark(arm), _Fitted, _Fitted)
 
 
 def head_start(run: Run) -> None:
@@ -20,11 +42,11 @@ def head_start(run: Run) -> None:
         for arm in run.arms
         if any(step.entry.kind == "vectorizer" for step in arm.points[0].recipe.steps)
     ]
-    if not arms:
+    if not arms or all(store.load(_mark(arm), _Fitted) for arm in arms):
         return
     with meanwhile(lambda: _prepare(arms)) as prepared:
         channel.progress("Loading scikit-learn")
-        import_module("tutor.engine.worker.fitting.evaluation")
+        import_module("tutor.engine.worker.fitting.models")
         import_module("sklearn.model_selection")
         for arm in arms:
             arm.check()

@@ -1,6 +1,7 @@
 """An experiment as probes see it. Each part is computed when first asked for."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
@@ -16,12 +17,13 @@ from tutor.engine.worker.fitting.comparison import Comparison, judge
 from tutor.engine.worker.fitting.copies import Copies, find_copied_rows, find_copies
 from tutor.engine.worker.fitting.eligible import Eligible, check_classes, eligible_rows
 from tutor.engine.worker.fitting.intervals import RISK
-from tutor.engine.worker.fitting.splitting import SplitRows, draw_splits
+from tutor.engine.worker.fitting.splitting import SplitRows, draw_splits, stored_splits
 from tutor.engine.worker.plugins.recipe import Point, Recipe, arm_points
 from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import (
+    LARGE,
     Documents,
     from_texts,
     join,
@@ -35,6 +37,11 @@ from tutor.errors import TutorError
 if TYPE_CHECKING:
     from tutor.engine.worker.fitting.evaluation import Evaluation
     from tutor.engine.worker.text.features import Features
+
+
+@dataclass(frozen=True)
+class _Count:
+    value: int
 
 
 class Run:
@@ -146,7 +153,9 @@ class ArmRun:
         split, seed = parse_split(self.experiment.split), self.experiment.seed
         labels, groups = self.documents.labels(), self.documents.groups
         draw = partial(draw_splits, self.eligible, labels, split, seed, groups)
-        return store.remember(self.splits_key, draw)
+        if len(labels) < LARGE:
+            return store.remember(self.splits_key, draw)
+        return store.remember(self.splits_key, partial(stored_splits, self.splits_key, draw))
 
     @cached_property
     def scorer(self) -> Scorer:
@@ -206,6 +215,14 @@ class ArmRun:
     def stream(self) -> Stream:
         """The whole data's tokens, after all the techniques."""
         return chain.token_stream(self.recipe.techniques, self.whole, self.whole.rows)
+
+    @property
+    def width(self) -> int:
+        """The number of `features`. It is stored, so that stored answers need no matrix."""
+        name = f"width-{self._whole_key(self.recipe)}"
+        found = store.persist(name, _Count, lambda: _Count(int(self.features.matrix.shape[1])))
+        self.vectorized = self.recipe
+        return found.value
 
     @property
     def features(self) -> "Features":

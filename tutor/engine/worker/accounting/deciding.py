@@ -11,8 +11,10 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
+import msgspec
 import numpy as np
 
+from tutor.engine.digest import digest
 from tutor.engine.worker.accounting.meanings import (
     NOT_A_WORD,
     Forms,
@@ -27,6 +29,7 @@ from tutor.engine.worker.accounting.meanings import (
 from tutor.engine.worker.accounting.tally import ArmTests, SharedTests
 from tutor.engine.worker.fitting.weights import examined_splits
 from tutor.engine.worker.probing.columns import dense
+from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text.documents import Ints
 
 KINDS = ("merged", "split", "dropped", "added", "recut", "hashed", "reweighted", "start")
@@ -63,7 +66,7 @@ class Decisions:
 
 
 @dataclass(frozen=True)
-class _Pulls:
+class SplitPulls:
     """One arm's pulls on some tests of one split: a cell for each term of each test."""
 
     terms: list[str]
@@ -75,6 +78,8 @@ class _Pulls:
     known: list[str]
     """The terms that had a column with something in it in training."""
     sharers: dict[str, str]
+    spread: float
+    """What the sizes were divided by."""
 
 
 def _filled(matrix: Any) -> Any:
@@ -86,7 +91,8 @@ def _filled(matrix: Any) -> Any:
     return filled
 
 
-def _pulls(tests: ArmTests, wrong: Ints, split: int) -> _Pulls | None:
+def split_pulls(tests: ArmTests, wrong: Ints, split: int) -> SplitPulls | None:
+    """Towards each true label and away from the `wrong` one. None if the weights do not tell."""
     from scipy.sparse import coo_array
 
     from tutor.engine.worker.fitting.evaluation import split_weights
@@ -148,13 +154,15 @@ def _pulls(tests: ArmTests, wrong: Ints, split: int) -> _Pulls | None:
     known = list(compress(terms, seen.tolist()))
     used, places = np.unique(places, return_inverse=True)
     leads = (starts[truth] - starts[wrong]) / spread
-    return _Pulls([terms[i] for i in used.tolist()], at, places, sizes, leads, known, sharers)
+    return SplitPulls(
+        [terms[i] for i in used.tolist()], at, places, sizes, leads, known, sharers, spread
+    )
 
 
 class _Matcher:
     """Gives the terms of two arms one spelling, and says how each differs between the arms."""
 
-    def __init__(self, pulls: list[_Pulls], merges: Merging, same_buckets: bool) -> None:
+    def __init__(self, pulls: list[SplitPulls], merges: Merging, same_buckets: bool) -> None:
         finer = pulls[merges.finer]
         self._merged = "split" if merges.finer else "merged"
         self.terms = [each.terms for each in pulls]
@@ -204,12 +212,29 @@ class _Total:
         return self.net > STEADY * math.sqrt(self.squares)
 
 
-def _more_crowded(pulls: list[_Pulls]) -> dict[str, str]:
+def _more_crowded(pulls: list[SplitPulls]) -> dict[str, str]:
     return max((each.sharers for each in pulls), key=len)
+
+
+@dataclass(frozen=True)
+class _StoredDecisions:
+    record: Any
 
 
 def decisions(shared: SharedTests, winner: int) -> Decisions | None:
     """None unless both arms add up weights of columns that stand for something with a name."""
+    models = [
+        (side.arm.fits_key, side.arm.evaluation.best) for side in (shared.first, shared.second)
+    ]
+
+    def make() -> _StoredDecisions:
+        return _StoredDecisions(msgspec.to_builtins(_decisions(shared, winner), str_keys=True))
+
+    stored = store.persist(f"decisions-{digest(models, winner)}", _StoredDecisions, make)
+    return stored.record and msgspec.convert(stored.record, Decisions, str_keys=True)
+
+
+def _decisions(shared: SharedTests, winner: int) -> Decisions | None:
     from scipy.sparse import coo_array
 
     sides = shared.first, shared.second
@@ -230,7 +255,7 @@ def decisions(shared: SharedTests, winner: int) -> Decisions | None:
         tests = tests[:: -(-len(tests) // MOST_DISAGREEMENTS)]
         pulls = []
         for side in sides:
-            if (found := _pulls(side.only(tests), wrong[tests], split)) is None:
+            if (found := split_pulls(side.only(tests), wrong[tests], split)) is None:
                 return None
             pulls.append(found)
         matcher = _Matcher(pulls, merges, same_buckets)

@@ -1,12 +1,14 @@
 """Draws the splits with scikit-learn, among the rows that are eligible."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from math import floor
 
 import numpy as np
 
 from tutor.engine.model.split import Split
 from tutor.engine.worker.fitting.eligible import Eligible
+from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import TutorError
 from tutor.wording import counted
@@ -32,6 +34,25 @@ def draw_splits(
                 "train on. Use fewer folds, or a column with more groups in each class."
             )
     return [(rows[train], rows[test]) for train, test in parts]
+
+
+@dataclass(frozen=True)
+class _StoredSplits:
+    rows: Ints
+    ends: list[int]
+
+
+def stored_splits(key: str, draw: Callable[[], list[SplitRows]]) -> list[SplitRows]:
+    """Reading them back spares the import of scikit-learn."""
+
+    def make() -> _StoredSplits:
+        parts = [rows for split in draw() for rows in split]
+        ends = np.cumsum([*map(len, parts)]).tolist()
+        return _StoredSplits(np.concatenate(parts).astype(np.int32), ends)
+
+    stored = store.persist(f"splits-{key}", _StoredSplits, make)
+    parts = np.split(stored.rows.astype(np.int64), stored.ends[:-1])
+    return list(zip(parts[::2], parts[1::2], strict=True))
 
 
 def _by_document(labels: Ints, split: Split, seed: int, notes: list[str]) -> list[SplitRows]:

@@ -43,20 +43,31 @@ def _line(data: Documents, row: int, words: list[str]) -> str:
     return f"...{shown}" if start else shown
 
 
+def classes_named(data: Documents, wanted: str) -> list[int]:
+    """The class with that name or else those that start so. A space may be written as `_`."""
+    names = [name.lower().replace(" ", "_") for name in data.facts.classes]
+    fits = str.__eq__ if wanted in names else str.startswith
+    return [index for index, name in enumerate(names) if fits(name, wanted)]
+
+
+def matching_rows(data: Documents, rows: Ints, terms: list[str]) -> list[int]:
+    """The rows that hold every word among the terms, and have any label that they name."""
+    words = [term for term in terms if not term.startswith(LABEL)]
+    for term in {*terms} - {*words}:
+        rows = rows[np.isin(data.facts.labels[rows], classes_named(data, term.removeprefix(LABEL)))]
+    found: list[int] = rows.tolist()
+    for word in words:
+        lower = store.remember(f"lower-{data.key}", lambda: [*map(str.lower, data.texts)])
+        found = [row for row in found if word in lower[row]]
+    return found
+
+
 def _documents(
     data: Documents, rows: Ints, query: str, start: int, count: int, around: str = ""
 ) -> Value:
     terms, classes, total = query.lower().split(), data.facts.classes, len(rows)
     words = [term for term in terms if not term.startswith(LABEL)]
-    for term in {*terms} - {*words}:
-        wanted, names = term.removeprefix(LABEL), [name.lower() for name in classes]
-        fits = str.__eq__ if wanted in names else str.startswith
-        labels = [index for index, name in enumerate(names) if fits(name, wanted)]
-        rows = rows[np.isin(data.facts.labels[rows], labels)]
-    found = rows.tolist()
-    for word in words:
-        lower = store.remember(f"lower-{data.key}", lambda: [*map(str.lower, data.texts)])
-        found = [row for row in found if word in lower[row]]
+    found = matching_rows(data, rows, terms)
     page = [
         [
             row + 1,

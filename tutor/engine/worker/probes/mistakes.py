@@ -3,14 +3,19 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import msgspec
 import numpy as np
 from msgspec.structs import replace
 
 from tutor.api import hookimpl
+from tutor.engine.export.documents import Mistake, MistakePage
 from tutor.engine.model.figures import Lines, Table
 from tutor.engine.model.records import Value
+from tutor.engine.model.studies import ClassScore
 from tutor.engine.model.values import decimal, excerpt, whole
-from tutor.engine.worker.fitting.noise import share_noise
+from tutor.engine.worker.accounting.mistakes import deciding_features, wrong_tests
+from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
+from tutor.engine.worker.probes.browsing import classes_named, matching_rows
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import UnknownNameError
@@ -19,6 +24,7 @@ from tutor.probe_api import Probe
 MOST_CLASSES = 20
 """With more classes than this, nobody can read the whole confusion matrix."""
 WORST_CLASSES, CONFUSED_PAIRS = 10, 5
+GIVEN = "given:"
 
 
 def _tested(arm: ArmRun) -> Ints:
@@ -46,35 +52,96 @@ def _confusion(arm: ArmRun) -> Ints:
     return np.asarray(counts[np.ix_(kept, kept)])
 
 
-def _rates(arm: ArmRun, labels: Ints) -> list[float | None]:
-    """Each class's share of right answers among the tests where `labels` names it, or None."""
-    size, right = len(arm.documents.facts.classes), _truth(arm) == arm.evaluation.predicted
-    totals, hits = (np.bincount(each, minlength=size).tolist() for each in (labels, labels[right]))
-    return [hit / total if total else None for hit, total in zip(hits, totals, strict=True)]
-
-
 def _cell(rate: float | None) -> str:
     return "0/0" if rate is None else f"{rate:.2f}"
 
 
-def _rate(arm: ArmRun, label: str, labels: Ints) -> Value:
+def _class_score(arm: ArmRun, label: str) -> ClassScore:
     if label not in (classes := arm.documents.facts.classes):
         raise UnknownNameError("class", label, classes)
-    index = classes.index(label)
-    if (rate := _rates(arm, labels)[index]) is None:
+    found = (each for each in per_class(arm) if each.label == label)
+    return next(found, ClassScore(label, None, None, None, 0))
+
+
+def _rate(arm: ArmRun, rate: float | None, label: str, labels: Ints) -> Value:
+    """The rate is a share of the tests where `labels` names that class."""
+    if rate is None:
         return Value(None, "undefined")
-    documents = len(np.unique(_tested(arm)[labels == index]))
+    documents = len(np.unique(_tested(arm)[labels == arm.documents.facts.classes.index(label)]))
     return replace(decimal(rate), noise=share_noise(arm, rate, documents))
 
 
 def precision(arm: ArmRun, label: str) -> Value:
     """Of the test documents given that label, the share that have it."""
-    return _rate(arm, label, arm.evaluation.predicted)
+    return _rate(arm, _class_score(arm, label).precision, label, arm.evaluation.predicted)
 
 
 def recall(arm: ArmRun, label: str) -> Value:
     """Of the test documents that have that label, the share that were given it."""
-    return _rate(arm, label, _truth(arm))
+    return _rate(arm, _class_score(arm, label).recall, label, _truth(arm))
+
+
+def f1(arm: ArmRun, label: str) -> Value:
+    """The harmonic mean of that label's precision and recall."""
+    return _rate(arm, _class_score(arm, label).f1, label, _truth(arm))
+
+
+def per_class(arm: ArmRun) -> tuple[ClassScore, ...]:
+    """Over the tests of all the splits, taken together."""
+    classes, truth, predicted = arm.documents.facts.classes, _truth(arm), arm.evaluation.predicted
+    tests, given, right = (
+        np.bincount(each, minlength=len(classes)).tolist()
+        for each in (truth, predicted, truth[truth == predicted])
+    )
+    return tuple(
+        ClassScore(
+            classes[i],
+            right[i] / given[i] if given[i] else None,
+            right[i] / tests[i] if tests[i] else None,
+            2 * right[i] / (given[i] + tests[i]) if given[i] or tests[i] else None,
+            tests[i],
+        )
+        for i in _taking_part(arm).tolist()
+    )
+
+
+def _confused(arm: ArmRun) -> list[tuple[tuple[str, str], int]]:
+    """Each true class with a wrong label that it was given, the commonest pair first."""
+    classes, truth, predicted = arm.documents.facts.classes, _truth(arm), arm.evaluation.predicted
+    wrong = truth != predicted
+    pairs = zip(truth[wrong].tolist(), predicted[wrong].tolist(), strict=True)
+    return Counter((classes[true], classes[given]) for true, given in pairs).most_common()
+
+
+def class_scores(arm: ArmRun) -> Table:
+    """Each class's precision, recall and F1; of over 20 classes, the ten with the lowest F1."""
+    found, title = list(per_class(arm)), "each class"
+    if len(found) > MOST_CLASSES:
+        title = f"the {WORST_CLASSES} of {len(found):,} classes with the lowest F1"
+        tested = [each for each in found if each.tests]
+        found = sorted(tested, key=lambda each: (each.f1, -each.tests))[:WORST_CLASSES]
+    rows = tuple(
+        (each.label, *map(_cell, (each.precision, each.recall, each.f1)), f"{each.tests:,}")
+        for each in found
+    )
+    return Table(
+        ("class", "precision", "recall", "F1", "tests"), rows, title=f"{arm.title}: {title}"
+    )
+
+
+def confused_pairs(arm: ArmRun, count: int = 10) -> Table:
+    """The true classes and wrong labels that go together most often."""
+    tests = {each.label: each.tests for each in per_class(arm)}
+    rows = tuple(
+        (true, given, f"{times:,}", f"{times / tests[true]:.0%}")
+        for (true, given), times in _confused(arm)[:count]
+    )
+    return Table(
+        ("true", "taken for", "times", "of class"),
+        rows,
+        title=f"{arm.title}: the most confused pairs",
+        note="" if rows else "There were no mistakes.",
+    )
 
 
 def _header(classes: Sequence[str]) -> tuple[str, ...]:
@@ -86,55 +153,78 @@ def _header(classes: Sequence[str]) -> tuple[str, ...]:
 
 
 def _worst_classes(arm: ArmRun) -> Table:
-    """The classes with the lowest recall, the larger first in a tie, and the commonest mistakes."""
-    classes, truth, predicted = arm.documents.facts.classes, _truth(arm), arm.evaluation.predicted
-    precisions, recalls = _rates(arm, predicted), _rates(arm, truth)
-    tests, wrong = Counter(truth.tolist()), truth != predicted
-    mistakes = Counter(zip(truth[wrong].tolist(), predicted[wrong].tolist(), strict=True))
-    taken_for: dict[int, str] = {}
-    for (true, given), _ in mistakes.most_common():
-        taken_for.setdefault(true, classes[given])
-    worst = sorted(tests, key=lambda i: (recalls[i], -tests[i], i))[:WORST_CLASSES]
-    rows = tuple(
-        (
-            classes[i],
-            _cell(precisions[i]),
-            _cell(recalls[i]),
-            f"{tests[i]:,}",
-            taken_for.get(i, ""),
-        )
-        for i in worst
-    )
     pairs = "; ".join(
-        f"'{excerpt(classes[true])}' taken for '{excerpt(classes[given])}' ({count:,})"
-        for (true, given), count in mistakes.most_common(CONFUSED_PAIRS)
+        f"'{excerpt(true)}' taken for '{excerpt(given)}' ({count:,})"
+        for (true, given), count in _confused(arm)[:CONFUSED_PAIRS]
     )
-    size = len(_taking_part(arm))
-    return Table(
-        ("true", "precision", "recall", "tests", "most often taken for"),
-        rows,
-        title=f"{arm.title}: the {len(rows)} of {size:,} classes with the lowest recall",
-        note=f"The most confused pairs: {pairs}." if pairs else "There were no mistakes.",
-    )
+    note = f"The most confused pairs: {pairs}." if pairs else "There were no mistakes."
+    return replace(class_scores(arm), note=note)
 
 
-def confusion(arm: ArmRun) -> Table:
+def confusion(arm: ArmRun, rates: bool = True) -> Table:
     """True classes against predicted ones, with precision and recall; of over 20, the worst."""
     if len(classes := _class_names(arm)) > MOST_CLASSES:
-        return _worst_classes(arm)
-    counts = _confusion(arm)
-    precisions, recalls = _rates(arm, arm.evaluation.predicted), _rates(arm, _truth(arm))
-    rates = [(precisions[index], recalls[index]) for index in _taking_part(arm)]
+        return _worst_classes(arm) if rates else confused_pairs(arm)
+    counts, header = _confusion(arm).tolist(), _header(classes)
+    starts = [
+        (each.label, _cell(each.precision), _cell(each.recall)) if rates else (each.label,)
+        for each in per_class(arm)
+    ]
     return Table(
-        _header(classes),
+        header if rates else ("true", *header[3:]),
         tuple(
-            (name, *map(_cell, pair), *(f"{count:,}" for count in row))
-            for name, pair, row in zip(classes, rates, counts.tolist(), strict=True)
+            (*start, *(f"{count:,}" for count in row))
+            for start, row in zip(starts, counts, strict=True)
         ),
-        marked_cells=tuple((index, index + 3) for index in range(len(classes))),
-        shades=tuple(map(tuple, counts.tolist())),
+        marked_cells=tuple((index, index + len(start)) for index, start in enumerate(starts)),
+        shades=tuple(map(tuple, counts)),
         title=f"{arm.title}: the labels given to each class",
     )
+
+
+def _searched(arm: ArmRun, rows: Ints, given: Ints, query: str) -> Ints:
+    """The places of those mistakes that fit the query."""
+    terms = query.lower().split()
+    others = [term for term in terms if not term.startswith(GIVEN)]
+    fits = np.isin(rows, matching_rows(arm.documents, rows, others))
+    for term in {*terms} - {*others}:
+        fits &= np.isin(given, classes_named(arm.documents, term.removeprefix(GIVEN)))
+    return np.flatnonzero(fits)
+
+
+def mistakes(arm: ArmRun, query: str = "", start: int = 0, count: int | None = 20) -> Value:
+    """The documents with a wrong label, the surest first. `given:NAME` picks that label."""
+    documents, tests = arm.documents, wrong_tests(arm)
+    rows, answers, classes = (
+        _tested(arm)[tests],
+        arm.evaluation.answers[tests],
+        documents.facts.classes,
+    )
+    places, deciding = _searched(arm, rows, answers.labels, query), deciding_features(arm)
+    before = len(arm.data) if documents.parts else 0
+    page = []
+    for place in places[start:][:count].tolist():
+        row, sureness = int(rows[place]), round(float(answers.sureness[place]), 6)
+        known = None if np.isnan(sureness) else sureness
+        page.append(
+            Mistake(
+                row - before + 1,
+                documents.texts[row],
+                classes[documents.facts.labels[row]],
+                classes[answers.labels[place]],
+                known if answers.has_probabilities else None,
+                None if answers.has_probabilities else known,
+                tuple(deciding[place]) if deciding else (),
+            )
+        )
+    note = ""
+    if deciding is None:
+        note = (
+            "No features are named, because this model does not add up the weights of named "
+            "columns, or has too many weights to keep."
+        )
+    found = MistakePage(tuple(page), len(places), len(tests), distinct_tests(arm), note)
+    return Value(msgspec.to_builtins(found), f"{found.found:,} of {found.tested:,} documents")
 
 
 def confusion_counts(arm: ArmRun) -> Value:
@@ -180,6 +270,10 @@ def register_probes() -> list[Probe]:
     return [
         Probe(precision, "splits", unit="fraction"),
         Probe(recall, "splits", unit="fraction"),
+        Probe(f1, "splits", unit="fraction"),
+        Probe(class_scores, "splits"),
+        Probe(confused_pairs, "splits"),
+        Probe(mistakes, "splits"),
         Probe(confusion, "splits"),
         Probe(confusion_counts, "splits"),
         Probe(only_right, "splits", unit="count"),

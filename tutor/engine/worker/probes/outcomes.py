@@ -14,6 +14,7 @@ from tutor.engine.model.records import Experiment, Value
 from tutor.engine.model.studies import ArmOutcome, Outcome, Verdict
 from tutor.engine.model.values import signed
 from tutor.engine.worker.probes.corpora import corpus
+from tutor.engine.worker.probes.mistakes import per_class
 from tutor.engine.worker.probing.asking import ask
 from tutor.engine.worker.run import ArmRun, Run, are_paired, compare, score_arms
 from tutor.engine.worker.text.documents import load_documents
@@ -23,10 +24,11 @@ from tutor.wording import counted
 
 
 def arm_outcome(arm: ArmRun, scored: bool) -> ArmOutcome:
-    known = arm.name, arm.label, arm.pipeline, int(arm.features.matrix.shape[1])
+    known = arm.name, arm.label, arm.pipeline, arm.width
     if not scored:
         return ArmOutcome(*known)
-    return ArmOutcome(*known, arm.evaluation.mean, tuple(arm.evaluation.scores), arm.point.params)
+    scores = arm.evaluation.mean, tuple(arm.evaluation.scores)
+    return ArmOutcome(*known, *scores, arm.point.params, per_class(arm), arm.scorer.name)
 
 
 def _verdict(first: ArmRun, other: ArmRun) -> Verdict:
@@ -104,6 +106,7 @@ def program(
     copies: str = "",
     place: str = "",
     ranked: bool = False,
+    per_class: bool = False,
 ) -> Value:
     """The source of a program that prints the experiment's figures, and the files that it needs.
 
@@ -111,7 +114,7 @@ def program(
     """
     from tutor.engine.worker.codegen.writer import written
 
-    found = written(run, copies, False, lambda writer: writer.program(scored, group, ranked))
+    found = written(run, copies, False, methodcaller("program", scored, group, ranked, per_class))
     return Value(msgspec.to_builtins(found), f"{len(found.source.splitlines())} lines")
 
 

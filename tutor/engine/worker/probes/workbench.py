@@ -16,6 +16,7 @@ from tutor.engine.worker.probing.columns import (
     row_index,
     tokens_after,
 )
+from tutor.engine.worker.probing.labelling import label_new
 from tutor.engine.worker.run import ArmRun, Run, compare, score_arms
 from tutor.engine.worker.text import chain
 from tutor.errors import TutorError
@@ -94,6 +95,12 @@ def _counter(part: Recipe) -> Any:
     return counting.counter if counting else None
 
 
+def new_labels(arm: ArmRun) -> Value:
+    """The label of each document of the test data, from a model trained on all the data."""
+    found = label_new(arm)
+    return Value(msgspec.to_builtins(found), str(found))
+
+
 def most_missed(run: Run) -> Value:
     """The arm that scores furthest below the first; or `none`, if every loss could be chance."""
     score_arms(run.arms)
@@ -129,6 +136,7 @@ def register_probes() -> list[Probe]:
         Probe(survey, "nothing"),
         Probe(file_preview, "nothing"),
         Probe(full_trace, "nothing"),
+        Probe(new_labels, "model"),
         Probe(most_missed, "splits"),
         Probe(most_changed, "features"),
     ]
