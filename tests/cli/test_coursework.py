@@ -2,6 +2,7 @@
 
 import csv
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -46,7 +47,7 @@ def plain():
 
 
 def read(path):
-    with open(path, encoding="utf-8-sig", newline="") as file:
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
@@ -55,7 +56,10 @@ def test_a_report_holds_each_class_and_a_program_that_agrees(tutor, tmp_path):
     texts, labels, _ = zip(*star_rows(), strict=True)
     given = cross_val_predict(plain(), texts, labels, cv=FOLDS)
     expected = np.array(precision_recall_fscore_support(labels, given)).T
-    found = [[float(row[k]) for k in ("precision", "recall", "f1", "tests")] for row in read("out/classes.csv")]
+    found = [
+        [float(row[k]) for k in ("precision", "recall", "f1", "tests")]
+        for row in read("out/classes.csv")
+    ]
     assert found == pytest.approx(expected)
     assert float(read("out/results.csv")[0]["f1 5"]) == pytest.approx(expected[4, 2])
     saved = json.loads((tmp_path / "out/results.json").read_text())
@@ -64,7 +68,9 @@ def test_a_report_holds_each_class_and_a_program_that_agrees(tutor, tmp_path):
     printed = run_program(tmp_path / "out/experiment.py").stdout
     report = (tmp_path / "out/report.md").read_text()
     for star, (precision, recall, f1, tests) in enumerate(expected, 1):
-        assert f"{star} {precision:.2f} {recall:.2f} {f1:.2f} {tests:.0f}" in " ".join(screen.split())
+        assert f"{star} {precision:.2f} {recall:.2f} {f1:.2f} {tests:.0f}" in " ".join(
+            screen.split()
+        )
         assert f"'{star}': precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}" in printed
         assert f"| `{star}` | {tests:.0f} | {precision:.3f} | {recall:.3f} | {f1:.3f} |" in report
     (tmp_path / "out/experiment.py").unlink()
@@ -83,9 +89,21 @@ def test_tables_keep_the_labels_of_the_screen(tutor):
 @pytest.mark.parametrize(
     ("pipeline", "reading", "settings"),
     [
-        ("tfidf", {"sample": 90}, {"metric": "f1", "positive": "negative", "split": "kfold(3, repeats=2)"}),
-        ("count(max_features=2)", {"group_column": "author"}, {"metric": "roc_auc", "split": "kfold(2, repeats=2)"}),
-        ("tfidf | svm(C=[0.1, 1])", {"group_column": "author", "part": (0, 0.7)}, {"metric": "roc_auc"}),
+        (
+            "tfidf",
+            {"sample": 90},
+            {"metric": "f1", "positive": "negative", "split": "kfold(3, repeats=2)"},
+        ),
+        (
+            "count(max_features=2)",
+            {"group_column": "author"},
+            {"metric": "roc_auc", "split": "kfold(2, repeats=2)"},
+        ),
+        (
+            "tfidf | svm(C=[0.1, 1])",
+            {"group_column": "author", "part": (0, 0.7)},
+            {"metric": "roc_auc"},
+        ),
         ("tfidf", {"part": (0, 0.7)}, {"metric": "f1", "positive": "negative"}),
     ],
 )
@@ -120,10 +138,12 @@ def test_mistakes_come_surest_first_with_what_decided_them(tutor):
 
 
 def test_documents_stay_text_in_the_table_of_mistakes(tutor, tmp_path):
-    write_csv(tmp_path / "odd.csv", [(f"=1+{n}, @x\n\x1b[2J w{n}", f"=c{n % 2}") for n in range(20)])
+    write_csv(
+        tmp_path / "odd.csv", [(f"=1+{n}, @x\n\x1b[2J w{n}", f"=c{n % 2}") for n in range(20)]
+    )
     screen = tutor("mistakes", "count | forest", "--data", "odd.csv", "--output", "m.csv")
     assert "\x1b" not in screen
-    assert "No features are named" in screen
+    assert "No features are named" in " ".join(screen.split())
     assert {row[key][:2] for row in read("m.csv") for key in ("text", "label", "given")} == {"'="}
 
 
@@ -194,7 +214,9 @@ def test_other_metrics_mistakes_and_the_account_need_no_new_fit(tmp_path):
     assert len(log.read_text()) == 20
     with Engine([plugin]) as engine:
         for metric in ("f1", "roc_auc", "f1_macro"):
-            asked = job(data, arms, "outcome", "account", "b.mistakes", model="counted", metric=metric)
+            asked = job(
+                data, arms, "outcome", "account", "b.mistakes", model="counted", metric=metric
+            )
             assert engine.run(asked).value("b.mistakes")["mistakes"][0]["deciding"]
             answer(engine, data, grid, "a.summary", metric=metric)
     assert len(log.read_text()) == 20

@@ -1,5 +1,6 @@
 """Runs an exported program where only scikit-learn, NLTK and what they need can be imported."""
 
+import re
 import subprocess
 import sys
 
@@ -45,7 +46,7 @@ def assert_prints_figures(engine, study, path):
     [outcome] = study.outcomes(engine.run(study.job(pictures=False)))
     expected = figure_lines(outcome, study.experiment.metric)
     output = run_program(path).stdout
-    printed = [line for line in output.splitlines() if not line.startswith("Left out ")]
+    printed = [line for line in output.splitlines() if not re.match(r"Left out |\w+, class ", line)]
 
     def unsigned(lines):
         return sorted(line.replace("-0.000", "+0.000") for line in lines)

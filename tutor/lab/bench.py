@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.course.format.setup import arm_text, data_text
+from tutor.data.reading.classes import parse_classes
 from tutor.engine.inputs import job_inputs
 from tutor.engine.locate import locate
 from tutor.engine.model.experiment import vary
@@ -33,6 +34,8 @@ HELP = {
     "fit_on": "Which documents the vocabulary and the like are fitted on.",
     "seed": "Fixes the sample, the split and the model's own chance.",
     "duplicates": "Copies of a text let a model meet its test documents in training.",
+    "classes": 'Keep classes ("a,b"), drop them ("drop=c") or merge them ("low=1,2; high=4,5").',
+    "positive": "The class that binary F1 is about. By default it is the last in the alphabet.",
     "sentence": "Any text, to watch what each step makes of it.",
 }
 BRIEFS = {
@@ -46,6 +49,8 @@ BRIEFS = {
     "fit_on": "where the vocabulary comes from",
     "seed": "fixes all that is random",
     "duplicates": "what is done with copies of a text",
+    "classes": "which to keep, drop or merge",
+    "positive": "the class that F1 is about",
     "sentence": "traced through the steps below",
 }
 _CHOICES = {
@@ -53,6 +58,7 @@ _CHOICES = {
     "split": {
         "kfold(5)": "five folds, so each document is tested once",
         "kfold(10)": "ten folds",
+        "kfold(5, repeats=3)": "five folds, dealt three times",
         "shuffle(train=0.1, repeats=5)": "train on a tenth, five times",
         "shuffle(train=0.01, repeats=5)": "train on a hundredth, five times",
         FIXED_TEST: "test on another file or dataset",
@@ -61,6 +67,8 @@ _CHOICES = {
         "accuracy": "the share of labels that are right",
         "f1_macro": "F1, with every class counting the same",
         "f1_weighted": "F1, with each class counting by its size",
+        "f1": "F1 of one class, of two",
+        "roc_auc": "how well the model ranks one class, of two, above the other",
     },
     "fit_on": {
         "train": "the training part only, as is right",
@@ -80,7 +88,9 @@ def arm_names(experiment: Experiment) -> list[str]:
 
 def setting_names(experiment: Experiment) -> list[str]:
     arms = map(arm_name, range(max(2, len(experiment.arms))))
-    return ["data", "sample", *arms, "model", "split", "metric", "fit_on", "seed", "duplicates"]
+    data = ["data", "classes"] if experiment.data.classes else ["data"]
+    metric = ["metric", "positive"] if experiment.metric == "f1" else ["metric"]
+    return [*data, "sample", *arms, "model", "split", *metric, "fit_on", "seed", "duplicates"]
 
 
 def arm_index(name: str) -> int | None:
@@ -98,7 +108,7 @@ def choices(name: str) -> list[Suggestion]:
 def _named(data: Data) -> str:
     if data.texts:
         return f"written out: {' / '.join(data.texts)}"
-    return data_text(replace(data, sample=None))
+    return data_text(replace(data, sample=None, classes=None))
 
 
 def text_of(experiment: Experiment, name: str) -> str:
@@ -106,6 +116,10 @@ def text_of(experiment: Experiment, name: str) -> str:
         return arm_text(experiment.arms[index]) if index < len(experiment.arms) else "none"
     if name == "data":
         return _named(experiment.data)
+    if name == "classes":
+        return experiment.data.classes or "all"
+    if name == "positive":
+        return experiment.positive or "the last class"
     if name == "sample":
         return str(experiment.data.sample or "all")
     if name == "split" and experiment.test_data:
@@ -136,11 +150,18 @@ def _with_arm(experiment: Experiment, index: int, text: str, manifest: Manifest)
 
 def changed(experiment: Experiment, name: str, text: str, manifest: Manifest) -> Experiment:
     """The experiment with one setting read from text, or a TutorError that says what is wrong."""
-    text, names = text.strip(), [*setting_names(experiment), "test_data"]
+    text, names = text.strip(), [*setting_names(experiment), "test_data", "classes"]
     if name not in names:
         raise UnknownNameError("setting", name, names)
     if (index := arm_index(name)) is not None:
         return _with_arm(experiment, index, text, manifest)
+    if name == "classes":
+        rules = None if text in _NOTHING else text
+        if rules:
+            parse_classes(rules)
+        return replace(experiment, data=replace(experiment.data, classes=rules))
+    if name == "positive":
+        return replace(experiment, positive=None if text in ("", "the last class") else text)
     value: object = text
     if name in ("data", "test_data"):
         locate(Data(text), manifest)

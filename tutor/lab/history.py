@@ -47,7 +47,7 @@ def _conditions(entry: HistoryEntry) -> dict[str, object]:
         return [*sorted(own), *(entry.values if entry.over in keys else ())]
 
     drawn = experiment.seed if data.sample or data.shuffle_labels else None
-    rows = data.part, data.sample, data.shuffle_labels, drawn
+    rows = data.classes, data.part, data.sample, data.shuffle_labels, drawn
     split = (entry.contents[1:], test.part) if test else (experiment.split, experiment.seed)
     return {
         "data": (entry.contents[:1], rows, varied("data", "sample")),
@@ -56,7 +56,7 @@ def _conditions(entry: HistoryEntry) -> dict[str, object]:
             experiment.duplicates,
             varied("train", "split", "seed", "test_data", "duplicates"),
         ),
-        "metric": (experiment.metric, varied("metric")),
+        "metric": (experiment.metric, experiment.positive, varied("metric", "positive")),
     }
 
 

@@ -13,6 +13,7 @@ from tutor.course.play.course import Course
 from tutor.data.reading.read import Preview
 from tutor.engine.client.task import Task
 from tutor.engine.digest import stamp
+from tutor.engine.export import whole_data
 from tutor.engine.locate import locate
 from tutor.engine.model import studies
 from tutor.engine.model.records import Arm, Data, Experiment, Job
@@ -121,6 +122,10 @@ class Lab:
             self._survey = state, self._value(alone, "survey", Survey)
         return self._survey[1]
 
+    def every_class(self) -> Task[tuple[str, ...]]:
+        """The classes as they were read, before any is dropped or merged."""
+        return self._value(Experiment(whole_data(self.experiment.data)), "classes", tuple[str, ...])
+
     def preview(self, data: Data) -> Task[Preview]:
         return self._value(Experiment(data), "file_preview", Preview)
 
@@ -149,6 +154,10 @@ class Lab:
         if plan.kind == "ablate":
             return studies.ablation(alone, self.manifest, scored)
         return studies.scoring(alone) if scored else Study("compare", alone, scored=False)
+
+    def alone(self, arm: int) -> Study:
+        """One pipeline, for its mistakes or to label a file."""
+        return studies.scoring(replace(self.experiment, arms=(self.experiment.arms[arm],)))
 
     def run(self, study: Study) -> LabRun:
         return LabRun(study, self.engine, self.history, self._previewed)

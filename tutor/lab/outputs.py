@@ -1,4 +1,4 @@
-"""The three things that the lab writes. Each blocks, and says in words what it wrote."""
+"""The things that the lab writes. Each blocks, and says in words what it wrote."""
 
 import os
 import re
@@ -20,11 +20,13 @@ from tutor.course.format.source import read_source, table
 from tutor.course.play.access import named_files, permit
 from tutor.course.play.lint import jobs_of
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.export import program, results
+from tutor.engine.export import documents, program, report, results
+from tutor.engine.model.records import Data, Job
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.lab.bench import anchored
 from tutor.lab.run import questions
+from tutor.wording import counted
 
 _ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]')
 StudyWriter = Callable[[Engine, Study, Path, bool], str]
@@ -38,8 +40,35 @@ def save_code(engine: Engine, study: Study, path: Path, replace: bool) -> str:
 
 
 def save_results(engine: Engine, study: Study, path: Path, replace: bool) -> str:
+    """A name with no ending is a folder, for a whole report."""
+    if not path.suffix:
+        return save_report(engine, study, path, replace)
     results.save(engine, study, path, replace)
     return f"Saved the results as {path}."
+
+
+def save_report(engine: Engine, study: Study, path: Path, replace: bool) -> str:
+    report.check_target(engine, study, path, replace)
+    return report.write(engine, study, engine.run(report.job(study)), path, replace)
+
+
+def save_mistakes(query: str, engine: Engine, study: Study, path: Path, replace: bool) -> str:
+    """Those of the study's first pipeline that fit the query."""
+    probe = documents.mistakes_probe(query)
+    job = Job(study.experiment, (probe,))
+    documents.check_target(engine, job, path, replace)
+    page = documents.mistakes_in(engine.run(job), probe)
+    documents.write(path, documents.mistake_rows(page), replace)
+    return f"Saved {counted(page.found, 'mistake')} as {path}."
+
+
+def save_labels(new: Data, engine: Engine, study: Study, path: Path, replace: bool) -> str:
+    """Trains the study's first pipeline on all its data, and labels the new documents."""
+    job = documents.labelling_job(engine, study.experiment, new)
+    documents.check_target(engine, job, path, replace)
+    found = documents.labels_in(engine.run(job))
+    documents.write(path, documents.label_rows(found), replace)
+    return f"{found} Saved as {path}."
 
 
 def save_lesson(engine: Engine, study: Study, path: Path, replace: bool) -> str:
@@ -115,6 +144,8 @@ def _fields(question: Question, inherited: Collection[str]) -> Iterator[tuple[st
     yield from ((name, False) for name in LETTERS[len(experiment.arms) :] if name in inherited)
     for name in ("model", "split", "metric", "fit_on", "seed", "duplicates"):
         yield name, getattr(experiment, name)
+    if experiment.positive:
+        yield "positive", experiment.positive
     for name in ("question", "show", "details", "unstable"):
         if value := getattr(question, name):
             yield name, value

@@ -72,13 +72,14 @@ def _alone(study: Study) -> Question:
         account = "On $data, there are {a.features} features, and {a.density} of cells are filled."
         kind = OneOf("a.features", sizes)
         return _question("features", kind, experiment, wording, account, show=("feature_bars",))
+    usual = "positive" if experiment.metric == "f1" else "commonest"
     return _question(
         "score",
         OneOf("a.score", _SCORES),
         experiment,
         "On $data, how well will it score?",
         "On $data, it scores {a.score} with {a.features} features. "
-        "Always giving the commonest label scores {majority}.",
+        f"Always giving the {usual} label scores {{majority}}.",
         show=study.pictures,
         details=("a.strongest",),
     )
@@ -120,7 +121,8 @@ def _comparison(study: Study) -> list[Question]:
     if len(arms) > 2:
         score = _question("score", Rank(), experiment, details=("splits", *grid))
         return [features, _with_accounts(score, study)]
-    details = (*grid, "account_details", "a.confusion", "b.confusion")
+    details = (*grid, "account_details", "a.class_scores", "b.class_scores")
+    details += ("a.confusion(rates=False)", "b.confusion(rates=False)")
     return [features, _question("score", Score(), experiment, account=scores, details=details)]
 
 

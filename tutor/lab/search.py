@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.decoding import with_joined_accents
+from tutor.engine.export.documents import MistakePage, mistakes_probe
 from tutor.engine.model.records import Experiment, Job, Result
 from tutor.engine.model.syntax import Step
 
@@ -18,6 +19,8 @@ class Found(Struct, frozen=True):
     """A document's number, label and text; or a feature's column, name, documents and total."""
     found: int
     total: int
+    mistakes: MistakePage | None = None
+    """For a search of mistakes, all that is known of those in `rows`."""
 
 
 class Search(Struct, frozen=True):
@@ -27,16 +30,21 @@ class Search(Struct, frozen=True):
     column: int | None = None
     query: str = ""
     order: str = "commonest"
+    of_mistakes: bool = False
+    """Among the documents that the `arm` gets wrong."""
 
     @property
     def is_vocabulary(self) -> bool:
-        return bool(self.arm) and self.column is None
+        return bool(self.arm) and self.column is None and not self.of_mistakes
 
     def job(self, experiment: Experiment, start: int, count: int) -> Job:
         query = with_joined_accents(self.query)
         options: dict[str, Any] = {"query": query, "start": start, "count": count}
         if not self.arm:
             return Job(replace(experiment, arms=()), (str(Step("find_documents", options)),))
+        if self.of_mistakes:
+            alone = replace(experiment, arms=(experiment.arms[ord(self.arm) - ord("a")],))
+            return Job(alone, (mistakes_probe(query, start, count),))
         if self.is_vocabulary:
             call = Step("find_features", options | {"order": self.order})
         else:
@@ -45,4 +53,9 @@ class Search(Struct, frozen=True):
 
 
 def found_in(result: Result) -> Found:
-    return msgspec.convert(result.value(next(iter(result.answers))), Found)
+    found = msgspec.convert(result.value(next(iter(result.answers))), dict)
+    if "mistakes" not in found:
+        return msgspec.convert(found, Found)
+    page = msgspec.convert(found, MistakePage)
+    rows = tuple((each.document, each.label, each.text) for each in page.mistakes)
+    return Found(rows, page.found, page.total, page)

@@ -9,10 +9,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from tutor.course.pages import Reveal
+from tutor.data.reading.table import NONE
 from tutor.engine.client.task import Task
 from tutor.engine.export import program
 from tutor.engine.model.figures import Lines
-from tutor.engine.model.records import READING, Experiment
+from tutor.engine.model.records import READING, Data, Experiment
 from tutor.engine.model.studies import Study, parse_values
 from tutor.errors import TutorError, UnknownNameError, as_field, system_errors_explained
 from tutor.files import ExistsError
@@ -25,10 +26,11 @@ from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.sentence import say_nearest, say_reasoning, try_queries, try_sentences
 from tutor.ui.plain.session import Detours, play
 from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
+from tutor.ui.render.mistakes import mistake_figure, summary_of
 from tutor.ui.render.pages import step_lines
 
 T = TypeVar("T")
-ROWS = 20
+ROWS, MISTAKES = 20, 4
 COMMANDS = {
     "data NAME": "use a dataset, a file or a folder",
     "text-column NAME": "the file's column of texts; label-column does the same for the labels",
@@ -36,6 +38,9 @@ COMMANDS = {
     "encoding NAME": "the file's encoding, such as cp1250",
     "keep NAME": "keep a copy of the file under a name",
     "a PIPELINE": "set A; so too b, sample, model, split, test-data, metric, fit-on, seed",
+    "classes RULES": "keep, drop or merge classes, as in: classes low=1,2; high=4,5",
+    "group-column NAME": "a column such as the author: no split puts one group on both sides",
+    "positive CLASS": "the class that the metric f1 is about",
     "duplicates keep": "use every copy of a text; duplicates drop uses one of each",
     "show": "list the settings",
     "steps": "list what a pipeline can be made of",
@@ -50,11 +55,15 @@ COMMANDS = {
     "nearest TEXT": "list the documents whose rows are nearest to that of a text",
     "documents WORDS": "search the documents",
     "vocabulary A TEXT": "search a pipeline's features",
+    "mistakes A WORDS": "the documents that a pipeline gets wrong, the surest first",
+    "save-mistakes FILE": "save those that were last listed, as .csv or .jsonl",
+    "label-file A FILE": "train a pipeline on all the data, and label a new file",
     "more": "the next page of that search",
     "history": "list earlier runs; then load NUMBER or rerun NUMBER",
     "code": "print the few lines of scikit-learn for the latest run",
     "program": "print its full program; program FILE saves it",
     "export FILE": "save its results as .md, .csv or .json",
+    "report FOLDER": "save the results, the program and a Markdown report together",
     "question FILE": "save it as a question in a lesson file",
     "back": "leave the lab",
 }
@@ -112,6 +121,10 @@ class PlainLab:
             "nearest": lambda text: say_nearest(talk, lab, text or self._sentence()),
             "documents": lambda words: self._find(Search(query=words), 0),
             "vocabulary": self._vocabulary,
+            "mistakes": self._mistakes,
+            "save_mistakes": self._save_mistakes,
+            "label_file": self._label_file,
+            "report": partial(self._write, outputs.save_report),
             "more": lambda _: self._find(*self._search),
             "history": self._history,
             "load": self._load,
@@ -140,7 +153,7 @@ class PlainLab:
 
     def _obey(self, word: str, rest: str) -> None:
         self._lab.refresh()
-        settings = [*bench.setting_names(self._lab.experiment), "test_data"]
+        settings = [*bench.setting_names(self._lab.experiment), "test_data", "classes"]
         if word in self._commands:
             self._commands[word](rest)
         elif word in settings:
@@ -162,7 +175,7 @@ class PlainLab:
 
     def _set_reading(self, field: str, value: str) -> None:
         self._lab.use(replace(self._lab.experiment.data, **{field: value or None}))
-        if (test := self._lab.experiment.test_data) and field != "table":
+        if (test := self._lab.experiment.test_data) and field not in ("table", "group_column"):
             self._lab.use(replace(test, **{field: value or None}), "test_data")
         self._show()
 
@@ -244,7 +257,42 @@ class PlainLab:
         arm, _, query = text.partition(" ")
         self._find(Search(bench.arm_names(self._lab.experiment)[self._arm(arm)], query=query), 0)
 
+    def _mistakes(self, text: str) -> None:
+        arm, _, query = text.partition(" ")
+        name = bench.arm_names(self._lab.experiment)[self._arm(arm)]
+        self._find(Search(name, query=query, of_mistakes=True), 0)
+
+    def _say_mistakes(self, search: Search, start: int) -> None:
+        job = search.job(self._lab.experiment, start, MISTAKES)
+        page = found_in(_outcome(self._talk, self._lab.engine.submit(job))).mistakes
+        assert page
+        self._search = search, start + MISTAKES
+        self._talk.figures([*map(mistake_figure, page.mistakes)])
+        more = " Type more for the next." if page.found > start + MISTAKES else ""
+        self._talk.say(summary_of(page) + more)
+
+    def _save_mistakes(self, path: str) -> None:
+        search = self._search[0] if self._search[0].of_mistakes else Search("a")
+        study = self._lab.alone(self._arm(search.arm))
+        self._write(partial(outputs.save_mistakes, search.query), path, study=study)
+
+    def _label_file(self, text: str) -> None:
+        arm, _, name = text.partition(" ")
+        if not name:
+            raise TutorError("Name a pipeline and a file, as in: label-file a new.csv")
+        study, new = self._lab.alone(self._arm(arm)), Data(name.strip(), is_new=True)
+        preview = _outcome(self._talk, self._lab.preview(replace(new, label_column=NONE)))
+        if preview.text_in_doubt:
+            columns = ", ".join(preview.text_columns)
+            new = replace(new, text_column=self._talk.ask(f"Which column is the text: {columns}?"))
+        path = self._talk.ask("Name the file for the labels, such as labels.csv.")
+        self._write(partial(outputs.save_labels, new), path, study=study)
+
     def _find(self, search: Search, start: int) -> None:
+        if search.of_mistakes:
+            self._arm(search.arm)  # It may have left the bench.
+            self._say_mistakes(search, start)
+            return
         work = self._lab.live.start(search.job(self._lab.experiment, start, ROWS))
         found = found_in(_outcome(self._talk, work))
         self._search = search, start + ROWS
@@ -276,14 +324,20 @@ class PlainLab:
         else:
             _say_code(self._talk, self._lab, self._study(), in_full)
 
-    def _write(self, write: outputs.StudyWriter, text: str, overwrite: bool = False) -> None:
-        path, study = files.path_of(text), self._study()
+    def _write(
+        self,
+        write: outputs.StudyWriter,
+        text: str,
+        overwrite: bool = False,
+        study: Study | None = None,
+    ) -> None:
+        path, study = files.path_of(text), study or self._study()
         work = self._lab.engine.start(lambda engine: write(engine, study, path, overwrite))
         try:
             self._talk.say(_outcome(self._talk, work))
         except ExistsError as error:
             if self._talk.ask(f"{error.path} exists. Type yes to replace it.").lower() == "yes":
-                self._write(write, text, overwrite=True)
+                self._write(write, text, overwrite=True, study=study)
 
 
 def visit(talk: Dialogue, experiment: Experiment | None = None) -> None:

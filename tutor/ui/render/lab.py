@@ -14,6 +14,7 @@ from tutor.lab.history import HistoryEntry, differences
 from tutor.lab.run import TITLES
 from tutor.lab.search import Found
 from tutor.ui.render.figures.parts import more
+from tutor.ui.render.mistakes import mistake_table
 from tutor.ui.render.text import Line, Span, cells, clip, clip_line, pad, paragraph, shown
 from tutor.wording import counted
 
@@ -22,6 +23,8 @@ NARROWEST = 6
 
 def table_lines(found: Found, vocabulary: bool, width: int) -> list[Line]:
     """A header, and a line for each row."""
+    if found.mistakes:
+        return mistake_table(found.mistakes.mistakes, width)
     if vocabulary:
         rows = [("feature", "documents", "total"), *((shown(r[1]), *r[2:]) for r in found.rows)]
         names = min(width - 24, max(24, *(cells(row[0]) for row in rows)))
@@ -66,6 +69,8 @@ def preview_lines(preview: Preview, width: int) -> list[Line]:
 
 
 def count_text(found: Found, vocabulary: bool) -> str:
+    if found.mistakes:
+        return f"{found.found:,} of {counted(found.total, 'mistake')}, the surest first"
     return f"{found.found:,} of {counted(found.total, 'feature' if vocabulary else 'document')}"
 
 

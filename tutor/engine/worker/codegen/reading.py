@@ -14,6 +14,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tutor.data.reading.classes import class_mapping
 from tutor.data.reading.formats.unpack import read_bytes
 from tutor.data.reading.names import plain_name
 from tutor.decoding import open_text
@@ -93,12 +94,12 @@ class Reader:
     def column(self, kind: str, arm: ArmRun, part: str = "all") -> str:
         """`part` is `train` for the data, `test` for a fixed test set, or `all` for the two."""
         experiment = arm.experiment
-        if part == "train" or experiment.test_data is None:
+        if part == "train" or experiment.test_with_classes is None:
             return self._chosen(kind, experiment.data, experiment.seed, "")
         if part == "all":
             both = (self.column(kind, arm, each) for each in ("train", "test"))
             return self.page.define(f"all_{kind}", " + ".join(both))
-        found = self._chosen(kind, experiment.test_data, experiment.seed, "test_")
+        found = self._chosen(kind, experiment.test_with_classes, experiment.seed, "test_")
         if kind == "labels" and (spellings := respellings(*arm.documents.parts)):
             pairs = dict_of((literal(old), literal(new)) for old, new in spellings.items())
             table = self.page.define("spellings", pairs)
@@ -115,32 +116,53 @@ class Reader:
         """Says which variables a snippet is given."""
         parts = []
         for data, names in self.given_names.items():
-            size = counted(len(load_documents(data, 0, self.manifest)), "document")
+            size = counted(self._size(data), "document")
             source = f" of {'a part of ' if data.part else ''}{data.name}" if data.name else ""
             parts.append(f"{' and '.join(names.values())}: the {size}{source}")
         rows = " Each row is a dictionary of its columns." if self.numeric else ""
         return printable(f"It is given {'; and '.join(parts)}.{rows}")
 
-    def _chosen(self, kind: str, data: Data, seed: int, prefix: str) -> str:
-        page = self.page
-        if page.brief:
-            names = self.given_names.setdefault(
-                replace(data, sample=None, shuffle_labels=False), {}
-            )
-            if kind not in names:
-                names[kind] = page.claim(prefix + kind)
-            found = names[kind]
+    def _size(self, data: Data) -> int:
+        return len(load_documents(data, 0, self.manifest, is_test=True))
+
+    def _as_read(self, kind: str, data: Data, prefix: str) -> str:
+        if not self.page.brief:
+            return self._whole(kind, data, prefix)
+        names = self.given_names.setdefault(data, {})
+        if kind not in names:
+            names[kind] = self.page.claim(prefix + kind)
+        return names[kind]
+
+    def _with_classes(self, kind: str, data: Data, prefix: str) -> str:
+        page, whole = self.page, whole_data(data)
+        found = self._as_read(kind, whole, prefix)
+        if not data.classes:
+            return found
+        old = load_documents(whole, 0, self.manifest).facts.classes
+        mapping = class_mapping(data.classes, old, strict=False)
+        labels = self._as_read("labels", whole, prefix)
+        table = page.define(
+            "classes", dict_of((literal(a), literal(b)) for a, b in mapping.items())
+        )
+        if kind == "labels":
+            kept = f"[{table}[each] for each in {labels} if each in {table}]"
         else:
-            found = self._whole(kind, whole_data(data), prefix)
+            kept = f"[one for one, each in zip({found}, {labels}) if each in {table}]"
+        return page.define(f"kept_{prefix}{kind}", kept)
+
+    def _chosen(self, kind: str, data: Data, seed: int, prefix: str) -> str:
+        page, unsampled = self.page, replace(data, sample=None, shuffle_labels=False)
+        if data.part and page.brief:
+            found = self._as_read(kind, unsampled, prefix)
+        else:
+            found = self._with_classes(kind, data, prefix)
         if data.part and not page.brief:
-            size = len(load_documents(whole_data(data), 0, self.manifest))
+            size = self._size(replace(unsampled, part=None))
             start, stop = (round(share * size) for share in data.part)
             found = self._drawn(f"{prefix}part", kind, found, 0, size, f"{start}:{stop}")
         if data.sample is not None:
-            size = len(load_documents(replace(data, sample=None), seed, self.manifest))
-            found = self._drawn(
-                f"{prefix}sample" if prefix else "some", kind, found, seed, size, f":{data.sample}"
-            )
+            size = self._size(unsampled)
+            found = self._drawn(f"{prefix}sample", kind, found, seed, size, f":{data.sample}")
         if data.shuffle_labels and kind == "labels":
             shuffled = f"{self._random(seed)}.permutation({found}).tolist()"
             found = page.define(f"shuffled_{prefix}labels", shuffled)
@@ -190,7 +212,8 @@ class Reader:
         path = self.page.claim(f"{prefix}path")
         self.copier.find(path, name, f"To write it, run: {command}", copy)
         rows = self._open(prefix, str(call("open", path, encoding='"utf-8"')), _JSON_LINES)
-        return _RowsRead(rows, {"texts": 'row["text"]', "labels": 'row["label"]'})
+        cells = {"texts": 'row["text"]', "labels": 'row["label"]', "groups": 'row["group"]'}
+        return _RowsRead(rows, cells)
 
     def _open(self, prefix: str, opening: str, reading: str) -> str:
         self.page.imported("csv" if "csv." in reading else "json")
@@ -234,6 +257,8 @@ def _cells(rows: Any, documents: Documents) -> Iterator[tuple[str, str]]:
         yield "texts", _field(rows, documents.texts)
         if facts.classes:
             yield "labels", _field(rows, [facts.classes[each] for each in facts.labels.tolist()])
+        if facts.group_names:
+            yield "groups", _field(rows, [facts.group_names[n] for n in facts.groups.tolist()])
 
 
 def _field(rows: list[Any], values: Sequence[str]) -> str:

@@ -8,6 +8,7 @@ from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import call, in_f_string
 from tutor.engine.worker.codegen.measures import Measure, plain_counting
+from tutor.engine.worker.codegen.page import ProgramPage
 from tutor.engine.worker.codegen.pipelines import reads_labels
 from tutor.engine.worker.fitting.intervals import RISK
 from tutor.engine.worker.run import ArmRun
@@ -22,6 +23,7 @@ class ArmCode:
     risk: float = RISK
     """That of a wrong verdict, in each of its comparisons."""
     is_compared: bool = False
+    shows_classes: bool = False
     keeps_labels: bool = False
     """Whether a verdict needs the label that it gives to each test document."""
     measures: list[Measure] = field(default_factory=list)
@@ -61,7 +63,7 @@ class ArmCode:
     def is_held_out(self) -> bool:
         """Whether it is enough to fit on the data as it is, and to score on the test set."""
         arm = self.arm
-        if not arm.experiment.test_data or self.has_grid or self.is_compared:
+        if not arm.experiment.test_data or self.has_grid or self.is_compared or self.shows_classes:
             return False
         uses_all = len(arm.eligible.rows) + len(arm.eligible.test) == len(arm.documents)
         return uses_all and not self.fits_on_all
@@ -77,15 +79,25 @@ class ArmCode:
     @property
     def method(self) -> tuple[object, ...]:
         """Equal for arms that the same lines can run."""
-        scored = self.scored and (scoring(self.arm), len(self.arm.splits) > 1, self.arm.is_tuned)
+        scored = self.scored and (self.arm.scorer.name, len(self.arm.splits) > 1, self.arm.is_tuned)
         kept = self.is_compared, self.keeps_labels
         return [*self.names], scored, kept, self.has_tie, self.measures, self.shows_matrix
 
 
-def scoring(arm: ArmRun) -> dict[str, str]:
+def scoring(page: ProgramPage, arm: ArmRun) -> dict[str, str]:
     """The argument that names the metric. scikit-learn's default is accuracy."""
     metric = arm.experiment.metric
-    return {} if metric == "accuracy" else {"scoring": literal(metric)}
+    if metric != "f1":
+        return {} if metric == "accuracy" else {"scoring": literal(metric)}
+    maker, f1 = (page.imported("sklearn.metrics", name) for name in ("make_scorer", "f1_score"))
+    positive = literal(arm.documents.facts.classes[arm.scorer.positive])
+    return {"scoring": page.define("scorer", call(maker, f1, pos_label=positive))}
+
+
+def held_out(copier: Copier, arm: ArmRun) -> str:
+    """The function that gives what a verdict needs of each test part."""
+    is_ranked = arm.experiment.metric == "roc_auc"
+    return copier.helper("held_out_leanings" if is_ranked else "held_out_labels")
 
 
 def write_runs(copier: Copier, arms: Sequence[ArmCode]) -> None:
@@ -171,7 +183,7 @@ class RunWriter:
     def _test_score(self, model: str) -> str:
         page, test = self.page, (self.names["test_X"], self.names["test_y"])
         page.write("", call(f"{model}.fit", *self.whole))
-        if not (metric := scoring(self.code.arm)):
+        if not (metric := scoring(page, self.code.arm)):
             return page.set("test_score", call(f"{model}.score", *test))
         scorer = call(page.imported("sklearn.metrics", "get_scorer"), metric["scoring"])
         return page.set("test_score", call(str(scorer), model, *test))
@@ -183,15 +195,19 @@ class RunWriter:
             scores += f"[{name}]".replace('"', "'")
         validate = page.imported("sklearn.model_selection", "cross_val_score")
         page.write(
-            f"{scores} = ", call(validate, model, *self.data, cv=splits, **scoring(code.arm))
+            f"{scores} = ", call(validate, model, *self.data, cv=splits, **scoring(page, code.arm))
         )
         if code.keeps_labels:
-            labels = call(self.copier.helper("held_out_labels"), model, *self.data, splits)
+            labels = call(held_out(self.copier, code.arm), model, *self.data, splits)
             page.write(f"{page.variable('tested')}[{name}] = ", labels)
         each = ""
         if len(code.arm.splits) > 1 and not page.brief:
             each = page.set("each", f'" ".join(f"{{score:.3f}}" for score in {scores})')
         self._print(features, f"{scores}.mean()", each)
+        if code.shows_classes:
+            page.write(
+                "", call(self.copier.helper("print_classes"), name, model, *self.data, splits)
+            )
 
     def _print(self, features: str, score: str = "", each: str = "") -> None:
         page, label = self.page, self.label

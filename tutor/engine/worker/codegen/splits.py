@@ -2,7 +2,6 @@
 
 from tutor.engine.model.split import parse_split
 from tutor.engine.model.syntax import literal
-from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Expression, call, comprehension, list_of
 from tutor.engine.worker.codegen.reading import Reader
 from tutor.engine.worker.fitting import choosing
@@ -18,11 +17,19 @@ def write_splits(reader: Reader, arm: ArmRun, listed: bool) -> str:
     return reader.page.define("splits", _fixed(reader, arm))
 
 
-def tuning_folds(copier: Copier, arm: ArmRun, labels: str, splits: str) -> str:
+def grouping(reader: Reader, arm: ArmRun) -> dict[str, str]:
+    """The argument that gives each training document's group, if they have any."""
+    return {} if arm.data.groups is None else {"groups": reader.column("groups", arm, "train")}
+
+
+def tuning_folds(reader: Reader, arm: ArmRun, labels: str, splits: str) -> str:
+    copier, groups = reader.copier, grouping(reader, arm)
     function = copier.helper("training_folds", choosing)
     count, seed = str(choosing.TUNING_FOLDS), str(arm.experiment.seed)
     copier.page.comment_once("The point is chosen on the training data, and then tested once.")
-    return copier.page.define("folds", call(function, labels, f"{splits}[0][0]", count, seed=seed))
+    return copier.page.define(
+        "folds", call(function, labels, f"{splits}[0][0]", count, seed=seed, **groups)
+    )
 
 
 def _kept(reader: Reader, wanted: str, function: str, *arguments: str) -> str:
@@ -39,23 +46,52 @@ def _contents(reader: Reader, arm: ArmRun) -> str:
     return reader.page.define("contents", comprehension(f"tuple(map(row.get, {columns}))", loop))
 
 
+def _splitters(reader: Reader, arm: ArmRun) -> list[Expression]:
+    """scikit-learn's splitter. It has none that repeats folds of groups, so that takes several."""
+    split, seed = parse_split(arm.experiment.split), arm.experiment.seed
+    count, is_grouped = str(split.count), arm.data.groups is not None
+
+    def splitter(name: str, *arguments: str, seed: int = seed, **how: str) -> Expression:
+        kind = reader.page.imported("sklearn.model_selection", name)
+        return call(kind, *arguments, **how, random_state=str(seed))
+
+    if split.train is not None:
+        name = "GroupShuffleSplit" if is_grouped else "StratifiedShuffleSplit"
+        return [splitter(name, count, train_size=str(split.train))]
+    if is_grouped:
+        seeds = ((seed + repeat) % 2**32 for repeat in range(split.repeats))
+        return [splitter("StratifiedGroupKFold", count, shuffle="True", seed=n) for n in seeds]
+    if split.repeats > 1:
+        return [splitter("RepeatedStratifiedKFold", n_splits=count, n_repeats=str(split.repeats))]
+    return [splitter("StratifiedKFold", count, shuffle="True")]
+
+
 def _drawn(reader: Reader, arm: ArmRun, listed: bool) -> Expression:
+    labels, groups = reader.column("labels", arm), [*grouping(reader, arm).values()]
+    splitters = _splitters(reader, arm)
+    page, kept, given = reader.page, "", [labels, labels, *groups]
+    if len(arm.eligible.rows) < len(arm.documents):
+        kept = _eligible(reader, arm, labels)
+        given = [kept, *(f"{_numpy(reader)}.take({each}, {kept})" for each in given[1:])]
+    split = f"split({', '.join(given)})"
+    if len(splitters) > 1:
+        repeats = page.define("repeats", list_of(splitters))
+        loop = f"for repeat in {repeats} for fit, test in repeat.{split}"
+    elif kept:
+        loop = f"for fit, test in {page.define('splitter', splitters[0])}.{split}"
+    else:
+        return call("list", f"{splitters[0]}.{split}") if listed or groups else splitters[0]
+    return comprehension(f"({kept}[fit], {kept}[test])" if kept else "(fit, test)", loop)
+
+
+def _eligible(reader: Reader, arm: ArmRun, labels: str) -> str:
     split, eligible = parse_split(arm.experiment.split), arm.eligible
-    name = "StratifiedKFold" if split.train is None else "StratifiedShuffleSplit"
-    how = {"shuffle": "True"} if split.train is None else {"train_size": str(split.train)}
-    kind = reader.page.imported("sklearn.model_selection", name)
-    splitter = call(kind, str(split.count), **how, random_state=str(arm.experiment.seed))
-    labels = reader.column("labels", arm)
-    if len(eligible.rows) == len(arm.documents):
-        return call("list", f"{splitter}.split({labels}, {labels})") if listed else splitter
     kept = f"range(len({labels}))"
     if eligible.without_copies:
         kept = _distinct(reader, arm, labels)
     if eligible.without_small_classes:
         kept = _kept(reader, "kept", "in_large_classes", labels, kept, str(split.least_per_class))
-    named = reader.page.define("splitter", splitter)
-    parts = f"{named}.split({kept}, {_numpy(reader)}.take({labels}, {kept}))"
-    return comprehension(f"({kept}[fit], {kept}[test])", f"for fit, test in {parts}")
+    return kept
 
 
 def _distinct(reader: Reader, arm: ArmRun, labels: str) -> str:

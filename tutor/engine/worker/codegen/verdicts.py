@@ -13,7 +13,7 @@ from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import Expression, call, in_f_string, list_of, quoted
 from tutor.engine.worker.codegen.page import ProgramPage
-from tutor.engine.worker.codegen.running import ArmCode
+from tutor.engine.worker.codegen.running import ArmCode, held_out
 from tutor.engine.worker.fitting import choosing, comparison, intervals
 from tutor.engine.worker.run import are_paired, best_first, compare
 
@@ -86,7 +86,7 @@ def _method(pair: Pair) -> tuple[str, ...]:
     """Equal for pairs that the same lines can judge."""
     first, other = pair
     own = _name(other) if _test(pair) == comparison.NESTED else ""
-    return _test(pair), first.names["cv"], first.arm.experiment.metric, own
+    return _test(pair), first.names["cv"], first.arm.scorer.name, own
 
 
 def _t_interval(page: ProgramPage, pair: Pair, gaps: str) -> Expression:
@@ -107,12 +107,17 @@ def _t_interval(page: ProgramPage, pair: Pair, gaps: str) -> Expression:
 def _long_rule(copier: Copier, pair: Pair, names: list[str]) -> Expression:
     page, (first, other), test = copier.page, pair, _test(pair)
     experiment = first.arm.experiment
-    usual = "t_interval" if len(first.arm.splits) > 1 else "bootstrap_interval"
-    settings = copier.helper(usual, intervals), first.names["cv"], literal(experiment.metric)
-    made = call(copier.helper("Design", intervals), *settings, seed=str(experiment.seed))
+    known = comparison.design_of(first.arm)
+    usual, more = copier.helper(known.usual.__name__, intervals), {"seed": str(experiment.seed)}
+    if experiment.metric == "f1":
+        more["positive"] = str(known.positive)
+    if known.check:
+        more["check"] = copier.helper(known.check.__name__, intervals)
+    settings = usual, first.names["cv"], literal(experiment.metric)
+    made = call(copier.helper("Design", intervals), *settings, **more)
     design = page.set("design", made)
     tested = [f"{page.variable('tested')}[{name}]" for name in names]
-    if test == comparison.BOOTSTRAP:
+    if test in (comparison.BOOTSTRAP, comparison.DELONG):
         return call(usual, design, *tested, risk=str(first.risk))
     risk = {} if first.risk == intervals.RISK else {"risk": str(first.risk)}
     checked = call(copier.helper("checked_interval", intervals), design, *tested, **risk)
@@ -136,4 +141,5 @@ def _nested(copier: Copier, code: ArmCode, tested: str, design: str) -> Expressi
     if "vectorizer" in code.names:
         inputs = call(f"{code.names['vectorizer']}.fit_transform", *code.whole)
     search, labels = code.names["search"], code.names["y"]
-    return call(copier.helper("nested_labels"), search, inputs, labels, design)
+    more = [held_out(copier, code.arm), *filter(None, [code.names.get("groups")])]
+    return call(copier.helper("nested_labels"), search, inputs, labels, design, *more)

@@ -15,7 +15,7 @@ from tutor.engine.worker.codegen.page import NotCopyableError, ProgramPage
 from tutor.engine.worker.codegen.pipelines import StageWriter, reads_labels
 from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_arguments
 from tutor.engine.worker.codegen.running import ArmCode, scoring, write_runs
-from tutor.engine.worker.codegen.splits import tuning_folds, write_splits
+from tutor.engine.worker.codegen.splits import grouping, tuning_folds, write_splits
 from tutor.engine.worker.run import ArmRun, Run, score_arms
 from tutor.engine.worker.runtime.usage import module_name
 
@@ -42,9 +42,13 @@ class ProgramWriter:
         self.copier = Copier(self.page, packages, apart, Path(copies) if copies else None)
         numeric = any(arm.points[0].recipe.reads_columns for arm in run.arms)
         self.reader = Reader(self.copier, run.manifest, numeric)
+        self.per_class = False
 
-    def program(self, scored: bool, group: int, ranked: bool = False) -> Program:
+    def program(
+        self, scored: bool, group: int, ranked: bool = False, per_class: bool = False
+    ) -> Program:
         """Each arm meets the first of its group of that many or, if `ranked`, the best."""
+        self.per_class = per_class
         self.write(scored, group, ranked=ranked)
         versions = self.run.manifest.versions
         return self.page.program(
@@ -60,6 +64,7 @@ class ProgramWriter:
             arm.check()
         arms = [ArmCode(arm, scored and bool(arm.data.facts.classes)) for arm in self.run.arms]
         for each in arms:
+            each.shows_classes = self.per_class and each.scored
             each.measures = [] if each.scored else measures_of(each.arm, probes)
         pairs = verdicts.ranked(arms) if ranked else verdicts.paired(arms, group)
         score_arms([each.arm for each in arms if each.is_compared or each.has_grid])
@@ -80,7 +85,10 @@ class ProgramWriter:
         for each, points in zip(arms, grid_points, strict=True):
             if each.scored and not each.is_held_out:
                 each.names["cv"] = write_splits(self.reader, each.arm, listed)
+            if each.scored:
+                scoring(self.page, each.arm)  # Any scorer is made once, before the loops.
             if each.has_grid:
+                each.names |= grouping(self.reader, each.arm)
                 self._search(each, points)
         write_runs(self.copier, arms)
         verdicts.write_verdicts(self.copier, pairs)
@@ -168,11 +176,11 @@ class ProgramWriter:
         model, grid = grids.search_arguments(StageWriter(self.copier, arm), points)
         folds = names["cv"]
         if arm.is_tuned:
-            folds = tuning_folds(self.copier, arm, names.get("all_y", names["y"]), folds)
+            folds = tuning_folds(self.reader, arm, names.get("all_y", names["y"]), folds)
         if "vectorizer" not in names:
             model = page.assign(arm.name, model, _title(code))
         kind = page.imported("sklearn.model_selection", "GridSearchCV")
-        how = {"cv": folds, **scoring(arm), "refit": "False"}
+        how = {"cv": folds, **scoring(page, arm), "refit": "False"}
         names["search"] = page.define("search", call(kind, model, page.define("grid", grid), **how))
         if not page.brief and (named := grids.named_points(self.copier, arm, grid)):
             names["points"] = page.define("points", named)

@@ -9,23 +9,28 @@ from textual.app import ComposeResult
 from textual.containers import Container, Horizontal
 from textual.widgets import OptionList, Tab, Tabs
 
+from tutor.engine.export.documents import Mistake
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Job, Result
 from tutor.lab.bench import arm_names
 from tutor.lab.lab import Lab
 from tutor.lab.search import ORDERS, Found, Search, found_in
+from tutor.ui.app.lab import saving
 from tutor.ui.app.lab.base import SMALL, LiveScreen
 from tutor.ui.app.lab.widgets import ArmPanel, Filling, FollowingList, OfferField
-from tutor.ui.app.screens.base import TextScreen
+from tutor.ui.app.screens.base import BaseScreen, TextScreen
 from tutor.ui.app.widgets.controls import POINTER, entry, key
 from tutor.ui.app.widgets.text import Drawing, Panel, Words, literal
+from tutor.ui.render.fitting import capped
 from tutor.ui.render.lab import count_text, table_lines
-from tutor.ui.render.text import Line, Span, paragraph
+from tutor.ui.render.mistakes import reason_lines, summary_of
+from tutor.ui.render.text import Line, Span, clip_line, pad, paragraph, shown
 
 TOPIC, BESIDE = "browser", "browser beside"
 AROUND = 10
 """The rows of the window that the title, the tabs, the field, the frames and the keys take."""
 FRAMES = 4
+REASONS = 4
 
 
 class _Lists(Tabs, can_focus=False):
@@ -93,6 +98,8 @@ class BrowserScreen(LiveScreen):
         search, job = self._search, self._job
         is_vocabulary = search.is_vocabulary
         hint = "part of a name" if is_vocabulary else "words; label:NAME picks a class"
+        if search.of_mistakes:
+            hint = "words; label:NAME and given:NAME pick classes"
         self._field.placeholder = f"Type {hint}"
         if job != self._shown:
             reply = self.lab.live.ask(TOPIC, job)
@@ -203,6 +210,7 @@ class BrowserScreen(LiveScreen):
 
         def open_row(found: Found) -> None:
             if found.rows:
+                self._found = found
                 self._open(found.rows[min(self._at - self._start, len(found.rows) - 1)])
 
         if self._found and self._shown == self._job:
@@ -236,3 +244,63 @@ class BrowserScreen(LiveScreen):
         heading = f"Document {row[0]:,}: {row[1]}" if row[1] else f"Document {row[0]:,}"
         text = Panel("Text", Words(traces[0][0][1]))
         self.app.push_screen(TextScreen(heading, text, Container(*panels, classes="arms")))
+
+
+class MistakesScreen(BrowserScreen):
+    """The documents that one pipeline gets wrong, with the reasons for the selected one."""
+
+    BINDINGS = [
+        key("enter", "read", "read", "the whole document, and what decided it"),
+        key("ctrl+t", "save", "save", "save the mistakes that the search finds, as CSV"),
+    ]
+
+    def __init__(self, lab: Lab, arm: int) -> None:
+        name = arm_names(lab.experiment)[arm]
+        heading = f"Mistakes of {name.upper()}: {lab.experiment.arms[arm].pipeline}"
+        super().__init__(lab, Search(name, of_mistakes=True), heading)
+        self._study, self._why = lab.alone(arm), Drawing()
+        self._why_panel = Panel("", self._why)
+
+    def body(self) -> ComposeResult:
+        yield from super().body()
+        yield self._why_panel
+
+    @property
+    def _page(self) -> int:
+        return max(1, super()._page - REASONS - 1)
+
+    def _selected(self) -> Mistake | None:
+        page, place = self._found and self._found.mistakes, self._list.highlighted
+        return page.mistakes[place] if page and place is not None and page.mistakes else None
+
+    def _draw_beside(self) -> None:
+        self._beside_panel.display = False
+        mistake, page = self._selected(), self._found and self._found.mistakes
+        reasons = [*reason_lines(mistake)] if mistake else []
+        if page and page.note:
+            reasons.append(("", "No features are named. Enter says why."))
+        reasons += [("", "")] * (REASONS - len(reasons))
+        lines = [[Span(pad(name, 11), "faint"), Span(shown(text))] for name, text in reasons]
+        self._why_panel.retitle(f"Document {mistake.document:,}" if mistake else "")
+        self._why.show(lambda width: [clip_line(line, width) for line in lines])
+
+    def _open(self, row: Sequence[Any]) -> None:
+        page = self._found and self._found.mistakes
+        for mistake in page.mistakes if page else ():
+            if page and mistake.document == row[0]:
+                why = Lines(reason_lines(mistake), note=summary_of(page))
+                parts = Panel("Why", Drawing(partial(capped, (why,)))), Panel("Text", Words(row[2]))
+                self.app.push_screen(TextScreen(f"Document {row[0]:,}", *parts))
+
+    def action_save(self) -> None:
+        saving.save_mistakes(self, self.lab, self._study, self._search.query)
+
+
+def show_mistakes(screen: BaseScreen, lab: Lab, arm: int) -> None:
+    """Any fitting is done first, in its turn. The searches then read what was stored."""
+    job = Search(arm_names(lab.experiment)[arm], of_mistakes=True).job(lab.experiment, 0, 1)
+    screen.wait_for(
+        lab.engine.submit(job),
+        lambda _: screen.app.push_screen(MistakesScreen(lab, arm)),
+        "Finding the mistakes",
+    )

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from tutor.course.kinds.base import pick
+from tutor.data.reading.classes import class_mapping
 from tutor.engine.model import studies
 from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.records import Experiment
@@ -18,6 +19,7 @@ from tutor.lab.tracing import Trace
 from tutor.ui.app.lab.picker import pick_data
 from tutor.ui.app.lab.prompt import Prompt, among, ask
 from tutor.ui.app.screens.base import BaseScreen
+from tutor.wording import some
 
 
 def edit_setting(screen: BaseScreen, lab: Lab, name: str) -> None:
@@ -51,6 +53,26 @@ def edit_setting(screen: BaseScreen, lab: Lab, name: str) -> None:
         choosing=name in ("metric", "fit_on", "model", "duplicates"),
     )
     ask(screen, lab, prompt, take)
+
+
+def edit_classes(screen: BaseScreen, lab: Lab) -> None:
+    def edit(known: tuple[str, ...]) -> None:
+        def check(text: str) -> None:
+            if rules := bench.changed(lab.experiment, "classes", text, lab.manifest).data.classes:
+                class_mapping(rules, known)
+
+        prompt = Prompt(
+            "Classes",
+            f"{bench.HELP['classes']} * stands for all the others.\n"
+            f"The data has: {some(known, 20) or 'no labels'}.",
+            bench.text_of(lab.experiment, "classes"),
+            check=check,
+            so_far=lambda text: None,
+            replacing=True,
+        )
+        ask(screen, lab, prompt, partial(lab.set, "classes"))
+
+    screen.wait_for(lab.every_class(), edit, "Reading the data")
 
 
 def _models(lab: Lab) -> Callable[[str, int], Completion]:

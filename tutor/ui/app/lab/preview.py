@@ -29,10 +29,18 @@ QUESTIONS = {
     "text": "Which column holds the text?",
     "label": "Which column holds the labels?",
     "join": "Which column shall be joined to the text?",
+    "group": "Which column names the groups, such as authors, that no split may divide?",
     "table": "Which part of the file holds the documents?",
 }
-KEYS = {"text_column": "t", "label_column": "l", "encoding": "e", "table": "s", "test_table": "s"}
-NO_COLUMN = {"text": "(no text)", "label": "(no labels)"}
+KEYS = {
+    "text_column": "t",
+    "label_column": "l",
+    "encoding": "e",
+    "table": "s",
+    "test_table": "s",
+    "group_column": "g",
+}
+NO_COLUMN = {"text": "(no text)", "label": "(no labels)", "group": "(no groups)"}
 
 
 def _choices(preview: Preview, asking: str) -> list[str]:
@@ -42,6 +50,8 @@ def _choices(preview: Preview, asking: str) -> list[str]:
     unused = [name for name in preview.columns if name not in preview.text_columns]
     if asking == "join":
         return [name for name in unused if name not in preview.label_columns]
+    if asking == "group":
+        return [*(name for name in unused if name not in preview.label_columns), NONE]
     likely = preview.text_columns if asking == "text" else preview.label_columns
     return [*dict.fromkeys([*likely, *unused]), NONE]
 
@@ -74,6 +84,7 @@ class PreviewScreen(BaseScreen):
         key("t", "ask('text')", "text", "choose another column of texts"),
         key("l", "ask('label')", "labels", "choose the labels, or none"),
         key("a", "ask('join')", "add", "join a column to the text"),
+        key("g", "ask('group')", "groups", "keep each author, or the like, on one side of a split"),
         key("s", "ask('table')", "table", "choose another sheet, member or key"),
         key("e", "encoding", "encoding", "name the file's encoding"),
         key("n", "keep", "keep", "keep a copy under a name"),
@@ -133,6 +144,8 @@ class PreviewScreen(BaseScreen):
             return False
         if parameters == ("join",):
             return bool(preview.text_columns and _choices(preview, "join"))
+        if parameters == ("group",):
+            return len(_choices(preview, "group")) > 1
         if parameters == ("table",):
             return len(preview.tables) > 1
         if action == "ask":
@@ -151,7 +164,7 @@ class PreviewScreen(BaseScreen):
         if role == "table":
             data = replace(data, table=choice)
             if preview.columns:  # Another table has other columns.
-                data = replace(data, text_column=None, label_column=None)
+                data = replace(data, text_column=None, label_column=None, group_column=None)
         elif role == "join":
             columns = [*preview.text_columns, choice]
             data = replace(data, text_column=joined(preview.columns, columns))

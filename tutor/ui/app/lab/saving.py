@@ -8,6 +8,7 @@ from textual.widget import Widget
 
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import SCRIPT_NAME, Program, program
+from tutor.engine.model.records import Data
 from tutor.engine.model.studies import Study
 from tutor.files import ExistsError, current_folder
 from tutor.lab import files, outputs
@@ -21,10 +22,12 @@ from tutor.ui.app.widgets.controls import key
 from tutor.ui.app.widgets.text import Code, Drawing
 from tutor.ui.render.text import paragraph
 
+_TABLES = (".csv", ".jsonl")
 _FORMATS = {
     "results.md": "Markdown: a table and the method, ready to cite",
     "results.csv": "CSV: a row for each pipeline, for a spreadsheet",
     "results.json": "JSON: everything, for a program",
+    "report": "a folder to hand in: those, the program and a report",
 }
 
 
@@ -75,6 +78,20 @@ def export_results(screen: BaseScreen, lab: Lab, study: Study) -> None:
         "Export the results", intro, "results.md", (".md", ".csv", ".json"), offered
     )
     ask(screen, lab, prompt, partial(_write, screen, lab, outputs.save_results, study))
+
+
+def save_mistakes(screen: BaseScreen, lab: Lab, study: Study, query: str) -> None:
+    intro = "Every mistake that the search finds is saved, with its whole text."
+    prompt = _path_prompt("Save the mistakes", intro, "mistakes.csv", _TABLES)
+    write = partial(outputs.save_mistakes, query)
+    ask(screen, lab, prompt, partial(_write, screen, lab, write, study))
+
+
+def save_labels(screen: BaseScreen, lab: Lab, study: Study, new: Data) -> None:
+    intro = "The pipeline is trained on all the data. Each row of the new file gets a row here."
+    prompt = _path_prompt("Save the labels", intro, "labels.csv", _TABLES)
+    write = partial(outputs.save_labels, new)
+    ask(screen, lab, prompt, partial(_write, screen, lab, write, study))
 
 
 def save_question(screen: BaseScreen, lab: Lab, study: Study) -> None:

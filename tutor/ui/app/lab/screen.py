@@ -16,9 +16,9 @@ from tutor.lab.history import HistoryEntry
 from tutor.lab.lab import Lab, StudyPlan, Survey
 from tutor.ui.app.lab import editors, saving
 from tutor.ui.app.lab.base import LiveScreen, back_on
-from tutor.ui.app.lab.browser import BrowserScreen
+from tutor.ui.app.lab.browser import BrowserScreen, show_mistakes
 from tutor.ui.app.lab.history import HistoryScreen
-from tutor.ui.app.lab.picker import pick_data, preview_file
+from tutor.ui.app.lab.picker import pick_data, pick_new_file, preview_file
 from tutor.ui.app.lab.pipeline import PipelineScreen
 from tutor.ui.app.lab.probing import ask_for_probe
 from tutor.ui.app.lab.run import RunScreen
@@ -44,8 +44,11 @@ LABELS = 12
 _MORE = [
     key("s", "sweep", "sweep", "vary an option or the training fraction, and see the curve"),
     key("a", "one('ablate')", "ablate", "leave out each step of a pipeline in turn"),
-    key("o", "one('score')", "score one", "score one pipeline alone, and see its mistakes"),
+    key("o", "one('score')", "score one", "score one pipeline alone, and see each class"),
     key("p", "probe", "probe", "measure or draw something, such as a word's neighbours"),
+    key("m", "mistakes", "mistakes", "the documents that a pipeline gets wrong, and why"),
+    key("n", "label", "label new", "train a pipeline on all the data, and label a new file"),
+    key("g", "classes", "classes", "keep, drop or merge classes"),
     key("c", "output('code')", "code", "the scikit-learn code for this: view, save, copy"),
     key("e", "output('results')", "export", "save the results as Markdown, CSV or JSON"),
     key("w", "output('question')", "write lesson", "save it as a question in a lesson file"),
@@ -184,6 +187,8 @@ class LabScreen(LiveScreen):
             self.app.push_screen(PipelineScreen(lab, index))
         elif name == "data":
             pick_data(self, lab)
+        elif name == "classes":
+            editors.edit_classes(self, lab)
         elif name == "sentence":
             editors.edit_sentence(self, lab, self._surveyed()[0])
         else:
@@ -217,6 +222,19 @@ class LabScreen(LiveScreen):
 
     def action_output(self, what: str) -> None:
         self._with_study(StudyPlan(), partial(_OUTPUTS[what], self, self.lab))
+
+    def action_mistakes(self) -> None:
+        editors.choose_arm(self, self.lab, "Mistakes", partial(show_mistakes, self, self.lab))
+
+    def action_label(self) -> None:
+        def choose_file(arm: int) -> None:
+            study = self.lab.alone(arm)
+            pick_new_file(self, self.lab, partial(saving.save_labels, self, self.lab, study))
+
+        editors.choose_arm(self, self.lab, "Label a new file", choose_file)
+
+    def action_classes(self) -> None:
+        editors.edit_classes(self, self.lab)
 
     def action_try(self) -> None:
         self.lab.refresh()

@@ -14,7 +14,8 @@ from unittest.mock import MagicMock
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin, clone
-from sklearn.model_selection import ParameterGrid
+from sklearn.metrics import precision_recall_fscore_support
+from sklearn.model_selection import ParameterGrid, check_cv
 from sklearn.preprocessing import FunctionTransformer
 
 from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, training_folds
@@ -185,21 +186,52 @@ def held_out_labels(model: Any, inputs: Any, labels: Any, splits: Any) -> Any:
     return tested
 
 
-def nested_labels(search: Any, inputs: Any, labels: Any, design: Design) -> Any:
-    """As held_out_labels, but each split chooses its point within its own training part."""
+def held_out_leanings(model: Any, inputs: Any, labels: Any, splits: Any) -> Any:
+    """For each split, the true classes of its test part, and the numbers that ROC AUC ranks."""
+    inputs = np.array(inputs, dtype=object) if isinstance(inputs, list) else inputs
+    classes, truth = np.unique(labels, return_inverse=True)
+    tested = []
+    for train, test in splits:
+        model.fit(inputs[train], classes[truth[train]])
+        if hasattr(model, "decision_function"):
+            tested.append((truth[test], model.decision_function(inputs[test])))
+        else:
+            tested.append((truth[test], model.predict_proba(inputs[test])[:, 1]))
+    return tested
+
+
+def print_classes(name: str, model: Any, inputs: Any, labels: Any, splits: Any) -> None:
+    """Each class's figures, over the test parts of all the splits."""
+    inputs = np.array(inputs, dtype=object) if isinstance(inputs, list) else inputs
+    labels, true, given = np.array(labels), [], []
+    for train, test in check_cv(splits).split(labels, labels):
+        true += labels[test].tolist()
+        given += model.fit(inputs[train], labels[train]).predict(inputs[test]).tolist()
+    figures = precision_recall_fscore_support(true, given, zero_division=np.nan)
+    for label, precision, recall, f1, _ in zip(sorted({*true, *given}), *figures, strict=True):
+        print(
+            f"{name}, class {label!r}: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}"
+        )
+
+
+def nested_labels(
+    search: Any, inputs: Any, labels: Any, design: Design, held_out: Any, groups: Any = None
+) -> Any:
+    """As `held_out`, but each split chooses its point within its own training part."""
     grid = ParameterGrid(search.param_grid)
     models = [clone(search.estimator).set_params(**clone(point, safe=False)) for point in grid]
 
     def mean_score(model: Any, folds: Any) -> Any:
         try:
-            tested = held_out_labels(model, inputs, labels, folds)
+            tested = held_out(model, inputs, labels, folds)
         except ValueError:  # The folds are too small for this point.
             return -1
-        return np.mean([score(design.metric, *each) for each in tested] or 0).round(12)
+        scores = [score(design.metric, *each, design.positive) for each in tested]
+        return np.nan_to_num(scores or 0, nan=0.5).mean().round(12)
 
     tested = []
     for train, test in design.splits:
-        folds = training_folds(labels, train, NESTED_FOLDS, design.seed)
+        folds = training_folds(labels, train, NESTED_FOLDS, design.seed, groups)
         best = models[np.argmax([mean_score(model, folds) for model in models])]
-        tested += held_out_labels(best, inputs, labels, [(train, test)])
+        tested += held_out(best, inputs, labels, [(train, test)])
     return tested
