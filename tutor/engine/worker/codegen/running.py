@@ -6,7 +6,7 @@ from itertools import groupby
 
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
-from tutor.engine.worker.codegen.expressions import call, in_f_string
+from tutor.engine.worker.codegen.expressions import INDENT, call, fits, in_f_string
 from tutor.engine.worker.codegen.measures import Measure, plain_counting
 from tutor.engine.worker.codegen.page import ProgramPage
 from tutor.engine.worker.codegen.pipelines import reads_labels
@@ -26,6 +26,8 @@ class ArmCode:
     shows_classes: bool = False
     keeps_labels: bool = False
     """Whether a verdict needs the label that it gives to each test document."""
+    has_question: bool = False
+    """Whether any arm has a measure to print."""
     measures: list[Measure] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)
     """Its variables, by their jobs. Each arm has only those that it needs:
@@ -46,7 +48,7 @@ class ArmCode:
     @property
     def shows_matrix(self) -> bool:
         """A snippet prints the matrix of a lesson's own few texts, if nothing else was asked."""
-        if self.scored or self.measures or self.arm.experiment.data.name:
+        if self.scored or self.has_question or self.arm.experiment.data.name:
             return False
         parts = plain_counting(self.arm)
         return bool(parts and not parts.hashes and not reads_labels(self.arm))
@@ -159,13 +161,18 @@ class RunWriter:
         if self.code.measures_model:
             page.write("", call(f"{names['model']}.fit", matrix, names["y"]))
         for each in self.code.measures:
-            known = {job: names[job] for job in ("vectorizer", "model") if job in names}
+            known: dict[str, str] = {
+                job: names[job] for job in ("vectorizer", "model") if job in names
+            }
             known |= {"matrix": matrix, "labels": names.get("y", "")}
             if each.uses("cosine_similarity"):
                 page.imported("sklearn.metrics.pairwise", "cosine_similarity")
             if each.uses("np"):
                 page.imported("numpy", alias="np")
-            page.print(f"{self.label}: {each.title}:", each.written(known))
+            title, value = f"{self.label}: {each.title}:", each.written(known)
+            if not fits(f'{INDENT}print(f"{title}", {value})'):
+                value = page.set("value", value)
+            page.print(title, value)
 
     def _best(self, search: str) -> str:
         """Gives the variable for the best model of the search."""

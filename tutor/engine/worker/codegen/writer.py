@@ -66,6 +66,8 @@ class ProgramWriter:
         for each in arms:
             each.shows_classes = self.per_class and each.scored
             each.measures = [] if each.scored else measures_of(each.arm, probes)
+        for each in arms:
+            each.has_question = any(other.measures for other in arms)
         pairs = verdicts.ranked(arms) if ranked else verdicts.paired(arms, group)
         score_arms([each.arm for each in arms if each.is_compared or each.has_grid])
         verdicts.mark_long_rules(pairs)
@@ -179,6 +181,8 @@ class ProgramWriter:
             folds = tuning_folds(self.reader, arm, names.get("all_y", names["y"]), folds)
         if "vectorizer" not in names:
             model = page.assign(arm.name, model, _title(code))
+        else:
+            model = page.define("classifier", model)
         kind = page.imported("sklearn.model_selection", "GridSearchCV")
         how = {"cv": folds, **scoring(page, arm), "refit": "False"}
         names["search"] = page.define("search", call(kind, model, page.define("grid", grid), **how))
