@@ -14,7 +14,7 @@ from tutor import (
 )
 
 ROUNDS = 3
-VECTORIZED = 300
+VECTORIZED = 100
 """A vectorizer is timed on this many documents: an encoder would take long over more."""
 Timed = Literal["tokenizer", "vectorizer"]
 

@@ -2,6 +2,8 @@
 
 import os
 import re
+import shlex
+import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +18,8 @@ from tutor.settings import models_dir, site_models_dir
 RECEIPT = "download.json"
 LIBRARIES = ("huggingface_hub", "onnxruntime", "tokenizers")
 """Those of the extra `embeddings`."""
-INSTALL = "pip install 'text-tutor[embeddings]'"
+INSTALL = shlex.join([sys.executable, "-m", "pip", "install", "text-tutor[embeddings]"])
+"""It names this Python, as the `pip` on the user's path may belong to another."""
 SAFE_ENDINGS = (".json", ".txt", ".onnx", ".safetensors")
 """Formats that hold only data. A pickle, such as a .bin or .pt file, can run code."""
 _NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
