@@ -122,8 +122,8 @@ def test_many_classes_give_a_short_account(tutor, tmp_path, classes):
     arguments = "score", "count(min_df=2) | naive_bayes(alpha=0.01)", "--data", path
     shown = tutor(*arguments)
     assert len(shown.splitlines()) < 30
-    assert shown.partition("taken for\n")[2].split()[:5] == ["c3", "0/0", "0.00", "5", "c2"]
-    assert "pairs: 'c3' taken for 'c2' (5)." in shown
+    assert shown.partition("tests\n")[2].split()[:5] == ["c3", "0/0", "0.00", "0.00", "5"]
+    assert shown.partition("of class\n")[2].split()[:4] == ["c3", "c2", "5", "100%"]
     counts = np.array(json.loads(tutor(*arguments, "--json"))["confusion"]["counts"])
     assert (counts.shape, counts.trace()) == ((classes, classes), len(rows) - 5)
 

@@ -1,9 +1,8 @@
 """An experiment as probes see it. Each part is computed when first asked for."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec.structs import replace
 
@@ -38,10 +37,7 @@ if TYPE_CHECKING:
     from tutor.engine.worker.fitting.evaluation import Evaluation
     from tutor.engine.worker.text.features import Features
 
-
-@dataclass(frozen=True)
-class _Count:
-    value: int
+T = TypeVar("T")
 
 
 class Run:
@@ -218,11 +214,19 @@ class ArmRun:
 
     @property
     def width(self) -> int:
-        """The number of `features`. It is stored, so that stored answers need no matrix."""
-        name = f"width-{self._whole_key(self.recipe)}"
-        found = store.persist(name, _Count, lambda: _Count(int(self.features.matrix.shape[1])))
-        self.vectorized = self.recipe
-        return found.value
+        """The number of `features`."""
+        return self.about_features("width", int, lambda: int(self.features.matrix.shape[1]))
+
+    def about_features(self, name: str, kind: Any, make: Callable[[], T], *others: "ArmRun") -> T:
+        """A fact about this arm's features and the others'. Once stored, it needs no matrix."""
+        if len(self.whole) < LARGE:
+            return make()
+        arms = self, *others
+        key = digest([arm._whole_key(arm.recipe) for arm in arms])
+        found = store.persist_record(f"{name}-{key}", kind, make)
+        for arm in arms:
+            arm.vectorized = arm.recipe
+        return found
 
     @property
     def features(self) -> "Features":

@@ -93,7 +93,14 @@ def _own_notes(part: Recipe, data: Documents) -> list[str]:
 def differing_text(recipe: Recipe, documents: Documents) -> str:
     """A piece of text that the recipe's default tokenizer cuts unlike scikit-learn's, or ""."""
     steps = recipe.techniques
-    if not (chain.has_default_tokenizer(steps) and any(map(_uses_tokens, recipe.parts.values()))):
+
+    def readers() -> list[str]:
+        return [name for name, part in recipe.parts.items() if _uses_tokens(part)]
+
+    # Finding them imports scikit-learn, which a stored result can otherwise do without.
+    if not (
+        chain.has_default_tokenizer(steps) and _once("readers", recipe.steps, documents, readers)
+    ):
         return ""
     opening = chain.opening(steps)
     # Either stream will do, so take the one that the run has made.

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-import msgspec
 import numpy as np
 
 from tutor.engine.digest import digest
@@ -216,22 +215,14 @@ def _more_crowded(pulls: list[SplitPulls]) -> dict[str, str]:
     return max((each.sharers for each in pulls), key=len)
 
 
-@dataclass(frozen=True)
-class _StoredDecisions:
-    record: Any
-
-
 def decisions(shared: SharedTests, winner: int) -> Decisions | None:
     """None unless both arms add up weights of columns that stand for something with a name."""
     models = [
         (side.arm.fits_key, side.arm.evaluation.best) for side in (shared.first, shared.second)
     ]
 
-    def make() -> _StoredDecisions:
-        return _StoredDecisions(msgspec.to_builtins(_decisions(shared, winner), str_keys=True))
-
-    stored = store.persist(f"decisions-{digest(models, winner)}", _StoredDecisions, make)
-    return stored.record and msgspec.convert(stored.record, Decisions, str_keys=True)
+    key = f"decisions-{digest(models, winner)}"
+    return store.persist_record(key, Decisions | None, lambda: _decisions(shared, winner))
 
 
 def _decisions(shared: SharedTests, winner: int) -> Decisions | None:

@@ -13,7 +13,7 @@ from tutor.engine.worker.accounting.vocabulary import (
     renamed_columns,
     use_by_name,
 )
-from tutor.engine.worker.run import Run
+from tutor.engine.worker.run import ArmRun, Run
 from tutor.probe_api import Probe
 
 SHOWN_GROUPS, SHOWN_MEMBERS = 40, 30
@@ -26,6 +26,10 @@ def _group(head: str, members: list[str]) -> Group:
 def merges(run: Run) -> Groups:
     """The words that share a column in B but not in A, and the columns that only one arm has."""
     a, b = run.pair
+    return a.about_features("merges", Groups, lambda: _merges(a, b), b)
+
+
+def _merges(a: ArmRun, b: ArmRun) -> Groups:
     if a.features.names is None or b.features.names is None:
         return Groups((), 0, note="Columns without names cannot be matched up.")
     merged, backward = merged_words(a, b), False

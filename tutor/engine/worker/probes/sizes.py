@@ -19,7 +19,7 @@ Size = Literal["features", "nonzeros", "tokens", "types"]
 
 def features(arm: ArmRun) -> Value:
     """The number of columns, on the whole data."""
-    return whole(arm.features.matrix.shape[1])
+    return whole(arm.width)
 
 
 def documents(arm: ArmRun) -> Value:

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, TypeVar
 
 import msgspec
@@ -16,6 +16,11 @@ T = TypeVar("T")
 
 MEMORY_BYTES = 600_000_000
 MEMORY_ENTRIES = 2000
+
+
+@dataclass(frozen=True)
+class _Record:
+    plain: Any
 
 
 class Store:
@@ -53,6 +58,14 @@ class Store:
         """As `remember`, for a dataclass whose fields are arrays or JSON."""
         found = self.load(key, kind)
         return self.save(key, make()) if found is None else found
+
+    def persist_record(self, key: str, kind: Any, make: Callable[[], T]) -> T:
+        """As `persist`, for any value that msgspec can turn into JSON and back into `kind`."""
+        stored = self.persist(
+            key, _Record, lambda: _Record(msgspec.to_builtins(make(), str_keys=True))
+        )
+        value: T = msgspec.convert(stored.plain, kind, str_keys=True)
+        return value
 
     def load(self, key: str, kind: type[T]) -> T | None:
         if key not in self.memory:

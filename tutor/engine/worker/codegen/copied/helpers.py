@@ -226,7 +226,7 @@ def nested_labels(
             tested = held_out(model, inputs, labels, folds)
         except ValueError:  # The folds are too small for this point.
             return -1
-        scores = [score(design.metric, *each, design.positive) for each in tested]
+        scores = [score(design.metric, true, given, design.positive) for true, given in tested]
         return np.nan_to_num(scores or 0, nan=0.5).mean().round(12)
 
     tested = []
