@@ -45,7 +45,8 @@ def register_techniques() -> list[Technique]:
         Technique(
             tweet,
             "tokenizer",
-            example="@cafe that's sooooo good :-, tries=_tries) #lunch",
+            example="@cafe that's sooooo good :-) #lunch",
             usual=_usual,
+            tries=_tries,
         )
     ]

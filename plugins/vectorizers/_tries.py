@@ -19,4 +19,5 @@ def ngram_tries(data: TrainingText) -> list[dict[str, object]]:
         analyzer, ranges = "char_wb", [(2, 5)]
     else:
         return [pairs]
-    return [pairs, *({"analyzer": analyzer, "ngram_range": each} for each in ranges)]
+    letters: list[dict[str, object]] = [{"analyzer": analyzer, "ngram_range": r} for r in ranges]
+    return [pairs, *letters]

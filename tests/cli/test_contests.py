@@ -35,3 +35,14 @@ def test_tune_ends_with_the_winner_its_test_and_its_code(cli, food):
     assert (found["pipeline"], found["score"], found["baseline"]) == ("count | logreg", 1, 1)
     assert 1 < found["tried"] <= 10
     assert "from 1 to" in cli("tune", "--data", food, "--seconds", "0", status=2).stderr
+
+
+@pytest.mark.slow
+def test_plain_mode_ranks_and_takes_a_bet(cli, food):
+    lines = ["rank count(max_features=1), svm", "skip", "", "tune 8 candidates", "b", "skip", ""]
+    lines += ["export search.md", "history"]
+    done = cli("lab", "count", "tfidf", "--data", food, stdin="\n".join(lines) + "\n")
+    said = " ".join(done.stdout.split())
+    assert "count(max_features=1) | svm" in said and "ranking of 3 pipelines" in said
+    assert "Which pipeline do you bet" in said and "Your bet scores 1.000" in said
+    assert "# Search" in food.with_name("search.md").read_text()

@@ -115,6 +115,15 @@ def complete(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
     return replace(_at_cursor(text, cursor, entries), settled=settled, exhaustive=False)
 
 
+def complete_last(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
+    """As `complete`, where commas stand between several pipelines."""
+    commas = [at + 1 for at, char in enumerate(text[:cursor]) if char == ","]
+    start = max((at for at in commas if not _Scan(text[:at]).closing), default=0)
+    found, head = complete(text[start:], cursor - start, entries), text[:start]
+    suggestions = tuple(replace(each, text=head + each.text) for each in found.suggestions)
+    return replace(found, suggestions=suggestions, settled=head.rstrip(","))
+
+
 def _at_cursor(text: str, cursor: int, entries: list[PluginInfo]) -> Completion:
     before, after = text[:cursor], re.sub(r"^\w+", "", text[cursor:])
     scan, known = _Scan(before), {entry.name: entry for entry in entries}

@@ -19,7 +19,7 @@ class HistoryEntry(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     id: str
     at: Annotated[float, Meta(ge=0, le=1e11)]
-    kind: Literal["compare", "score", "sweep", "ablate"]
+    kind: Literal["compare", "score", "sweep", "ablate", "rank", "tune"]
     experiment: Experiment
     scored: bool = True
     over: str = ""

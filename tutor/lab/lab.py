@@ -11,12 +11,16 @@ from msgspec.structs import replace
 
 from tutor.course.play.course import Course
 from tutor.data.reading.read import Preview
+from tutor.engine.client import contests
+from tutor.engine.client.searching import PipelineSearch
 from tutor.engine.client.task import Task
 from tutor.engine.digest import stamp
 from tutor.engine.export import whole_data
 from tutor.engine.locate import locate
 from tutor.engine.model import studies
+from tutor.engine.model.pipeline import check_pipeline
 from tutor.engine.model.records import Arm, Data, Experiment, Job
+from tutor.engine.model.search import Budget
 from tutor.engine.model.studies import Study
 from tutor.engine.model.syntax import parse_literal
 from tutor.errors import TutorError
@@ -24,6 +28,7 @@ from tutor.lab import bench, tracing
 from tutor.lab.history import History, HistoryEntry, contents_of
 from tutor.lab.live import Live
 from tutor.lab.run import LabRun
+from tutor.lab.steps import check_whole
 from tutor.settings import data_dir
 from tutor.wording import counted, some
 
@@ -45,11 +50,15 @@ class Survey(Struct, frozen=True):
 class StudyPlan(Struct, frozen=True):
     """What to find out about the experiment, whatever the data turns out to allow."""
 
-    kind: Literal["compare", "score", "sweep", "ablate"] = "compare"
+    kind: Literal["compare", "score", "sweep", "ablate", "rank"] = "compare"
     arm: int = 0
     """The pipeline that is scored alone, or ablated."""
     over: str = ""
     values: tuple[object, ...] = ()
+    entrants: tuple[str, ...] = ()
+    """For a ranking: pipelines besides those on the bench, and models to try them all with."""
+    made: Study | None = None
+    """The test of a search's winner, which only the search can plan."""
 
 
 class Lab:
@@ -145,6 +154,10 @@ class Lab:
     def study(self, plan: StudyPlan, survey: Survey) -> Study:
         """Without labels, it counts features only."""
         experiment, scored = self.experiment, bool(survey.classes)
+        if plan.made:
+            return plan.made
+        if plan.kind == "rank":
+            return self._ranking(plan.entrants)
         if plan.kind == "sweep":
             pair = replace(experiment, arms=experiment.arms[:2])
             return studies.sweep(pair, self.manifest, plan.over, plan.values, scored)
@@ -159,6 +172,21 @@ class Lab:
         """One pipeline, for its mistakes or to label a file."""
         return studies.scoring(replace(self.experiment, arms=(self.experiment.arms[arm],)))
 
+    def _ranking(self, entrants: Sequence[str]) -> Study:
+        models = [text for text in entrants if not check_pipeline(text, self.manifest).steps]
+        others = [text for text in entrants if text not in models]
+        for text in others:
+            check_whole(text, self.manifest)
+        pipelines = dict.fromkeys([*(arm.pipeline for arm in self.experiment.arms), *others])
+        experiment = replace(self.experiment, arms=tuple(map(Arm, pipelines)))
+        return contests.ranking(experiment, self.manifest, models)
+
+    def search(self, bet: int, budget: Budget) -> PipelineSearch:
+        """Starts a search, against which the learner bets that pipeline."""
+        pipeline = self.experiment.arms[bet].pipeline
+        plan = contests.tuning(self.experiment, self.manifest, budget, bet=pipeline)
+        return PipelineSearch(self.engine, plan)
+
     def run(self, study: Study) -> LabRun:
         return LabRun(study, self.engine, self.history, self._previewed)
 
@@ -168,12 +196,19 @@ class Lab:
         if entry.kind == "ablate":
             whole = experiment.arms[0]
             experiment = replace(experiment, arms=(Arm(whole.pipeline, changes=whole.changes),))
+        entrants: tuple[str, ...] = ()
+        if entry.kind == "rank":
+            entrants = tuple(arm.pipeline for arm in experiment.arms[2:])
+            experiment = replace(experiment, arms=experiment.arms[:2])
+        elif entry.kind == "tune":
+            # The bet and the winner, on the same held-out part.
+            experiment = replace(experiment, arms=(experiment.arms[-1], experiment.arms[1]))
         self.experiment = bench.runnable(experiment, self.manifest)
         try:
             if contents_of(experiment, self.manifest) != entry.contents:
                 warnings.append("The data has changed since this was run, so the result may too.")
         except TutorError as error:
             warnings.append(str(error))
-        return StudyPlan(
-            entry.kind, 0, entry.over, tuple(map(parse_literal, entry.values))
-        ), warnings
+        kind = "compare" if entry.kind == "tune" else entry.kind
+        values = tuple(map(parse_literal, entry.values))
+        return StudyPlan(kind, 0, entry.over, values, entrants), warnings

@@ -13,12 +13,20 @@ from tutor.course.progress.journal import new_id
 from tutor.course.template import unescape, verbatim
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Experiment, arm_name
-from tutor.engine.model.studies import AccountRequest, Study
+from tutor.engine.model.search import SearchReport
+from tutor.engine.model.studies import HELD_OUT, RANKING, AccountRequest, Study
 from tutor.engine.model.syntax import Step, literal
 from tutor.lab.bench import anchored
 from tutor.lab.history import History, HistoryEntry, contents_of
 
-TITLES = {"compare": "Comparison", "score": "Score", "sweep": "Sweep", "ablate": "Ablation"}
+TITLES = {
+    "compare": "Comparison",
+    "score": "Score",
+    "sweep": "Sweep",
+    "ablate": "Ablation",
+    "rank": "Ranking",
+    "tune": "Search",
+}
 _SCORES = {
     "< 0.6": "Under 0.6",
     "< 0.7": "0.6 to 0.7",
@@ -140,7 +148,32 @@ def _sweep(study: Study) -> Question:
     return _question("sweep", Larger(first, second), experiment, wording, show=study.pictures)
 
 
+def _ranking(study: Study) -> Question:
+    count = len(study.experiment.arms)
+    options = {"< 2": "None: one is clearly the best"}
+    if count > 2:
+        options[f"< {count}"] = "Some of them"
+    options["other"] = "All of them"
+    wording = "On $data, how many of the others will be too close to the best to call?"
+    kind = OneOf("contenders", options)
+    reason = f"{{{RANKING}}}"
+    return _question("ranking", kind, study.experiment, wording, reason, show=study.pictures)
+
+
+def _bet(study: Study, report: SearchReport) -> Question:
+    options = {"c": "Your bet", "b": "The search's winner", "too_close": "Too close to call"}
+    wording = "The search never saw the held-out part of $data. Which will score higher on it?"
+    found = [f"The winner is {report.winner.pipeline}.", report.summary, *report.notes]
+    reason = f"{{{HELD_OUT}}}\n\n{verbatim(' '.join(found))}"
+    kind = OneOf('score_verdict("b", "c")', options)
+    return _question("bet", kind, study.experiment, wording, reason, show=study.pictures)
+
+
 def questions(study: Study) -> list[Question]:
+    if study.search:
+        return [_bet(study, study.search)]
+    if study.kind == "rank":
+        return [_ranking(study)]
     if study.kind == "sweep":
         return [_with_accounts(_sweep(study), study)]
     if study.kind == "ablate":

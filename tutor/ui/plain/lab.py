@@ -14,7 +14,9 @@ from tutor.engine.client.task import Task
 from tutor.engine.export import program
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import READING, Data, Experiment
+from tutor.engine.model.search import Budget, parse_budget
 from tutor.engine.model.studies import Study, parse_values
+from tutor.engine.model.syntax import split_pipelines
 from tutor.errors import TutorError, UnknownNameError, as_field, system_errors_explained
 from tutor.files import ExistsError
 from tutor.lab import bench, files, outputs, probing, tracing
@@ -49,6 +51,8 @@ COMMANDS = {
     "score A": "score one pipeline alone",
     "ablate A": "leave out each of its steps in turn",
     "sweep OPTION VALUES": "as in: sweep min_df 1, 2, 5; without either, the training fraction",
+    "rank OTHERS": "rank the bench's pipelines with more, or by model, as in: rank tfidf, svm",
+    "tune A BUDGET": "bet a pipeline against a search, as in: tune b 30 seconds, or 40 candidates",
     "try TEXT": "label a text, and show how each word pulls; alone, it asks for one after another",
     "probe PROBE": f"measure or draw something, as in: probe {probing.EXAMPLE}",
     "probes WORD": "list the probes, or those that hold the word",
@@ -114,6 +118,8 @@ class PlainLab:
             "score": lambda arm: self._run(StudyPlan("score", self._arm(arm))),
             "ablate": lambda arm: self._run(StudyPlan("ablate", self._arm(arm))),
             "sweep": self._sweep,
+            "rank": self._rank,
+            "tune": self._tune,
             "try": self._try,
             "label": lambda text: self._try(text or self._sentence()),
             "probe": self._probe,
@@ -226,6 +232,21 @@ class PlainLab:
     def _sweep(self, text: str) -> None:
         over, _, values = text.partition(" ")
         self._run(StudyPlan("sweep", 0, over or "train", parse_values(values) if values else ()))
+
+    def _rank(self, text: str) -> None:
+        self._run(StudyPlan("rank", entrants=tuple(split_pipelines(text)) if text else ()))
+
+    def _tune(self, text: str) -> None:
+        first, _, rest = text.partition(" ")
+        bet, rest = (first, rest) if first.isalpha() else ("", text)
+        budget = parse_budget(rest) if rest else Budget()
+        arms = self._lab.experiment.arms
+        if not bet and len(arms) > 1:
+            names = " or ".join(bench.arm_names(self._lab.experiment)).upper()
+            bet = self._talk.ask(f"Which pipeline do you bet against the search? Type {names}.")
+        search = self._lab.search(self._arm(bet), budget)
+        search.follow(self._talk.say)
+        self._run(StudyPlan(made=search.study()))
 
     def _try(self, text: str) -> None:
         if text:

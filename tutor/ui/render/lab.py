@@ -9,13 +9,25 @@ from tutor.course.format.setup import data_name, describe
 from tutor.data.reading.read import Preview
 from tutor.engine.model.experiment import arm_labels
 from tutor.engine.model.figures import Lines
+from tutor.engine.model.search import SearchReport, SearchTrial
 from tutor.errors import TutorError
 from tutor.lab.history import HistoryEntry, differences
 from tutor.lab.run import TITLES
 from tutor.lab.search import Found
 from tutor.ui.render.figures.parts import more
 from tutor.ui.render.mistakes import mistake_table
-from tutor.ui.render.text import Line, Span, cells, clip, clip_line, pad, paragraph, shown
+from tutor.ui.render.text import (
+    Line,
+    Span,
+    Style,
+    cells,
+    clip,
+    clip_line,
+    pad,
+    paragraph,
+    shown,
+    wrap,
+)
 from tutor.wording import counted
 
 NARROWEST = 6
@@ -80,6 +92,10 @@ def title_of(entry: HistoryEntry) -> str:
     if entry.kind == "compare" and len(experiment.arms) > 1:
         with suppress(TutorError):
             what = " vs ".join(arm_labels(experiment))
+    elif entry.kind == "rank":
+        what = f"ranking of {counted(len(experiment.arms), 'pipeline')}"
+    elif entry.kind == "tune":
+        what = f"search, won by {experiment.arms[1].pipeline}"
     elif entry.kind == "sweep":
         what = f"sweep of {entry.over}"
     else:
@@ -98,6 +114,23 @@ def recent_lines(entries: list[HistoryEntry], width: int, height: int) -> list[L
         lines.append([Span(clip(shown(title_of(entry)), width))])
         lines.append([Span(clip(f"  {shown(found)}", width), "faint")])
     return lines
+
+
+def leader_lines(report: SearchReport, width: int, height: int) -> list[Line]:
+    """The winner so far, and under it as many of the highest scores as there is room for."""
+
+    def lines_of(trial: SearchTrial, style: Style) -> list[Line]:
+        return wrap(
+            [Span(shown(trial.pipeline), style)], width, [Span(f"{trial.score:.3f}  ", style)]
+        )
+
+    lines = [*lines_of(report.winner, "strong"), []]
+    others = [trial for trial in report.scored if trial != report.winner]
+    for trial in others[:height]:
+        if len(longer := lines + lines_of(trial, "faint")) > height:
+            break
+        lines = longer
+    return lines[:height]
 
 
 def account_of(entry: HistoryEntry) -> Lines:

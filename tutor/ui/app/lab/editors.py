@@ -9,7 +9,8 @@ from tutor.data.reading.classes import class_mapping
 from tutor.engine.model import studies
 from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.records import Experiment
-from tutor.engine.model.syntax import literal
+from tutor.engine.model.search import Budget, parse_budget
+from tutor.engine.model.syntax import literal, split_pipelines
 from tutor.errors import TutorError, UnknownNameError
 from tutor.lab import bench, completion, tracing
 from tutor.lab.bench import sweeps
@@ -20,6 +21,13 @@ from tutor.ui.app.lab.picker import pick_data
 from tutor.ui.app.lab.prompt import Prompt, among, ask
 from tutor.ui.app.screens.base import BaseScreen
 from tutor.wording import some
+
+_BUDGETS = {
+    "20 seconds": "a quick look",
+    "60 seconds": "enough for most data",
+    "300 seconds": "for much text, or many classes",
+    "50 candidates": "gives the same result on any machine",
+}
 
 
 def edit_setting(screen: BaseScreen, lab: Lab, name: str) -> None:
@@ -100,7 +108,13 @@ def edit_sentence(screen: BaseScreen, lab: Lab, survey: Survey | None) -> None:
     ask(screen, lab, prompt, partial(setattr, lab, "sentence"))
 
 
-def choose_arm(screen: BaseScreen, lab: Lab, heading: str, then: Callable[[int], object]) -> None:
+def choose_arm(
+    screen: BaseScreen,
+    lab: Lab,
+    heading: str,
+    then: Callable[[int], object],
+    intro: str = "Which pipeline?",
+) -> None:
     experiment = lab.experiment
     names = bench.arm_names(experiment)
     if len(names) == 1:
@@ -111,7 +125,7 @@ def choose_arm(screen: BaseScreen, lab: Lab, heading: str, then: Callable[[int],
         return names.index(pick(text, dict(zip(names, map(str.upper, names), strict=True))))
 
     offered = (Suggestion(n.upper(), n.upper(), bench.text_of(experiment, n)) for n in names)
-    prompt = Prompt(heading, "Which pipeline?", "", among(offered), index, choosing=True)
+    prompt = Prompt(heading, intro, "", among(offered), index, choosing=True)
     ask(screen, lab, prompt, lambda text: then(index(text)))
 
 
@@ -147,3 +161,43 @@ def plan_sweep(
     intro = "A sweep repeats the experiment while one thing varies. Choose what."
     prompt = Prompt("Sweep", intro, "", among(offered), name, choosing=True)
     ask(screen, lab, prompt, lambda text: values(name(text)))
+
+
+def plan_ranking(
+    screen: BaseScreen, lab: Lab, survey: Survey, then: Callable[[StudyPlan], object]
+) -> None:
+    def read(text: str) -> StudyPlan:
+        return StudyPlan("rank", entrants=tuple(split_pipelines(text)) if text.strip() else ())
+
+    def plan(text: str) -> StudyPlan:
+        lab.engine.validate(lab.study(read(text), survey).job())
+        return read(text)
+
+    prompt = Prompt(
+        "Ranking",
+        "The bench's pipelines take part. Add more, with commas between. Add models to try every "
+        "pipeline with each. For example: lowercase | tfidf, logreg, svm",
+        suggest=partial(completion.complete_last, entries=completion.in_order(lab.manifest)),
+        check=plan,
+        so_far=lambda text: read(completion.closed(text)),
+    )
+    ask(screen, lab, prompt, lambda text: then(plan(text)))
+
+
+def plan_search(screen: BaseScreen, lab: Lab, then: Callable[[int, Budget], object]) -> None:
+    """`then` is given the pipeline that the learner bets, and the budget."""
+
+    def budget(bet: int) -> None:
+        prompt = Prompt(
+            "Search",
+            f"You bet {bench.arm_names(lab.experiment)[bet].upper()}. How long may the search "
+            "take? You can stop it sooner.",
+            str(Budget()),
+            among(Suggestion(text, text, summary) for text, summary in _BUDGETS.items()),
+            parse_budget,
+            replacing=True,
+        )
+        ask(screen, lab, prompt, lambda text: then(bet, parse_budget(text)))
+
+    intro = "A search will look for the best pipeline. Which of yours do you bet against it?"
+    choose_arm(screen, lab, "Search", budget, intro)

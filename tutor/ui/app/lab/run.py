@@ -1,14 +1,60 @@
-"""A run: the questions and reveals of a lesson, with the ways to take the result along."""
+"""A run: any search, then questions and reveals, with the ways to take the result along."""
+
+from collections.abc import Callable
+from functools import partial
+
+from textual.app import ComposeResult
 
 from tutor.course.pages import Asking, Finished, Page, Reveal
+from tutor.engine.client.searching import PipelineSearch
 from tutor.lab.lab import Lab
 from tutor.lab.run import LabRun
 from tutor.ui.app.lab import saving
+from tutor.ui.app.lab.widgets import Filling
 from tutor.ui.app.pages.base import PageView
 from tutor.ui.app.pages.question import QuestionPage
 from tutor.ui.app.pages.reveal import RevealPage
+from tutor.ui.app.screens.base import WaitingScreen
 from tutor.ui.app.screens.session import SessionScreen
 from tutor.ui.app.widgets.controls import key
+from tutor.ui.app.widgets.text import Panel, Words
+from tutor.ui.app.widgets.waiting import TICK, StageList
+from tutor.ui.render.lab import leader_lines
+from tutor.wording import counted
+
+
+class SearchScreen(WaitingScreen):
+    """Shows the best so far. `finish` is called when the search has ended, or has been stopped."""
+
+    BINDINGS = [key("s", "stop", "stop and test", "end the search, and test the best so far")]
+
+    def __init__(self, search: PipelineSearch, finish: Callable[[], object]) -> None:
+        super().__init__("Search", search.task, finish, "")
+        self._search, self._leaders, self._method = search, Filling(), Words(style="faint")
+        self._shown = search.standing
+
+    def body(self) -> ComposeResult:
+        plan = self._search.plan
+        yield Words(f"Your bet: {plan.experiment.arms[-1].pipeline}")
+        yield Panel(f"Up to {plan.budget}", StageList(self._search.task, earlier=0))
+        yield Panel("Best so far", self._leaders, id="leaders")
+        yield self._method
+
+    def on_mount(self) -> None:
+        self.set_interval(TICK, self._look)
+
+    def _look(self) -> None:
+        if (report := self._search.standing) and report is not self._shown:
+            self._shown = report
+            self._leaders.fill(partial(leader_lines, report))
+            self._method.say(f"Scored on {report.method}. The simpler wins a tie.", "faint")
+            self.set_title("Search", f"{counted(len(report.trials), 'candidate')} tried")
+
+    def action_stop(self) -> None:
+        if self._search.standing:
+            self._search.stop()
+        else:
+            self.warn("Nothing has a score yet. Wait a moment, or press escape to cancel.")
 
 
 class _RunQuestion(QuestionPage):

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 
+from tutor.engine.client.searching import PipelineSearch
 from tutor.engine.client.task import Task
+from tutor.engine.model.search import Budget
 from tutor.engine.model.studies import Study
 from tutor.errors import TutorError
 from tutor.lab import bench, files
@@ -21,7 +24,7 @@ from tutor.ui.app.lab.history import HistoryScreen
 from tutor.ui.app.lab.picker import pick_data, pick_new_file, preview_file
 from tutor.ui.app.lab.pipeline import PipelineScreen
 from tutor.ui.app.lab.probing import ask_for_probe
-from tutor.ui.app.lab.run import RunScreen
+from tutor.ui.app.lab.run import RunScreen, SearchScreen
 from tutor.ui.app.lab.trial import TrialScreen
 from tutor.ui.app.lab.widgets import Filling, Traces
 from tutor.ui.app.widgets.controls import KeyHints, Picklist, entry, key
@@ -33,6 +36,7 @@ from tutor.ui.render.text import (
     Span,
     at_most,
     clip_line,
+    line_cells,
     pad,
     paragraph,
     shown,
@@ -49,6 +53,8 @@ _MORE = [
     key("m", "mistakes", "mistakes", "the documents that a pipeline gets wrong, and why"),
     key("n", "label", "label new", "train a pipeline on all the data, and label a new file"),
     key("g", "classes", "classes", "keep, drop or merge classes"),
+    key("v", "rank", "rank", "put many pipelines or models in order"),
+    key("u", "tune", "tune", "bet a pipeline against a search for the best one"),
     key("c", "output('code')", "code", "the scikit-learn code for this: view, save, copy"),
     key("e", "output('results')", "export", "save the results as Markdown, CSV or JSON"),
     key("w", "output('question')", "write lesson", "save it as a question in a lesson file"),
@@ -61,9 +67,14 @@ _OUTPUTS = {
 
 
 def _more_keys(width: int) -> list[Line]:
-    """A second row of keys, since the footer cannot hold them all."""
-    hints = ((Span(each.key, "key"), Span(f" {each.description}  ")) for each in _MORE)
-    return [clip_line([span for hint in hints for span in hint], width)]
+    """Up to two more rows of keys, since the footer cannot hold them all."""
+    rows: list[Line] = [[]]
+    for each in _MORE:
+        hint = [Span(each.key, "key"), Span(f" {each.description}  ")]
+        if len(rows) == 1 and line_cells([*rows[0], *hint]) > width:
+            rows.append([])
+        rows[-1] += hint
+    return [clip_line(row, width) for row in rows]
 
 
 def _setting_lines(name: str, text: str, facts: str, width: int) -> list[Line]:
@@ -214,6 +225,20 @@ class LabScreen(LiveScreen):
 
     def action_sweep(self) -> None:
         self._with_survey(lambda survey: editors.plan_sweep(self, self.lab, survey, self._run))
+
+    def action_rank(self) -> None:
+        self._with_survey(lambda survey: editors.plan_ranking(self, self.lab, survey, self._run))
+
+    def action_tune(self) -> None:
+        def test(search: PipelineSearch) -> None:
+            with self.guarded(), suppress(CancelledError):
+                self._run(StudyPlan(made=search.study()))
+
+        def start(bet: int, budget: Budget) -> None:
+            search = self.lab.search(bet, budget)
+            self.app.push_screen(SearchScreen(search, partial(test, search)))
+
+        self._with_survey(lambda _: editors.plan_search(self, self.lab, start))
 
     def action_one(self, kind: str) -> None:
         plan = StudyPlan("ablate" if kind == "ablate" else "score")

@@ -11,14 +11,15 @@ if TYPE_CHECKING:
     from tutor.engine.client.task import Task
 
 BAR = 40
-REMEMBERED = 6
+REMEMBERED = 5
 TICK = 0.25
 
 
 class StageList(Drawing):
-    def __init__(self, work: "Task[object]") -> None:
+    def __init__(self, work: "Task[object]", earlier: int = REMEMBERED) -> None:
+        """It lists up to that many `earlier` stages."""
         super().__init__()
-        self._work = work
+        self._work, self._earlier = work, earlier
         self._seen: Progress | None = None
         self._stages: list[str] = []
 
@@ -33,7 +34,7 @@ class StageList(Drawing):
         self._seen = progress
         if self._work.progress and progress.stage not in self._stages[-1:]:
             self._stages.append(progress.stage)
-        self.show(partial(stage_lines, progress, self._stages[-REMEMBERED:-1]))
+        self.show(partial(stage_lines, progress, self._stages[-self._earlier - 1 : -1]))
 
 
 def stage_lines(progress: Progress, earlier: list[str], width: int) -> list[Line]:

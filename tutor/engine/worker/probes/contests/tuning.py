@@ -26,6 +26,7 @@ from tutor.probe_api import Probe
 Choices = tuple[tuple[str, str], ...]
 SHUFFLES = 200
 RARE_LUCK = 0.99
+_EFFECTS = {"b": "better", "a": "worse"}
 
 
 def _use_every_step(run: Run) -> None:
@@ -139,7 +140,8 @@ def _chance(arm: ArmRun) -> tuple[float, bool]:
 
 def _tested(found: Comparison) -> str:
     low, high = (signed(end).text for end in found.interval)
-    return f"{signed(found.gap).text}, 95% interval {low} to {high}"
+    verdict = _EFFECTS.get(found.verdict, "too close to call")
+    return f"{verdict} ({signed(found.gap).text}, 95% interval {low} to {high})"
 
 
 def held_out(run: Run) -> Value:
@@ -154,21 +156,19 @@ def held_out(run: Run) -> Value:
     if winner.key == baseline.key:
         said[0] += ". It is the baseline itself: the search found nothing better."
     else:
-        verdict = {"b": "better", "a": "worse", "too_close": "too close to call"}[found.verdict]
         said[0] += f" and the baseline {baseline.evaluation.mean:.3f}."
-        said.append(f"That is {verdict} ({_tested(found)}).")
+        said.append(f"That is {_tested(found)}.")
     if not is_above:
         said.append(f"The winner does no better than chance, which scores {chance:.3f}.")
     record: dict[str, object] = {"held_out": size, "chance": chance, "above_chance": is_above}
     for bet in run.arms[2:3]:
         found = compare(winner, bet)
-        verdict = {"b": "wins", "a": "loses", "too_close": "is too close to call"}[found.verdict]
         score = bet.evaluation.mean
-        said.append(f"Your bet scores {score:.3f}, and {verdict} ({_tested(found)}).")
+        said.append(f"Your bet scores {score:.3f}. Against the winner, that is {_tested(found)}.")
         record["bet"] = {
             "pipeline": _whole_pipeline(bet),
             "score": score,
-            "verdict": {"b": "better", "a": "worse"}.get(found.verdict, found.verdict),
+            "verdict": _EFFECTS.get(found.verdict, found.verdict),
             "gap": found.gap,
             "interval": found.interval,
         }
