@@ -21,7 +21,7 @@ def encode(texts: list[str], model: Path, max_tokens: int | None = None) -> Any:
     session, first_only = load_network(model), pools_first_token(model)
     wanted = [each.name for each in session.get_inputs()]
     tokens = token_ids(texts, model, max_tokens)
-    rows, done = {}, 0
+    rows: dict[int, Any] = {}
     for batch in batches(tokens):
         ids = np.array([tokens[place] for place in batch], dtype=np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
@@ -29,8 +29,7 @@ def encode(texts: list[str], model: Path, max_tokens: int | None = None) -> Any:
         vectors = session.run(None, {name: given.get(name, 0 * ids) for name in wanted})[0]
         pooled = vectors[:, 0] if first_only else vectors.mean(axis=1)
         rows.update(zip(batch, pooled / np.linalg.norm(pooled, axis=1, keepdims=True), strict=True))
-        done += len(batch)
-        report_progress(done, len(tokens))
+        report_progress(len(rows), len(tokens))
     return np.array([rows[place] for place in range(len(tokens))])
 
 

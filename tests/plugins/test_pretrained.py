@@ -9,8 +9,11 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from support.jobs import answer, corpus, job
 from support.plain_encoder import plain_rows
+from support.programs import assert_prints_figures
 from support.reference import logistic
+from tutor.engine.export.program import script
 from tutor.engine.model.records import Data
+from tutor.engine.model.studies import as_study
 from tutor.errors import TutorError
 from tutor_plugins.datasets.udhr import udhr
 from tutor_plugins.vectorizers.embed import embed
@@ -133,3 +136,16 @@ def test_a_search_finds_what_the_plain_rows_find(engine, pretrained):
     rows = plain_rows(pretrained / "minilm", ["a comedy for children", *texts])
     best = answer(engine, SENTENCES, "embed", 'a.top_document("a comedy for children")')
     assert best == (rows[1:] @ rows[0]).argmax() + 1
+
+
+def test_an_exported_program_gives_the_same_figures(engine, pretrained, own_model, tmp_path):
+    # Only a model with the usual settings has a short spelling. This one has its code copied.
+    (own_model / "sentence_bert_config.json").write_text('{"max_seq_length": 16}')
+    arms = (
+        "embed(max_tokens=[8, 256])",
+        f'embed(model="{own_model}")',
+        "pretrained_tokenizer | tfidf",
+    )
+    study = as_study(job(Data("sentences", sample=40), arms, split="kfold(2)").experiment)
+    (path := tmp_path / "program.py").write_text(script(engine, study))
+    assert_prints_figures(engine, study, path)

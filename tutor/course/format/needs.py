@@ -69,5 +69,5 @@ def stand_in(block: Block, part: Part) -> Passage:
     text = part.missing
     if commands := commands_for(part.downloads):
         lines = "\n".join(commands)
-        text += f"\n\nRun this in a terminal, and then open the lesson again:\n\n```\n{lines}\n```"
+        text += f"\n\nRun this in a terminal, and then come back to this page:\n\n```\n{lines}\n```"
     return Passage(id=block.id, text=text, source=block.source)

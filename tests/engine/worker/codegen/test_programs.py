@@ -238,6 +238,8 @@ def accepted(engine, arm):
 def test_every_built_in_step_and_model(engine, tmp_path, kind):
     arms = []
     for entry in engine.manifest().of_kind(kind):
+        if any(option.model_files for option in entry.options):
+            continue  # It needs a download, and is exported in test_pretrained.py.
         for use in uses_of(entry):
             found = [*islice((a for a in arms_for(entry, use) if accepted(engine, a)), 1)]
             # Only an option that needs another one beside it may go untried.
