@@ -5,7 +5,7 @@ from tutor import Model, hookimpl
 
 def knn(
     n_neighbors: int = 5,
-    metric: Literal["cosine", "euclidean", "manhattan"] = "cosine",
+    metric: Literal["cosine", "euclidean"] = "cosine",
     weights: Literal["uniform", "distance"] = "uniform",
 ) -> Any:
     """Nearest neighbours: let the most similar training documents vote.
