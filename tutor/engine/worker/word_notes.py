@@ -20,7 +20,6 @@ from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import LARGE, Documents, from_texts
-from tutor.engine.worker.text.feeding import text_inputs
 from tutor.engine.worker.text.stream import Stream
 from tutor.engine.worker.text.tokenizer import (
     OTHER_SCRIPT,
@@ -83,6 +82,8 @@ def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator
 
 def _own_notes(part: Recipe, data: Documents) -> list[str]:
     """What a vectorizer says of the texts that reach it, from an even sample of them."""
+    from tutor.engine.worker.text.feeding import text_inputs  # It imports SciPy.
+
     step = part.vectorizer
     sample = from_texts(data.texts[:: ceil(len(data) / NOTE_SAMPLE)])
     texts = text_inputs(part, sample, sample.rows)
