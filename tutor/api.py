@@ -168,6 +168,8 @@ class Vectorizer:
 
     `pretrained` is as for a `Technique`. `notes` is for a step that reads text. It takes up to 200
     of the texts and all the options by name, and returns sentences on what it cannot read well.
+    `own_tokens` is for one that cuts the text itself. It takes one text and all the options by
+    name, and returns the tokens for a trace to show.
 
     `tries` is as for a `Technique`. Without it, a search leaves out a vectorizer that reads columns
     or has `prepare`. A search opens with every pair of a vectorizer and a model that are
@@ -192,6 +194,7 @@ class Vectorizer:
     usual: Callable[..., Any] | None = field(default=None, kw_only=True)
     pretrained: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
     notes: Callable[..., Sequence[str]] | None = field(default=None, kw_only=True)
+    own_tokens: Callable[..., Sequence[str]] | None = field(default=None, kw_only=True)
     tries: Tries | None = field(default=None, kw_only=True)
     tried_early: bool = field(default=False, kw_only=True)
     corpus_option: str = field(default="", kw_only=True)

@@ -4,7 +4,15 @@ from typing import Any
 
 from tutor import Download, TrainingText, Vectorizer, hookimpl
 
-from ._encoder import USUAL_LIMIT, encode, load_network, load_pieces, pools_first_token, token_limit
+from ._encoder import (
+    USUAL_LIMIT,
+    encode,
+    load_network,
+    load_pieces,
+    pools_first_token,
+    token_ids,
+    token_limit,
+)
 
 NETWORK_FILES = ["onnx/model.onnx", "tokenizer.json"]
 SETTING_FILES = ["sentence_bert_config.json", "1_Pooling/config.json", "modules.json"]
@@ -82,6 +90,11 @@ def _prepare(model: Path, max_tokens: int | None) -> None:
     load_network(model)
 
 
+def _tokens(text: str, model: Path, max_tokens: int | None) -> list[str]:
+    [ids] = token_ids([text], model, max_tokens)
+    return list(load_pieces(model).decode_tokens(ids))
+
+
 def _notes(texts: Sequence[str], model: Path, max_tokens: int | None) -> list[str]:
     tokenizer, limit = load_pieces(model), token_limit(model, max_tokens)
     if (known := _known_share(texts, tokenizer)) < LEAST_KNOWN:
@@ -133,6 +146,7 @@ def register_vectorizers() -> list[Vectorizer]:
             prepare=_prepare,
             pretrained={"model": NETWORK_FILES},
             notes=_notes,
+            own_tokens=_tokens,
             usual=_usual,
             lesson_data="subjectivity",
             lesson_sample=500,

@@ -149,3 +149,12 @@ def test_an_exported_program_gives_the_same_figures(engine, pretrained, own_mode
     study = as_study(job(Data("sentences", sample=40), arms, split="kfold(2)").experiment)
     (path := tmp_path / "program.py").write_text(script(engine, study))
     assert_prints_figures(engine, study, path)
+
+
+def test_the_trace_shows_the_tokens_that_the_encoder_reads(engine, pretrained):
+    def traced(pipeline):
+        return dict(answer(engine, ["x"], pipeline, 'a.full_trace("The 滩 embeds it")').lines[1:])
+
+    assert traced("embed") == {"embed": "[CLS] the [UNK] em ##bed ##s it [SEP]"}
+    assert traced("embed(max_tokens=3)") == {"embed": "[CLS] the [SEP]"}
+    assert traced("lowercase | stopwords | embed")["embed"] == "[CLS] [UNK] em ##bed ##s [SEP]"

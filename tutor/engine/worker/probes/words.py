@@ -75,6 +75,11 @@ def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
         lines.append(
             (steps[length - 1].name if named else "tokens", " ".join(shown) or "(nothing)")
         )
+    if own := _own_tokens(arm, text):
+        vectorizers = arm.points[0].recipe.vectorizers
+        if len(own) == len(vectorizers) and not chain.is_tokenised(steps):
+            lines.pop()  # Nothing reads the default tokenizer's tokens.
+        lines += own
     if features:
         # Only a document of the data has values in the numeric columns.
         source = document if document and arm.recipe.reads_columns else text
@@ -84,6 +89,20 @@ def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
         more = ["..."] if len(used) > len(cells) else []
         lines.append((" + ".join(arm.recipe.parts), "  ".join(cells + more) or "(all zeros)"))
     return Lines(tuple(lines), title=arm.title if len(arm.run.arms) > 1 else "")
+
+
+def _own_tokens(arm: ArmRun, text: str) -> list[tuple[str, str]]:
+    """A line for each vectorizer that cuts the text itself."""
+    recipe, lines = arm.points[0].recipe, []
+    for step in recipe.steps:
+        if cut := getattr(step.plugin, "own_tokens", None):
+            if chain.is_tokenised(recipe.techniques):
+                given = " ".join(tokens_after(arm, recipe.techniques, [text])[0])
+            else:
+                [given] = chain.apply_text(recipe.techniques, [text])
+            with channel.inside(step.name):
+                lines.append((step.name, " ".join(cut(given, **step.all_options))))
+    return lines
 
 
 def _column(arm: ArmRun, term: str) -> np.ndarray:
