@@ -36,7 +36,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="try up to N pipelines instead, for a search that can be repeated exactly",
     )
-    parser.add_argument("--bet", default="", metavar="PIPELINE", help="test yours on the winner")
+    parser.add_argument(
+        "--bet", default="", metavar="PIPELINE", help="also test this against the winner"
+    )
     parser.add_argument(
         "--baseline", default=BASELINE, metavar="PIPELINE", help="default: %(default)s"
     )

@@ -7,7 +7,13 @@ import time
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
-from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit, cross_val_score
+from sklearn.model_selection import (
+    GroupShuffleSplit,
+    StratifiedGroupKFold,
+    StratifiedKFold,
+    StratifiedShuffleSplit,
+    cross_val_score,
+)
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
@@ -71,6 +77,24 @@ def test_the_figures_are_scikit_learns(engine, metric):
     probe, once = f"a.worth((('all', {simpler!r}),))", "shuffle(repeats=1)"
     [choice] = answer(engine, DATA, richer, probe, metric=metric, split=once)
     assert choice["worth"] == pytest.approx(trials[richer] - trials[simpler])
+
+
+def test_the_folds_keep_groups_whole_and_use_the_metric(engine, tmp_path):
+    data = noise(80, 3)
+    texts, labels, groups = np.array(data.texts), np.array(data.labels), np.arange(80) % 15 + 10
+    rows = zip(texts, labels, groups, strict=True)
+    path = write_csv(tmp_path / "authors.csv", rows, ("text", "label", "author"))
+    search = started(engine, Data(str(path), group_column="author"), 1, metric="roc_auc")
+    [(train, _)] = GroupShuffleSplit(1, train_size=0.8, random_state=0).split(texts, labels, groups)
+    expected = cross_val_score(
+        make_pipeline(*PLAIN["lowercase | count | logreg"]),
+        texts[train],
+        labels[train],
+        groups=groups[train],
+        cv=StratifiedGroupKFold(5, shuffle=True, random_state=0),
+        scoring="roc_auc",
+    )
+    assert search.study().search.winner.score == pytest.approx(expected.mean())
 
 
 def test_of_equals_the_simplest_wins_and_the_search_ends_early(engine):
