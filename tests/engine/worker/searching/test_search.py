@@ -105,7 +105,7 @@ def test_of_equals_the_simplest_wins_and_the_search_ends_early(engine):
 
 def test_on_random_labels_it_reports_chance(engine):
     study = started(engine, noise(150, 1), 8).study()
-    assert "does no better than chance" in results.render(engine, study, "markdown")
+    assert "is not clearly better than chance" in results.render(engine, study, "markdown")
 
 
 def test_a_kept_model_is_the_only_one_tried(engine):

@@ -159,7 +159,7 @@ def held_out(run: Run) -> Value:
         said[0] += f" and the baseline {baseline.evaluation.mean:.3f}."
         said.append(f"That is {_tested(found)}.")
     if not is_above:
-        said.append(f"The winner does no better than chance, which scores {chance:.3f}.")
+        said.append(f"The winner is not clearly better than chance, which scores {chance:.3f}.")
     record: dict[str, object] = {"held_out": size, "chance": chance, "above_chance": is_above}
     for bet in run.arms[2:3]:
         found = compare(winner, bet)
