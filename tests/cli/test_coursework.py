@@ -17,6 +17,7 @@ from support.plugins import write_plugin
 from support.programs import exported_output, run_program
 from support.reference import logistic
 from support.stars import SIDES, sides, star_file, star_rows
+from support.workbooks import write_workbook
 from tutor import cli as command_line
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model import studies
@@ -183,6 +184,7 @@ def test_an_added_dataset_keeps_its_classes_and_groups(tutor):
     tutor("datasets", "add", "stars.csv", "--name", "two", *how)
     added = json.loads(tutor("score", "count", "--data", "two", "--json"))
     direct = json.loads(tutor("score", "count", "--data", "stars.csv", *how, "--json"))
+    assert not [note for note in direct["notes"] if "Left out the text" in note]
     assert added["scores"] == direct["scores"]
     assert added["confusion"]["classes"] == ["negative", "positive"]
 
@@ -220,3 +222,22 @@ def test_other_metrics_mistakes_and_the_account_need_no_new_fit(tmp_path):
             assert engine.run(asked).value("b.mistakes")["mistakes"][0]["deciding"]
             answer(engine, data, grid, "a.summary", metric=metric)
     assert len(log.read_text()) == 20
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("one.csv", 'text\n"great,\ntasty"\n\n""\nawful poor\n\n'),
+        ("three.csv", "id,body,user\n1,great tasty food,x\n,,\n3,,y\n4,awful poor food,y\n"),
+        ("lines.txt", "great tasty\n\n\nawful poor\n"),
+        ("rows.jsonl", '{"text":"great"}\n{"text":null}\n{"text":" "}\n{"text":"awful"}\n'),
+        ("book.xlsx", [["text"], ["great tasty"], [""], [""], ["awful poor"]]),
+    ],
+)
+def test_empty_rows_keep_their_places_among_the_labels(tutor, tmp_path, name, content):
+    if isinstance(content, str):
+        (tmp_path / name).write_text(content)
+    else:
+        write_workbook(tmp_path / name, new=content)
+    tutor("label", "count", *TWO, "--new", name, "--output", "out.csv")
+    assert [row["label"] for row in read("out.csv")] == ["positive", "", "", "negative"]

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Sequence
 from operator import itemgetter
 
+from msgspec.structs import replace
+
 from tutor.data.reading.cells import fold, is_number, text_of
 from tutor.data.reading.header import HeaderPlace, RawRow, filled, find_layout
 from tutor.data.reading.table import RawTable, check_columns, check_documents
@@ -41,9 +43,14 @@ def _is_total(row: RawRow, layout: HeaderPlace) -> bool:
 
 
 def table_of(
-    rows: list[RawRow], places: list[int], layout: HeaderPlace, unit: str, *notes: str
+    rows: list[RawRow],
+    places: list[int],
+    layout: HeaderPlace,
+    unit: str,
+    *notes: str,
+    empty: Sequence[int] = (),
 ) -> RawTable:
-    said = list(notes)
+    said, top = list(notes), 0 if layout.header is None else places[layout.header]
     header = [] if layout.header is None else rows[layout.header]
     if layout.header is None:
         said.append("Found no header, so the columns go by their numbers.")
@@ -68,11 +75,22 @@ def table_of(
         rows = [row + [""] * (width - len(row)) for row in rows]
     names = unique_names([text_of(cell) for cell in header + [""] * (width - len(header))])
     columns = [list(map(itemgetter(i), rows)) for i in range(width)]
-    return RawTable(names, columns, places, unit, tuple(said))
+    return RawTable(names, columns, places, unit, tuple(said), empty=empty, header_place=top)
 
 
 def blank_note(count: int) -> tuple[str, ...]:
     return (f"Skipped {counted(count, 'empty row')}.",) if count else ()
+
+
+def with_empty_rows(table: RawTable) -> RawTable:
+    """The table with its empty rows put back, so that its rows line up with those of the file."""
+    if not table.empty:
+        return table
+    rows = {int(place): row for row, place in enumerate(table.places)}
+    places = sorted([*rows, *(place for place in table.empty if place > table.header_place)])
+    columns = [[cells[rows[at]] if at in rows else "" for at in places] for cells in table.columns]
+    notes = tuple(note for note in table.notes if note not in blank_note(len(table.empty)))
+    return replace(table, columns=columns, places=places, notes=notes, empty=())
 
 
 def read_grid(rows: Sequence[RawRow], wanted: Collection[str], unit: str, *notes: str) -> RawTable:
@@ -81,5 +99,6 @@ def read_grid(rows: Sequence[RawRow], wanted: Collection[str], unit: str, *notes
     if not places:
         raise TutorError("it is empty.")
     kept = [rows[place - 1] for place in places]
-    blanks = blank_note(places[-1] - places[0] + 1 - len(places))
-    return table_of(kept, places, find_layout(kept, places, wanted), unit, *notes, *blanks)
+    empty = sorted({*range(places[0], places[-1])} - {*places})
+    layout = find_layout(kept, places, wanted)
+    return table_of(kept, places, layout, unit, *notes, *blank_note(len(empty)), empty=empty)

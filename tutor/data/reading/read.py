@@ -14,6 +14,7 @@ from tutor.data.reading.columns import candidates, group_column, listed, other_t
 from tutor.data.reading.corpus import corpus_of
 from tutor.data.reading.formats import stored
 from tutor.data.reading.formats.detect import read_table
+from tutor.data.reading.grid import with_empty_rows
 from tutor.data.reading.profile import Profile, profile
 from tutor.data.reading.table import (
     NONE,
@@ -90,6 +91,8 @@ class _Survey:
         if self.text_in_doubt or len(self.labels) > 1:
             raise self._doubt()
         table = self.table.noting(*self._texts_left_out())
+        if every_row:
+            table = with_empty_rows(table)
         label = self.labels[0] if self.labels else None
         return corpus_of(table, self.profiles, self.texts, label, self.group, every_row=every_row)
 
@@ -113,7 +116,8 @@ class _Survey:
         return TutorError(texts, *choose_text, ".")
 
     def _texts_left_out(self) -> list[str]:
-        others = other_texts(self.table.names, self.profiles, [*self.texts, *self.labels])
+        used = [*self.texts, *self.labels, *([] if self.group is None else [self.group])]
+        others = other_texts(self.table.names, self.profiles, used)
         if self._text_is_named or not (self.texts and others):
             return []
         return [

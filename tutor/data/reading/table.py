@@ -28,6 +28,9 @@ class RawTable(Struct, frozen=True):
     notes: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
     """The file's sheets, members or keys, if it has more than this one."""
+    empty: Sequence[int] = ()
+    """The places of the empty rows that were skipped."""
+    header_place: int = 0
 
     def noting(self, *notes: str, choices: Sequence[str] = ()) -> "RawTable":
         return replace(self, notes=(*notes, *self.notes), choices=tuple(choices) or self.choices)

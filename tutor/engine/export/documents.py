@@ -47,7 +47,7 @@ class Mistake(Struct, frozen=True):
 
     def pulling(self, *, wrongly: bool) -> str:
         chosen = [(name, pull) for name, pull in self.deciding if (pull > 0) == wrongly]
-        return ", ".join(f"{name} ({pull:+.2f})" for name, pull in chosen)
+        return ", ".join(f"{name} ({pull:+.2f})" for name, pull in chosen if round(pull, 2))
 
 
 class MistakePage(Struct, frozen=True):

@@ -54,7 +54,7 @@ def _mistake_lines(page: documents.MistakePage) -> list[str]:
             "Text": code(excerpt(each.text, 120)),
             "True": code(each.label),
             "Given": code(each.given),
-            "How sure": each.sureness,
+            "Confidence" if each.margin is None else "Margin": each.sureness,
             "Pulled towards the wrong label": code(each.pulling(wrongly=True)),
         }
         for each in page.mistakes[:SHOWN_MISTAKES]
@@ -65,14 +65,15 @@ def _mistake_lines(page: documents.MistakePage) -> list[str]:
 
 def _report(engine: Engine, study: Study, result: Result, saved: program.SavedProgram) -> str:
     lines = []
-    for figure in study.figures(result):
-        if isinstance(figure, Table) and figure.rows:
+    # The results have a fuller table of the classes.
+    for probe in (probe for probe in study.pictures if not probe.endswith(".class_scores")):
+        if isinstance(figure := result.answers[probe], Table) and figure.rows:
             lines += ["", f"## {prose(figure.title)}", "", *figure_table(figure)]
     if _EVERY_MISTAKE in result.answers:
         lines += _mistake_lines(documents.mistakes_in(result, _EVERY_MISTAKE))
     others = ", ".join(map(code, _names(study)[1:]))
     lines += ["", "## Files", "", f"- The figures in full: {others}"]
-    lines.append(f"- {code(saved.path.name)} computes them without text-tutor.")
+    lines.append(f"- {code(saved.path.name)} computes the scores without text-tutor.")
     lines[-1] += f" It needs {', '.join(saved.needs)}."
     return results.markdown(study, result, engine.manifest(), lines)
 

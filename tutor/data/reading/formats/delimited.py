@@ -208,15 +208,17 @@ def read_delimited(raw: bytes, suffix: str, request: Request) -> RawTable:
     rows: list[RawRow] = []
     places: list[int] = []
     spans: dict[int, int] = {}
-    start = blanks = pending = 0
+    empty: list[int] = []
+    start = pending = 0
     for end, row in dialect.records(lines):
         if (row and row[0].strip()) or not is_blank(row):
             rows.append(row)
             places.append(start + 1)
             if end > start + 1:
                 spans[start + 1] = end
-            if len(rows) > 1:
-                blanks += pending  # Only those between two rows are worth a note.
+            if pending and len(rows) > 1:
+                # Only those between two rows are worth a note.
+                empty += range(start + 1 - pending, start + 1)
             pending = 0
             if not end % _COUNT_EVERY:
                 check_documents(len(rows) - TOP)
@@ -226,7 +228,7 @@ def read_delimited(raw: bytes, suffix: str, request: Request) -> RawTable:
     if not rows:
         raise TutorError("it is empty.")
     layout = find_layout(rows, places, request.names)
-    notes += blank_note(blanks)
+    notes += blank_note(len(empty))
     strays = {
         place: found
         for place, end in spans.items()
@@ -245,5 +247,11 @@ def read_delimited(raw: bytes, suffix: str, request: Request) -> RawTable:
             notes += (f"Quotes join several lines into one row at {at('line', doubtful)}.",)
     del lines
     return table_of(
-        rows, places, layout, "line", *notes, *_fit_to_width(rows, places, layout, dialect)
+        rows,
+        places,
+        layout,
+        "line",
+        *notes,
+        *_fit_to_width(rows, places, layout, dialect),
+        empty=empty,
     )

@@ -107,4 +107,5 @@ def read_lines(lines: Sequence[str], request: Request) -> RawTable:
                     f" {side}.",
                 ),
             )
-    return RawTable(["text"], [documents], places, "line", notes)
+    empty = [place for place, line in enumerate(lines[: places[-1]], 1) if line.isspace()]
+    return RawTable(["text"], [documents], places, "line", notes, empty=empty)
