@@ -204,13 +204,20 @@ def test_a_sweep_compares_the_arms_at_each_value(engine):
     assert re.findall(r'print\(f"(. - .):', source) == ["B - A", "D - C"]
 
 
+def use_of(entry, **options):
+    """A vectorizer's defaults may need a file, or more words than these few documents have."""
+    if entry.kind == "vectorizer" and entry.shape == "tokens":
+        options = entry.example_options | options
+    return f"{entry.name}({', '.join(f'{name}={value}' for name, value in options.items())})"
+
+
 def uses_of(entry):
     """The step by itself, and with each value of each option that has only a few."""
-    yield entry.name
+    yield use_of(entry)
     for option in entry.options:
         for choice in option.choices if len(option.choices) < 8 else ():
             if choice != option.default:
-                yield f"{entry.name}({option.name}={choice})"
+                yield use_of(entry, **{option.name: choice})
 
 
 def arms_for(entry, use):
@@ -243,7 +250,7 @@ def test_every_built_in_step_and_model(engine, tmp_path, kind):
         for use in uses_of(entry):
             found = [*islice((a for a in arms_for(entry, use) if accepted(engine, a)), 1)]
             # Only an option that needs another one beside it may go untried.
-            assert found or use != entry.name, f"no way to run {use}"
+            assert found or use != use_of(entry), f"no way to run {use}"
             arms += found
     for start in range(0, len(arms), 20):
         check(engine, experiment(SENTENCES, *arms[start : start + 20]), tmp_path / str(start))
