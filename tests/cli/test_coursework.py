@@ -56,7 +56,7 @@ def test_a_report_holds_each_class_and_a_program_that_agrees(tutor, tmp_path):
     screen = tutor("score", "count", *DATA, "--report", "out")
     texts, labels, _ = zip(*star_rows(), strict=True)
     given = cross_val_predict(plain(), texts, labels, cv=FOLDS)
-    expected = np.array(precision_recall_fscore_support(labels, given)).T
+    expected = np.array(precision_recall_fscore_support(labels, given, average=None)).T
     found = [
         [float(row[k]) for k in ("precision", "recall", "f1", "tests")]
         for row in read("out/classes.csv")

@@ -86,7 +86,7 @@ def with_empty_rows(table: RawTable) -> RawTable:
     """The table with its empty rows put back, so that its rows line up with those of the file."""
     if not table.empty:
         return table
-    rows = {int(place): row for row, place in enumerate(table.places)}
+    rows = {place: row for row, place in enumerate(table.places) if isinstance(place, int)}
     places = sorted([*rows, *(place for place in table.empty if place > table.header_place)])
     columns = [[cells[rows[at]] if at in rows else "" for at in places] for cells in table.columns]
     notes = tuple(note for note in table.notes if note not in blank_note(len(table.empty)))

@@ -207,7 +207,7 @@ def print_classes(name: str, model: Any, inputs: Any, labels: Any, splits: Any) 
     for train, test in check_cv(splits).split(labels, labels):
         true += labels[test].tolist()
         given += model.fit(inputs[train], labels[train]).predict(inputs[test]).tolist()
-    figures = precision_recall_fscore_support(true, given, zero_division=np.nan)
+    figures = precision_recall_fscore_support(true, given, average=None, zero_division=np.nan)
     for label, precision, recall, f1, _ in zip(sorted({*true, *given}), *figures, strict=True):
         print(
             f"{name}, class {label!r}: precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}"
