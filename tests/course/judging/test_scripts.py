@@ -30,7 +30,7 @@ solution = '''{READ}{FIT}{SCORE}'''
 [script]
 data = {{ name = "pros_cons", sample = 300 }}
 file = "notes.csv"
-checks = ["no_leak", "true_score"]
+checks = ["no_leak", "one_model", "true_score"]
 at_least = 0.6
 [[wrong]]
 code = '''{READ}{WORDS_FIRST}'''
@@ -49,7 +49,44 @@ code = '''{COLUMNS}print(a.shape[1], a.shape[1] / a.shape[1])'''
 message = "Both numbers are about a."
 """
 
+OWN_WORDS = (
+    "from collections import Counter\n"
+    "counts = Counter(word for text in SOURCE for word in text.lower().split())\n"
+    "words = CountVectorizer(vocabulary=[word for word, _ in counts.most_common(300)])\n"
+)
+IN_A_PIPELINE = "model = make_pipeline(words, MultinomialNB()).fit(train, y)\n" + SCORE
+CANDIDATES = "models = [make_pipeline(CountVectorizer(), MultinomialNB(alpha=a)) for a in (1, 9)]\n"
+
 RIGHT = {
+    "a report": FIT + "from sklearn.metrics import classification_report\n"
+    "print(classification_report(y_test, model.predict(test)))",
+    "a baseline in a pipeline": FIT + "from sklearn.dummy import DummyClassifier\n"
+    "guess = make_pipeline(CountVectorizer(), DummyClassifier()).fit(train, y)\n"
+    "print(guess.score(test, y_test))\n" + SCORE,
+    "whole per cent, beside a baseline": FIT + "from sklearn.dummy import DummyClassifier\n"
+    "print(DummyClassifier().fit(train, y).score(test, y_test))\n"
+    "print(f'Accuracy: {model.score(test, y_test):.0%}', model.predict(['too heavy']))",
+    "a vocabulary from the training part": SPLIT
+    + OWN_WORDS.replace("SOURCE", "train")
+    + IN_A_PIPELINE,
+    "a choice by cross-validation": SPLIT
+    + CANDIDATES
+    + "model = max(models, key=lambda m: cross_val_score(m, train, y, cv=2).mean())\n"
+    "model.fit(train, y)\n" + SCORE,
+    "a choice on a development set": SPLIT
+    + CANDIDATES
+    + "model = max(models, key=lambda m: m.fit(train[50:], y[50:]).score(train[:50], y[:50]))\n"
+    + SCORE,
+    "one model, tested in two ways": FIT
+    + SCORE
+    + "print(cross_val_score(model, texts, labels, cv=2).mean())",
+    "a search within cross-validation": SEARCH
+    + "print(cross_val_score(model, texts, labels, cv=2).mean())",
+    "word counts in dictionaries": "from collections import Counter\n"
+    "from sklearn.feature_extraction import DictVectorizer\n"
+    "texts = [Counter(text.lower().split()) for text in texts]\n"
+    + FIT.replace("CountVectorizer", "DictVectorizer")
+    + SCORE,
     "a pipeline": FIT + SCORE,
     "both scores, then a fit on all": FIT
     + "print(f'{model.score(train, y):.1%}', f'{model.score(test, y_test):.1%}')\n"
@@ -80,6 +117,45 @@ RIGHT = {
     "print(np.mean(scores))",
 }
 WRONG = {
+    "a vocabulary from all the texts": (
+        SPLIT + OWN_WORDS.replace("SOURCE", "texts") + IN_A_PIPELINE,
+        "leak",
+        "other words in the test documents",
+    ),
+    "a matrix with that vocabulary": (
+        OWN_WORDS.replace("SOURCE", "texts") + "texts = words.transform(texts)\n"
+        "print(cross_val_score(MultinomialNB(), texts, labels).mean())",
+        "leak",
+        "other words in the test documents",
+    ),
+    "a choice by the test score": (
+        SPLIT + CANDIDATES + "print(max(m.fit(train, y).score(test, y_test) for m in models))",
+        "leak",
+        "2 different models",
+    ),
+    "a choice among printed test scores": (
+        SPLIT + "words = CountVectorizer().fit(train)\nfor alpha in (0.1, 1, 9):\n"
+        "    model = MultinomialNB(alpha=alpha).fit(words.transform(train), y)\n"
+        "    print(alpha, model.score(words.transform(test), y_test))",
+        "leak",
+        "3 different models",
+    ),
+    "a choice on all, and then a split": (
+        CANDIDATES
+        + "model = max(models, key=lambda m: cross_val_score(m, texts, labels, cv=2).mean())\n"
+        + SPLIT
+        + "model.fit(train, y)\n"
+        + SCORE,
+        "leak",
+        "2 different models",
+    ),
+    "a matrix made by hand": (
+        "texts = [[text.count(letter) for letter in 'aeiou'] for text in texts]\n"
+        + SPLIT
+        + BY_STEPS,
+        "untested",
+        "a vectorizer of scikit-learn's",
+    ),
     "words first": (WORDS_FIRST, "leak", "CountVectorizer was fitted on"),
     "idf first": (
         HASHED + "texts = TfidfTransformer().fit_transform(texts)\n" + SPLIT + BY_STEPS,

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from tutor.engine.model.records import Data
 
 Order = Literal["fixed", "any", "any_columns"]
-ScriptCheck = Literal["same_numbers", "no_leak", "true_score"]
+ScriptCheck = Literal["same_numbers", "no_leak", "one_model", "true_score"]
 Finding = Literal[
     "passed",
     "blank",

@@ -4,7 +4,8 @@ import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +18,7 @@ from tutor.engine.model.exercises import Examine, Finding, Ruling, script_file
 from tutor.engine.worker.judge.guard import Guard, LoadedCode, fault, shortened
 
 if TYPE_CHECKING:
-    from tutor.engine.worker.judge.watching import Tested, Watcher
+    from tutor.engine.worker.judge.watching import Fitting, Tested, Watcher
 
 _NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(\.\d+)?(?:e[-+]?\d+)?")
 _FEWEST_TESTED = 20
@@ -86,15 +87,35 @@ class _Score:
     def leak(self) -> tuple[str, int, int] | None:
         """The last step that was fitted on test documents, on how many, and of how many."""
         for test in self.tests:
-            for name, seen in reversed(test.fitted.items()):
-                shared = sum(document in seen for document in test.documents)
-                if shared > (_STRAY_SHARE * len(test.documents) if self.is_guessed else 0):
-                    return name, shared, len(test.documents)
+            for step, seen in reversed(test.fitted.items()):
+                if shared := self._shared(test, seen):
+                    return step.name, shared, len(test.documents)
         return None
+
+    def rivals(self, others: Sequence["Tested"]) -> int:
+        """How many other models were tested on its documents. A mere baseline is none."""
+        settings = {
+            other.settings
+            for other in others
+            for test in self.tests
+            if not other.is_baseline
+            and other.settings != test.settings
+            and self._shared(test, other.unseen)
+        }
+        return len(settings)
+
+    def _shared(self, test: "Tested", documents: Set[int]) -> int:
+        shared = len(documents & set(test.documents))
+        is_stray = self.is_guessed and shared <= _STRAY_SHARE * len(test.documents)
+        return 0 if is_stray else shared
 
 
 def _scores(watcher: "Watcher") -> Iterator[_Score]:
-    tests = [each for each in watcher.tests if len(each.documents) > _LEAST_FOLLOWED * each.size]
+    tests = [
+        each
+        for each in watcher.tests
+        if len(each.documents) > _LEAST_FOLLOWED * each.size and not each.is_baseline
+    ]
     for start, first in enumerate(tests):
         folds: list[Tested] = []
         # A loop may also score each fold's training part, which is of another size.
@@ -148,7 +169,7 @@ class _ScriptHearing:
         self._expected: dict[int, str] = {}
         self._printed = ""
         self._watcher: Watcher | None = None
-        if {"no_leak", "true_score"} & set(self._rules.checks):
+        if set(self._rules.checks) != {"same_numbers"}:
             from tutor.engine.worker.judge import watching
 
             self._watcher = watching.Watcher(self._texts)
@@ -158,7 +179,7 @@ class _ScriptHearing:
         try:
             printed = self._run(code, role, self._texts, self._labels)
             if self._watcher:
-                score = self._honest_score(self._watcher)
+                score, fits = self._honest_score(self._watcher), self._watcher.fits
                 said.append("It tests on documents that nothing was fitted on.")
             if "true_score" in checks:
                 said.append("The accuracy that it prints is the true one.")
@@ -166,6 +187,9 @@ class _ScriptHearing:
             if "same_numbers" in checks:
                 said.append("It prints the right numbers, also on other documents.")
                 self._check_numbers(code, role)
+            if self._watcher:
+                self._check_handwork(code, role, score.tests[0], fits)
+                self._printed = printed
             if "true_score" in checks:
                 self._check_shuffled(code, role)
         except _FailedError as failure:
@@ -238,8 +262,8 @@ class _ScriptHearing:
         numbers = _numbers_in(self._printed)
         printed = [each for each in scores if any(n.shows(each.value, each.doubt) for n in numbers)]
         wanted = printed if "true_score" in self._rules.checks else scores
-        if honest := [each for each in wanted if not each.leak]:
-            return max(honest, key=lambda score: (score.size, score.value))
+        if unseen := [each for each in wanted if not each.leak]:
+            return self._unchosen(unseen, watcher.tests, occasion)
         unprinted = [each for each in scores if not each.leak]
         if unprinted and not printed:
             true = max(unprinted, key=lambda score: score.size)
@@ -255,10 +279,55 @@ class _ScriptHearing:
         raise self._failed(
             "leak",
             f"{name} was fitted on {shared:,} of the {size:,} documents that the model is tested "
-            "on, so the test is not fair. Split first. Then fit every step on the training "
-            "documents only, and only transform the test documents.",
+            "on, so the test is not fair. Fit every step on the training documents only, and "
+            "score the model on the others.",
             name,
         )
+
+    def _unchosen(self, scores: list[_Score], tests: list["Tested"], occasion: str) -> _Score:
+        """The widest score whose documents did not help to choose among models."""
+        scores = sorted(scores, key=lambda score: (score.size, score.value), reverse=True)
+        for score in scores:
+            if "one_model" not in self._rules.checks or not score.rivals(tests):
+                return score
+        raise self._failed(
+            "leak",
+            f"{occasion}{scores[0].rivals(tests) + 1} different models were scored on the same "
+            "test documents. The best of several scores is partly luck. Choose with the training "
+            "documents, as GridSearchCV does. Then test only the winner, and print its accuracy.",
+            "chosen",
+        )
+
+    def _check_handwork(self, code: str, role: str, test: "Tested", fits: list["Fitting"]) -> None:
+        """Finds fitting done by hand: other test texts must not change what the model is given."""
+        assert self._watcher
+        printed, tested = self._printed, set(test.documents)
+        changed = self._fits_with(code, role, self._watcher.disguised(test.documents))
+        suspects = [
+            number
+            for number, (old, new) in enumerate(
+                zip(fits[: test.earlier_fits], changed, strict=False)
+            )
+            if tested.isdisjoint(old.documents)
+            and old.has_documents_of(new)
+            and old.digest != new.digest
+        ]
+        # A script whose own random numbers are not seeded differs on every run.
+        if suspects and self._fits_with(code, role, self._texts) == fits:
+            self._printed = printed
+            raise self._failed(
+                "leak",
+                "Your script was run again with other words in the test documents, and that "
+                "changed what the model learns from. Is a vocabulary or a word count made from all "
+                "the texts? Split first, and make it from the training texts only.",
+                "handwork",
+            )
+
+    def _fits_with(self, code: str, role: str, texts: list[str]) -> list["Fitting"]:
+        assert self._watcher
+        with suppress(_FailedError):  # A right script may fail on texts with no known word.
+            self._run(code, role, texts, self._labels)
+        return self._watcher.fits
 
     def _check_level(self, score: _Score) -> None:
         if score.value + score.doubt < self._rules.at_least:

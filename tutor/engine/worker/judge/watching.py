@@ -9,7 +9,7 @@ import inspect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import joblib
 import numpy as np
@@ -23,8 +23,31 @@ _METHODS = (*_FITTING, "transform", "predict", "predict_proba")
 UNKNOWN = -1
 _LEAST_LIKENESS = 0.3
 
-Fitted = dict[str, frozenset[int]]
-"""For the name of each class that was fitted, the documents that it saw."""
+
+class FittedStep(NamedTuple):
+    name: str
+    settings: frozenset[str]
+    """Each of its parts, with their options."""
+
+
+Fitted = dict[FittedStep, frozenset[int]]
+"""For each step that was fitted, the documents that it saw."""
+
+
+class Fitting(NamedTuple):
+    """One call of `fit`."""
+
+    documents: list[int]
+    digest: int
+    """It changes if the texts, the cells or the vocabulary change."""
+
+    def has_documents_of(self, other: "Fitting") -> bool:
+        """Whether they are the same ones, as far as both could be traced."""
+        if len(self.documents) != len(other.documents):
+            return False
+        pairs = zip(self.documents, other.documents, strict=True)
+        traced = [ours == theirs for ours, theirs in pairs if UNKNOWN not in (ours, theirs)]
+        return all(traced) and len(traced) > len(self.documents) / 2
 
 
 @dataclass(frozen=True)
@@ -39,6 +62,20 @@ class Tested:
     """How many of those got their true label."""
     fitted: Fitted
     """All the fitting that its answers depend on, from the first step to the last."""
+    earlier_fits: int
+
+    @functools.cached_property
+    def settings(self) -> frozenset[str]:
+        """What tells one model from another, whichever documents each was trained on."""
+        return frozenset(part for step in self.fitted for part in step.settings)
+
+    @property
+    def is_baseline(self) -> bool:
+        return any(part.startswith("DummyClassifier(") for part in self.settings)
+
+    @functools.cached_property
+    def unseen(self) -> set[int]:
+        return set(self.documents).difference(*self.fitted.values())
 
 
 @dataclass
@@ -50,8 +87,8 @@ class _Rows:
 def _merged(*all_fitted: Fitted) -> Fitted:
     merged: Fitted = {}
     for fitted in all_fitted:
-        for name, documents in fitted.items():
-            merged[name] = merged.get(name, frozenset()) | documents
+        for step, documents in fitted.items():
+            merged[step] = merged.get(step, frozenset()) | documents
     return merged
 
 
@@ -84,6 +121,7 @@ class Watcher:
     def begin(self, labels: Sequence[str]) -> None:
         """Forgets the last run."""
         self.tests: list[Tested] = []
+        self.fits: list[Fitting] = []
         self.has_guessed = False
         """Whether a text had been changed, so that its document was found only by likeness."""
         self._labels = labels
@@ -94,6 +132,14 @@ class Watcher:
         """The label that each of the script's own classes, such as 0 and 1, stands for."""
         self._matrices: dict[tuple[int, ...], _Rows] = {}
         self._rows: dict[int, tuple[int, _Rows]] = {}
+
+    def disguised(self, documents: Sequence[int]) -> list[str]:
+        """All the texts, with other words in those of these documents."""
+        texts = list(self._texts)
+        for document in documents:
+            texts[document] = f"{texts[document][::-1]} zzyzx"
+            self._numbers[texts[document]] = document
+        return texts
 
     def _wrapped(self, method: Callable[..., Any], name: str) -> Callable[..., Any]:
         @functools.wraps(method)
@@ -122,7 +168,10 @@ class Watcher:
         learners = [each for each in called if _learns(each)]
         if name in _FITTING:
             seen = frozenset(rows.documents) - {UNKNOWN}
-            own = _merged(rows.fitted, {type(estimator).__name__: seen})
+            step = FittedStep(type(estimator).__name__, frozenset(_parts(estimator)))
+            own = _merged(rows.fitted, {step: seen})
+            if learners:
+                self.fits.append(Fitting(rows.documents, _digest(data, called)))
             for each in learners:
                 earlier = self._fitting_of(each) if name == "partial_fit" else {}
                 # The estimator is kept too, or a later one could be given its id.
@@ -145,7 +194,7 @@ class Watcher:
             )
             known = [document for document in rows.documents if document != UNKNOWN]
             model, size = type(estimator).__name__, len(rows.documents)
-            self.tests.append(Tested(model, size, known, int(right), fitted))
+            self.tests.append(Tested(model, size, known, int(right), fitted, len(self.fits)))
 
     def _fitting_of(self, estimator: Any) -> Fitted:
         return self._fitted.get(id(estimator), (None, {}))[1]
@@ -190,6 +239,22 @@ def _as_text(document: Any) -> str:
     if isinstance(document, list | tuple | dict):
         return " ".join(map(str, document))
     return str(document)
+
+
+def _parts(estimator: Any) -> Iterator[str]:
+    """A pipeline has the same parts as its steps have when they are fitted one by one."""
+    if hasattr(estimator, "steps"):
+        for _, step in estimator.steps:
+            yield from _parts(step)
+    else:
+        yield repr(estimator)
+
+
+def _digest(data: Any, estimators: list[Any]) -> int:
+    keys = _row_keys(data)
+    content = tuple(map(_as_text, data)) if keys is None else (keys, np.shape(data))
+    words = {frozenset(vars(each).get("vocabulary_", ())) for each in estimators}
+    return hash((content, frozenset(words)))
 
 
 def _learns(estimator: Any) -> bool:
