@@ -13,6 +13,7 @@ from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit
 from support import ROOT
 from support.jobs import corpus
 from tutor.course.format.reader import read_lesson
+from tutor.course.judging.examiner import Examiner
 from tutor.course.kinds import Fault
 from tutor.engine.model.records import Job
 from tutor_plugins.techniques.lemmatize import lemmatize
@@ -62,3 +63,28 @@ def test_a_script_prints_the_scores_that_are_shown(engine, case):
     (printout,) = case.given
     shown = engine.run(Job(case.experiment, (printout,))).answers[printout]
     assert printed == pytest.approx([bar.value for bar in shown.bars])
+
+
+OTHER_FIXES = {
+    "fix-unused-stems": "for name, each in (('words', texts), ('stems', stem(texts))):\n"
+    "    print(f'{name}: {new_search(0.1).fit(count(each), labels).best_score_:.1%}')",
+    "fix-late-print": "search = new_search(0.1)\n"
+    "a = search.fit(count(texts), labels).best_score_\n"
+    "b = search.fit(count(drop_stop_words(texts)), labels).best_score_\n"
+    "print(round(a, 2), round(b, 2))",
+    "fix-training-size": "search = new_search(train=0.10)\n"
+    "print(search.fit(count(texts), labels).best_score_)\n"
+    "print(search.fit(count(lemmatize(texts)), labels).best_score_)",
+    "fix-the-leak": "from sklearn import feature_extraction, linear_model, pipeline\n"
+    "words, model = feature_extraction.text.CountVectorizer(), linear_model.LogisticRegression()\n"
+    "model = pipeline.make_pipeline(words, model).fit(texts[::2], labels[::2])\n"
+    "print(model.score(texts[1::2], labels[1::2]))",
+}
+
+
+@pytest.mark.slow
+def test_a_fix_that_is_unlike_the_model_solution_passes(engine):
+    with Examiner(engine) as examiner:
+        for exercise in read_lesson(LESSON).exercises:
+            ruling = examiner.check(exercise, OTHER_FIXES[exercise.id]).result()
+            assert ruling.passed, (exercise.id, ruling)
