@@ -251,15 +251,16 @@ class _Workshop:
 
     def _start(self) -> None:
         exercise, script = self._exercise, self._exercise.rubric.script
-        written = [self._path]
+        written, code = [self._path], exercise.starter
         # With its data beside it, a script can also be run with Python alone.
         if script and script.file and self._args.file:
+            code = self._practice.draft() or code
             table = self._path.with_name(script.file)
             if not table.exists() and table != self._path:
                 files.write(table, [script_file(*self._examiner.documents(exercise, self._data))])
                 written.append(table)
         if self._args.file:
-            files.write(self._path, [exercise.starter.encode()])
+            files.write(self._path, [code.encode()])
         else:
             self._practice.save_draft(exercise.starter)
         self._say(task=f"# {exercise.title}\n\n{exercise.statement}", file=str(self._path))

@@ -1,8 +1,10 @@
 """A lesson's experiments, replayed on the learner's data."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
-from tutor.course.format.lesson import Block, Lesson, Passage, Question
+from tutor.course.format.lesson import Block, Exercise, Lesson, Passage, Question
 from tutor.course.format.setup import data_name
 from tutor.course.format.variants import keeping_figures, standing_alone, words_in
 from tutor.course.template import substitute, verbatim
@@ -21,7 +23,8 @@ def on_own_data(lesson: Lesson, data: Data) -> Lesson:
         if (gist := (moved.kind, moved.experiment, moved.let)) not in seen:
             seen.append(gist)
             questions.append(moved)
-    if not questions:
+    exercises = tuple(_scripts_on(lesson, data, after=1 + len(questions)))
+    if not (questions or exercises):
         raise TutorError(
             f"No question in '{lesson.title}' can be asked of other data. Try another lesson, "
             "or ask your own question with: text-tutor lab"
@@ -32,13 +35,25 @@ def on_own_data(lesson: Lesson, data: Data) -> Lesson:
             f" {passed} of its {len(lesson.questions)} questions belong to the lesson's own "
             "examples and corpora, and are passed over."
         )
-    text += " Your progress in the course stays as it is."
+    if exercises:
+        text += " Then you write scripts for this data. Only that work is saved."
+    else:
+        text += " Your progress in the course stays as it is."
     blocks: tuple[Block, ...] = (
         Passage(id="+1", text=text, show=("preview",), experiment=Experiment(data)),
         *questions,
     )
     title = f"{lesson.title}, on {data_name(data)}"
-    return replace(lesson, title=title, blocks=blocks, exercises=(), path=None)
+    return replace(lesson, title=title, blocks=blocks, exercises=exercises, path=None)
+
+
+def _scripts_on(lesson: Lesson, data: Data, after: int) -> Iterator[Exercise]:
+    """A script that reads a file is written for any data. Nobody knows what score that allows."""
+    for exercise in lesson.exercises:
+        if (script := exercise.rubric.script) and script.file:
+            sampled = replace(data, sample=data.sample or script.data.sample)
+            rubric = replace(exercise.rubric, script=replace(script, data=sampled, at_least=0))
+            yield replace(exercise, rubric=rubric, after=after, payoff=None)
 
 
 def _applies(question: Question) -> bool:

@@ -60,7 +60,8 @@ class Course:
     ) -> "Session":
         """A session on the lesson with this id, number or path; of a folder, the first not done.
 
-        `data` replays its experiments on other data, and records nothing. `at` is a question's id.
+        `data` replays its experiments on other data, and records only the work on exercises.
+        `at` is a question's id.
         A step's name gives its generated lesson, which is new each time and records nothing.
         """
         from tutor.course.format.own_data import on_own_data
@@ -82,7 +83,8 @@ class Course:
             job = Job(Experiment(data), ())
             self.engine.validate(job)
             chosen = [file.real for file in named_files([job], manifest)]
-            return Session(on_own_data(lesson, data), self.engine, at=at, allowed=chosen)
+            moved = on_own_data(lesson, data)
+            return Session(moved, self.engine, at=at, allowed=chosen, exercise_journal=self.journal)
         return Session(
             lesson, self.engine, None if generated else self.journal, at=at, replay=replay
         )

@@ -70,16 +70,19 @@ class Session:
         allowed: Iterable[Path] = (),
         notes_read: Collection[str] = (),
         borrowed: Iterable[tuple[Lesson, Exercise]] = (),
+        exercise_journal: Journal | None = None,
     ) -> None:
         """Resumes where the journal left off. Without one, nothing is recorded.
 
         `allowed` holds the real paths of files that the learner has chosen to have read.
         `notes_read` holds notes that the learner has just seen, which a reveal need not repeat.
         `borrowed` holds exercises of other lessons, which come last and count for those lessons.
+        `exercise_journal` keeps the learner's code and checks, where nothing else is recorded.
         """
         self._allowed = set(allowed)
         self._named: set[str] = set()
         self._engine, self.journal = engine, journal or Journal()
+        self._exercise_journal = exercise_journal or self.journal
         # With `learn --data` and in the lab, the data comes from options and not from a file.
         in_file = lesson.path is not None
         notes = NoteChooser(notes_read, in_file=in_file)
@@ -315,7 +318,7 @@ class Session:
         }
         self._name_files(name for each in self._reads.values() for name in each.free)
         self.lesson, self._submissions = lesson, Submissions(self.journal, lesson)
-        desk = partial(Desk, journal=self.journal, examiner=self._examiner)
+        desk = partial(Desk, journal=self._exercise_journal, examiner=self._examiner)
         self._blocks: list[PreparedBlock | Desk] = [
             desk(lesson, block) if isinstance(block, Exercise) else prepare(block, manifest)
             for block in blocks
