@@ -83,7 +83,9 @@ def test_tables_keep_the_labels_of_the_screen(tutor):
     arguments = ["ablate", "lowercase | count", *TWO, "--metric", "f1"]
     table = tutor(*arguments, "--format", "markdown")
     assert "| `no lowercase` |" in table
-    assert "| F1 of 'positive' |" in table
+    assert "Score: F1 of 'positive'." in table
+    pair = tutor("compare", "count", "lowercase | count", *TWO, "--format", "markdown")
+    assert "A: `no lowercase`. B: `lowercase`." in pair
 
 
 @pytest.mark.slow

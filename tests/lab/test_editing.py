@@ -64,7 +64,7 @@ def test_edits_keep_a_pipeline_that_can_run(manifest):
         ("sample", "0", "at least one"),
         ("seed", "9999999999", "from 0 to"),
         ("seed", "x", "whole number"),
-        ("metric", "f1", "f1_macro"),
+        ("metric", "f1_macr", "f1_macro"),
         ("b", "stem", "stem | count"),
         ("model", "count", "Unknown model"),
         ("data", "no.csv", "no.csv"),

@@ -173,13 +173,13 @@ def _table_row(row: ResultsRecord, study: Study) -> dict[str, str]:
     return {
         study.over: code(literal(row["value"])) if study.over else "",
         "Arm": row["arm"].upper(),
-        "Label": code(row["label"]) if row["label"] != row["pipeline"] else "",
+        "Label": code(row["label"]) if study.kind == "ablate" else "",
         "Pipeline": code(row["pipeline"]),
         "Changes": code(row.get("changes", "")),
         "Model": code(row.get("model", "")),
         "Best of the grid": code(row.get("params", "")),
         "Features": f"{row['features']:,}",
-        row.get("measure", "Score"): f"{row['score']:.3f}" if "score" in row else "",
+        "Score": f"{row['score']:.3f}" if "score" in row else "",
         gap: f"{row['gap']:+.3f}" if tested else "",
         interval: f"{row['low']:+.3f} to {row['high']:+.3f}" if tested else "",
         "Verdict": row.get("verdict", "").replace("too_close", "too close to call"),
@@ -194,6 +194,16 @@ def class_rows(study: Study, result: Result) -> list[Sequence[object]]:
         for arm in outcome.arms:
             rows += [(arm.name, arm.label + at, *astuple(each)) for each in arm.per_class]
     return rows
+
+
+def _legend(study: Study, rows: list[ResultsRecord]) -> list[str]:
+    """What the screen calls the score and the arms, where the table does not say."""
+    measures = dict.fromkeys(row["measure"] for row in rows if "measure" in row)
+    said = [f"Score: {prose(', '.join(measures))}."] if measures else []
+    if study.kind not in ("ablate", "rank"):
+        labels = {row["arm"]: row["label"] for row in rows if row["label"] != row["pipeline"]}
+        said += [f"{arm.upper()}: {code(label)}." for arm, label in labels.items()]
+    return ["", " ".join(said)] if said else []
 
 
 def _class_table(study: Study, result: Result) -> list[str]:
@@ -271,7 +281,7 @@ def markdown(study: Study, result: Result, manifest: Manifest, more: Sequence[st
     elif study.kind in ("rank", "tune"):
         lines += [prose(result.text(HELD_OUT if study.search else RANKING)), ""]
     lines += table([_table_row(row, study) for row in rows])
-    lines += [*_class_table(study, result), *more]
+    lines += [*_legend(study, rows), *_class_table(study, result), *more]
     labelled = zip(study.texts, study.labels(result), strict=True)
     sections = {
         "What changed": [*map(prose, figures.account_texts(study, result).values())],
