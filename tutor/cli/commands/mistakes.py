@@ -13,7 +13,7 @@ from tutor.engine.model.records import Job
 from tutor.errors import TutorError
 from tutor.files import user_path
 from tutor.safe import printable
-from tutor.ui.render.mistakes import mistake_figure, summary_of
+from tutor.ui.render.figures.mistakes import mistake_figure, summary_of
 from tutor.wording import counted
 
 SHOWN = 5

@@ -27,8 +27,8 @@ from tutor.safe import printable
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.sentence import say_nearest, say_reasoning, try_queries, try_sentences
 from tutor.ui.plain.session import Detours, play
+from tutor.ui.render.figures.mistakes import mistake_figure, summary_of
 from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
-from tutor.ui.render.mistakes import mistake_figure, summary_of
 from tutor.ui.render.pages import step_lines
 
 T = TypeVar("T")

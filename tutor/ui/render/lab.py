@@ -14,8 +14,8 @@ from tutor.errors import TutorError
 from tutor.lab.history import HistoryEntry, differences
 from tutor.lab.run import TITLES
 from tutor.lab.search import Found
+from tutor.ui.render.figures.mistakes import mistake_table
 from tutor.ui.render.figures.parts import more
-from tutor.ui.render.mistakes import mistake_table
 from tutor.ui.render.text import (
     Line,
     Span,

@@ -21,9 +21,9 @@ from tutor.ui.app.lab.widgets import ArmPanel, Filling, FollowingList, OfferFiel
 from tutor.ui.app.screens.base import BaseScreen, TextScreen
 from tutor.ui.app.widgets.controls import POINTER, entry, key
 from tutor.ui.app.widgets.text import Drawing, Panel, Words, literal
+from tutor.ui.render.figures.mistakes import reason_lines, summary_of
 from tutor.ui.render.fitting import capped
 from tutor.ui.render.lab import count_text, table_lines
-from tutor.ui.render.mistakes import reason_lines, summary_of
 from tutor.ui.render.text import Line, Span, clip_line, pad, paragraph, shown
 
 TOPIC, BESIDE = "browser", "browser beside"
