@@ -24,16 +24,28 @@ providers._get_local_constants = lambda: providers._local_constants
 MODELS = os.environ.get("TEXT_TUTOR_MODELS", "")
 
 
+@pytest.fixture(scope="session")
+def models_folder():
+    if not MODELS:
+        pytest.skip("set TEXT_TUTOR_MODELS, and run: text-tutor download minilm gpt2 xlm-r")
+    return Path(MODELS)
+
+
 @pytest.fixture
-def pretrained(monkeypatch):
+def pretrained(models_folder, monkeypatch):
     """The real models, in the folder that TEXT_TUTOR_MODELS names. No other test sees them."""
     from tutor.engine.pretrained import commands_for
 
-    if not MODELS:
-        pytest.skip("set TEXT_TUTOR_MODELS, and run: text-tutor download minilm gpt2 xlm-r")
-    monkeypatch.setenv("TEXT_TUTOR_MODELS", MODELS)
+    monkeypatch.setenv("TEXT_TUTOR_MODELS", str(models_folder))
     assert commands_for(["minilm", "gpt2", "xlm-r"]) == []
-    return Path(MODELS)
+    return models_folder
+
+
+@pytest.fixture
+def whole_lesson(lesson, request):
+    """For a test of a built-in `lesson`: its parts that need a download are played too."""
+    if "\ndownloads = " in (Path(__file__).parents[1] / "lessons" / f"{lesson}.md").read_text():
+        request.getfixturevalue("pretrained")
 
 
 @pytest.fixture(scope="session", autouse=True)

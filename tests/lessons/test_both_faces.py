@@ -12,7 +12,7 @@ LESSONS = sorted((Path(__file__).parents[2] / "lessons").glob("[0-9]*.md"))
 
 @pytest.mark.slow
 @pytest.mark.parametrize("lesson", [path.stem for path in LESSONS])
-async def test_a_lesson_plays_alike_in_the_app_and_in_plain_mode(engine, lesson):
+async def test_a_lesson_plays_alike_in_the_app_and_in_plain_mode(engine, lesson, whole_lesson):
     def look(player):
         if isinstance(player.page, Reveal):
             shown = player.text.replace("▌", " ")  # The bar beside each line of the verdict.

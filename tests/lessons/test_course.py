@@ -1,7 +1,9 @@
 """The course as a whole: its size, and that no way of guessing does well."""
 
+import os
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -21,11 +23,12 @@ POSITIONS = {
 
 
 @pytest.fixture(scope="module")
-def played(engine):
+def played(engine, models_folder):
     """For each lesson, its computed questions with their reveals."""
     course, lessons = Course(engine, Journal()), {}
     for listing in course.listings():
-        with course.open(listing.name) as session:
+        models = patch.dict(os.environ, TEXT_TUTOR_MODELS=str(models_folder))
+        with models, course.open(listing.name) as session:
             reveals, _ = play(session)
             lessons[listing.name] = [
                 (question, reveals[question.id])

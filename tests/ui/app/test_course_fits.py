@@ -35,6 +35,7 @@ def look(player):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("whole_lesson")
 @pytest.mark.parametrize("lesson", LESSONS)
 async def test_the_verdict_and_the_reason_are_in_view_and_nothing_is_cut(engine, lesson):
     assert await play_in_app(engine, lesson, look=look)
