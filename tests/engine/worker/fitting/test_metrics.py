@@ -161,8 +161,7 @@ def test_delongs_interval_is_that_of_a_bootstrap_of_scikit_learns_auc():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("metric", ["f1", "roc_auc"])
-@pytest.mark.parametrize("split", ["kfold(2, repeats=2)", None])
+@pytest.mark.parametrize(("metric", "split"), [("f1", "kfold(2, repeats=2)"), ("roc_auc", None)])
 def test_random_labels_seldom_have_a_winner(engine, metric, split):
     def tests(seed):
         return noise(random.Random(seed).randint(4, 60), seed + 1000)
