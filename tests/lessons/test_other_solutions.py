@@ -50,9 +50,9 @@ stem = nltk.PorterStemmer().stem
 vectorizer = CountVectorizer(tokenizer=lambda x: [stem(w) for w in re.findall(r"\\w{2,}", x)])""",
     ],
     "pipeline": [
-        'model = Pipeline([("a", CountVectorizer(min_df=2)), ("b", LogisticRegression(C=0.1))])',
+        'model = Pipeline([("a", CountVectorizer(min_df=2)), ("b", LogisticRegression())])',
         """counts = CountVectorizer(min_df=2, dtype=float)
-model = make_pipeline(counts, LogisticRegression(C=1 / 10, max_iter=1000, random_state=1))""",
+model = make_pipeline(counts, LogisticRegression(max_iter=1000, random_state=1))""",
     ],
     "cross-validate": [
         """def mean_accuracy(m, x, y, k):
