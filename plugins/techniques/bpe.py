@@ -1,6 +1,7 @@
 import functools
 import io
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 from tutor import Technique, TrainingText, hookimpl
@@ -9,6 +10,8 @@ from ._merges import WORD_START, stages
 
 # SentencePiece stops the whole process if it is trained on a word of over 65,535 characters.
 LONGEST_LINE = 10_000
+DEFAULT_LINE_BYTES = 4192
+"""Unless it is told otherwise, SentencePiece does not learn from a longer text."""
 LARGEST_VOCABULARY = 1_000_000
 
 
@@ -77,7 +80,30 @@ def _tries(data: TrainingText) -> list[dict[str, object]]:
     return [{}] if data.characters <= 1_000_000 else []
 
 
-def _usual(vocab_size: int) -> str:
+def _suits_defaults(texts: Sequence[str], vocab_size: int) -> bool:
+    """Whether SentencePiece can take the texts as they are."""
+    characters = {WORD_START, " "}.union(*texts)
+    only_spaces = all(each == " " or not each.isspace() for each in characters)
+    all_short = all(len(text.encode(errors="replace")) <= DEFAULT_LINE_BYTES for text in texts)
+    return only_spaces and all_short and len(characters) <= vocab_size
+
+
+def _usual(vocab_size: int, texts: Sequence[str] = ()) -> str:
+    if texts and _suits_defaults(texts, vocab_size):
+        return f"""
+import io
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
+
+def train_bpe(texts, size):
+    SentencePieceTrainer.train(
+        sentence_iterator=iter(texts), model_writer=(model := io.BytesIO()), model_type="bpe",
+        vocab_size=size, hard_vocab_limit=False, character_coverage=1.0, bos_id=-1, eos_id=-1,
+        normalization_rule_name="identity", minloglevel=2,
+    )
+    return SentencePieceProcessor(model_proto=model.getvalue(), out_type=str).encode
+
+train_bpe(texts, {vocab_size})
+"""
     return f"""
 import io
 import textwrap

@@ -42,8 +42,7 @@ lemmatize = functools.cache(WordNetLemmatizer().lemmatize)
 """
 _USUAL_AUTO = """
 def lemma_of(word):
-    lemmas = (lemmatize(word, pos) for pos in "vna")
-    return next((lemma for lemma in lemmas if lemma != word), word)
+    return next((lemma for pos in "vna" if (lemma := lemmatize(word, pos)) != word), word)
 lemma_of(word)
 """
 _USUAL_TAGGED = """

@@ -53,6 +53,17 @@ class {name}(TransformerMixin, BaseEstimator):
         return (values // {width}).clip(self.low_, self.high_) - self.low_
 {name}()
 """
+_USUAL_EDGES = """
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+class {name}(TransformerMixin, BaseEstimator):
+    def fit(self, values, labels=None):
+        self.low_, self.high_ = np.digitize([values.min(0), values.max(0)], {edges})
+        return self
+    def transform(self, values):
+        return np.digitize(values, {edges}).clip(self.low_, self.high_) - self.low_
+{name}()
+"""
 
 
 def _usual(n_bins: int, strategy: str, width: Any, edges: Any, **_: object) -> str | None:
@@ -61,6 +72,8 @@ def _usual(n_bins: int, strategy: str, width: Any, edges: Any, **_: object) -> s
         if strategy == "quantile":
             how = 'quantile_method="averaged_inverted_cdf"'
         return _USUAL_EQUAL.format(n_bins=n_bins, how=how)
+    if edges and len(edges) <= 4 and all(type(each) is int and each >= 0 for each in edges):
+        return _USUAL_EDGES.format(name=f"BinsAt{'_'.join(map(str, edges))}", edges=edges)
     widths = width if isinstance(width, tuple) else (width,)
     # Dividing by a fraction can put a value that is on an edge into the wrong bin.
     if not all(isinstance(each, int) and each > 0 for each in widths):

@@ -56,6 +56,16 @@ def _largest_weight(matrix: Any, labels: Any = None) -> Any:
 def _usual(k: int, by: str) -> Any:
     from sklearn.feature_selection import SelectKBest, chi2
 
+    if by == "weight":
+        return f"""
+            import numpy as np
+            from sklearn.feature_selection import SelectKBest
+
+            def totals(matrix, labels=None):
+                return np.ravel(abs(matrix).sum(axis=0))
+
+            SelectKBest(totals, k={k})
+        """
     return SelectKBest(chi2, k=k) if by == "chi2" else None
 
 

@@ -1,6 +1,7 @@
 """Every snippet of the course, run in plain scikit-learn and NLTK, prints its reveal's figures."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -8,12 +9,13 @@ from support.lessons import play
 from support.snippets import assert_figures, length, measured, run_snippets
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
-from tutor.engine.export.program import save, script
+from tutor.engine.export.program import save, script, snippet
 from tutor.engine.model.records import Job
 from tutor.lab.run import study_of
 
 pytestmark = pytest.mark.slow
 MOST_LINES = 12
+LESSONS = sorted(each.stem for each in Path(__file__).parents[2].glob("lessons/[0-9]*.md"))
 
 
 @pytest.fixture
@@ -40,23 +42,27 @@ def agrees(printed, value):
     return printed in (value.text, value.value)
 
 
-def test_every_snippet_prints_the_figures_and_most_are_short(engine, models, tmp_path):
-    studies = {}
-    for listing in Course(engine, Journal()).listings():
-        studies |= studies_in(engine, listing.name)
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_every_snippet_prints_the_figures(engine, models, tmp_path, lesson):
+    studies = studies_in(engine, lesson)
     results = run_snippets(engine, studies.values(), tmp_path)
-    long, measures = [], 0
     for (name, study), (source, output) in zip(studies.items(), results, strict=True):
         assert_figures(engine, study, source, output)
         for printed in measured(output):
             answers = engine.run(Job(study.experiment, study.probes)).answers.values()
             assert any(agrees(printed, each) for each in answers), f"{name}\n{source}"
-            measures += 1
-        if length(source) > MOST_LINES:
-            long.append(f"{name} ({length(source)})")
-    print(f"{len(studies)} snippets print {measures} measures. {len(long)} are long:", *long)
-    assert len(studies) > 100 and measures > 30
-    assert len(long) < len(studies) / 2
+
+
+def test_most_snippets_are_short(engine, models):
+    """Every reveal counts, even where two show the same snippet."""
+    studies = {
+        name: each for lesson in LESSONS for name, each in studies_in(engine, lesson).items()
+    }
+    sources = {name: snippet(engine, each).source for name, each in studies.items()}
+    long = [f"{name} ({length(s)})" for name, s in sources.items() if length(s) > MOST_LINES]
+    print(f"{len(long)} of {len(sources)} snippets are long:", *long, sep="\n")
+    assert len(sources) > 150
+    assert len(long) <= len(sources) / 5
 
 
 def test_the_programs_of_lesson_5_are_under_70_lines(engine, tmp_path):

@@ -3,12 +3,14 @@
 import ast
 import json
 import re
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from support.jobs import answer
 from support.programs import run_program
 from tutor.engine.export.program import snippet
+from tutor.engine.model.syntax import parse_probe
 
 _RUNNER = """
 import contextlib, io, json, pathlib, time, traceback
@@ -30,14 +32,18 @@ print(json.dumps(results))
 
 
 def length(source):
-    """Its lines, without the imports and the empty ones."""
+    """Its lines, without the imports and the empty ones. Comments count."""
     imports = [e for e in ast.parse(source).body if isinstance(e, ast.Import | ast.ImportFrom)]
     filled = [line for line in source.splitlines() if line.strip()]
     return len(filled) - sum(each.end_lineno - each.lineno + 1 for each in imports)
 
 
-def _given(engine, experiment, data):
+def _given(engine, program, experiment, data):
     """Where each of a snippet's variables is found in `data`, which this fills."""
+    if program.variables:
+        path = program.given.partition(" They are in ")[2]
+        data[path] = json.loads(Path(path).read_bytes())
+        return {name: (path, name) for name in data[path]}
     given = {}
     for prefix, source in ("", experiment.data), ("test_", experiment.test_data):
         if source is None:
@@ -55,7 +61,8 @@ def _given(engine, experiment, data):
 def run_snippets(engine, studies, folder):
     """Each study's snippet and what it prints. Equal snippets on equal data are run once."""
     data = {}
-    cases = [(snippet(engine, s).source, _given(engine, s.experiment, data)) for s in studies]
+    programs = [(snippet(engine, each), each.experiment) for each in studies]
+    cases = [(each.source, _given(engine, each, experiment, data)) for each, experiment in programs]
     distinct = {repr(case): case for case in cases}
     (folder / "snippets.json").write_text(json.dumps([[*distinct.values()], data]))
     (path := folder / "run_snippets.py").write_text(_RUNNER)
@@ -64,19 +71,32 @@ def run_snippets(engine, studies, folder):
     return [(case[0], results[repr(case)][0]) for case in cases]
 
 
-def figure_lines(engine, study):
+def figure_lines(engine, study, output):
     """The features and the score of each arm, as a snippet must print them."""
     plain = replace(study, probes=())
+    asked = {parse_probe(each).arm for each in study.probes}
     for outcome in plain.outcomes(engine.run(plain.job(pictures=False))):
         for arm in outcome.arms:
-            score = "" if arm.score is None else f", {study.experiment.metric} {arm.score:.3f}"
-            yield f"{arm.name.upper()}: {arm.features} features{score}"
+            figures = [f"{arm.features} features"]
+            if arm.score is not None:
+                figures.append(f"{study.experiment.metric} {arm.score:.3f}")
+            # A question's snippet may print what was asked in place of the number of features.
+            if study.is_question and arm.score is not None:
+                del figures[0]
+            elif study.is_question and asked:
+                is_asked = None in asked or arm.name in asked
+                if not is_asked or arm.name.upper() in re.findall(
+                    r"(?m)^([A-Z]): [\w ,]+: ", output
+                ):
+                    continue
+            yield f"{arm.name.upper()}: {', '.join(figures)}"
 
 
 def assert_figures(engine, study, source, output):
     assert "Failed:" not in output, f"{source}\n{output}"
-    printed = re.findall(r"(?m)^\w+: \d+ features.*", output)
-    assert printed == [*figure_lines(engine, study)], source
+    printed = re.findall(r"(?m)^\w+: (?:\d+ features.*|\w+ [\d.]+$)", output)
+    assert printed == [*figure_lines(engine, study, output)], source
+    assert printed or measured(output), source
 
 
 def measured(output):

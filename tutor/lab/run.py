@@ -183,7 +183,7 @@ def questions(study: Study) -> list[Question]:
 
 def study_of(reveal: Reveal, experiment: Experiment) -> Study:
     """What a lesson's reveal found out about its experiment, for the code key."""
-    study = Study("compare", experiment, scored=reveal.scored)
+    study = Study("compare", experiment, scored=reveal.scored, is_question=True)
     if reveal.swept:
         return replace(study, kind="sweep", over=reveal.swept[0], values=reveal.swept[1])
     return replace(study, probes=reveal.asked)

@@ -31,6 +31,8 @@ class Program(Struct, frozen=True):
     """The libraries that it imports, by the names that pip knows them by."""
     given: str = ""
     """For a snippet, a sentence that says which variables it must be given."""
+    variables: dict[str, list[str]] = {}
+    """Their values, if the tutor has chosen the documents for it."""
 
 
 def install_command(needs: Iterable[str]) -> str:

@@ -31,6 +31,7 @@ from tutor.engine.model.syntax import Step, literal
 from tutor.engine.used import Used, used_digest
 from tutor.errors import TutorError
 from tutor.files import current_folder, user_path
+from tutor.safe import printable
 
 _LIBRARIES = ("sklearn", "nltk", "numpy", "scipy", "joblib", "regex")
 
@@ -80,13 +81,27 @@ def snippet(engine: Engine, study: Study | Experiment) -> Program:
     """The few lines that a person would write. Given the data, they print the figures."""
     study, folder = as_study(study), engine.cache.folder.absolute()
     options: dict[str, Any] = {"scored": study.scored, "copies": str(folder)}
+    options["question"] = study.is_question
     if study.values:
         options |= {"over": study.over, "values": literal(list(study.values))}
     elif study.probes:
         options["probes"] = literal(list(study.probes))
     found, _ = _ask(engine, study.experiment, "snippet", options)
     offer_to_nltk(found, folder)
+    if found.variables:
+        # If the cache cannot be written, the full program still shows how they are chosen.
+        with suppress(OSError, TutorError):
+            path = _keep_variables(found, folder)
+            found = changed(found, given=f"{found.given} They are in {printable(str(path))}")
     return found
+
+
+def _keep_variables(snippet: Program, folder: Path) -> Path:
+    contents = msgspec.json.encode(snippet.variables)
+    path = folder / f"data-{digest(contents.decode())[:16]}.json"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    files.write(path, [contents], replace=True)
+    return path
 
 
 def script(engine: Engine, study: Study | Experiment) -> str:

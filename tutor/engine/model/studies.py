@@ -124,6 +124,8 @@ class Study(Struct, frozen=True):
     """Whether its program also prints each class's precision, recall and F1."""
     search: SearchReport | None = None
     """The search whose winner is arm b."""
+    is_question: bool = False
+    """Whether it is a lesson's question, so that its snippet needs only what was asked."""
 
     @property
     def changes(self) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from support.snippets import assert_figures, length, measured, run_snippets
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.program import snippet
 from tutor.engine.model import studies
-from tutor.engine.model.records import Arm, Data, Experiment
+from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.errors import TutorError
 
 SENTENCES = Data("sentences", sample=90)
@@ -49,6 +49,28 @@ def test_snippets_use_the_real_names_and_print_the_figures(engine, tmp_path):
         # Only the data that needs them gets the tutor's own additions.
         assert all(extra not in source for extra in {"casefold", "default_tokens"} - {name})
         assert length(source) <= 12 or name == "default_tokens"
+
+
+def test_a_question_is_given_its_documents_and_prints_only_what_was_asked(engine, tmp_path):
+    copied = tmp_path / "copied.jsonl"
+    rows = [{"text": f"Word{n % 20} w{n % 20 % 3}", "label": "xy"[n % 7 % 2]} for n in range(50)]
+    copied.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
+    pieces = ('b.token_count("unfunny")',)
+    cases = [
+        study("count", "tfidf", data=Data(str(copied))),
+        swept("train", (0.3, 0.6), "count"),
+        study("count", test_data=Data("sentences", part=(0.99, 1))),
+        study("count", "bpe(vocab_size=200) | count", scored=False, probes=pieces),
+    ]
+    cases = [replace(each, is_question=True) for each in cases]
+    results = run_snippets(engine, cases, tmp_path)
+    for each, (source, output) in zip(cases, results, strict=True):
+        assert_figures(engine, each, source, output)
+        assert "# texts: " in source and "permutation" not in source and "casefold" not in source
+        assert length(source) <= 12
+    assert "# texts: 20 documents from " in results[0][0]
+    [count] = engine.run(Job(cases[-1].experiment, pieces)).answers.values()
+    assert results[-1][1] == f"B: token count of unfunny: {count.value}\n"
 
 
 def test_a_probe_is_printed_only_where_its_spelling_gives_the_answer(engine, tmp_path):

@@ -8,6 +8,7 @@ from typing import Any
 
 from tutor.engine.inputs import check_probe
 from tutor.engine.model.syntax import literal, parse_probe
+from tutor.engine.worker.codegen.pipelines import trains_only_tokenizer
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.signature import parameters
 from tutor.engine.worker.run import ArmRun
@@ -34,7 +35,8 @@ class Measure:
 def plain_counting(arm: ArmRun) -> counting.Counting | None:
     """The arm's vectorizer, if it starts by counting words and no other stage stands beside it."""
     recipe = arm.points[0].recipe
-    has_stages = recipe.is_union or recipe.matrix_steps or chain.is_fitted(recipe.techniques)
+    is_fitted = chain.is_fitted(recipe.techniques) and not trains_only_tokenizer(recipe)
+    has_stages = recipe.is_union or recipe.matrix_steps or is_fitted
     if len(arm.points) > 1 or has_stages or recipe.vectorizer.shape != "text":
         return None
     return counting.take_apart(recipe.vectorizer.estimator(0))

@@ -2,7 +2,7 @@
 
 import inspect
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -97,12 +97,12 @@ def function_name(copier: Copier, step: Bound) -> str:
     raise NotExportableError("its function is not at the top level of a module. Move it there")
 
 
-def spelling(copier: Copier, step: Bound) -> str:
+def spelling(copier: Copier, step: Bound, texts: Sequence[str] = ()) -> str:
     """The expression by which a step is usually written, or "" if it offers none."""
     module = host.load_module(step.entry.source)
     if module.__name__ in copier.apart:
         return ""
-    source = usual_source(step, copier.file)
+    source = usual_source(step, copier.file, texts)
     return copier.spelling(module, source, shipped_for_nltk(step)) if source else ""
 
 

@@ -72,6 +72,8 @@ class ProgramPage:
     def __init__(self, brief: bool) -> None:
         """A `brief` page is a snippet: it is given its data, and has no comments."""
         self.brief = brief
+        self.is_question = False
+        """A snippet for a lesson's question prints only what was asked."""
         self.blocks: list[str] = []
         self.functions: list[str] = []
         """Those of the blocks that apply the techniques."""
@@ -213,9 +215,9 @@ class ProgramPage:
         head = f'"""{title}"""\n# To install what it needs: {install_command(needs)}'
         return Program(f"{head}\n\n{code}", tuple(self.attachments), needs)
 
-    def snippet(self, given: str) -> Program:
+    def snippet(self, given: str, variables: dict[str, list[str]]) -> Program:
         code, needs = self._code()
-        return Program(code, tuple(self.attachments), needs, given)
+        return Program(code, tuple(self.attachments), needs, given, variables)
 
     def joined(self, blocks: Sequence[str]) -> str:
         """With empty lines around each function and class: two, or in a snippet one."""

@@ -56,6 +56,12 @@ def reads_labels(arm: ArmRun) -> bool:
     return not parts or parts.counter is not made
 
 
+def trains_only_tokenizer(recipe: Recipe) -> bool:
+    """Whether its one technique is a tokenizer that learns from the texts."""
+    steps = [] if recipe.is_union else recipe.techniques
+    return len(steps) == 1 and steps[0].trained and steps[0].shape == "tokenizer"
+
+
 def numeric_columns(arm: ArmRun) -> list[str]:
     """Those that any point of the arm's grid reads."""
     steps = [step for point in arm.points for step in point.recipe.vectorizers]
@@ -64,8 +70,11 @@ def numeric_columns(arm: ArmRun) -> list[str]:
 
 
 def numbers_of(page: ProgramPage, rows: str, names: Sequence[str]) -> Expression:
-    columns = page.define("columns", list_of(map(literal, names)))
-    table = f"[[row[column] for column in {columns}] for row in {rows}]"
+    if len(names) == 1:
+        table = f"[[row[{literal(names[0])}]] for row in {rows}]"
+    else:
+        columns = page.define("columns", list_of(map(literal, names)))
+        table = f"[[row[column] for column in {columns}] for row in {rows}]"
     return call(f"{page.imported('numpy', alias='np')}.array", table, dtype="float")
 
 
@@ -76,6 +85,8 @@ class StageWriter:
         """`corpus` gives the variable for the texts of a separate corpus."""
         self.copier, self.page, self.arm, self.seed = copier, copier.page, arm, arm.experiment.seed
         self._corpus = corpus
+        self.only_training = ""
+        """The variable for the texts, if nothing is ever fitted on others."""
 
     def model(self, point: Point) -> list[Expression]:
         """Exactly one stage, after any that makes the matrix dense."""
@@ -191,6 +202,10 @@ class StageWriter:
         self, recipe: Recipe, steps: Sequence[Bound], tokenise: bool
     ) -> tuple[list[Expression], str]:
         """The stages up to the last step that learns, and the function for the steps after it."""
+        if self.only_training == "texts" and trains_only_tokenizer(recipe):
+            with _exporting(steps[0]):
+                if trained := objects.spelling(self.copier, steps[0], self.arm.data.texts):
+                    return [], trained
         cleaning = chain.text_steps(steps)
         lines = [self._line(step, ()) for step in cleaning]
         if not tokenise:
@@ -301,10 +316,18 @@ def _with_first_two_joined(lines: list[str]) -> list[str]:
 def _each_word(applied: Expression, markers: tuple[str, ...]) -> Expression:
     """A word step on all the tokens. It is a call of its function, or its usual spelling."""
     new = f"word if word in {literal(markers)} else {applied}" if markers else str(applied)
+    if condition := _keeping_condition(str(applied)):
+        if markers:
+            condition = f"word in {literal(markers)} or {condition}"
+        return comprehension("word", "for word in tokens", f"if {condition}")
     if isinstance(applied, str) and not can_drop(applied):
         return comprehension(new, "for word in tokens")
-    match ast.parse(new, mode="eval").body:
-        case ast.IfExp(test, body=ast.Name(id="word"), orelse=ast.Constant(value=None)):
-            condition = ast.get_source_segment(new, test)
-            return comprehension("word", "for word in tokens", f"if {condition}")
     return comprehension("new", "for word in tokens", f"if (new := {new})")
+
+
+def _keeping_condition(expression: str) -> str | None:
+    """The condition of a word step that only keeps a word or drops it."""
+    match ast.parse(expression, mode="eval").body:
+        case ast.IfExp(test, body=ast.Name(id="word"), orelse=ast.Constant(value=None)):
+            return ast.get_source_segment(expression, test)
+    return None

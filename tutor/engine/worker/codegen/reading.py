@@ -26,6 +26,7 @@ from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import OWN_FILE, Copier
 from tutor.engine.worker.codegen.expressions import INDENT, call, dict_of, line, list_of
 from tutor.engine.worker.codegen.pipelines import numbers_of, numeric_columns
+from tutor.engine.worker.codegen.prepared import PreparedData
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.text import unlabelled
@@ -81,6 +82,7 @@ class Reader:
         self.copier, self.page, self.manifest, self.numeric = copier, copier.page, manifest, numeric
         self._read: dict[Data, _RowsRead] = {}
         self.given_names: dict[Data, dict[str, str]] = {}
+        self.prepared: PreparedData | None = None
 
     def inputs(self, arm: ArmRun, part: str) -> str:
         """What the arm's vectorizers read."""
@@ -100,7 +102,8 @@ class Reader:
             both = (self.column(kind, arm, each) for each in ("train", "test"))
             return self.page.define(f"all_{kind}", " + ".join(both))
         found = self._chosen(kind, experiment.test_with_classes, experiment.seed, "test_")
-        if kind == "labels" and (spellings := respellings(*arm.documents.parts)):
+        is_raw = kind == "labels" and not self.prepared
+        if is_raw and (spellings := respellings(*arm.documents.parts)):
             pairs = dict_of((literal(old), literal(new)) for old, new in spellings.items())
             table = self.page.define("spellings", pairs)
             return self.page.define("matched", f"[{table}.get(each, each) for each in {found}]")
@@ -114,6 +117,8 @@ class Reader:
 
     def given(self) -> str:
         """Says which variables a snippet is given."""
+        if self.prepared:
+            return printable(f"It is given the lists {', '.join(self.prepared.variables)}.")
         parts = []
         for data, names in self.given_names.items():
             size = counted(self._size(data), "document")
@@ -151,6 +156,8 @@ class Reader:
         return page.define(f"kept_{prefix}{kind}", kept)
 
     def _chosen(self, kind: str, data: Data, seed: int, prefix: str) -> str:
+        if self.prepared:
+            return prefix + kind
         page, unsampled = self.page, replace(data, sample=None, shuffle_labels=False)
         if data.part and page.brief:
             found = self._as_read(kind, unsampled, prefix)

@@ -23,6 +23,8 @@ class ArmCode:
     risk: float = RISK
     """That of a wrong verdict, in each of its comparisons."""
     is_compared: bool = False
+    is_prepared: bool = False
+    """Whether it is given only the documents that take part."""
     shows_classes: bool = False
     keeps_labels: bool = False
     """Whether a verdict needs the label that it gives to each test document."""
@@ -68,7 +70,7 @@ class ArmCode:
         if not arm.experiment.test_data or self.has_grid or self.is_compared or self.shows_classes:
             return False
         uses_all = len(arm.eligible.rows) + len(arm.eligible.test) == len(arm.documents)
-        return uses_all and not self.fits_on_all
+        return (uses_all or self.is_prepared) and not self.fits_on_all
 
     @property
     def has_tie(self) -> bool:
@@ -131,27 +133,40 @@ class RunWriter:
             if code.scored:
                 page.comment("The features are fitted on all the documents, test parts too.")
             given = self.whole if reads_labels(code.arm) else self.whole[:1]
-            matrix = page.set("matrix", call(f"{names['vectorizer']}.fit_transform", *given))
+            matrix = self._matrix(given)
             self.data[0], features = matrix, f"{matrix}.shape[1]"
         if not code.scored:
-            self._print(features)
+            if not (page.is_question and code.measures):
+                self._print(features)
             self._measure()
             return
         model = names.get("model", "")
         if code.has_grid:
             search = names["search"]
             page.write("", call(f"{search}.fit", *self.data))
-            if page.brief and features and not code.arm.is_tuned:
+            if page.brief and (features or page.is_question) and not code.arm.is_tuned:
                 self._print(features, f"{search}.best_score_")
                 return
             model = self._best(search)
-        if not features:
+        if not features and not page.is_question:
             matrix = str(call(f"{model}[:-1].fit_transform", *self.whole))
             features = page.set("features", f"{matrix}.shape[1]")
         if code.is_held_out:
             self._print(features, self._test_score(model))
         else:
             self._cross_validate(model, features)
+
+    def _matrix(self, given: list[str]) -> str:
+        """The code for the matrix. It needs no variable where only a model reads it."""
+        page, code, vectorizer = self.page, self.code, self.names["vectorizer"]
+        made = call(f"{vectorizer}.fit_transform", *given)
+        if page.is_question and not any(each.uses("matrix") for each in code.measures):
+            if code.scored or code.measures_model:
+                return str(made)
+            if code.measures:
+                page.write("", call(f"{vectorizer}.fit", *given))
+                return ""
+        return page.set("matrix", made)
 
     def _measure(self) -> None:
         page, names, matrix = self.page, self.names, self.data[0]
@@ -219,6 +234,9 @@ class RunWriter:
     def _print(self, features: str, score: str = "", each: str = "") -> None:
         page, label = self.page, self.label
         scored = f"{self.code.arm.experiment.metric} {{{score}:.3f}}"
+        if page.is_question and score:
+            page.print(f"{label}: {scored}")
+            return
         if page.brief:
             page.print(f"{label}: {{{features}}} features" + (f", {scored}" if score else ""))
             return

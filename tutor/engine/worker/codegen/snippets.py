@@ -5,6 +5,7 @@ import textwrap
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +13,11 @@ import numpy as np
 
 from tutor.engine.export import Program, offer_to_nltk
 from tutor.engine.model.records import Value
-from tutor.engine.model.syntax import literal
+from tutor.engine.model.syntax import literal, parse_probe
 from tutor.engine.worker.codegen.expressions import INDENT
+from tutor.engine.worker.codegen.prepared import prepared_data
 from tutor.engine.worker.codegen.writer import ProgramWriter, written
-from tutor.engine.worker.run import Run
+from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import load_documents
 
 # A string, a tuple of numbers, or a name or number.
@@ -25,23 +27,43 @@ _WRAPPED = re.compile(r"\(\n +(.*)\n *\)")
 
 
 def write_snippet(
-    run: Run, copies: str, scored: bool, probes: Sequence[str], answer: Callable[[str], Any]
+    run: Run,
+    copies: str,
+    scored: bool,
+    probes: Sequence[str],
+    answer: Callable[[str], Any],
+    question: bool,
 ) -> Program:
     """It prints the probes too, if their spellings turn out to give the tutor's `answer`."""
+    shown = _asked_arms(run, probes) if question and not scored else run.arms
+    prepared = prepared_data(shown, scored) if question else None
 
-    def write(writer: ProgramWriter) -> Program | None:
+    def write(writer: ProgramWriter, probes: Sequence[str]) -> Program | None:
+        if question:
+            writer.for_question(shown, prepared)
         arms = writer.write(scored, probes=probes)
-        found = writer.page.snippet(writer.reader.given())
+        found = writer.snippet()
         answers = [answer(each.probe) for arm in arms for each in arm.measures]
         return found if not answers or _prints(writer, found, Path(copies), answers) else None
 
-    return written(run, copies, True, write) or write_snippet(run, copies, scored, (), answer)
+    found = written(run, copies, True, partial(write, probes=probes))
+    found = found or written(run, copies, True, partial(write, probes=()))
+    assert found
+    return found
+
+
+def _asked_arms(run: Run, probes: Sequence[str]) -> Sequence[ArmRun]:
+    """All of them, unless each probe names its arm."""
+    names = {parse_probe(each).arm for each in probes}
+    asked = [arm for arm in run.arms if arm.name in names]
+    return asked if asked and None not in names else run.arms
 
 
 def _prints(writer: ProgramWriter, snippet: Program, cache: Path, answers: list[Value]) -> bool:
     """A spelling suits most pipelines but not all, so the snippet is run to find out."""
     printed: list[Any] = []
     names: dict[str, Any] = {"print": lambda title, *values: printed.extend(values)}
+    names |= snippet.variables
     for data, variables in writer.reader.given_names.items():
         documents = load_documents(data, 0, writer.run.manifest)
         names[variables["texts"]] = list(documents.texts)
@@ -60,16 +82,22 @@ def _agree(printed: Any, answer: Value) -> bool:
     return str(printed).casefold() in (answer.text.casefold(), str(answer.value).casefold())
 
 
-def write_sweep(run: Run, copies: str, scored: bool, over: str, values: Sequence[Any]) -> Program:
+def write_sweep(
+    run: Run, copies: str, scored: bool, over: str, values: Sequence[Any], question: bool
+) -> Program:
     """It is written once for each value, and then folded into a loop."""
-    option = over.rpartition("__")[2]
+    option, runs = over.rpartition("__")[2], [run.vary({over: each}) for each in values]
+    arms = [arm for each in runs for arm in each.arms]
+    prepared = prepared_data(arms, scored) if question else None
 
     def write(writer: ProgramWriter) -> ProgramWriter:
         writer.copier.spelled_out = option
+        if question:
+            writer.for_question(writer.run.arms, prepared)
         writer.write(scored)
         return writer
 
-    first, *others = (written(run.vary({over: each}), copies, True, write) for each in values)
+    first, *others = (written(each, copies, True, write) for each in runs)
     page, versions = first.page, [each.page.blocks for each in (first, *others)]
     same = (len(set(blocks)) == 1 for blocks in zip(*versions, strict=False))
     start = next((index for index, is_same in enumerate(same) if not is_same), 0)
@@ -79,7 +107,7 @@ def write_sweep(run: Run, copies: str, scored: bool, over: str, values: Sequence
     for other in others:
         page.imports |= other.page.imports
         page.attachments += other.page.attachments
-    return page.snippet(first.reader.given())
+    return first.snippet()
 
 
 def _loop(name: str, values: list[str], versions: list[str]) -> list[str]:

@@ -70,7 +70,7 @@ def _drawn(reader: Reader, arm: ArmRun, listed: bool) -> Expression:
     labels, groups = reader.column("labels", arm), [*grouping(reader, arm).values()]
     splitters = _splitters(reader, arm)
     page, kept, given = reader.page, "", [labels, labels, *groups]
-    if len(arm.eligible.rows) < len(arm.documents):
+    if len(arm.eligible.rows) < len(arm.documents) and not reader.prepared:
         kept = _eligible(reader, arm, labels)
         given = [kept, *(f"{_numpy(reader)}.take({each}, {kept})" for each in given[1:])]
     split = f"split({', '.join(given)})"
@@ -116,11 +116,11 @@ def _numpy(reader: Reader) -> str:
 def _fixed(reader: Reader, arm: ArmRun) -> Expression:
     own, labels = reader.column("labels", arm, "train"), reader.column("labels", arm)
     train, test = f"range(len({own}))", f"range(len({own}), len({labels}))"
-    if arm.eligible.without_copies:
+    if arm.eligible.without_copies and not reader.prepared:
         contents = _contents(reader, arm)
         unseen = _kept(reader, "unseen", "not_in_test", contents, train, test)
         train = _kept(reader, "train_places", "one_of_each", contents, labels, unseen)
-    if arm.eligible.test_without_copies:
+    if arm.eligible.test_without_copies and not reader.prepared:
         test = _kept(reader, "test_places", "one_of_each", _contents(reader, arm), labels, test)
     array = f"{_numpy(reader)}.array"
     return list_of([f"({array}({train}), {array}({test}))"])

@@ -1,6 +1,7 @@
 """The way in which a step is usually written, where its plugin supplies one."""
 
 import ast
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,8 +17,11 @@ from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime import channel
 
 
-def usual_source(step: Bound, name_file: Callable[[Path], str]) -> str:
-    """A step's code for its options, or "". `name_file` gives the variable for a file."""
+def usual_source(step: Bound, name_file: Callable[[Path], str], texts: Sequence[str] = ()) -> str:
+    """A step's code for its options, or "". `name_file` gives the variable for a file.
+
+    `texts` are all that the code will be trained on, if that is known.
+    """
     if step.plugin.usual is None or step.shape == "fitted":
         return ""
     if step.entry.kind != "technique" and not isinstance(_usual(step), str):
@@ -26,6 +30,8 @@ def usual_source(step: Bound, name_file: Callable[[Path], str]) -> str:
         name: name_file(value) if isinstance(value, Path) else value
         for name, value in _all_options(step).items()
     }
+    if texts and "texts" in inspect.signature(step.plugin.usual).parameters:
+        options["texts"] = texts
     if step.options:
         check_options(step)
     with channel.inside(step.name):

@@ -13,11 +13,13 @@ from tutor.engine.worker.codegen.expressions import Expression, call, fits, line
 from tutor.engine.worker.codegen.measures import measures_of
 from tutor.engine.worker.codegen.page import NotCopyableError, ProgramPage
 from tutor.engine.worker.codegen.pipelines import StageWriter, reads_labels
+from tutor.engine.worker.codegen.prepared import PreparedData
 from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_arguments
 from tutor.engine.worker.codegen.running import ArmCode, scoring, write_runs
 from tutor.engine.worker.codegen.splits import grouping, tuning_folds, write_splits
 from tutor.engine.worker.run import ArmRun, Run, score_arms
 from tutor.engine.worker.runtime.usage import module_name
+from tutor.safe import printable
 
 T = TypeVar("T")
 
@@ -43,6 +45,18 @@ class ProgramWriter:
         numeric = any(arm.points[0].recipe.reads_columns for arm in run.arms)
         self.reader = Reader(self.copier, run.manifest, numeric)
         self.per_class = False
+        self.arms: Sequence[ArmRun] = run.arms
+
+    def for_question(self, arms: Sequence[ArmRun], prepared: PreparedData | None) -> None:
+        self.arms, self.page.is_question, self.reader.prepared = arms, True, prepared
+        if prepared:
+            self.page.write(f"# texts: {printable(prepared.description)}")
+            for name in prepared.variables:
+                self.page.claim(name)
+
+    def snippet(self) -> Program:
+        prepared = self.reader.prepared
+        return self.page.snippet(self.reader.given(), prepared.variables if prepared else {})
 
     def program(
         self, scored: bool, group: int, ranked: bool = False, per_class: bool = False
@@ -60,10 +74,11 @@ class ProgramWriter:
         self, scored: bool, group: int = 1, probes: Sequence[str] = (), ranked: bool = False
     ) -> list[ArmCode]:
         """Scores the arms only where the code depends on the result: for a verdict or a grid."""
-        for arm in self.run.arms:
+        for arm in self.arms:
             arm.check()
-        arms = [ArmCode(arm, scored and bool(arm.data.facts.classes)) for arm in self.run.arms]
+        arms = [ArmCode(arm, scored and bool(arm.data.facts.classes)) for arm in self.arms]
         for each in arms:
+            each.is_prepared = self.reader.prepared is not None
             each.shows_classes = self.per_class and each.scored
             each.measures = [] if each.scored else measures_of(each.arm, probes)
         for each in arms:
@@ -79,7 +94,10 @@ class ProgramWriter:
         for each, points in zip(arms, stages, strict=True):
             # Naming the classifier takes fewer lines than wrapping its pipeline.
             is_long = not fits(f"{each.arm.name} = {call('make_pipeline', *points[0])}")
-            if each.scored and not each.has_grid and (is_long or each.fits_on_all):
+            named = call("make_pipeline", *points[0][:-1], "classifier")
+            helps = is_long and fits(f"{each.arm.name} = {named}")
+            is_shared = is_long and sum(other[0][-1] == points[0][-1] for other in stages) > 1
+            if each.scored and not each.has_grid and (helps or is_shared or each.fits_on_all):
                 self.page.define("classifier", points[0][-1])
         grid_points = [self._build(*each) for each in zip(arms, stages, strict=True)]
         self.page.paragraph()
@@ -134,6 +152,7 @@ class ProgramWriter:
         self.copier.remedy = _remedy(arm)
         stages = StageWriter(self.copier, arm, self.reader.corpus)
         if not code.scored:
+            stages.only_training = code.names["X"] if self.page.brief else ""
             return [stages.features(arm.recipe)]
         return [[*stages.features(each.recipe), *stages.model(each)] for each in arm.points]
 
@@ -185,7 +204,11 @@ class ProgramWriter:
             model = page.define("classifier", model)
         kind = page.imported("sklearn.model_selection", "GridSearchCV")
         how = {"cv": folds, **scoring(page, arm), "refit": "False"}
-        names["search"] = page.define("search", call(kind, model, page.define("grid", grid), **how))
+        if not page.brief or not fits(f"search_2 = {call(kind, model, grid, **how)}"):
+            grid_name: Expression = page.define("grid", grid)
+        else:
+            grid_name = grid
+        names["search"] = page.define("search", call(kind, model, grid_name, **how))
         if not page.brief and (named := grids.named_points(self.copier, arm, grid)):
             names["points"] = page.define("points", named)
 

@@ -124,6 +124,7 @@ def snippet(
     over: str = "",
     values: str = "[]",
     probes: str = "[]",
+    question: bool = False,
     copies: str = "",
     place: str = "",
 ) -> Value:
@@ -131,13 +132,15 @@ def snippet(
 
     For a sweep, `values` is the text of a list of the values that `over` takes. Otherwise,
     `probes` is the text of a list of probes. Those that have a usual spelling are printed too.
+    For a lesson's `question`, it holds only what was asked.
     """
     from tutor.engine.worker.codegen.snippets import write_snippet, write_sweep
 
     if over:
-        found = write_sweep(run, copies, scored, over, ast.literal_eval(values))
+        found = write_sweep(run, copies, scored, over, ast.literal_eval(values), question)
     else:
-        found = write_snippet(run, copies, scored, ast.literal_eval(probes), partial(ask, run))
+        asked = ast.literal_eval(probes)
+        found = write_snippet(run, copies, scored, asked, partial(ask, run), question)
     return Value(msgspec.to_builtins(found), found.source)
 
 
