@@ -69,6 +69,10 @@ RIGHT = {
     "a vocabulary from the training part": SPLIT
     + OWN_WORDS.replace("SOURCE", "train")
     + IN_A_PIPELINE,
+    "that vocabulary, and cross-validation before the test": SPLIT
+    + OWN_WORDS.replace("SOURCE", "train")
+    + "print(cross_val_score(MultinomialNB(), words.transform(train), y, cv=2).mean())\n"
+    + IN_A_PIPELINE,
     "a choice by cross-validation": SPLIT
     + CANDIDATES
     + "model = max(models, key=lambda m: cross_val_score(m, train, y, cv=2).mean())\n"

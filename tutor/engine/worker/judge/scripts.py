@@ -128,6 +128,15 @@ def _scores(watcher: "Watcher") -> Iterator[_Score]:
                     break
 
 
+def _final_test(watcher: "Watcher") -> "Tested | None":
+    """The last one on documents that no earlier fit saw. Other tests may only guide a choice."""
+    for test in reversed(watcher.tests):
+        tested, earlier = set(test.documents), watcher.fits[: test.earlier_fits]
+        if len(tested) >= _FEWEST_TESTED and all(tested.isdisjoint(f.documents) for f in earlier):
+            return test
+    return None
+
+
 @dataclass(frozen=True)
 class _Outcome:
     ruling: Ruling
@@ -180,6 +189,7 @@ class _ScriptHearing:
             printed = self._run(code, role, self._texts, self._labels)
             if self._watcher:
                 score, fits = self._honest_score(self._watcher), self._watcher.fits
+                final = _final_test(self._watcher) or score.tests[0]
                 said.append("It tests on documents that nothing was fitted on.")
             if "true_score" in checks:
                 said.append("The accuracy that it prints is the true one.")
@@ -188,7 +198,7 @@ class _ScriptHearing:
                 said.append("It prints the right numbers, also on other documents.")
                 self._check_numbers(code, role)
             if self._watcher:
-                self._check_handwork(code, role, score.tests[0], fits)
+                self._check_handwork(code, role, final, fits)
                 self._printed = printed
             if "true_score" in checks:
                 self._check_shuffled(code, role)
