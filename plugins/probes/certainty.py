@@ -18,6 +18,8 @@ from tutor import (
     yes_no,
 )
 
+from ._probabilities import log_probabilities
+
 SURE = 0.99
 _BANDS = {"under 90%": 0.0, "90% to 99%": 0.9, "99% or more": SURE}
 
@@ -45,36 +47,18 @@ def training_report(arm: ArmView) -> Lines:
     return Lines((("cells", cells), said), title=f"{arm.model_name} on {arm.title}")
 
 
-def _log_probabilities(arm: ArmView) -> Any:
-    """For each tested document and each class. A class that a split never met has probability 0."""
-    logs = np.full((len(arm.tested), len(arm.tested.classes)), -np.inf)
-    start = 0
-    for index, (_, test) in enumerate(arm.splits):
-        model, matrix = arm.fit_split(index)
-        if not hasattr(model, "predict_log_proba"):
-            raise TutorError(f"{arm.model_name} gives no probabilities.")
-        with np.errstate(invalid="ignore", divide="ignore"):
-            logs[start : start + len(test), model.classes_] = model.predict_log_proba(matrix)
-        start += len(test)
-    return logs
-
-
-def _logs(arm: ArmView) -> Any:
-    return arm.remember("logs", lambda: _log_probabilities(arm))
-
-
 def _is_right(arm: ArmView) -> Any:
-    return _logs(arm).argmax(axis=1) == arm.tested.labels
+    return log_probabilities(arm).argmax(axis=1) == arm.tested.labels
 
 
 def undefined_share(arm: ArmView) -> Value:
     """The percentage of tested documents whose probabilities are NaN."""
-    return percent(np.isnan(_logs(arm)).any(axis=1).mean())
+    return percent(np.isnan(log_probabilities(arm)).any(axis=1).mean())
 
 
 def veto_bars(arm: ArmView) -> Bars:
     """How many tested documents had no class, some classes or all of them at exactly zero."""
-    logs = _logs(arm)
+    logs = log_probabilities(arm)
     every = np.isnan(logs).any(axis=1)
     some = np.isneginf(logs).any(axis=1) & ~every
     groups = {"no class": ~every & ~some, "some, not all": some, "every class: NaN": every}
@@ -87,7 +71,7 @@ def veto_bars(arm: ArmView) -> Bars:
 
 def _confidence(arm: ArmView) -> Any:
     """The probability given to the chosen class; NaN, which is in no band, where undefined."""
-    return np.exp(_logs(arm).max(axis=1))
+    return np.exp(log_probabilities(arm).max(axis=1))
 
 
 def sure_share(arm: ArmView) -> Value:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from tutor.engine.digest import digest, record_digest
 from tutor.engine.model.protocol import Inside
 from tutor.engine.model.records import Value
+from tutor.engine.model.values import decimal
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.probing import columns
 from tutor.engine.worker.run import ArmRun, Run, are_paired
@@ -408,6 +409,19 @@ class ArmView:
 
     @cached_property
     @_needs("splits")
+    def sureness(self) -> Any:
+        """The probability that the model gave to each of `predictions`; None if it gives none."""
+        answers = self._arm.evaluation.answers
+        return answers.sureness if answers.has_probabilities else None
+
+    @cached_property
+    @_needs("splits")
+    def leanings(self) -> Any:
+        """With two classes, what ROC AUC ranks: higher for the last class. Otherwise NaN."""
+        return self._arm.evaluation.answers.leaning
+
+    @cached_property
+    @_needs("splits")
     def scores(self) -> list[float]:
         """The score on each split."""
         return list(self._arm.evaluation.scores)
@@ -418,6 +432,16 @@ class ArmView:
         from tutor.engine.worker.fitting import noise
 
         return noise.scores_noise(self._arm, scores)
+
+    @_needs("splits")
+    def share_among(self, hits: Any, among: Any) -> Value:
+        """The share of `hits` in `among`, with its noise. Each is true or false for each test."""
+        from tutor.engine.worker.fitting import noise
+
+        if not among.any():
+            return Value(None, "undefined")
+        share, documents = float(hits[among].mean()), len(np.unique(self.tested.rows[among]))
+        return replace(decimal(share), noise=noise.share_noise(self._arm, share, documents))
 
     @_needs("splits")
     def fit_split(self, index: int) -> tuple[Any, Any]:

@@ -1,0 +1,140 @@
+"""Precision and recall when a class is given from some probability on, over all the test parts."""
+
+from typing import Any
+
+import numpy as np
+
+from tutor import (
+    ArmView,
+    Curve,
+    Probe,
+    Series,
+    Table,
+    TutorError,
+    UnknownNameError,
+    Value,
+    decimal,
+    hookimpl,
+)
+
+from ._probabilities import log_probabilities
+
+RECALLS = tuple(tenths / 10 for tenths in range(1, 11))
+PLACES = 6
+"""Stored probabilities are this exact. Without rounding, 1 - 0.6 would miss a threshold of 0.4."""
+
+
+def _index(arm: ArmView, label: str | None) -> int:
+    classes = arm.tested.classes
+    if label is None:
+        return len(classes) - 1
+    if label not in classes:
+        raise UnknownNameError("class", label, classes)
+    return classes.index(label)
+
+
+def _defined(arm: ArmView, numbers: Any) -> Any:
+    if np.isnan(numbers).any():
+        raise TutorError(
+            f"{arm.model_name} gives no probability for some of the test documents, "
+            "so they cannot be compared with a threshold."
+        )
+    return numbers
+
+
+def _probabilities(arm: ArmView, index: int) -> Any:
+    if arm.sureness is None:
+        raise TutorError(f"{arm.model_name} gives no probabilities. Use a model such as logreg.")
+    if len(arm.tested.classes) == 2:
+        sureness = arm.sureness.astype(float)
+        found = np.where(arm.predictions == index, sureness, 1 - sureness)
+    else:
+        found = np.exp(log_probabilities(arm)[:, index])
+    return _defined(arm, found).round(PLACES)
+
+
+def _rates(arm: ArmView, threshold: float, label: str | None) -> tuple[int, Value, Value]:
+    """How many tests reach the threshold, and the precision and the recall that follow."""
+    if not 0 <= threshold <= 1:
+        raise ValueError(f"threshold={threshold} must be from 0 to 1.")
+    index = _index(arm, label)
+    given, belongs = _probabilities(arm, index) >= threshold, arm.tested.labels == index
+    return int(given.sum()), arm.share_among(belongs, given), arm.share_among(given, belongs)
+
+
+def precision_at(arm: ArmView, threshold: float = 0.5, label: str | None = None) -> Value:
+    """A class's precision if it is given at that probability or more; by default, the last's."""
+    _, precision, _ = _rates(arm, threshold, label)
+    return precision
+
+
+def recall_at(arm: ArmView, threshold: float = 0.5, label: str | None = None) -> Value:
+    """A class's recall if it is given at that probability or more; by default, the last's."""
+    _, _, recall = _rates(arm, threshold, label)
+    return recall
+
+
+def threshold_table(
+    arm: ArmView,
+    label: str | None = None,
+    thresholds: tuple[float, ...] = (0.1, 0.3, 0.5, 0.7, 0.9),
+) -> Table:
+    """At each threshold: how many tests are given a class, and its precision and recall."""
+    rows = []
+    for threshold in thresholds:
+        given, precision, recall = _rates(arm, threshold, label)
+        rows.append((f"{threshold:g}", f"{given:,}", precision.text, recall.text))
+    name = arm.tested.classes[_index(arm, label)]
+    header = ("threshold", "given the label", "precision", "recall")
+    return Table(header, tuple(rows), title=f"{arm.title}: the class '{name}'")
+
+
+def _ranking(arm: ArmView, index: int) -> tuple[Any, Any]:
+    """Whether each test belongs to the class, and a number that is higher if the model says so."""
+    belongs = arm.tested.labels == index
+    if not belongs.any():
+        raise TutorError(f"No test document has the class '{arm.tested.classes[index]}'.")
+    if len(arm.tested.classes) != 2:
+        return belongs, _probabilities(arm, index)
+    # These need no probabilities, and they tell apart those that round to 1.
+    leanings = _defined(arm, arm.leanings)
+    return belongs, leanings if index == 1 else -leanings
+
+
+def average_precision(arm: ArmView, label: str | None = None) -> Value:
+    """The precision-recall curve as one number: the mean precision, over all its recalls."""
+    from sklearn.metrics import average_precision_score
+
+    return decimal(average_precision_score(*_ranking(arm, _index(arm, label))))
+
+
+def precision_recall_curve(arm: ArmView, label: str | None = None) -> Curve:
+    """A class's precision at the highest threshold that reaches each tenth of recall."""
+    from sklearn import metrics
+
+    index = _index(arm, label)
+    belongs, ranks = _ranking(arm, index)
+    precisions, recalls, _ = metrics.precision_recall_curve(belongs, ranks)
+    # The thresholds rise, so the last point that reaches a recall has the highest one.
+    values = tuple(float(precisions[recalls >= wanted][-1]) for wanted in RECALLS)
+    share = float(belongs.mean())
+    return Curve(
+        "recall",
+        "precision",
+        tuple(f"{wanted:.1f}" for wanted in RECALLS),
+        (Series(arm.title, values, arm=arm.index),),
+        baseline=share,
+        title=f"Precision and recall of '{arm.tested.classes[index]}'",
+        note=f"Guessing would have a precision of {share:.2f}.",
+    )
+
+
+@hookimpl
+def register_probes() -> list[Probe]:
+    return [
+        Probe(precision_at, "splits", unit="fraction"),
+        Probe(recall_at, "splits", unit="fraction"),
+        Probe(average_precision, "splits", unit="fraction"),
+        Probe(threshold_table, "splits"),
+        Probe(precision_recall_curve, "splits"),
+    ]
