@@ -40,6 +40,7 @@ def test_the_lesson_shows_four_scripts():
 
 
 @pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:'C' was deprecated")  # From scikit-learn 1.10.
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_a_script_prints_the_scores_that_are_shown(engine, case):
     (start,) = re.findall(r"```python\n(.*?)```", LESSON.read_text(encoding="utf-8"), re.DOTALL)

@@ -47,5 +47,6 @@ def test_a_script_for_the_learners_data_is_kept_and_runs_alone(engine, tmp_path,
     assert (tmp_path / "classifier.py").read_text() == code
     with (tmp_path / "documents.csv").open(encoding="utf-8", newline="") as file:
         assert {row["label"] for row in csv.DictReader(file)} == set(labels)
-    alone = subprocess.run([sys.executable, "classifier.py"], capture_output=True, text=True)
+    command = [sys.executable, "-W", "ignore:'C' was deprecated", "classifier.py"]
+    alone = subprocess.run(command, capture_output=True, text=True)
     assert alone.stdout.strip() == ruling.printed, alone.stderr

@@ -91,6 +91,8 @@ class Guard:
         self._settled = False
         signal.signal(signal.SIGPROF, lambda _, frame: self.stop("time", frame))
         warnings.showwarning = _show_warning
+        # The course teaches C. scikit-learn 1.10 prefers its inverse, and warns at every fit.
+        warnings.filterwarnings("ignore", "'C' was deprecated", FutureWarning)
 
     def send(self, report: Ruling | Unjudged) -> None:
         fields = {
