@@ -136,9 +136,15 @@ def _shape(heights: Sequence[float], above: Above) -> str:
         return "peak"
     if above(0, bottom) and above(last, bottom):
         return "valley"
-    rises = above(top, 0) or above(last, bottom)
-    falls = above(0, bottom) or above(top, last)
-    if rises == falls:
+    change = heights[last] - heights[0]
+
+    def lasts(high: int, low: int) -> bool:
+        """A clear step gives the curve its direction only if the ends keep most of it."""
+        return above(high, low) and abs(change) > (heights[high] - heights[low]) / 2
+
+    rises = change > 0 and (lasts(top, 0) or lasts(last, bottom))
+    falls = change < 0 and (lasts(0, bottom) or lasts(top, last))
+    if not rises and not falls:
         # The highest and lowest points settle nothing, so the two ends decide.
         rises, falls = above(last, 0), above(0, last)
     if not rises and not falls:
