@@ -60,9 +60,8 @@ def merge_table(arm: ArmView, count: int = 8) -> Table:
             words[each] = _apply(piece, words[each], pairs, totals[each])
         pair = " + ".join(pairs.most_common(1)[0][0]) if pairs else "(none left)"
         rows.append((f"{number}", pair, piece, f"{pairs.total():,}"))
-    title = (
-        f"The first {len(rows)} of {len(numbers):,} merges" if count < len(numbers) else "Merges"
-    )
+    first = "The first" if len(rows) == 1 else f"The first {len(rows)}"
+    title = f"{first} of {len(numbers):,} merges" if count < len(numbers) else "Merges"
     return Table(("merge", "pair", "new piece", "times"), tuple(rows), title=title)
 
 

@@ -148,7 +148,7 @@ def test_a_variant_takes_the_first_true_reason_whichever_way_its_arms_stand(engi
 @pytest.mark.parametrize(
     ("fields", "ending"),
     [
-        (REASONS, "does not show the usual pattern, which is this: Case splits columns."),
+        (REASONS, "does not show the usual pattern. The usual pattern: Case splits columns."),
         ("", "which this run does not test: Case splits columns."),
         ('reason.same = { text = "No.", holds = ["a.features > 5"] }\n', ""),
     ],

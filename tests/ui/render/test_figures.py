@@ -19,6 +19,7 @@ from tutor.engine.model.figures import (
     Table,
 )
 from tutor.ui.render.figures import as_text, draw, in_words
+from tutor.ui.render.figures.splits import interval_text
 from tutor.ui.render.text import ASCII_GLYPHS, unstyled
 
 words = st.sampled_from(["", "a", "walked", "日本語", "e\u0301", "[/]", "\x1b[2J", "so long " * 14])
@@ -176,3 +177,15 @@ def test_two_bars_stand_apart_if_there_is_room():
     pair = Bars((Bar("A", 2, "2"), Bar("B", 1, "1")))
     assert [bool(line) for line in draw(pair, 40)] == [True, False, True]
     assert len(draw(pair, 40, 2)) == 2
+
+
+@pytest.mark.parametrize(
+    ("interval", "text"),
+    [
+        ((-0.016, -0.0002), "-0.016 to -0.0002"),
+        ((-0.00004, 0.019), "-0.00004 to +0.019"),
+        ((0, 0), "0.000 to 0.000"),
+    ],
+)
+def test_an_end_of_an_interval_near_zero_shows_its_side(interval, text):
+    assert interval_text(interval) == text

@@ -25,7 +25,7 @@ RunJob = Callable[[Job], Result]
 _OF_SCORES = {"score_verdict", "gap", "gap_size"}
 _OF_SIZES = {"features_verdict", "feature_change", "features"}
 _DETAILS = "account_details"
-_UNUSUAL = "This run does not show the usual pattern, which is this:"
+_UNUSUAL = "This run does not show the usual pattern. The usual pattern:"
 _GENERAL = "A general rule, which this run does not test:"
 
 

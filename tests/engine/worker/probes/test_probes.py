@@ -9,6 +9,7 @@ from support.jobs import answer, corpus
 from support.reference import logistic
 from tutor.engine.model.figures import Group
 from tutor.engine.model.records import Arm, Data, Experiment, Job
+from tutor.engine.worker.probes.curves import _shape
 
 WALKS = ["The cat walks and walked", "the cats walk", "A cat is walking"]
 LEMMAS = ["lowercase | count", "lowercase | lemmatize | count"]
@@ -111,6 +112,27 @@ def test_weights_and_labels_are_the_plain_models(engine):
 def test_the_shape_of_a_curve(engine, over, values, shape):
     probe = f"curve_shape({over!r}, {values})"
     assert answer(engine, Data("sentences", sample=3000), "count | naive_bayes", probe) == shape
+
+
+@pytest.mark.parametrize(
+    ("heights", "shape"),
+    [
+        ((2, 8, 3), "flat"),
+        ((8, 2, 7), "flat"),
+        ((3, 8, 2), "flat"),
+        ((2, 8, 7), "rises"),
+        ((8, 2, 3), "falls"),
+    ],
+)
+def test_a_clear_step_that_the_curve_mostly_gives_back_is_no_direction(heights, shape):
+    assert _shape(heights, lambda i, j: heights[i] - heights[j] > 5) == shape
+
+
+def test_titles_name_a_file_without_its_folder(engine, tmp_path):
+    path = tmp_path / "notes.csv"
+    path.write_text("text,label\n" + "".join(f"note {i}th,{'ab'[i % 2]}\n" for i in range(20)))
+    assert answer(engine, Data(str(path)), "count", "preview").title.startswith("notes.csv: 3 of")
+    assert answer(engine, Data(str(path)), "count", "class_bars").title == "Classes of notes.csv"
 
 
 def test_a_curve_over_samples_ends_at_the_size_of_the_data(engine):

@@ -109,7 +109,7 @@ def kind_of_feature(account: Account, kind: str) -> str:
         "split": f"forms that only {second} keeps apart",
         "dropped": f"features that {second} lacks",
         "added": f"features that {first} lacks",
-        "recut": "the different pieces that they cut the data into",
+        "recut": "features that the two cut differently",
         "hashed": f"terms that collide in {account.names[hasher]}'s hash buckets",
         "reweighted": "features that both have, but weigh differently",
         "start": "the models' starting weights",

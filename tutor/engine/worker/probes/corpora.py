@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from pathlib import PurePath
 
 import numpy as np
 
@@ -73,7 +74,7 @@ def class_bars(run: Run) -> Bars:
     """The number of documents in each class."""
     sizes = np.bincount(run.data.labels()).tolist()
     bars = (Bar(name, n, f"{n:,}") for name, n in zip(run.data.facts.classes, sizes, strict=True))
-    return Bars(tuple(bars), title=f"Classes of {run.data.name}")
+    return Bars(tuple(bars), title=f"Classes of {PurePath(run.data.name).name}")
 
 
 def preview(run: Run, count: int = 3, length: int = 130) -> Lines:
@@ -91,7 +92,8 @@ def preview(run: Run, count: int = 3, length: int = 130) -> Lines:
         (names[data.facts.labels[row]] if names else str(row + 1), excerpt(data.texts[row], length))
         for row in rows.tolist()
     )
-    return Lines(tuple(lines), title=f"{data.name}: {len(rows):,} of {len(data):,} documents")
+    title = f"{PurePath(data.name).name}: {len(rows):,} of {len(data):,} documents"
+    return Lines(tuple(lines), title=title)
 
 
 def corpus(run: Run) -> Value:

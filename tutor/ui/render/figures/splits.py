@@ -60,7 +60,13 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
 
 
 def interval_text(interval: tuple[float, float]) -> str:
-    return " to ".join(number(end, signed=True) for end in interval)
+    return " to ".join(_end_text(end) for end in interval)
+
+
+def _end_text(end: float) -> str:
+    """The verdict rests on the sign of an end, so one near 0 gets the places that show it."""
+    places = next((each for each in (3, 4, 5) if round(end, each)), 3)
+    return number(end, places, signed=True)
 
 
 def tally(figure: Splits) -> str:
