@@ -65,9 +65,10 @@ class ExercisePage(PageView):
         self._resting_page = page
         """The page as it was when no check was running."""
         self._is_fresh, self._results = True, 1 if page.ruling else 0
-        self._task_text, self._result_text = Drawing(), Drawing()
+        self._task_text, self._result_text = Drawing(partial(prose, page.task)), Drawing()
         self._task_box = Panel(f"Exercise: {page.title}", self._task_text, id="task")
         self._keys_box = Panel("Keys", Drawing(_key_lines))
+        self._keys_box.display = False  # Until the page knows that it has room.
         self._code_box = Panel("Your code", self.editor, id="code")
         self._result_box = Panel("", self._result_text, id="result", classes="empty")
 
