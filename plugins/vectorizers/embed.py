@@ -48,6 +48,29 @@ def embed(model: Path = Path("minilm"), max_tokens: int | None = None) -> Any:
     return FunctionTransformer(encode, kw_args=options)
 
 
+_USUAL = """
+import functools
+import os
+import numpy as np
+from sklearn.preprocessing import FunctionTransformer, normalize
+from tokenizers import Tokenizer, Truncation
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+from onnxruntime import InferenceSession
+{name}_tokenizer = Tokenizer.from_file(str({model} / "tokenizer.json")).compile()
+{name}_network = InferenceSession({model} / "onnx/model.onnx")
+
+@functools.cache
+def {name}_vector(text, limit):
+    cut = Truncation(max_length=limit)
+    ids = np.array([{name}_tokenizer.encode(text, padding=None, truncation=cut).ids])
+    given = dict(input_ids=ids, attention_mask=np.ones_like(ids), token_type_ids=0 * ids)
+    inputs = {{each.name: given[each.name] for each in {name}_network.get_inputs()}}
+    return {name}_network.run(None, inputs)[0][0].mean(axis=0)
+
+FunctionTransformer(lambda texts: normalize([{name}_vector(text, {limit}) for text in texts]))
+"""
+
+
 def _usual(model: Path | str, max_tokens: int | None) -> str | None:
     # It is asked first with the folder, and then with the name of the folder's variable.
     limit = max_tokens or USUAL_LIMIT
@@ -55,35 +78,8 @@ def _usual(model: Path | str, max_tokens: int | None) -> str | None:
         pools_first_token(model) or token_limit(model, max_tokens) != limit
     ):
         return None
-    return f"""
-        import functools
-        import os
-        import numpy as np
-        from sklearn.preprocessing import FunctionTransformer
-        from tokenizers import Tokenizer, Truncation
-
-        @functools.cache
-        def load_encoder(folder):
-            os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-            from onnxruntime import InferenceSession
-            tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
-            return tokenizer, InferenceSession(folder / "onnx/model.onnx")
-
-        @functools.cache
-        def embedding(text, folder, limit):
-            tokenizer, network = load_encoder(folder)
-            tokens = tokenizer.encode(text, padding=None, truncation=Truncation(max_length=limit))
-            ids = np.array([tokens.ids])
-            given = dict(input_ids=ids, attention_mask=np.ones_like(ids), token_type_ids=0 * ids)
-            inputs = {{each.name: given[each.name] for each in network.get_inputs()}}
-            mean = network.run(None, inputs)[0][0].mean(axis=0)
-            return mean / np.linalg.norm(mean)
-
-        def embed(texts, folder, limit):
-            return np.array([embedding(text, folder, limit) for text in texts])
-
-        FunctionTransformer(embed, kw_args=dict(folder={model}, limit={limit}))
-    """
+    name = "model" if isinstance(model, Path) else model.lower().replace("_file", "")
+    return _USUAL.format(name=name, model=model, limit=limit)
 
 
 def _prepare(model: Path, max_tokens: int | None) -> None:

@@ -62,6 +62,9 @@ def test_most_snippets_are_short(engine, models):
     long = [f"{name} ({length(s)})" for name, s in sources.items() if length(s) > MOST_LINES]
     print(f"{len(long)} of {len(sources)} snippets are long:", *long, sep="\n")
     assert len(sources) > 150
+    # Only the path of a file may make a line wider than a page.
+    lines = {line for each in sources.values() for line in each.splitlines() if '"/' not in line}
+    assert [line for line in lines if len(line) > 100] == []
     assert len(long) <= len(sources) / 5
 
 

@@ -55,11 +55,12 @@ def test_a_question_is_given_its_documents_and_prints_only_what_was_asked(engine
     copied = tmp_path / "copied.jsonl"
     rows = [{"text": f"Word{n % 20} w{n % 20 % 3}", "label": "xy"[n % 7 % 2]} for n in range(50)]
     copied.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
-    pieces = ('b.token_count("unfunny")',)
+    pieces, tested = ('b.token_count("unfunny")',), Data("sentences", part=(0.99, 1))
     cases = [
         study("count", "tfidf", data=Data(str(copied))),
         swept("train", (0.3, 0.6), "count"),
-        study("count", test_data=Data("sentences", part=(0.99, 1))),
+        study("count", test_data=tested),
+        study("count", test_data=tested, model="naive_bayes(alpha=[0.01, 10])"),
         study("count", "bpe(vocab_size=200) | count", scored=False, probes=pieces),
     ]
     cases = [replace(each, is_question=True) for each in cases]

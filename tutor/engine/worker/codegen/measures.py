@@ -45,7 +45,10 @@ def plain_counting(arm: ArmRun) -> counting.Counting | None:
 def measures_of(arm: ArmRun, probes: Sequence[str]) -> list[Measure]:
     """Those of the probes that ask this arm, and that have a usual spelling."""
     found = []
-    for text in probes if plain_counting(arm) else ():
+    # A spelling is tried by running it, which for other pipelines is quick only on a few texts.
+    has_corpus = any(step.corpus for step in arm.points[0].recipe.vectorizers)
+    is_quick = not arm.experiment.data.name and not has_corpus
+    for text in probes if plain_counting(arm) or is_quick else ():
         asked = parse_probe(text)
         probe = host.probe_for(check_probe(asked, len(arm.run.arms), arm.run.manifest))
         if asked.arm != arm.name or asked.changes or not probe.usual:

@@ -10,6 +10,8 @@ from tutor.engine.worker.codegen.expressions import INDENT, call, fits, in_f_str
 from tutor.engine.worker.codegen.measures import Measure, plain_counting
 from tutor.engine.worker.codegen.page import ProgramPage
 from tutor.engine.worker.codegen.pipelines import reads_labels
+from tutor.engine.worker.fitting.choosing import TUNING_FOLDS
+from tutor.engine.worker.fitting.eligible import class_sizes
 from tutor.engine.worker.fitting.intervals import RISK
 from tutor.engine.worker.run import ArmRun
 
@@ -64,10 +66,19 @@ class ArmCode:
         return [self.names[job] for job in ("X", "y") if job in self.names]
 
     @property
+    def is_plain_search(self) -> bool:
+        """Whether plain folds of the training data choose the point that the tutor chooses."""
+        data = self.arm.data
+        is_ready = self.is_prepared and self.arm.is_tuned and not self.has_tie
+        return is_ready and class_sizes(data, self.arm.eligible.rows).min() >= TUNING_FOLDS
+
+    @property
     def is_held_out(self) -> bool:
         """Whether it is enough to fit on the data as it is, and to score on the test set."""
         arm = self.arm
-        if not arm.experiment.test_data or self.has_grid or self.is_compared or self.shows_classes:
+        if not arm.experiment.test_data or self.is_compared or self.shows_classes:
+            return False
+        if self.has_grid and not self.is_plain_search:
             return False
         uses_all = len(arm.eligible.rows) + len(arm.eligible.test) == len(arm.documents)
         return (uses_all or self.is_prepared) and not self.fits_on_all
@@ -141,7 +152,7 @@ class RunWriter:
             self._measure()
             return
         model = names.get("model", "")
-        if code.has_grid:
+        if "search" in names:
             search = names["search"]
             page.write("", call(f"{search}.fit", *self.data))
             if page.brief and (features or page.is_question) and not code.arm.is_tuned:
@@ -206,7 +217,8 @@ class RunWriter:
         page, test = self.page, (self.names["test_X"], self.names["test_y"])
         page.write("", call(f"{model}.fit", *self.whole))
         if not (metric := scoring(page, self.code.arm)):
-            return page.set("test_score", call(f"{model}.score", *test))
+            score = call(f"{model}.score", *test)
+            return str(score) if page.is_question else page.set("test_score", score)
         scorer = call(page.imported("sklearn.metrics", "get_scorer"), metric["scoring"])
         return page.set("test_score", call(str(scorer), model, *test))
 

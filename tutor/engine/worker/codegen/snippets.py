@@ -14,7 +14,7 @@ import numpy as np
 from tutor.engine.export import Program, offer_to_nltk
 from tutor.engine.model.records import Value
 from tutor.engine.model.syntax import literal, parse_probe
-from tutor.engine.worker.codegen.expressions import INDENT
+from tutor.engine.worker.codegen.expressions import INDENT, call, fits, line
 from tutor.engine.worker.codegen.prepared import prepared_data
 from tutor.engine.worker.codegen.writer import ProgramWriter, written
 from tutor.engine.worker.run import ArmRun, Run
@@ -24,6 +24,7 @@ from tutor.engine.worker.text.documents import load_documents
 _PIECE = re.compile(r'("[^"\n]*"|\([\d., ]+\)|[\w.+-]+)')
 # A call whose arguments were moved to the next line. A longer value may cause that.
 _WRAPPED = re.compile(r"\(\n +(.*)\n *\)")
+_ASSIGNED_CALL = re.compile(r"( *)(\w+ = )(\w+)\((.*)\)")
 
 
 def write_snippet(
@@ -123,10 +124,22 @@ def _loop(name: str, values: list[str], versions: list[str]) -> list[str]:
             body += found[0]
         elif list(found) == values:
             body += name
+        elif len(stems := {*map(str.removesuffix, found, values)}) == 1 and min(stems).isalpha():
+            # A definition that is named after its value needs only one name inside the loop.
+            body += min(stems)
         else:
             return []
     body = textwrap.indent(f'print(f"{{{name}=}}")\n{body}', INDENT)
+    body = "\n".join(map(_wrapped, body.split("\n")))
     return [f"for {name} in [{', '.join(values)}]:\n{body}"]
+
+
+def _wrapped(code: str) -> str:
+    """A line of a loop may be too wide, now that it is indented and has a name for the value."""
+    if fits(code) or not (found := _ASSIGNED_CALL.fullmatch(code)):
+        return code
+    indent, before, function, arguments = found.groups()
+    return line(before, call(function, arguments), indent=indent)
 
 
 def _one_by_one(option: str, values: list[str], versions: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ from tutor.engine.worker.codegen.prepared import PreparedData
 from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_arguments
 from tutor.engine.worker.codegen.running import ArmCode, scoring, write_runs
 from tutor.engine.worker.codegen.splits import grouping, tuning_folds, write_splits
+from tutor.engine.worker.fitting.choosing import TUNING_FOLDS
 from tutor.engine.worker.run import ArmRun, Run, score_arms
 from tutor.engine.worker.runtime.usage import module_name
 from tutor.safe import printable
@@ -95,7 +96,9 @@ class ProgramWriter:
             # Naming the classifier takes fewer lines than wrapping its pipeline.
             is_long = not fits(f"{each.arm.name} = {call('make_pipeline', *points[0])}")
             named = call("make_pipeline", *points[0][:-1], "classifier")
-            helps = is_long and fits(f"{each.arm.name} = {named}")
+            # The versions of a sweep must be alike, whatever the length of the value.
+            is_swept = bool(self.copier.spelled_out)
+            helps = is_long and (is_swept or fits(f"{each.arm.name} = {named}"))
             is_shared = is_long and sum(other[0][-1] == points[0][-1] for other in stages) > 1
             if each.scored and not each.has_grid and (helps or is_shared or each.fits_on_all):
                 self.page.define("classifier", points[0][-1])
@@ -107,7 +110,9 @@ class ProgramWriter:
                 each.names["cv"] = write_splits(self.reader, each.arm, listed)
             if each.scored:
                 scoring(self.page, each.arm)  # Any scorer is made once, before the loops.
-            if each.has_grid:
+            if each.has_grid and each.is_held_out:
+                self._refitted_search(each, points)
+            elif each.has_grid:
                 each.names |= grouping(self.reader, each.arm)
                 self._search(each, points)
         write_runs(self.copier, arms)
@@ -191,6 +196,20 @@ class ProgramWriter:
             changed.append([call(self.copier.helper("rows_of"), matrix), model])
         names["X"] = page.define("documents", f"list(range(len({names['y']})))")
         return changed
+
+    def _refitted_search(self, code: ArmCode, points: list[list[Expression]]) -> None:
+        """A search that is itself the model: it trains its best point on all the training data."""
+        page, arm = self.page, code.arm
+        model, grid = grids.search_arguments(StageWriter(self.copier, arm), points)
+        splitter, search = (
+            page.imported("sklearn.model_selection", name)
+            for name in ("StratifiedKFold", "GridSearchCV")
+        )
+        seed = str(arm.experiment.seed)
+        folds = call(splitter, str(TUNING_FOLDS), shuffle="True", random_state=seed)
+        given = page.assign(arm.name, model), page.define("grid", grid)
+        made = call(search, *given, cv=folds, **scoring(page, arm))
+        code.names["model"] = page.define("search", made)
 
     def _search(self, code: ArmCode, points: list[list[Expression]]) -> None:
         page, arm, names = self.page, code.arm, code.names

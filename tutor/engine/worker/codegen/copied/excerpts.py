@@ -79,8 +79,11 @@ class Excerpt:
     def add_spelling(self, module: ModuleType, source: str) -> str:
         """Adds the statements of a step's usual spelling. Gives the expression that ends it."""
         *statements, last = ast.parse(source).body
+        text = ""
         for statement in statements:
-            if isinstance(statement, ast.Import | ast.ImportFrom):
+            # A library may read the environment as it is imported, so that import keeps its place.
+            is_movable = not text.startswith("os.environ")
+            if isinstance(statement, ast.Import | ast.ImportFrom) and is_movable:
                 for name in _defined(statement):
                     self._add_import(module, statement, name)
             else:
