@@ -106,7 +106,7 @@ async def test_a_reveal_leads_to_its_code_its_model_and_the_lab(engine):
         [row] = [row for row in player.text.split("\n") if "a = CountVectorizer()" in row]
         assert "b = " in row and player.text.count("model = MultinomialNB(") == 2
         lesson = player.app.screen
-        for key, words in [("c", "fit_transform"), ("t", "sentence"), ("l", "max_features=2")]:
+        for key, words in [("c", "cross_val_score"), ("t", "sentence"), ("l", "max_features=2")]:
             await player.press(key)
             assert player.app.screen is not lesson
             await player.until(lambda words=words: words in player.text, 60)
