@@ -108,6 +108,26 @@ def test_on_random_labels_it_reports_chance(engine):
     assert "is not clearly better than chance" in results.render(engine, study, "markdown")
 
 
+def test_copies_share_no_folds_and_those_in_the_held_out_part_are_told_of(engine, tmp_path):
+    data = noise(60, 2)
+    rows = [*zip(data.texts, data.labels, strict=True)] * 2
+    path = write_csv(tmp_path / "twice.csv", rows)
+    study = started(engine, Data(str(path)), 1, duplicates="keep").study()
+    found = json.loads(results.render(engine, study, "json"))
+    texts, labels = map(np.array, zip(*rows, strict=True))
+    [(train, test)] = StratifiedShuffleSplit(1, train_size=0.8, random_state=0).split(texts, labels)
+    model, train = make_pipeline(*PLAIN["lowercase | count | logreg"]), np.sort(train)
+    firsts = np.sort(train[np.unique(texts[train], return_index=True)[1]])
+    folds = StratifiedKFold(5, shuffle=True, random_state=0)
+    expected = cross_val_score(model, texts[firsts], labels[firsts], cv=folds).mean()
+    assert found["search"]["score"] == pytest.approx(expected)
+    unseen = test[~np.isin(texts[test], texts[train])]
+    assert found["held_out_copies"] == len(test) - len(unseen) > 0
+    score = model.fit(texts[train], labels[train]).score(texts[unseen], labels[unseen])
+    said = results.render(engine, study, "markdown")
+    assert f"On the others, the winner scores {score:.3f}." in said
+
+
 def test_a_kept_model_is_the_only_one_tried(engine):
     search = started(engine, noise(40, 1), 6, {"keeps_model": True}, model="naive_bayes(alpha=2)")
     models = {parse_pipeline(each.pipeline)[-1].name for each in search.study().search.trials}

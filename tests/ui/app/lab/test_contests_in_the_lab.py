@@ -32,7 +32,7 @@ async def test_the_learner_bets_watches_stops_and_sees_the_one_test():
             await player.press("down", "enter")
             await player.type("600")
             await player.press("enter", wait=False)
-            await see(player, "Scored on 5 folds of the 480 training documents")
+            await see(player, "Scored on 5 folds of 479 of the 480 training documents, without")
             await see(player, "Your bet: lowercase | count | naive_bayes")
             await player.press("s")
             await see(player, "Which will score higher")

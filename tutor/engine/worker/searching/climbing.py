@@ -19,8 +19,12 @@ EQUAL = 0.25
 """Scores count as equal if they differ by less than this share of their standard error."""
 SLOWEST_SHARE = 1 / 6
 """The share of the seconds that one candidate may take, unless the baseline is slow too."""
-MOST_KEPT_BACK = 0.4
+MOST_KEPT_BACK = 0.5
 """The largest share of the seconds that is kept back for what follows the search."""
+OVERHEAD = 1.0
+"""The seconds that are kept back for starting the worker, and for the test's statistics."""
+LEADERS = 8
+"""The slowest of this many best candidates tells how long the winner may need."""
 RIVALS = 3
 """How many other kinds of vectorizer are tried in a union, and models tuned, in each round."""
 
@@ -221,9 +225,11 @@ class Climb:
         if self._budget.candidates is not None or self._baseline.text not in self._attempts:
             return math.inf
         winner, part = self._winner, self._assessor.part
-        needed = (self._seconds_of(winner) + self._seconds_of(self._baseline)) * part.test_cost
+        # The winner's own time is no guide: it may have reused another candidate's counts.
+        slowest = max(map(self._seconds_of, [winner, *self._ranked[:LEADERS]]))
+        needed = OVERHEAD + (slowest + self._seconds_of(self._baseline)) * part.test_cost
         if self._is_exploring:
-            needed += self._seconds_of(winner) * winner.size / self._assessor.size
+            needed += slowest * math.ceil(winner.size / self._assessor.size)
         seconds = self._budget.seconds
         return self._start + seconds - min(needed, MOST_KEPT_BACK * seconds)
 

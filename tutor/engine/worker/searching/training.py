@@ -32,7 +32,9 @@ class TrainingPart:
         if len(arm.splits) > 1 or experiment.fit_on == "all":
             raise TutorError("A search needs one held-out part, which nothing is fitted on.")
         [(train, _)] = arm.splits
-        rows = _sample(whole, train, experiment.seed)
+        # With copies in different folds, the candidate with the best memory would win.
+        different = arm.copies.one_of_each(train, whole.labels())
+        rows = _sample(whole, different, experiment.seed)
         self.seed, self.scorer = experiment.seed, arm.scorer
         self.documents = _only(whole, rows)
         self.characters = sum(map(len, self.documents.texts))
@@ -41,7 +43,7 @@ class TrainingPart:
         if not drawn:
             raise TutorError(
                 f"A search needs folds of the training part, but each class of {whole.name} has "
-                "only one document there. Add documents."
+                "only one document there, apart from copies. Add documents."
             )
         cells = len(rows) * len(whole.facts.classes)
         is_heavy = self.characters > HEAVY_CHARACTERS or cells > HEAVY_CELLS
@@ -49,11 +51,17 @@ class TrainingPart:
         used = drawn[: np.searchsorted(tested, ENOUGH_IF_HEAVY if is_heavy else ENOUGH) + 1]
         self.folds = [(rows.searchsorted(fit), rows.searchsorted(held)) for fit, held in used]
         self.validated = sum(len(held) for _, held in used)
-        self.test_cost = 2 * len(train) / sum(len(fit) for fit, _ in used)
-        """Roughly how much longer the final test of a pipeline takes than scoring it here."""
+        fitting = 2 * len(train) / sum(len(fit) for fit, _ in used)
+        self.test_cost = max(fitting, len(whole) / len(rows))
+        """Roughly how much longer the final test of a pipeline takes than scoring it here.
+
+        It is fitted twice and, however few the fits are, every document is cut into tokens.
+        """
         folds = f"{len(used)} of {len(drawn)}" if len(used) < len(drawn) else len(drawn)
         sample = f"{len(rows):,} of " if len(rows) < len(train) else ""
         self.method = f"{folds} folds of {sample}the {len(train):,} training documents"
+        if len(different) < len(train):
+            self.method += ", without copies"
         held = [rows_digest(held) for _, held in self.folds]
         self.key = digest(arm.splits_key, self.documents.key, held, repr(self.scorer))
 

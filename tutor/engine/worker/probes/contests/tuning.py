@@ -144,6 +144,24 @@ def _tested(found: Comparison) -> str:
     return f"{verdict} ({signed(found.gap).text}, 95% interval {low} to {high})"
 
 
+def _copies(arm: ArmRun) -> tuple[int, list[str]]:
+    """How many held-out documents have a copy in the training part, and what to say of them."""
+    [(train, test)] = arm.splits
+    is_copy = np.isin(test, arm.copies.also_in(test, train))
+    if not (count := int(is_copy.sum())):
+        return 0, []
+    said = [
+        f"A model can answer {count:,} of the held-out documents from memory: "
+        "each has a copy in the training part."
+    ]
+    if count < len(test):
+        truth, answers = arm.documents.labels()[test], arm.evaluation.answers
+        score = arm.scorer.score(truth[~is_copy], answers[~is_copy])
+        if not np.isnan(score):  # One class alone has no ROC AUC.
+            said.append(f"On the others, the winner scores {score:.3f}.")
+    return count, said
+
+
 def held_out(run: Run) -> Value:
     """A search's winner against the baseline, against chance and against any bet, in words."""
     baseline, winner = run.pair
@@ -160,7 +178,14 @@ def held_out(run: Run) -> Value:
         said.append(f"That is {_tested(found)}.")
     if not is_above:
         said.append(f"The winner is not clearly better than chance, which scores {chance:.3f}.")
-    record: dict[str, object] = {"held_out": size, "chance": chance, "above_chance": is_above}
+    copies, warning = _copies(winner)
+    said += warning
+    record: dict[str, object] = {
+        "held_out": size,
+        "held_out_copies": copies,
+        "chance": chance,
+        "above_chance": is_above,
+    }
     for bet in run.arms[2:3]:
         found = compare(winner, bet)
         score = bet.evaluation.mean
