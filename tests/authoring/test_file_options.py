@@ -2,14 +2,17 @@
 
 from tutor.course.format.setup import describe
 from tutor.engine.model.experiment import arm_labels
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.engine.model.syntax import Step
+
+NO_PLUGINS = Manifest((), (), (), {}, "", {})
 
 
 def shown(*paths):
     arms = tuple(Arm(str(Step("vectors", {"path": str(path)}))) for path in paths)
     experiment = Experiment(Data("imdb"), arms)
-    return arm_labels(experiment), repr(describe(experiment, scored=False))
+    return arm_labels(experiment), repr(describe(experiment, NO_PLUGINS, scored=False))
 
 
 def test_a_file_is_shown_without_its_folder(tmp_path):

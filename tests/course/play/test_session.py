@@ -348,3 +348,23 @@ question = "What is it?"
 """
     page = terminal(write_lesson(tmp_path, predict_block(fields))).wait()
     assert dict(page.setup.lines).get("Model") == shown
+
+
+@pytest.mark.parametrize(
+    ("b", "line"),
+    [
+        ("tfidf", ("Model", "logreg, kfold(5), accuracy")),
+        ("tfidf | naive_bayes", ("Score", "kfold(5), accuracy")),
+    ],
+)
+def test_the_setup_names_the_model_only_if_a_pipeline_uses_it(terminal, tmp_path, b, line):
+    fields = f'''
+id = "own"
+question = "Which?"
+ask = "score"
+data = "questions"
+a = "count | svm"
+b = "{b}"
+'''
+    page = terminal(write_lesson(tmp_path, predict_block(fields))).wait()
+    assert page.setup.lines[-1] == line

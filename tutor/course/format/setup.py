@@ -3,8 +3,9 @@
 from pathlib import PurePath
 
 from tutor.engine.model.figures import Lines
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Arm, Data, Experiment, arm_name, metric_words
-from tutor.engine.model.syntax import abridged, literal
+from tutor.engine.model.syntax import abridged, literal, parse_pipeline
 
 
 def data_name(data: Data) -> str:
@@ -20,6 +21,7 @@ def names(experiment: Experiment) -> dict[str, str]:
 
 def describe(
     experiment: Experiment,
+    manifest: Manifest,
     *,
     scored: bool,
     fitted: bool = False,
@@ -37,8 +39,12 @@ def describe(
         label = arm_name(index).upper() if len(experiment.arms) > 1 else "Steps"
         lines.append((label, arm.label or "(not shown)" if disguised else arm_text(arm)))
         arms.append(index if len(experiment.arms) > 1 else None)
+    own_models = [_has_own_model(arm, manifest) for arm in experiment.arms]
+    is_model_used = not (own_models and all(own_models))
     if scored:
-        parts = [experiment.model, *([] if experiment.test_data else [experiment.split])]
+        parts = [experiment.model] if is_model_used else []
+        if not experiment.test_data:
+            parts.append(experiment.split)
         has_positive = experiment.metric == "f1" and experiment.positive
         parts.append(
             f"F1 of '{experiment.positive}'" if has_positive else metric_words(experiment.metric)
@@ -47,10 +53,15 @@ def describe(
             parts.append("steps fitted on all the data")
         if experiment.duplicates == "keep":
             parts.append("duplicates kept")
-        lines.append(("Model", ", ".join(parts)))
-    elif fitted:
+        lines.append(("Model" if is_model_used else "Score", ", ".join(parts)))
+    elif fitted and is_model_used:
         lines.append(("Model", experiment.model))
     return Lines(tuple(lines), tuple(arms))
+
+
+def _has_own_model(arm: Arm, manifest: Manifest) -> bool:
+    models = {entry.name for entry in manifest.of_kind("model")}
+    return "model" in arm.changes or parse_pipeline(arm.pipeline)[-1].name in models
 
 
 def _data(label: str, data: Data) -> list[tuple[str, str]]:

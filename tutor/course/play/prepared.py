@@ -232,6 +232,7 @@ class PreparedQuestion:
         asked = kind.asked(experiment)
         return setup.describe(
             experiment,
+            self.manifest,
             scored=self._scored(experiment),
             fitted=any(uses_model(each, self.manifest) for each in asked),
             disguised=disguised,

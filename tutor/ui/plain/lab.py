@@ -325,7 +325,8 @@ class PlainLab:
         entries = self._lab.history.entries()[::-1]
         self._talk.notes(self._lab.history.take_notices(), "Notice: ")
         for number, entry in [*enumerate(entries, 1)][-ROWS:]:
-            self._talk.figures([replace(account_of(entry), title=f"{number}. {title_of(entry)}")])
+            account = account_of(entry, self._lab.manifest)
+            self._talk.figures([replace(account, title=f"{number}. {title_of(entry)}")])
             if warning := warning_of(entry, entries[-1]):
                 self._talk.say(f"Do not compare it with the latest run: it used {warning}.")
         self._talk.say("Type load or rerun, and a number." if entries else "Nothing has been run.")

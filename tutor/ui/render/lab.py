@@ -9,6 +9,7 @@ from tutor.course.format.setup import data_name, describe
 from tutor.data.reading.read import Preview
 from tutor.engine.model.experiment import arm_labels
 from tutor.engine.model.figures import Lines
+from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.search import SearchReport, SearchTrial
 from tutor.errors import TutorError
 from tutor.lab.history import HistoryEntry, differences
@@ -133,10 +134,10 @@ def leader_lines(report: SearchReport, width: int, height: int) -> list[Line]:
     return lines[:height]
 
 
-def account_of(entry: HistoryEntry) -> Lines:
+def account_of(entry: HistoryEntry, manifest: Manifest) -> Lines:
     experiment = entry.experiment
     arms = experiment.arms[:1] if entry.kind == "ablate" else experiment.arms
-    described = describe(replace(experiment, arms=arms), scored=entry.scored)
+    described = describe(replace(experiment, arms=arms), manifest, scored=entry.scored)
     *setup, (label, last) = described.lines
     lines = [*setup, (label, f"{last}, seed {experiment.seed}" if entry.scored else last)]
     if entry.over:

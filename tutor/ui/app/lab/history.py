@@ -41,6 +41,7 @@ class HistoryScreen(BaseScreen):
     def __init__(self, lab: Lab, take: Callable[[HistoryEntry, bool], object]) -> None:
         """`take` is given an entry, and whether to run it again."""
         self._entries, self._take = lab.history.entries(), take
+        self._manifest = lab.manifest
         super().__init__("History", counted(len(self._entries), "run"))
         self._warnings = [""] * len(self._entries)
         self._list = _Runs(entry(partial(_entry_lines, run, "")) for run in self._entries)
@@ -70,7 +71,7 @@ class HistoryScreen(BaseScreen):
                 self._list.replace_option_prompt_at_index(index, marked.prompt)
         is_marked = any(self._warnings[index] for index in nearby)
         self._caution.say(WARNING if is_marked else " ", "surprise")
-        self._account.fill(partial(draw, account_of(self._entries[at])))
+        self._account.fill(partial(draw, account_of(self._entries[at], self._manifest)))
 
     def _leave(self, rerun: bool) -> None:
         self.close()
