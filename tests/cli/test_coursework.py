@@ -19,6 +19,7 @@ from support.reference import logistic
 from support.stars import SIDES, sides, star_file, star_rows
 from support.workbooks import write_workbook
 from tutor import cli as command_line
+from tutor.data.reading.read import read_corpus
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model import studies
 from tutor.engine.model.records import Arm, Data, Experiment
@@ -243,3 +244,22 @@ def test_empty_rows_keep_their_places_among_the_labels(tutor, tmp_path, name, co
         write_workbook(tmp_path / name, new=content)
     tutor("label", "count", *TWO, "--new", name, "--output", "out.csv")
     assert [row["label"] for row in read("out.csv")] == ["positive", "", "", "negative"]
+
+
+@pytest.mark.parametrize("search", ["label:postive", "awful given:postive"])
+def test_a_misspelt_class_is_not_taken_for_one_without_mistakes(tutor, tmp_path, search):
+    said = tutor("mistakes", "count", *TWO, "--search", search, "--output", "m.csv", status=2)
+    assert "Unknown class 'postive'. Did you mean 'positive'?" in said
+    assert not (tmp_path / "m.csv").exists()
+
+
+def test_advice_on_a_new_file_names_the_options_of_that_file(tutor, tmp_path):
+    rows = [(f"great tasty dish {n}", f"awful poor meal {n}") for n in range(12)]
+    arguments = ["label", "count", *TWO, "--new", "new.csv", "--output", "out.csv"]
+    write_csv(tmp_path / "new.csv", rows, ("one", "two"))
+    assert "choose with --new-text-column" in tutor(*arguments, status=2)
+    tutor(*arguments, "--new-text-column", "two")
+    assert {row["label"] for row in read("out.csv")} == {"negative"}
+    write_csv(tmp_path / "new.csv", rows, ("text", "two"))
+    notes = " ".join(read_corpus(tmp_path / "new.csv", is_new=True).notes)
+    assert "The new file: Read 12 rows" in notes and "--new-text-column text,two" in notes

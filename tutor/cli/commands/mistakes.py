@@ -51,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
             documents.check_target(engine, job, args.output, args.replace)
         result = shared.run_job(engine, job)
     page = documents.mistakes_in(result, probe)
+    if page.problem:
+        raise TutorError(page.problem)
     if args.json:
         first = msgspec.to_builtins(msgspec.structs.replace(page, mistakes=page.mistakes[:shown]))
         shared.print_json(first | {"notes": result.notes})

@@ -143,12 +143,37 @@ def read_corpus(path: Path, *, is_new: bool = False, **reading: str | None) -> C
 
     A file that `is_new` is read to be labelled: without labels, and with its empty rows.
     """
-    request = Request(**reading | {"label_column": NONE} if is_new else reading)
+    if not is_new:
+        return _read(path, Request(**reading))
+    try:
+        corpus = _read(path, Request(**reading | {"label_column": NONE}), every_row=True)
+    except TutorError as error:
+        fix = (_for_new_file(part) if isinstance(part, Setting) else part for part in error.fix)
+        error.args = (error.cause, *fix)
+        raise
+    return replace(corpus, notes=tuple(map(_note_on_new_file, corpus.notes)))
+
+
+def _for_new_file(setting: Setting) -> Setting:
+    """The usual settings are those of the training data. A new file has its own."""
+    has_its_own = setting.name in ("text_column", "table", "encoding")
+    return Setting(f"new_{setting.name}") if has_its_own else setting
+
+
+def _note_on_new_file(note: str) -> str:
+    start = "The new file: "
+    if isinstance(note, Advice):
+        before, name, after = note.parts
+        return Advice.naming(start + before, _for_new_file(Setting(name)), after)
+    return start + note
+
+
+def _read(path: Path, request: Request, every_row: bool = False) -> Corpus:
     with _reading(path, request):
         if stored.is_stored(path):
             check_no_table(request)
             return _with_groups(stored.read(path), request.group_column)
-        return _Survey(read_table(path, request), request).corpus(every_row=is_new)
+        return _Survey(read_table(path, request), request).corpus(every_row=every_row)
 
 
 def _with_groups(corpus: Corpus, asked: str | None) -> Corpus:

@@ -60,6 +60,8 @@ class MistakePage(Struct, frozen=True):
     """How many different documents were tested."""
     note: str = ""
     """Why no features are named, if none are."""
+    problem: str = ""
+    """Says so if the search names a class that does not exist."""
 
 
 class NewLabels(Struct, frozen=True):

@@ -15,7 +15,7 @@ from tutor.engine.model.studies import ClassScore
 from tutor.engine.model.values import decimal, excerpt, whole
 from tutor.engine.worker.accounting.mistakes import deciding_features, wrong_tests
 from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
-from tutor.engine.worker.probes.browsing import classes_named, matching_rows
+from tutor.engine.worker.probes.browsing import LABEL, classes_named, matching_rows
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import UnknownNameError
@@ -192,6 +192,16 @@ def _searched(arm: ArmRun, rows: Ints, given: Ints, query: str) -> Ints:
     return np.flatnonzero(fits)
 
 
+def _unknown_class(arm: ArmRun, query: str) -> str:
+    """It is no error, because the lab searches after every key."""
+    for term in query.lower().split():
+        name = term.partition(":")[2]
+        if term.startswith((LABEL, GIVEN)) and not classes_named(arm.documents, name):
+            known = [each.replace(" ", "_") for each in arm.documents.facts.classes]
+            return str(UnknownNameError("class", name, known))
+    return ""
+
+
 def mistakes(arm: ArmRun, query: str = "", start: int = 0, count: int | None = 20) -> Value:
     """The documents with a wrong label, the surest first. `given:NAME` picks that label."""
     documents, tests = arm.documents, wrong_tests(arm)
@@ -223,7 +233,8 @@ def mistakes(arm: ArmRun, query: str = "", start: int = 0, count: int | None = 2
             "No features are named, because this model does not add up the weights of named "
             "columns, or has too many weights to keep."
         )
-    found = MistakePage(tuple(page), len(places), len(tests), distinct_tests(arm), note)
+    problem = _unknown_class(arm, query)
+    found = MistakePage(tuple(page), len(places), len(tests), distinct_tests(arm), note, problem)
     return Value(msgspec.to_builtins(found), f"{found.found:,} of {found.tested:,} documents")
 
 

@@ -277,7 +277,9 @@ class MistakesScreen(BrowserScreen):
         self._beside_panel.display = False
         mistake, page = self._selected(), self._found and self._found.mistakes
         reasons = [*reason_lines(mistake)] if mistake else []
-        if page and page.note:
+        if page and page.problem:
+            reasons.append(("", page.problem))
+        elif page and page.note:
             reasons.append(("", "No features are named. Enter says why."))
         reasons += [("", "")] * (REASONS - len(reasons))
         lines = [[Span(pad(name, 11), "faint"), Span(shown(text))] for name, text in reasons]

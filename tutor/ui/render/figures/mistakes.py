@@ -12,6 +12,8 @@ EXCERPT = 300
 
 
 def summary_of(page: MistakePage) -> str:
+    if page.problem:
+        return page.problem
     text = f"Of the tested documents, {share(page.total, page.tested)} got a wrong label."
     if page.found < page.total:
         text += f" The search found {page.found:,} of them."

@@ -1,5 +1,7 @@
 """Many arms in order, each against the best."""
 
+from itertools import pairwise
+
 import msgspec
 
 from tutor.api import hookimpl
@@ -59,11 +61,15 @@ def ranking_table(run: Run) -> Table:
         (arm.name.upper(), arm.pipeline, f"{arm.features:,}", f"{arm.score:.3f}", *verdict)
         for arm, verdict in zip(found.arms, [("", "best"), *verdicts], strict=True)
     )
+    note = f"The verdicts allow for comparing {len(rows)} pipelines at once."
+    effects = [each.effect for each in found.verdicts]
+    if ("worse", "too_close") in pairwise(effects):
+        note += " A larger gap can be too close if it is less steady."
     return Table(
         ("", "pipeline", "features", "score", "gap", "verdict"),
         rows,
         title=f"{run.metric_name}, each against the best",
-        note=f"The verdicts allow for comparing {len(rows)} pipelines at once.",
+        note=note,
     )
 
 
