@@ -18,6 +18,8 @@ from tutor.errors import TutorError
 REPORT, CLASSES, MISTAKES = "report.md", "classes.csv", "mistakes.csv"
 RESULTS = {"results.json": "json", "results.csv": "csv"}
 SHOWN_MISTAKES = 10
+_IN_THE_RESULTS = (".class_scores", "against_first")
+"""Pictures of which the results have a fuller table."""
 _EVERY_MISTAKE = documents.mistakes_probe()
 
 
@@ -65,8 +67,7 @@ def _mistake_lines(page: documents.MistakePage) -> list[str]:
 
 def _report(engine: Engine, study: Study, result: Result, saved: program.SavedProgram) -> str:
     lines = []
-    # The results have a fuller table of the classes.
-    for probe in (probe for probe in study.pictures if not probe.endswith(".class_scores")):
+    for probe in (probe for probe in study.pictures if not probe.endswith(_IN_THE_RESULTS)):
         if isinstance(figure := result.answers[probe], Table) and figure.rows:
             lines += ["", f"## {prose(figure.title)}", "", *figure_table(figure)]
     if _EVERY_MISTAKE in result.answers:
