@@ -41,7 +41,9 @@ def check(engine, study, folder):
 
 def test_the_common_case_is_what_a_teacher_would_write(engine):
     source = script(engine, experiment(Data("sentences"), "lowercase | count(min_df=5)"))
-    assert "make_pipeline(CountVectorizer(min_df=5),LogisticRegression(" in "".join(source.split())
+    # From scikit-learn 1.10 the model has more arguments, and so gets a line of its own.
+    model = "classifier)" if "classifier = LogisticRegression(" in source else "LogisticRegression("
+    assert f"a = make_pipeline(CountVectorizer(min_df=5), {model}" in source
     assert "def lowercase" not in source
     assert "interval" not in source
     assert len(source.splitlines()) < 60
