@@ -22,6 +22,8 @@ from tutor.wording import counted
 ROOM = 345
 """About five lines of a reveal's box, at 80 columns."""
 SHORTEST_QUOTE, LONGEST_QUOTE = 40, 90
+NEARLY_ALL = 0.95
+"""The share of the answers that one class needs before the words say "collapsed"."""
 
 
 def _percent(share: float) -> str:
@@ -94,8 +96,9 @@ def collapses(account: Account) -> Iterator[str]:
 
 def _collapse(name: str, answer: Concentration) -> str:
     often = "always" if answer.share == 1 else f"{_percent(answer.share)} of the time"
+    verb = "collapsed into" if answer.share >= NEARLY_ALL else "favoured"
     return (
-        f"{name} collapsed into one class: {_label(answer.name)}, {often} "
+        f"{name} {verb} one class: {_label(answer.name)}, {often} "
         f"(true share: {_percent(answer.usual)})."
     )
 
@@ -146,7 +149,7 @@ def settings(account: Account) -> Iterator[str]:
         yield f"{first} trained on {counted(sizes[0], 'document')}, and {second} on {sizes[1]:,}."
     if a.reads_text and b.reads_text and (sizes[0] != sizes[1] or a.data.name != b.data.name):
         ours, theirs = (_percent(unmet_share(arm)) for arm in (a, b))
-        yield f"In one split, {ours} of test words were new to {first}, and {theirs} to {second}."
+        yield f"In one split, {ours} of test tokens were new to {first}, and {theirs} to {second}."
     for name, arm, other in ((first, a, b), (second, b, a)):
         if arm.experiment.fit_on == "all" and other.experiment.fit_on != "all":
             yield f"Only {name} fitted its features on the test documents too."
