@@ -18,7 +18,7 @@ from tutor.engine.model.dependence import uses_model, uses_split
 from tutor.engine.model.figures import Figure, Groups, Lines, Splits
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Experiment, Job, Result, Value
-from tutor.engine.model.syntax import parse_probe
+from tutor.engine.model.syntax import literal, parse_probe
 from tutor.errors import TutorError
 
 SEARCH_PROBE = "nearest_documents"
@@ -52,8 +52,19 @@ def figures_of(probes: Iterable[str], result: Result) -> tuple[Figure, ...]:
         if isinstance(answer, Value):
             raise TutorError(f"{probe} gives a value, and a figure is needed here.", probe=probe)
         if not (isinstance(answer, Groups) and not answer.groups and not answer.note):
-            figures.append(answer)
-    return tuple(figures)
+            figures.append((probe, answer))
+    titles = [figure.title for _, figure in figures]
+    return tuple(
+        _with_changes(figure, probe) if figure.title and titles.count(figure.title) > 1 else figure
+        for probe, figure in figures
+    )
+
+
+def _with_changes(figure: Figure, probe: str) -> Figure:
+    """Tells a figure from another of the same title, by what its probe varies."""
+    changes = parse_probe(probe).changes
+    words = [f"{key.rpartition('__')[2]}={literal(value)}" for key, value in changes.items()]
+    return structs.replace(figure, title=", ".join([figure.title, *words]))
 
 
 def _single_splits(figures: Iterable[Figure]) -> list[Figure]:

@@ -4,6 +4,7 @@ import random
 import re
 import textwrap
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,6 +16,8 @@ from sklearn.pipeline import make_pipeline
 
 from support.jobs import answer, corpus, job
 from tutor.engine.model.records import Arm, Data, Experiment, Job
+from tutor.engine.worker.accounting.patterns import Concentration
+from tutor.engine.worker.accounting.sentences import collapses
 from tutor.errors import TutorError
 
 SENTENCES = Data("sentences", sample=600)
@@ -260,3 +263,13 @@ def test_a_document_that_went_both_ways_is_an_example_for_neither_arm(engine):
     first = {text for head, text in figure.lines if head.startswith("only A")}
     second = {text for head, text in figure.lines if head.startswith("only B")}
     assert first and second and not first & second
+
+
+def test_an_arm_that_often_gives_other_answers_has_not_collapsed():
+    account = SimpleNamespace(
+        names=("A", "B"), answers=[Concentration("x", 0.79, 0.3), Concentration("x", 0.96, 0.3)]
+    )
+    assert list(collapses(account)) == [
+        "A favoured one class: 'x', 79% of the time (true share: 30%).",
+        "B collapsed into one class: 'x', 96% of the time (true share: 30%).",
+    ]
