@@ -76,6 +76,10 @@ def test_a_script_gets_its_data_file_and_runs_on_the_learners_data(exercise, tmp
     write_lesson(tmp_path, exercise_block(fields))
     exercise("try-it", "mine.py", "--run-code")
     assert (tmp_path / "notes.csv").read_text() == "text,label\na b,x\nc,y\n"
+    assert "other data" not in exercise("try-it", "again.py", "--run-code")
+    (tmp_path / "notes.csv").write_text("mine")
+    assert "notes.csv holds other data" in exercise("try-it", "third.py", "--run-code")
+    assert (tmp_path / "notes.csv").read_text() == "mine"
     own = "".join(f"my own note number {n},{'ab'[n % 2]}\n" for n in range(30))
     (tmp_path / "own.csv").write_text(f"text,label\n{own}")
     (tmp_path / "mine.py").write_text("print(open('notes.csv').read().count(','))")

@@ -37,6 +37,7 @@ def wait_until(is_so):
 def test_code_that_does_not_return_is_told_why(check, lines, finding, line):
     ruling = check(exercise_of(), on_seven(lines))
     assert (ruling.finding, ruling.line, ruling.given) == (finding, line, ("n = 7",))
+    assert len(ruling.printed.splitlines()) <= 7
     assert ruling.message
     assert len(ruling.printed) < 10_000
     assert check(exercise_of(), RIGHT).passed

@@ -57,7 +57,15 @@ OWN_WORDS = (
 IN_A_PIPELINE = "model = make_pipeline(words, MultinomialNB()).fit(train, y)\n" + SCORE
 CANDIDATES = "models = [make_pipeline(CountVectorizer(), MultinomialNB(alpha=a)) for a in (1, 9)]\n"
 
+ONE_BY_ONE = "print(np.mean([model.predict([t])[0] == label for t, label in zip(test, y_test)]))\n"
+
 RIGHT = {
+    "one document at a time": FIT
+    + ONE_BY_ONE.replace("test, y_test", "train[:30], y")
+    + ONE_BY_ONE
+    + "print(model.predict(test[:1]))",
+    "in batches": FIT + "answers = [model.predict(test[n : n + 32]) for n in (0, 32, 64)]\n"
+    "print(np.mean(np.concatenate(answers) == y_test))",
     "a report": FIT + "from sklearn.metrics import classification_report\n"
     "print(classification_report(y_test, model.predict(test)))",
     "a baseline in a pipeline": FIT + "from sklearn.dummy import DummyClassifier\n"
@@ -121,6 +129,19 @@ RIGHT = {
     "print(np.mean(scores))",
 }
 WRONG = {
+    "one training document at a time": (
+        FIT + "model.fit(texts, labels)\n" + ONE_BY_ONE,
+        "leak",
+        "fitted on 73 of the 73",
+    ),
+    "sorted data, cut in two": (
+        "labels, texts = zip(*sorted(zip(labels, texts)))\n"
+        "train, y, test, y_test = texts[:160], labels[:160], texts[160:], labels[160:]\n"
+        + FIT.removeprefix(SPLIT)
+        + SCORE,
+        "low_score",
+        "Shuffle it",
+    ),
     "a vocabulary from all the texts": (
         SPLIT + OWN_WORDS.replace("SOURCE", "texts") + IN_A_PIPELINE,
         "leak",

@@ -163,6 +163,10 @@ def _print_lines(lines: list[Line]) -> None:
     print(unstyled(lines), end="\n\n", flush=True)
 
 
+def _holds(path: Path, content: bytes) -> bool:
+    return path.stat().st_size == len(content) and path.read_bytes() == content
+
+
 class _Workshop:
     """One exercise, and the file in which the learner writes it."""
 
@@ -256,9 +260,16 @@ class _Workshop:
         if script and script.file and self._args.file:
             code = self._practice.draft() or code
             table = self._path.with_name(script.file)
+            content = script_file(*self._examiner.documents(exercise, self._data))
             if not table.exists() and table != self._path:
-                files.write(table, [script_file(*self._examiner.documents(exercise, self._data))])
+                files.write(table, [content])
                 written.append(table)
+            elif table.is_file() and not _holds(table, content):
+                notice = (
+                    f"{table} holds other data, and was left as it is. The check reads it only if "
+                    "you name it with --data. For the lesson's data, start in another folder."
+                )
+                print_notices([notice])
         if self._args.file:
             files.write(self._path, [code.encode()])
         else:

@@ -24,6 +24,8 @@ _FLOOD_BYTES = 1_000_000
 _LIMITS_IN_ALL = 10
 """Each call has the time limit. All the calls of one check have this many times as long."""
 _SHOWN_LINES, _SHOWN_WIDTH = 30, 300
+_SHOWN_WHEN_STOPPED = 6
+"""An endless loop prints much the same again and again, which would push the message away."""
 _NOWHERE = Ruling(finding="crash", message="")
 
 
@@ -70,11 +72,11 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
     print("Warning:", str(message).strip().partition("\n")[0])
 
 
-def shortened(printed: str) -> str:
+def shortened(printed: str, most: int = _SHOWN_LINES) -> str:
     """The start and the end of a long output."""
     lines = printed.rstrip().split("\n")
-    if len(lines) > _SHOWN_LINES:
-        half = _SHOWN_LINES // 2
+    if len(lines) > most:
+        half = most // 2
         lines = [*lines[:half], f"... {len(lines) - 2 * half:,} more lines ...", *lines[-half:]]
     return "\n".join(
         line if len(line) <= _SHOWN_WIDTH else f"{line[:_SHOWN_WIDTH]}..." for line in lines
@@ -116,7 +118,7 @@ class Guard:
                 self.send(Unjudged(f"Its {program.role} was stopped ({finding})."))
             else:
                 message = mishaps.stopped(finding, self.rubric.time_limit)
-                printed = shortened(program.opening + self._printed())
+                printed = shortened(program.opening + self._printed(), _SHOWN_WHEN_STOPPED)
                 ruling = replace(self._place, finding=finding, message=message, printed=printed)
                 self.send(mishaps.at_line(ruling, program.code, mishaps.line_running(frame)))
         os._exit(0)

@@ -1,12 +1,12 @@
 """Judges a whole script by what it does with real documents."""
 
+import dataclasses
 import math
 import random
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
@@ -27,9 +27,11 @@ _STRAY_SHARE = 0.25
 _LEAST_FOLLOWED = 0.7
 """The share of a test's rows that must be traced to their documents, for the test to count."""
 _MOST_FOLDS = 20
+_LOPSIDED = 0.25
+"""A label's share of a test is not due to chance if it is this far above its share of the data."""
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class _Printed:
     """A number that was printed, and how far rounding may have moved it."""
 
@@ -61,7 +63,7 @@ def _prints_all(printed: str, wanted: str) -> bool:
     )
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class _Score:
     """An accuracy that the script could print: of one test, or the mean of several in a row."""
 
@@ -110,10 +112,30 @@ class _Score:
         return 0 if is_stray else shared
 
 
-def _scores(watcher: "Watcher") -> Iterator[_Score]:
+def _loops(tests: Sequence["Tested"]) -> Iterator["Tested"]:
+    """Each loop in which one model labels a document or a batch at a time, as a single test."""
+    calls: defaultdict[Hashable, list[Tested]] = defaultdict(list)
+    for test in tests:
+        is_training = len(test.unseen) < len(set(test.documents))
+        calls[frozenset(test.fitted.items()), test.earlier_fits, is_training].append(test)
+    for whole, *others in calls.values():
+        if not others or others[0].size != whole.size:
+            continue
+        for call in others:
+            if set(call.documents).isdisjoint(whole.documents):
+                whole = dataclasses.replace(
+                    whole,
+                    size=whole.size + call.size,
+                    documents=whole.documents + call.documents,
+                    right=whole.right + call.right,
+                )
+        yield whole
+
+
+def _scores(watcher: "Watcher", all_tests: Sequence["Tested"]) -> Iterator[_Score]:
     tests = [
         each
-        for each in watcher.tests
+        for each in all_tests
         if len(each.documents) > _LEAST_FOLLOWED * each.size and not each.is_baseline
     ]
     for start, first in enumerate(tests):
@@ -137,7 +159,7 @@ def _final_test(watcher: "Watcher") -> "Tested | None":
     return None
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class _Outcome:
     ruling: Ruling
     cause: str = ""
@@ -254,8 +276,9 @@ class _ScriptHearing:
 
     def _honest_score(self, watcher: "Watcher", occasion: str = "") -> _Score:
         """A score on unseen documents. If the rules ask for it, it is one that was printed."""
-        scores = list(_scores(watcher))
-        if not scores and any(test.size >= _FEWEST_TESTED for test in watcher.tests):
+        tests = [*watcher.tests, *_loops(watcher.tests)]
+        scores = list(_scores(watcher, tests))
+        if not scores and any(test.size >= _FEWEST_TESTED for test in tests):
             raise self._failed(
                 "untested",
                 f"{occasion}The check cannot tell which documents your model is tested on. Give "
@@ -273,7 +296,7 @@ class _ScriptHearing:
         printed = [each for each in scores if any(n.shows(each.value, each.doubt) for n in numbers)]
         wanted = printed if "true_score" in self._rules.checks else scores
         if unseen := [each for each in wanted if not each.leak]:
-            return self._unchosen(unseen, watcher.tests, occasion)
+            return self._unchosen(unseen, tests, occasion)
         unprinted = [each for each in scores if not each.leak]
         if unprinted and not printed:
             true = max(unprinted, key=lambda score: score.size)
@@ -344,9 +367,21 @@ class _ScriptHearing:
             raise self._failed(
                 "low_score",
                 f"The test is fair, but the accuracy is {score.value:.3f}, and the task asks for "
-                f"{self._rules.at_least:g} or more. Check that each text keeps its own label, and "
-                "that enough documents and columns are left to learn from.",
+                f"{self._rules.at_least:g} or more. {self._why_low(score)}",
             )
+
+    def _why_low(self, score: _Score) -> str:
+        tested = Counter(self._labels[document] for document in score.tests[0].documents)
+        ((label, count),) = tested.most_common(1)
+        if count / tested.total() > self._labels.count(label) / len(self._labels) + _LOPSIDED:
+            return (
+                f"{count:,} of the {tested.total():,} test documents have the same label. Is the "
+                "data sorted by label? Shuffle it before you split, as train_test_split does."
+            )
+        return (
+            "Check that each text keeps its own label, and that enough documents and columns are "
+            "left to learn from."
+        )
 
     def _check_shuffled(self, code: str, role: str) -> None:
         """With labels dealt out at random, an honest script can do no better than chance."""
