@@ -19,6 +19,26 @@ from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline, make_union
 from sklearn.utils import murmurhash3_32
 """
 SOLUTIONS = {
+    "tokenize": [
+        """def tokenize(text):
+            kept = "".join(c if c.isalnum() or c == "_" else " " for c in text.lower())
+            return [word for word in kept.split() if len(word) >= 2]""",
+    ],
+    "mean-pooling": [
+        "def pool(vectors): return vectors.mean(axis=0) / np.linalg.norm(vectors.mean(axis=0))",
+        """def pool(vectors):
+            mean = [sum(column) / len(vectors) for column in zip(*vectors)]
+            return [cell / math.hypot(*mean) for cell in mean]""",
+    ],
+    "own-classifier": [
+        """import csv, random
+rows = list(csv.DictReader(open("documents.csv", encoding="utf-8")))
+random.Random(1).shuffle(rows)
+model = make_pipeline(CountVectorizer(), MultinomialNB())
+model.fit([row["text"] for row in rows[100:]], [row["label"] for row in rows[100:]])
+right = sum(model.predict([row["text"]])[0] == row["label"] for row in rows[:100])
+print(f"Accuracy {right / 100:.2f}")""",
+    ],
     "count-matrix": [
         """def count_matrix(docs):
             words = sorted(set(sum(docs, [])))
