@@ -32,10 +32,17 @@ def logreg(
     return model.set_params(**({"alpha": 1 / C} if hasattr(model, "alpha") else {"C": C}))
 
 
+def _usual(**options: Any) -> Any:
+    """A person writes alpha=100, and not alpha=100.0."""
+    model = logreg(**options)
+    alpha = getattr(model, "alpha", 1.0)
+    return model.set_params(alpha=int(alpha)) if alpha > 1 and alpha.is_integer() else model
+
+
 def _tries(data: TrainingText) -> list[dict[str, object]]:
     return [{"C": 10}, *balancing(data), {"C": 100}, {"C": 0.3}]
 
 
 @hookimpl
 def register_models() -> list[Model]:
-    return [Model(logreg, ignores_empty_columns=True, tries=_tries, tried_early=True)]
+    return [Model(logreg, ignores_empty_columns=True, usual=_usual, tries=_tries, tried_early=True)]
