@@ -24,7 +24,7 @@ def df_bars(arm: ArmView, count: int = 8) -> Bars:
     """The columns that the most documents use."""
     names, use = arm.names, column_use(arm.matrix)
     bars = tuple(Bar(names[i], int(use[i]), f"{use[i]:,}") for i in largest(use, count))
-    return Bars(bars, title=f"Documents that hold each word, of {len(arm.documents):,}")
+    return Bars(bars, title=f"Documents that contain each word, of {len(arm.documents):,}")
 
 
 def rarity_bars(arm: ArmView) -> Bars:
@@ -35,7 +35,7 @@ def rarity_bars(arm: ArmView) -> Bars:
         size = int(np.count_nonzero((use >= low) & (use < stop)))
         label = f"{low:,}" if stop == low + 1 else f"{low:,} to {stop - 1:,}"
         bars.append(Bar(f"in {label}", size, f"{size:,}", percent(size / len(use)).text))
-    return Bars(tuple(bars), title="Words, by the number of documents that hold them")
+    return Bars(tuple(bars), title="Words, by the number of documents that contain them")
 
 
 def training_score(arm: ArmView) -> Value:

@@ -39,7 +39,7 @@ def test_the_exports_hold_the_account_as_text(engine, data):
     page = results.render(engine, study, "markdown")
     assert "## What changed" in page and r"\<b\>\[x\](y)" in page and "\x1b" not in page
     first, second = csv.DictReader(io.StringIO(results.render(engine, study, "csv")))
-    assert not first["account"] and "led by 'not'" in second["account"]
+    assert not first["account"] and "especially 'not'" in second["account"]
 
 
 def test_an_ablation_has_an_account_for_each_step(engine, data):

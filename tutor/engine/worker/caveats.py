@@ -270,7 +270,7 @@ def _fewer_bins(arm: ArmRun, features: "Features") -> Iterator[Note]:
             yield Note(
                 "one bin",
                 "A column with one bin tells a model nothing. "
-                'If its values differ, strategy="uniform" keeps them apart.',
+                'If its values differ, equal widths (strategy="uniform") keep them apart.',
                 matters=True,
             )
 

@@ -115,7 +115,7 @@ def test_unseen_forms_are_counted_as_plain_python_counts_them(engine):
 def test_it_names_a_dropped_not(engine, model):
     found = told(engine, planted(negated), ["count", "stopwords | count"], model=model)
     assert (found["causes"][0]["kind"], found["causes"][0]["features"]) == ("dropped", [["not"]])
-    assert "features that B lacks, led by 'not'." in found["text"]
+    assert "features that B lacks, especially 'not'." in found["text"]
     assert 'Only A gave "not tasty' in found["text"]
 
 

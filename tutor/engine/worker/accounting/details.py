@@ -43,7 +43,7 @@ def _lines(account: Account) -> Iterator[tuple[str, str]]:
     for cause in account.causes:
         text = f"{percent(cause.share).text}: {sentences.kind_of_feature(account, cause.kind)}"
         terms = shown([each.forms for each in cause.features[:FEATURES]])
-        yield "decided", f"{text}, led by {terms}." if terms else f"{text}."
+        yield "decided", f"{text}, especially {terms}." if terms else f"{text}."
     if word:
         yield "word", sentences.word_sentence(account, word)
     if text := sentences.class_sentence(account):

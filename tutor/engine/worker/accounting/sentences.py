@@ -130,7 +130,7 @@ def _cause(account: Account, cause: Cause) -> str:
     start = f"{share} of the {_won(account)} ones were decided mainly by "
     start += kind_of_feature(account, cause.kind)
     if cause.features:
-        return f"{start}, led by {shown([each.forms for each in cause.features[:3]])}."
+        return f"{start}, especially {shown([each.forms for each in cause.features[:3]])}."
     return f"{start}." if cause.kind == "start" else f"{start}; no single one stands out."
 
 

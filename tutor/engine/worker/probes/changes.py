@@ -71,7 +71,7 @@ def rescued(run: Run, count: int = 6) -> Groups:
         tuple(groups[:count]),
         len(groups),
         noun="columns",
-        title="New columns in B. In brackets, how many documents hold each word",
+        title="New columns in B. In brackets, how many documents contain each word",
     )
 
 

@@ -76,8 +76,8 @@ def curve(run: Run, over: str, values: tuple[Any, ...], of: Measure = "score") -
     metric = runs[0].metric_name if of in ("score", "gap") else ""
     axes = {"train": "training part", "sample": "documents"}
     y_label, note = {
-        "score": (metric, "A vertical line shows how much the splits differ (standard deviation)."),
-        "gap": (f"{metric}, B - A", "A vertical line shows the 95% interval of the gap."),
+        "score": (metric, "A vertical line is the standard deviation: how much the splits differ."),
+        "gap": (f"{metric}, B - A", "A vertical line shows the interval of the gap (95% sure)."),
         "features": ("Features", ""),
         "density": ("Cells that are not zero, %", ""),
     }[of]

@@ -272,7 +272,7 @@ def disagreements(run: Run, count: int = 2) -> Lines:
             head = f"only {arm.name.upper()} said {facts.classes[facts.labels[row]]}"
             lines.append((head, excerpt(texts[row])))
         totals.append(len(tests))
-    note = f"Only A was right {totals[0]:,} times, and only B {totals[1]:,} times."
+    note = f"A alone was right {totals[0]:,} times, and B alone {totals[1]:,} times."
     return Lines(tuple(lines), title="Right in one arm, wrong in the other", note=note)
 
 

@@ -165,13 +165,13 @@ def spread(arm: ArmRun, term: str) -> Bars:
         Bar(classes[i], float(shares[i]), f"{shares[i]:.1%}", f"{holding[i]:,.0f} of {sizes[i]:,}")
         for i in largest(shares, len(classes))
     )
-    return Bars(bars, title=f"Documents that hold '{term}', by class")
+    return Bars(bars, title=f"Documents that contain '{term}', by class")
 
 
 def spread_table(arm: ArmRun, terms: tuple[str, ...]) -> Table:
     """How many documents of each class hold each of some terms."""
     rows = tuple((term, *(f"{n:,.0f}" for n in _by_class(arm, term)[0])) for term in terms)
-    return Table(("", *arm.whole.facts.classes), rows, title="Documents that hold each word")
+    return Table(("", *arm.whole.facts.classes), rows, title="Documents that contain each word")
 
 
 @hookimpl
