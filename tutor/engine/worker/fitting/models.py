@@ -49,8 +49,8 @@ def fit_model(model: Bound, matrix: Any, labels: Ints, seed: int) -> Any:
                 raise
             raise TutorError(
                 f"{model.name} reads its features as counts, and this matrix has negative values. "
-                "Signed hashing makes them (set alternate_sign=False), and so do dense "
-                "vectorizers. Change the vectorizer, or use another model."
+                "Signed hashing makes them (set alternate_sign=False), and so do vectorizers "
+                "that fill every cell. Change the vectorizer, or use another model."
             ) from None
         except TypeError as error:
             if "dense data is required" not in str(error):
