@@ -14,6 +14,7 @@ from tutor.course.pages import Asking
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Arm, Data, Experiment, Job
+from tutor.ui.app.widgets.editor import CodeEditor
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +42,17 @@ async def test_typing_fills_the_blank_indents_and_is_saved_at_each_key(engine):
         assert "___" in draft()
         await player.press("ctrl+z")
         assert draft().startswith("if a:")
+
+
+async def test_an_editor_that_was_just_removed_can_still_be_drawn(engine):
+    async with learning(engine, "91", at="words") as player:
+        editor = player.app.screen.query_one(CodeEditor)
+        crop = editor.size.region
+        await player.press("escape", "s")
+        await player.until(lambda: not editor.is_attached)
+        assert [strip.text for strip in editor.render_lines(crop)] == [
+            " " * crop.width
+        ] * crop.height
 
 
 async def test_a_paste_keeps_its_lines_and_code_stays_text(engine):

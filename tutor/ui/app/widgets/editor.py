@@ -6,6 +6,7 @@ from rich.segment import Segment
 from rich.style import Style as RichStyle
 from rich.text import Text
 from textual import events
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
@@ -93,6 +94,12 @@ class CodeEditor(TextArea):
                 line.stylize(look(style), start, start + len(text))
             start += len(text)
         return line
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """The screen may draw it once more after its removal, when it has lost its styles."""
+        if not self.is_attached:
+            return [Strip.blank(crop.width)] * crop.height
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
         strip = super().render_line(y)
