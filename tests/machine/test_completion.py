@@ -70,7 +70,7 @@ def offered(typed, folder):
         ("warm 1 2 pe", ["pets"]),
         ("score lemm", ["lemmatize"]),
         ("compare a b --test-data 'no", ["notes"]),
-        ("compare a b --metric=f", ["--metric=f1_macro", "--metric=f1_weighted"]),
+        ("compare a b --metric=f1_", ["--metric=f1_macro", "--metric=f1_weighted"]),
         ("compare a b --model na", ["naive_bayes"]),
         ("compare a b --model my_", []),
         ("compare a b --seed ", []),

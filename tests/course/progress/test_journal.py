@@ -11,7 +11,7 @@ import pytest
 from tutor.course.progress import logfile
 from tutor.course.progress.attempt import Attempt
 from tutor.course.progress.journal import Journal, profiles
-from tutor.course.progress.records import Place, Predicted, Record, Revealed
+from tutor.course.progress.records import Place, Practised, Predicted, Record, Revealed
 from tutor.errors import TutorError
 
 SAMPLE = Path(__file__).parents[1] / "fixtures" / "progress-v1.jsonl"
@@ -19,7 +19,7 @@ ANSWERING = """
 import itertools, os, sys
 from pathlib import Path
 from tutor.course.progress.journal import Journal
-from tutor.course.progress.records import Predicted
+from tutor.course.progress.records import Practised, Predicted
 journal = Journal(Path(sys.argv[1]))
 for number in itertools.islice(itertools.count(), int(sys.argv[2])):
     journal.refresh()
@@ -117,7 +117,7 @@ def test_a_write_cut_short_by_a_full_disk_loses_nothing_once_there_is_room(tmp_p
 import resource, sys
 from pathlib import Path
 from tutor.course.progress.journal import Journal
-from tutor.course.progress.records import Hinted
+from tutor.course.progress.records import Practised, Hinted
 journal = Journal(Path(sys.argv[1]))
 limits = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))
@@ -135,7 +135,8 @@ def test_the_stored_sample_of_version_1_still_reads(tmp_path):
     shutil.copy(SAMPLE, tmp_path)
     journal = Journal(tmp_path)
     assert not journal.take_notices()
-    assert {type(record) for record in journal.records()} == set(Record.__args__)
+    # The sample is older than exercises.
+    assert {type(record) for record in journal.records()} == set(Record.__args__) - {Practised}
     first = next(record for record in journal.records() if isinstance(record, Revealed))
     assert (first.step, first.said, first.mark, first.confidence, first.hints) == (
         *("toy", "MORE", "wrong", "certain", 1),

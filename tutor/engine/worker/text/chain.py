@@ -90,10 +90,8 @@ def token_stream(
         new = apply_fitted(steps, first, second, ends)
         return concatenate([token_stream(steps, first, first.rows, ends), new])
     if steps and steps[-1].trained:
-        key = _trained_key(name, steps, documents, fit)
-        if len(documents) >= LARGE:
-            return store.persist(key, Stream, make)
-        return store.remember(key, make)
+        # Even few documents may be trained on in a forked child, whose memory is then lost.
+        return store.persist(_trained_key(name, steps, documents, fit), Stream, make)
     by_document = not steps or steps[-1].shape != "word"
     if by_document and len(documents) >= LARGE and not (documents.parts or is_fitted(steps)):
         return store.persist(f"{name}-{chain_key(steps, documents, fit)}", Stream, make)
