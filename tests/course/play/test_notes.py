@@ -44,3 +44,17 @@ def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(termin
     assert reveals["again"].minor_notes == (IMBALANCED, WIDENED)
     session.jump("first")
     assert isinstance(page := session.wait(), Reveal) and page.notes == (COMMONEST,)
+
+
+def test_a_curve_doubts_a_lead_only_at_a_point_that_has_one(terminal, tmp_path):
+    """With a tiny C both arms always answer y. With a large one, B alone reads the capitals."""
+    words = ["good"] * 10 + ["other"] * 5 + ["BAD", "Bad", "bAd", "baD", "BAd"]
+    texts = [f"{word} number{index}" for index, word in enumerate(words)]
+    block = predict_block(
+        f'id = "one"\nask = "curve"\ntexts = {texts}\nlabels = {["y"] * 15 + ["n"] * 5}\n'
+        'a = "count"\nb = "lowercase | count"\nmodel = "logreg"\nover = "logreg__C"\n'
+        'values = [0.0001, 10, 100]\nof = "gap"\nquestion = "Which?"\nprinciple = "It varies."'
+    )
+    reveals, _ = play(terminal(write_lesson(tmp_path, block)))
+    doubt = "At logreg__C=10: A lead like this one could be luck in which documents were tested."
+    assert doubt in reveals["one"].notes

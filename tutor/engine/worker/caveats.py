@@ -139,7 +139,7 @@ def _by_subject(run: Run) -> list[list[Note]]:
 
 
 def _on_sweep(run: Run) -> Iterator[Note]:
-    """The notes of a run's variations. Where their figures differ, the first stands for all."""
+    """The notes of a run's variations. Where they differ, the first that matters stands for all."""
     swept = [
         each
         for each in run.variations.values()
@@ -150,15 +150,16 @@ def _on_sweep(run: Run) -> Iterator[Note]:
         if all(_texts(notes) == _texts(found[0]) for notes in found):
             said = found[0]
         else:
-            first = next(index for index, notes in enumerate(found) if notes)
+            noted = [index for index, notes in enumerate(found) if notes]
+            first = next((i for i in noted if any(note.matters for note in found[i])), noted[0])
             changes = ", ".join(f"{k}={literal(v)}" for k, v in swept[first].changes.items())
             said = [_prefixed(note, f"At {changes}") for note in found[first]]
         mattering = {note.topic for notes in found for note in notes if note.matters}
         yield from (replace(note, matters=note.topic in mattering) for note in said)
 
 
-def _texts(notes: list[Note]) -> list[str]:
-    return [note.text for note in notes]
+def _texts(notes: list[Note]) -> list[tuple[str, str]]:
+    return [(note.text, note.plain) for note in notes]
 
 
 def _widened(run: Run) -> Iterator[Note]:
@@ -170,10 +171,10 @@ def _widened(run: Run) -> Iterator[Note]:
         }
         if gaps:
             gap = " and of ".join(gaps) if len(run.arms) > 2 else "the gap"
-            plain = _WIDENED_PLAINLY[test]
-            if len(run.arms) > 2:
-                plain = f"{', '.join(gaps)}: {plain}"
             has_lead = any(size != 0 for size in gaps.values())
+            plain = _WIDENED_PLAINLY[test] if has_lead else ""
+            if has_lead and len(run.arms) > 2:
+                plain = f"{', '.join(gaps)}: {plain}"
             yield Note(f"widened by {test}", text.format(gap=gap), matters=has_lead, plain=plain)
 
 

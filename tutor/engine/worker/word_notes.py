@@ -222,7 +222,7 @@ class Observed:
             return []
         note = (
             f"{self.step.step} can do little or nothing here. It knows only words in "
-            f"{needs.script} script, and most words in this data, such as "
+            f"{needs.script} script, and most tokens, such as "
             f"'{max(others, key=words.__getitem__)}', are not. {needs.advice}"
         )
         return [note.strip()]

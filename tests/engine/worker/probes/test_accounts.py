@@ -228,7 +228,8 @@ def test_arms_on_different_data_have_an_account_but_no_counts(engine):
         ("count(ngram_range=(1, 2))", "B has 3 new columns: 'cat sat', 'cats ran', 'the cat'."),
         ("hashing(n_features=1)", "B hashes 5 terms into 1 column: 100% share one, as"),
         ("lsa(n_components=2)", "B has 2 columns of computed values"),
-        ('count(analyzer="char")', "They cut up the data differently: A has 'cat'"),
+        ('count(analyzer="char")', "Most of their features differ: A has 'cat'"),
+        ("count(ngram_range=(2, 2))", "Most of their features differ: A has 'cat'"),
     ],
 )
 def test_feature_counts_have_an_account_that_needs_no_labels(engine, second, said):
@@ -263,6 +264,13 @@ def test_a_document_that_went_both_ways_is_an_example_for_neither_arm(engine):
     first = {text for head, text in figure.lines if head.startswith("only A")}
     second = {text for head, text in figure.lines if head.startswith("only B")}
     assert first and second and not first & second
+
+
+def test_two_collapses_that_read_the_same_are_told_once():
+    answers = [Concentration("x", 0.961, 0.3), Concentration("x", 0.962, 0.3)]
+    assert list(collapses(SimpleNamespace(names=("A", "B"), answers=answers))) == [
+        "Both collapsed into one class: 'x', 96% of the time (true share: 30%)."
+    ]
 
 
 def test_an_arm_that_often_gives_other_answers_has_not_collapsed():

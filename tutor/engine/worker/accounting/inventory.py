@@ -122,7 +122,7 @@ def _matched(a: ArmRun, b: ArmRun, meanings: list[list[str]], names: Names) -> l
     found = []
     if a.whole.key == b.whole.key and is_recut(len(finer) - len(lone[0]), finer, coarser):
         ours, theirs = (shown(_first(terms)[:EXAMPLES]) for terms in (dropped, added))
-        text = f"They cut up the data differently: {first} has {ours}; {second} has {theirs}."
+        text = f"Most of their features differ: {first} has {ours}; {second} has {theirs}."
         return [ColumnChange("recut", text, len(dropped) + len(added))]
     unnamed = unnamed_parts(a.recipe, a.features) | unnamed_parts(b.recipe, b.features)
     for kind, verb, terms in (("dropped", "lacks", dropped), ("added", "adds", added)):

@@ -86,8 +86,9 @@ def standing(account: Account) -> str:
 
 def collapses(account: Account) -> Iterator[str]:
     ours, theirs = account.answers
-    if ours.is_collapse and ours == theirs:
-        yield _collapse("Both", ours)
+    both = _collapse("Both", ours)
+    if ours.is_collapse and theirs.is_collapse and both == _collapse("Both", theirs):
+        yield both
         return
     for name, answer in zip(account.names, account.answers, strict=True):
         if answer.is_collapse:
@@ -112,7 +113,7 @@ def kind_of_feature(account: Account, kind: str) -> str:
         "split": f"forms that only {second} keeps apart",
         "dropped": f"features that {second} lacks",
         "added": f"features that {first} lacks",
-        "recut": "features that the two cut differently",
+        "recut": "features that only one of them has",
         "hashed": f"terms that collide in {account.names[hasher]}'s hash buckets",
         "reweighted": "features that both have, but weigh differently",
         "start": "the models' starting weights",
