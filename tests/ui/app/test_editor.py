@@ -181,3 +181,11 @@ def test_the_learners_own_editor_opens_and_its_code_is_checked(tmp_path):
             terminal.expect(words)
     assert draft() == RIGHT and terminal.received.isascii()
     assert not re.search(rb"\x1b\[(\d+;)*[349][0-8][;m]", terminal.received)
+
+
+@pytest.mark.slow
+async def test_the_page_is_always_fitted_to_its_window(engine):
+    """Whether Textual sends a page its first size is a race, so this opens it many times."""
+    for _ in range(10):
+        async with learning(engine, "91", at="words") as player:
+            assert "press enter to write" in player.text

@@ -45,13 +45,22 @@ class PageView(Scroller, can_focus=True):
     is_modal_step = False
     """Whether the page is in the middle of a step, and the session's own keys should wait."""
 
+    _was_sized = False
+
     def on_mount(self) -> None:
         self.take_focus()
+        self.screen.screen_layout_refresh_signal.subscribe(self, self._fit_if_never_sized)
+
+    def _fit_if_never_sized(self, _: object) -> None:
+        """Textual sends no first Resize if anything asks for a widget's place before the layout."""
+        if self.size and not self._was_sized:
+            self.on_resize()
 
     def take_focus(self) -> None:
         self.screen.set_focus(self, scroll_visible=False)
 
     def on_resize(self) -> None:
+        self._was_sized = True
         self.fit()
 
     def fit(self) -> None:
