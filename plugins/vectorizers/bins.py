@@ -43,25 +43,22 @@ from sklearn.preprocessing import KBinsDiscretizer
 warnings.filterwarnings("ignore", "Bins whose width|Feature .* is constant")
 KBinsDiscretizer({n_bins}, encode="ordinal", {how}, subsample=None)
 """
+# Only the `fit` of MinMaxScaler is used. It finds the range of each column.
 _USUAL_WIDTH = """
-from sklearn.base import BaseEstimator, TransformerMixin
-class {name}(TransformerMixin, BaseEstimator):
-    def fit(self, values, labels=None):
-        self.low_, self.high_ = values.min(0) // {width}, values.max(0) // {width}
-        return self
+from sklearn.preprocessing import MinMaxScaler
+class {name}(MinMaxScaler):
     def transform(self, values):
-        return (values // {width}).clip(self.low_, self.high_) - self.low_
+        lowest, highest = self.data_min_, self.data_max_
+        return values.clip(lowest, highest) // {width} - lowest // {width}
 {name}()
 """
 _USUAL_EDGES = """
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
-class {name}(TransformerMixin, BaseEstimator):
-    def fit(self, values, labels=None):
-        self.low_, self.high_ = np.digitize([values.min(0), values.max(0)], {edges})
-        return self
+from sklearn.preprocessing import MinMaxScaler
+class {name}(MinMaxScaler):
     def transform(self, values):
-        return np.digitize(values, {edges}).clip(self.low_, self.high_) - self.low_
+        within = values.clip(self.data_min_, self.data_max_)
+        return np.digitize(within, {edges}) - np.digitize(self.data_min_, {edges})
 {name}()
 """
 
