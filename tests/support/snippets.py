@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from support.jobs import answer
 from support.programs import run_program
 from tutor.engine.export.program import snippet
+from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import parse_probe
 
 _RUNNER = """
@@ -45,7 +46,10 @@ def _given(engine, program, experiment, data):
         data[path] = json.loads(Path(path).read_bytes())
         return {name: (path, name) for name in data[path]}
     given = {}
-    for prefix, source in ("", experiment.data), ("test_", experiment.test_data):
+    sources = {"": experiment.data, "test_": experiment.test_data}
+    if corpus := re.search(r"corpus_texts: the [\d,]+ documents of (\w+)", program.given):
+        sources["corpus_"] = Data(corpus[1])
+    for prefix, source in sources.items():
         if source is None:
             continue
         source = replace(source, sample=None, shuffle_labels=False)
