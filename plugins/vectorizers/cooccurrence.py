@@ -50,6 +50,79 @@ def cooccurrence(
     return make_pipeline(vectors, EvenScale()) if scale else vectors
 
 
+# It rounds as the vectorizer does, since even the last bits of a row can change a score.
+_USUAL = """
+from collections import Counter
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.extmath import randomized_svd
+
+def word_vectors(documents, window, dimensions, min_count, max_words=10_000, smoothing=0.75):
+    totals = Counter(word for tokens in documents for word in tokens)
+    words = sorted(totals, key=lambda word: (-totals[word], word))[:max_words]
+    row_of = {word: row for row, word in enumerate(words) if totals[word] >= min_count}
+    known = [[row_of[word] for word in tokens if word in row_of] for tokens in documents]
+    # Count the neighbours.
+    counts = sparse.csr_array((len(row_of), len(row_of)))
+    for distance in range(1, window + 1):
+        left = [row for rows in known for row in rows[:-distance]]
+        right = [row for rows in known for row in rows[distance:]]
+        counts += sparse.csr_array((np.ones(len(left)), (left, right)), counts.shape)
+    # PPMI compares each count with what chance would give.
+    cells = (counts + counts.T).tocoo()
+    sums = cells.sum(axis=1)
+    by_chance = sums[cells.row] * (sums**smoothing / np.sum(sums**smoothing))[cells.col]
+    cells.data = np.maximum(np.log(cells.data / by_chance), 0).astype(np.float32)
+    # The SVD gives each word a short row, which is then scaled to length 1.
+    rows, strengths, _ = randomized_svd(cells.tocsr(), dimensions, n_iter=3, random_state=0)
+    vectors = np.pad(rows * np.sqrt(strengths), [(0, 0), (0, dimensions - len(strengths))])
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return dict(zip(row_of, vectors / np.where(lengths > 0.001, lengths, np.inf)))
+
+class MeanVector(TransformerMixin, BaseEstimator):
+    def __init__(self, options):
+        self.options = options
+    def fit(self, documents, labels=None):
+        self.vectors_ = word_vectors(documents, **self.options)
+        return self
+    def transform(self, documents):
+        zero = np.zeros(self.options["dimensions"], np.float32)
+        found = ([self.vectors_[w] for w in tokens if w in self.vectors_] for tokens in documents)
+        return np.array([sum(rows, zero).astype(float) / max(len(rows), 1) for rows in found])
+"""
+_USUAL_SCALE = """
+from sklearn.pipeline import make_pipeline
+
+class EvenScale(TransformerMixin, BaseEstimator):
+    def fit(self, rows, labels=None):
+        self.variance_ = rows.var(axis=0).sum()
+        return self
+    def transform(self, rows):
+        return rows / np.sqrt(self.variance_) if self.variance_ > 1e-12 else rows
+"""
+
+
+def _usual(
+    window: int,
+    n_components: int,
+    min_count: int,
+    max_words: int,
+    smoothing: float,
+    scale: bool,
+    **_: object,
+) -> str:
+    options = f"window={window}, dimensions={n_components}, min_count={min_count}"
+    if max_words != 10_000:
+        options += f", max_words={max_words}"
+    if smoothing != 0.75:
+        options += f", smoothing={smoothing}"
+    vectors = f"MeanVector(dict({options}))"
+    if not scale:
+        return _USUAL + vectors
+    return f"{_USUAL}{_USUAL_SCALE}make_pipeline({vectors}, EvenScale())"
+
+
 @hookimpl
 def register_vectorizers() -> list[Vectorizer]:
     return [
@@ -59,6 +132,7 @@ def register_vectorizers() -> list[Vectorizer]:
             example="the dog chased the ball",
             example_options={"n_components": 2, "min_count": 1},
             corpus_option="corpus",
+            usual=_usual,
             tries=(),
         )
     ]

@@ -1,5 +1,6 @@
 """Writes values, and the estimators that plugins build, as the expressions that make them."""
 
+import ast
 import inspect
 import math
 from collections.abc import Mapping, Sequence
@@ -115,12 +116,25 @@ def _parts(estimator: Any) -> list[Any]:
     return [each for each in parts if each not in (None, "passthrough")]
 
 
+def _spelled_stages(expression: str) -> list[Expression]:
+    """A pipeline is taken apart, since only its first stage is fitted on a separate corpus."""
+    match ast.parse(expression, mode="eval").body:
+        case ast.Call(ast.Name(id="make_pipeline"), parts, keywords=[]):
+            if not any(isinstance(each, ast.Starred) for each in parts):
+                return [str(ast.get_source_segment(expression, each)) for each in parts]
+    return [expression]
+
+
 def stages(
-    copier: Copier, step: Bound, seed: int, overrides: Mapping[str, Expression] = {}
+    copier: Copier,
+    step: Bound,
+    seed: int,
+    overrides: Mapping[str, Expression] = {},
+    texts: Sequence[str] = (),
 ) -> list[Expression]:
     """The step as stages of a pipeline. The overrides are parameters of the first."""
-    if not overrides and (spelled := spelling(copier, step)):
-        return [spelled.replace("random_state=None", f"random_state={seed}")]
+    if not overrides and (spelled := spelling(copier, step, texts)):
+        return _spelled_stages(spelled.replace("random_state=None", f"random_state={seed}"))
     made = step.estimator(seed)
     for version in (usual_object(step, seed), made):
         parts = _parts(version)

@@ -189,8 +189,9 @@ class StageWriter:
         return counts_words and not is_varied and "lowercase" not in overrides
 
     def _estimator(self, step: Bound, overrides: Overrides | None = None) -> list[Expression]:
+        texts = self.arm.data.texts if self.only_training == "texts" else ()
         with _exporting(step):
-            return objects.stages(self.copier, step, self.seed, overrides or {})
+            return objects.stages(self.copier, step, self.seed, overrides or {}, texts)
 
     def _applying(self, function: str) -> Expression:
         return call(self.page.imported("sklearn.preprocessing", "FunctionTransformer"), function)
