@@ -49,37 +49,38 @@ def embed(model: Path = Path("minilm"), max_tokens: int | None = None) -> Any:
 
 
 _USUAL = """
-import functools
 import os
 import numpy as np
 from sklearn.preprocessing import FunctionTransformer, normalize
 from tokenizers import Tokenizer, Truncation
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from onnxruntime import InferenceSession
-{name}_tokenizer = Tokenizer.from_file(str({model} / "tokenizer.json")).compile()
+{name}_pieces = Tokenizer.from_file(str({model} / "tokenizer.json")).compile()
 {name}_network = InferenceSession({model} / "onnx/model.onnx")
-
-@functools.cache
+{cache}
 def {name}_vector(text, limit):
-    cut = Truncation(max_length=limit)
-    ids = np.array([{name}_tokenizer.encode(text, padding=None, truncation=cut).ids])
-    given = dict(input_ids=ids, attention_mask=np.ones_like(ids), token_type_ids=0 * ids)
-    inputs = {{each.name: given[each.name] for each in {name}_network.get_inputs()}}
-    return {name}_network.run(None, inputs)[0][0].mean(axis=0)
+    ids = [{name}_pieces.encode(text, padding=None, truncation=Truncation(max_length=limit)).ids]
+    feed = dict(input_ids=ids, attention_mask=np.ones_like(ids), token_type_ids=np.zeros_like(ids))
+    return {name}_network.run(None, feed)[0][0].mean(axis=0)
 
 FunctionTransformer(lambda texts: normalize([{name}_vector(text, {limit}) for text in texts]))
 """
+_USUAL_INPUTS = {"input_ids", "attention_mask", "token_type_ids"}
 
 
-def _usual(model: Path | str, max_tokens: int | None) -> str | None:
+def _usual(model: Path | str, max_tokens: int | None, texts: Sequence[str] = ()) -> str | None:
     # It is asked first with the folder, and then with the name of the folder's variable.
     limit = max_tokens or USUAL_LIMIT
     if isinstance(model, Path) and (
-        pools_first_token(model) or token_limit(model, max_tokens) != limit
+        pools_first_token(model)
+        or token_limit(model, max_tokens) != limit
+        or {each.name for each in load_network(model).get_inputs()} != _USUAL_INPUTS
     ):
         return None
     name = "model" if isinstance(model, Path) else model.lower().replace("_file", "")
-    return _USUAL.format(name=name, model=model, limit=limit)
+    # Cross-validation meets each text again in every split.
+    cache = "" if texts else "import functools\n@functools.cache"
+    return _USUAL.format(name=name, model=model, limit=limit, cache=cache)
 
 
 def _prepare(model: Path, max_tokens: int | None) -> None:

@@ -53,7 +53,7 @@ def test_every_snippet_prints_the_figures(engine, models, tmp_path, lesson):
             assert any(agrees(printed, each) for each in answers), f"{name}\n{source}"
 
 
-def test_nine_in_ten_are_short_up_to_lesson_16_and_three_in_four_in_all(engine, models):
+def test_nine_in_ten_are_short_up_to_lesson_16_and_five_in_six_in_all(engine, models):
     """Every reveal counts, even where two show the same snippet."""
     studies = {
         name: each for lesson in LESSONS for name, each in studies_in(engine, lesson).items()
@@ -68,7 +68,7 @@ def test_nine_in_ten_are_short_up_to_lesson_16_and_three_in_four_in_all(engine, 
     # From lesson 17, many steps are in neither scikit-learn nor NLTK, and so are written out.
     early = [name for name in sources if name < "17"]
     assert len([name for name in long if name < "17"]) <= len(early) / 10
-    assert len(long) <= len(sources) / 4
+    assert len(long) <= len(sources) / 6
 
 
 def test_the_programs_of_lesson_5_are_under_70_lines(engine, tmp_path):
