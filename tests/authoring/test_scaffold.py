@@ -36,6 +36,7 @@ def test_a_package_works_from_its_folder_and_an_edit_shows(engine, tmp_path):
         assert answer(own, ["x"], "json | my_step", 'a.becomes("goooodness")') == "good"
 
 
+@pytest.mark.slow
 def test_a_new_lesson_passes_check_and_its_folder_is_a_pack(cli, tmp_path):
     cli("new", "lesson", "pack/17-my-topic", cwd=tmp_path)
     cli("check", "pack/17-my-topic.md", "--seeds", 1, "--variants", 0, cwd=tmp_path)

@@ -50,6 +50,7 @@ def plain_flagship(texts, labels, tokenize):
     return counts.shape[1], max(means)
 
 
+@pytest.mark.slow
 def test_the_flagship(cli):
     rows = [*map(json.loads, cli("datasets", "export", "imdb", "-").stdout.split("\n")[:-1])]
     texts, labels = [row["text"] for row in rows], np.array([row["label"] for row in rows])

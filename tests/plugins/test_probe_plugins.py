@@ -23,6 +23,7 @@ def plugin(path, body, declared='"nothing"', name="mine", arguments="", returns=
     return path
 
 
+@pytest.mark.slow
 def test_the_scaffold_passes_check_and_exports_scikit_learns_figure(cli, engine, tmp_path):
     cli("new", "plugin", "short", "--kind", "probe", cwd=tmp_path)
     assert "no flaws" in cli("check", "short/", cwd=tmp_path).stdout
@@ -55,6 +56,7 @@ def test_a_sweep_asks_at_each_value(cli):
         ("return whole(1)", '"modle"', "Did you mean 'model'"),
     ],
 )
+@pytest.mark.slow
 def test_check_catches_a_false_declaration(cli, tmp_path, body, declared, flaw):
     done = cli("check", plugin(tmp_path / "mine.py", body, declared), status=1)
     assert flaw in " ".join((done.stdout + done.stderr).split())

@@ -167,6 +167,7 @@ def register_vectorizers():
 """
 
 
+@pytest.mark.slow
 def test_a_corpus_is_learned_once_for_all_splits_and_commands_until_it_changes(cli, tmp_path):
     (tmp_path / "lengths.py").write_text(COUNTER)
     file, fits = tmp_path / "more.txt", []

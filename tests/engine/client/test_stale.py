@@ -193,6 +193,7 @@ def install(site, version, body):
     (record / "RECORD").write_text("cutter/__init__.py,,\n")
 
 
+@pytest.mark.slow
 def test_upgrading_a_library_renews_stored_streams_and_scores_and_the_export_cites_it(
     cli, folder, monkeypatch, empty_cache
 ):

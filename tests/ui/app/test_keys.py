@@ -99,6 +99,7 @@ async def test_a_field_edits_as_a_shell_does_and_when_empty_passes_keys_on(engin
         assert player.page.id == "toy"
 
 
+@pytest.mark.slow
 async def test_a_reveal_leads_to_its_code_its_model_and_the_lab(engine):
     async with learning(engine, "72", size=(140, 45)) as player:
         await player.press("a", "enter")

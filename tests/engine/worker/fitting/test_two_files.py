@@ -22,6 +22,7 @@ def scoring(folder, train, test):
         (("a", "B"), ("A", "b")),
     ],
 )
+@pytest.mark.slow
 def test_labels_are_matched_across_files_as_within_one(engine, tmp_path, trained, tested):
     asked = scoring(tmp_path, reviews(trained), reviews(tested, "again"))
     result = engine.run(asked)
