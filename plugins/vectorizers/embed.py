@@ -51,7 +51,7 @@ def embed(model: Path = Path("minilm"), max_tokens: int | None = None) -> Any:
 _USUAL = """
 import os
 import numpy as np
-from sklearn.preprocessing import FunctionTransformer, normalize
+from sklearn.preprocessing import FunctionTransformer
 from tokenizers import Tokenizer, Truncation
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from onnxruntime import InferenceSession
@@ -61,9 +61,19 @@ from onnxruntime import InferenceSession
 def {name}_vector(text, limit):
     ids = [{name}_pieces.encode(text, padding=None, truncation=Truncation(max_length=limit)).ids]
     feed = dict(input_ids=ids, attention_mask=np.ones_like(ids), token_type_ids=np.zeros_like(ids))
+"""
+_USUAL_ONCE = """\
     return {name}_network.run(None, feed)[0][0].mean(axis=0)
 
+from sklearn.preprocessing import normalize
 FunctionTransformer(lambda texts: normalize([{name}_vector(text, {limit}) for text in texts]))
+"""
+# `normalize` rounds differently from `encode`, and even the last bits of a row can change a score.
+_USUAL_SCORED = """\
+    mean = {name}_network.run(None, feed)[0][0].mean(axis=0)
+    return mean / np.linalg.norm(mean, axis=0)
+
+FunctionTransformer(lambda texts: np.array([{name}_vector(text, {limit}) for text in texts]))
 """
 _USUAL_INPUTS = {"input_ids", "attention_mask", "token_type_ids"}
 
@@ -80,7 +90,8 @@ def _usual(model: Path | str, max_tokens: int | None, texts: Sequence[str] = ())
     name = "model" if isinstance(model, Path) else model.lower().replace("_file", "")
     # Cross-validation meets each text again in every split.
     cache = "" if texts else "import functools\n@functools.cache"
-    return _USUAL.format(name=name, model=model, limit=limit, cache=cache)
+    source = _USUAL + (_USUAL_ONCE if texts else _USUAL_SCORED)
+    return source.format(name=name, model=model, limit=limit, cache=cache)
 
 
 def _prepare(model: Path, max_tokens: int | None) -> None:
