@@ -38,5 +38,10 @@ async def test_the_learner_bets_watches_stops_and_sees_the_one_test():
             await see(player, "Which will score higher")
             await player.press("r")
             await see(player, "your bet")
+            await player.press("b")
+            await see(player, "Experiment")
     [entry] = lab.history.entries()
+    on_the_bench = lab.experiment
+    lab.load(entry)
+    assert on_the_bench == lab.experiment
     assert entry.kind == "tune" and "It was stopped" in entry.findings[0]

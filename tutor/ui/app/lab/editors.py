@@ -1,6 +1,6 @@
 """The prompts for the bench's settings, and for a sweep."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -30,7 +30,9 @@ _BUDGETS = {
 }
 
 
-def edit_setting(screen: BaseScreen, lab: Lab, name: str) -> None:
+def edit_setting(screen: BaseScreen, lab: Lab, name: str, classes: Sequence[str] = ()) -> None:
+    """The `classes` are offered besides the setting's own choices."""
+
     def made(text: str) -> Experiment:
         if name == "split" and text == bench.FIXED_TEST:
             return lab.experiment
@@ -48,12 +50,13 @@ def edit_setting(screen: BaseScreen, lab: Lab, name: str) -> None:
             return lab.traces(made(text))[:1]
         return []
 
+    offered = [*bench.choices(name), *(Suggestion(each, each) for each in classes)]
     fixed = name == "split" and lab.experiment.test_data
     prompt = Prompt(
         bench.title(name),
         bench.HELP[name],
         bench.FIXED_TEST if fixed else bench.text_of(lab.experiment, name),
-        _models(lab) if name == "model" else among(bench.choices(name)),
+        _models(lab) if name == "model" else among(offered),
         check=made,
         so_far=lambda text: made(completion.closed(text)),
         worker_check=worker_check if name == "model" else None,
@@ -74,6 +77,7 @@ def edit_classes(screen: BaseScreen, lab: Lab) -> None:
             f"{bench.HELP['classes']} * stands for all the others.\n"
             f"The data has: {some(known, 20) or 'no labels'}.",
             bench.text_of(lab.experiment, "classes"),
+            among(_class_examples(known)),
             check=check,
             so_far=lambda text: None,
             replacing=True,
@@ -81,6 +85,17 @@ def edit_classes(screen: BaseScreen, lab: Lab) -> None:
         ask(screen, lab, prompt, partial(lab.set, "classes"))
 
     screen.wait_for(lab.every_class(), edit, "Reading the data")
+
+
+def _class_examples(known: Sequence[str]) -> list[Suggestion]:
+    """Rules to start from, made of names that hold none of a rule's own signs."""
+    rules = {"all": "keep every class"}
+    match [name for name in known if name.isalnum()]:
+        case [first, second, *_, last]:
+            rules[f"{first},{last}"] = "keep only these two"
+            rules[f"drop={second}"] = "leave this one out"
+            rules[f"merged={first},{second}; rest=*"] = "these two against all the others"
+    return [Suggestion(rule, rule, summary) for rule, summary in rules.items()]
 
 
 def _models(lab: Lab) -> Callable[[str, int], Completion]:
@@ -176,7 +191,7 @@ def plan_ranking(
     prompt = Prompt(
         "Ranking",
         "The bench's pipelines take part. Add more, with commas between. Add models to try every "
-        "pipeline with each. For example: lowercase | tfidf, logreg, svm",
+        "pipeline with each.\nFor example: lowercase | tfidf, logreg, svm",
         suggest=partial(completion.complete_last, entries=completion.in_order(lab.manifest)),
         check=plan,
         so_far=lambda text: read(completion.closed(text)),

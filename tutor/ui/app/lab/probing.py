@@ -10,7 +10,7 @@ from tutor.ui.app.lab.base import back_on
 from tutor.ui.app.lab.prompt import Prompt, ask
 from tutor.ui.app.screens.base import BaseScreen, TextScreen
 from tutor.ui.app.widgets.controls import key
-from tutor.ui.app.widgets.text import Drawing
+from tutor.ui.app.widgets.text import Drawing, Panel
 from tutor.ui.render.fitting import capped, note_lines
 
 INTRO = f"A probe measures the experiment or draws it, as in {EXAMPLE}. Type to search."
@@ -22,8 +22,8 @@ class AnswerScreen(TextScreen):
     def __init__(
         self, probe: str, figure: Figure, notes: tuple[str, ...], again: Callable[[], object]
     ) -> None:
-        parts = Drawing(partial(capped, (figure,))), Drawing(partial(note_lines, notes))
-        super().__init__(probe, *parts)
+        answer = Panel("Answer", Drawing(partial(capped, (figure,))))
+        super().__init__(probe, answer, Drawing(partial(note_lines, notes)))
         self._again = again
 
     def action_again(self) -> None:

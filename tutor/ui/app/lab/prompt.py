@@ -164,6 +164,8 @@ class PromptScreen(LiveScreen):
                 self._traces.show([replace(each, problem="") for each in traces])
         self._mistake.say(problem or " ", "problem")
         about = chosen.help if chosen and chosen.help else self._found.hint
+        if not about and len(self._found.suggestions) == 1:
+            about = self._found.suggestions[0].help
         # Once there, the box stays, so that nothing jumps from key to key.
         if about or any(each.help for each in self._found.suggestions):
             self.add_class("explained")

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from textual.app import ComposeResult
 
 from tutor.course.pages import Asking, Finished, Page, Reveal
 from tutor.engine.client.searching import PipelineSearch
+from tutor.engine.model.search import SearchReport
+from tutor.lab.bench import runnable
 from tutor.lab.lab import Lab
 from tutor.lab.run import LabRun
 from tutor.ui.app.lab import saving
@@ -31,7 +34,7 @@ class SearchScreen(WaitingScreen):
     def __init__(self, search: PipelineSearch, finish: Callable[[], object]) -> None:
         super().__init__("Search", search.task, finish, "")
         self._search, self._leaders, self._method = search, Filling(), Words(style="faint")
-        self._shown = search.standing
+        self._shown: SearchReport | None = None
 
     def body(self) -> ComposeResult:
         plan = self._search.plan
@@ -41,6 +44,7 @@ class SearchScreen(WaitingScreen):
         yield self._method
 
     def on_mount(self) -> None:
+        self._look()
         self.set_interval(TICK, self._look)
 
     def _look(self) -> None:
@@ -73,6 +77,15 @@ class _RunReveal(RevealPage):
     ]
 
 
+class _BetReveal(_RunReveal):
+    BINDINGS = [
+        key("b", "screen.bench", "to bench", "put your bet and the winner on the bench"),
+        # The footer has no room left for these two.
+        key("t", "screen.trial", help="see what the model makes of your own words"),
+        key("w", "screen.write", help="save it as a question in a lesson file"),
+    ]
+
+
 class RunScreen(SessionScreen):
     BINDINGS = [
         key("left,p", "back", help="reread the page before"),
@@ -86,7 +99,9 @@ class RunScreen(SessionScreen):
     def view_of(self, page: Page) -> PageView:
         if isinstance(page, Asking):
             return _RunQuestion(page)
-        return _RunReveal(page) if isinstance(page, Reveal) else super().view_of(page)
+        if isinstance(page, Reveal):
+            return _BetReveal(page) if self._run.study.search else _RunReveal(page)
+        return super().view_of(page)
 
     def action_forward(self) -> None:
         self._run.forward()
@@ -97,6 +112,12 @@ class RunScreen(SessionScreen):
 
     def action_decline(self) -> None:
         self.turn(self._run.decline)
+
+    def action_bench(self) -> None:
+        experiment = self._run.study.experiment
+        _, winner, bet = experiment.arms
+        self._lab.experiment = runnable(replace(experiment, arms=(bet, winner)), self._lab.manifest)
+        self.close()
 
     def action_code(self) -> None:
         saving.show_code(self, self._lab, self._run.study)

@@ -108,6 +108,12 @@ class _Settings(Picklist):
     ]
 
 
+class _SettingsPanel(Panel):
+    def on_resize(self) -> None:
+        """Settings come and go, and the box beside them ends on the same row."""
+        self.screen.query_one("#explanation").styles.height = self.outer_size.height
+
+
 class LabScreen(LiveScreen):
     """Owns its lab, and closes it on leaving."""
 
@@ -125,7 +131,7 @@ class LabScreen(LiveScreen):
         super().__init__(lab, "Lab: ask your own question")
         self._previewing = previewing
         self._list, self._traces = _Settings(), Traces()
-        self._settings = Panel("Experiment", self._list, id="settings")
+        self._settings = _SettingsPanel("Experiment", self._list, id="settings")
         self._about, self._recent, self._problem = Filling(), Filling(), Words()
         self._listed: list[tuple[str, str, str]] = []
         self._survey: Task[Survey] | None = None
@@ -200,6 +206,8 @@ class LabScreen(LiveScreen):
             pick_data(self, lab)
         elif name == "classes":
             editors.edit_classes(self, lab)
+        elif name == "positive":
+            self._with_survey(lambda survey: editors.edit_setting(self, lab, name, survey.classes))
         elif name == "sentence":
             editors.edit_sentence(self, lab, self._surveyed()[0])
         else:

@@ -4,7 +4,7 @@ from tutor.course.progress.submitter import Action, Submitter
 from tutor.engine.client.task import Task
 from tutor.ui.app.screens.base import TextScreen
 from tutor.ui.app.widgets.controls import key
-from tutor.ui.app.widgets.text import Words
+from tutor.ui.app.widgets.text import Panel, Words
 
 
 class SubmitScreen(TextScreen):
@@ -16,7 +16,7 @@ class SubmitScreen(TextScreen):
 
     def __init__(self, submitter: Submitter) -> None:
         self._submitter, self._words = submitter, Words()
-        super().__init__("Submit to your teacher", self._words)
+        super().__init__("Submit to your teacher", Panel("What is shared", self._words))
 
     def on_mount(self) -> None:
         self.action_obey("status")
