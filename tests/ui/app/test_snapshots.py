@@ -23,6 +23,8 @@ from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Progress
 from tutor.ui.app.screens.room import RoomScreen
+from tutor.ui.app.screens.submit import SubmitScreen
+from tutor.ui.app.tutor_app import StartingScreen
 from tutor.ui.app.widgets.waiting import stage_lines
 from tutor.ui.render.terminal import shows_unicode
 
@@ -177,6 +179,20 @@ async def test_the_room(engine, window, tmp_path):
         await player.press("enter")
         window.keep("the room, with the result", player)
     window.compare("room")
+
+
+async def test_starting_and_submitting(engine, window, tmp_path, monkeypatch):
+    set_up(tmp_path / "site")
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path / "site"))
+    monkeypatch.setattr("tutor.course.progress.inbox.account_name", lambda uid: "someone")
+    course = Course(engine, Journal.open())
+    async with running(course, lambda: [SubmitScreen(course.submitter)], window.size) as player:
+        await player.until(lambda: "not shared" in player.text, seconds=40)
+        window.keep("submitting", player)
+        await player.app.push_screen(StartingScreen())
+        await player.rest()
+        window.keep("starting", player)
+    window.compare("submitting")
 
 
 async def test_consent_waiting_and_trouble(window, gated, tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from concurrent.futures import Future
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,7 +11,13 @@ from rich.cells import cell_len
 
 from support.lab import open_lab, reviews, write_csv
 from support.lab_app import answered, in_lab, see
+from support.screen import keys_cut_off
+from support.stars import SIDES, star_file
 from support.terminal import Terminal
+from tutor.engine.client.contests import tuning
+from tutor.engine.model.records import Data, Progress
+from tutor.engine.model.search import Budget
+from tutor.ui.app.lab.run import SearchScreen
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 # The keys, and words that show that the screen after them has come.
@@ -31,7 +38,33 @@ TOUR = [
     (["escape", "escape", "c"], "import"),
     (["escape", "e"], "results.csv"),
 ]
-PROGRAM = SimpleNamespace(source="import sklearn\n\nprint(1 + 1)  # Two.\n", needs=["scikit-learn"])
+# Keys, a text to type, more keys, and the words to wait for. Without words, nothing is stored.
+COURSEWORK = [
+    ("g", "", "", "The data has: 1, 2, 3, 4, 5."),
+    ("", SIDES, "enter", ""),
+    ("end up up up up enter", "", "down", "The class that binary F1"),
+    ("escape p", "a.confusion_c", "", "confusion_counts"),
+    ("ctrl+u", "a.confusion", "enter", "ask again"),
+    ("escape m", "", "", "Which pipeline?"),
+    ("enter", "", "", "misled by"),
+    ("enter", "", "", "Why"),
+    ("escape escape n enter", "new", "", "new.txt"),
+    ("enter", "", "", "Save the labels"),
+    ("enter", "", "", "and labelled 2"),
+    ("t ctrl+n", "great tasty", "", "cosine similarity"),
+    ("escape v", "tfidf, count(max_features=1)", "", "Add models"),
+    ("enter", "", "", "too close to the best"),
+    ("r", "", "", "each against the best"),
+    ("escape u", "", "", "Which of yours do you bet"),
+    ("enter", "", "", "How long may the search"),
+    ("", "4 candidates", "enter", "Which will score higher"),
+    ("r", "", "", "your bet"),
+    ("b", "", "", "Experiment"),
+    ("c p", "", "", "Full program"),
+]
+PROGRAM = SimpleNamespace(
+    source="import sklearn\n\nprint(1 + 1)  # Two.\n", needs=["scikit-learn"], given=""
+)
 
 
 @pytest.mark.slow
@@ -47,8 +80,57 @@ async def test_every_screen_is_as_stored(engine, lab, size, monkeypatch):
             await player.press(*keys)
             await see(player, words)
             await answered(player)
-            screens.append(re.sub(r"\d\d \w\w\w \d\d:\d\d", "01 Jan 12:00", player.text))
-    tour, stored = ("\n" + "=" * size[0] + "\n").join(screens), SNAPSHOTS / f"{size[0]}.txt"
+            screens.append(_kept(player))
+    _compare(screens, size, f"{size[0]}.txt")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(80, 24), (140, 45)])
+async def test_the_screens_for_coursework_are_as_stored(engine, tmp_path, size, monkeypatch):
+    monkeypatch.setattr("tutor.ui.app.lab.saving.current_folder", lambda: "here")
+    monkeypatch.setattr("tutor.lab.files.listings", lambda manifest: [])
+    monkeypatch.setattr("tutor.ui.app.lab.saving.program.printed", lambda *_: PROGRAM)
+    monkeypatch.setattr("tutor.ui.app.pages.reveal.provenance", lambda page: "computed in 0.1 s")
+    monkeypatch.setattr("tutor.course.play.course.Course.glossary", lambda course: {})
+    (tmp_path / "new.txt").write_text("great tasty great\nawful poor awful\n")
+    lab = open_lab(engine, "stars.csv", "count", "count(binary=True)", metric="f1")
+    lab.use(Data(star_file(tmp_path).name, label_column="stars"))
+    screens = []
+    async with in_lab(engine, lab, size) as player:
+        for before, typed, after, words in COURSEWORK:
+            await player.press(*before.split())
+            await player.type(typed)
+            await player.press(*after.split())
+            await see(player, words)
+            await answered(player)
+            if size[0] > 80 and before == "r":
+                await see(player, "In scikit-learn")
+            if words:
+                screens.append(_kept(player))
+            if words == "your bet":
+                report = player.app.screen.session.study.search
+        await player.app.push_screen(SearchScreen(_under_way(lab, report), print))
+        await see(player, "Scored on")
+        screens.append(_kept(player))
+    _compare(screens, size, f"coursework-{size[0]}.txt")
+
+
+def _under_way(lab, report):
+    """A real search is never caught at the same candidate twice."""
+    plan = tuning(lab.experiment, lab.manifest, Budget(candidates=8), bet="count")
+    task = SimpleNamespace(ready=Future(), progress=Progress("Searching", 4, 8))
+    return SimpleNamespace(plan=plan, task=task, standing=report)
+
+
+def _kept(player):
+    assert not keys_cut_off(player.app), player.text
+    # The solver is spelled out only for a scikit-learn whose default is another.
+    text = re.sub(r'(solver="lbfgs", )(.*?\))', lambda m: m[2] + " " * len(m[1]), player.text)
+    return re.sub(r"\d\d \w\w\w \d\d:\d\d", "01 Jan 12:00", text)
+
+
+def _compare(screens, size, name):
+    tour, stored = ("\n" + "=" * size[0] + "\n").join(screens), SNAPSHOTS / name
     if os.environ.get("UPDATE_SNAPSHOTS"):
         stored.write_text(tour, encoding="utf-8")
     assert tour == stored.read_text(encoding="utf-8")

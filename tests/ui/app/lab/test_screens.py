@@ -6,12 +6,14 @@ import random
 
 import pytest
 from markdown_it import MarkdownIt
+from rich.cells import cell_len
 
 from support.lab import open_lab, reviews, write_csv
 from support.lab_app import in_lab, see
 from support.lessons import EVERY_KIND
 from support.play import _keys, learning
 from support.programs import run_program
+from support.stars import star_file
 from tutor.authoring.check import LessonChecker
 from tutor.course.pages import Asking, Finished, Reveal
 from tutor.data.library.kept import kept
@@ -129,6 +131,50 @@ async def test_users_text_stays_text_on_every_screen_and_in_every_export(engine,
         await see(player, f"=1+1 [/] {SHOWN}")
         await player.press("right", "1", "1")
         await see(player, f"On ={SHOWN}\\x1b[2J")
+
+
+@pytest.mark.parametrize(
+    ("keys", "left"), [(1, ("1", "5")), (2, ("1", "3", "4", "5")), (3, ("merged", "rest"))]
+)
+async def test_each_rule_that_is_offered_for_the_classes_works(engine, tmp_path, keys, left):
+    lab = open_lab(engine, "stars.csv", "count")
+    lab.use(Data(star_file(tmp_path).name, label_column="stars"))
+    async with in_lab(engine, lab) as player:
+        await player.press("g", *["down"] * keys, "enter")
+        assert lab.survey().result().classes == left
+
+
+@pytest.mark.slow
+async def test_users_text_stays_text_and_lines_up_on_the_screens_for_coursework(engine, tmp_path):
+    odd = f"{SHOWN}\x1b[2J日本q\u0301🙂"
+    safe = odd.replace("\x1b", "\\x1b")
+    rows = reviews((odd, "[/]"), odd)
+    write_csv(tmp_path / "odd.csv", [*rows, (f"{odd} Hated awful", odd)])
+    (tmp_path / f"new{odd}.txt").write_text(f"{odd} great\n", encoding="utf-8")
+    pipelines = "whitespace | count", "lowercase | whitespace | count"
+    lab = open_lab(engine, "odd.csv", *pipelines, metric="f1")
+    async with in_lab(engine, lab, (120, 40)) as player:
+        for before, typed, after, words in [
+            ("g", "", "", f"The data has: [/], {safe}"),
+            ("escape end up up up up enter", "click", "", safe),
+            ("down enter", "", "", f"Positive {safe}"),
+            ("p", "a.class_scores", "enter", SHOWN),
+            ("escape m enter", "", "", safe),
+            ("enter", "", "", f"{safe} Hated awful"),
+            ("escape escape n enter", "new", "", f"new{SHOWN}\\x1b[2J"),
+            ("enter enter", "", "", "and labelled 1"),
+            ("t ctrl+n", "Hated awful", "", safe),
+            ("escape v enter r", "", "", SHOWN),
+            ("escape u enter", "2 candidates", "enter r", SHOWN),
+        ]:
+            await player.press(*before.split())
+            await player.type(typed)
+            await player.press(*after.split())
+            await see(player, words)
+            boxed = [line for line in player.text.split("\n") if line.endswith(("│", "╮", "╯"))]
+            past_the_outline = {cell_len(line) for line in boxed if cell_len(line) > 40}
+            assert len(past_the_outline) == 1, player.text
+    assert lab.experiment.positive == odd
 
 
 @pytest.mark.slow
