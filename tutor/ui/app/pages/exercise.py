@@ -1,5 +1,6 @@
 """An exercise: the task, the learner's code and the result of its check, all in view together."""
 
+import dataclasses
 from functools import partial
 
 from msgspec.structs import replace
@@ -21,6 +22,7 @@ FEWEST_CODE_ROWS, FEWEST_TASK_ROWS, SPARE_CODE_ROWS = 4, 3, 4
 BESIDE = 48
 """The width of the task's column in a wide window, as in the stylesheet."""
 _OWN_EDITOR = "write it in your own editor, and then check it"
+_ZOOM = "give the code the whole window, until the next check"
 _KEYS = {
     "ctrl+r": "check your code",
     "ctrl+g": "get a hint",
@@ -49,7 +51,8 @@ class ExercisePage(PageView):
         key("s", "skip", "skip", "give up, and see a solution"),
         key("e", "while_open('own_editor')", "editor", _OWN_EDITOR),
         key("e", "screen.own_editor", help=_OWN_EDITOR),
-        key("ctrl+f", "zoom", "more room", "give the code the whole window, until the next check"),
+        # It comes before the editor's keys, as Textual 8.2.5 deletes a word with this one.
+        dataclasses.replace(key("ctrl+f", "zoom", "more room", _ZOOM), priority=True),
         key("d", "details", help="the task, the hints and the result in full"),
         key("x", "start_again", help="go back to the starter; ctrl+z undoes that"),
         key("n,right", "later", "later", "go on; your code is kept"),
