@@ -267,3 +267,21 @@ def test_the_script_prints_whole_reveals(tmp_path, capsys):
     runpy.run_path(str(Path(__file__).parents[2] / "print_reveals.py"))["main"]([str(path)])
     printed = capsys.readouterr().out
     assert "WHY: B merged 3 into 2." in printed and printed.endswith("Reveals: 1\n")
+
+
+def test_a_tie_is_not_said_to_go_against_the_usual_pattern(engine, tmp_path):
+    fields = """
+id = "q"
+ask = "score"
+data = { name = "sentences", sample = 100 }
+a = "lowercase | count"
+b = "count"
+question = "?"
+explain.too_close = "It is a tie."
+concept = "case"
+usual = "a"
+principle = "Case splits columns."
+vary.seed = [1]
+"""
+    text = reveal_of(all_variants(read_lesson(written(tmp_path, fields)).questions[0])[0], engine)
+    assert text.explanation.endswith("not settle it. The usual pattern: Case splits columns.")

@@ -26,6 +26,8 @@ _OF_SCORES = {"score_verdict", "gap", "gap_size"}
 _OF_SIZES = {"features_verdict", "feature_change", "features"}
 _DETAILS = "account_details"
 _UNUSUAL = "This run does not show the usual pattern. The usual pattern:"
+_UNSETTLED = "This run does not settle it. The usual pattern:"
+_TIES = ("too_close", "equal")
 _GENERAL = "A general rule, which this run does not test:"
 
 
@@ -165,7 +167,7 @@ def _principle(written: PreparedQuestion, outcome: str) -> str:
     """No run checks the principle, so it is never put as the cause of this result."""
     question = written.question
     if question.usual and not written.kind.explains(question.usual, outcome):
-        return f"{_UNUSUAL} {question.principle}"
+        return f"{_UNSETTLED if outcome in _TIES else _UNUSUAL} {question.principle}"
     if question.reason or question.holds:
         return ""
     return f"{_GENERAL} {question.principle}"
