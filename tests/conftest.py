@@ -60,7 +60,7 @@ def _private_folders(tmp_path_factory):
         for name in ("CACHE", "CONFIG", "DATA"):
             patch.setenv(f"XDG_{name}_HOME", str(tmp_path_factory.mktemp(name.lower())))
         if warm := os.environ.get("WARM_CACHE"):
-            shutil.copytree(warm, os.environ["XDG_CACHE_HOME"], dirs_exist_ok=True)
+            shutil.copytree(warm, Path(os.environ["XDG_CACHE_HOME"], "text-tutor"))
         patch.setenv("TEXT_TUTOR_QUEUE", str(tmp_path_factory.mktemp("queue")))
         patch.setenv("LC_ALL", "C.UTF-8")
         patch.setenv("TERM", "xterm-256color")

@@ -5,6 +5,7 @@ import os
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 from tutor import files
@@ -15,11 +16,16 @@ LARGE_ENTRY = 1e6
 """Entries of this many bytes are the first to go, except the newest of them."""
 NEWEST_LARGE_SHARE = 0.5
 """The share of the limit that those newest ones may fill."""
+SMALL_ENTRY = 30_000
+"""The newest entries of fewer bytes are the last to go."""
+NEWEST_SMALL_SHARE = 0.25
 TRIMMED_SHARE = 0.95
 """The share of the limit that is still in use after trimming."""
 TRIMS_PER_LIMIT = 200
 """How often the folder is listed, on average, while as many bytes as the limit are written."""
 VECTORS = "vectors-"
+
+_Entry = tuple[float, int, str]
 
 
 def vectors_prefix(tutor_digest: str, plugin_digest: str) -> str:
@@ -96,7 +102,7 @@ class Cache:
             self.trim(self.limit * TRIMMED_SHARE)
         return True
 
-    def entries(self) -> list[tuple[float, int, str]]:
+    def entries(self) -> list[_Entry]:
         """Each entry's time of last use, size and path, the oldest first."""
         found = []
         with suppress(OSError), os.scandir(self.folder) as listing:
@@ -112,8 +118,7 @@ class Cache:
     def trim(self, limit: float) -> None:
         entries = self.entries()
         excess = sum(size for _, size, _ in entries) - limit
-        first = _spare_large_entries(entries, limit * NEWEST_LARGE_SHARE)
-        for _, size, path in sorted(entries, key=lambda entry: entry[2] not in first):
+        for _, size, path in _in_order_of_going(entries, limit):
             if excess <= 0:
                 break
             with suppress(OSError):
@@ -121,18 +126,23 @@ class Cache:
                 excess -= size
 
 
-def _spare_large_entries(entries: list[tuple[float, int, str]], room: float) -> set[str]:
-    """Large entries hold tokens or a copy of data, and are quick to make again.
+def _in_order_of_going(entries: list[_Entry], limit: float) -> list[_Entry]:
+    """The oldest first, with two exceptions.
 
-    But the newest are in use: a program that was just printed reads its data from one.
+    Large entries hold tokens or a copy of data. They are quick to make again, and so go first,
+    except those in use. Small entries are the results, which are what a learner waits for.
     """
-    spare = set()
-    for _, size, path in reversed(entries):
-        if size >= LARGE_ENTRY:
-            room -= size
-            if room < 0:
-                spare.add(path)
-    return spare
+    large = [entry for entry in entries if entry[1] >= LARGE_ENTRY]
+    small = [entry for entry in entries if entry[1] < SMALL_ENTRY]
+    first = set(large) - _newest(large, limit * NEWEST_LARGE_SHARE)
+    last = _newest(small, limit * NEWEST_SMALL_SHARE)
+    return sorted(entries, key=lambda entry: (entry in last, entry not in first))
+
+
+def _newest(entries: list[_Entry], room: float) -> set[_Entry]:
+    """As many as fit in the room."""
+    totals = accumulate(size for _, size, _ in reversed(entries))
+    return {entry for entry, total in zip(reversed(entries), totals, strict=True) if total <= room}
 
 
 def _checksum(parts: Sequence[bytes | memoryview]) -> bytes:

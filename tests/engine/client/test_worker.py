@@ -113,6 +113,16 @@ def test_a_full_cache_keeps_its_newest_large_entries(tmp_path):
     assert len(cache.keys_with("small")) >= 7
 
 
+def test_results_outlast_the_larger_entries_behind_them(tmp_path):
+    cache = Cache(tmp_path, limit=4e6)
+    cache.put("result", bytes(2000))
+    os.utime(tmp_path / "result", (0, 0))
+    for number in range(20):
+        cache.put(f"weights-{number}", bytes(500_000))
+    assert cache.get("result") is not None
+    assert cache.size() <= 4e6
+
+
 def test_a_folder_is_read_again_after_any_change(engine, tmp_path):
     for name, text in {"x/1.txt": "cat", "y/1.txt": "dog"}.items():
         (tmp_path / name).parent.mkdir()
