@@ -15,6 +15,7 @@ from tutor.engine.model.syntax import parse_probe
 
 _RUNNER = """
 import contextlib, io, json, pathlib, time, traceback
+import numpy
 
 here = pathlib.Path(__file__).parent
 sources, data = json.loads((here / "snippets.json").read_text())
@@ -22,7 +23,10 @@ results = []
 for source, given in sources:
     names = {name: data[key][kind] for name, (key, kind) in given.items()}
     start = time.process_time()
-    with contextlib.redirect_stdout(output := io.StringIO()):
+    # Naive Bayes without smoothing takes the logarithm of 0, which is the point of that lesson.
+    is_unsmoothed = "NB(alpha=0)" in source or "for alpha in [0," in source
+    zeros = numpy.errstate(all="ignore") if is_unsmoothed else contextlib.nullcontext()
+    with contextlib.redirect_stdout(output := io.StringIO()), zeros:
         try:
             exec(source, names)
         except Exception:

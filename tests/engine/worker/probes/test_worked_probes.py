@@ -107,15 +107,19 @@ def test_collisions_and_empty_buckets(engine):
 @pytest.mark.parametrize(("name", "kind"), [("count", CountVectorizer), ("tfidf", TfidfVectorizer)])
 def test_memory_is_what_a_fitted_vectorizer_keeps(engine, name, kind):
     texts = corpus(engine, QUESTIONS)[0]
-    kind().fit(texts[:5])
-    tracemalloc.start()
-    try:
-        fitted = kind(lowercase=False, ngram_range=(1, 2)).fit(texts)
-        kept = tracemalloc.get_traced_memory()[0]
-        del fitted
-        kept -= tracemalloc.get_traced_memory()[0]
-    finally:
-        tracemalloc.stop()
+
+    def freed():
+        tracemalloc.start()
+        try:
+            fitted = kind(lowercase=False, ngram_range=(1, 2)).fit(texts)
+            before = tracemalloc.get_traced_memory()[0]
+            del fitted
+            return before - tracemalloc.get_traced_memory()[0]
+        finally:
+            tracemalloc.stop()
+
+    # The count is of the whole process, so another thread can spoil one of them.
+    kept = sorted(freed() for _ in range(3))[1]
     pipelines = [f"{name}(ngram_range=(1, 2))", "hashing(ngram_range=(1, 2))"]
     counted, hashed = answer(engine, QUESTIONS, pipelines, "memory_bars").bars
     assert counted.value == pytest.approx(kept / 1e6, rel=0.1)
