@@ -12,6 +12,8 @@ import random
 import sys
 from itertools import islice, zip_longest
 
+from msgspec.structs import replace
+
 from tutor.cli.shared import add_column_arguments, data_from, print_answers, print_wrapped
 from tutor.course.format.catalogue import Catalogue
 from tutor.course.format.lesson import Lesson, Question
@@ -44,12 +46,21 @@ def review_questions(lessons, manifest, seed):
                 yield name, question
 
 
-def own_data_questions(lessons, data):
+def own_data_questions(lessons, data, seed):
+    """With a seed other than 0, they come in a random order and have other splits."""
+    found = []
     for lesson in lessons:
         try:
-            yield from ((lesson.id, each) for each in on_own_data(lesson, data).questions)
+            found += [(lesson.id, each) for each in on_own_data(lesson, data).questions]
         except TutorError as error:
             print(error, file=sys.stderr)
+    if not seed:
+        return found
+    random.Random(f"{seed} {data.name}").shuffle(found)
+    return [
+        (name, replace(each, experiment=replace(each.experiment, seed=seed)))
+        for name, each in found
+    ]
 
 
 def print_question(question, engine, details):
@@ -89,9 +100,9 @@ def main(arguments=None):
     )
     parser.add_argument("lessons", nargs="*", help="numbers, ids or paths (default: the course)")
     parser.add_argument("--data", metavar="FILE", help="ask of this data, and not review variants")
-    parser.add_argument("--count", type=int, default=200, help="at most this many questions")
+    parser.add_argument("--count", type=int, default=200, help="at most this many reveals")
     parser.add_argument("--skip", type=int, default=0, help="leave out this many at the start")
-    parser.add_argument("--seed", type=int, default=0, help="another order of the variants")
+    parser.add_argument("--seed", type=int, default=0, help="other variants, or other splits")
     parser.add_argument("--details", action="store_true", help="print the details too")
     add_column_arguments(parser)
     args = parser.parse_args(arguments)
@@ -102,15 +113,17 @@ def main(arguments=None):
         lessons = [read_lesson(item.path) for item in items or catalogue.playlist]
         lessons = [each for each in lessons if not missing_plugins(each, manifest)]
         if args.data:
-            questions = own_data_questions(lessons, data_from(args, args.data))
+            questions = own_data_questions(lessons, data_from(args, args.data), args.seed)
         else:
             questions = review_questions(lessons, manifest, args.seed)
         asked = 0
-        chosen = islice(enumerate(questions, 1), args.skip, args.skip + args.count)
+        chosen = islice(enumerate(questions, 1), args.skip, None)
         for number, (name, question) in chosen:
             print(f"\n===== {number}. {name}/{question.id}\n", flush=True)
             if print_question(question, engine, args.details):
                 asked += 1
+            if asked == args.count:
+                break
     print(f"\nReveals: {asked}")
 
 

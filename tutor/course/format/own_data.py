@@ -1,5 +1,6 @@
 """A lesson's experiments, replayed on the learner's data."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from tutor.course.template import substitute, verbatim
 from tutor.engine.model.records import Data, Experiment
 from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
+
+_WORD = re.compile(r"(?<!stop )\bword(?=s\b|$)")
 
 
 def on_own_data(lesson: Lesson, data: Data) -> Lesson:
@@ -72,9 +75,13 @@ def _moved(question: Question, data: Data) -> Question:
     old = question.experiment.data
     data = replace(data, sample=data.sample or old.sample, shuffle_labels=old.shuffle_labels)
     figures = keeping_figures(question, lambda probe: _suits_any_data(probe, question))
+    # In a script without spaces, such as Thai, the tokens are not words.
+    arms = tuple(
+        replace(arm, label=_WORD.sub("token", arm.label)) for arm in question.experiment.arms
+    )
     return replace(
         standing_alone(figures),
-        experiment=replace(question.experiment, data=data),
+        experiment=replace(question.experiment, data=data, arms=arms),
         part=None,
         optional=True,
     )

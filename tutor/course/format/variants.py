@@ -15,6 +15,7 @@ from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
 
 MAX_VARIANTS = 100
+_MATRIX = re.compile(r"\b[a-h]\.matrix\b")
 _ARM = re.compile(r"^((?:vary\(.*?\)\.)?)([ab])(?=\.)")
 
 
@@ -85,6 +86,9 @@ def _apply(question: Question, changes: Mapping[str, Any]) -> Question:
     # New data drops the old sample, so it must be set before a new one.
     keys = sorted(changes.keys() - {*let, "swap"}, key=lambda key: (key != "data", key))
     experiment = vary(question.experiment, {key: changes[key] for key in keys})
+    if experiment.data.name and not question.experiment.data.name:
+        # A matrix can be read for a few typed texts, but not for a corpus.
+        question = keeping_figures(question, lambda probe: not _MATRIX.search(probe))
     question = replace(question, experiment=experiment)
     return swapped(question) if changes.get("swap") and _may_swap(question) else question
 

@@ -19,6 +19,12 @@ def signed(number: Any) -> Value:
     return Value(float(number), f"{number:+.3f}" if round(number, 3) else "0.000")
 
 
+def change(number: Any, sign: str = "+") -> Value:
+    """A difference between scores, with more places if three would make it look like none."""
+    places = next((places for places in range(3, 7) if round(number, places)), None)
+    return Value(float(number), f"{number:{sign}.{places}f}" if places else "0.000")
+
+
 def number(value: Any) -> Value:
     """A count as a count, and anything else to three places."""
     return whole(value) if float(value).is_integer() else decimal(value)
@@ -32,6 +38,8 @@ def percent(share: Any, sign: str = "") -> Value:
         places = 0
     elif 0.995 <= size < 99.9:
         places = 1
+    elif size < 0.005:
+        places = 4
     else:
         places = 2
     return Value(100 * float(share), f"{100 * share:{sign},.{places}f}%")

@@ -51,6 +51,15 @@ _WIDENED_PLAINLY = {
     DELONG_CHECK: "A lead like this one could be luck in which documents were tested.",
     NESTED: "The best of several settings may only be the luckiest, so its lead is not certain.",
 }
+_ARITHMETIC = {
+    "divide by zero encountered in log": (
+        "A model met a probability of 0. Without smoothing, a count of 0 gives one."
+    ),
+    "divide by zero encountered": "A model divided a number by 0.",
+    "invalid value encountered": "Some of a model's calculations had no answer, as with 0 / 0.",
+    "overflow encountered": "Some of a model's numbers became too large for the computer.",
+}
+"""NumPy's warnings, and how a lesson says them. The first that matches is used."""
 
 
 def caveats(run: Run) -> tuple[Note, ...]:
@@ -218,7 +227,8 @@ def _on_fitting(run: Run, arm: ArmRun) -> Iterator[Note]:
             plain="This is the best score of several settings, so it is a little too high.",
         )
     for warning in arm.evaluation.warnings:
-        yield Note(f"warning: {warning}", warning, matters=True)
+        plain = next((text for sign, text in _ARITHMETIC.items() if sign in warning), "")
+        yield Note(f"warning: {warning}", warning, matters=True, plain=plain)
 
 
 def _on_groups(arm: ArmRun) -> Iterator[Note]:

@@ -45,6 +45,9 @@ def counts(account: Account) -> str:
     tested = counted(shared.documents, "test document")
     if not shared.is_paired:
         tested = f"{counted(shared.documents, 'document')} that both were tested on"
+    elif shared.has_repeats:
+        # The number of different documents is the size of no split's test part.
+        tested = "test documents of every split"
     fixed, broken = shared.fixed, shared.broken
     if not (fixed.any() or broken.any()):
         ours, theirs = (np.array(t.classes)[t.predicted] for t in (shared.first, shared.second))

@@ -155,6 +155,8 @@ def _shape(heights: Sequence[float], above: Above) -> str:
 def _clearly_apart(first: Run, second: Run, of: Measure, index: int) -> bool:
     if of in ("features", "density"):
         return True
+    if of == "gap" and first.comparison.verdict == second.comparison.verdict == "too_close":
+        return False  # Both gaps could be 0.
     one, other = first.arms[index], second.arms[index]
     if of == "score" and are_paired(one, other):
         return compare(one, other).verdict != "too_close"

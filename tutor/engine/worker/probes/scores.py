@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Series, Splits, Table
 from tutor.engine.model.records import Value
-from tutor.engine.model.values import decimal, listed, settings_text, signed, whole, word
+from tutor.engine.model.values import change, decimal, listed, settings_text, whole, word
 from tutor.engine.worker.fitting import noise
 from tutor.engine.worker.fitting.scoring import Floats
 from tutor.engine.worker.plugins.recipe import Point
@@ -134,25 +134,25 @@ def gap(run: Run, first: str = "a", second: str = "b") -> Value:
     """B's mean score minus A's."""
     arms = _two(run, first, second)
     a, b = score_arms(arms)
-    return replace(signed(b.mean - a.mean), noise=_gap_noise(*arms))
+    return replace(change(b.mean - a.mean), noise=_gap_noise(*arms))
 
 
 def gap_size(run: Run, first: str = "a", second: str = "b") -> Value:
     """The gap without its sign."""
     found = gap(run, first, second)
-    return replace(decimal(abs(found.value)), noise=found.noise)
+    return replace(change(abs(found.value), sign=""), noise=found.noise)
 
 
 def interval(run: Run, first: str = "a", second: str = "b") -> Value:
     """The 95% interval of the gap."""
     low, high = compare(*_two(run, first, second)).interval
-    return Value([low, high], f"{signed(low).text} to {signed(high).text}")
+    return Value([low, high], f"{change(low).text} to {change(high).text}")
 
 
 def interval_width(run: Run) -> Value:
     """The upper end of the gap's interval minus its lower end."""
     low, high = interval(run).value
-    return decimal(high - low)
+    return change(high - low, sign="")
 
 
 def test_name(run: Run) -> Value:

@@ -1,0 +1,112 @@
+"""The course's reveals stay true, and readable, on data that they were not written for."""
+
+import csv
+from pathlib import Path
+
+import pytest
+
+import tutor_lessons
+from support.lessons import play
+from tutor.course.format.lesson import Lesson
+from tutor.course.format.own_data import on_own_data
+from tutor.course.format.reader import read_lesson
+from tutor.course.format.variants import all_variants
+from tutor.course.pages import Consent
+from tutor.course.play.session import Session
+from tutor.engine.model.records import Arm, Data, Experiment, Job
+from tutor.engine.model.values import change, percent
+
+LESSONS = Path(tutor_lessons.__file__).parent
+
+
+def question_of(lesson, name):
+    return next(each for each in lesson.questions if each.id == name)
+
+
+def lesson_of(number):
+    return read_lesson(next(LESSONS.glob(f"{number:02}-*.md")))
+
+
+def reveal_of(question, engine):
+    with Session(Lesson(id="x", title="x", blocks=(question,)), engine) as session:
+        if isinstance(session.wait(), Consent):
+            session.allow()
+        return play(session)[0][question.id]
+
+
+@pytest.fixture
+def small_letters(tmp_path):
+    rows = [(f"good thing w{n}", "good") for n in range(30)]
+    rows += [(f"poor thing v{n}", "bad") for n in range(30)]
+    with (tmp_path / "own.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("text", "label"), *rows])
+    return Data(str(tmp_path / "own.csv"))
+
+
+def test_gaps_that_could_all_be_zero_make_a_flat_curve(engine):
+    arms = (Arm("count"), Arm("count(max_features=150)"))
+    sizes, tried = (20, 150), 0
+    for seed in range(6):
+        data, split = Data("sentences", sample=200), "shuffle(train=20, repeats=3)"
+        experiment = Experiment(data, arms, model="naive_bayes", split=split, seed=seed)
+        verdicts = [f"vary(train={size}).score_verdict" for size in sizes]
+        shape = f'curve_shape("train", {sizes}, of="gap")'
+        result = engine.run(Job(experiment, (shape, *verdicts)))
+        if {result.value(each) for each in verdicts} == {"too_close"}:
+            tried += 1
+            assert result.value(shape) == "flat"
+    assert tried
+
+
+def test_repeated_splits_are_not_told_as_one_test_set(engine, small_letters):
+    arms = (Arm("count"), Arm("lowercase | count"))
+    experiment = Experiment(small_letters, arms, split="shuffle(train=0.5, repeats=5)")
+    account = engine.run(Job(experiment, ("account",))).text("account")
+    assert "the same answer for each of the test documents of every split." in account
+
+
+def test_text_with_no_capitals_gets_a_reason(engine, small_letters):
+    question = question_of(on_own_data(lesson_of(2), small_letters), "already")
+    assert "lowercasing has nothing to merge" in reveal_of(question, engine).explanation
+
+
+def test_a_sure_model_gets_a_reason_on_short_texts(engine):
+    variants = all_variants(question_of(lesson_of(12), "too-sure"))
+    question = next(each for each in variants if each.experiment.data.name == "questions")
+    assert "of its sure answers are right" in reveal_of(question, engine).explanation
+
+
+def test_no_arm_calls_the_tokens_of_a_learners_file_words(small_letters):
+    labels = {
+        arm.label
+        for number in (3, 5, 7, 8)
+        for question in on_own_data(lesson_of(number), small_letters).questions
+        for arm in question.experiment.arms
+    }
+    assert {"tokens", "every token", "tokens and pairs"} <= labels
+    assert [label for label in labels if "word" in label] == []
+
+
+@pytest.mark.parametrize(("number", "name"), [(2, "toy"), (3, "capitals"), (15, "order")])
+def test_only_typed_texts_are_shown_as_a_matrix(number, name):
+    variants = all_variants(question_of(lesson_of(number), name))
+    shown = {(bool(each.experiment.data.name), "matrix" in str(each.show)) for each in variants}
+    assert shown == {(True, False), (False, True)}
+
+
+def test_a_lesson_says_a_warning_of_arithmetic_in_plain_words(engine, small_letters):
+    question = question_of(on_own_data(lesson_of(12), small_letters), "undefined")
+    notes = " ".join(reveal_of(question, engine).notes)
+    assert "a probability of 0" in notes and "encountered" not in notes
+
+
+@pytest.mark.parametrize(
+    ("size", "text"),
+    [(0.0123, "+0.012"), (-0.0004, "-0.0004"), (2e-5, "+0.00002"), (1e-17, "0.000")],
+)
+def test_a_change_is_never_rounded_to_none(size, text):
+    assert change(size).text == text
+
+
+def test_a_share_is_never_rounded_to_none():
+    assert percent(1 / 100_000).text == "0.0010%"
