@@ -130,19 +130,25 @@ def experiment_from(args: argparse.Namespace, pipelines: Sequence[str]) -> Exper
 
 
 def run_job(engine: Engine, job: Job) -> Result:
-    """Runs the job. On a terminal, its stages show on one line of standard error."""
+    """Runs the job. On a terminal, its stages and splits show on one line of standard error."""
     if not sys.stderr.isatty():
         return engine.run(job)
+    from tutor.ui.render.figures.finished_splits import latest_splits
+    from tutor.ui.render.text import cells, unstyled
+
     shown = 0
 
     def show(text: str) -> None:
         nonlocal shown
-        print(f"\r{text:<{shown}}\r", end="", file=sys.stderr, flush=True)
-        shown = len(text)
+        print(f"\r{text}{' ' * (shown - cells(text))}\r", end="", file=sys.stderr, flush=True)
+        shown = cells(text)
 
     def report(progress: Progress) -> None:
         count = f" {100 * progress.done // progress.total}%" if progress.total else ""
-        show(f"{printable(progress.stage)}...{count}")
+        stage = f"{printable(progress.stage)}...{count}  "
+        # A line that fills the row would wrap, and could not be written over.
+        room = output_width() - 1 - cells(stage)
+        show((stage + unstyled([latest_splits(progress.splits, room)])).rstrip())
 
     try:
         return engine.run(job, report)

@@ -179,6 +179,8 @@ class Waiting(Struct, frozen=True):
     work: Task[object]
     said: str = ""
     """The prediction that has been made, if this wait is for its reveal."""
+    shows_splits: bool = False
+    """Whether each split's score may show as it finishes: in the lab, after the last prediction."""
 
 
 class Trouble(Struct, frozen=True):

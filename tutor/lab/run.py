@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tutor.course.format.lesson import Lesson, Question
 from tutor.course.kinds import CurveShape, FeatureCount, Larger, OneOf, QuestionKind, Rank, Score
-from tutor.course.pages import Asking, Page, Reveal
+from tutor.course.pages import Asking, Page, Reveal, Waiting
 from tutor.course.play.session import Session
 from tutor.course.progress.journal import new_id
 from tutor.course.template import unescape, verbatim
@@ -222,6 +222,9 @@ class LabRun(Session):
         if isinstance(page, Asking) and not self._predicting:
             self.skip()
             page = super().page()
+        if isinstance(page, Waiting):
+            has_more_to_predict = self._predicting and self._open(len(self._blocks) - 1)
+            return replace(page, shows_splits=not has_more_to_predict)
         if isinstance(page, Reveal) and page.id not in self._revealed:
             self._revealed.add(page.id)
             said = [f"{page.remark} {page.headline}"] if page.said else []

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import msgspec
+from msgspec.structs import replace
 
 from tutor.engine.machine import memory
 from tutor.engine.model.notes import Note
@@ -23,7 +24,7 @@ from tutor.engine.model.protocol import (
     Reply,
     Request,
 )
-from tutor.engine.model.records import Progress
+from tutor.engine.model.records import Progress, SplitScore
 from tutor.errors import TutorError, WorkerDiedError
 from tutor.settings import settings
 
@@ -88,6 +89,7 @@ class WorkerProcess:
             self._process.stdin.write(line)
             self._process.stdin.flush()
         notes: list[Note] = []
+        progress = Progress("Starting")
         inside: dict[int, tuple[str, float]] = {}
         patience = settings().patience_seconds
         cap, weighed = memory.job_cap(), time.monotonic()
@@ -101,7 +103,9 @@ class WorkerProcess:
                 case Failed(fields):
                     raise fields.error()
                 case Progress():
-                    on_progress(reply)
+                    on_progress(progress := replace(reply, splits=progress.splits))
+                case SplitScore():
+                    on_progress(progress := replace(progress, splits=(*progress.splits, reply)))
                 case Noted(note):
                     notes.append(note)
                 case Inside(process, ""):

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.notes import Note
-from tutor.engine.model.records import Job, Progress, Result
+from tutor.engine.model.records import Job, Progress, Result, SplitScore
 from tutor.errors import ErrorFields
 
 
@@ -61,4 +61,4 @@ class Failed(Struct, frozen=True, tag=True):
 
 
 Request = Describe | Compute
-Reply = Progress | Inside | Noted | Described | Computed | Outdated | Failed
+Reply = Progress | SplitScore | Inside | Noted | Described | Computed | Outdated | Failed

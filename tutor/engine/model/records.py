@@ -139,14 +139,25 @@ class Result(Struct, frozen=True):
         return answer
 
 
+class SplitScore(Struct, frozen=True, tag=True):
+    """An arm's score on a split that has just finished. For a grid, it is the highest there."""
+
+    arm: str
+    number: int
+    """From 1."""
+    score: float
+
+
 class Progress(Struct, frozen=True, tag=True):
-    """A named stage of the work. It never hints at the result. A `total` of 0 means unknown."""
+    """A named stage of the work, which never hints at the result. A `total` of 0 means unknown."""
 
     stage: str
     done: int = 0
     total: int = 0
     standing: SearchReport | None = None
     """A search's best so far, on its training part."""
+    splits: tuple[SplitScore, ...] = ()
+    """In the order of finishing. They give the result away, so a lesson never shows them."""
 
 
 def metric_words(metric: str) -> str:

@@ -95,6 +95,12 @@ class ArmRun:
         """How figures name the arm."""
         return f"{self.name.upper()}  {self.label}" if len(self.run.arms) > 1 else self.label
 
+    @property
+    def full_title(self) -> str:
+        """The title, with what tells this arm from the same one in a sweep's other runs."""
+        changes = [f"{name}={value}" for name, value in self.run.changes.items()]
+        return ", ".join([*changes, self.title])
+
     @cached_property
     def points(self) -> list[Point]:
         return arm_points(self.pipeline, self.experiment.model, self.run.manifest)

@@ -14,6 +14,7 @@ from tutor.engine.client.task import Task
 from tutor.engine.model.figures import Figure, Lines
 from tutor.errors import TutorError
 from tutor.ui.render.figures import as_text, in_words
+from tutor.ui.render.figures.finished_splits import split_in_words
 from tutor.ui.render.glossary import entry_lines, matching, mentioned
 from tutor.ui.render.prose import MEASURE, prose
 from tutor.ui.render.text import Line, Span, paragraph, unstyled
@@ -105,14 +106,18 @@ class Dialogue:
                 case _:
                     return line
 
-    def wait(self, work: Task[object]) -> bool:
-        """Names each stage once, on standard error. False if the learner pressed Ctrl+C."""
+    def wait(self, work: Task[object], shows_splits: bool = False) -> bool:
+        """Tells of each stage and split once, on standard error. False if Ctrl+C was pressed."""
         said = set()
         try:
             while not wait([work.ready], TICK).done:
-                if work.progress and (stage := work.progress.stage) not in said:
-                    said.add(stage)
-                    print(unstyled(paragraph(f"{stage} ...", self.width)), file=sys.stderr)
+                if (progress := work.progress) is None:
+                    continue
+                splits = progress.splits if shows_splits else ()
+                for news in (*map(split_in_words, splits), f"{progress.stage} ..."):
+                    if news not in said:
+                        said.add(news)
+                        print(unstyled(paragraph(news, self.width)), file=sys.stderr)
         except KeyboardInterrupt:
             print()
             return False

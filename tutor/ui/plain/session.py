@@ -50,7 +50,7 @@ def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = Fa
                 payoff = partial(play, talk, detours=detours._replace(lab=None))
                 PlainExercise(talk, session, payoff).ask()
             case Waiting():
-                if not talk.wait(page.work):
+                if not talk.wait(page.work, page.shows_splits):
                     session.cancel()
             case Trouble():
                 _trouble(talk, session, page)

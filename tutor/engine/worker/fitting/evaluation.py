@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from tutor.engine.model.records import Experiment
+from tutor.engine.model.records import Experiment, SplitScore
 from tutor.engine.worker.fitting.answers import Answers, Scorer, joined, no_answers, respond
 from tutor.engine.worker.fitting.choosing import NESTED_FOLDS, TUNING_FOLDS, training_folds
 from tutor.engine.worker.fitting.scoring import Floats
@@ -22,6 +22,7 @@ from tutor.engine.worker.fitting.splitting import SplitRows, per_split
 from tutor.engine.worker.fitting.weights import LearnedWeights, examined_splits, weights_of
 from tutor.engine.worker.plugins.recipe import Point, Recipe
 from tutor.engine.worker.plugins.steps import Bound
+from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.parallel import parallel_map, process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
 
 SMALL_TABLE = 1_000_000
 """Up to so many weights are kept for every split, to say what decided each mistake."""
+_LONGEST_TITLE = 200
+"""A split's score is sent with the arm's title, and a pipe keeps only short lines whole."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,8 @@ class FittableArm(Protocol):
 
     @property
     def experiment(self) -> Experiment: ...
+    @property
+    def full_title(self) -> str: ...
     @property
     def key(self) -> str: ...
     @property
@@ -149,6 +154,25 @@ class _Outcome:
 
 _Grid = list[list[_Outcome]]
 """A row for each point, and a column for each split."""
+
+
+class _Announcer:
+    """Sends the face each split's score, once every point of the grid has been fitted on it."""
+
+    def __init__(self) -> None:
+        self._scores: dict[tuple[str, int], list[float]] = {}
+
+    def take(self, fits: list[_Fit], found: list[list[_Outcome]]) -> None:
+        for fit, outcomes in zip(fits, found, strict=True):
+            arm = fit.arm
+            numbers = (number for number, rows in enumerate(arm.splits, 1) if rows is fit.rows)
+            if (number := next(numbers, None)) is None:
+                continue  # It is a fold of a training part, which only chooses a point.
+            truth = arm.documents.labels()[fit.rows[1]]
+            scores = self._scores.setdefault((arm.fits_key, number), [])
+            scores += [float(arm.scorer.score(truth, each.answers)) for each in outcomes]
+            if len(scores) == len(arm.points):
+                channel.send(SplitScore(arm.full_title[:_LONGEST_TITLE], number, max(scores)))
 
 
 def evaluate(arms: Sequence[FittableArm]) -> list[Evaluation]:
@@ -350,7 +374,8 @@ def _run_all(
     for index, fit in enumerate(fits):
         groups.setdefault(fit.training or index, []).append(index)
     batches = [[fits[index] for index in group] for group in groups.values()]
-    found = parallel_map(partial(_run_batch, run, heavy), batches, "Fitting models", heavy)
+    run_batch = partial(_run_batch, run, heavy)
+    found = parallel_map(run_batch, batches, "Fitting models", heavy, _Announcer().take)
     outcomes: dict[int, list[_Outcome]] = {}
     for group, results in zip(groups.values(), found, strict=True):
         outcomes.update(zip(group, results, strict=True))

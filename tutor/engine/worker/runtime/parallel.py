@@ -44,9 +44,13 @@ def chunks(size: int, step: int) -> list[slice]:
 
 
 def parallel_map(
-    function: Callable[[T], R], items: Sequence[T], stage: str, heavy: bool = False
+    function: Callable[[T], R],
+    items: Sequence[T],
+    stage: str,
+    heavy: bool = False,
+    on_result: Callable[[T, R], None] = lambda item, result: None,
 ) -> list[R]:
-    """`function` of each item, in order.
+    """`function` of each item, in order. `on_result` is called here, as soon as each is ready.
 
     Unless the work is known to be `heavy`, it starts in this process, which loads whatever the
     function needs once for all, and forks only if the rest looks long enough.
@@ -56,10 +60,12 @@ def parallel_map(
     while (left := len(items) - len(results)) > 0:
         channel.progress(stage, len(results), len(items))
         if workers > 1 and left > 1 and (heavy or pace * left > _WORTH_A_FORK):
-            return results + _forked(function, items, len(results), min(workers, left), stage)
+            workers = min(workers, left)
+            return results + _forked(function, items, len(results), workers, stage, on_result)
         start = time.perf_counter()
         results.append(function(items[len(results)]))
         pace = time.perf_counter() - start
+        on_result(items[len(results) - 1], results[-1])
     return results
 
 
@@ -72,7 +78,12 @@ def thread_map(function: Callable[[T], R], items: Sequence[T]) -> list[R]:
 
 
 def _forked(
-    function: Callable[[T], R], items: Sequence[T], first: int, workers: int, stage: str
+    function: Callable[[T], R],
+    items: Sequence[T],
+    first: int,
+    workers: int,
+    stage: str,
+    on_result: Callable[[T, R], None],
 ) -> list[R]:
     following = _fork.Value("q", first)
 
@@ -91,6 +102,7 @@ def _forked(
             if isinstance(outcome, Exception):
                 raise outcome
             results[index] = outcome
+            on_result(items[index], outcome)
             channel.progress(stage, first + len(results), len(items))
     return [results[index] for index in range(first, len(items))]
 

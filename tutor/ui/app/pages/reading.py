@@ -60,7 +60,7 @@ class WaitingPage(PageView):
     def compose(self) -> ComposeResult:
         if self._page.said:
             yield Words(f"You said {self._page.said}. Now to find out.", "strong")
-        yield Panel("Computing", StageList(self._page.work))
+        yield Panel("Computing", StageList(self._page.work, shows_splits=self._page.shows_splits))
 
 
 class TroublePage(PageView):

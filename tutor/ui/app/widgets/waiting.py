@@ -1,10 +1,10 @@
 """A progress bar with named stages. It moves only when the work does."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from tutor.engine.model.records import Progress
 from tutor.ui.app.widgets.text import Drawing
+from tutor.ui.render.figures.finished_splits import split_lines
 from tutor.ui.render.text import Line, Span, clip_line, shown, stacked
 
 if TYPE_CHECKING:
@@ -16,10 +16,12 @@ TICK = 0.25
 
 
 class StageList(Drawing):
-    def __init__(self, work: "Task[object]", earlier: int = REMEMBERED) -> None:
+    def __init__(
+        self, work: "Task[object]", earlier: int = REMEMBERED, *, shows_splits: bool = False
+    ) -> None:
         """It lists up to that many `earlier` stages."""
         super().__init__()
-        self._work, self._earlier = work, earlier
+        self._work, self._earlier, self._shows_splits = work, earlier, shows_splits
         self._seen: Progress | None = None
         self._stages: list[str] = []
 
@@ -34,7 +36,11 @@ class StageList(Drawing):
         self._seen = progress
         if self._work.progress and progress.stage not in self._stages[-1:]:
             self._stages.append(progress.stage)
-        self.show(partial(stage_lines, progress, self._stages[-self._earlier - 1 : -1]))
+        earlier = self._stages[-self._earlier - 1 : -1]
+        splits = progress.splits if self._shows_splits else ()
+        self.show(
+            lambda width: stacked(stage_lines(progress, earlier, width), split_lines(splits, width))
+        )
 
 
 def stage_lines(progress: Progress, earlier: list[str], width: int) -> list[Line]:
