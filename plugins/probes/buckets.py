@@ -103,12 +103,12 @@ def bucket_loads(arm: ArmView) -> Bars:
     """How many buckets hold no term, one, two, or more."""
     loads = _loads(arm)
     sizes = np.bincount(np.minimum(loads, 3), minlength=4).tolist()
-    labels = ("empty", "one word", "two words", "three or more")
+    labels = ("empty", "one token", "two tokens", "three or more")
     bars = tuple(
         Bar(label, size, f"{size:,}", percent(size / len(loads)).text)
         for label, size in zip(labels, sizes, strict=True)
     )
-    return Bars(bars, title=f"{len(loads):,} buckets for {loads.sum():,} words")
+    return Bars(bars, title=f"{len(loads):,} buckets for {loads.sum():,} tokens")
 
 
 def bucket_words(arm: ArmView, terms: tuple[str, ...] = ()) -> Groups:

@@ -13,8 +13,10 @@ from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.pages import Consent
 from tutor.course.play.session import Session
+from tutor.engine.model.figures import Series, Splits
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.engine.model.values import change, percent
+from tutor.ui.render.figures import as_text
 
 LESSONS = Path(tutor_lessons.__file__).parent
 
@@ -110,3 +112,15 @@ def test_a_change_is_never_rounded_to_none(size, text):
 
 def test_a_share_is_never_rounded_to_none():
     assert percent(1 / 100_000).text == "0.0010%"
+
+
+def test_a_feature_that_both_arms_spell_alike_is_no_example_of_a_difference(engine):
+    arms = (Arm("count"), Arm('count(analyzer="char_wb", ngram_range=(2, 3))'))
+    experiment = Experiment(Data(texts=("to to be", "to be lonely")), arms)
+    account = engine.run(Job(experiment, ("features_account",))).text("features_account")
+    assert "A has 'lonely'; B has" in account and "'to'" not in account
+
+
+def test_a_picture_shows_a_gap_that_is_nearly_zero():
+    figure = Splits((Series("A", (0.5,)), Series("B", (0.5004,))), interval=(-0.002, 0.003))
+    assert "+0.0004  (-0.002 to +0.003)" in as_text(figure, 80)

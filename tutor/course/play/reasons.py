@@ -27,7 +27,7 @@ _OF_SIZES = {"features_verdict", "feature_change", "features"}
 _DETAILS = "account_details"
 _UNUSUAL = "This run does not show the usual pattern. The usual pattern:"
 _UNSETTLED = "This run does not settle it. The usual pattern:"
-_TIES = ("too_close", "equal")
+_TIES = ("too_close", "equal", "flat")
 _GENERAL = "A general rule, which this run does not test:"
 
 

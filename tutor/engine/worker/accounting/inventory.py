@@ -121,9 +121,13 @@ def _matched(a: ArmRun, b: ArmRun, meanings: list[list[str]], names: Names) -> l
     first, second = names
     found = []
     if a.whole.key == b.whole.key and is_recut(len(finer) - len(lone[0]), finer, coarser):
-        ours, theirs = (shown(_first(terms)[:EXAMPLES]) for terms in (dropped, added))
-        text = f"Most of their features differ: {first} has {ours}; {second} has {theirs}."
-        return [ColumnChange("recut", text, len(dropped) + len(added))]
+        # A token and a run of characters may be spelt alike, and then show no difference.
+        alike = {*map(plain, meanings[0])} & {*map(plain, meanings[1])}
+        dropped, added = ([t for t in each if plain(t) not in alike] for each in (dropped, added))
+        if dropped and added:
+            ours, theirs = (shown(_first(terms)[:EXAMPLES]) for terms in (dropped, added))
+            text = f"Most of their features differ: {first} has {ours}; {second} has {theirs}."
+            return [ColumnChange("recut", text, len(dropped) + len(added))]
     unnamed = unnamed_parts(a.recipe, a.features) | unnamed_parts(b.recipe, b.features)
     for kind, verb, terms in (("dropped", "lacks", dropped), ("added", "adds", added)):
         for part, width in Counter(term for term in terms if term in unnamed).items():

@@ -250,7 +250,8 @@ def paragraph(account: Account) -> str:
     if not has_collapse:
         further += [_lean(account), class_sentence(account)]
     if not account.causes:
-        further += column_sentences(account)
+        # A smaller change, told without the largest, would give a wrong picture.
+        further += column_sentences(account)[:1]
     chosen = shared.fixed | shared.broken if account.winner is None else account.won
     instances = account.instances(chosen, word=word.name if word else "")
     reserved = _width(example(account, instances[0], SHORTEST_QUOTE)) if instances else 0

@@ -3,6 +3,7 @@
 from itertools import pairwise, zip_longest
 
 from tutor.engine.model.figures import Curve, Series, Table
+from tutor.engine.model.values import change
 from tutor.ui.render.figures import table
 from tutor.ui.render.figures.parts import NONE, CellRow, Scale, arm_style, decimals, number
 from tutor.ui.render.text import Line, Span, Style, cells, clip, pad, shown
@@ -15,6 +16,8 @@ def value_texts(figure: Curve) -> list[list[str]]:
     """Each series' values as they are written."""
     places = decimals(value for series in figure.series for value in series.values)
     signed = figure.baseline == 0
+    if signed and places == 3:
+        return [[change(v).text for v in one.values] for one in figure.series]
     return [[number(v, places, signed=signed) for v in one.values] for one in figure.series]
 
 

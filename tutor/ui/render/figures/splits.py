@@ -3,6 +3,7 @@
 from statistics import fmean
 
 from tutor.engine.model.figures import Splits
+from tutor.engine.model.values import change
 from tutor.ui.render.figures.parts import NONE, CellRow, Scale, apart, arm_style, bar_text, number
 from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown, wrap
 
@@ -24,12 +25,13 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
     if not series:
         return NONE
     labels = max(cells(shown(one.label)) for one in series)
-    ends = ""
+    ends, gap_text = "", "+0.000"
     if figure.interval:
         labels = max(labels, len(GAP))
         ends = f"  ({interval_text(figure.interval)})"
+        gap_text = f"{change(figure.gap).text:>6}"
     labels = min(labels, width // 3)
-    size = min(LONGEST_BAR, max(SHORTEST_BAR, width - labels - len("    +0.000") - len(ends)))
+    size = min(LONGEST_BAR, max(SHORTEST_BAR, width - labels - len(f"    {gap_text}{ends}")))
 
     def label(text: str) -> str:
         return pad(shown(text), labels) + "  "
@@ -42,8 +44,7 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
         value = Span(f"  {number(score):>6}", "strong")
         lines.append([Span(label(one.label), style), Span(bar, style), track, value])
     if figure.interval and series == list(figure.series):
-        gap = figure.gap
-        value = Span(f"  {number(gap, signed=True):>6}", "strong")
+        gap, value = figure.gap, Span(f"  {gap_text}", "strong")
         lines.append([Span(label(GAP)), *_axis(gap, figure.interval, size), value, Span(ends)])
         verdict, reason = VERDICTS[figure.verdict]
         lead, said = [Span(label(VERDICT))], [Span(verdict, "strong"), Span(f" {reason}")]
@@ -60,13 +61,7 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
 
 
 def interval_text(interval: tuple[float, float]) -> str:
-    return " to ".join(_end_text(end) for end in interval)
-
-
-def _end_text(end: float) -> str:
-    """The verdict rests on the sign of an end, so one near 0 gets the places that show it."""
-    places = next((each for each in (3, 4, 5) if round(end, each)), 3)
-    return number(end, places, signed=True)
+    return " to ".join(change(end).text for end in interval)
 
 
 def tally(figure: Splits) -> str:

@@ -14,6 +14,7 @@ from tutor.engine.model.figures import (
     Splits,
     Table,
 )
+from tutor.engine.model.values import change
 from tutor.ui.render.figures import scatter
 from tutor.ui.render.figures.curve import value_texts
 from tutor.ui.render.figures.histogram import short
@@ -89,7 +90,7 @@ def _groups(figure: Groups) -> Iterator[str]:
 def _splits(figure: Splits) -> Iterator[str]:
     yield from (f"{one.label}: {number(one.mean)}" for one in figure.series if one.values)
     if figure.interval and figure.series and all(one.values for one in figure.series):
-        gap = number(figure.gap, signed=True)
+        gap = change(figure.gap).text
         yield f"B minus A: {gap}, with a 95% interval from {interval_text(figure.interval)}"
         yield " ".join((*VERDICTS[figure.verdict], tally(figure)))
 
