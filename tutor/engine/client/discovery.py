@@ -3,7 +3,7 @@
 import os
 import site
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,12 +14,17 @@ from tutor.engine.digest import digest, stamp
 from tutor.engine.model.manifest import Manifest
 from tutor.errors import TutorError
 
+OnMiss = Callable[[], object]
+"""Called before the wait for a new manifest."""
+
 
 def is_current(manifest: Manifest) -> bool:
     return all(stamp(path) == known for path, known in manifest.stamps.items())
 
 
-def load_manifest(files: Sequence[Path], cache: Cache, fresh: bool = False) -> Manifest:
+def load_manifest(
+    files: Sequence[Path], cache: Cache, fresh: bool = False, on_miss: OnMiss = lambda: None
+) -> Manifest:
     for file in files:
         if not (file.is_file() or file.is_dir()):
             raise TutorError(
@@ -29,6 +34,7 @@ def load_manifest(files: Sequence[Path], cache: Cache, fresh: bool = False) -> M
     key = manifest_key(files)
     if not fresh and (manifest := stored_manifest(key, cache)):
         return manifest
+    on_miss()
     manifest = _describe(_names(files))
     cache.put(key, msgspec.json.encode(manifest))
     return manifest

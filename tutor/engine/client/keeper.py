@@ -43,11 +43,15 @@ class WorkerKeeper:
         """Whether the worker has read and vectorized this experiment's data lately."""
         return experiment in self._recent
 
-    def compute(self, job: Job, manifest: Manifest, fresh: bool, promise: Promise) -> Result:
+    def start(self) -> "WorkerProcess":
         # Imported here, since a command whose result is cached needs no subprocess.
         from tutor.engine.client.process import WorkerProcess
 
-        worker = self._worker = self._worker or WorkerProcess()
+        self._worker = self._worker or WorkerProcess()
+        return self._worker
+
+    def compute(self, job: Job, manifest: Manifest, fresh: bool, promise: Promise) -> Result:
+        worker = self.start()
         self._versions |= worker_needs(job, manifest)
         promise.report(Progress("Starting"))
         if promise.outcome.cancelled():

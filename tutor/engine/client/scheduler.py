@@ -21,7 +21,7 @@ import msgspec
 from msgspec.structs import replace
 
 from tutor.engine.cache import Cache
-from tutor.engine.client.discovery import is_current, load_manifest
+from tutor.engine.client.discovery import OnMiss, is_current, load_manifest
 from tutor.engine.client.keeper import WorkerKeeper
 from tutor.engine.client.task import OnProgress, Promise, Task
 from tutor.engine.inputs import is_tiny, job_inputs, job_key
@@ -102,13 +102,13 @@ class Engine:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def manifest(self, fresh: bool = False) -> Manifest:
+    def manifest(self, fresh: bool = False, on_miss: OnMiss = lambda: None) -> Manifest:
         if self.pinned is not None:
             return self.pinned
         with self._manifest_lock:
             fresh = fresh or (self.recompute and self._manifest is None)
             if fresh or self._manifest is None or not is_current(self._manifest):
-                self._manifest = load_manifest(self.plugins, self.cache, fresh)
+                self._manifest = load_manifest(self.plugins, self.cache, fresh, on_miss)
             return self._manifest
 
     def add_plugin(self, path: Path) -> None:
@@ -232,7 +232,8 @@ class Engine:
 
     def _attempt(self, queued: _Queued) -> Result | None:
         """Returns None if it had to wait. The caller must then choose the most urgent job again."""
-        job, manifest = queued.job, self.manifest()
+        # With no stored manifest, a stored result is unlikely too. So the worker starts at once.
+        job, manifest = queued.job, self.manifest(on_miss=self._worker.start)
         key = self._key(job, manifest)
         if result := self._cached(queued, key, manifest):
             return result

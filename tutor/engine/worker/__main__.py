@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from importlib import import_module
 
 import msgspec
 
@@ -42,6 +43,8 @@ def main() -> None:
     # Millions of small objects are made and few are cyclic, so collecting waits for a pause.
     gc.disable()
     watch.start()
+    # A worker may be started before its first request is ready.
+    import_module("tutor.engine.worker.compute")
     decode, manifest = msgspec.json.Decoder(Request).decode, None
     for request in map(decode, channel.connect()):
         if isinstance(request, Compute) and request.manifest:

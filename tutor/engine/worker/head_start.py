@@ -1,4 +1,4 @@
-"""A new worker spends over a second loading scikit-learn. A child uses that time on the data."""
+"""A new worker spends about a second loading scikit-learn. A child uses that time on the data."""
 
 import sys
 from contextlib import suppress
@@ -8,9 +8,11 @@ from importlib import import_module
 from msgspec.structs import replace
 
 from tutor.engine.digest import digest
+from tutor.engine.worker.fitting.copies import find_copies
+from tutor.engine.worker.near_copies import find_near_copies
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime import channel
-from tutor.engine.worker.runtime.parallel import meanwhile, process_count
+from tutor.engine.worker.runtime.parallel import meanwhile, parent_is_busy, process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import LARGE
@@ -66,7 +68,7 @@ class _RefuseSlowImports:
 
 def _prepare(arms: list[ArmRun]) -> dict[str, tuple[object, int]]:
     """Does what needs neither scikit-learn nor NLTK, and returns what the store gained."""
-    known = set(store.memory)
+    known, prepared = set(store.memory), []
     sys.meta_path.insert(0, _RefuseSlowImports())
     for arm in arms:
         recipe, documents = arm.points[0].recipe, arm.documents
@@ -76,4 +78,10 @@ def _prepare(arms: list[ArmRun]) -> dict[str, tuple[object, int]]:
         # Whatever fails here is left for the parent, to do or to report.
         with suppress(TutorError):
             chain.prepare(recipe.techniques, documents)
+            prepared.append(arm)
+    # Only a score needs these, so they must keep nobody waiting.
+    if prepared and parent_is_busy():
+        with suppress(TutorError):
+            find_copies(prepared[0].documents)
+            find_near_copies(prepared[0].points[0].recipe.techniques, prepared[0].documents)
     return {key: entry for key, entry in store.memory.items() if key not in known}

@@ -29,7 +29,7 @@ def near_copy_notes(arms: list[ArmRun]) -> Iterator[Note]:
     arm = next((each for each in arms if each.reads_text), None)
     if arm is None or not arm.experiment.data.name:
         return
-    alike = _find(arm.recipe.techniques, arm.documents)
+    alike = find_near_copies(arm.recipe.techniques, arm.documents)
     seen = np.concatenate([np.isin(test, alike.also_in(test, train)) for train, test in arm.splits])
     # True copies have a note of their own.
     exact = sum(len(arm.copies.also_in(test, train)) for train, test in arm.splits)
@@ -57,7 +57,7 @@ def _score_on(arm: ArmRun, tests: Ints) -> str:
     return f"{who} {value:.3f}"
 
 
-def _find(steps: Sequence[Bound], documents: Documents) -> Copies:
+def find_near_copies(steps: Sequence[Bound], documents: Documents) -> Copies:
     # Later steps may merge different texts on purpose, so the words are the tokenizer's.
     opening = [step for step in chain.opening(steps) if not step.trained]
     # Either stream will do, so take the one that the run has made.

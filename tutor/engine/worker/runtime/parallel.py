@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from ctypes import c_bool
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
@@ -30,11 +31,18 @@ _FINISHED = 77
 _fork = multiprocessing.get_context("fork")
 _allowance: int | None = None
 """How many processes this one may use, when it is itself a child."""
+_parent_is_busy = c_bool(False)
+"""In a child of `meanwhile`, this is memory that the parent can write to."""
+
+
+def parent_is_busy() -> bool:
+    """In a child of `meanwhile`: whether the parent has not yet begun to wait for it."""
+    return _parent_is_busy.value
 
 
 def process_count() -> int:
     if _allowance is not None:
-        return _allowance
+        return max(1, _allowance - 1) if parent_is_busy() else _allowance
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, min(cores or 1, settings().processes))
 
@@ -56,11 +64,10 @@ def parallel_map(
     function needs once for all, and forks only if the rest looks long enough.
     """
     results: list[R] = []
-    workers, pace = process_count(), 0.0
+    pace = 0.0
     while (left := len(items) - len(results)) > 0:
         channel.progress(stage, len(results), len(items))
-        if workers > 1 and left > 1 and (heavy or pace * left > _WORTH_A_FORK):
-            workers = min(workers, left)
+        if (heavy or pace * left > _WORTH_A_FORK) and (workers := min(process_count(), left)) > 1:
             return results + _forked(function, items, len(results), workers, stage, on_result)
         start = time.perf_counter()
         results.append(function(items[len(results)]))
@@ -109,12 +116,19 @@ def _forked(
 
 @contextmanager
 def meanwhile(function: Callable[[], R]) -> Iterator[Callable[[], R]]:
-    """Runs `function` in a child during the block, and gives a way to wait for its result."""
+    """Runs `function` in a child during the block, and gives a way to wait for its result.
+
+    The child leaves one core to this process, until this process waits.
+    """
+    is_busy = _fork.RawValue(c_bool, True)
 
     def work(pipe: Connection) -> None:
+        global _parent_is_busy
+        _parent_is_busy = is_busy
         _send(pipe, _outcome(function))
 
     def result() -> R:
+        is_busy.value = False
         outcome: R | Exception = next(_received(pipes))
         if isinstance(outcome, Exception):
             raise outcome
