@@ -11,19 +11,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import psutil
-from measure import TUTOR, heading, line, measure, new_home, percentile, pss
+from judging import exercises_of
+from measure import PATIENCE, TUTOR, heading, line, measure, new_home, percentile, pss
+from screen import SELECT_ALL
 
 from support.terminal import Terminal
 
 LESSON, LEARNERS = "5", 30
 READING = (1, 4)
 """The seconds that a learner spends on a page: far fewer than a real one does."""
-PATIENCE = 1800
-RIGHT = b"\x1b[C"
-COLUMNS = (
-    "Learners", "Reveals", "Median, s", "95%, s", "Slowest, s", "PSS a learner, MB",
-    "Most workers", "Saw the queue", "Errors", "All done, s",
-)  # fmt: skip
+WRITING = (5, 15)
+"""The seconds that a learner spends on each of two tries at an exercise."""
+RIGHT, CHECK = b"\x1b[C", b"\x12"
 _PLACE = re.compile(r"question +\d+ of \d+|  exercise")
 _ROW = re.compile(r"\x1b\[(\d+);\d+H")
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
@@ -35,10 +34,12 @@ class Learner:
     terminal: Terminal | None = None
     reveals: list[float] = field(default_factory=list)
     """The seconds from each answer's last key to its reveal on the screen."""
+    checks: list[float] = field(default_factory=list)
+    """The seconds from the key that checks an exercise to the result on the screen."""
     rows: dict[int, str] = field(default_factory=dict)
     queued: bool = False
 
-    def play(self, home, questions):
+    def play(self, home, exercises, questions):
         """Goes by the keys in the footer, as a learner does. Stops after that many questions."""
         chance = random.Random(self.number)
         folders = {f"XDG_{n}_HOME": f"{home}/{self.number}/{n}" for n in ("CACHE", "DATA")}
@@ -49,7 +50,9 @@ class Learner:
                     break
                 time.sleep(chance.uniform(*READING))
                 self.look()
-                if "skip" in self.bar and "later" not in self.bar:  # An exercise is left.
+                if "enter write" in self.bar:
+                    self.solve(next(e for e in exercises if e.title in self.text), chance)
+                elif "skip" in self.bar:
                     self.answer()
                 else:
                     self.press(RIGHT)
@@ -69,6 +72,22 @@ class Learner:
         self.terminal.send(last)
         self.until(lambda: "d details" in self.bar and "▌ " in self.text)
         self.reveals.append(time.perf_counter() - start)
+
+    def solve(self, exercise, chance):
+        """Checks a known wrong answer, and then the solution."""
+        self.terminal.send(b"\r")
+        tries = (exercise.rubric.wrong[0].code, "Result 1"), (exercise.solution, "It works")
+        for code, result in tries:
+            time.sleep(1)
+            self.terminal.send(SELECT_ALL + b"\x1b[200~%b\x1b[201~" % code.encode())
+            time.sleep(chance.uniform(*WRITING))
+            self.look()
+            start = time.perf_counter()
+            self.terminal.send(CHECK)
+            self.until(lambda result=result: result in self.text)
+            self.checks.append(time.perf_counter() - start)
+        self.until(lambda: "saved as you type" not in self.text)
+        self.press(RIGHT)
 
     def first_answer(self):
         if ordering := re.search(r"1-(\d) pick", self.bar):
@@ -106,61 +125,47 @@ class Learner:
 
 @contextmanager
 def lab_machine():
-    """A site and a queue of its own, and bytecode as an install has it, but outside the tree."""
+    """A site and a queue of its own."""
     with new_home() as home:
         for name in ("site", "queue"):
             (home / name).mkdir()
             os.environ[f"TEXT_TUTOR_{name.upper()}"] = str(home / name)
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        os.environ["PYTHONPYCACHEPREFIX"] = str(home / "bytecode")
-        with Terminal("learn", LESSON) as terminal:
-            terminal.expect("question")
-        measure(TUTOR, "compare", "count", "lemmatize | count", "--data", "questions")
         yield home
 
 
-def loaded_workers(apps):
-    """Leaves out the small workers that only list the plugins, which take no turn."""
-    found = [each.info for each in psutil.process_iter(["ppid", "memory_info"])]
-    return sum(each["ppid"] in apps and each["memory_info"].rss > 60e6 for each in found)
-
-
 def lesson_together(title, home, count, questions=None):
-    learners = [Learner(number) for number in range(count)]
-    start, memory, workers = time.perf_counter(), 0.0, 0
+    learners, exercises = [Learner(number) for number in range(count)], exercises_of(LESSON)
+    start, memory, this = time.perf_counter(), 0.0, psutil.Process()
     with ThreadPoolExecutor(count) as pool:
-        plays = [pool.submit(learner.play, home, questions) for learner in learners]
+        plays = [pool.submit(learner.play, home, exercises, questions) for learner in learners]
         while wait(plays, 2).not_done:
-            apps = psutil.Process().children()
-            # Shared pages cost the last few learners more, so the peak of the total counts.
-            memory = max(memory, sum(map(pss, apps)) / count)
-            workers = max(workers, loaded_workers({app.pid for app in apps}))
-    errors = [error for play in plays if (error := play.exception())]
-    times = [seconds for learner in learners for seconds in learner.reveals] or [float("nan")]
-    summary = (statistics.median(times), percentile(times, 0.95), max(times))
-    heading(title, *COLUMNS)
-    line(
-        count,
-        sum(len(learner.reveals) for learner in learners),
-        *(f"{seconds:.2f}" for seconds in summary),
-        f"{memory:.0f}",
-        workers,
-        sum(learner.queued for learner in learners),
-        len(errors),
-        f"{time.perf_counter() - start:.0f}",
+            memory = max(memory, pss(this) - this.memory_full_info().pss / 1e6)
+    heading(title, "Wait", "How many", "Median, s", "95%, s", "Slowest, s")
+    for name, times in {
+        "Answer to reveal": [seconds for each in learners for seconds in each.reveals],
+        "Checking an exercise": [seconds for each in learners for seconds in each.checks],
+    }.items():
+        if times:
+            summary = statistics.median(times), percentile(times, 0.95), max(times)
+            line(name, len(times), *(f"{seconds:.2f}" for seconds in summary))
+    print(
+        f"\n{count} learners used {memory:,.0f} MB in all at the peak, "
+        f"{sum(each.queued for each in learners)} of them saw the queue, "
+        f"and all were done in {time.perf_counter() - start:.0f} s."
     )
-    for error in errors:
-        print(f"\n```\n{type(error).__name__}: {error}\n```")
+    for play in plays:
+        play.result()
 
 
-def classroom(folder, learners=LEARNERS):
-    """Thirty learners take lesson 5 at once, from a warmed site, up to its closing challenge."""
+def classroom(inputs):
+    """Thirty learners take lesson 5 at once from a warmed site, and solve its exercises."""
     with lab_machine() as home:
         measure(TUTOR, "warm", LESSON)
-        lesson_together("A class in lesson 5, warmed", home, learners, "report")
+        lesson_together("A class in lesson 5, warmed", home, inputs.pick(LEARNERS, 2))
 
 
-def cold_classroom(folder, learners=LEARNERS):
-    """The same with nothing cached, as far as the flagship's score, its third question."""
+def cold_classroom(inputs):
+    """The same with nothing cached, as far as the lesson's first reveal."""
     with lab_machine() as home:
-        lesson_together("A class in lesson 5, cold, to its third question", home, learners, 3)
+        title = "A class in lesson 5, with nothing cached, to its first reveal"
+        lesson_together(title, home, inputs.pick(LEARNERS, 2), questions=1)

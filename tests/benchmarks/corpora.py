@@ -4,20 +4,42 @@ import csv
 import json
 import lzma
 import random
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
 
-from measure import TUTOR, measure, new_home
+from measure import cold
 
 from support.workbooks import write_workbook
 
 FORMATS = ("csv", "tsv", "json", "jsonl", "jsonl.xz", "xlsx", "folder")
 
 
-def exported(name, folder):
-    path = folder / f"{name}.jsonl"
-    if not path.exists():
-        with new_home():
-            measure(TUTOR, "datasets", "export", name, path)
-    return path
+@dataclass(frozen=True)
+class Inputs:
+    """What every section is given. A trial uses less of everything, so its times mean nothing."""
+
+    folder: Path
+    is_trial: bool = False
+
+    def pick(self, full, trial):
+        return trial if self.is_trial else full
+
+    def file(self, name, count=None):
+        """A bundled dataset as JSON Lines: all of it, or so many documents drawn at random."""
+        whole = self.folder / f"{name}.jsonl"
+        if not whole.exists():
+            cold("datasets", "export", name, whole)
+        if (count := count or self.pick(None, 400)) is None:
+            return whole
+        path = self.folder / f"{name}-{count}.jsonl"
+        if not path.exists():
+            path.write_text(json_lines(random.Random(0).sample(records(whole), count)))
+        return path
+
+    def dataset(self, name):
+        """What to give `--data` for a bundled dataset."""
+        return str(self.file(name)) if self.is_trial else name
 
 
 def records(path):
@@ -37,6 +59,19 @@ def enlarged(source, times):
             words = row["text"].split()
             texts = (" ".join(shuffler.sample(words, len(words))) for _ in range(times))
             file.write(json_lines(row | {"text": text} for text in texts))
+    return path
+
+
+def divided(source, parts):
+    """Each class is cut into so many of equal size, by the length of the text."""
+    path, classes = source.with_name(f"{source.stem}-in-{parts}.jsonl"), defaultdict(list)
+    rows = records(source)
+    for row in sorted(rows, key=lambda row: len(row["text"])):
+        classes[row["label"]].append(row)
+    for members in classes.values():
+        for place, row in enumerate(members):
+            row["label"] += f"-{place * parts // len(members)}"
+    path.write_text(json_lines(rows))
     return path
 
 

@@ -44,6 +44,18 @@ class Arm:
         self.counter = vectorizer if self.hashes else sk.CountVectorizer(**self.options)
         self.counted_as = repr([peer.techniques(self.steps), self.options, self.hashes])
 
+    def width(self):
+        """The number of features on all the documents, without fitting what need not be fitted."""
+        counts = counted[self.counted_as]
+        if self.min_df > 1:
+            counts = counts[:, counts.getnnz(axis=0) >= self.min_df]
+        for step in self.after:
+            if isinstance(step, peer.DropHapaxes):
+                counts = clone(step).fit_transform(counts)
+            elif columns := getattr(step, "k", None) or getattr(step, "n_components", None):
+                return min(columns, counts.shape[1])
+        return counts.shape[1]
+
     def features(self, rows, labels, others=None):
         """The matrix of `rows`, and that of `others` with the same columns."""
         counts = counted[self.counted_as]
@@ -97,12 +109,14 @@ if __name__ == "__main__":
     distinct = {arm.counted_as: (name,) for name, arm in arms.items()}
     matrices = on_every_core(count, [*distinct.values()], len(texts) >= 500)
     counted = dict(zip(distinct, matrices, strict=True))
-    whole = {name: arm.features(np.arange(len(texts)), labels)[0] for name, arm in arms.items()}
+    if row["fit_on"] == "all":
+        every = np.arange(len(texts))
+        whole = {name: arm.features(every, labels)[0] for name, arm in arms.items()}
     tasks = [(name, split) for name in arms for split in range(len(splits))]
     is_large = matrices[0].size > SMALL or "forest" in row["model"]
     outcomes = dict(zip(tasks, on_every_core(scores, tasks, is_large), strict=True))
     result = {"fits": sum(seconds for _, seconds in outcomes.values()) / os.cpu_count()}
     for name in arms:
         table = [outcomes[name, split][0] for split in range(len(splits))]
-        result[name] = {"features": whole[name].shape[1], "score": np.mean(table, axis=0).max()}
+        result[name] = {"features": arms[name].width(), "score": np.mean(table, axis=0).max()}
     print(json.dumps(result))

@@ -18,7 +18,7 @@ def _timed(work, *arguments):
     return time.perf_counter() - start, rows
 
 
-def encoder(_):
+def encoder(inputs):
     """Loading MiniLM and embedding, against a script that sorts by length: the best of three."""
     if (model := downloaded("minilm")) is None:
         print("\nThe encoder is left out. Run: text-tutor download minilm")
@@ -28,8 +28,8 @@ def encoder(_):
         "1,000 sentences": sentences().texts[::10][:1000],
         "100 IMDb reviews": imdb().texts[::250],
     }.items():
-        plain, ours = [], []
-        for _ in range(3):
+        plain, ours, texts = [], [], inputs.pick(texts, texts[:5])
+        for _ in range(inputs.pick(3, 1)):
             _encoder.load_network.cache_clear()
             _encoder.load_pieces.cache_clear()
             seconds, expected = _timed(plain_rows, model, texts)

@@ -1,7 +1,6 @@
 """Whole experiments beside two tuned scripts, with an empty cache unless a row says otherwise."""
 
 import json
-import os
 import sys
 import time
 from dataclasses import asdict, replace
@@ -10,146 +9,151 @@ from statistics import geometric_mean
 
 import corpora
 import rows
-from measure import TUTOR, heading, line, measure, median, new_home
+from measure import TUTOR, attempt, cold, heading, line, measure, median, new_home
 
 from support import SHARED
-from support.jobs import job
+from support.lab import open_lab
+from tutor.course.pages import Finished, Trouble
 from tutor.engine.client.scheduler import Engine
+from tutor.lab.lab import StudyPlan
 
-COLUMNS = ("Tutor, s", "Counting once, s", "Ratio", "Recounting, s", "Ratio", "MB", "Script, MB")
+ONCE, RECOUNTING = ("Counting once, s", "Ratio"), ("Recounting, s", "Ratio")
+MEMORY = ("Tutor, MB", "Script, MB")
 
 
-def peer(row, path, script="peer.py"):
+def script(name, row, path):
     settings = json.dumps(asdict(row) | {"path": str(path)})
-    return measure(sys.executable, Path(__file__).with_name(script), settings)
+    return measure(sys.executable, Path(__file__).with_name(name), settings)
 
 
-def peers(row, path):
-    """The script that counts once, if there is anything to count, and the one that recounts."""
-    once = None if row.data == "adult" else peer(row, path, "count_once.py")
-    return once, peer(row, path)
+def counting_once(row, path):
+    return script("count_once.py", row, path)
 
 
-def cold(row, path):
-    with new_home():
-        return measure(TUTOR, *row.arguments(path))
+def recounting(row, path):
+    return script("peer.py", row, path)
 
 
-def check_agreement(name, script, tutor):
-    theirs, ours = json.loads(script.output), json.loads(tutor.output)
+def check_agreement(theirs, ours):
     for arm in "ab":
         same = theirs[arm]["features"] == ours[arm]["features"]
         if not same or abs(theirs[arm]["score"] - ours[arm]["score"]) > 0.002:
-            raise SystemExit(f"{name}: the results differ.\n{theirs}\n{ours}")
+            raise RuntimeError(f"The results differ.\n{theirs}\n{ours}")
 
 
-def report(name, scripts, tutor, *more):
-    """Prints a row, once all sides are seen to agree. Gives the ratio to each script."""
-    cells, ratios = [], []
-    for script in scripts:
-        if script is None:
-            cells += ["", ""]
-            continue
-        check_agreement(name, script, tutor)
-        ratios.append(script.seconds / tutor.seconds)
-        cells += [f"{script.seconds:.1f}", f"{ratios[-1]:.1f}x"]
-    least = min(script.megabytes for script in scripts if script)
-    line(name, f"{tutor.seconds:.2f}", *cells, f"{tutor.megabytes:.0f}", f"{least:.0f}", *more)
-    return ratios
+def beside(tutor, other):
+    """The other's time and the ratio, once both are seen to agree."""
+    if other is None:
+        return "", ""
+    check_agreement(json.loads(other.output), json.loads(tutor.output))
+    return f"{other.seconds:.1f}", f"{other.seconds / tutor.seconds:.1f}x"
 
 
-def table(title, chosen, folder, name):
-    heading(title, "Experiment", *COLUMNS)
-    ratios = []
-    for row in chosen:
-        path = corpora.exported(row.data, folder)
-        ratios.append(report(name(row), peers(row, path), cold(row, path)))
-    once, recounting = (f"{geometric_mean(each):.1f}x" for each in zip(*ratios, strict=True))
-    line("Geometric mean", "", "", once, "", recounting, "", "")
+def report(name, tutor, *scripts):
+    cells = [cell for other in scripts for cell in beside(tutor, other)]
+    least = min(other.megabytes for other in scripts if other)
+    memory = f"{tutor.megabytes:.0f}" if tutor.megabytes else ""  # It ended before any sample.
+    line(name, f"{tutor.seconds:.2f}", *cells, memory, f"{least:.0f}")
 
 
-def in_a_running_lab(first, then):
-    """The seconds that a comparison takes, with its reveal, after another on the same corpus."""
-    probes = "score_verdict", "features_verdict", "feature_bars", "merges", "splits"
-    with new_home(), Engine() as engine:
-        for row in (first, then):
-            start = time.perf_counter()
-            engine.run(job("imdb", [row.a, row.b], *probes, model=row.model))
-        return time.perf_counter() - start
-
-
-def flagship(folder):
+def flagship(inputs):
     """The lemmatisation experiment: the median of three runs."""
-    heading("The flagship", "Case", *COLUMNS)
-    row, path = rows.FLAGSHIP, corpora.exported("imdb", folder)
-    book = SHARED / "data/imdb_book_order.jsonl.xz"
-    if book.exists():
-        pairs = [
-            (measure(sys.executable, SHARED / "baseline.py", book), cold(row, book))
-            for _ in range(3)
-        ]
-        baseline, tutor = map(median, zip(*pairs, strict=True))
-        report("Empty cache, xz file, against baseline.py", (None, baseline), tutor)
-    runs = [(*peers(row, path), cold(row, "imdb")) for _ in range(3)]
-    *scripts, tutor = map(median, zip(*runs, strict=True))
-    report("Empty cache, bundled corpus", scripts, tutor)
+    heading("The flagship", "Case", "Tutor, s", *ONCE, *RECOUNTING, *MEMORY)
+    row, path, runs = rows.FLAGSHIP, inputs.file("imdb"), range(inputs.pick(3, 1))
+    row = inputs.pick(row, replace(row, train=0.5))
+    book = inputs.pick(SHARED / "data/imdb_book_order.jsonl.xz", None)
+    if book and book.exists():
+        baseline = sys.executable, SHARED / "baseline.py", book
+        pairs = [(cold(*row.arguments(book)), measure(*baseline)) for _ in runs]
+        tutor, other = map(median, zip(*pairs, strict=True))
+        report("Empty cache, xz file, against baseline.py", tutor, None, other)
+    command = row.arguments(inputs.dataset("imdb"))
+    timed = [(cold(*command), counting_once(row, path), recounting(row, path)) for _ in runs]
+    tutor, *scripts = map(median, zip(*timed, strict=True))
+    report("Empty cache, bundled corpus", tutor, *scripts)
     with new_home():
-        measure(TUTOR, *row.arguments("imdb"))
-        report("The command again", scripts, measure(TUTOR, *row.arguments("imdb")))
+        measure(TUTOR, *command)
+        report("The command again", measure(TUTOR, *command), *scripts)
 
 
-def running(folder):
-    """A new pipeline in a lab that has already compared two others on IMDb."""
-    heading("In a running lab", "Experiment", "Tutor, s", "Counting once, s", "Ratio")
-    path, ratios = corpora.exported("imdb", folder), []
-    for row in rows.IN_THE_LAB:
-        seconds = in_a_running_lab(rows.Row("lowercase | length | count"), row)
-        script = peer(row, path, "count_once.py").seconds
-        ratios.append(script / seconds)
-        line(f"`{row.b}`", f"{seconds:.2f}", f"{script:.1f}", f"{ratios[-1]:.1f}x")
-    line("Geometric mean", "", "", f"{geometric_mean(ratios):.1f}x")
+def run_in(lab, b):
+    """Seconds from the change of B to the last reveal, and the results as a script prints them."""
+    start = time.perf_counter()
+    lab.set("b", b)
+    study = lab.study(StudyPlan(), lab.survey().result())
+    with lab.run(study) as run:
+        run.decline()
+        while not isinstance(page := run.wait(), Finished):
+            assert not isinstance(page, Trouble), page.message
+            run.forward()
+    seconds = time.perf_counter() - start
+    [outcome] = study.outcomes(lab.engine.run(study.job()))
+    return seconds, {
+        arm.name: {"features": arm.features, "score": arm.score} for arm in outcome.arms
+    }
 
 
-def steps(folder):
-    """Every technique and vectorizer on IMDb, against `lowercase | count`."""
-    table("Techniques and vectorizers", rows.STEPS, folder, lambda row: f"`{row.b}`")
+def steps(inputs):
+    """Every technique and vectorizer on IMDb: from an empty cache, and in a running lab."""
+    path, in_the_lab, ratios = inputs.file("imdb"), {}, []
+    with attempt("steps: the lab"), new_home(), Engine() as engine, open_lab(engine, path) as lab:
+        lab.set("a", rows.PLAIN)
+        run_in(lab, rows.FIRST_IN_THE_LAB)
+        for row in rows.STEPS:
+            in_the_lab[row] = run_in(lab, row.b)
+    columns = "Tutor, s", *ONCE, "Running lab, s", "Ratio", *RECOUNTING, *MEMORY
+    heading("Techniques and vectorizers", "Experiment", *columns)
+    for row in rows.STEPS:
+        with attempt(f"steps: {row.b}"):
+            tutor, once = cold(*row.arguments(path)), counting_once(row, path)
+            again = recounting(row, path) if row in rows.RECOUNTED else None
+            seconds, results = in_the_lab.get(row, (float("nan"), json.loads(tutor.output)))
+            check_agreement(json.loads(once.output), results)
+            line(
+                f"`{row.b}`",
+                f"{tutor.seconds:.2f}",
+                *beside(tutor, once),
+                f"{seconds:.2f}",
+                f"{once.seconds / seconds:.1f}x",
+                *beside(tutor, again),
+                *(f"{each.megabytes:.0f}" for each in (tutor, once)),
+            )
+            recounted = again and again.seconds / tutor.seconds
+            ratios.append((once.seconds / tutor.seconds, once.seconds / seconds, recounted))
+    for name, summary in (("Geometric mean", geometric_mean), ("Lowest", min)):
+        columns = ([*filter(None, column)] for column in zip(*ratios, strict=True))
+        empty, lab, recounted = (f"{summary(column):.2f}x" for column in columns)
+        line(name, "", "", empty, "", lab, "", recounted, "", "")
 
 
-def bound(folder):
-    """Rows bound by a model's fitting or by NLTK."""
-    heading("Bound by a model or by NLTK", "Experiment", *COLUMNS, "The fits alone, s")
+def bound(inputs):
+    """Rows bound by the model's fit, beside the fits alone on every core."""
+    columns = "Tutor, s", "The fits alone, s", "Above the fits", *ONCE
+    heading("Bound by the model's fit", "Experiment", *columns)
     for row in rows.BOUND:
-        path = corpora.exported(row.data, folder)
-        scripts = peers(row, path)
-        fits = f"{json.loads(scripts[0].output)['fits']:.1f}" if scripts[0] else ""
-        report(f"`{row.b} | {row.model}`, {row.data}", scripts, cold(row, path), fits)
+        with attempt(f"bound: {row.title}"):
+            path = inputs.file(row.data)
+            tutor, once = cold(*row.arguments(path)), counting_once(row, path)
+            fits = json.loads(once.output)["fits"]
+            above = f"{fits:.1f}", f"{tutor.seconds / fits - 1:+.0%}"
+            line(row.title, f"{tutor.seconds:.1f}", *above, *beside(tutor, once))
 
 
-def sizes(folder):
-    """Other corpora, from tiny to ten times IMDb."""
-    table("Other corpora", rows.CORPORA, folder, lambda row: row.data)
-    row, path = rows.Row("lowercase | stem | tfidf"), corpora.exported("imdb", folder)
-    tiny = folder / "tiny.jsonl"
-    tiny.write_text(corpora.json_lines(corpora.records(path)[::250]))
-    heading("Scale", "Reviews", *COLUMNS)
-    runs = []
-    for count, each in (("100", tiny), ("25,000", path), ("250,000", corpora.enlarged(path, 10))):
-        runs.append(cold(row, each))
-        report(count, peers(row, each), runs[-1])
-    slower, larger = runs[2].seconds / runs[1].seconds, runs[2].megabytes / runs[1].megabytes
-    line("Ten times the documents", f"{slower:.1f}x", "", "", "", "", f"{larger:.1f}x", "")
+def others(inputs):
+    """Small corpora, and steps whose time goes to NLTK or to an SVD."""
+    heading("Other steps and corpora", "Experiment", "Tutor, s", *ONCE, *RECOUNTING, *MEMORY)
+    for row in rows.OTHERS:
+        with attempt(f"others: {row.title}"):
+            path = inputs.file(row.data)
+            once = None if row.data == "adult" else counting_once(row, path)
+            report(row.title, cold(*row.arguments(path)), once, recounting(row, path))
 
 
-def formats(folder):
+def formats(inputs):
     """One experiment on IMDb, read from each kind of file."""
-    heading("File formats", "Format", *COLUMNS)
+    heading("File formats", "Format", "Tutor, s", *ONCE, *MEMORY)
     row = replace(rows.FLAGSHIP, b="count(min_df=5)", model="naive_bayes")
     for form in corpora.FORMATS:
-        path = corpora.converted(corpora.exported("imdb", folder), form)
-        report(form, peers(row, path), cold(row, path))
-
-
-def use_bundled_nltk_data():
-    from support.nltk_oracle import FOLDER
-
-    os.environ["NLTK_DATA"] = str(FOLDER)
+        with attempt(f"formats: {form}"):
+            path = corpora.converted(inputs.file("imdb"), form)
+            report(form, cold(*row.arguments(path)), counting_once(row, path))

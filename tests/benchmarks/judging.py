@@ -1,51 +1,49 @@
-"""Times the check of an exercise: for one learner, and for a class that all press the key at once.
-
-python tests/benchmarks/judging.py [LEARNERS]
-"""
+"""Times the check of every exercise, from the request to the ruling."""
 
 import statistics
-import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
-import psutil
-from measure import pss
+from measure import heading, line, new_home, percentile
 
 from tutor.course.format.catalogue import Catalogue
 from tutor.course.format.reader import read_lesson
 from tutor.course.judging.examiner import Examiner
+from tutor.course.play.course import Course
+from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 
 
-def seconds(examiner, exercise, code):
+def exercises_of(*lessons):
+    """Those of the lessons that are named, or else of the whole course."""
+    with Engine() as engine:
+        names = lessons or [each.name for each in Course(engine, Journal()).listings()]
+        catalogue = Catalogue(engine.manifest())
+        return [each for n in names for each in read_lesson(catalogue.named(n).path).exercises]
+
+
+def timed(examiner, exercise, code):
     start = time.perf_counter()
-    examiner.check(exercise, code).result()
-    return time.perf_counter() - start
+    ruling = examiner.check(exercise, code).result()
+    seconds = time.perf_counter() - start
+    assert ruling.passed == (code == exercise.solution), (exercise.id, ruling)
+    return seconds, exercise.id
 
 
-def main(learners):
-    with Engine() as engine, ExitStack() as stack:
-        exercise = read_lesson(Catalogue(engine.manifest()).named("1").path).exercises[0]
-        codes = {"right": exercise.solution, "wrong": exercise.rubric.wrong[-1].code}
-        examiners = [stack.enter_context(Examiner(engine)) for _ in range(learners)]
-        print(
-            f"First check, nothing loaded: {seconds(examiners[0], exercise, codes['right']):.2f} s"
-        )
-        for name, code in codes.items():
-            times = [seconds(examiners[0], exercise, code) for _ in range(10)]
-            print(
-                f"One learner, {name}: {statistics.median(times):.3f} s, at most {max(times):.3f}"
-            )
-        for task in [each.warm([exercise]) for each in examiners]:
-            task.result()
-        with ThreadPoolExecutor(learners) as pool:
-            for name, code in codes.items():
-                checks = [pool.submit(seconds, each, exercise, code) for each in examiners]
-                times = sorted(check.result() for check in checks)
-                print(f"{learners} at once, {name}: 95% in {times[int(0.95 * learners)]:.2f} s")
-        print(f"All their judges: {sum(map(pss, psutil.Process().children())):,.0f} MB")
+def report(name, checks):
+    times, (slowest, where) = [seconds for seconds, _ in checks], max(checks)
+    usual = (f"{each:.2f}" for each in (statistics.median(times), percentile(times, 0.95)))
+    line(name, len(times), *usual, f"{slowest:.2f}, `{where}`")
 
 
-if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 30)
+def exercises(inputs):
+    """Each exercise's solution, and one of its wrong answers, with the libraries loaded."""
+    heading("Checking an exercise", "Case", "Checks", "Median, s", "95%, s", "Slowest, s")
+    with new_home(), Engine() as engine, Examiner(engine) as examiner:
+        every, right, wrong = exercises_of(), [], []
+        report("The first, with nothing loaded", [timed(examiner, every[0], every[0].solution)])
+        for each in inputs.pick(every, every[::12]):
+            examiner.warm([each]).result()
+            right.append(timed(examiner, each, each.solution))
+            wrong += [timed(examiner, each, answer.code) for answer in each.rubric.wrong[:1]]
+        report("A right answer", right)
+        report("A wrong answer", wrong)

@@ -4,7 +4,7 @@ import re
 import time
 
 import psutil
-from measure import heading, line, new_home, percentile
+from measure import PATIENCE, attempt, heading, line, new_home, percentile
 from msgspec.structs import replace
 
 from support.terminal import Terminal
@@ -42,10 +42,10 @@ def report(name, action, typed):
     line(name, f"{first:.2f}", *(f"{1000 * percentile(keys, p):.0f}" for p in (0.5, 0.95)))
 
 
-def lab(folder):
+def lab(inputs):
     """A sentence traced through both arms, and searches of IMDb, for each key that is typed."""
     heading("The lab", "Case", "First answer, s", "A key, median ms", "95th percentile, ms")
-    experiment = Experiment(Data("imdb"), (Arm("lowercase | count"),))
+    experiment = Experiment(Data(inputs.dataset("imdb")), (Arm("lowercase | count"),))
     with new_home(), Engine() as engine, Lab(Course(engine, Journal()), experiment) as bench:
 
         def trace(text):
@@ -71,26 +71,33 @@ def processor_time(terminal):
     return sum(sum(each.cpu_times()[:2]) for each in (app, *app.children(recursive=True)))
 
 
-def sentence(folder):
+def typing(*command):
+    """Seconds to the first answer, seconds for each key, and processor seconds a key."""
+    with new_home(), Terminal(*command) as terminal:
+        terminal.expect("labelled")
+        start = time.perf_counter()
+        terminal.send(b"t")
+        while not BOTH_LABELS.search(terminal.received):
+            assert time.perf_counter() - start < PATIENCE, terminal.received[-2000:]
+            terminal.read(0.01)
+        first = time.perf_counter() - start
+        terminal.read(1)
+        keys, before = [], processor_time(terminal)
+        for key in SENTENCE.encode():
+            start = time.perf_counter()
+            terminal.send(bytes([key]))
+            terminal.read(QUIET)
+            keys.append(time.perf_counter() - start - QUIET)
+        return first, keys, (processor_time(terminal) - before) / len(keys)
+
+
+def sentence(inputs):
     """From a key on a real terminal to the last byte of both models' answers."""
     columns = "First answer, s", "A key, median ms", "95th percentile, ms", "Processor, ms a key"
     heading("Try a sentence", "Case", *columns)
-    for data, b, model in TRIED:
-        command = ["lab", "lowercase | count", f"lowercase | {b}", "--data", data, "--model", model]
-        with new_home(), Terminal(*command) as terminal:
-            terminal.expect("labelled")
-            start = time.perf_counter()
-            terminal.send(b"t")
-            while not BOTH_LABELS.search(terminal.received):
-                terminal.read(0.01)
-            first = time.perf_counter() - start
-            terminal.read(1)
-            keys, before = [], processor_time(terminal)
-            for key in SENTENCE.encode():
-                start = time.perf_counter()
-                terminal.send(bytes([key]))
-                terminal.read(QUIET)
-                keys.append(time.perf_counter() - start - QUIET)
-            each = (processor_time(terminal) - before) / len(keys)
-        times = (f"{1000 * percentile(keys, p):.0f}" for p in (0.5, 0.95))
-        line(f"{data}, {model}, with B as {b}", f"{first:.2f}", *times, f"{1000 * each:.0f}")
+    for data, b, model in inputs.pick(TRIED, TRIED[:1]):
+        name, options = f"{data}, {model}, with B as `{b}`", ("--data", data, "--model", model)
+        with attempt(f"sentence: {name}"):
+            first, keys, each = typing("lab", "lowercase | count", f"lowercase | {b}", *options)
+            times = (f"{1000 * percentile(keys, p):.0f}" for p in (0.5, 0.95))
+            line(name, f"{first:.2f}", *times, f"{1000 * each:.0f}")

@@ -1,6 +1,5 @@
 """The class report, and start-up with a long history."""
 
-import os
 import random
 import statistics
 import time
@@ -20,7 +19,7 @@ from tutor.course.progress.history import REVIEW
 from tutor.course.progress.journal import Journal, new_id
 from tutor.course.progress.records import Completed, Place, Predicted, Revealed
 
-LEARNERS, RECORDS, PER_RUN, RUNS = 300, 50_000, 50, 7
+LEARNERS, RECORDS, PER_RUN, RUNS = 30, 50_000, 50, 5
 
 
 def history(lessons, chance):
@@ -61,34 +60,38 @@ def history(lessons, chance):
         yield from played(REVIEW + new_id(), "Review", chance.sample(questions, 5))
 
 
-def learning(folder):
-    """The report on 300 learners who have done the course, and start-up on 50,000 records."""
+def learning(inputs):
+    """The report on learners who have done the course, and start-up on 50,000 records."""
     lessons = [read_lesson(item.path) for item in items_in(Path(tutor_lessons.__file__).parent)]
-    chance = random.Random(0)
-    class_report(folder, lessons, chance)
-    start_up(list(islice(history(lessons, chance), RECORDS)))
+    chance, runs = random.Random(0), inputs.pick(RUNS, 1)
+    class_report(inputs, lessons, chance)
+    start_up(list(islice(history(lessons, chance), inputs.pick(RECORDS, 500))), runs)
 
 
-def class_report(folder, lessons, chance):
+def class_report(inputs, lessons, chance):
     each = sum(len(lesson.blocks) + 2 * len(lesson.questions) + 1 for lesson in lessons)
-    (files := folder / "class").mkdir()
-    for number in range(LEARNERS):
-        records = logfile.encode(islice(history(lessons, chance), each))
-        (files / f"{number}.jsonl").write_bytes(logfile.header_line(f"learner {number}") + records)
-    heading(f"A class of {LEARNERS}, with {each:,} records each", "Command", "s", "CPU, s")
-    as_csv = ("--csv", folder / "class.csv", "--replace")
+    few = inputs.pick(LEARNERS, 2)
+    classes = {size: inputs.folder / f"class-of-{size}" for size in (few, 10 * few)}
+    for size, files in classes.items():
+        files.mkdir()
+        for number in range(size):
+            records = logfile.encode(islice(history(lessons, chance), each))
+            header = logfile.header_line(f"learner {number}")
+            (files / f"{number}.jsonl").write_bytes(header + records)
+    columns = (f"{size} learners, s" for size in classes)
+    heading(f"The class report, with {each:,} records a learner", "Command", *columns, "Ratio")
+    as_csv = ("--csv", inputs.folder / "class.csv", "--replace")
     for name, options in (("report", ()), ("report --csv", as_csv)):
-        before = children_cpu()
-        seconds = median([measure(TUTOR, "report", files, *options) for _ in range(3)]).seconds
-        line(f"`{name}`", f"{seconds:.2f}", f"{(children_cpu() - before) / 3:.2f}")
+        with new_home():
+            small, large = (
+                median([measure(TUTOR, "report", files, *options) for _ in range(3)]).seconds
+                for files in classes.values()
+            )
+        line(f"`{name}`", f"{small:.2f}", f"{large:.2f}", f"{large / small:.1f}x")
 
 
-def children_cpu():
-    return sum(os.times()[2:4])
-
-
-def start_up(records):
-    heading("The first frame", "History", "s", "CPU, s")
+def start_up(records, runs):
+    heading("The first frame, with a long history", "History", "s", "CPU, s")
     with new_home():
         folder = Journal.open("long").folder
         for start in range(0, len(records), PER_RUN):
@@ -97,11 +100,11 @@ def start_up(records):
         first_frame("lessons done")
         pairs = [
             [first_frame("lessons done", "--profile", name) for name in ("none", "long")]
-            for _ in range(RUNS)
+            for _ in range(runs)
         ]
     empty, long = (
-        [statistics.median(column) for column in zip(*runs, strict=True)]
-        for runs in zip(*pairs, strict=True)
+        [statistics.median(column) for column in zip(*timed, strict=True)]
+        for timed in zip(*pairs, strict=True)
     )
     added = [more - less for less, more in zip(empty, long, strict=True)]
     name = f"{len(records):,} records in {len(records) // PER_RUN:,} files"

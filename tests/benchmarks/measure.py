@@ -6,6 +6,7 @@ import sys
 import tempfile
 import threading
 import time
+import traceback
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,9 @@ from pathlib import Path
 import psutil
 
 TUTOR = str(Path(sys.executable).with_name("text-tutor"))
+PATIENCE = 240
+"""Seconds after which a single wait counts as a failure."""
+failures = []
 
 
 @dataclass(frozen=True)
@@ -43,12 +47,32 @@ def measure(*command):
     start = time.perf_counter()
     process = psutil.Popen([*map(str, command)], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
     threading.Thread(target=watch).start()
-    output, errors = process.communicate()
-    seconds = time.perf_counter() - start
-    finished.set()
+    try:
+        output, errors = process.communicate(timeout=PATIENCE)
+        seconds = time.perf_counter() - start
+    finally:
+        finished.set()
+        if process.poll() is None:
+            process.kill()
     if process.returncode:
-        raise SystemExit(f"{command} failed:\n{errors.decode()}")
+        raise RuntimeError(f"{command} failed:\n{errors.decode()}{output.decode()}")
     return Measured(seconds, peak, output.decode())
+
+
+def cold(*arguments):
+    """One command of the tutor, with an empty cache."""
+    with new_home():
+        return measure(TUTOR, *arguments)
+
+
+@contextmanager
+def attempt(name):
+    """A failure is printed and noted, and costs only this part of the run."""
+    try:
+        yield
+    except Exception:
+        failures.append(name)
+        print(f"FAILED: {name}\n{traceback.format_exc()}", file=sys.stderr, flush=True)
 
 
 def median(runs):

@@ -199,11 +199,9 @@ ESTIMATORS = {
     "hapax": DropHapaxes,
     "lsa": lsa,
     "select": select,
-    "numbers": lambda: import_module("sklearn.preprocessing").FunctionTransformer(),
     "bins": lambda **options: import_module("tutor_plugins.vectorizers.bins").bins(**options),
     "logreg": logreg,
     "naive_bayes": lambda: (naive_bayes.MultinomialNB(), {}),
-    "gaussian_nb": lambda: (naive_bayes.GaussianNB(), {}),
     "categorical_nb": lambda: (naive_bayes.CategoricalNB(), {}),
     "svm": lambda: (import_module("sklearn.svm").LinearSVC(random_state=0), {}),
     "forest": lambda: (
@@ -271,7 +269,7 @@ def arm(pipeline, row, inputs, labels, kept):
     matrix = vectorizer.fit_transform(inputs, labels)
     model, grid = estimator(row["model"])
     stages = [("model", model)]
-    if row["fit_on"] == "all" or fitted[0].startswith(("hashing", "numbers")):
+    if row["fit_on"] == "all" or fitted[0].startswith("hashing"):
         inputs = matrix[kept]
     else:
         inputs = [inputs[index] for index in kept] if isinstance(inputs, list) else inputs[kept]

@@ -18,7 +18,7 @@ LEARNERS, EARLIER_ANSWERS, QUESTIONS = 30, 60, 3
 SECONDS_A_QUESTION = 10
 
 
-def room(folder):
+def room(inputs):
     """report --watch in a terminal, while thirty profiles submit each answer."""
     with new_home() as home:
         set_up(home / "site")
@@ -29,7 +29,8 @@ def room(folder):
             terminal.read(quiet=2)
             watcher = psutil.Process(terminal.process.pid)
             start, spent = time.monotonic(), sum(watcher.cpu_times()[:2])
-            lags = [lag for n in range(QUESTIONS) for lag in _question(n, learners, terminal)]
+            questions = range(inputs.pick(QUESTIONS, 1))
+            lags = [lag for n in questions for lag in _question(n, learners, terminal)]
             share = (sum(watcher.cpu_times()[:2]) - spent) / (time.monotonic() - start)
         for _, submitter in learners:
             submitter.close()
@@ -61,8 +62,9 @@ def _question(number, learners, terminal):
     thread = threading.Thread(target=answer_in_turn)
     thread.start()
     # The view moves to a question once half of the class has answered it.
-    counted = LEARNERS // 2
+    counted, deadline = LEARNERS // 2, time.monotonic() + 6 * SECONDS_A_QUESTION
     while counted < LEARNERS:
+        assert time.monotonic() < deadline, "The view never counted every answer."
         sent = terminal.read(quiet=0.02)
         for count in range(counted + 1, len(times) + 1):
             if f"{count} of {LEARNERS} answered".encode() in sent:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 PLAIN = "lowercase | count"
+FIRST_IN_THE_LAB = "lowercase | count(max_df=0.5)"
+"""The running lab has compared this with `PLAIN` before any row is timed."""
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,10 @@ class Row:
     model: str = "naive_bayes"
     train: float | None = None
     fit_on: str = "train"
+
+    @property
+    def title(self):
+        return f"`{self.b} | {self.model}`, {self.data}"
 
     def arguments(self, path):
         split = f"shuffle(train={self.train}, repeats=5)" if self.train else "kfold(5)"
@@ -65,33 +71,26 @@ STEPS = [
     ),
 ]
 
-IN_THE_LAB = [
+RECOUNTED = [
     Row(f"lowercase | {rest}")
-    for rest in (
-        "stopwords | count",
-        "stem | count",
-        "lemmatize | count",
-        "mask_numbers | count",
-        "count(ngram_range=(1, 2))",
-        "tfidf",
-    )
+    for rest in ("stopwords | count", "stem | count", "count(ngram_range=(1, 2))", "tfidf")
 ]
+"""The script that recounts takes 20 to 70 s a row on IMDb, so it is timed on only these."""
 
-# Here the time goes to a model's own fitting, or to a call of NLTK for each document.
 BOUND = [
-    Row("lowercase | treebank | count"),
-    Row("lowercase | tweet | count"),
-    Row('lowercase | lemmatize(pos="tagged") | count', data="sentences"),
-    Row("lowercase | keep_pos | count", data="sentences"),
-    Row("lowercase | lsa(min_df=5)", a="lowercase | tfidf", model="logreg"),
     Row("lowercase | tfidf", model="logreg"),
-    Row("lowercase | tfidf", data="polarity", model="svm"),
+    Row("lowercase | stem | count", model="logreg"),
+    Row("lowercase | tfidf", model="svm"),
     Row("lowercase | tfidf", data="questions", model="forest"),
-    Row("bins(width=10)", a="bins(n_bins=5)", data="adult", model="categorical_nb"),
-    Row("bins(width=10)", a="numbers", data="adult", model="gaussian_nb"),
 ]
 
-CORPORA = [
-    Row("lowercase | stem | tfidf", data=name)
-    for name in ("questions", "subjectivity", "polarity", "pros_cons")
+OTHERS = [
+    Row("lowercase | treebank | count", data="polarity"),
+    Row("lowercase | tweet | count", data="polarity"),
+    Row('lowercase | lemmatize(pos="tagged") | count', data="questions"),
+    Row("lowercase | keep_pos | count", data="questions"),
+    Row("lowercase | lsa(min_df=5)", a="lowercase | tfidf", data="sentences", model="logreg"),
+    Row("lowercase | stem | tfidf", data="questions"),
+    Row("lowercase | stem | tfidf", data="pros_cons"),
+    Row("bins(width=10)", a="bins(n_bins=5)", data="adult", model="categorical_nb"),
 ]

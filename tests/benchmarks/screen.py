@@ -5,12 +5,14 @@ import time
 from contextlib import suppress
 
 import psutil
-from measure import heading, line, new_home
+from measure import attempt, heading, line, new_home
 
 from support.terminal import Terminal
 
-DOWN, UP, IDLE_SECONDS = b"\x1b[B", b"\x1b[A", 10
+DOWN, UP, IDLE_SECONDS = b"\x1b[B", b"\x1b[A", 5
 SELECT_ALL = b"\x1b[18~"
+SIZES = (80, 24), (140, 45)
+AT_AN_EXERCISE = "learn", "1", "--at", "tokenize"
 LESSONS = 25
 """Enough moves to go down the whole list, which scrolls."""
 QUESTION = "features"
@@ -46,7 +48,7 @@ def wait_for_background_work(process):
 def traffic(size):
     def sent(keys):
         terminal.send(keys)
-        return len(terminal.read(0.6))
+        return len(terminal.read(0.3))
 
     with Terminal("--profile", f"w{size[0]}", size=size) as terminal:
         terminal.expect("Nothing is due")
@@ -71,7 +73,7 @@ def traffic(size):
 
 def writing():
     """Types into lesson 1's exercise, and checks an answer that has a mistake ten times."""
-    with Terminal("learn", "1", "--at", "tokenize") as terminal:
+    with Terminal(*AT_AN_EXERCISE) as terminal:
         terminal.expect("Your code")
         process = psutil.Process(terminal.process.pid)
         wait_for_background_work(process)
@@ -97,22 +99,24 @@ def writing():
         line("80x24", *times, max(keys), idle, f"{own:.0f}", f"{sum(others):.0f}")
 
 
-def screen(folder):
+def screen(inputs):
     """The app on a pseudo-terminal: the first frame, bytes sent, idle processor time and memory."""
     heading("The first frame", "Of", "s", "CPU, s")
-    cold = []
-    for _ in range(5):
+    cold, runs = [], range(inputs.pick(5, 1))
+    for _ in runs:
         with new_home():
             cold.append(first_frame("Getting ready"))
     report("The first start", cold)
     with new_home():
         first_frame("lessons done")
-        report("The course", [first_frame("lessons done") for _ in range(5)])
-        report("A lesson", [first_frame("question", "learn", "1") for _ in range(5)])
-        most = ("A selection, most bytes", "A screen, most bytes")
-        heading("On the wire", "Size", *most, "Idle, bytes", "Idle, CPU", "PSS, MB")
-        for size in ((80, 24), (140, 45)):
-            traffic(size)
+        report("The course", [first_frame("lessons done") for _ in runs])
+        report("A lesson", [first_frame("question", "learn", "1") for _ in runs])
+        report("An exercise", [first_frame("Your code", *AT_AN_EXERCISE) for _ in runs])
         checks = ("First check, s", "Median, s", "Slowest, s", "A key, most bytes")
         heading("An exercise", "Size", *checks, "Idle, bytes", "App, MB", "Its processes, MB")
-        writing()
+        with attempt("screen: an exercise"):
+            writing()
+        most = ("A selection, most bytes", "A screen, most bytes")
+        heading("On the wire", "Size", *most, "Idle, bytes", "Idle, CPU", "PSS, MB")
+        for size in inputs.pick(SIZES, SIZES[:1]):
+            traffic(size)

@@ -2,7 +2,7 @@
 
 import json
 
-from measure import TUTOR, heading, line, measure, median, new_home
+from measure import cold, heading, line, median
 
 PLUGIN = '''
 from functools import cache
@@ -28,17 +28,16 @@ def register_techniques():
 '''
 
 
-def third_party(folder):
+def third_party(inputs):
     """Stemming IMDb with the built-in and with a --plugin file: the median of three runs."""
-    (plugin := folder / "my_stem.py").write_text(PLUGIN)
+    (plugin := inputs.folder / "my_stem.py").write_text(PLUGIN)
 
-    def cold(step, *more):
-        with new_home():
-            return measure(TUTOR, "matrix", f"{step} | count", "--data", "imdb", "--json", *more)
+    def stem(step, *more):
+        return cold("matrix", f"{step} | count", "--data", inputs.dataset("imdb"), "--json", *more)
 
-    pairs = [(cold("stem"), cold("my_stem", "--plugin", plugin)) for _ in range(3)]
+    pairs = [(stem("stem"), stem("my_stem", "--plugin", plugin)) for _ in range(inputs.pick(3, 1))]
     built_in, own = map(median, zip(*pairs, strict=True))
     if json.loads(built_in.output) != json.loads(own.output):
-        raise SystemExit("The two stemmers give different matrices.")
+        raise RuntimeError("The two stemmers give different matrices.")
     heading("A third-party word step", "Built-in, s", "Plugin file, s", "Ratio")
     line(f"{built_in.seconds:.2f}", f"{own.seconds:.2f}", f"{built_in.seconds / own.seconds:.2f}x")

@@ -1,21 +1,20 @@
-"""How long a learner waits: for a command, for a reveal, and for the slowest experiments."""
+"""How long a learner waits: for a command, and for a reveal."""
 
 import time
 from concurrent.futures import wait
 
-from measure import TUTOR, heading, line, measure, median, new_home, percentile
+from measure import TUTOR, attempt, heading, line, measure, median, new_home, percentile
 
 from support.lessons import answer_somehow
 from tutor.course.pages import Asking, Finished, Trouble
 from tutor.course.play.course import Course
-from tutor.course.play.prepared import PreparedQuestion
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 
 READING_SECONDS = 10
 
 
-def commands(_folder):
+def commands(inputs):
     """`--help`, the listings and a repeated command: the median of five runs."""
     heading("Commands", "Command", "Empty cache, s", "Again, s")
     for arguments in (
@@ -28,7 +27,7 @@ def commands(_folder):
         ["compare", "count", "tfidf", "--data", "questions"],
     ):
         with new_home():
-            first, *again = (measure(TUTOR, *arguments) for _ in range(6))
+            first, *again = (measure(TUTOR, *arguments) for _ in range(inputs.pick(6, 2)))
         line(f"`{arguments[0]}`", f"{first.seconds:.2f}", f"{median(again).seconds:.2f}")
 
 
@@ -64,41 +63,21 @@ def lesson_waits(lesson):
     return waits
 
 
-def lesson_ids():
-    with new_home(), Engine() as engine:
-        return [listing.name for listing in Course(engine, Journal()).listings()]
-
-
-def reveals(_folder):
+def reveals(inputs):
     """From answer to reveal over the course, each lesson begun with an empty cache."""
-    waits = [seconds for lesson in lesson_ids() for seconds in lesson_waits(lesson)]
-    heading("Answer to reveal", "Questions", "Within 100 ms", "95th percentile", "Longest")
-    share = sum(seconds <= 0.1 for seconds in waits) / len(waits)
-    line(
-        len(waits),
-        f"{share:.1%}",
-        f"{1000 * percentile(waits, 0.95):.0f} ms",
-        f"{max(waits):.1f} s",
-    )
-
-
-def seconds_for(engine, job):
-    start = time.perf_counter()
-    engine.run(job, fresh=True)
-    return time.perf_counter() - start
-
-
-def slowest(_folder):
-    """Every question's experiment from scratch, then the slowest again in a new worker."""
-    timed = []
     with new_home(), Engine() as engine:
-        for lesson in lesson_ids():
-            with Course(engine, Journal()).open(lesson) as session:
-                questions = [each for each in session.lesson.questions if not each.part]
-            for question in questions:
-                if (job := PreparedQuestion(question, engine.manifest()).reveal_job()).probes:
-                    timed.append((seconds_for(engine, job), f"{lesson}: {question.id}", job))
-    heading(f"The slowest of {len(timed)} lesson experiments", "Question", "Empty cache, s")
-    for _, name, job in sorted(timed, key=lambda each: -each[0])[:6]:
-        with new_home(), Engine() as engine:
-            line(name, f"{seconds_for(engine, job):.1f}")
+        lessons = [listing.name for listing in Course(engine, Journal()).listings()]
+    timed = []
+    for lesson in inputs.pick(lessons, lessons[:1]):
+        with attempt(f"reveals: {lesson}"):
+            timed += [(seconds, lesson) for seconds in lesson_waits(lesson)]
+    waits, (longest, where) = [seconds for seconds, _ in timed], max(timed)
+    columns = "Lessons", "Questions", "Within 100 ms", "95th percentile", "Longest"
+    heading("Answer to reveal", *columns)
+    line(
+        len({lesson for _, lesson in timed}),
+        len(waits),
+        f"{sum(seconds <= 0.1 for seconds in waits) / len(waits):.1%}",
+        f"{1000 * percentile(waits, 0.95):.0f} ms",
+        f"{longest:.1f} s, in {where}",
+    )
