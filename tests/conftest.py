@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -20,8 +21,14 @@ settings.load_profile("seeded")
 # Hypothesis also draws on constants in whichever modules are loaded, which varies between runs.
 providers._get_local_constants = lambda: providers._local_constants
 
-
 MODELS = os.environ.get("TEXT_TUTOR_MODELS", "")
+
+# With Python's usual settings, tests of the app spend nearly half their time collecting garbage.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -61,6 +68,7 @@ def _private_folders(tmp_path_factory):
             patch.setenv(f"XDG_{name}_HOME", str(tmp_path_factory.mktemp(name.lower())))
         if warm := os.environ.get("WARM_CACHE"):
             shutil.copytree(warm, Path(os.environ["XDG_CACHE_HOME"], "text-tutor"))
+            patch.setenv("TEXT_TUTOR_CACHE_MB", "4000")  # So that none of it is thrown out.
         patch.setenv("TEXT_TUTOR_QUEUE", str(tmp_path_factory.mktemp("queue")))
         patch.setenv("LC_ALL", "C.UTF-8")
         patch.setenv("TERM", "xterm-256color")
@@ -78,6 +86,7 @@ def _new_learner(tmp_path_factory, monkeypatch):
 def empty_cache(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    monkeypatch.delenv("TEXT_TUTOR_CACHE_MB", raising=False)
     return folder / "text-tutor"
 
 

@@ -31,16 +31,22 @@ def test_the_wheel_is_under_25_mb(sources):
     assert sources["wheel"].stat().st_size < 25e6
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.parametrize("installer", ["pip", "uv"])
-def test_an_install_plays_lesson_5(engine, sources, tmp_path, monkeypatch, installer, source):
+def test_an_install_plays_lesson_5(engine, sources, tmp_path, monkeypatch, installer):
     script, python = plain_script(engine, "5"), tmp_path / "env/bin/python"
+    tutor = python.with_name("text-tutor")
     run(sys.executable, "-m", "venv", tmp_path / "env")
     if installer == "pip":
-        run(python, "-m", "pip", "install", "--quiet", sources[source])
+        install = (python, "-m", "pip", "install")
+        uninstall = (python, "-m", "pip", "uninstall", "--yes")
     else:
-        run(UV, "pip", "install", "--quiet", "--python", python, sources[source])
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    printed = run(python.with_name("text-tutor"), "learn", "5", input=script, cwd=tmp_path)
-    assert "20,560" in printed
-    assert "Finished:" in printed
+        install = (UV, "pip", "install", "--python", python)
+        uninstall = (UV, "pip", "uninstall", "--python", python)
+    # The second source finds the libraries there already.
+    for name, source in sources.items():
+        run(*install, source)
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / name))
+        printed = run(tutor, "learn", "5", input=script, cwd=tmp_path)
+        assert "20,560" in printed and "Finished:" in printed, name
+        run(*uninstall, "text-tutor")
+        assert not tutor.exists()

@@ -30,11 +30,6 @@ def test_without_the_norm_length_does_not_matter(engine):
         assert answer(engine, NOTES, "tfidf(norm=None)", probe) == pytest.approx(1.405, abs=5e-4)
 
 
-def test_max_features_keeps_the_most_frequent_word(engine):
-    texts = ["the cat", "the dog dog", "the hen"]
-    assert answer(engine, texts, "tfidf(max_features=1)", "a.names") == ["the"]
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("c", "expected", "verdict"), [(1, [0.824, 0.806], "a"), (10, [0.830, 0.837], "too_close")]

@@ -1,12 +1,12 @@
 """Whatever the learner's code does, they get a message, and the next check works."""
 
-import time
 from pathlib import Path
 
 import psutil
 import pytest
 
 from support.exercises import DOUBLE, exercise_of
+from support.processes import until
 from tutor.course.judging.examiner import Examiner
 
 RIGHT = "def double(n): return 2 * n"
@@ -14,13 +14,6 @@ RIGHT = "def double(n): return 2 * n"
 
 def on_seven(lines):
     return f"import os, time\ndef double(n):\n    if n == 7:\n        {lines}\n    return 2 * n"
-
-
-def wait_until(is_so):
-    until = time.monotonic() + 60
-    while not is_so():
-        assert time.monotonic() < until
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize(
@@ -97,9 +90,9 @@ def test_a_running_check_can_be_ended(engine, tmp_path, ending):
     with Examiner(engine) as examiner:
         examiner.allow(exercise := exercise_of(DOUBLE + "seconds = 500"))
         task = examiner.check(exercise, code)
-        wait_until(lambda: note.exists() and note.read_text())
+        until(lambda: note.exists() and note.read_text())
         task.cancel() if ending == "cancel" else examiner.close()
-        wait_until(lambda: not psutil.pid_exists(int(note.read_text())))
+        until(lambda: not psutil.pid_exists(int(note.read_text())))
         assert task.cancelled
         if ending == "cancel":
             assert examiner.check(exercise, RIGHT).result().passed
