@@ -33,6 +33,7 @@ def results(engine, lesson):
     return [(r.lesson, r.step, r.fingerprint, r.actual, r.explanation) for r in shown]
 
 
+@pytest.mark.slow
 def test_it_passes_check_and_plays_the_same_in_a_site_and_at_home(engine, monkeypatch):
     assert main(["new", "lesson", "home/moods", "--data", "survey.csv"]) == 0
     Path("survey.csv").unlink()
@@ -78,6 +79,7 @@ def test_an_error_in_a_lesson_names_its_fields(engine):
     assert "label_column" in page.message and "--" not in page.message
 
 
+@pytest.mark.slow
 def test_a_note_names_a_field_in_a_lesson_and_an_option_in_a_command(engine, capsys):
     block = 'id = "q"\nask = "features"\nquestion = "?"\ndata = "old.txt"\na = "count"\nb = "tfidf"'
     path = write_lesson(Path("own"), predict_block(block))

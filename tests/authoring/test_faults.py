@@ -143,6 +143,7 @@ def test_neither_of_two_plugins_with_one_name_wins(faulty, tmp_path):
         Engine([write_step(tmp_path, "stem")]).validate(job(TEXTS, "stem", "a.tokens"))
 
 
+@pytest.mark.slow
 def test_an_edit_is_never_served_stale(tmp_path):
     files = {name: tmp_path / f"{name}.txt" for name in ("constant", "typed", "untyped", "default")}
     top = f"from pathlib import Path\nDATA = Path({str(files['constant'])!r})"

@@ -13,6 +13,7 @@ from tutor.errors import TutorError
 CODE = "def chosen(word): return word[:4]\ndef lost(word): return word"
 
 
+@pytest.mark.slow
 def test_the_lesson_and_the_kit_use_the_data_that_a_plugin_names(tmp_path):
     write_plugin(
         tmp_path / "named.py",
@@ -36,6 +37,7 @@ def test_the_lesson_and_the_kit_use_the_data_that_a_plugin_names(tmp_path):
             specimens("few", engine.manifest())
 
 
+@pytest.mark.slow
 def test_check_gives_one_line_to_each_of_several_plugins_that_passes(cli, tmp_path):
     broken = write_step(tmp_path, "broken", "return word.missing")
     lines = cli("check", "questions", broken, status=1).stdout.splitlines()

@@ -55,6 +55,7 @@ def test_a_name_of_300_characters_gets_a_message(cli, tmp_path, line):
     assert LONG in done.stderr and "a bug" not in done.stderr
 
 
+@pytest.mark.slow
 def test_the_plain_lab_outlives_odd_names(cli, tmp_path):
     (tmp_path / "~old.csv").write_text(TABLE)
     names = [LONG, f"{LONG}/a.csv", "a\0b.csv", "~nobody-here/a.csv"]
@@ -66,6 +67,7 @@ def test_the_plain_lab_outlives_odd_names(cli, tmp_path):
     assert "The data has 20 documents" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_lab_outlives_odd_names_and_the_loss_of_its_folder(tmp_path, monkeypatch):
     (folder := tmp_path / "here").mkdir()
     (folder / "~old.csv").write_text(TABLE)

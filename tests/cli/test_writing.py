@@ -57,6 +57,7 @@ def test_a_link_to_nowhere_is_not_written_through():
     assert not Path("elsewhere.csv").exists()
 
 
+@pytest.mark.slow
 def test_the_data_beside_a_program_and_in_the_cache_is_private(empty_cache):
     empty_cache.mkdir(mode=0o755)
     assert main([*STUDY, "--save", "saved"]) == main([*STUDY, "--script"]) == 0

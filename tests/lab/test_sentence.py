@@ -214,6 +214,7 @@ def register_vectorizers():
 """
 
 
+@pytest.mark.slow
 def test_a_plugins_model_gets_no_untrue_pulls_and_its_encoder_is_followed(tmp_path):
     (tmp_path / "theirs.py").write_text(PLUGIN)
     with Engine(plugins=[tmp_path / "theirs.py"]) as engine:

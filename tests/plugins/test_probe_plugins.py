@@ -78,6 +78,7 @@ def test_a_fault_names_the_plugin(tmp_path, body, returns, message):
         answer(engine, ["a dog"], "count", "a.mine")
 
 
+@pytest.mark.slow
 def test_a_hang_names_the_plugin(tmp_path, monkeypatch):
     monkeypatch.setenv("TEXT_TUTOR_PATIENCE_SECONDS", "2")
     path = plugin(tmp_path / "mine.py", "arm.tokens; time.sleep(60)")
@@ -96,6 +97,7 @@ def test_printing_and_clashes_are_reported(tmp_path):
             answer(engine, ["a dog"], "count", "a.density")
 
 
+@pytest.mark.slow
 def test_its_code_and_its_file_are_in_the_key_and_a_lesson_must_ask(tmp_path):
     file, path = tmp_path / "number.txt", tmp_path / "mine.py"
     probe = f'a.mine("{file}")'

@@ -173,6 +173,7 @@ def test_the_shared_cache_serves_others_until_the_file_changes(
         assert becomes(learner, "beside") == ("mynew", False)
 
 
+@pytest.mark.slow
 def test_a_plugins_dataset_and_its_copy_for_programs_follow_its_file(folder, empty_cache):
     code = TOP + "def mine():\n    return Corpus([(HERE / 'words.txt').read_text()])"
     plugin = write_plugin(folder / "mine.py", code, "Dataset(mine)")
@@ -213,6 +214,7 @@ def test_upgrading_a_library_renews_stored_streams_and_scores_and_the_export_cit
     assert "word-cutter 2.0" in cli(*command, "markdown").stdout
 
 
+@pytest.mark.slow
 def test_recompute_renews_what_no_key_can_see(cli, folder):
     plugin = step(folder, "moody", "os.environ['MOOD']", "import os")
 

@@ -49,6 +49,7 @@ async def test_nothing_of_the_result_shows_until_the_prediction_is_saved(engine)
         ]
 
 
+@pytest.mark.slow
 async def test_reopening_resumes_at_the_reveal_which_can_be_recomputed(engine):
     async with learning(engine) as player:
         await player.press("enter", "enter", "2", "escape", "1", "enter")
@@ -144,6 +145,7 @@ async def test_help_and_the_glossary_are_one_key_away(engine):
         assert "No term matches" in player.text
 
 
+@pytest.mark.slow
 async def test_the_end_of_a_lesson_leads_to_the_next(engine):
     await play_in_app(engine, "71", profile="")
     async with learning(engine, "71") as player:

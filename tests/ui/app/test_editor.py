@@ -67,6 +67,7 @@ async def test_a_paste_keeps_its_lines_and_code_stays_text(engine):
         assert draft() == "a = '\x1b[2J'\n"
 
 
+@pytest.mark.slow
 async def test_keys_that_turn_pages_write_nothing_and_the_home_screen_offers_what_is_left(engine):
     async with learning(engine, "91") as player:
         await player.press("right", "right", "left", "n", "2", "enter", "2", "right")

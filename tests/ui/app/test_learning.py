@@ -44,6 +44,7 @@ async def test_the_home_screen_offers_what_is_due_until_it_is_reviewed(engine):
         await player.until(lambda: "Nothing is due" in player.text)
 
 
+@pytest.mark.slow
 async def test_the_progress_screen_leads_to_practice_surprises_and_recaps(engine):
     async with learning(engine) as player:
         await player.press("p")
@@ -62,6 +63,7 @@ async def test_the_progress_screen_leads_to_practice_surprises_and_recaps(engine
     assert "A surprise; you were certain." in Path("recap-81-first.md").read_text()
 
 
+@pytest.mark.slow
 async def test_a_lesson_is_recapped_and_reset_from_the_home_screen(engine):
     async with learning(engine) as player:
         await player.press("up", "c")
@@ -86,6 +88,7 @@ async def test_every_tab_draws_for_a_new_learner_and_in_the_smallest_window(engi
             await player.press("tab")
 
 
+@pytest.mark.slow
 async def test_faults_are_told_in_the_app_and_the_review_goes_on(engine, monkeypatch, tmp_path):
     (Journal.open().folder / "newer.jsonl").write_text(
         '{"format":"text-tutor-progress","version":2}\n'

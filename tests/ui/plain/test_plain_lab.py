@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from support.lab import reviews, write_csv
 
 
@@ -27,6 +29,7 @@ def test_table_test_table_and_encoding_choose_what_is_read(cli, tmp_path, monkey
     assert "a fixed test set: food.json (second)" in words
 
 
+@pytest.mark.slow
 def test_sentences_are_tried_line_by_line_in_the_lab_and_at_a_reveal(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_csv(tmp_path / "food.csv", reviews())

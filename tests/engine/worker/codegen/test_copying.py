@@ -34,6 +34,7 @@ def experiment(*pipelines):
     return Experiment(Data("sentences", sample=100), arms, split="kfold(3)", model="naive_bayes")
 
 
+@pytest.mark.slow
 def test_a_function_is_copied_unless_its_names_are_taken(tmp_path):
     plugins = [
         write_step(tmp_path, "first", "return word[:SIZE]  # As it stands.", "SIZE = 3\nSPARE = 1"),

@@ -52,6 +52,7 @@ def saved(tmp_path):
     return save
 
 
+@pytest.mark.slow
 def test_the_command_keeps_one_of_each_unless_told_to_keep_all(cli, saved):
     rows = random_rows()
     command = "score", STEPS, "--data", saved(thrice(rows)).name, "--json"
@@ -200,6 +201,7 @@ def test_the_labs_setting_reaches_history_lessons_and_results(engine, saved, tmp
     assert "Duplicates: `keep`" in results.render(engine, study, "markdown")
 
 
+@pytest.mark.slow
 def test_the_plain_lab_says_what_it_left_out_and_can_keep_it(cli, saved):
     command = "lab", "--plain", STEPS, "--data", saved(thrice(random_rows(30))).name
     typed = "run\nskip\n\nduplicates keep\nrun\nskip\n\nback\n"

@@ -128,6 +128,7 @@ def _no_calls_yet(calls):
     calls.take()
 
 
+@pytest.mark.slow
 def test_three_commands_transform_500_documents_in_all(cli, calls, empty_cache, engine):
     common = "--data", "sentences", "--sample", 500, "--plugin", calls.plugin
     cli("compare", "encode", "encode + count", *common)

@@ -7,6 +7,7 @@ from support.lab_app import in_lab, see
 from tutor.engine.client.scheduler import Engine
 
 
+@pytest.mark.slow
 async def test_a_ranking_is_predicted_revealed_and_kept(engine, lab):
     async with in_lab(engine, lab) as player:
         await player.press("v")

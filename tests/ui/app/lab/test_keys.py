@@ -76,6 +76,7 @@ async def test_trying_a_sentence_follows_the_keys_and_takes_a_paste(engine, lab)
         await see(player, "the dish n")
 
 
+@pytest.mark.slow
 async def test_a_model_without_weights_says_so_and_an_arm_that_fails_leaves_the_other(engine, lab):
     lab.set("a", "count | forest(n_estimators=5)")
     lab.set("b", "count(min_df=99)")
@@ -86,6 +87,7 @@ async def test_a_model_without_weights_says_so_and_an_arm_that_fails_leaves_the_
         assert words_of(player).count("Says") == 1
 
 
+@pytest.mark.slow
 async def test_enter_before_a_search_has_answered_opens_what_that_search_finds(engine, lab):
     before = psutil.Process().children()
     async with in_lab(engine, lab) as player:
@@ -106,6 +108,7 @@ async def test_enter_before_a_search_has_answered_opens_what_that_search_finds(e
         await see(player, "Document 36: bad")
 
 
+@pytest.mark.slow
 async def test_the_keys_of_the_browser(engine, lab):
     async with in_lab(engine, lab, (120, 24)) as player:
         for keys, words in [
@@ -124,6 +127,7 @@ async def test_the_keys_of_the_browser(engine, lab):
         await see(player, "Document 3: good")
 
 
+@pytest.mark.slow
 async def test_the_preview_joins_a_column_to_the_text(engine, tmp_path):
     rows = [(text, f"Title {n}", label) for n, (text, label) in enumerate(reviews())]
     write_csv(tmp_path / "food.csv", rows, ("text", "title", "label"))
@@ -136,6 +140,7 @@ async def test_the_preview_joins_a_column_to_the_text(engine, tmp_path):
         await see(player, "Title")
 
 
+@pytest.mark.slow
 async def test_the_preview_chooses_a_table_and_other_columns(engine, tmp_path):
     records = [{"text": text, "label": label} for text, label in reviews()]
     (tmp_path / "food.json").write_text(json.dumps({"first": records, "second": records[:12]}))
@@ -153,6 +158,7 @@ async def test_the_preview_chooses_a_table_and_other_columns(engine, tmp_path):
         assert (lab.experiment.data.table, lab.experiment.data.label_column) == ("second", "none")
 
 
+@pytest.mark.slow
 async def test_the_preview_takes_an_encoding(engine, tmp_path):
     lines = ["text,label", *(f"{text} žluťoučký,{label}" for text, label in reviews())]
     (tmp_path / "food.csv").write_bytes("\n".join(lines).encode("cp1250"))

@@ -87,6 +87,7 @@ async def test_the_lab_and_the_code_open_from_a_reveal_and_return_to_it(engine):
             await player.press(*(_keys(page.form) if isinstance(page, Asking) else ["right"]))
 
 
+@pytest.mark.slow
 async def test_users_text_stays_text_on_every_screen_and_in_every_export(engine, tmp_path):
     name = f"={SHOWN}\x1b[2J'\".csv"
     rows = reviews((HOSTILE, "=[/]"), HOSTILE)
@@ -217,6 +218,7 @@ def test_plain_mode_traces_a_sentence_from_the_data(cli, tmp_path):
     assert "actors" not in printed
 
 
+@pytest.mark.slow
 async def test_a_reveal_repeats_only_the_first_note_of_a_preview(engine, tmp_path):
     rows = [*reviews(), ("", reviews()[0][1])]
     write_csv(tmp_path / "food.csv", rows)
