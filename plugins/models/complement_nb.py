@@ -8,8 +8,8 @@ def complement_nb(alpha: float = 1.0, norm: bool = False) -> Any:
 
     For each class, it counts the words of all the other classes together. A word that is rare
     there pulls towards the class. A small class is then judged from plenty of text, so this often
-    beats `naive_bayes` when the classes differ in size. The classes start level, and no cell may
-    be negative.
+    beats `naive_bayes` when the classes differ in size. Unlike it, this ignores how many
+    documents each class has. No cell may be negative.
 
     Train on "good good fun" (pos) and "dull fun" (neg). Outside pos, "good" has probability
     (0+1)/(2+3), and outside neg (2+1)/(3+3). It is rarer outside pos, by 0.2 to 0.5, so it is pos.

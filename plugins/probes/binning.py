@@ -11,7 +11,6 @@ from tutor import (
     Histogram,
     Probe,
     TutorError,
-    UnknownNameError,
     Value,
     hookimpl,
     percent,
@@ -20,14 +19,9 @@ from tutor import (
     yes_no,
 )
 
+from ._documents import column_values, in_class
+
 SLICES = 60
-
-
-def _values(arm: ArmView, column: str) -> Any:
-    numbers = arm.documents.numbers
-    if column not in numbers:
-        raise UnknownNameError("numeric column", column, numbers, f"in {arm.documents.name}")
-    return numbers[column]
 
 
 def _fitted_edges(arm: ArmView, column: str) -> Any:
@@ -41,7 +35,7 @@ def _fitted_edges(arm: ArmView, column: str) -> Any:
 
 
 def _edges(arm: ArmView, column: str) -> Any:
-    _values(arm, column)
+    column_values(arm.documents, column)  # This refuses an unknown column.
     if (edges := _fitted_edges(arm, column)) is None:
         raise TutorError(f"{arm.pipeline} does not put '{column}' into bins.")
     return edges
@@ -53,7 +47,7 @@ def _bin(arm: ArmView, column: str, values: Any) -> Any:
 
 
 def _sizes(arm: ArmView, column: str, weights: Any = None) -> Any:
-    bins = _bin(arm, column, _values(arm, column))
+    bins = _bin(arm, column, column_values(arm.documents, column))
     return np.bincount(bins, weights, minlength=len(_edges(arm, column)) - 1)
 
 
@@ -65,16 +59,9 @@ def _names(arm: ArmView, column: str) -> list[str]:
     return [f"under {cuts[0]}", *inner, f"{cuts[-1]} and over"]
 
 
-def _in_class(arm: ArmView, label: str) -> Any:
-    labels, classes = arm.documents.labels, arm.documents.classes
-    if label not in classes:
-        raise UnknownNameError("class", label, classes)
-    return labels == classes.index(label)
-
-
 def histogram(arm: ArmView, column: str, label: str | None = None) -> Histogram:
     """A numeric column, or one class's part of it, with the edges of any bins it is put into."""
-    values, edges = _values(arm, column), _fitted_edges(arm, column)
+    values, edges = column_values(arm.documents, column), _fitted_edges(arm, column)
     known = np.isfinite(values)
     if not known.any():
         raise TutorError(f"The column '{column}' has no numbers in {arm.documents.name}.")
@@ -84,7 +71,7 @@ def histogram(arm: ArmView, column: str, label: str | None = None) -> Histogram:
         width = (high - low) // SLICES + 1
         slices = int((high - low) // width) + 1
         high = low + slices * width
-    shown = known if label is None else known & _in_class(arm, label)
+    shown = known if label is None else known & in_class(arm.documents, label)
     return Histogram(
         tuple(np.histogram(values[shown], slices, (low, high))[0].tolist()),
         low,
@@ -136,7 +123,7 @@ def bin_bars(arm: ArmView, column: str, label: str | None = None) -> Bars:
     if label is None:
         bars = [Bar(name, size, f"{size:,}") for name, size in zip(names, sizes, strict=True)]
         return Bars(tuple(bars), title=f"Rows in each bin of {column}")
-    shares = (_sizes(arm, column, _in_class(arm, label)) / np.maximum(sizes, 1)).tolist()
+    shares = (_sizes(arm, column, in_class(arm.documents, label)) / np.maximum(sizes, 1)).tolist()
     bars = [
         Bar(name, share, f"{share:.0%}" if size else "empty", f"of {size:,}" if size else "")
         for name, share, size in zip(names, shares, sizes, strict=True)

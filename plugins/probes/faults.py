@@ -70,7 +70,7 @@ def _play(arms: list[ArmView], script: Script) -> ScriptLog:
         log.events.append(("print", arm.index, used[arm.index] + 1))
         log.printed.append(float(search.best_score_))
         # Each fit leaves a new `cv_results_`, so its identity tells whose score this is.
-        log.sources.append([each is search.cv_results_ for each in results].index(True))
+        log.sources.append(next(i for i, each in enumerate(results) if each is search.cv_results_))
 
     for arm in arms:
         arm.run.progress("Running the script", arm.index, len(arms))
@@ -79,8 +79,9 @@ def _play(arms: list[ArmView], script: Script) -> ScriptLog:
         log.events.append(("fit", arm.index, used[arm.index] + 1))
         if script != "shared_late":
             show(arm)
-    for arm in arms[len(log.printed) :]:
-        show(arm)
+    if script == "shared_late":
+        for arm in arms:
+            show(arm)
     return log
 
 

@@ -15,7 +15,6 @@ from tutor import (
     Lines,
     Probe,
     Table,
-    UnknownNameError,
     Value,
     excerpt,
     hookimpl,
@@ -23,12 +22,11 @@ from tutor import (
     whole,
 )
 
+from ._documents import in_class
+
 
 def _rows(arm: ArmView, label: str) -> list[int]:
-    labels, classes = arm.documents.labels, arm.documents.classes
-    if label not in classes:
-        raise UnknownNameError("class", label, classes)
-    return [int(row) for row in np.flatnonzero(labels == classes.index(label))]
+    return [int(row) for row in np.flatnonzero(in_class(arm.documents, label))]
 
 
 def _tokens(arm: ArmView, label: str) -> Counter[str]:
@@ -72,8 +70,9 @@ def letters_kept(arm: ArmView, label: str) -> Value:
     rows = _rows(arm, label)
     given = [_letters(texts[row]) for row in rows]
     found = [_letters("".join(arm.tokens[row])) for row in rows]
-    # A step that writes signs of its own, as GPT-2 does for bytes, may keep a letter in disguise.
-    if not any(given) or set(chain(*found)) - set(chain(*given)):
+    # GPT-2 writes each byte as another sign. Its letters cannot be matched with those of the text.
+    has_new_letters = not set(chain(*found)) <= set(chain(*given))
+    if not any(given) or has_new_letters:
         return Value(None, "undefined")
     kept = sum((before & after).total() for before, after in zip(given, found, strict=True))
     return percent(kept / sum(letters.total() for letters in given))

@@ -5,15 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tutor import (
-    ArmView,
-    Bar,
-    Bars,
-    Probe,
-    RunView,
-    Value,
-    hookimpl,
-)
+from tutor import ArmView, Bar, Bars, Probe, RunView, Value, hookimpl
 
 _UNITS = (("GB", 1e9), ("MB", 1e6), ("kB", 1e3))
 
@@ -65,7 +57,4 @@ def memory_bars(run: RunView) -> Bars:
 
 @hookimpl
 def register_probes() -> list[Probe]:
-    return [
-        Probe(memory, "features", seed=False),
-        Probe(memory_bars, "features"),
-    ]
+    return [Probe(memory, "features", seed=False), Probe(memory_bars, "features")]

@@ -7,26 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from tutor import ArmView, Lines, Probe, Table, UnknownNameError, Value, excerpt, hookimpl, percent
+from tutor import ArmView, Lines, Probe, Table, Value, excerpt, hookimpl, percent
+
+from ._documents import column_values, in_class
 
 
 def _is_right(arm: ArmView) -> Any:
     return arm.predictions == arm.tested.labels
 
 
-def _belongs(arm: ArmView, label: str) -> Any:
-    if label not in arm.tested.classes:
-        raise UnknownNameError("class", label, arm.tested.classes)
-    return arm.tested.labels == arm.tested.classes.index(label)
-
-
 def _inside(arm: ArmView, column: str, low: float, high: float) -> Any:
-    numbers = arm.tested.numbers
-    if column not in numbers:
-        raise UnknownNameError("numeric column", column, list(numbers))
+    values = column_values(arm.tested, column)
     if low >= high:
         raise ValueError(f"a range must rise, and {low:g} to {high:g} does not.")
-    return (low <= numbers[column]) & (numbers[column] < high)
+    return (low <= values) & (values < high)
 
 
 def slice_accuracy(arm: ArmView, column: str, low: float, high: float) -> Value:
@@ -36,12 +30,13 @@ def slice_accuracy(arm: ArmView, column: str, low: float, high: float) -> Value:
 
 def slice_recall(arm: ArmView, label: str, column: str, low: float, high: float) -> Value:
     """A class's recall on the tests whose value in a column is from `low` to under `high`."""
-    return arm.share_among(_is_right(arm), _inside(arm, column, low, high) & _belongs(arm, label))
+    among = _inside(arm, column, low, high) & in_class(arm.tested, label)
+    return arm.share_among(_is_right(arm), among)
 
 
 def slice_share(arm: ArmView, label: str, column: str, low: float, high: float) -> Value:
     """Of the tests whose value in a column is in that range, the share that have a label."""
-    return arm.share_among(_belongs(arm, label), _inside(arm, column, low, high))
+    return arm.share_among(in_class(arm.tested, label), _inside(arm, column, low, high))
 
 
 def _range_name(low: float, high: float) -> str:
@@ -131,7 +126,7 @@ def commonest_texts(arm: ArmView, count: int = 5) -> Table:
 def missed(arm: ArmView, label: str, count: int = 5) -> Lines:
     """The shortest test documents of a class that were given another label."""
     tested = arm.tested
-    places = np.flatnonzero(_belongs(arm, label) & ~_is_right(arm)).tolist()
+    places = np.flatnonzero(in_class(arm.tested, label) & ~_is_right(arm)).tolist()
     given = {tested.texts[place]: tested.classes[arm.predictions[place]] for place in places}
     shortest = sorted(given, key=lambda text: (len(text), text))[:count]
     return Lines(

@@ -37,7 +37,7 @@ def weighted_sum(arm: ArmView, text: str) -> Value:
 def weight_table(arm: ArmView, text: str = "") -> Table:
     """The starting weight, and the weights of a text's columns or else of the first eight."""
     weights, start = _weights(arm)
-    columns = np.flatnonzero(arm.row(text)) if text else range(len(weights))[:8]
+    columns = np.flatnonzero(arm.row(text)) if text else range(min(len(weights), 8))
     header = ("", "start", *(arm.names[column] for column in columns))
     row = ("weight", f"{start:+.2f}", *(f"{weights[column]:+.2f}" for column in columns))
     return Table(header, (row,), title=f"Above 0 is towards {arm.documents.classes[-1]}")

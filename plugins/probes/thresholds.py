@@ -4,19 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tutor import (
-    ArmView,
-    Curve,
-    Probe,
-    Series,
-    Table,
-    TutorError,
-    UnknownNameError,
-    Value,
-    decimal,
-    hookimpl,
-)
+from tutor import ArmView, Curve, Probe, Series, Table, TutorError, Value, decimal, hookimpl
 
+from ._documents import class_number
 from ._probabilities import log_probabilities
 
 RECALLS = tuple(tenths / 10 for tenths in range(1, 11))
@@ -25,15 +15,12 @@ PLACES = 6
 
 
 def _index(arm: ArmView, label: str | None) -> int:
-    classes = arm.tested.classes
-    if label is None:
-        return len(classes) - 1
-    if label not in classes:
-        raise UnknownNameError("class", label, classes)
-    return classes.index(label)
+    """The number of a class: by default the last."""
+    return len(arm.tested.classes) - 1 if label is None else class_number(arm.tested, label)
 
 
 def _defined(arm: ArmView, numbers: Any) -> Any:
+    """The same numbers, unless one is NaN."""
     if np.isnan(numbers).any():
         raise TutorError(
             f"{arm.model_name} gives no probability for some of the test documents, "
@@ -96,7 +83,7 @@ def _ranking(arm: ArmView, index: int) -> tuple[Any, Any]:
         raise TutorError(f"No test document has the class '{arm.tested.classes[index]}'.")
     if len(arm.tested.classes) != 2:
         return belongs, _probabilities(arm, index)
-    # These need no probabilities, and they tell apart those that round to 1.
+    # An SVM has leanings too, and they still differ where two probabilities both round to 1.
     leanings = _defined(arm, arm.leanings)
     return belongs, leanings if index == 1 else -leanings
 

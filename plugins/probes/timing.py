@@ -3,15 +3,7 @@
 import time
 from typing import Literal
 
-from tutor import (
-    ArmView,
-    Bar,
-    Bars,
-    Probe,
-    RunView,
-    Value,
-    hookimpl,
-)
+from tutor import ArmView, Bar, Bars, Probe, RunView, Value, hookimpl
 
 ROUNDS = 3
 VECTORIZED = 100
@@ -43,6 +35,7 @@ def _seconds(arm: ArmView, of: Timed) -> float:
 
 
 def _times(arm: ArmView, of: Timed) -> Value:
+    """How many times as long this arm takes as A."""
     ratio = _seconds(arm, of) / _seconds(arm.run.arms[0], of)
     return Value(ratio, f"{ratio:.1f}")
 
@@ -69,7 +62,4 @@ def time_bars(run: RunView, of: Timed = "tokenizer") -> Bars:
 
 @hookimpl
 def register_probes() -> list[Probe]:
-    return [
-        Probe(slowdown, "nothing"),
-        Probe(time_bars, "nothing"),
-    ]
+    return [Probe(slowdown, "nothing"), Probe(time_bars, "nothing")]

@@ -46,10 +46,18 @@ def term_table(
     return Table(("", *show), rows, title=f"{arm.title}: {len(arm.documents):,} documents")
 
 
+def _weighing_part(arm: ArmView, term: str) -> ArmView:
+    """The part of a union that computes TF-IDF: if there are several, the first with the term."""
+    parts = [part for part in arm.parts if part.fitted("sublinear_tf")]
+    for part in parts:
+        if term in (part.terms or []):
+            return part
+    return parts[0] if parts else arm
+
+
 def worked_cell(arm: ArmView, document: int, term: str) -> Lines:
     """One TF-IDF cell, from the word's count to the value in the matrix."""
-    weighing = [part for part in arm.parts if part.fitted("sublinear_tf")]
-    arm = next((part for part in weighing if term in (part.terms or [])), [*weighing, arm][0])
+    arm = _weighing_part(arm, term)
     if (weighting := arm.fitted("sublinear_tf")) is None:
         raise TutorError(f"{arm.pipeline} computes no TF-IDF.")
     counts, terms = arm.counts(document), arm.terms or []
@@ -101,9 +109,10 @@ def _normalised(norm: str, row: Any, column: int) -> list[tuple[str, str]]:
     if len(cells) > SHOWN_TERMS:
         parts.append("...")
     total = " + ".join(parts)
+    formula = f"sqrt({total})" if squared else total
     size = np.linalg.norm(cells, 2 if squared else 1)
     return [
-        ("norm", f"{f'sqrt({total})' if squared else total} = {size:.3f}"),
+        ("norm", f"{formula} = {size:.3f}"),
         ("cell", f"{row[column]:.3f} / {size:.3f} = {row[column] / size:.3f}"),
     ]
 

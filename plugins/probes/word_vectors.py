@@ -29,7 +29,7 @@ from .closeness import candidates, cosines
 
 MOST_MAPPED, MAPPED_BY_DEFAULT, MOST_COLUMNS = 40, 20, 12
 VERY_COMMON = 100
-"""The commonest words say little, so a map passes over this many unless it is given words."""
+"""The commonest words say little, so a map skips this many unless it is given words."""
 
 
 def _directions(arm: ArmView, words: Sequence[str]) -> Any:
@@ -42,12 +42,15 @@ def _directions(arm: ArmView, words: Sequence[str]) -> Any:
 
 
 def _answers(arm: ArmView, words: list[str], exclude: bool, count: int) -> list[tuple[str, float]]:
+    """The best answers to an analogy of three words, each with its cosine."""
     start, minus, plus = _directions(arm, words)
     names, rows = candidates(arm)
     inputs = {token.casefold() for tokens in (words, *arm.tokens_of(words)) for token in tokens}
     [found] = cosines([start - minus + plus], rows)
     ranked = [(names[index], float(found[index])) for index in largest(found, len(names))]
-    return [each for each in ranked if not (exclude and each[0].casefold() in inputs)][:count]
+    if exclude:
+        ranked = [(name, cosine) for name, cosine in ranked if name.casefold() not in inputs]
+    return ranked[:count]
 
 
 def analogy(arm: ArmView, start: str, minus: str, plus: str, exclude: bool = True) -> Value:
@@ -73,14 +76,17 @@ def word_map(arm: ArmView, words: tuple[str, ...] = ()) -> Scatter:
     if not words:
         known, _ = candidates(arm)
         words = tuple(known[: VERY_COMMON + MAPPED_BY_DEFAULT][-MAPPED_BY_DEFAULT:])
-    if not 3 <= len(words := tuple(dict.fromkeys(words))) <= MOST_MAPPED:
+    words = tuple(dict.fromkeys(words))
+    if not 3 <= len(words) <= MOST_MAPPED:
         raise TutorError(f"A map needs from 3 to {MOST_MAPPED} different words, not {len(words)}.")
     rows = _directions(arm, words)
     places, strengths, _ = np.linalg.svd(rows - rows.mean(axis=0), full_matrices=False)
     if len(strengths) < 2 or strengths[0] < 1e-6:
         raise TutorError("A map needs words with different rows, in two dimensions or more.")
     # Either sign would be right. Putting the first word at the top left keeps the map steady.
-    places = places[:, :2] * strengths[:2] * np.where(places[0, :2] < 0, -1, 1) * [-1, 1]
+    first_x, first_y = places[0, :2]
+    signs = [1 if first_x < 0 else -1, -1 if first_y < 0 else 1]
+    places = places[:, :2] * strengths[:2] * signs
     kept = percent((strengths[:2] ** 2).sum() / (strengths**2).sum())
     return Scatter(
         tuple(Spot(name, x, y) for name, (x, y) in zip(words, places.round(6), strict=True)),

@@ -26,7 +26,8 @@ def merge_numbers(tokenizer: Any) -> dict[str, int]:
     """Each piece that a merge made, with the number of that merge, from 1."""
     model = tokenizer.processor
     pieces = (model.id_to_piece(i) for i in range(len(model)) if not model.is_unknown(i))
-    return {piece: number for number, piece in enumerate((p for p in pieces if len(p) > 1), 1)}
+    merged = [piece for piece in pieces if len(piece) > 1]
+    return {piece: number for number, piece in enumerate(merged, 1)}
 
 
 def characters(word: str) -> list[str]:

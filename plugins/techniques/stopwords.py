@@ -4,10 +4,8 @@ from typing import Literal
 
 from tutor import Needs, Technique, TrainingText, hookimpl
 
-from ._language import language_of
+from ._language import STOP_LISTS, language_of
 from ._word_lists import bundled_words, composed, words_in
-
-STOP_LISTS = Path(__file__).parent / "_data" / "stopwords.zip"
 
 StopListLanguage = Literal[
     "arabic", "azerbaijani", "bengali", "danish", "dutch", "english", "finnish", "french",
@@ -70,7 +68,7 @@ def _needs(
     words = [*dropped, *map(composed, keep)]
     if list == "none" or dropped:
         return Needs(words)
-    advice = 'For another language, write stopwords(list="nltk", language=...).'
+    advice = 'For some other languages, there is stopwords(list="nltk", language=...).'
     return Needs(words, SCRIPTS.get(language, "Latin"), f"Its list is {language.title()}. {advice}")
 
 
@@ -83,7 +81,7 @@ def _usual(
         lists.append("ENGLISH_STOP_WORDS")
     if list == "nltk":
         lists.append(f"NLTK_{language.upper()}")
-        lines.append("from ._word_lists import bundled_words\nfrom .stopwords import STOP_LISTS")
+        lines.append("from ._word_lists import bundled_words\nfrom ._language import STOP_LISTS")
         lines.append(f'{lists[-1]} = bundled_words(STOP_LISTS, "stopwords/{language}")')
     if file:
         lists.append(f"{file}_WORDS")

@@ -25,8 +25,9 @@ def encode(texts: list[str], model: Path, max_tokens: int | None = None) -> Any:
     for batch in batches(tokens):
         ids = np.array([tokens[place] for place in batch], dtype=np.int64)
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
-        # This gives a vector for each token of each text.
-        vectors = session.run(None, {name: given.get(name, 0 * ids) for name in wanted})[0]
+        # Any other input, such as token_type_ids, is all zeros for a single text.
+        inputs = {name: given.get(name, np.zeros_like(ids)) for name in wanted}
+        vectors = session.run(None, inputs)[0]  # One for each token of each text.
         pooled = vectors[:, 0] if first_only else vectors.mean(axis=1)
         rows.update(zip(batch, pooled / np.linalg.norm(pooled, axis=1, keepdims=True), strict=True))
         report_progress(len(rows), len(tokens))
@@ -80,6 +81,7 @@ def pools_first_token(model: Path) -> bool:
 
 
 def setting(model: Path, name: str) -> Any:
+    """What one of the model's JSON files holds. A missing file counts as empty."""
     return json.loads((model / name).read_bytes()) if (model / name).exists() else {}
 
 

@@ -75,9 +75,7 @@ def _entries(file: Any) -> Iterator[tuple[bytes, Any]]:
         return _text_entries(chain([first], lines), len(first.split()) - 1, start=1)
     count, width = map(int, first.split())
     second = file.readline(LONGEST_LINE)
-    # What follows the first word: digits and the like, or else the bytes of its numbers.
-    numbers = second.partition(b" ")[2]
-    if b" " not in second or re.fullmatch(rb"[-+.\deE\s]{%d,}" % min(width + 1, 8), numbers):
+    if _is_text(second, width):
         entries = _text_entries(chain([second], lines), width, start=2)
     else:
         file.seek(0)
@@ -86,7 +84,15 @@ def _entries(file: Any) -> Iterator[tuple[bytes, Any]]:
     return _counted(entries, count)
 
 
+def _is_text(line: bytes, width: int) -> bool:
+    """In a text file, digits follow the word. In a binary file, any bytes may."""
+    _, space, numbers = line.partition(b" ")
+    shortest = min(width + 1, 8)  # A few bytes of a binary number could be digits by chance.
+    return not space or bool(re.fullmatch(rb"[-+.\deE\s]{%d,}" % shortest, numbers))
+
+
 def _counted(entries: Iterator[tuple[bytes, Any]], count: int) -> Iterator[tuple[bytes, Any]]:
+    """The same entries, and then an error if there were fewer than the first line promised."""
     found = 0
     for entry in entries:
         found += 1
@@ -108,7 +114,7 @@ def _text_entries(lines: Iterator[bytes], width: int, start: int) -> Iterator[tu
             vector = np.array([*map(float, fields)], np.float32)
         except ValueError:
             vector = np.empty(0, np.float32)
-        if not 0 < len(vector) == width or not np.isfinite(vector).all():
+        if width < 1 or len(vector) != width or not np.isfinite(vector).all():
             raise ValueError(
                 f"line {number:,} is not a word and then {max(width, 0) or 'its'} numbers, with "
                 "spaces between them. Give a GloVe, word2vec or fastText .vec file"

@@ -76,32 +76,43 @@ def fetch(offer: Offer, folder: Path, public: bool) -> None:
         # The client leaves half a file here if it is killed, and never uses that again.
         shutil.rmtree(stage / ".cache", ignore_errors=True)
         for name, checksum in offer.checksums.items():
-            if _is_right(stage / name, checksum):
+            if _has_checksum(stage / name, checksum):
                 continue
             (stage / name).unlink(missing_ok=True)
             with _hub(receipt.repository) as hub:
                 hub.hf_hub_download(
                     receipt.repository, name, revision=receipt.revision, local_dir=stage
                 )
-            if not _is_right(stage / name, checksum):
+            if not _has_checksum(stage / name, checksum):
                 raise TutorError(
                     f"{name} of {receipt.repository} arrived damaged.", "Run the command again."
                 )
         shutil.rmtree(stage / ".cache", ignore_errors=True)
-        for path in [*walk(stage)]:
-            if path.is_file() and str(path.relative_to(stage)) not in receipt.sizes:
-                path.unlink()
+        _remove_others(stage, receipt.sizes)
         content = msgspec.json.format(msgspec.json.encode(receipt))
         files.write(stage / RECEIPT, [content, b"\n"], access="usual")
-        for path in (folder.parent, *walk(stage)) if public else ():
-            with suppress(PermissionError):  # Another teacher may own the folder of models.
-                path.chmod(path.stat().st_mode | (0o555 if path.is_dir() else 0o444))
+        if public:
+            _let_everyone_read([folder.parent, *walk(stage)])
         shutil.rmtree(folder, ignore_errors=True)
         stage.rename(folder)
 
 
+def _remove_others(stage: Path, names: Collection[str]) -> None:
+    """An earlier download that was stopped may have wanted other files."""
+    for path in [*walk(stage)]:
+        if path.is_file() and str(path.relative_to(stage)) not in names:
+            path.unlink()
+
+
+def _let_everyone_read(paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(PermissionError):  # Another teacher may own the folder of models.
+            path.chmod(path.stat().st_mode | (0o555 if path.is_dir() else 0o444))
+
+
 @contextmanager
 def _claimed(stage: Path) -> Iterator[None]:
+    """Locks the hidden folder, so that two commands never fill it at once."""
     stage.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(stage, os.O_RDONLY)
     try:
@@ -116,12 +127,13 @@ def _claimed(stage: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
-def _is_right(path: Path, checksum: str) -> bool:
+def _has_checksum(path: Path, checksum: str) -> bool:
     if not path.is_file():
         return False
     if len(checksum) == _SHA256_DIGITS:
-        start = hashlib.sha256()
+        hasher = hashlib.sha256()
     else:
-        start = hashlib.sha1(f"blob {path.stat().st_size}\0".encode(), usedforsecurity=False)
+        # Git hashes a short header before the contents.
+        hasher = hashlib.sha1(f"blob {path.stat().st_size}\0".encode(), usedforsecurity=False)
     with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: start).hexdigest() == checksum
+        return hashlib.file_digest(file, lambda: hasher).hexdigest() == checksum

@@ -56,8 +56,11 @@ def receipt_in(folder: Path) -> Receipt | None:
 
 def downloaded(name: str, files: Sequence[str] = ()) -> Path | None:
     """The model's folder. The site's copy comes first, as the shared cache was made with it."""
-    for store in filter(None, (site_models_dir(), models_dir())) if is_name(name) else ():
-        receipt = receipt_in(folder := folder_in(store, name))
+    if not is_name(name):
+        return None
+    for store in filter(None, (site_models_dir(), models_dir())):
+        folder = folder_in(store, name)
+        receipt = receipt_in(folder)
         if receipt and receipt.sizes.keys() >= set(files):
             return folder
     return None
@@ -74,9 +77,10 @@ def commands_for(names: Sequence[str], *, for_site: bool = False) -> list[str]:
         folder = downloaded(name)
         return folder is not None and (not for_site or folder.parent == site_models_dir())
 
-    commands = [] if has_libraries() or not names else [INSTALL]
+    commands = [INSTALL] if names and not has_libraries() else []
     if missing := [name for name in dict.fromkeys(names) if not is_there(name)]:
-        commands.append(f"text-tutor download {' '.join(missing)}{' --site' if for_site else ''}")
+        where = " --site" if for_site else ""
+        commands.append(f"text-tutor download {' '.join(missing)}{where}")
     return commands
 
 
@@ -98,6 +102,7 @@ def model_path(step: str, text: str, files: Sequence[str], *, is_default: bool) 
         only = f" --only {files[0]}" if "/" in text and len(files) == 1 else ""
         commands.append(f"text-tutor download {text}{only}")
         if other := downloaded(text):
+            # The model is here, but without a file that this step needs. This says which.
             _checked(step, other, files, f"If the model has that file, run: {commands[-1]}")
     if commands or path is None:
         raise NotDownloadedError(
