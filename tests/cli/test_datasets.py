@@ -180,3 +180,10 @@ def test_a_plugin_dataset_is_exported_through_the_worker(datasets):
     exported, original = read_corpus(Path("adult.jsonl")), adult()
     assert (exported.texts, exported.labels) == (list(original.texts), list(original.labels))
     assert exported.columns == {name: list(values) for name, values in original.columns.items()}
+
+
+def test_an_export_says_which_rows_it_left_out(datasets, capsys):
+    Path("gaps.csv").write_text("text,label\ngood film,pos\nbad film,neg\nno opinion,\n")
+    assert main(["datasets", "export", "gaps.csv", "-"]) == 0
+    out, err = capsys.readouterr()
+    assert len(out.splitlines()) == 2 and "Left out 1 row with no label (line 4)" in err

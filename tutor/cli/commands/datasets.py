@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tutor.cli.learner import print_notices
 from tutor.cli.shared import (
     add_column_arguments,
     add_json_argument,
@@ -186,8 +187,13 @@ def _remove(engine: Engine, args: argparse.Namespace) -> None:
 def _export(engine: Engine, args: argparse.Namespace) -> None:
     from tutor.data.library import export, keep
 
+    def noted_corpus() -> "Corpus":
+        corpus = _corpus(engine, args)
+        print_notices(f"Note: {note}" for note in corpus.notes)
+        return corpus
+
     if str(args.path) == "-":
-        sys.stdout.buffer.writelines(export.json_lines(_corpus(engine, args)))
+        sys.stdout.buffer.writelines(export.json_lines(noted_corpus()))
         return
     path = user_path(args.path or ".")
     if path.is_dir():
@@ -195,6 +201,6 @@ def _export(engine: Engine, args: argparse.Namespace) -> None:
     reading = Job(Experiment(data_from(args, args.data)), ("corpus",))
     check_free(path, replace=True, inputs=input_paths(reading, engine.manifest()))
     export.check_target(path, replace=args.replace)
-    corpus = _corpus(engine, args)
+    corpus = noted_corpus()
     export.export(corpus, path, replace=args.replace)
     print(printable(f"Wrote {counted(len(corpus.texts), 'document')} to {path}."))
