@@ -5,6 +5,7 @@ from typing import Any
 
 from tutor.engine.model.records import Value
 from tutor.engine.model.syntax import literal
+from tutor.wording import some
 
 
 def whole(number: Any) -> Value:
@@ -38,7 +39,7 @@ def percent(share: Any, sign: str = "") -> Value:
         places = 0
     elif 0.995 <= size < 99.9:
         places = 1
-    elif size < 0.005:
+    elif size < 0.005 or size >= 99.995:
         places = 4
     else:
         places = 2
@@ -54,8 +55,7 @@ def yes_no(truth: object) -> Value:
 
 
 def listed(words: Sequence[str], most: int = 12) -> Value:
-    more = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return Value(list(words), ", ".join(words[:most]) + more if words else "none")
+    return Value(list(words), some(words, most) if words else "none")
 
 
 def settings_text(params: dict[str, Any]) -> str:

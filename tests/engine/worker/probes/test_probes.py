@@ -9,7 +9,9 @@ from support.jobs import answer, corpus
 from support.reference import logistic
 from tutor.engine.model.figures import Group
 from tutor.engine.model.records import Arm, Data, Experiment, Job
+from tutor.engine.model.values import percent
 from tutor.engine.worker.probes.curves import _shape
+from tutor.errors import TutorError
 
 WALKS = ["The cat walks and walked", "the cats walk", "A cat is walking"]
 LEMMAS = ["lowercase | count", "lowercase | lemmatize | count"]
@@ -139,6 +141,22 @@ def test_a_curve_over_samples_ends_at_the_size_of_the_data(engine):
     probe = 'curve("sample", (10, 100, 20000, 30000), "density")'
     result = engine.run(Job(Experiment(Data("sentences"), (Arm("count"),)), (probe,)))
     assert result.answers[probe].points == ("10", "100", "10,662")
+
+
+@pytest.mark.parametrize(
+    ("probe", "words"),
+    [
+        ('curve_shape("count__min_df", (1, 2), "features", arm="d")', "Unknown arm 'd'"),
+        ("c.only_right", "for the arms a and b"),
+    ],
+)
+def test_no_arm_answers_for_another(engine, probe, words):
+    with pytest.raises(TutorError, match=words):
+        answer(engine, WALKS, [*LEMMAS, "count"], probe)
+
+
+def test_a_share_is_not_rounded_to_all():
+    assert percent(1 - 1 / 100_000).text == "99.9990%"
 
 
 def test_an_arms_change_can_be_a_tuple(engine):

@@ -13,7 +13,7 @@ from tutor.engine.model.studies import MAX_SWEEP_VALUES
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.probes.sizes import density
 from tutor.engine.worker.run import Run, are_paired, compare, score_arms
-from tutor.errors import TutorError
+from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_api import Probe
 
 Measure = Literal["score", "gap", "features", "density"]
@@ -101,8 +101,9 @@ def curve_shape(
     run: Run, over: str, values: tuple[Any, ...], of: Measure = "score", arm: str = "a"
 ) -> Value:
     """`rises`, `falls`, `flat`, `peak` or `valley`. Differences within the noise do not count."""
-    runs = _runs(run, over, values, of)
-    index = 0 if of == "gap" else next((each.index for each in run.arms if each.name == arm), 0)
+    if arm not in (names := [each.name for each in run.arms]):
+        raise UnknownNameError("arm", arm, names)
+    runs, index = _runs(run, over, values, of), 0 if of == "gap" else names.index(arm)
     heights = _series(runs, of)[index].values
 
     def above(i: int, j: int) -> bool:

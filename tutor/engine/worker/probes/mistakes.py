@@ -18,7 +18,7 @@ from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
 from tutor.engine.worker.probes.browsing import LABEL, classes_named, matching_rows
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import Ints
-from tutor.errors import UnknownNameError
+from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_api import Probe
 
 MOST_CLASSES = 20
@@ -254,7 +254,9 @@ def _only_right(run: Run) -> list[Ints]:
 
 def only_right(arm: ArmRun) -> Value:
     """How many tests this arm of the pair passed that the other failed."""
-    return whole(len(_only_right(arm.run)[min(arm.index, 1)]))
+    if arm.index > 1:
+        raise TutorError(f"only_right is for the arms a and b, not for {arm.name}.")
+    return whole(len(_only_right(arm.run)[arm.index]))
 
 
 def disagreements(run: Run, count: int = 2) -> Lines:
