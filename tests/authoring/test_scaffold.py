@@ -11,6 +11,7 @@ import pytest
 from support.jobs import answer
 from support.plugins import write_step
 from tutor.authoring.scaffold import SHAPES, new_lesson, new_plugin
+from tutor.course.format.catalogue import Catalogue
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 
@@ -42,6 +43,12 @@ def test_a_new_lesson_passes_check_and_its_folder_is_a_pack(cli, tmp_path):
     cli("check", "pack/17-my-topic.md", "--seeds", 1, "--variants", 0, cwd=tmp_path)
     last = json.loads(cli("lessons", "--json", "--plugin", "pack", cwd=tmp_path).stdout)[-1]
     assert (last["name"], last["title"], last["pack"]) == ("17-my-topic", "My topic", "pack")
+
+
+def test_a_pack_may_hold_only_lessons_in_folders_of_their_own(engine, tmp_path):
+    new_lesson(tmp_path / "pack" / "survey" / "survey", engine.manifest())
+    with Engine([tmp_path / "pack"]) as own:
+        assert Catalogue(own.manifest()).items[-1].header.id == "survey"
 
 
 @pytest.mark.parametrize(

@@ -197,7 +197,7 @@ def _entry(
         raise ValueError(f"lesson_sample of {name} must be {SMALLEST_LESSON_SAMPLE} or more")
     if isinstance(plugin, Dataset):
         credit = {"authors": plugin.authors, "citation": plugin.citation, "terms": plugin.terms}
-    if isinstance(plugin, LessonPack) and not any(Path(plugin.folder).glob("*.md")):
+    if isinstance(plugin, LessonPack) and not _holds_lessons(Path(plugin.folder)):
         raise ValueError(f"there are no lessons, which are .md files, in {plugin.folder}")
     summary, help, options = read_docstring(plugin)
     shown = getattr(plugin, "example_options", {})
@@ -236,6 +236,12 @@ def _entry(
         download_info(plugin)
     # One field of the wrong type would make the whole manifest unreadable.
     return msgspec.json.decode(msgspec.json.encode(entry), type=PluginInfo)
+
+
+def _holds_lessons(folder: Path) -> bool:
+    """A lesson that has files of its own may lie in a folder of the same name."""
+    nested = (path.stem == path.parent.name for path in folder.glob("*/*.md"))
+    return any(folder.glob("*.md")) or any(nested)
 
 
 def _with_version(content: str, plugin: host.Plugin) -> str:
