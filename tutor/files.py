@@ -125,7 +125,7 @@ def put_in_place(
 ) -> None:
     """Writes beside the target, and then renames. Without a `mode`, the umask decides.
 
-    Raises OSError. Only the cache calls this directly: all else goes through `write`.
+    Raises OSError. It is for the tutor's own files: one that a user names goes through `write`.
     """
     scratch = target.with_name(f".{os.urandom(6).hex()}.part")
     create = os.O_WRONLY | os.O_CREAT | os.O_EXCL

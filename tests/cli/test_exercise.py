@@ -1,14 +1,20 @@
 """`text-tutor exercise`."""
 
 import json
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from support.exercises import DOUBLE, exercise_block
 from support.lessons import write_lesson
+from support.plugins import write_step
 from tutor.cli import main
+from tutor.course.format.reader import read_lesson
+from tutor.course.judging.payoff import keep
+from tutor.settings import kept_plugins_dir
 
 RIGHT = "def double(n):\r\n    return 2 * n\r\n"
 STARTER = 'starter = "def double(n): return ___"\nhints = ["Think.", "Multiply."]'
@@ -64,6 +70,7 @@ def test_hints_come_one_at_a_time_and_the_solution_is_a_skip(exercise):
         (["try-it", ".", "--run-code"], "is not a file"),
         (["try-it", "--keep"], "makes no step"),
         (["try-it", "--data", "imdb"], "for a whole script"),
+        (["try-it", "--classes", "a,b"], "give it with --data"),
     ],
 )
 def test_bad_arguments_are_refused(exercise, arguments, words):
@@ -85,6 +92,29 @@ def test_a_script_gets_its_data_file_and_runs_on_the_learners_data(exercise, tmp
     (tmp_path / "mine.py").write_text("print(open('notes.csv').read().count(','))")
     printed = exercise("try-it", "mine.py", "--run-code", "--data", "own.csv", "--json")
     assert json.loads(printed)["printed"] == "31"
+    options = ["--data", "own.csv", "--text-column", "1", "--classes", "a,b", "--run-code"]
+    assert f"{' '.join(options)} --watch" in exercise("try-it", "fourth.py", *options)
+
+
+def test_keeping_a_step_again_loses_no_earlier_version():
+    lessons = map(read_lesson, sorted((Path(__file__).parents[2] / "lessons").glob("[0-9]*.md")))
+    exercise = next(each for lesson in lessons for each in lesson.exercises if each.payoff)
+    for version in (1, 2, 3):
+        path = keep(exercise, f"version = {version}")
+    path.with_name(f"{path.name}.1").unlink()
+    keep(exercise, "version = 4")
+    kept = re.findall(r"version = (\d)", "".join(map(Path.read_text, path.parent.iterdir())))
+    assert sorted(kept) == ["2", "3", "4"]
+
+
+def test_mistakes_has_the_kept_steps(tmp_path, capsys):
+    kept_plugins_dir().mkdir(parents=True)
+    write_step(kept_plugins_dir(), "my_step")
+    (path := tmp_path / "own.csv").write_text(
+        "text,label\n" + "".join(f"note {n + 10} {'ab'[n % 2] * 2},{n % 2}\n" for n in range(20))
+    )
+    assert main(["mistakes", "my_step | count", "--data", str(path), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["tested"] == 20
 
 
 @pytest.mark.slow

@@ -141,6 +141,8 @@ def test_the_roster_and_the_filters(site, report, say):
     assert missing("--lesson", "second") == [f"{ME}/Ann", "bob"]
     assert report("--since", "2027-03-03")["questions"] == []
     assert "Missing (1): bob." in say("report", "--roster", "class.txt")
+    over_it = ["--roster", "class.txt", "--csv", "class.txt", "--replace"]
+    assert "an input, which would be lost" in say("report", *over_it, status=2)
     assert "not a date" in say("report", "--since", "3/1", status=2)
 
 

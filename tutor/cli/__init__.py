@@ -14,7 +14,7 @@ from tutor.safe import printable
 NEEDS_WSL = "On Windows, run it inside WSL. To set that up, type: wsl --install"
 _WITH_KEPT_STEPS = (
     *("learn", "lab", "plugins", "matrix", "compare", "score", "sweep", "ablate"),
-    *("rank", "tune", "label"),
+    *("rank", "tune", "mistakes", "label"),
 )
 """The commands that load a learner's kept steps. `warm` must not: it writes for everyone."""
 

@@ -19,6 +19,12 @@ def add_profile_argument(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_plain_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"
+    )
+
+
 def print_notices(notices: Iterable[str]) -> None:
     for notice in notices:
         print(printable(notice), file=sys.stderr)

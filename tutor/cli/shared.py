@@ -24,8 +24,11 @@ from tutor.engine.model.records import (
     Result,
     Value,
 )
-from tutor.errors import TutorError
+from tutor.errors import TutorError, as_option
 from tutor.safe import printable
+
+DATA_OPTIONS = (*READING, "classes")
+"""The options that `add_column_arguments` adds."""
 
 
 def add_json_argument(parser: argparse._ActionsContainer) -> None:
@@ -54,10 +57,10 @@ def add_column_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def check_data_is_given(args: argparse.Namespace) -> None:
-    """Refuses an option that describes a file, if no file is named."""
-    for field in READING:
+    """Refuses an option that describes the data, if no data is named."""
+    for field in DATA_OPTIONS:
         if getattr(args, field) and not args.data:
-            raise TutorError(f"--{field.replace('_', '-')} describes a file: give it with --data.")
+            raise TutorError(f"{as_option(field)} describes the data: give it with --data.")
 
 
 def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: bool = True) -> None:
@@ -99,8 +102,7 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: boo
 
 
 def data_from(args: argparse.Namespace, name: str, sample: int | None = None) -> Data:
-    reading = {field: getattr(args, field) for field in READING}
-    return Data(name, sample=sample, classes=args.classes, **reading)
+    return Data(name, sample=sample, **{field: getattr(args, field) for field in DATA_OPTIONS})
 
 
 def _test_data_from(args: argparse.Namespace) -> Data | None:
@@ -191,6 +193,15 @@ def print_answers(answers: Iterable[ProbeResult]) -> None:
         else:
             print(as_text(answer, output_width()))
         print()
+
+
+def says_yes(question: str) -> bool:
+    """Asks on standard error, so that the question is no part of the command's output."""
+    print(f"{question} Type yes or no: ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.buffer.readline()
+    if not (sys.stdin.isatty() and answer.endswith(b"\n")):
+        print(file=sys.stderr)
+    return answer.strip().lower() in (b"y", b"yes")
 
 
 def print_notes(result: Result, more: Iterable[str] = ()) -> None:

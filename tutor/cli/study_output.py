@@ -1,4 +1,4 @@
-"""What compare, score, sweep and ablate share: the ways in which a study can be put out."""
+"""The ways in which a command can print or save its study."""
 
 import argparse
 import sys

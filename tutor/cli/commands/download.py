@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.cli.shared import add_json_argument, megabytes, print_json, print_wrapped
+from tutor.cli.shared import add_json_argument, megabytes, print_json, print_wrapped, says_yes
 from tutor.engine import fetching, pretrained
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.manifest import DownloadInfo, Manifest
@@ -127,13 +127,7 @@ def _agreed(what: str, size: float, licence: str, folder: Path, args: argparse.N
     facts = {"Model": what, "From": source, "Size": megabytes(size), "Licence": licence}
     for label, text in (facts | {"To": str(folder)}).items():
         print(f"{label:<9}{printable(text)}", file=sys.stderr)
-    if args.yes:
-        return True
-    print("Download it? Type yes or no: ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.buffer.readline()
-    if not (sys.stdin.isatty() and answer.endswith(b"\n")):
-        print(file=sys.stderr)
-    return answer.strip().lower() in (b"y", b"yes")
+    return args.yes or says_yes("Download it?")
 
 
 def _tell(text: str, args: argparse.Namespace) -> bool:

@@ -12,6 +12,7 @@ import msgspec
 from tutor import files
 from tutor.cli.learner import add_profile_argument, playing, print_notices
 from tutor.cli.shared import (
+    DATA_OPTIONS,
     add_column_arguments,
     add_json_argument,
     check_data_is_given,
@@ -19,27 +20,28 @@ from tutor.cli.shared import (
     output_width,
     print_json,
     print_wrapped,
+    says_yes,
 )
 from tutor.course.format.catalogue import Item, short_name
 from tutor.course.format.lesson import Exercise, Lesson
 from tutor.course.format.needs import is_available, missing_plugins
 from tutor.course.format.reader import read_lesson
+from tutor.course.judging.desk import practice_of
 from tutor.course.judging.examiner import Examiner
 from tutor.course.judging.payoff import keep
 from tutor.course.play.course import Course
-from tutor.course.progress.practice import Practice
+from tutor.course.progress.practice import LARGEST_DRAFT, Practice
 from tutor.decoding import read_text
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.digest import stamp
 from tutor.engine.model.exercises import Ruling, script_file
-from tutor.errors import TutorError, UnknownNameError
+from tutor.errors import TutorError, UnknownNameError, as_option
 from tutor.safe import printable
 from tutor.ui.render.code import code_lines
 from tutor.ui.render.exercises.rulings import ruling_lines
 from tutor.ui.render.prose import prose
 from tutor.ui.render.text import Line, unstyled
 
-_LARGEST_FILE = 200_000
 _WATCH_SECONDS = 0.1
 
 
@@ -96,19 +98,7 @@ class _Found(NamedTuple):
 def _exercises_of(course: Course, item: Item) -> list[_Found]:
     lesson = read_lesson(item.path)
     return [
-        _Found(
-            lesson,
-            each,
-            Practice(
-                course.journal,
-                lesson.id,
-                each.id,
-                title=each.title,
-                lesson_title=lesson.title,
-                concept=each.concept,
-            ),
-        )
-        for each in lesson.exercises
+        _Found(lesson, each, practice_of(course.journal, lesson, each)) for each in lesson.exercises
     ]
 
 
@@ -219,8 +209,9 @@ class _Workshop:
     def _suggest(self, what: str, option: str) -> None:
         args = self._args
         words = ["text-tutor", "exercise", args.name, *([str(args.file)] if args.file else [])]
-        for name in ("lesson", "profile", "data"):
-            words += [f"--{name}", getattr(args, name)] if getattr(args, name) else []
+        for name in ("lesson", "profile", "data", *DATA_OPTIONS):
+            words += [as_option(name), getattr(args, name)] if getattr(args, name) else []
+        words += ["--run-code"] if args.run_code else []
         words += [word for path in args.plugin for word in ("--plugin", str(path))]
         if not args.json:
             print(printable(f"{what}: {shlex.join(words)} {option}").rstrip(), flush=True)
@@ -248,8 +239,7 @@ class _Workshop:
             print(f"{listing}\n\n{warning}", file=sys.stderr)
             if not sys.stdin.isatty():
                 raise TutorError("If you trust that code, add --run-code.")
-            print("Run it? [y/N] ", end="", file=sys.stderr, flush=True)
-            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            if not says_yes("Run it?"):
                 raise TutorError("Nothing was run.")
         self._examiner.allow(self._exercise)
 
@@ -281,8 +271,8 @@ class _Workshop:
     def _read(self) -> str:
         if not self._path.is_file():
             raise TutorError(f"{self._path} is not a file. Name a Python file, such as answer.py.")
-        if self._path.stat().st_size > _LARGEST_FILE:
-            raise TutorError(f"{self._path} is over {_LARGEST_FILE // 1000} kB. Is it your code?")
+        if self._path.stat().st_size > LARGEST_DRAFT:
+            raise TutorError(f"{self._path} is over {LARGEST_DRAFT // 1000} kB. Is it your code?")
         try:
             return read_text(self._path)
         except ValueError as error:

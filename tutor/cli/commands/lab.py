@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import add_profile_argument, playing
+from tutor.cli.learner import add_plain_argument, add_profile_argument, playing
 from tutor.cli.shared import add_experiment_arguments, check_data_is_given, experiment_from
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Experiment, Job
@@ -20,9 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("a", metavar="A", nargs="?", help='a pipeline, such as "lowercase | count"')
     parser.add_argument("b", metavar="B", nargs="?", help="another, to compare it with")
     add_experiment_arguments(parser, data_required=False)
-    parser.add_argument(
-        "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"
-    )
+    add_plain_argument(parser)
     add_profile_argument(parser)
 
 

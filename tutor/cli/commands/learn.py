@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import add_profile_argument, playing
+from tutor.cli.learner import add_plain_argument, add_profile_argument, playing
 from tutor.cli.shared import add_column_arguments, check_data_is_given, data_from
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
@@ -25,9 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="LESSON",
         help="a number, an id, a step's name, or a file, which is reloaded when it is saved",
     )
-    parser.add_argument(
-        "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"
-    )
+    add_plain_argument(parser)
     parser.add_argument("--data", metavar="FILE", help="run the lesson's experiments on this data")
     add_column_arguments(parser)
     parser.add_argument("--at", metavar="QUESTION", help="start at the question with this id")

@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    shared.check_data_is_given(args)
     texts = tuple(map(with_joined_accents, args.text or ()))
     data = Data(texts=texts) if texts else shared.data_from(args, args.data)
     experiment = Experiment(data, (Arm(args.pipeline),), seed=args.seed)

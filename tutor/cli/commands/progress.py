@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tutor import files
 from tutor.cli.learner import add_profile_argument, print_notices
-from tutor.cli.shared import add_json_argument, output_width, print_json
+from tutor.cli.shared import add_json_argument, output_width, print_json, says_yes
 from tutor.course.play.course import Course
 from tutor.course.progress import transfer
 from tutor.course.progress.journal import Journal, profiles
@@ -101,10 +101,7 @@ def _confirm(doubt: str, *, agreed: bool) -> bool:
     if agreed:
         return True
     print_notices([doubt])
-    if not (sys.stdin and sys.stdin.isatty()):
-        return False
-    print("Is it yours? Type yes to import it: ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
+    return sys.stdin.isatty() and says_yes("Is it yours?")
 
 
 def _recap(course: Course, name: str, output: Path | None, replace: bool) -> Output:

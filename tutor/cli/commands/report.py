@@ -80,7 +80,8 @@ def run(args: argparse.Namespace) -> int:
         refuse_export(args.csv)
         table = as_csv(roster, report, args.rows or "answers")
         read = [user_path(name) for learner in roster.learners for name in learner.files]
-        files.write(args.csv, [table], replace=args.replace, inputs=[*args.paths, *read])
+        inputs = filter(None, (args.roster, *args.paths, *read))
+        files.write(args.csv, [table], replace=args.replace, inputs=inputs)
     if args.json:
         print_json(report)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import add_profile_argument, playing, print_notices
+from tutor.cli.learner import add_plain_argument, add_profile_argument, playing, print_notices
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.safe import printable
@@ -28,9 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--count", type=int, metavar="N", help="how many questions to ask")
     parser.add_argument("--list", action="store_true", help="list the concepts, and what is due")
-    parser.add_argument(
-        "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"
-    )
+    add_plain_argument(parser)
     add_profile_argument(parser)
 
 

@@ -13,20 +13,24 @@ from tutor.errors import TutorError
 from tutor.wording import counted
 
 
+def practice_of(journal: Journal, lesson: Lesson, exercise: Exercise) -> Practice:
+    return Practice(
+        journal,
+        lesson.id,
+        exercise.id,
+        title=exercise.title,
+        lesson_title=lesson.title,
+        concept=exercise.concept,
+    )
+
+
 class Desk:
     def __init__(
         self, lesson: Lesson, exercise: Exercise, journal: Journal, examiner: Examiner
     ) -> None:
         self.lesson, self.exercise, self._examiner = lesson, exercise, examiner
         self._journal = journal
-        self.practice = Practice(
-            journal,
-            lesson.id,
-            exercise.id,
-            title=exercise.title,
-            lesson_title=lesson.title,
-            concept=exercise.concept,
-        )
+        self.practice = practice_of(journal, lesson, exercise)
         self._unsaved: str | None = None
         self._check: Task[Ruling] | None = None
         self._checked, self._trouble = "", ""

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -62,8 +63,8 @@ def keep(exercise: Exercise, code: str, engine: Engine | None = None) -> Path:
         make_private_folders(path.parent)
         # The learner may have worked on the step that they kept before.
         if path.exists() and (earlier := path.read_bytes()) != source:
-            number = len(list(path.parent.glob(f"{path.name}.*"))) + 1
-            files.write(path.with_name(f"{path.name}.{number}"), [earlier])
+            copies = (path.with_name(f"{path.name}.{number}") for number in count(1))
+            files.write(next(copy for copy in copies if not copy.exists()), [earlier])
     files.write(path, [source], replace=True)
     if engine:
         engine.add_plugin(path)
