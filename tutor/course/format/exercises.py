@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from tutor.course.format.fields import Scope
 from tutor.course.format.lesson import Exercise, LessonHeader, Payoff, Question
+from tutor.course.format.rules import check_concept
 from tutor.course.format.source import FieldError, convert, refuse_unknown
 from tutor.engine.model.exercises import Rubric, ScriptRules
-from tutor.errors import UnknownNameError
 
 _OWN_FIELDS = ("id", "title", "task", "starter", "solution", "hints", "explain", "concept")
 EXERCISE_FIELDS = (*_OWN_FIELDS, *Rubric.__struct_fields__, "payoff")
@@ -30,10 +30,7 @@ def read_exercise(
             raise FieldError(f"An exercise needs `{required}`.")
     own = {key: fields[key] for key in _OWN_FIELDS if key in fields}
     exercise = convert({**own, "rubric": {"reference": ""}}, Exercise)
-    if exercise.concept and exercise.concept not in header.concepts:
-        where = "(the header's `concepts` lists them)"
-        error = UnknownNameError("concept", exercise.concept, header.concepts, where)
-        raise FieldError(error, "concept")
+    check_concept(exercise.concept, header)
     _parse(exercise.solution, "solution")
     exercise = replace(exercise, rubric=_rubric(fields, scope))
     if "payoff" not in fields:

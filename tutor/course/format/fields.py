@@ -9,11 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.course.format.source import FieldError, convert, refuse_unknown
+from tutor.engine.model.experiment import PLAIN_FIELDS
 from tutor.engine.model.records import Arm, Data, Experiment
 
 LETTERS = tuple("abcdefgh")
-_SETTINGS = ("model", "split", "metric", "fit_on", "seed", "duplicates", "positive")
-EXPERIMENT_FIELDS = ("data", "test_data", "texts", "labels", "sample", *LETTERS, *_SETTINGS)
+EXPERIMENT_FIELDS = ("data", "test_data", "texts", "labels", "sample", *LETTERS, *PLAIN_FIELDS)
 
 
 class Scope(Struct, frozen=True):
@@ -58,7 +58,7 @@ class Scope(Struct, frozen=True):
         if "test_data" in fields:
             value = fields["test_data"]
             test_data = None if value is False else self.data(value, "test_data")
-        settings = {name: fields.get(name, getattr(base, name)) for name in _SETTINGS}
+        settings = {name: fields.get(name, getattr(base, name)) for name in PLAIN_FIELDS}
         experiment = convert({"data": {}, **settings}, Experiment)
         return replace(experiment, data=data, test_data=test_data, arms=self._arms(base, fields))
 

@@ -22,7 +22,7 @@ def parser() -> "MarkdownIt":
 def as_shown(markdown: str) -> str:
     """Markdown that looks the same on the screen, and holds nothing else.
 
-    It is built from what `ui.prose` draws. So link definitions, titles, an image's address and a
+    It is built from what the screens draw. So link definitions, titles, an image's address and a
     table's extra cells are gone, and what looks like a comment is visible text in any viewer.
     """
     from markdown_it.tree import SyntaxTreeNode

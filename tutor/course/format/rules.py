@@ -99,11 +99,14 @@ def _check_question(question: Question) -> None:
                 raise FieldError(message, "unstable", "explain")
 
 
-def _check_review(question: Question, header: LessonHeader) -> None:
-    if question.concept and question.concept not in header.concepts:
+def check_concept(concept: str, header: LessonHeader) -> None:
+    if concept and concept not in header.concepts:
         where = "(the header's `concepts` lists them)"
-        error = UnknownNameError("concept", question.concept, header.concepts, where)
-        raise FieldError(error, "concept")
+        raise FieldError(UnknownNameError("concept", concept, header.concepts, where), "concept")
+
+
+def _check_review(question: Question, header: LessonHeader) -> None:
+    check_concept(question.concept, header)
     if any(placeholders(question.principle)):
         raise FieldError("A `principle` holds on any data, so it has no placeholders.", "principle")
     if not question.vary:

@@ -3,7 +3,7 @@
 import math
 import random
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tutor.course.format.lesson import Question
 from tutor.course.template import placeholders, substitute, variables
 from tutor.engine.model.experiment import vary
-from tutor.engine.model.syntax import parse_probe
+from tutor.engine.model.syntax import parse_probe, strings_in
 from tutor.errors import TutorError
 
 MAX_VARIANTS = 100
@@ -105,15 +105,7 @@ def keeping_figures(question: Question, suits: Callable[[str], bool]) -> Questio
 def words_in(probe: str) -> list[str]:
     """The words, texts, classes and columns that a probe of one arm is asked about."""
     parsed = parse_probe(probe)
-    return list(_strings(parsed.call.arguments[:1])) if parsed.arm else []
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | tuple):
-        for each in value:
-            yield from _strings(each)
+    return list(strings_in(parsed.call.arguments[:1])) if parsed.arm else []
 
 
 def _shows(probe: str, words: list[str], let: Mapping[str, Any]) -> bool:

@@ -25,7 +25,7 @@ from tutor.engine.locate import locate
 from tutor.engine.model.experiment import arm_experiment, vary
 from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
 from tutor.engine.model.records import Data, Experiment, Job
-from tutor.engine.model.syntax import ProbeCall, Step, parse_pipeline, parse_probe
+from tutor.engine.model.syntax import ProbeCall, Step, parse_pipeline, parse_probe, strings_in
 from tutor.engine.pretrained import is_own_path
 from tutor.errors import TutorError
 from tutor.settings import data_dir
@@ -162,7 +162,7 @@ def _option_files(pipeline: str, manifest: Manifest) -> Iterator[NamedFile]:
     entries = {entry.name: entry for entry in manifest.of_kind(*STEP_KINDS)}
     for step in (step for step in steps if step.name in entries):
         yield from _given_files(step, entries[step.name])
-        for name in _strings(step.options.get(entries[step.name].corpus_option)):
+        for name in strings_in(step.options.get(entries[step.name].corpus_option)):
             yield from _data_files(Data(name), manifest)
 
 
@@ -178,22 +178,11 @@ def _argument_files(text: str, manifest: Manifest) -> Iterator[NamedFile]:
 
 def _given_files(step: Step, entry: PluginInfo) -> Iterator[NamedFile]:
     for option in entry.options:
-        for text in _strings(step.options.get(option.name)):
+        for text in strings_in(step.options.get(option.name)):
             if option.model_files and not is_own_path(text, option.model_files):
                 continue
             if option.is_file or (not option.choices and _names_a_file(text)):
                 yield NamedFile(files.user_path(text))
-
-
-def _strings(value: object) -> Iterator[str]:
-    """Those in an option's value, which may be a grid, a tuple or a table."""
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        yield from _strings([*value.items()])
-    elif isinstance(value, list | tuple | set):
-        for each in value:
-            yield from _strings(each)
 
 
 def _names_a_file(text: str) -> bool:

@@ -47,6 +47,7 @@ from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Place
 from tutor.course.template import escape, value_of
 from tutor.engine.client.task import Task
+from tutor.engine.digest import stamp
 from tutor.engine.model.records import Result
 from tutor.errors import TutorError, UnknownNameError, as_field, as_option
 
@@ -185,10 +186,10 @@ class Session:
 
     def reload(self) -> bool:
         """Reread the file if it has changed, and keep the place. A broken file raises, once."""
-        stamp = _stamp(self.lesson)
-        if self.lesson.path is None or stamp in (self._stamp, None):
+        now = _stamp(self.lesson)
+        if self.lesson.path is None or now in (self._stamp, ()):
             return False
-        self._stamp = stamp
+        self._stamp = now
         self._load(read_lesson(self.lesson.path))
         self._pager.clear()
         self._go(self._resumed())
@@ -428,10 +429,6 @@ def _questions(blocks: Iterable[PreparedBlock | Desk]) -> list[PreparedQuestion]
     return [block for block in blocks if isinstance(block, PreparedQuestion)]
 
 
-def _stamp(lesson: Lesson) -> tuple[int, int] | None:
-    """None also while an editor is replacing the file."""
-    try:
-        status = lesson.path.stat() if lesson.path else None
-    except OSError:
-        return None
-    return (status.st_mtime_ns, status.st_size) if status else None
+def _stamp(lesson: Lesson) -> tuple[int, ...]:
+    """Empty also while an editor is replacing the file."""
+    return stamp(lesson.path) if lesson.path else ()

@@ -18,7 +18,6 @@ from tutor.engine.client.scheduler import stored_result
 from tutor.engine.inputs import job_key
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Job
-from tutor.engine.model.syntax import format_pipeline, parse_pipeline
 from tutor.errors import TutorError, as_field
 
 
@@ -84,6 +83,6 @@ def _jobs(blocks: Iterable[Block], manifest: Manifest) -> Iterator[Job]:
             yield ready.code_job()
             # Of all the pipelines that learners will try, only those they start from are known.
             for pipeline in ready.kind.first_tries(ready.experiment):
-                start = format_pipeline(parse_pipeline(pipeline))
+                start = ready.kind.tidied(pipeline)
                 yield from (ready.trial_job(start), ready.reveal_job(start), ready.reveal_job())
                 yield from (account_job(ready, start), account_job(ready))

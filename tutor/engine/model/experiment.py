@@ -11,8 +11,9 @@ from tutor.engine.model.split import Split, parse_split
 from tutor.engine.model.syntax import abridged, format_pipeline, parse_pipeline, stages, step_names
 from tutor.errors import TutorError, UnknownNameError
 
-_FIELDS = ("model", "split", "metric", "fit_on", "seed", "duplicates", "positive")
-_KEYS = ("train", "sample", "data", "test_data", *_FIELDS)
+PLAIN_FIELDS = ("model", "split", "metric", "fit_on", "seed", "duplicates", "positive")
+"""The fields of an experiment that hold one plain value."""
+_KEYS = ("train", "sample", "data", "test_data", *PLAIN_FIELDS)
 
 
 def vary(experiment: Experiment, changes: Mapping[str, Any]) -> Experiment:
@@ -42,7 +43,7 @@ def _vary_one(experiment: Experiment, key: str, value: Any) -> Experiment:
         if experiment.test_data is not None:
             raise TutorError("With a fixed test set there is no split to vary. Vary the sample.")
         return replace(experiment, split=str(Split(parse_split(experiment.split).count, value)))
-    if key in _FIELDS:
+    if key in PLAIN_FIELDS:
         return msgspec.convert(msgspec.to_builtins(experiment) | {key: value}, Experiment)
     if "__" not in key:
         raise UnknownNameError("setting", key, _KEYS, "(a step's option is STEP__OPTION)")

@@ -4,7 +4,7 @@ import ast
 import os
 import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -50,6 +50,17 @@ def literal(value: object) -> str:
         items = ", ".join(map(literal, value))
         return f"({items},)" if len(value) == 1 else f"({items})"
     return repr(value)
+
+
+def strings_in(value: object) -> Iterator[str]:
+    """Those in an option's value, which may be a grid, a tuple or a table."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from strings_in([*value.items()])
+    elif isinstance(value, list | tuple | set):
+        for each in value:
+            yield from strings_in(each)
 
 
 def format_pipeline(steps: Iterable[Step]) -> str:
