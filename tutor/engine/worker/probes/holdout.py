@@ -11,9 +11,7 @@ from tutor.engine.model.records import Value
 from tutor.engine.model.values import decimal, settings_text, whole
 from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
 from tutor.engine.worker.probes.scores import best_option
-from tutor.engine.worker.probing.columns import (
-    largest,
-)
+from tutor.engine.worker.probing.columns import largest
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.errors import TutorError
 from tutor.probe_api import Probe

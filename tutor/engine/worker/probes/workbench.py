@@ -12,10 +12,7 @@ from tutor.engine.model.records import Value
 from tutor.engine.model.values import excerpt
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.probes.words import trace
-from tutor.engine.worker.probing.columns import (
-    row_index,
-    tokens_after,
-)
+from tutor.engine.worker.probing.columns import row_index, tokens_after
 from tutor.engine.worker.probing.labelling import label_new
 from tutor.engine.worker.run import ArmRun, Run, compare, score_arms
 from tutor.engine.worker.text import chain
