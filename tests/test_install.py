@@ -45,7 +45,8 @@ def test_an_install_plays_lesson_5(engine, sources, tmp_path, monkeypatch, insta
     # The second source finds the libraries there already.
     for name, source in sources.items():
         run(*install, source)
-        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / name))
+        for folder in ("XDG_CACHE_HOME", "XDG_DATA_HOME"):
+            monkeypatch.setenv(folder, str(tmp_path / name / folder))
         printed = run(tutor, "learn", "5", input=script, cwd=tmp_path)
         assert "20,560" in printed and "Finished:" in printed, name
         run(*uninstall, "text-tutor")
