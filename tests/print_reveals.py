@@ -21,7 +21,7 @@ from tutor.course.format.needs import missing_plugins, playable_blocks
 from tutor.course.format.own_data import on_own_data
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
-from tutor.course.pages import Asking, Consent, Reading, Reveal
+from tutor.course.pages import Asking, Choose, Consent, Reading, Reveal
 from tutor.course.play.fingerprint import gist
 from tutor.course.play.session import Session
 from tutor.course.template import unescape
@@ -71,6 +71,8 @@ def print_question(question, engine, details):
             if isinstance(page, Asking):
                 print_answers([*filter(None, [page.setup]), *page.figures])
                 print_wrapped(f"QUESTION: {unescape(page.question)}")
+                if isinstance(page.form, Choose):
+                    print_wrapped(f"OPTIONS: {' / '.join(c.label for c in page.form.choices)}")
                 session.skip()
             elif isinstance(page, Reading):
                 print_wrapped(f"NOT ASKED: {unescape(page.text)}")

@@ -50,7 +50,7 @@ def _new_stemmer(algorithm: str, language: str) -> Any:
 
 
 def _needs(language: str, **_: object) -> Needs:
-    advice = 'For another language, write stem(algorithm="snowball", language=...).'
+    advice = 'For some other languages, there is stem(algorithm="snowball", language=...).'
     return Needs(
         script=SCRIPTS.get(language, "Latin"), advice=f"It stems {language.title()}. {advice}"
     )

@@ -4,6 +4,7 @@ import csv
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 import tutor_lessons
 from support.lessons import play
@@ -124,3 +125,56 @@ def test_a_feature_that_both_arms_spell_alike_is_no_example_of_a_difference(engi
 def test_a_picture_shows_a_gap_that_is_nearly_zero():
     figure = Splits((Series("A", (0.5,)), Series("B", (0.5004,))), interval=(-0.002, 0.003))
     assert "+0.0004  (-0.002 to +0.003)" in as_text(figure, 80)
+
+
+@pytest.mark.parametrize(
+    ("second", "said"),
+    [
+        ("stopwords | lsa(n_components=2)", "Both have 2 columns of computed values"),
+        ("lsa(n_components=3)", "A has 2 columns and B has 3. All are computed values"),
+    ],
+)
+def test_what_both_arms_have_is_not_told_of_one_alone(engine, second, said):
+    texts = ("the cat sat", "cats ran home", "a dog ran", "the dog sat down")
+    experiment = Experiment(Data(texts=texts), (Arm("lsa(n_components=2)"), Arm(second)))
+    account = engine.run(Job(experiment, ("features_account",))).text("features_account")
+    assert account.startswith(said)
+
+
+def test_a_reveal_says_that_copies_in_a_learners_file_were_left_out(engine, small_letters):
+    with Path(small_letters.name).open("a", newline="") as file:
+        csv.writer(file).writerows([("good thing w0", "good"), ("poor thing v0", "bad")])
+    question = question_of(on_own_data(lesson_of(3), small_letters), "reviews")
+    assert "(60 of 62)" in " ".join(reveal_of(question, engine).notes)
+
+
+def test_a_tie_between_two_thresholds_gets_its_own_reason(engine):
+    question = question_of(on_own_data(lesson_of(21), Data("sentences", sample=150)), "strict")
+    question = replace(question, let=question.let | {"one": 0.5, "two": 0.6})
+    reveal = reveal_of(question, engine)
+    assert reveal.outcome == "equal" and "luck could explain" in reveal.explanation
+
+
+@pytest.mark.parametrize(
+    ("fit_on", "said"), [("train", " In the whole corpus, B lacks 1 of"), ("all", ". B lacks 1 of")]
+)
+def test_an_account_says_when_its_columns_are_not_those_of_a_split(
+    engine, small_letters, fit_on, said
+):
+    arms = (Arm("count"), Arm("count(max_df=0.9)"))
+    experiment = Experiment(small_letters, arms, fit_on=fit_on)
+    assert said in engine.run(Job(experiment, ("account",))).text("account")
+
+
+def test_a_tie_with_uneven_counts_does_not_call_them_chance(engine):
+    arms, uneven = (Arm("count"), Arm("count(max_features=30)")), 0
+    for seed in range(4):
+        data = Data("sentences", sample=600)
+        experiment = Experiment(data, arms, model="naive_bayes", split="kfold(2)", seed=seed)
+        result = engine.run(Job(experiment, ("account", "score_verdict", "fixed", "broken")))
+        fixed, broken = result.value("fixed"), result.value("broken")
+        if result.value("score_verdict") == "too_close":
+            is_uneven = abs(fixed - broken) > 2 * (fixed + broken) ** 0.5
+            uneven += is_uneven
+            assert ("That is uneven" in result.text("account")) == is_uneven
+    assert uneven

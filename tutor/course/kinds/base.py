@@ -16,7 +16,6 @@ from tutor.errors import TutorError, UnknownNameError
 OTHER = "other"
 A_TIE = "Luck could explain the difference, so this is not wrong, but it did not hold."
 AS_GOOD = "Luck could have given your answer, so it counts too."
-"""A longer answer that was right is not said twice."""
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
 
 

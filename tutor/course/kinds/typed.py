@@ -3,7 +3,6 @@
 import re
 from typing import Self
 
-from msgspec import structs
 from msgspec.structs import replace
 
 from tutor.course.kinds.base import AS_GOOD, Answer, QuestionKind, arm_titles, defined, number_of
@@ -111,7 +110,7 @@ class Word(QuestionKind, frozen=True, tag="word"):
 
     def completed(self, experiment: Experiment) -> Experiment:
         if self.word and experiment.data == Data():
-            return structs.replace(experiment, data=Data(texts=(self.word,)))
+            return replace(experiment, data=Data(texts=(self.word,)))
         return experiment
 
     def asked(self, experiment: Experiment) -> tuple[str, ...]:

@@ -9,11 +9,10 @@ from tutor.course.format.lesson import Block, Lesson, Passage, Question
 from tutor.course.kinds import FeatureCount, Number, OneOf, QuestionKind, Score, Word
 from tutor.course.play.examples import RAW_NUMBERS, Specimen, help_paragraphs
 from tutor.course.template import verbatim
-from tutor.engine.model import syntax
 from tutor.engine.model.manifest import PluginInfo
 from tutor.engine.model.pipeline import phase
 from tutor.engine.model.records import Arm, Data, Experiment
-from tutor.engine.model.syntax import literal, parse_pipeline
+from tutor.engine.model.syntax import Step, literal, parse_pipeline
 from tutor.errors import TutorError
 
 DOCUMENTS = 4000
@@ -142,7 +141,7 @@ def _by_hand(specimen: Specimen) -> Question:
         explanation = "Each line shows the text after one more step."
     elif specimen.entry.shape == "columns":
         columns = specimen.step(toy=True).options.get("columns", ())
-        raw = syntax.Step(RAW_NUMBERS, {"columns": columns})
+        raw = Step(RAW_NUMBERS, {"columns": columns})
         toy = replace(toy, arms=(Arm(str(raw)), *toy.arms))
         return Question(
             id="example",

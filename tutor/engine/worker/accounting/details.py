@@ -67,7 +67,7 @@ def figure(account: Account) -> Lines:
     first, second = account.names
     note = f"Fixed: {first} was wrong and {second} right. Broken: the other way round."
     if found := account.decisions:
-        won = "broken" if account.winner == 0 else "fixed"
+        won = sentences.won_word(account)
         note += (
             f" Decided: where the models' weights differed most, in {len(found.kinds):,} {won} "
             f"answers from {counted(found.splits, 'split')}."

@@ -22,16 +22,16 @@ def holds_word(tests: ArmTests, words: list[str]) -> Mask:
     return np.array(found, dtype=bool)[places]
 
 
-def holds_unseen_form(tally: SharedTests) -> Mask:
+def holds_unseen_form(shared: SharedTests) -> Mask:
     """Whether each test has a word that only the second arm met in training, in some form."""
     from tutor.engine.worker.text.terms import word_terms
 
-    a, b = tally.first.arm, tally.second.arm
-    found = np.zeros(len(tally), dtype=bool)
+    a, b = shared.first.arm, shared.second.arm
+    found = np.zeros(len(shared), dtype=bool)
     if not (a.reads_text and b.reads_text):
         return found
     destinations = destinations_of(a, b, with_test_set=True)
-    splits = np.stack([tally.first.splits, tally.second.splits], axis=1)
+    splits = np.stack([shared.first.splits, shared.second.splits], axis=1)
     for ours, theirs in np.unique(splits, axis=0).tolist():
         train, other_train = a.splits[ours][0], b.splits[theirs][0]
         stream = chain.token_stream(b.recipe.techniques, b.documents, other_train)
@@ -40,6 +40,6 @@ def holds_unseen_form(tally: SharedTests) -> Mask:
         is_new = np.bincount(terms.counts[train].indices, minlength=len(terms.grams)) == 0
         is_read = np.array([destinations.get(word, (word,))[0] in known for word in terms.names()])
         uses = terms.counts @ (is_new & is_read).astype(np.int32)
-        chosen = (tally.first.splits == ours) & (tally.second.splits == theirs)
-        found[chosen] = uses[tally.first.rows[chosen]] > 0
+        chosen = (shared.first.splits == ours) & (shared.second.splits == theirs)
+        found[chosen] = uses[shared.first.rows[chosen]] > 0
     return found

@@ -60,11 +60,25 @@ def column_changes(a: ArmRun, b: ArmRun, names: Names) -> list[ColumnChange]:
     meanings = [column_meanings(arm.recipe, arm.features) for arm in (a, b)]
     if a.recipe.key == b.recipe.key and a.whole.key == b.whole.key:
         return [_same_columns(a, b)]
+    if meanings == [None, None] and not (hashes(a.features) or hashes(b.features)):
+        return [_both_unnamed(a, b, names)]
     if meanings[0] is None or meanings[1] is None:
         sides = zip((a, b), names, meanings, strict=True)
         return [_unnamed(arm, name) for arm, name, own in sides if own is None]
     found = _matched(a, b, [meanings[0], meanings[1]], names)
     return sorted(found, key=lambda change: -change.columns) or [_same_columns(a, b)]
+
+
+def _both_unnamed(a: ArmRun, b: ArmRun, names: Names) -> ColumnChange:
+    """Told of one arm alone, it would sound like the difference between them."""
+    ours, theirs = (arm.features.matrix.shape[1] for arm in (a, b))
+    text = f"Both have {counted(ours, 'column')} of computed values, not named after words."
+    if ours != theirs:
+        text = (
+            f"{names[0]} has {counted(ours, 'column')} and {names[1]} has {theirs:,}. "
+            "All are computed values, not named after words."
+        )
+    return ColumnChange("unnamed", text, max(ours, theirs))
 
 
 def _unnamed(arm: ArmRun, name: str) -> ColumnChange:

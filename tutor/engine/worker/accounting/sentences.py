@@ -1,5 +1,6 @@
 """Puts an account into plain English. It may hold the learner's own text, which is never markup."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -65,6 +66,15 @@ def counts(account: Account) -> str:
     return f"Of {tested}, {second} fixed {gained} that {first} got wrong, and broke {lost}."
 
 
+def _is_uneven(account: Account) -> bool:
+    """Whether the counts alone, over splits that test each document once, look like a real gap."""
+    shared = account.shared
+    if shared.has_repeats or len(account.arms[0].splits) == 1:
+        return False
+    fixed, broken = shared.counts()
+    return abs(fixed - broken) > 2 * math.sqrt(fixed + broken)
+
+
 def standing(account: Account) -> str:
     """What the counts would hide: that the gap is chance, untested, or the other way round."""
     shared = account.shared
@@ -79,6 +89,8 @@ def standing(account: Account) -> str:
             return f"The gap in {name} could be chance."
         if shared.fixed.sum() == shared.broken.sum():
             return "They cancel out."
+        if _is_uneven(account):
+            return "That is uneven, but luck in the training documents could explain it."
         return "The difference could be chance."
     if 2 * account.won.sum() <= (shared.fixed | shared.broken).sum():
         how = {"f1": "scores one class", "roc_auc": "scores the order of the documents"}
@@ -116,14 +128,15 @@ def kind_of_feature(account: Account, kind: str) -> str:
         "split": f"forms that only {second} keeps apart",
         "dropped": f"features that {second} lacks",
         "added": f"features that {first} lacks",
-        "recut": "features that only one of them has",
+        "recut": "features that the two cut differently from the text",
         "hashed": f"terms that collide in {account.names[hasher]}'s hash buckets",
         "reweighted": "features that both have, but weigh differently",
         "start": "the models' starting weights",
     }[kind]
 
 
-def _won(account: Account) -> str:
+def won_word(account: Account) -> str:
+    """What the tests that only the winner passed are called."""
     return "broken" if account.winner == 0 else "fixed"
 
 
@@ -131,7 +144,7 @@ def _cause(account: Account, cause: Cause) -> str:
     # Often only a sample of the documents is examined, so the share is given roughly.
     tenths = round(10 * cause.share)
     share = {10: "Nearly all", 5: "About half"}.get(tenths, f"About {tenths} in 10")
-    start = f"{share} of the {_won(account)} ones were decided mainly by "
+    start = f"{share} of the {won_word(account)} ones were decided mainly by "
     start += kind_of_feature(account, cause.kind)
     if cause.features:
         return f"{start}, especially {shown([each.forms for each in cause.features[:3]])}."
@@ -169,7 +182,13 @@ def column_sentences(account: Account) -> list[str]:
     a, b = account.arms
     if a.recipe.key == b.recipe.key:
         return []
-    return [change.text for change in column_changes(a, b, account.names)]
+    changes = column_changes(a, b, account.names)
+    texts = [change.text for change in changes]
+    # The models of a split have only the columns of its training part, which may be far fewer.
+    is_split = any(arm.experiment.fit_on != "all" and not arm.documents.parts for arm in (a, b))
+    if is_split and changes[0].kind not in ("unnamed", "recut"):
+        texts[0] = f"In the whole corpus, {re.sub('^Both', 'both', texts[0])}"
+    return texts
 
 
 def _lean(account: Account) -> str:
@@ -187,7 +206,7 @@ def _lean(account: Account) -> str:
 
 def _concentration(account: Account, verb: str, found: Concentration) -> str:
     return (
-        f"Of the {_won(account)} ones, {_percent(found.share)} {verb} {_label(found.name)}, "
+        f"Of the {won_word(account)} ones, {_percent(found.share)} {verb} {_label(found.name)}, "
         f"against {_percent(found.usual)} of all."
     )
 

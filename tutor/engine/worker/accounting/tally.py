@@ -86,9 +86,6 @@ class SharedTests:
         gains = self.gains()
         return int(np.count_nonzero(gains > 0)), int(np.count_nonzero(gains < 0))
 
-    def swapped(self) -> "SharedTests":
-        return SharedTests(self.second, self.first, self.is_paired)
-
 
 def share_of(chosen: Mask) -> float:
     """The share that is true, or 0 if there are none at all."""

@@ -144,7 +144,9 @@ def _copies_note(
         texts = counted(disputed, copies.noun)
         plain += f" For {texts} the labels differed, and the commonest was kept."
     topic = f"copies in {documents.name} left out {where}"
-    return _left_out_note(topic, plain, _many_left_out(before, after))
+    # A user's file has a note on how many rows were read, which would seem to be the number used.
+    matters = bool(documents.facts.notes) or _many_left_out(before, after)
+    return _left_out_note(topic, plain, matters)
 
 
 def _left_out_note(topic: str, plain: str, matters: bool) -> Note:
