@@ -61,7 +61,7 @@ def in_the_lab(data):
         terminal.send(DOWN)
         seconds["The mistakes"] = press(ENTER, "the surest first")
         press(ESCAPE, "Experiment")
-        seconds["The snippet"] = press(b"c", "import ")
+        seconds["The snippet"] = press(b"c", "make_pipeline")
         press(ESCAPE, "Experiment")
         terminal.send(DOWN * TO_THE_METRIC)
         for name, metric in (("Another metric", "f1_macro"), ("ROC AUC", "roc_auc")):
