@@ -76,7 +76,7 @@ def fitted(inputs):
     for name in inputs.pick(("sentences", "imdb"), ("sentences",)):
         for place, timed in (("command", as_commands), ("lab", in_the_lab)):
             with attempt(f"fitted: {name}, {place}"):
-                columns[f"{name}, {place}, s"] = timed(inputs.dataset(name))
+                columns[f"{name}, {place}, s"] = timed(name)
     heading("A fitted experiment", "Work", *columns)
     for name in COMMANDS:
         line(name, *(f"{seconds[name]:.2f}" for seconds in columns.values()))

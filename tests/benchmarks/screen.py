@@ -48,7 +48,7 @@ def wait_for_background_work(process):
 def traffic(size):
     def sent(keys):
         terminal.send(keys)
-        return len(terminal.read(0.3))
+        return len(terminal.read(0.6))
 
     with Terminal("--profile", f"w{size[0]}", size=size) as terminal:
         terminal.expect("Nothing is due")
