@@ -11,6 +11,7 @@ import pytest
 from support.exercises import DOUBLE, exercise_block
 from support.lessons import write_lesson
 from support.plugins import write_step
+from tutor import files
 from tutor.cli import main
 from tutor.course.format.reader import read_lesson
 from tutor.course.judging.payoff import keep
@@ -46,6 +47,22 @@ def test_the_starter_is_written_then_checked_and_progress_is_kept(exercise, tmp_
     (tmp_path / "mine.py").write_bytes(RIGHT.encode("utf-8-sig"))
     assert json.loads(exercise("try-it", "mine.py", "--run-code", "--json"))["passed"]
     assert listed() == ("try-it", "trial", True)
+
+
+@pytest.mark.parametrize("other, status", [("def double(n): return ___", 0), ("my work", 2)])
+def test_a_file_that_appears_meanwhile_is_kept(exercise, tmp_path, monkeypatch, other, status):
+    """Two commands may both find the file absent."""
+    write = files.write
+
+    def write_second(path, parts, **how):
+        if path.name == "mine.py":
+            path.write_text(other)
+        write(path, parts, **how)
+
+    monkeypatch.setattr(files, "write", write_second)
+    printed = exercise("try-it", "mine.py", "--run-code", status=status)
+    assert "--replace" not in printed and ("left as it is" in printed) == bool(status)
+    assert (tmp_path / "mine.py").read_text() == other
 
 
 def test_a_strangers_code_is_shown_and_not_run(exercise, tmp_path):

@@ -157,6 +157,18 @@ def _holds(path: Path, content: bytes) -> bool:
     return path.stat().st_size == len(content) and path.read_bytes() == content
 
 
+def _write_new(path: Path, content: bytes) -> None:
+    """Another command may have written the file since this one found it absent."""
+    try:
+        files.write(path, [content])
+    except files.ExistsError:
+        if not (path.is_file() and _holds(path, content)):
+            raise TutorError(
+                f"{path} exists already, and was left as it is. Run the command again, or give "
+                "another path."
+            ) from None
+
+
 class _Workshop:
     """One exercise, and the file in which the learner writes it."""
 
@@ -252,7 +264,7 @@ class _Workshop:
             table = self._path.with_name(script.file)
             content = script_file(*self._examiner.documents(exercise, self._data))
             if not table.exists() and table != self._path:
-                files.write(table, [content])
+                _write_new(table, content)
                 written.append(table)
             elif table.is_file() and not _holds(table, content):
                 notice = (
@@ -261,7 +273,7 @@ class _Workshop:
                 )
                 print_notices([notice])
         if self._args.file:
-            files.write(self._path, [code.encode()])
+            _write_new(self._path, code.encode())
         else:
             self._practice.save_draft(exercise.starter)
         self._say(task=f"# {exercise.title}\n\n{exercise.statement}", file=str(self._path))
