@@ -28,9 +28,10 @@ class Probe:
     `example_options` must hold every argument that has no default. The worked example and the
     conformance kit use them, with `example_pipeline` on `example_data`.
 
-    `usual` is the line of scikit-learn that gives the value, for the snippet of a question that
-    asks for it. It is an expression of `vectorizer`, `matrix`, `model` and `labels`, with each
-    argument in braces. The line is left out wherever it does not give the probe's own answer.
+    `usual` is the code that gives the value, for the snippet of a question that asks for it: any
+    statements, and then an expression, with each argument in braces. A string is tried first, and
+    left out if it gives another answer or would be slow to try. A function is given an arm and the
+    probe's arguments. It returns code that is right for them, or None, and is not tried.
     """
 
     function: Callable[..., Any]
@@ -41,4 +42,4 @@ class Probe:
     example_options: Mapping[str, object] = field(default_factory=dict)
     example_pipeline: str = "lowercase | count"
     example_data: str = "pros_cons"
-    usual: str = ""
+    usual: str | Callable[..., str | None] = ""

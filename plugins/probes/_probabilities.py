@@ -6,6 +6,11 @@ import numpy as np
 
 from tutor import ArmView, TutorError
 
+USUAL_CHANCES = (
+    'chances = cross_val_predict(model, texts, labels, cv=splits, method="predict_proba")'
+)
+"""The line of a snippet that gives them."""
+
 
 def _fitted_again(arm: ArmView) -> Any:
     """For each tested document and each class. A class that a split never met has probability 0."""

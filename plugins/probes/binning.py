@@ -131,16 +131,27 @@ def bin_bars(arm: ArmView, column: str, label: str | None = None) -> Bars:
     return Bars(tuple(bars), title=f"Share labelled {label}, by {column}")
 
 
+_USUAL_SAME = "np.ptp(vectorizer.transform(np.array([[{first}], [{second}]]))) == 0"
+_USUAL_SIZE = "(matrix == vectorizer.transform(np.array([[{value}]]))).sum()"
+
+
+def _usual_count(arm: ArmView, column: str) -> str | None:
+    is_alone = arm.reads == "columns" and len(arm.transformers) == 1
+    if not is_alone or not arm.fitted("n_bins_") or not arm.terms:
+        return None
+    return f"vectorizer.n_bins_[{arm.terms.index(column)}]"
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(histogram, "features"),
         Probe(bin_of, "features", seed=False, unit="count"),
         Probe(bin_name, "features", seed=False),
-        Probe(same_bin, "features", seed=False),
-        Probe(bin_count, "features", seed=False, unit="count"),
+        Probe(same_bin, "features", seed=False, usual=_USUAL_SAME),
+        Probe(bin_count, "features", seed=False, unit="count", usual=_usual_count),
         Probe(filled_bins, "features", seed=False, unit="count"),
-        Probe(bin_size, "features", seed=False, unit="count"),
+        Probe(bin_size, "features", seed=False, unit="count", usual=_USUAL_SIZE),
         Probe(bin_share, "features", seed=False, unit="percent"),
         Probe(bin_bars, "features"),
     ]

@@ -128,12 +128,21 @@ def bucket_words(arm: ArmView, terms: tuple[str, ...] = ()) -> Groups:
     return Groups(tuple(groups), total, noun="buckets", title=f"Buckets of {arm.title}")
 
 
+_USUAL_COLLIDING = """
+    from sklearn.feature_extraction import FeatureHasher
+    terms = set().union(*map(vectorizer.build_analyzer(), texts))
+    hasher = FeatureHasher(vectorizer.n_features, input_type="string")
+    loads = np.bincount(hasher.transform([term] for term in terms).indices)
+    100 * loads[loads > 1].sum() / len(terms)
+"""
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(bucket, "nothing", seed=False),
         Probe(bucket_mates, "features"),
-        Probe(colliding_share, "features", seed=False, unit="percent"),
+        Probe(colliding_share, "features", seed=False, unit="percent", usual=_USUAL_COLLIDING),
         Probe(main_word_share, "features", seed=False, unit="percent"),
         Probe(empty_buckets, "features", seed=False, unit="count"),
         Probe(bucket_loads, "features"),

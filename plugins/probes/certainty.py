@@ -18,7 +18,7 @@ from tutor import (
     yes_no,
 )
 
-from ._probabilities import log_probabilities
+from ._probabilities import USUAL_CHANCES, log_probabilities
 
 SURE = 0.99
 _BANDS = {"under 90%": 0.0, "90% to 99%": 0.9, "99% or more": SURE}
@@ -129,15 +129,31 @@ def certainty(arm: ArmView) -> Table:
     return Table(("how sure", "test documents", "right"), tuple(rows), title=arm.title)
 
 
+_USUAL_TRAINS = """
+try:
+    model.fit(matrix, labels)
+    trains = True
+except ValueError:
+    trains = False
+trains
+"""
+_USUAL_UNDEFINED = f"{USUAL_CHANCES}\n100 * np.isnan(chances).any(axis=1).mean()"
+_USUAL_SURE = f"""
+{USUAL_CHANCES}
+is_right = np.unique(labels)[chances.argmax(axis=1)] == labels
+100 * is_right[chances.max(axis=1) >= {SURE}].mean()
+"""
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(trains, "model"),
+        Probe(trains, "model", usual=lambda _: _USUAL_TRAINS),
         Probe(training_report, "model"),
-        Probe(undefined_share, "splits", unit="percent"),
+        Probe(undefined_share, "splits", unit="percent", usual=lambda _: _USUAL_UNDEFINED),
         Probe(veto_bars, "splits"),
         Probe(sure_share, "splits", unit="percent"),
-        Probe(sure_accuracy, "splits", unit="percent"),
+        Probe(sure_accuracy, "splits", unit="percent", usual=lambda _: _USUAL_SURE),
         Probe(independent_accuracy, "splits", unit="percent"),
         Probe(certainty, "splits"),
     ]

@@ -18,6 +18,8 @@ from tutor import (
     word,
 )
 
+from ._vector_code import cosine_of_words
+
 CANDIDATES = 3000
 """Neighbours are sought among this many of the commonest words: rare words have noisy rows."""
 
@@ -114,13 +116,27 @@ def together(arm: ArmView, first: str, second: str) -> Value:
     return decimal(len(holders[0] & holders[1]) / by_chance)
 
 
+def _usual_similarity(arm: ArmView, first: int | str, second: int | str) -> str:
+    return cosine_of_words(arm, first, second) or "cosine_similarity({first}, {second})[0, 0]"
+
+
+_USUAL_NEAREST = f"""
+    from collections import Counter
+    analyzer = vectorizer[0].build_analyzer()
+    totals = Counter(word for text in texts for word in analyzer(text))
+    words = [word for word, _ in totals.most_common({CANDIDATES}) if word != {{text}}]
+    cosines = cosine_similarity(vectorizer.transform([{{text}}]), vectorizer.transform(words))
+    words[cosines.argmax()]
+"""
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(similarity, "features", usual="cosine_similarity({first}, {second})[0, 0]"),
+        Probe(similarity, "features", usual=_usual_similarity),
         Probe(similarity_bars, "features"),
         Probe(similarities, "features"),
-        Probe(nearest, "features"),
+        Probe(nearest, "features", usual=_USUAL_NEAREST),
         Probe(neighbours, "features"),
         Probe(together, "nothing", seed=False),
     ]

@@ -77,11 +77,30 @@ def short_bars(run: RunView, length: int = 15) -> Bars:
     return _beside_whole(run, score, "whole", f"on the first {length:,} characters")
 
 
+def _usual(arm: ArmView, damaged: str, imports: str = "") -> str | None:
+    if arm.metric != "accuracy" or arm.reads != "text":
+        return None
+    return f"""
+        {imports}
+        def damaged_score(model, texts, labels):
+            return model.score([{damaged} for text in texts], labels)
+        cross_val_score(model, texts, labels, cv=splits, scoring=damaged_score).mean()
+    """
+
+
+def _usual_typos(arm: ArmView, **_: object) -> str | None:
+    return _usual(arm, f"with_typos(text, {{share}}, {arm.seed})", "from .damage import with_typos")
+
+
+def _usual_short(arm: ArmView, **_: object) -> str | None:
+    return _usual(arm, "text[:{length}]")
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(typo_score, "splits", unit="fraction"),
+        Probe(typo_score, "splits", unit="fraction", usual=_usual_typos),
         Probe(typo_bars, "splits"),
-        Probe(short_score, "splits", unit="fraction"),
+        Probe(short_score, "splits", unit="fraction", usual=_usual_short),
         Probe(short_bars, "splits"),
     ]

@@ -55,6 +55,19 @@ def memory_bars(run: RunView) -> Bars:
     return Bars(bars, title="Memory kept by the fitted vectorizer")
 
 
+def _usual(arm: ArmView) -> str | None:
+    """It weighs only the vocabulary, and so leaves out the kilobyte or two of the settings."""
+    if arm.counter is None or len(arm.parts) > 1 or _bytes_in(arm.transformers, set()) > 2000:
+        return None
+    return """
+        import sys
+        vocabulary = getattr(vectorizer, "vocabulary_", {{}})
+        parts = [vocabulary, *vocabulary, *vocabulary.values()]
+        megabytes = sum(map(sys.getsizeof, parts)) / 1e6
+        megabytes
+    """
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
-    return [Probe(memory, "features", seed=False), Probe(memory_bars, "features")]
+    return [Probe(memory, "features", seed=False, usual=_usual), Probe(memory_bars, "features")]

@@ -141,18 +141,36 @@ def unknown_bars(run: RunView) -> Bars:
     return Bars(tuple(bars), title="Test tokens that are not in the training part")
 
 
+_USUAL_MERGED = """
+    pieces = vectorizer.analyzer.__self__
+    pieces.id_to_piece({number})
+"""
+
+
+def _usual_unknown(arm: ArmView) -> str | None:
+    """For single words, cut by scikit-learn's own pattern and counted as they are."""
+    if arm.pipeline not in ("count", "lowercase | count"):
+        return None
+    return """
+        train, test = next(splits.split(texts, labels))
+        analyzer = model[0].build_analyzer()
+        known = {{word for i in train for word in analyzer(texts[i])}}
+        100 * np.mean([word not in known for i in test for word in analyzer(texts[i])])
+    """
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(merge_total, "nothing", seed=False, unit="count", example_pipeline=EXAMPLE),
-        Probe(merged_piece, "nothing", seed=False, example_pipeline=EXAMPLE),
+        Probe(merged_piece, "nothing", seed=False, example_pipeline=EXAMPLE, usual=_USUAL_MERGED),
         Probe(merge_table, "nothing", example_pipeline=EXAMPLE),
         Probe(
             merge_steps, "nothing", example_options={"text": "batteries"}, example_pipeline=EXAMPLE
         ),
         Probe(pieces_per_word, "nothing", seed=False, example_pipeline=EXAMPLE),
         Probe(piece_bars, "nothing", example_pipeline=EXAMPLE),
-        Probe(unknown_share, "splits", unit="percent"),
+        Probe(unknown_share, "splits", unit="percent", usual=_usual_unknown),
         Probe(unknown_tokens, "splits"),
         Probe(unknown_bars, "splits"),
     ]

@@ -71,12 +71,16 @@ def unread_share(arm: ArmView) -> Value:
     return percent(cells.count(0) / len(cells))
 
 
+def _usual_training_score(arm: ArmView) -> str | None:
+    return "model.score(matrix, labels)" if arm.metric == "accuracy" else None
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(df_bars, "features"),
         Probe(rarity_bars, "features"),
-        Probe(training_score, "model", unit="fraction"),
+        Probe(training_score, "model", unit="fraction", usual=_usual_training_score),
         Probe(overfit_bars, "splits"),
         Probe(tested_cells, "splits"),
         Probe(unread_share, "splits", unit="percent"),

@@ -136,9 +136,39 @@ def missed(arm: ArmView, label: str, count: int = 5) -> Lines:
     )
 
 
+_USUAL_RIGHT = "is_right = cross_val_predict(model, texts, labels, cv=splits) == labels"
+
+
+def _usual_slice(arm: ArmView, label: str | None = None, **_: object) -> str | None:
+    if arm.reads != "columns":
+        return None
+    among = "inside" if label is None else "inside & np.equal(labels, {class_name})"
+    return f"""
+        {_USUAL_RIGHT}
+        inside = [{{low}} <= row[{{column}}] < {{high}} for row in rows]
+        is_right[{among}].mean()
+    """
+
+
+def _usual_copies(arm: ArmView, copied: bool = True) -> str | None:
+    if arm.reads != "text":
+        return None
+    name = "accuracy_on_copies" if copied else "accuracy_on_new_texts"
+    return f"""
+        {_USUAL_RIGHT}
+        folded = [" ".join(text.casefold().split()) for text in texts]
+        is_copy = np.zeros(len(texts), dtype=bool)
+        for train, test in splits.split(texts, labels):
+            seen = {{{{folded[i] for i in train}}}}
+            is_copy[test] = [folded[i] in seen for i in test]
+        {name} = is_right[{"is_copy" if copied else "~is_copy"}].mean()
+        {name}
+    """
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
-    def on_adult(function: Any, unit: Any = "", **options: object) -> Probe:
+    def on_adult(function: Any, unit: Any = "", usual: Any = "", **options: object) -> Probe:
         return Probe(
             function,
             "splits",
@@ -146,15 +176,22 @@ def register_probes() -> list[Probe]:
             example_options={"column": "age", **options},
             example_pipeline="numbers(scale=True)",
             example_data="adult",
+            usual=usual,
         )
 
     return [
-        on_adult(slice_accuracy, "fraction", low=30, high=50),
-        on_adult(slice_recall, "fraction", label=">50K", low=30, high=50),
+        on_adult(slice_accuracy, "fraction", low=30, high=50, usual=_usual_slice),
+        on_adult(slice_recall, "fraction", label=">50K", low=30, high=50, usual=_usual_slice),
         on_adult(slice_share, "fraction", label=">50K", low=30, high=50),
         on_adult(slice_table, label=">50K", edges=(30, 50)),
         Probe(copied_share, "splits", unit="percent"),
-        Probe(copy_accuracy, "splits", unit="fraction", example_options={"copied": False}),
+        Probe(
+            copy_accuracy,
+            "splits",
+            unit="fraction",
+            example_options={"copied": False},
+            usual=_usual_copies,
+        ),
         Probe(unmet_copy_accuracy, "splits", unit="fraction"),
         Probe(copy_ceiling, "splits", unit="fraction"),
         Probe(commonest_texts, "nothing", seed=False),

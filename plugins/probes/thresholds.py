@@ -1,5 +1,6 @@
 """Precision and recall when a class is given from some probability on, over all the test parts."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from tutor import ArmView, Curve, Probe, Series, Table, TutorError, Value, decimal, hookimpl
 
 from ._documents import class_number
-from ._probabilities import log_probabilities
+from ._probabilities import USUAL_CHANCES, log_probabilities
 
 RECALLS = tuple(tenths / 10 for tenths in range(1, 11))
 PLACES = 6
@@ -116,11 +117,22 @@ def precision_recall_curve(arm: ArmView, label: str | None = None) -> Curve:
     )
 
 
+def _usual(function: str) -> Callable[..., str]:
+    return lambda *_, **__: (
+        f"""
+        from sklearn.metrics import {function}
+        {USUAL_CHANCES}
+        belongs = np.equal(labels, {{class_name}})
+        {function}(belongs, chances[:, {{label}}] >= {{threshold}})
+    """
+    )
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(precision_at, "splits", unit="fraction"),
-        Probe(recall_at, "splits", unit="fraction"),
+        Probe(precision_at, "splits", unit="fraction", usual=_usual("precision_score")),
+        Probe(recall_at, "splits", unit="fraction", usual=_usual("recall_score")),
         Probe(average_precision, "splits", unit="fraction"),
         Probe(threshold_table, "splits"),
         Probe(precision_recall_curve, "splits"),

@@ -60,6 +60,15 @@ def time_bars(run: RunView, of: Timed = "tokenizer") -> Bars:
     return Bars(bars, title=f"Processor time on this computer, the best of {ROUNDS} runs")
 
 
+def _usual(_: ArmView, of: Timed = "tokenizer") -> str:
+    timed = f"texts[:{VECTORIZED}]" if of == "vectorizer" else "texts"
+    return f"""
+        from timeit import repeat
+        seconds = min(repeat(lambda: vectorizer.fit_transform({timed}), number=1, repeat={ROUNDS}))
+        seconds
+    """
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
-    return [Probe(slowdown, "nothing"), Probe(time_bars, "nothing")]
+    return [Probe(slowdown, "nothing", usual=_usual), Probe(time_bars, "nothing")]

@@ -25,6 +25,7 @@ from tutor import (
     word,
 )
 
+from ._vector_code import usual_analogy, usual_meetings, usual_ppmi
 from .closeness import candidates, cosines
 
 MOST_MAPPED, MAPPED_BY_DEFAULT, MOST_COLUMNS = 40, 20, 12
@@ -152,17 +153,26 @@ def neighbour_table(
 
 @hookimpl
 def register_probes() -> list[Probe]:
-    def probe(function: Any, example: Mapping[str, object], seed: bool = True) -> Probe:
+    def probe(
+        function: Any, example: Mapping[str, object], seed: bool = True, usual: Any = ""
+    ) -> Probe:
         pipeline = "lowercase | cooccurrence(n_components=10, min_count=2)"
-        return Probe(function, "features", seed, example_options=example, example_pipeline=pipeline)
+        return Probe(
+            function,
+            "features",
+            seed,
+            example_options=example,
+            example_pipeline=pipeline,
+            usual=usual,
+        )
 
     sum_of = {"start": "good", "minus": "easy", "plus": "poor"}
     pair = {"token": "battery", "neighbour": "life"}
     return [
-        probe(analogy, sum_of),
+        probe(analogy, sum_of, usual=usual_analogy),
         probe(analogy_bars, sum_of),
         probe(word_map, {}),
-        probe(meetings, pair, seed=False),
-        probe(ppmi, pair, seed=False),
+        probe(meetings, pair, seed=False, usual=usual_meetings),
+        probe(ppmi, pair, seed=False, usual=usual_ppmi),
         probe(neighbour_table, {"tokens": ("battery", "easy")}, seed=False),
     ]

@@ -41,17 +41,14 @@ def _tries(data: TrainingText) -> list[dict[str, object]]:
 
 
 def _usual(model: str) -> str:
+    name = model.lower().replace("_file", "")
     return f"""
-        import functools
         from tokenizers import Tokenizer
 
-        @functools.cache
-        def load_tokenizer(path):
-            file = path / "tokenizer.json" if path.is_dir() else path
-            return Tokenizer.from_file(str(file)).compile()
-
+        {name}_json = {model} / "tokenizer.json" if {model}.is_dir() else {model}
+        {name}_pieces = Tokenizer.from_file(str({name}_json)).compile()
         AS_WRITTEN = dict(add_special_tokens=False, encode_special_tokens=True)
-        load_tokenizer({model}).tokenize(text, padding=None, truncation=None, **AS_WRITTEN)
+        {name}_pieces.tokenize(text, padding=None, truncation=None, **AS_WRITTEN)
     """
 
 

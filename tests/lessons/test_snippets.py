@@ -4,17 +4,22 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from support.lessons import play
 from support.snippets import assert_figures, length, measured, run_snippets
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.export.program import save, script, snippet
-from tutor.engine.model.records import Job
+from tutor.engine.model.records import Job, arm_name
+from tutor.engine.model.syntax import parse_probe
 from tutor.lab.run import study_of
 
 pytestmark = pytest.mark.slow
 MOST_LINES = 12
+COMPARING = {"features_verdict", "feature_change", "curve_shape"}
+"""These compare one figure of each arm, or at each point of a sweep."""
+READ_FROM_PLAIN_FIGURES = {"features", "score", "gap", "score_verdict", "leader", "fault"}
 LESSONS = sorted(each.stem for each in Path(__file__).parents[2].glob("lessons/[0-9]*.md"))
 
 
@@ -36,24 +41,47 @@ def studies_in(engine, name):
     }
 
 
-def agrees(printed, value):
+def wanted(study):
+    """The probes whose values a snippet must print, besides the features and the scores."""
+    for changes in study.changes:
+        for arm in map(arm_name, range(len(study.experiment.arms))):
+            for text in study.probes:
+                probe = parse_probe(text)
+                name = probe.call.name
+                if name in COMPARING:
+                    name = probe.call.options.get("of", [*probe.call.arguments, "features"][0])
+                    text = f"{arm}.{name}"
+                # A challenge's snippet gives its final test, and not the learner's tries before it.
+                is_second_test = probe.changes and "score_verdict" not in study.probes
+                is_plain = name in READ_FROM_PLAIN_FIGURES and not is_second_test
+                follows = "b" if name == "interval_width" else probe.arm
+                if not is_plain and follows in (arm, None):
+                    yield name, replace(study, probes=(text,)).asked(changes)[text]
+
+
+def agrees(name, printed, value):
+    if name == "slowdown":  # No two timings are the same.
+        return float(printed) > 0
     if isinstance(value.value, int | float):
-        return float(printed) == pytest.approx(value.value, abs=1e-6)
-    return printed in (value.text, value.value)
+        # A snippet weighs the vocabulary, and not the kilobyte or two of the settings.
+        return float(printed) == pytest.approx(value.value, abs=0.005 if name == "memory" else 1e-5)
+    return {"True": "yes", "False": "no"}.get(printed, printed) in (value.text, value.value)
 
 
 @pytest.mark.parametrize("lesson", LESSONS)
-def test_every_snippet_prints_the_figures(engine, models, tmp_path, lesson):
+def test_every_snippet_prints_the_figures_that_were_asked_for(engine, models, tmp_path, lesson):
     studies = studies_in(engine, lesson)
     results = run_snippets(engine, studies.values(), tmp_path)
-    for (name, study), (source, output) in zip(studies.items(), results, strict=True):
+    for (title, study), (source, output) in zip(studies.items(), results, strict=True):
         assert_figures(engine, study, source, output)
-        for printed in measured(output):
-            answers = engine.run(Job(study.experiment, study.probes)).answers.values()
-            assert any(agrees(printed, each) for each in answers), f"{name}\n{source}"
+        probes, printed = [*wanted(study)], measured(output)
+        assert len(printed) == len(probes), f"{title}: {probes}\n{source}"
+        for (name, probe), each in zip(probes, printed, strict=True):
+            value = engine.run(Job(study.experiment, (probe,))).answers[probe]
+            assert agrees(name, each, value), f"{title}: {probe} is {value}, not {each}\n{source}"
 
 
-def test_nine_in_ten_are_short_up_to_lesson_16_and_five_in_six_in_all(engine, models):
+def test_nine_in_ten_are_short_up_to_lesson_16_and_six_in_seven_in_all(engine, models):
     """Every reveal counts, even where two show the same snippet."""
     studies = {
         name: each for lesson in LESSONS for name, each in studies_in(engine, lesson).items()
@@ -68,7 +96,7 @@ def test_nine_in_ten_are_short_up_to_lesson_16_and_five_in_six_in_all(engine, mo
     # From lesson 17, many steps are in neither scikit-learn nor NLTK, and so are written out.
     early = [name for name in sources if name < "17"]
     assert len([name for name in long if name < "17"]) <= len(early) / 10
-    assert len(long) <= len(sources) / 6
+    assert len(long) <= len(sources) / 7
 
 
 def test_the_programs_of_lesson_5_are_under_70_lines(engine, tmp_path):

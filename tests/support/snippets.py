@@ -14,24 +14,29 @@ from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import parse_probe
 
 _RUNNER = """
-import contextlib, io, json, pathlib, time, traceback
+import contextlib, io, json, pathlib, re, time, traceback
 import numpy
 
 here = pathlib.Path(__file__).parent
 sources, data = json.loads((here / "snippets.json").read_text())
-results = []
+results, prepared = [], {}
 for source, given in sources:
     names = {name: data[key][kind] for name, (key, kind) in given.items()}
-    start = time.process_time()
+    # Learning from a separate corpus is slow, so snippets that start alike share that work.
+    start, *rest = re.split("(?m)^(?=print|value = )", source, maxsplit=1)
+    key = repr((start, given)) if "corpus_texts" in given and "print(" not in start else None
+    began = time.process_time()
     # Naive Bayes without smoothing takes the logarithm of 0, which is the point of that lesson.
     is_unsmoothed = "NB(alpha=0)" in source or "for alpha in [0," in source
     zeros = numpy.errstate(all="ignore") if is_unsmoothed else contextlib.nullcontext()
     with contextlib.redirect_stdout(output := io.StringIO()), zeros:
         try:
-            exec(source, names)
+            if key not in prepared:
+                exec(start, names)
+            exec("".join(rest), prepared.setdefault(key, names) if key else names)
         except Exception:
             print("Failed:", traceback.format_exc())
-    results.append((output.getvalue(), time.process_time() - start))
+    results.append((output.getvalue(), time.process_time() - began))
 print(json.dumps(results))
 """
 
@@ -83,20 +88,21 @@ def figure_lines(engine, study, output):
     """The features and the score of each arm, as a snippet must print them."""
     plain = replace(study, probes=())
     asked = {parse_probe(each).arm for each in study.probes}
+    has_measure = re.findall(r"(?m)^([A-Z]): [\w ,.]+: ", output)
     for outcome in plain.outcomes(engine.run(plain.job(pictures=False))):
         for arm in outcome.arms:
             figures = [f"{arm.features} features"]
             if arm.score is not None:
                 figures.append(f"{study.experiment.metric} {arm.score:.3f}")
-            # A question's snippet may print what was asked in place of the number of features.
+            # A question's snippet prints what was asked in place of the other figures.
+            from_scores = {f"{arm.name}.score", f"{arm.name}.score_range", "interval_width"}
+            needs_score = from_scores & set(study.probes)
+            if study.is_question and arm.name.upper() in has_measure and not needs_score:
+                continue
             if study.is_question and arm.score is not None:
                 del figures[0]
-            elif study.is_question and asked:
-                is_asked = None in asked or arm.name in asked
-                if not is_asked or arm.name.upper() in re.findall(
-                    r"(?m)^([A-Z]): [\w ,]+: ", output
-                ):
-                    continue
+            elif study.is_question and asked and not asked & {None, arm.name}:
+                continue
             yield f"{arm.name.upper()}: {', '.join(figures)}"
 
 
@@ -109,4 +115,4 @@ def assert_figures(engine, study, source, output):
 
 def measured(output):
     """The values that a snippet prints besides, such as a word's weight."""
-    return re.findall(r"(?m)^[A-Z]: [\w ,]+: (.*)", output)
+    return re.findall(r"(?m)^[A-Z]: [\w ,.]+: (.*)", output)

@@ -15,7 +15,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Experiment, arm_name
 from tutor.engine.model.search import SearchReport
 from tutor.engine.model.studies import HELD_OUT, RANKING, AccountRequest, Study
-from tutor.engine.model.syntax import Step, literal
+from tutor.engine.model.syntax import Step, literal, parse_probe
 from tutor.lab.bench import anchored
 from tutor.lab.history import History, HistoryEntry, contents_of
 
@@ -183,10 +183,18 @@ def questions(study: Study) -> list[Question]:
 
 def study_of(reveal: Reveal, experiment: Experiment) -> Study:
     """What a lesson's reveal found out about its experiment, for the code key."""
-    study = Study("compare", experiment, scored=reveal.scored, is_question=True)
+    study = Study(
+        "compare", experiment, scored=reveal.scored, probes=reveal.asked, is_question=True
+    )
     if reveal.swept:
         return replace(study, kind="sweep", over=reveal.swept[0], values=reveal.swept[1])
-    return replace(study, probes=reveal.asked)
+    # One probe that is asked of several sizes of sample is a sweep too.
+    asked = [parse_probe(each) for each in reveal.asked]
+    sizes = tuple(each.changes.get("sample", experiment.data.sample) for each in asked)
+    probes = {".".join(filter(None, [each.arm, str(each.call)])) for each in asked}
+    if len(probes) == 1 and len(set(sizes)) > 1 and None not in sizes:
+        return replace(study, kind="sweep", over="sample", values=sizes, probes=(*probes,))
+    return study
 
 
 class LabRun(Session):

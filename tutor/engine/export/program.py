@@ -84,7 +84,7 @@ def snippet(engine: Engine, study: Study | Experiment) -> Program:
     options["question"] = study.is_question
     if study.values:
         options |= {"over": study.over, "values": literal(list(study.values))}
-    elif study.probes:
+    if study.probes:
         options["probes"] = literal(list(study.probes))
     found, _ = _ask(engine, study.experiment, "snippet", options)
     offer_to_nltk(found, folder)

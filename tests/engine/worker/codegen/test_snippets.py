@@ -74,6 +74,18 @@ def test_a_question_is_given_its_documents_and_prints_only_what_was_asked(engine
     assert results[-1][1] == f"B: token count of unfunny: {count.value}\n"
 
 
+def test_a_scored_question_prints_a_probe_only_where_its_splits_allow(engine, tmp_path):
+    asked = {"probes": ('a.recall("pos")',), "model": "naive_bayes"}
+    folds = replace(study("count", **asked), is_question=True)
+    # `cross_val_predict` refuses splits that do not test each document once.
+    drawn = replace(folds, experiment=replace(folds.experiment, split="shuffle(train=0.5)"))
+    (_, first), (source, second) = run_snippets(engine, [folds, drawn], tmp_path)
+    recall = engine.run(Job(folds.experiment, folds.probes)).value(folds.probes[0])
+    assert [*map(float, measured(first))] == [pytest.approx(recall)] and "accuracy" not in first
+    assert_figures(engine, drawn, source, second)
+    assert measured(second) == []
+
+
 def test_a_probe_is_printed_only_where_its_spelling_gives_the_answer(engine, tmp_path):
     chance = ('a.probability("good {x} \\"fun\\"", "pos")',)
     right = study("count", data=FEW, scored=False, probes=chance, model="naive_bayes")

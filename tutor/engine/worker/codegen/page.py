@@ -125,6 +125,10 @@ class ProgramPage:
         lines = self.blocks if self._body is None else self._body
         lines.append(line(before, expression, indent=self._indent))
 
+    def has_room(self, code: str) -> bool:
+        """Whether the code fits on the next line."""
+        return fits(self._indent + code)
+
     def print(self, text: str, *more: str) -> None:
         """`text` is the inside of an f-string."""
         self.write("", call("print", quoted(text), *more))

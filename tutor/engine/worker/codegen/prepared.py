@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tutor.engine.model.syntax import parse_probe
+from tutor.engine.worker.probing.retesting import on_part
 from tutor.engine.worker.run import ArmRun
 from tutor.wording import counted
 
@@ -17,6 +19,21 @@ def prepared_data(arms: Sequence[ArmRun], scored: bool) -> PreparedData | None:
     """None if the data is used as it stands, or if the arms do not all use the same documents."""
     first, *others = (_for_arm(arm, scored) for arm in arms)
     return first if all(each == first for each in others) else None
+
+
+def other_test(arm: ArmRun, probes: Sequence[str]) -> dict[str, list[str]] | None:
+    """A second test set that a probe asks about, with the training documents that it leaves."""
+    has_test = len(arm.run.arms) == 1 and arm.experiment.test_data
+    for asked in map(parse_probe, probes if has_test else ()):
+        if asked.changes.keys() == {"test_data"}:
+            again = arm.run.vary(asked.changes).arms[0]
+        elif asked.call.name == "retest":
+            again = on_part(arm, *asked.call.arguments, **asked.call.options)
+        else:
+            continue
+        if other := _for_arm(again, scored=True):
+            return {f"{name}_2": values for name, values in other.variables.items()}
+    return None
 
 
 def _for_arm(arm: ArmRun, scored: bool) -> PreparedData | None:

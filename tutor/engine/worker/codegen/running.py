@@ -2,18 +2,34 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen.copying import Copier
-from tutor.engine.worker.codegen.expressions import INDENT, call, fits, in_f_string
-from tutor.engine.worker.codegen.measures import Measure, plain_counting
+from tutor.engine.worker.codegen.expressions import call, in_f_string, quoted
+from tutor.engine.worker.codegen.measures import Measure, plain_counting, renamed
 from tutor.engine.worker.codegen.page import ProgramPage
 from tutor.engine.worker.codegen.pipelines import reads_labels
 from tutor.engine.worker.fitting.choosing import TUNING_FOLDS
 from tutor.engine.worker.fitting.eligible import class_sizes
 from tutor.engine.worker.fitting.intervals import RISK
 from tutor.engine.worker.run import ArmRun
+
+# What a measure's code calls each of an arm's variables, and the functions that it need not import.
+_MEASURED = {
+    "vectorizer": "vectorizer",
+    "model": "model",
+    "texts": "X",
+    "labels": "y",
+    "rows": "rows",
+    "splits": "cv",
+    "grid": "grid",
+}
+_OFFERED = {
+    "cosine_similarity": "sklearn.metrics.pairwise",
+    "cross_val_predict": "sklearn.model_selection",
+    "cross_val_score": "sklearn.model_selection",
+}
 
 
 @dataclass
@@ -33,12 +49,13 @@ class ArmCode:
     has_question: bool = False
     """Whether any arm has a measure to print."""
     measures: list[Measure] = field(default_factory=list)
+    is_score_asked: bool = False
     names: dict[str, str] = field(default_factory=dict)
     """Its variables, by their jobs. Each arm has only those that it needs:
 
     X, y: the data. test_X, test_y: a fixed test set. all_X, all_y: the two joined. cv: the splits.
     vectorizer: what is fitted once, on X. model, or else search: what is fitted on each split.
-    points: the options at each point of the search.
+    points: the options at each point of the search. rows, grid: for a measure that uses them.
     """
 
     @property
@@ -47,7 +64,10 @@ class ArmCode:
 
     @property
     def measures_model(self) -> bool:
-        return any(each.uses("model") for each in self.measures)
+        return self.measures_use("model")
+
+    def measures_use(self, *names: str) -> bool:
+        return any(each.uses(*names) for each in self.measures)
 
     @property
     def shows_matrix(self) -> bool:
@@ -78,7 +98,7 @@ class ArmCode:
         arm = self.arm
         if not arm.experiment.test_data or self.is_compared or self.shows_classes:
             return False
-        if self.has_grid and not self.is_plain_search:
+        if self.has_grid and not (self.is_plain_search or self.measures_use("grid")):
             return False
         uses_all = len(arm.eligible.rows) + len(arm.eligible.test) == len(arm.documents)
         return (uses_all or self.is_prepared) and not self.fits_on_all
@@ -95,7 +115,7 @@ class ArmCode:
     def method(self) -> tuple[object, ...]:
         """Equal for arms that the same lines can run."""
         scored = self.scored and (self.arm.scorer.name, len(self.arm.splits) > 1, self.arm.is_tuned)
-        kept = self.is_compared, self.keeps_labels
+        kept = self.is_compared, self.keeps_labels, self.is_score_asked
         return [*self.names], scored, kept, self.has_tie, self.measures, self.shows_matrix
 
 
@@ -115,8 +135,20 @@ def held_out(copier: Copier, arm: ArmRun) -> str:
     return copier.helper("held_out_leanings" if is_ranked else "held_out_labels")
 
 
+def _define(copier: Copier, measure: Measure) -> None:
+    """Brings in what a measure calls."""
+    copier.spelling(measure.module, "\n".join([*measure.definitions, "None"]))
+    for name, module in _OFFERED.items():
+        if measure.uses(name):
+            copier.page.imported(module, name)
+    if measure.uses("np"):
+        copier.page.imported("numpy", alias="np")
+
+
 def write_runs(copier: Copier, arms: Sequence[ArmCode]) -> None:
     page = copier.page
+    for measure in (measure for each in arms for measure in each.measures):
+        _define(copier, measure)
     page.paragraph()
     if any(each.is_compared for each in arms):
         page.write(f"{page.variable('scores')} = {{}}")
@@ -162,16 +194,18 @@ class RunWriter:
         if not features and not page.is_question:
             matrix = str(call(f"{model}[:-1].fit_transform", *self.whole))
             features = page.set("features", f"{matrix}.shape[1]")
-        if code.is_held_out:
-            self._print(features, self._test_score(model))
-        else:
-            self._cross_validate(model, features)
+        if not code.measures or code.is_score_asked or code.measures_use("scores"):
+            if code.is_held_out:
+                self._print(features, self._test_score(model))
+            else:
+                self._cross_validate(model, features)
+        self._measure()
 
     def _matrix(self, given: list[str]) -> str:
         """The code for the matrix. It needs no variable where only a model reads it."""
         page, code, vectorizer = self.page, self.code, self.names["vectorizer"]
         made = call(f"{vectorizer}.fit_transform", *given)
-        if page.is_question and not any(each.uses("matrix") for each in code.measures):
+        if page.is_question and not code.measures_use("matrix"):
             if code.scored or code.measures_model:
                 return str(made)
             if code.measures:
@@ -184,19 +218,21 @@ class RunWriter:
         if page.brief and self.code.shows_matrix:
             page.write(f"print({names['vectorizer']}.get_feature_names_out())")
             page.write(f"print({matrix}.toarray())")
-        if self.code.measures_model:
+        if any(each.needs_model and each.uses("model") for each in self.code.measures):
             page.write("", call(f"{names['model']}.fit", matrix, names["y"]))
+        known = {name: names[job] for name, job in _MEASURED.items() if job in names}
+        known |= {"matrix": matrix, "scores": page.variable("scores")}
+        written: tuple[str, ...] = ()
         for each in self.code.measures:
-            known: dict[str, str] = {
-                job: names[job] for job in ("vectorizer", "model") if job in names
-            }
-            known |= {"matrix": matrix, "labels": names.get("y", "")}
-            if each.uses("cosine_similarity"):
-                page.imported("sklearn.metrics.pairwise", "cosine_similarity")
-            if each.uses("np"):
-                page.imported("numpy", alias="np")
-            title, value = f"{self.label}: {each.title}:", each.written(known)
-            if not fits(f'{INDENT}print(f"{title}", {value})'):
+            known |= {name: page.variable(name) for name in each.variables}
+            # Two measures may start alike, as precision and recall do with their predictions.
+            pairs = zip(written, each.statements, strict=False)
+            shared = len([*takewhile(lambda pair: pair[0] == pair[1], pairs)])
+            for part in "\n".join(each.statements[shared:]).splitlines():
+                page.write(renamed(part, known))
+            written = each.statements
+            title, value = f"{self.label}: {each.title}:", renamed(each.value, known)
+            if not page.has_room(f"print({quoted(title)}, {value})"):
                 value = page.set("value", value)
             page.print(title, value)
 

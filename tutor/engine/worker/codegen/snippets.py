@@ -14,8 +14,9 @@ import numpy as np
 from tutor.engine.export import Program, offer_to_nltk
 from tutor.engine.model.records import Value
 from tutor.engine.model.syntax import literal, parse_probe
-from tutor.engine.worker.codegen.expressions import INDENT, call, fits, line
-from tutor.engine.worker.codegen.prepared import prepared_data
+from tutor.engine.model.values import yes_no
+from tutor.engine.worker.codegen.expressions import INDENT, call, fits, line, list_of
+from tutor.engine.worker.codegen.prepared import PreparedData, other_test, prepared_data
 from tutor.engine.worker.codegen.writer import ProgramWriter, written
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import load_documents
@@ -38,14 +39,20 @@ def write_snippet(
     """It prints the probes too, if their spellings turn out to give the tutor's `answer`."""
     shown = _asked_arms(run, probes) if question and not scored else run.arms
     prepared = prepared_data(shown, scored) if question else None
+    if prepared and scored and (other := other_test(shown[0], probes)):
+        description = f"{prepared.description}. _2 marks a second test"
+        prepared = PreparedData(prepared.variables | other, description)
 
     def write(writer: ProgramWriter, probes: Sequence[str]) -> Program | None:
         if question:
             writer.for_question(shown, prepared)
         arms = writer.write(scored, probes=probes)
         found = writer.snippet()
-        answers = [answer(each.probe) for arm in arms for each in arm.measures]
-        return found if not answers or _prints(writer, found, Path(copies), answers) else None
+        measures = [each for arm in arms for each in arm.measures]
+        if not any(each.must_be_tried for each in measures):
+            return found
+        answers = [answer(each.probe) for each in measures]
+        return found if _prints(writer, found, Path(copies), answers) else None
 
     found = written(run, copies, True, partial(write, probes=probes))
     found = found or written(run, copies, True, partial(write, probes=()))
@@ -67,7 +74,11 @@ def _prints(writer: ProgramWriter, snippet: Program, cache: Path, answers: list[
     names |= snippet.variables
     for data, variables in writer.reader.given_names.items():
         documents = load_documents(data, 0, writer.run.manifest)
-        names[variables["texts"]] = list(documents.texts)
+        if "texts" in variables:
+            names[variables["texts"]] = list(documents.texts)
+        if "rows" in variables:
+            columns, numbers = documents.facts.column_names, documents.facts.columns.tolist()
+            names[variables["rows"]] = [dict(zip(columns, row, strict=True)) for row in numbers]
         if "labels" in variables:
             names[variables["labels"]] = [documents.facts.classes[i] for i in documents.labels()]
     offer_to_nltk(snippet, cache)
@@ -80,24 +91,39 @@ def _prints(writer: ProgramWriter, snippet: Program, cache: Path, answers: list[
 def _agree(printed: Any, answer: Value) -> bool:
     if isinstance(answer.value, int | float):
         return bool(np.isclose(printed, answer.value, atol=1e-6))
+    if isinstance(printed, bool | np.bool_):
+        return answer == yes_no(bool(printed))
     return str(printed).casefold() in (answer.text.casefold(), str(answer.value).casefold())
 
 
 def write_sweep(
-    run: Run, copies: str, scored: bool, over: str, values: Sequence[Any], question: bool
+    run: Run,
+    copies: str,
+    scored: bool,
+    probes: Sequence[str],
+    over: str,
+    values: Sequence[Any],
+    question: bool,
 ) -> Program:
     """It is written once for each value, and then folded into a loop."""
     option, runs = over.rpartition("__")[2], [run.vary({over: each}) for each in values]
     arms = [arm for each in runs for arm in each.arms]
     prepared = prepared_data(arms, scored) if question else None
 
-    def write(writer: ProgramWriter) -> ProgramWriter:
+    def write(writer: ProgramWriter, prepared: PreparedData | None = prepared) -> ProgramWriter:
         writer.copier.spelled_out = option
         if question:
             writer.for_question(writer.run.arms, prepared)
-        writer.write(scored)
+        writer.write(scored, probes=probes)
         return writer
 
+    if question and scored and over == "sample":
+        each_own = [partial(write, prepared=prepared_data(each.arms, scored)) for each in runs]
+        writers = [
+            written(each, copies, True, own) for each, own in zip(runs, each_own, strict=True)
+        ]
+        if found := _over_samples(writers, values):
+            return found
     first, *others = (written(each, copies, True, write) for each in runs)
     page, versions = first.page, [each.page.blocks for each in (first, *others)]
     same = (len(set(blocks)) == 1 for blocks in zip(*versions, strict=False))
@@ -109,6 +135,23 @@ def write_sweep(
         page.imports |= other.page.imports
         page.attachments += other.page.attachments
     return first.snippet()
+
+
+def _over_samples(writers: Sequence[ProgramWriter], sizes: Sequence[int]) -> Program | None:
+    """A loop over samples that the tutor has drawn, if the same lines serve them all."""
+    page, pairs = writers[0].page, []
+    variables: dict[str, list[str]] = {}
+    for writer, size in zip(writers, sizes, strict=True):
+        # The first block is the comment that says what the texts are.
+        if not (sample := writer.reader.prepared) or writer.page.blocks[1:] != page.blocks[1:]:
+            return None
+        variables |= {f"{name}_{size}": each for name, each in sample.variables.items()}
+        pairs.append(call("", *(f"{name}_{size}" for name in sample.variables)))
+        names = ", ".join(sample.variables)
+    body = page.joined(['print(len(texts), "documents")', *page.blocks[1:]])
+    body = "\n".join(map(_wrapped, textwrap.indent(body, INDENT).split("\n")))
+    page.blocks = [f"{line(f'for {names} in ', list_of(pairs), ':')}\n{body}"]
+    return page.snippet(f"It is given the lists {', '.join(variables)}: the samples.", variables)
 
 
 def _loop(name: str, values: list[str], versions: list[str]) -> list[str]:

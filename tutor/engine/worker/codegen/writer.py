@@ -81,7 +81,12 @@ class ProgramWriter:
         for each in arms:
             each.is_prepared = self.reader.prepared is not None
             each.shows_classes = self.per_class and each.scored
-            each.measures = [] if each.scored else measures_of(each.arm, probes)
+            if self.page.is_question or not each.scored:
+                can_try = not self.copier.spelled_out
+                each.measures = measures_of(
+                    each.arm, probes, each.scored, can_try, each.is_prepared
+                )
+            each.is_score_asked = f"{each.arm.name}.score" in probes
         for each in arms:
             each.has_question = any(other.measures for other in arms)
         pairs = verdicts.ranked(arms) if ranked else verdicts.paired(arms, group)
@@ -142,20 +147,30 @@ class ProgramWriter:
         arm, names, reader = code.arm, code.names, self.reader
         on_all = code.fits_on_all
         may_need_labels = bool(arm.data.facts.classes) and reads_labels(arm)
-        with_labels = code.scored or code.measures_model or may_need_labels
+        with_labels = code.scored or code.measures_use("model", "labels") or may_need_labels
         names["X"] = reader.inputs(arm, "all" if on_all else "train")
         if with_labels:
             names["y"] = reader.column("labels", arm, "all" if on_all else "train")
+        if code.measures_use("rows"):
+            names["rows"] = reader.column("rows", arm, "train")
         if code.scored and arm.experiment.test_data and not on_all:
             part = "test" if code.is_held_out else "all"
             names[f"{part}_X"] = reader.inputs(arm, part)
             names[f"{part}_y"] = reader.column("labels", arm, part)
+
+    def _needs_only_texts(self, code: ArmCode) -> bool:
+        """Whether a question's measures work from the data itself, so that no arm is built."""
+        if code.scored or not self.page.is_question or not code.measures:
+            return False
+        return not code.measures_use("vectorizer", "matrix", "model")
 
     def _stages(self, code: ArmCode) -> list[list[Expression]]:
         """For each point of the grid, the stages of its pipeline. Any model comes last."""
         arm = code.arm
         self.copier.remedy = _remedy(arm)
         stages = StageWriter(self.copier, arm, self.reader.corpus)
+        if self._needs_only_texts(code):
+            return [[]]
         if not code.scored:
             stages.only_training = code.names["X"] if self.page.brief else ""
             return [stages.features(arm.recipe)]
@@ -165,6 +180,8 @@ class ProgramWriter:
         """Writes the arm's objects. Gives the stages that are left for a grid to search."""
         page, arm, names = self.page, code.arm, code.names
         stages, on_all = StageWriter(self.copier, arm), code.fits_on_all
+        if self._needs_only_texts(code):
+            return []
         if not code.scored:
             names["vectorizer"] = page.assign(arm.name, stages.as_one(points[0]), _title(code))
             if code.measures_model:
@@ -201,6 +218,9 @@ class ProgramWriter:
         """A search that is itself the model: it trains its best point on all the training data."""
         page, arm = self.page, code.arm
         model, grid = grids.search_arguments(StageWriter(self.copier, arm), points)
+        if code.measures_use("grid"):
+            code.names |= {"model": page.assign(arm.name, model), "grid": page.define("grid", grid)}
+            return
         splitter, search = (
             page.imported("sklearn.model_selection", name)
             for name in ("StratifiedKFold", "GridSearchCV")

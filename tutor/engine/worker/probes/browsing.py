@@ -18,6 +18,7 @@ from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
 from tutor.engine.worker.text.tokenizer import default_tokens
+from tutor.errors import TutorError
 from tutor.probe_api import Probe
 
 LABEL = "label:"
@@ -89,6 +90,9 @@ def find_holders(
 ) -> Value:
     """As `find_documents`, among those whose cell is not zero in a column, counted from 0."""
     matrix, names = arm.features.matrix, arm.features.names
+    if not 0 <= column < matrix.shape[1]:
+        last = matrix.shape[1] - 1
+        raise TutorError(f"There is no column {column:,}. The columns go from 0 to {last:,}.")
     rows = store.remember(
         f"holders-{_key(arm)}-{column}",
         lambda: np.flatnonzero(dense(matrix[:, [column]])[: len(arm.data)]),
@@ -203,6 +207,25 @@ def found_with(arm: ArmRun, query: str, words: tuple[str, ...], count: int = 5) 
     return whole(sum(not wanted.isdisjoint(default_tokens(text)) for text in texts))
 
 
+_TOP_DOCUMENT = "cosine_similarity(vectorizer.transform([{query}]), matrix).argmax() + 1"
+
+
+def _usual_found_with(
+    arm: ArmRun, query: str, words: tuple[str, ...], count: int = 5
+) -> str | None:
+    """Spaces alone may not part the words, and a sparse matrix may have too few near documents."""
+    texts = [arm.data.texts[row] for row, _ in _nearest(arm, query, count)]
+    by_spaces = sum(not set(words).isdisjoint(text.lower().split()) for text in texts)
+    if len(texts) < count or by_spaces != found_with(arm, query, words, count).value:
+        return None
+    return """
+        cosines = cosine_similarity(vectorizer.transform([{query}]), matrix)[0]
+        nearest = [texts[i] for i in np.argsort(-cosines, kind="stable")[:{count}]]
+        wanted = set({words})
+        sum(not wanted.isdisjoint(text.lower().split()) for text in nearest)
+    """
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
@@ -210,6 +233,6 @@ def register_probes() -> list[Probe]:
         Probe(find_holders, "features"),
         Probe(find_features, "features"),
         Probe(nearest_documents, "features"),
-        Probe(top_document, "features"),
-        Probe(found_with, "features"),
+        Probe(top_document, "features", usual=_TOP_DOCUMENT),
+        Probe(found_with, "features", usual=_usual_found_with),
     ]

@@ -12,23 +12,16 @@ from tutor.engine.model.values import decimal, settings_text, whole
 from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
 from tutor.engine.worker.probes.scores import best_option
 from tutor.engine.worker.probing.columns import largest
-from tutor.engine.worker.run import ArmRun, Run
-from tutor.errors import TutorError
+from tutor.engine.worker.probing.retesting import on_part
+from tutor.engine.worker.run import ArmRun
 from tutor.probe_api import Probe
 
 
 def _retested(arm: ArmRun, part: tuple[float, float]) -> list[Value]:
-    """Each grid point's score on another part of the data that `test_data` names."""
+    """Each grid point's score on that part."""
     from tutor.engine.worker.fitting.evaluation import every_point_tested
 
-    if (chosen_on := arm.run.experiment.test_data) is None or chosen_on.part is None:
-        raise TutorError("A retest needs test_data with a part, to serve as the development set.")
-    for used in (arm.experiment.data, chosen_on):
-        start, end = used.part or (0, 1)
-        if used.name == chosen_on.name and start < part[1] and part[0] < end:
-            raise TutorError(f"The part {part} overlaps {(start, end)}, which is already in use.")
-    experiment = replace(arm.run.experiment, test_data=replace(chosen_on, part=part, sample=None))
-    again = Run(experiment, arm.run.manifest).arms[arm.index]
+    again = on_part(arm, part)
     return [_score(again, mean) for mean in every_point_tested(again).mean(axis=1).tolist()]
 
 
@@ -81,12 +74,24 @@ def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Tabl
     )
 
 
+def _usual_retest(arm: ArmRun, **_: object) -> str | None:
+    if arm.experiment.metric != "accuracy" or len(arm.points) == 1:
+        return None
+    return """
+        from sklearn.base import clone
+        from sklearn.model_selection import ParameterGrid
+        tried = [clone(model).set_params(**each).fit(texts, labels) for each in ParameterGrid(grid)]
+        winner = max(tried, key=lambda each: each.score(test_texts, test_labels))
+        winner.fit(texts_2, labels_2).score(test_texts_2, test_labels_2)
+    """
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(grid_size, "nothing", seed=False, unit="count"),
         Probe(dev_score, "splits", unit="fraction"),
         Probe(dev_best, "splits"),
-        Probe(retest, "splits", unit="fraction"),
+        Probe(retest, "splits", unit="fraction", usual=_usual_retest),
         Probe(retest_table, "splits"),
     ]

@@ -152,6 +152,6 @@ def register_probes() -> list[Probe]:
         Probe(cell, "features", usual="{document}[0, vectorizer.vocabulary_[{name}]]"),
         Probe(row_total, "features", usual="{document}.sum()"),
         Probe(row_nonzeros, "features", unit="count", usual="{document}.count_nonzero()"),
-        Probe(same_rows, "features"),
+        Probe(same_rows, "features", usual="abs({first} - {second}).max() < 1e-8"),
         Probe(matrix, "features"),
     ]

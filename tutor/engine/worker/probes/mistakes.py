@@ -1,7 +1,7 @@
 """Where the models went wrong on the test parts."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import msgspec
 import numpy as np
@@ -278,12 +278,22 @@ def disagreements(run: Run, count: int = 2) -> Lines:
     return Lines(tuple(lines), title="Right in one arm, wrong in the other", note=note)
 
 
+def _usual(function: str) -> Callable[..., str]:
+    return lambda *_, **__: (
+        f"""
+        from sklearn.metrics import {function}
+        predicted = cross_val_predict(model, texts, labels, cv=splits)
+        {function}(labels, predicted, labels=[{{class_name}}], average="macro")
+    """
+    )
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
-        Probe(precision, "splits", unit="fraction"),
-        Probe(recall, "splits", unit="fraction"),
-        Probe(f1, "splits", unit="fraction"),
+        Probe(precision, "splits", unit="fraction", usual=_usual("precision_score")),
+        Probe(recall, "splits", unit="fraction", usual=_usual("recall_score")),
+        Probe(f1, "splits", unit="fraction", usual=_usual("f1_score")),
         Probe(class_scores, "splits"),
         Probe(confused_pairs, "splits"),
         Probe(mistakes, "splits"),

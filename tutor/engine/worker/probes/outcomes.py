@@ -130,16 +130,16 @@ def snippet(
 ) -> Value:
     """As `program`, but the few lines that a person would write, given the texts and labels.
 
-    For a sweep, `values` is the text of a list of the values that `over` takes. Otherwise,
+    For a sweep, `values` is the text of a list of the values that `over` takes.
     `probes` is the text of a list of probes. Those that have a usual spelling are printed too.
     For a lesson's `question`, it holds only what was asked.
     """
     from tutor.engine.worker.codegen.snippets import write_snippet, write_sweep
 
+    asked = ast.literal_eval(probes)
     if over:
-        found = write_sweep(run, copies, scored, over, ast.literal_eval(values), question)
+        found = write_sweep(run, copies, scored, asked, over, ast.literal_eval(values), question)
     else:
-        asked = ast.literal_eval(probes)
         found = write_snippet(run, copies, scored, asked, partial(ask, run), question)
     return Value(msgspec.to_builtins(found), found.source)
 

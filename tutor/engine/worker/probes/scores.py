@@ -1,12 +1,14 @@
 """Scores, and the verdict between two arms."""
 
 import math
+from fractions import Fraction
 
 from msgspec.structs import replace
 
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Series, Splits, Table
 from tutor.engine.model.records import Value
+from tutor.engine.model.syntax import literal
 from tutor.engine.model.values import change, decimal, listed, settings_text, whole, word
 from tutor.engine.worker.fitting import noise
 from tutor.engine.worker.fitting.scoring import Floats
@@ -220,25 +222,57 @@ def grid(run: Run) -> Table:
     )
 
 
+def _usual_majority(arm: ArmRun) -> str | None:
+    from tutor.engine.worker.caveats import majority_score
+
+    if arm.experiment.metric != "accuracy":
+        return None
+    commonest = literal(majority_score(arm)[0]).replace("{", "{{").replace("}", "}}")
+    return f"""
+        from sklearn.dummy import DummyClassifier
+        dummy = DummyClassifier(strategy="constant", constant={commonest})
+        cross_val_score(dummy, texts, labels, cv=splits).mean()
+    """
+
+
+def _usual_width(arm: ArmRun) -> str | None:
+    """It follows B's scores, and is written only where the usual test decides the interval."""
+    from tutor.engine.worker.fitting.comparison import T_TEST
+
+    if arm.index != 1 or arm.experiment.metric != "accuracy":
+        return None
+    if arm.run.comparison.test != T_TEST or len(arm.splits) < 2:
+        return None
+    sizes = [sum(len(split[side]) for split in arm.splits) for side in (0, 1)]
+    count, overlap = len(arm.splits), Fraction(min(sizes), max(sizes))
+    share = f"{overlap.numerator} / {overlap.denominator}"
+    return f"""
+        from scipy import stats
+        gaps = scores - cross_val_score(a, texts, labels, cv=splits)
+        error = gaps.std(ddof=1) * (1 / {count} + {share}) ** 0.5
+        2 * error * stats.t.ppf(0.975, df={count - 1})
+    """
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(score, "splits", unit="fraction"),
         Probe(scores, "splits"),
-        Probe(score_range, "splits"),
+        Probe(score_range, "splits", usual=lambda _: "scores.max() - scores.min()"),
         Probe(params, "splits"),
         Probe(best, "splits"),
         Probe(columns, "splits", unit="count"),
         Probe(train_size, "splits", unit="count"),
         Probe(test_size, "splits", unit="count"),
-        Probe(majority, "splits", unit="fraction"),
+        Probe(majority, "splits", unit="fraction", usual=_usual_majority),
         Probe(summary, "splits"),
         Probe(score_verdict, "splits"),
         Probe(leader, "splits"),
         Probe(gap, "splits"),
         Probe(gap_size, "splits"),
         Probe(interval, "splits"),
-        Probe(interval_width, "splits"),
+        Probe(interval_width, "splits", usual=_usual_width),
         Probe(test_name, "splits"),
         Probe(wins, "splits", unit="count"),
         Probe(splits, "splits"),

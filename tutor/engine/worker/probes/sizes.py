@@ -1,5 +1,6 @@
 """How large a matrix is, and how that differs between arms."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -108,19 +109,41 @@ def feature_bars(run: Run, of: Size = "features") -> Bars:
     )
 
 
+_DENSITY = "100 * (matrix != 0).sum() / np.prod(matrix.shape)"
+_HAPAXES = "(matrix.sum(axis=0) == 1).sum()"
+_RARE = "np.isin((matrix != 0).sum(axis=0), range(1, {most} + 1)).sum()"
+
+
+def _of_counts(code: str) -> Callable[[ArmRun], str | None]:
+    """A spelling that is right where the matrix counts every token, and nothing else."""
+
+    def usual(arm: ArmRun) -> str | None:
+        from sklearn.feature_extraction.text import CountVectorizer
+
+        recipe = arm.points[0].recipe
+        if recipe.is_union or recipe.matrix_steps or len(arm.points) > 1:
+            return None
+        is_plain = repr(recipe.vectorizer.estimator(0)) == repr(CountVectorizer(lowercase=False))
+        return code if is_plain else None
+
+    return usual
+
+
 @hookimpl
 def register_probes() -> list[Probe]:
     return [
         Probe(features, "features", seed=False, unit="count"),
         Probe(documents, "nothing", seed=False, unit="count"),
         Probe(cells, "features", seed=False, unit="count"),
-        Probe(nonzeros, "features", seed=False, unit="count"),
-        Probe(density, "features", seed=False, unit="percent"),
+        Probe(
+            nonzeros, "features", seed=False, unit="count", usual=lambda _: "(matrix != 0).sum()"
+        ),
+        Probe(density, "features", seed=False, unit="percent", usual=lambda _: _DENSITY),
         Probe(sparsity, "features", seed=False, unit="percent"),
-        Probe(tokens, "nothing", seed=False, unit="count"),
+        Probe(tokens, "nothing", seed=False, unit="count", usual=_of_counts("matrix.sum()")),
         Probe(types, "nothing", seed=False, unit="count"),
-        Probe(hapaxes, "nothing", seed=False, unit="count"),
-        Probe(rare_columns, "features", seed=False, unit="count"),
+        Probe(hapaxes, "nothing", seed=False, unit="count", usual=_of_counts(_HAPAXES)),
+        Probe(rare_columns, "features", seed=False, unit="count", usual=lambda _, most=1: _RARE),
         Probe(features_verdict, "features", seed=False),
         Probe(feature_change, "features", seed=False, unit="percent"),
         Probe(feature_difference, "features", seed=False, unit="count"),

@@ -15,7 +15,7 @@ from tutor.engine.model.syntax import ProbeCall, parse_probe
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.signature import parameters
 from tutor.engine.worker.probing.views import ProbeWatch, RunView
-from tutor.engine.worker.run import Run
+from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime import channel
 from tutor.errors import TutorError
 from tutor.files import user_path
@@ -41,6 +41,20 @@ def watched_answer(run: Run, text: str, remembers: bool = True) -> tuple[ProbeRe
     with channel.inside(info.name, watch.patience):
         answer = probe.function(_subject(RunView(run, watch), asked), **arguments)
     return _checked(answer, info), watch
+
+
+def usual_code(arm: ArmRun, text: str) -> str:
+    """The probe's `usual` code for this arm, with its braces still to be filled in."""
+    asked = parse_probe(text)
+    info = check_probe(asked, len(arm.run.arms), arm.run.manifest)
+    probe = host.probe_for(info)
+    if isinstance(probe.usual, str):
+        return probe.usual
+    arguments = _arguments(text, asked, probe, info)
+    watch = ProbeWatch(info.name, "", channel.patience_for(arm.run.data.rows), remembers=False)
+    subject = arm if info.is_general else RunView(arm.run, watch).arms[arm.index]
+    with channel.inside(info.name, watch.patience):
+        return probe.usual(subject, **arguments) or ""
 
 
 def _subject(run: Run | RunView, asked: ProbeCall) -> object:
