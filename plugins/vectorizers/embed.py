@@ -108,7 +108,7 @@ def _notes(texts: Sequence[str], model: Path, max_tokens: int | None) -> list[st
     if (known := _known_share(texts, tokenizer)) < LEAST_KNOWN:
         return [
             f"embed cannot read this language: the model {model.name} knows only {known:.0%} of "
-            "the words, so its rows say little about the meaning. Use tfidf, or give embed a "
+            "the words, so its rows miss much of the meaning. Use tfidf, or give embed a "
             "multilingual model."
         ]
     cut = sum(len(tokenizer.encode(text, padding=None, truncation=None)) > limit for text in texts)

@@ -117,9 +117,9 @@ def test_a_share_is_never_rounded_to_none():
 
 def test_a_feature_that_both_arms_spell_alike_is_no_example_of_a_difference(engine):
     arms = (Arm("count"), Arm('count(analyzer="char_wb", ngram_range=(2, 3))'))
-    experiment = Experiment(Data(texts=("to to be", "to be lonely")), arms)
+    experiment = Experiment(Data(texts=("to to be", "to be lonely truly sadly")), arms)
     account = engine.run(Job(experiment, ("features_account",))).text("features_account")
-    assert "A has 'lonely'; B has" in account and "'to'" not in account
+    assert "A has 'lonely', 'sadly', 'truly'; B has" in account and "'to'" not in account
 
 
 def test_a_picture_shows_a_gap_that_is_nearly_zero():
@@ -178,3 +178,17 @@ def test_a_tie_with_uneven_counts_does_not_call_them_chance(engine):
             uneven += is_uneven
             assert ("That is uneven" in result.text("account")) == is_uneven
     assert uneven
+
+
+def test_tokens_that_are_also_runs_are_not_said_to_differ(engine):
+    arms = (Arm("count"), Arm('count(analyzer="char_wb", ngram_range=(2, 2))'))
+    experiment = Experiment(Data(texts=("to be or", "it is lonely")), arms)
+    account = engine.run(Job(experiment, ("features_account",))).text("features_account")
+    assert account.startswith("They cut the text differently: A has 6 columns")
+
+
+def test_a_curve_with_no_clear_shape_is_not_said_to_be_level(engine, small_letters):
+    question = question_of(on_own_data(lesson_of(12), small_letters), "how-much")
+    reveal = reveal_of(question, engine)
+    assert reveal.outcome == "flat" and "no clear shape" in reveal.headline
+    assert "the two ends are too close to call" in reveal.explanation

@@ -159,20 +159,31 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
         return super().grade(key, experiment, result)
 
     def tell(self, outcome: Answer, result: Result) -> str:
+        if self._is_unclear(outcome.key):
+            return "It has no clear shape, which counts as FLAT."
         return f"It {SHAPES[outcome.key].upper()}."
 
     def wording(self, experiment: Experiment) -> str:
         return f"On $data, as {self._sweep()}, what happens to {self._measure(experiment)}?"
 
     def account(self, experiment: Experiment, outcome: str) -> str:
-        shape = SHAPES.get(outcome, "")
-        return f"On $data, as {self._sweep()}, {self._measure(experiment)} {shape}."
+        shape = f"{self._measure(experiment)} {SHAPES.get(outcome, '')}"
+        if self._is_unclear(outcome):
+            return (
+                f"On $data, as {self._sweep()}, the two ends are too close to call, and there is "
+                f"no clear peak or valley. So we say that {shape}."
+            )
+        return f"On $data, as {self._sweep()}, {shape}."
 
     def show(self, experiment: Experiment) -> tuple[str, ...]:
         return (self._call("curve"),)
 
     def swept(self) -> tuple[str, tuple[Any, ...]]:
         return self.over, self.values
+
+    def _is_unclear(self, outcome: str) -> bool:
+        """A curve of scores is called flat when luck hides its shape, even if it is not level."""
+        return outcome == "flat" and self.of in ("score", "gap")
 
     def _measure(self, experiment: Experiment) -> str:
         if self.of != "gap" and len(experiment.arms) > 1:

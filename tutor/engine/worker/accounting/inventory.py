@@ -138,6 +138,12 @@ def _matched(a: ArmRun, b: ArmRun, meanings: list[list[str]], names: Names) -> l
         # A token and a run of characters may be spelt alike, and then show no difference.
         alike = {*map(plain, meanings[0])} & {*map(plain, meanings[1])}
         dropped, added = ([t for t in each if plain(t) not in alike] for each in (dropped, added))
+        if len(alike) > min(map(len, meanings)) / 2:
+            text = (
+                f"They cut the text differently: {first} has "
+                f"{counted(len(meanings[0]), 'column')}, and {second} has {len(meanings[1]):,}."
+            )
+            return [ColumnChange("recut", text, len(dropped) + len(added))]
         if dropped and added:
             ours, theirs = (shown(_first(terms)[:EXAMPLES]) for terms in (dropped, added))
             text = f"Most of their features differ: {first} has {ours}; {second} has {theirs}."

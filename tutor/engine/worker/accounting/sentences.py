@@ -186,8 +186,9 @@ def column_sentences(account: Account) -> list[str]:
     texts = [change.text for change in changes]
     # The models of a split have only the columns of its training part, which may be far fewer.
     is_split = any(arm.experiment.fit_on != "all" and not arm.documents.parts for arm in (a, b))
-    if is_split and changes[0].kind not in ("unnamed", "recut"):
-        texts[0] = f"In the whole corpus, {re.sub('^Both', 'both', texts[0])}"
+    if is_split and changes[0].kind != "unnamed":
+        word, _, rest = texts[0].partition(" ")
+        texts[0] = f"In the whole corpus, {word if word in account.names else word.lower()} {rest}"
     return texts
 
 
