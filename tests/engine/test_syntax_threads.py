@@ -16,9 +16,13 @@ def test_two_threads_can_parse_at_once():
     def let_the_other_thread_run(*_):
         time.sleep(0.0001)
 
+    # The threads take turns at each collection, which conftest.py has made rare.
+    threshold = gc.get_threshold()
+    gc.set_threshold(700)
     gc.callbacks.append(let_the_other_thread_run)
     try:
         with ThreadPoolExecutor(2) as pool:
             assert list(pool.map(parse, range(40))) == [100] * 40
     finally:
         gc.callbacks.remove(let_the_other_thread_run)
+        gc.set_threshold(*threshold)

@@ -1,5 +1,6 @@
 """The probes that write out TF-IDF, hashing and naive Bayes, against plain scikit-learn."""
 
+import gc
 import math
 import tracemalloc
 from collections import Counter
@@ -112,6 +113,7 @@ def test_memory_is_what_a_fitted_vectorizer_keeps(engine, name, kind):
         tracemalloc.start()
         try:
             fitted = kind(lowercase=False, ngram_range=(1, 2)).fit(texts)
+            gc.collect()  # Fitting leaves a cycle that also holds the terms.
             before = tracemalloc.get_traced_memory()[0]
             del fitted
             return before - tracemalloc.get_traced_memory()[0]
