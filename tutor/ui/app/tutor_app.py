@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any
 
+import textual.screen
 from rich.console import RenderableType
 from textual import events
 from textual.app import App
@@ -43,6 +44,10 @@ LONGEST_PASTE = 50_000
 _CAPS = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "question_mark": "?"}
 _ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 _SAME_KEYS = {"ctrl+j": "enter"}
+
+# Textual spaces its updates 17 ms apart, and a key often needs two or three in a row. Here an
+# update sends nothing until the screen is finished, so it need not wait that long.
+textual.screen.UPDATE_PERIOD = 0.002  # type: ignore[misc]
 
 
 class StartingScreen(TextScreen):

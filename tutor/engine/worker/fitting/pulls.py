@@ -20,24 +20,40 @@ class Shares:
     weights: Any = None
 
 
-def forest_chances(model: Any, row: Any) -> Any:
+@dataclass(frozen=True)
+class Paths:
+    """The nodes that one row passes in a model's trees: root to leaf, one tree after another."""
+
+    votes: Any
+    """For each node, the share of each class."""
+    asked: Any
+    """For each node, the column that it asks about. It is negative at a leaf."""
+
+
+def tree_paths(model: Any, row: Any) -> Paths | None:
+    """None unless the model is a tree, or is made of trees."""
+    trees = [getattr(each, "tree_", None) for each in getattr(model, "estimators_", [model])]
+    if not trees or None in trees:
+        return None
+    # A tree prepares a sparse row afresh at each call, which costs more than its answer.
+    cells = sparse.csr_array(row, dtype=np.float32).toarray()
+    paths = [(tree, tree.decision_path(cells).indices) for tree in trees]
+    return Paths(
+        votes=np.concatenate([tree.value[path, 0] for tree, path in paths]),
+        asked=np.concatenate([tree.feature[path] for tree, path in paths]),
+    )
+
+
+def forest_chances(model: Any, paths: Paths) -> Any:
     """The probabilities of scikit-learn's own forest, or None for any other model.
 
     For one row, its `predict_proba` spends far longer preparing each tree than asking it.
     """
-    if not hasattr(model, "estimators_"):
-        return None
     from sklearn.ensemble import RandomForestClassifier
 
     if type(model) is not RandomForestClassifier:
         return None
-    cells = _for_trees(row)
-    return sum(tree.tree_.predict(cells)[0] for tree in model.estimators_) / len(model.estimators_)
-
-
-def _for_trees(cells: Any) -> Any:
-    """A tree prepares a sparse row afresh at each call, which costs more than its answer."""
-    return sparse.csr_array(cells, dtype=np.float32).toarray()
+    return paths.votes[paths.asked < 0].mean(axis=0)
 
 
 def class_scores(model: Any, row: Any, chances: Any) -> Any:
@@ -51,9 +67,14 @@ def class_scores(model: Any, row: Any, chances: Any) -> Any:
     return chances if len(chances) else None
 
 
-def shares(model: Any, row: Any, towards: int, against: int, total: float) -> Shares | None:
+def shares(
+    model: Any, row: Any, paths: Paths | None, towards: int, against: int, total: float
+) -> Shares | None:
     """None unless the shares add up to the model's own `total`: an unknown model may differ."""
-    found = _shares(model, row, towards, against)
+    if paths:
+        found: Shares | None = _along_paths(paths, towards, against)
+    else:
+        found = _shares(model, row, towards, against)
     adds_up = found is not None and np.isclose(found.start + found.pulls.sum(), total, atol=1e-5)
     return found if adds_up else None
 
@@ -82,23 +103,14 @@ def _shares(model: Any, row: Any, towards: int, against: int) -> Shares | None:
     if hasattr(model, "theta_") and hasattr(model, "var_"):  # A bell curve for each column.
         pulls = lead(-0.5 * (np.log(model.var_) + (row[0] - model.theta_) ** 2 / model.var_))
         return Shares("likelihoods", lead(np.log(model.class_prior_)), np.arange(len(pulls)), pulls)
-    trees = list(getattr(model, "estimators_", [model]))
-    if all(hasattr(tree, "tree_") for tree in trees):
-        return _along_paths(trees, cells, towards, against)
     return None
 
 
-def _along_paths(trees: list[Any], cells: Any, towards: int, against: int) -> Shares:
+def _along_paths(paths: Paths, towards: int, against: int) -> Shares:
     """Each question in a tree moves the vote. That move is the pull of the column it is about."""
-    row = _for_trees(cells)
-    starts, asked, moves = [], [], []
-    for tree in trees:
-        path = tree.tree_.decision_path(row).indices
-        votes = tree.tree_.value[path, 0]
-        leads = votes[:, towards] - votes[:, against]
-        starts.append(leads[0])
-        asked.append(tree.tree_.feature[path[:-1]])
-        moves.append(np.diff(leads))
-    columns, places = np.unique(np.concatenate(asked), return_inverse=True)
-    pulls = np.bincount(places, np.concatenate(moves)) / len(trees)
-    return Shares("trees", float(np.mean(starts)), columns, pulls)
+    leads = paths.votes[:, towards] - paths.votes[:, against]
+    questions, leaves = np.flatnonzero(paths.asked >= 0), np.flatnonzero(paths.asked < 0)
+    roots = [0, *(leaves[:-1] + 1)]
+    columns, places = np.unique(paths.asked[questions], return_inverse=True)
+    pulls = np.bincount(places, leads[questions + 1] - leads[questions]) / len(roots)
+    return Shares("trees", float(leads[roots].mean()), columns, pulls)

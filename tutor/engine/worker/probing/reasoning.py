@@ -13,7 +13,13 @@ from tutor.engine.model.values import excerpt
 from tutor.engine.worker.fitting.eligible import check_classes
 from tutor.engine.worker.fitting.models import fit_model, model_input, predict
 from tutor.engine.worker.fitting.new_text import RowMaker, TextRow
-from tutor.engine.worker.fitting.pulls import class_scores, forest_chances, shares
+from tutor.engine.worker.fitting.pulls import (
+    Paths,
+    class_scores,
+    forest_chances,
+    shares,
+    tree_paths,
+)
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.runtime import channel
@@ -88,10 +94,10 @@ def _name(trained: _Trained, text: TextRow, column: int) -> str:
     return names[column] if names else f"#{column}"
 
 
-def _decision(trained: _Trained, row: Any) -> tuple[int, Any]:
+def _decision(trained: _Trained, row: Any, paths: Paths | None) -> tuple[int, Any]:
     """The place of the label among the model's classes, and its probabilities if it has any."""
     model = trained.model
-    if (chances := forest_chances(model, row)) is not None:
+    if paths and (chances := forest_chances(model, paths)) is not None:
         return int(chances.argmax()), chances
     label = list(model.classes_).index(predict(trained.step, model, row)[0])
     return label, model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
@@ -108,7 +114,8 @@ def _voters(trained: _Trained, row: Any) -> tuple[tuple[str, str], ...]:
 
 def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
     model, classes, row = trained.model, trained.classes, model_input(trained.step, text.row)
-    label, chances = _decision(trained, row)
+    paths = tree_paths(model, row)
+    label, chances = _decision(trained, row, paths)
     scores = class_scores(model, row, chances)
     if scores is not None and len(scores) != len(classes):
         scores = None
@@ -118,7 +125,7 @@ def _reasoning(trained: _Trained, text: TextRow) -> Reasoning:
         ranked = range(len(classes)) if scores is None else np.argsort(-scores, kind="stable")
         towards, against = label, next(int(each) for each in ranked if each != label)
     total = np.nan if scores is None else scores[towards] - scores[against]
-    found = shares(model, row, towards, against, total) if np.isfinite(total) else None
+    found = shares(model, row, paths, towards, against, total) if np.isfinite(total) else None
 
     cells = sparse.csr_array(text.row)
     values = {

@@ -40,13 +40,16 @@ class LiveScreen(BaseScreen):
             self.draw()
         awaited = set(self.awaited())
         for work in awaited - self._watched:
-            self.when_done(work.ready, self.update)
+            self.when_done(work.ready, self.take_reply)
         self._watched = awaited
         if self._tick:
             self._tick.stop()
         if not all(work.done for work in awaited):
             # Slow work gets to say what stage it is at.
             self._tick = self.set_timer(TICK, self.update)
+
+    def take_reply(self) -> None:
+        self.update()
 
     def on_screen_resume(self) -> None:
         self.update()

@@ -56,6 +56,7 @@ class TrialScreen(LiveScreen):
         self._found: dict[int, Reasoning] = {}
         self._asked: set[int] = set()
         self._warm: set[int] = set()
+        """The arms that have answered, and so have a trained model."""
         self._example = -1
 
     def body(self) -> ComposeResult:
@@ -77,6 +78,13 @@ class TrialScreen(LiveScreen):
 
     def _topic(self, arm: int) -> str:
         return f"sentence {arm}"
+
+    def take_reply(self) -> None:
+        """Two trained models answer in one frame, so that their rows are sent only once."""
+        running = self.lab.live.work
+        works = (running.get(self._topic(arm)) for arm in self._warm)
+        if all(work is None or work.done for work in works):
+            self.update()
 
     def draw(self) -> None:
         experiment = self.lab.experiment
