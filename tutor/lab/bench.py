@@ -93,6 +93,11 @@ def setting_names(experiment: Experiment) -> list[str]:
     return [*data, "sample", *arms, "model", "split", *metric, "fit_on", "seed", "duplicates"]
 
 
+def changeable(experiment: Experiment) -> list[str]:
+    """The settings that are listed, and those that can be set although they are not."""
+    return [*setting_names(experiment), "test_data", "classes"]
+
+
 def arm_index(name: str) -> int | None:
     return ord(name) - ord("a") if len(name) == 1 else None
 
@@ -150,7 +155,7 @@ def _with_arm(experiment: Experiment, index: int, text: str, manifest: Manifest)
 
 def changed(experiment: Experiment, name: str, text: str, manifest: Manifest) -> Experiment:
     """The experiment with one setting read from text, or a TutorError that says what is wrong."""
-    text, names = text.strip(), [*setting_names(experiment), "test_data", "classes"]
+    text, names = text.strip(), changeable(experiment)
     if name not in names:
         raise UnknownNameError("setting", name, names)
     if (index := arm_index(name)) is not None:

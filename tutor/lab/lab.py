@@ -1,6 +1,6 @@
 """The experiment on the bench, and all that can be done with it. No method waits for a run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Literal, Self, TypeVar
@@ -187,8 +187,8 @@ class Lab:
         plan = contests.tuning(self.experiment, self.manifest, budget, bet=pipeline)
         return PipelineSearch(self.engine, plan)
 
-    def run(self, study: Study) -> LabRun:
-        return LabRun(study, self.engine, self.history, self._previewed)
+    def run(self, study: Study, reword: Callable[[str], str] = str) -> LabRun:
+        return LabRun(study, self.engine, self.history, self._previewed, reword)
 
     def load(self, entry: HistoryEntry) -> tuple[StudyPlan, Sequence[str]]:
         """Puts an entry on the bench. Gives the plan that reruns it, and what to warn of."""

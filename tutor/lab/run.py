@@ -1,7 +1,8 @@
 """Makes a study into a question or two, and plays them. Each reveal goes into the history."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -135,9 +136,10 @@ def _comparison(study: Study) -> list[Question]:
 
 
 def _sweep(study: Study) -> Question:
-    experiment, measure = study.experiment, "score" if study.scored else "features"
+    experiment = study.experiment
+    measure: Literal["score", "features"] = "score" if study.scored else "features"
     if len(study.values) > 2:
-        shape = CurveShape(study.over, study.values, "score" if study.scored else "features")
+        shape = CurveShape(study.over, study.values, measure)
         return _question("sweep", shape, experiment, show=study.pictures)
     # Two points have no shape to ask about.
     first, second = (
@@ -199,11 +201,17 @@ def study_of(reveal: Reveal, experiment: Experiment) -> Study:
 
 class LabRun(Session):
     def __init__(
-        self, study: Study, engine: Engine, history: History, previewed: Collection[str]
+        self,
+        study: Study,
+        engine: Engine,
+        history: History,
+        previewed: Collection[str],
+        reword: Callable[[str], str],
     ) -> None:
+        """`reword` puts a note into the words of the face that shows it."""
         engine.validate(study.job())
         self.study, self._history, manifest = study, history, engine.manifest()
-        self._predicting = True
+        self._predicting, self._reword = True, reword
         self._revealed: set[str] = set()
         self._entry = HistoryEntry(
             id=new_id(),
@@ -233,7 +241,9 @@ class LabRun(Session):
         if isinstance(page, Waiting):
             has_more_to_predict = self._predicting and self._open(len(self._blocks) - 1)
             return replace(page, shows_splits=not has_more_to_predict)
-        if isinstance(page, Reveal) and page.id not in self._revealed:
+        if not isinstance(page, Reveal):
+            return page
+        if page.id not in self._revealed:
             self._revealed.add(page.id)
             said = [f"{page.remark} {page.headline}"] if page.said else []
             self._entry = replace(
@@ -242,7 +252,8 @@ class LabRun(Session):
                 predictions=(*self._entry.predictions, *said),
             )
             self._history.add(self._entry)
-        return page
+        notes, minor = (tuple(map(self._reword, each)) for each in (page.notes, page.minor_notes))
+        return replace(page, notes=notes, minor_notes=minor)
 
     def take_notices(self) -> list[str]:
         return super().take_notices() + self._history.take_notices()

@@ -3,8 +3,10 @@
 import os
 import re
 import time
+from concurrent.futures import Future
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -22,6 +24,7 @@ from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Progress
+from tutor.ui.app.screens.base import WaitingScreen
 from tutor.ui.app.screens.room import RoomScreen
 from tutor.ui.app.screens.submit import SubmitScreen
 from tutor.ui.app.tutor_app import StartingScreen
@@ -130,6 +133,7 @@ async def test_the_other_forms_of_question(engine, window):
 
 async def test_an_exercise(engine, window, tmp_path, monkeypatch):
     install_writing(tmp_path / "site", monkeypatch)
+    monkeypatch.setattr("tutor.ui.app.pages.reveal.provenance", lambda page: "computed in 0.1 s")
     async with learning(engine, "91", at="words", size=window.size) as player:
         window.keep("an exercise", player)
         await player.press("enter", *"text.lowr()", "ctrl+r")
@@ -146,7 +150,10 @@ async def test_an_exercise(engine, window, tmp_path, monkeypatch):
         window.keep("all of it", player)
         await player.press("escape", "enter")
         window.keep("the payoff", player)
-        await player.press("escape", "right", "2", "enter", "2", "right")
+        await player.press("3", "2")
+        await player.until(lambda: "CountVectorizer" in player.text, seconds=20)
+        window.keep("the payoff's reveal", player)
+        await player.press("enter", "2", "enter", "2", "right")
         window.keep("the finish", player)
     window.compare("exercise")
 
@@ -211,6 +218,10 @@ async def test_consent_waiting_and_trouble(window, gated, tmp_path, monkeypatch)
         )
         async with learning(engine, write_lesson(tmp_path, private), size=window.size) as player:
             window.keep("consent", player)
+            work = SimpleNamespace(ready=Future())
+            await player.app.push_screen(WaitingScreen("Lab", work, print, "Finding the mistakes"))
+            await player.rest()
+            window.keep("waiting, outside a lesson", player)
     window.compare("interruptions")
 
 

@@ -132,10 +132,8 @@ class PlainQuestion:
             self._page = page
 
     def _outcome(self, work: Task[T]) -> T | None:
-        if not self._talk.wait(work):
-            work.cancel()
         with suppress(CancelledError):
-            return work.result()
+            return self._talk.outcome(work)
         return None
 
     def _inspect(self, name: str) -> None:

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import wait
 from contextlib import suppress
-from typing import cast
+from typing import TypeVar, cast
 
 from tutor.course.play.course import Course
 from tutor.course.progress.inbox import takes_submissions
@@ -19,6 +19,7 @@ from tutor.ui.render.glossary import entry_lines, matching, mentioned
 from tutor.ui.render.prose import MEASURE, prose
 from tutor.ui.render.text import Line, Span, paragraph, unstyled
 
+T = TypeVar("T")
 PATIENCE = 50
 """How many lines in a row may be of no use, when they come from a program and not a person."""
 TICK = 0.5
@@ -122,6 +123,12 @@ class Dialogue:
             print()
             return False
         return True
+
+    def outcome(self, work: Task[T]) -> T:
+        """Waits for the result. Ctrl+C cancels the work, and then this raises CancelledError."""
+        if not self.wait(work):
+            work.cancel()
+        return work.result()
 
     def _submit(self, action: str) -> None:
         try:

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from tutor.course.pages import Reveal
 from tutor.data.reading.table import NONE
-from tutor.engine.client.task import Task
 from tutor.engine.export import program
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import READING, Data, Experiment
@@ -25,13 +23,19 @@ from tutor.lab.run import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
 from tutor.ui.plain.dialogue import Dialogue
-from tutor.ui.plain.sentence import say_nearest, say_reasoning, try_queries, try_sentences
+from tutor.ui.plain.sentence import STOPPED, say_nearest, say_reasoning, try_queries, try_sentences
 from tutor.ui.plain.session import Detours, play
 from tutor.ui.render.figures.mistakes import mistake_figure, summary_of
-from tutor.ui.render.lab import account_of, count_text, table_lines, title_of, warning_of
+from tutor.ui.render.lab import (
+    account_of,
+    count_text,
+    note_for_plain,
+    table_lines,
+    title_of,
+    warning_of,
+)
 from tutor.ui.render.pages import step_lines
 
-T = TypeVar("T")
 ROWS, MISTAKES = 20, 4
 COMMANDS = {
     "data NAME": "use a dataset, a file or a folder",
@@ -39,7 +43,7 @@ COMMANDS = {
     "table NAME": "the file's sheet, zip member or JSON key; test-table is for the test data",
     "encoding NAME": "the file's encoding, such as cp1250",
     "keep NAME": "keep a copy of the file under a name",
-    "a PIPELINE": "set A; so too b, sample, model, split, test-data, metric, fit-on, seed",
+    "a PIPELINE": "set A. Others are b, sample, model, split, test-data, metric, fit-on and seed",
     "classes RULES": "keep, drop or merge classes, as in: classes low=1,2; high=4,5",
     "group-column NAME": "a column such as the author: no split puts one group on both sides",
     "positive CLASS": "the class that the metric f1 is about",
@@ -51,7 +55,7 @@ COMMANDS = {
     "score A": "score one pipeline alone",
     "ablate A": "leave out each of its steps in turn",
     "sweep OPTION VALUES": "as in: sweep min_df 1, 2, 5; without either, the training fraction",
-    "rank OTHERS": "rank the bench's pipelines with more, or by model, as in: rank tfidf, svm",
+    "rank OTHERS": "rank your pipelines with others, or by model, as in: rank tfidf, svm",
     "tune A BUDGET": "bet a pipeline against a search, as in: tune b 30 seconds, or 40 candidates",
     "try TEXT": "label a text, and show how each word pulls; alone, it asks for one after another",
     "probe PROBE": f"measure or draw something, as in: probe {probing.EXAMPLE}",
@@ -60,9 +64,9 @@ COMMANDS = {
     "documents WORDS": "search the documents",
     "vocabulary A TEXT": "search a pipeline's features",
     "mistakes A WORDS": "the documents that a pipeline gets wrong, the surest first",
-    "save-mistakes FILE": "save those that were last listed, as .csv or .jsonl",
+    "more": "the next page of documents, features or mistakes",
+    "save-mistakes FILE": "save the mistakes that were last listed, as .csv or .jsonl",
     "label-file A FILE": "train a pipeline on all the data, and label a new file",
-    "more": "the next page of that search",
     "history": "list earlier runs; then load NUMBER or rerun NUMBER",
     "code": "print the few lines of scikit-learn for the latest run",
     "program": "print its full program; program FILE saves it",
@@ -73,15 +77,9 @@ COMMANDS = {
 }
 
 
-def _outcome(talk: Dialogue, work: Task[T]) -> T:
-    if not talk.wait(work):
-        work.cancel()
-    return work.result()
-
-
 def _say_code(talk: Dialogue, lab: Lab, study: Study, in_full: bool) -> None:
     write = program.printed if in_full else program.snippet
-    found = _outcome(talk, lab.engine.start(lambda engine: write(engine, study)))
+    found = talk.outcome(lab.engine.start(lambda engine: write(engine, study)))
     print(printable(found.source, newlines=True))
     if not in_full:
         talk.say(f"{found.given} Type program for the full program, which also reads the data.")
@@ -153,13 +151,13 @@ class PlainLab:
             except TutorError as error:
                 self._talk.refuse(error.message(as_field))
             except CancelledError:
-                self._talk.say("Stopped. Nothing is lost.")
+                self._talk.say(STOPPED)
             else:
                 self._talk.turn_page()
 
     def _obey(self, word: str, rest: str) -> None:
         self._lab.refresh()
-        settings = [*bench.setting_names(self._lab.experiment), "test_data", "classes"]
+        settings = bench.changeable(self._lab.experiment)
         if word in self._commands:
             self._commands[word](rest)
         elif word in settings:
@@ -173,11 +171,13 @@ class PlainLab:
         names = bench.setting_names(experiment)
         self._talk.figures([Lines(tuple((n, bench.text_of(experiment, n)) for n in names))])
         try:
-            survey = _outcome(self._talk, self._lab.survey())
+            survey = self._talk.outcome(self._lab.survey())
         except TutorError as error:
             self._talk.say(error.message(as_field))
         else:
-            self._talk.notes([f"The data has {survey.text}.", *survey.notes], "")
+            self._talk.notes(
+                [f"The data has {survey.text}.", *map(note_for_plain, survey.notes)], ""
+            )
 
     def _set_reading(self, field: str, value: str) -> None:
         self._lab.use(replace(self._lab.experiment.data, **{field: value or None}))
@@ -198,7 +198,7 @@ class PlainLab:
     def _sentence(self) -> str:
         """Waits for the data, which the sentence may come from."""
         with suppress(TutorError):
-            _outcome(self._talk, self._lab.survey())
+            self._talk.outcome(self._lab.survey())
         return self._lab.sentence
 
     def _trace(self, text: str) -> None:
@@ -208,7 +208,7 @@ class PlainLab:
         sentence = text or self._sentence()
         for name, arm in zip(bench.arm_names(lab.experiment), lab.experiment.arms, strict=True):
             job = tracing.trace_job(lab.experiment, arm.pipeline, sentence, lab.manifest)
-            [figure] = _outcome(self._talk, lab.live.start(job)).answers.values()
+            [figure] = self._talk.outcome(lab.live.start(job)).answers.values()
             assert isinstance(figure, Lines)
             self._talk.figures([replace(figure, title=name.upper())])
 
@@ -222,10 +222,10 @@ class PlainLab:
         """The study to run. With no plan it is the latest run's, if the bench is unchanged."""
         experiment, latest = self._latest
         plan = plan or (latest if experiment == self._lab.experiment else StudyPlan())
-        return self._lab.study(plan, _outcome(self._talk, self._lab.survey()))
+        return self._lab.study(plan, self._talk.outcome(self._lab.survey()))
 
     def _run(self, plan: StudyPlan) -> None:
-        with self._lab.run(self._study(plan)) as run:
+        with self._lab.run(self._study(plan), note_for_plain) as run:
             self._latest = self._lab.experiment, plan
             play(self._talk, run, Detours(say_code, try_reveal))
 
@@ -259,9 +259,9 @@ class PlainLab:
             raise TutorError(
                 f"Name one, as in: probe {probing.EXAMPLE}. To list them, type probes."
             )
-        figure, notes = _outcome(self._talk, probing.ask_probe(self._lab, text))
+        figure, notes = self._talk.outcome(probing.ask_probe(self._lab, text))
         self._talk.figures([figure])
-        self._talk.notes(notes)
+        self._talk.notes(map(note_for_plain, notes))
 
     def _list_probes(self, word: str) -> None:
         found = probing.complete_probe(self._lab, word).suggestions
@@ -285,7 +285,7 @@ class PlainLab:
 
     def _say_mistakes(self, search: Search, start: int) -> None:
         job = search.job(self._lab.experiment, start, MISTAKES)
-        page = found_in(_outcome(self._talk, self._lab.engine.submit(job))).mistakes
+        page = found_in(self._talk.outcome(self._lab.engine.submit(job))).mistakes
         assert page
         self._search = search, start + MISTAKES
         self._talk.figures([*map(mistake_figure, page.mistakes)])
@@ -302,7 +302,7 @@ class PlainLab:
         if not name:
             raise TutorError("Name a pipeline and a file, as in: label-file a new.csv")
         study, new = self._lab.alone(self._arm(arm)), Data(name.strip(), is_new=True)
-        preview = _outcome(self._talk, self._lab.preview(replace(new, label_column=NONE)))
+        preview = self._talk.outcome(self._lab.preview(replace(new, label_column=NONE)))
         if preview.text_in_doubt:
             columns = ", ".join(preview.text_columns)
             new = replace(new, text_column=self._talk.ask(f"Which column is the text: {columns}?"))
@@ -315,7 +315,7 @@ class PlainLab:
             self._say_mistakes(search, start)
             return
         work = self._lab.live.start(search.job(self._lab.experiment, start, ROWS))
-        found = found_in(_outcome(self._talk, work))
+        found = found_in(self._talk.outcome(work))
         self._search = search, start + ROWS
         self._talk.write(table_lines(found, search.is_vocabulary, self._talk.width))
         more = " Type more for the next." if found.found > start + ROWS else ""
@@ -356,7 +356,7 @@ class PlainLab:
         path, study = files.path_of(text), study or self._study()
         work = self._lab.engine.start(lambda engine: write(engine, study, path, overwrite))
         try:
-            self._talk.say(_outcome(self._talk, work))
+            self._talk.say(self._talk.outcome(work))
         except ExistsError as error:
             if self._talk.ask(f"{error.path} exists. Type yes to replace it.").lower() == "yes":
                 self._write(write, text, overwrite=True, study=study)

@@ -2,7 +2,7 @@
 
 from tutor.course.classroom.exercises import ExerciseRow
 from tutor.course.classroom.live import Poll, Votes
-from tutor.course.classroom.report import ClassReport, QuestionRow, Said
+from tutor.course.classroom.report import ClassReport, LearnerRow, QuestionRow, Said
 from tutor.engine.model.figures import Table
 from tutor.ui.render.figures import draw
 from tutor.ui.render.prose import prose
@@ -31,23 +31,7 @@ def report_lines(report: ClassReport, width: int, *, is_filtered: bool = False) 
     )
     learners = Table(
         ("Learner", "Done", "Right", "Wrong", "Confident", "Ties", "Hinted", "Skipped", "Reviews"),
-        tuple(
-            (
-                row.name,
-                *map(str, (len(row.completed), row.tally.right, row.tally.wrong)),
-                *map(
-                    str,
-                    (
-                        row.tally.confident_errors,
-                        row.tally.ties,
-                        row.tally.hinted,
-                        row.tally.skipped,
-                    ),
-                ),
-                str(row.reviews),
-            )
-            for row in report.learners
-        ),
+        tuple(map(_learner_row, report.learners)),
     )
     passes = Table(
         ("Learner", "Exercises passed"),
@@ -67,6 +51,13 @@ def report_lines(report: ClassReport, width: int, *, is_filtered: bool = False) 
         draw(learners, width) if report.learners else [],
         draw(passes, width) if report.exercises else [],
     )
+
+
+def _learner_row(row: LearnerRow) -> tuple[str, ...]:
+    tally = row.tally
+    marks = tally.right, tally.wrong, tally.confident_errors, tally.ties
+    counts = len(row.completed), *marks, tally.hinted, tally.skipped, row.reviews
+    return row.name, *map(str, counts)
 
 
 def _exercise(row: ExerciseRow, size: int, width: int) -> list[Line]:

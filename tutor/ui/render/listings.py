@@ -7,9 +7,9 @@ from tutor.course.pages import LessonListing
 from tutor.ui.render.text import (
     Line,
     Span,
+    at_most,
     cells,
     clip,
-    clip_line,
     line_cells,
     pad,
     paragraph,
@@ -29,12 +29,6 @@ def progress_text(listing: LessonListing) -> str:
         return f"done, {listing.exercises_left} to code"
     started = f"{listing.answered} of {listing.questions}"
     return {"new": "", "started": started, "done": "done"}[listing.status]
-
-
-def about(listing: LessonListing) -> str:
-    builds = f" Builds on {', '.join(listing.builds_on)}." if listing.builds_on else ""
-    core = " On the core path." if listing.core else ""
-    return listing.problem or f"{listing.summary}{core}{builds}"
 
 
 def lesson_title(listing: LessonListing) -> str:
@@ -95,10 +89,7 @@ def summary_lines(
     earlier = [short_name(name) or name for name in listing.builds_on if name in course]
     if earlier:
         line.append(Span(shown(f" Builds on {', '.join(earlier)}."), "faint"))
-    rows = wrap(line, width)
-    if len(rows) > 2:
-        rows[1] = clip_line([*rows[1], Span(" …")], width)
-    return rows[:2]
+    return at_most(wrap(line, width), 2, width)
 
 
 def fact_lines(

@@ -6,7 +6,7 @@ from tutor.course.pages import Confidence, Mark, Reveal
 from tutor.ui.render.figures import draw
 from tutor.ui.render.fitting import fitted, note_lines
 from tutor.ui.render.prose import prose
-from tutor.ui.render.text import Line, Span, Style, clip_line, line_cells, shown, wrap
+from tutor.ui.render.text import Line, Span, Style, at_most, line_cells, shown, wrap
 
 # A miss is the useful moment, so it has a colour of its own and not that of an error.
 MARK_STYLES: dict[Mark, Style] = {
@@ -57,9 +57,7 @@ def plan_reveal(page: Reveal, width: int, height: int, *, boxed: bool = False) -
     verdict, question = verdict_lines(page, width), prose(page.question, width)
     reason = prose(page.explanation, width - BOX_COLUMNS)
     room = height - len(verdict) - (len(reason) + BOX_ROWS if reason else 0)
-    if len(question) > max(1, room):
-        question = question[: max(1, room)]
-        question[-1] = clip_line([*question[-1], Span(" …")], width)
+    question = at_most(question, max(1, room), width)
     room -= len(question)
     frame = BOX_ROWS + 1 if boxed else 1
     inner = width - BOX_COLUMNS if boxed else width - 2

@@ -134,7 +134,7 @@ async def test_the_preview_joins_a_column_to_the_text(engine, tmp_path):
     lab = open_lab(engine, "questions")
     async with in_lab(engine, lab) as player:
         await player.press("enter", "enter", "a")
-        await see(player, "Which column shall be joined")
+        await see(player, "Which column should be joined")
         await player.press("enter", "enter")
         assert lab.experiment.data.text_column == "text,title"
         await see(player, "Title")

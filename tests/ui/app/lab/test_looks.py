@@ -18,6 +18,8 @@ from tutor.engine.client.contests import tuning
 from tutor.engine.model.records import Data, Progress
 from tutor.engine.model.search import Budget
 from tutor.ui.app.lab.run import SearchScreen
+from tutor.ui.app.lab.widgets import Traces
+from tutor.ui.app.pages.reveal import code_together
 
 SNAPSHOTS = Path(__file__).parent / "snapshots"
 # The keys, and words that show that the screen after them has come.
@@ -30,6 +32,9 @@ TOUR = [
     (["escape", "escape", "b", *"n1", "down"], "22 of 40"),
     (["enter"], "Document 4"),
     (["escape", "ctrl+u", "tab", *"ate"], "2 of 30"),
+    (["enter"], "Documents with"),
+    (["escape", "escape", "s"], "A sweep repeats"),
+    (["enter"], "Give the values"),
     (["escape", "r"], "question 1 of 2"),
     (["r", "right", "right", "h"], "What it found"),
     (["escape", "home", "enter"], "Choose a file"),
@@ -211,3 +216,24 @@ def test_keys_typed_ahead_across_the_labs_screens_arrive_in_order(lab):
         terminal.read(0.5)
         terminal.send(ESCAPE)
         terminal.expect("lowercase | stem | tfidf")
+
+
+async def test_a_notice_of_two_lines_takes_no_rows_from_the_trace(engine, lab):
+    async with in_lab(engine, lab) as player:
+        screen = player.app.screen
+        rows = screen.query_one(Traces).size.height
+        screen.tell("Saved it.\nIt is in your folder.")
+        await see(player, "It is in your folder.")
+        assert screen.query_one(Traces).size.height == rows
+        await player.press("down")
+        assert "s sweep" in player.text and "Saved it." not in player.text
+
+
+def test_the_code_box_gives_one_model_once_and_names_several_after_their_arms():
+    bayes, forest = "model = MultinomialNB()", "model = Forest(\n    n=9,\n)"
+    assert code_together([f"a = A()\n{bayes}", f"b = B()\n{bayes}"]) == f"a = A()\nb = B()\n{bayes}"
+    assert code_together([f"a = A()\n{bayes}", f"b = B()\n{forest}", f"c = C()\n{bayes}"]) == (
+        "a = A()\nmodel_a = MultinomialNB()\n"
+        "b = B()\nmodel_b = Forest(\n    n=9,\n)\n"
+        "c = C()\nmodel_c = MultinomialNB()"
+    )

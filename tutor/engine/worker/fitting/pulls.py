@@ -32,7 +32,8 @@ class Paths:
 
 def tree_paths(model: Any, row: Any) -> Paths | None:
     """None unless the model is a tree, or is made of trees."""
-    trees = [getattr(each, "tree_", None) for each in getattr(model, "estimators_", [model])]
+    parts = getattr(model, "estimators_", [model])
+    trees: list[Any] = [getattr(each, "tree_", None) for each in parts]
     if not trees or None in trees:
         return None
     # A tree prepares a sparse row afresh at each call, which costs more than its answer.

@@ -1,1 +1,1 @@
-"""The lab's screens, and its dialogue for plain mode."""
+"""The lab's screens."""

@@ -81,10 +81,13 @@ class BrowserScreen(LiveScreen):
             if work and self._found is None:
                 work.cancel()
 
+    @classmethod
+    def page_size(cls, height: int) -> int:
+        return max(1, height - (AROUND if height >= SMALL else AROUND - FRAMES))
+
     @property
     def _page(self) -> int:
-        height = self.app.size.height
-        return max(1, height - (AROUND if height >= SMALL else AROUND - FRAMES))
+        return self.page_size(self.app.size.height)
 
     @property
     def _start(self) -> int:
@@ -254,20 +257,27 @@ class MistakesScreen(BrowserScreen):
         key("ctrl+t", "save", "save", "save the mistakes that the search finds, as CSV"),
     ]
 
-    def __init__(self, lab: Lab, arm: int) -> None:
+    def __init__(self, lab: Lab, arm: int, job: Job, found: Found) -> None:
+        """It opens on the page that `job` has `found`."""
         name = arm_names(lab.experiment)[arm]
         heading = f"Mistakes of {name.upper()}: {lab.experiment.arms[arm].pipeline}"
         super().__init__(lab, Search(name, of_mistakes=True), heading)
         self._study, self._why = lab.alone(arm), Drawing()
-        self._why_panel = Panel("", self._why)
+        self._why_panel, self._first_page = Panel("", self._why), (job, found)
 
     def body(self) -> ComposeResult:
         yield from super().body()
         yield self._why_panel
 
-    @property
-    def _page(self) -> int:
-        return max(1, super()._page - REASONS - 1)
+    def on_mount(self) -> None:
+        job, found = self._first_page
+        self._list_rows(job, found)
+        # The live worker does the searches. It reads the data while the learner reads this page.
+        self.call_after_refresh(self.lab.live.start, job)
+
+    @classmethod
+    def page_size(cls, height: int) -> int:
+        return max(1, super().page_size(height) - REASONS - 1)
 
     def _selected(self) -> Mistake | None:
         page, place = self._found and self._found.mistakes, self._list.highlighted
@@ -299,10 +309,11 @@ class MistakesScreen(BrowserScreen):
 
 
 def show_mistakes(screen: BaseScreen, lab: Lab, arm: int) -> None:
-    """Any fitting is done first, in its turn. The searches then read what was stored."""
-    job = Search(arm_names(lab.experiment)[arm], of_mistakes=True).job(lab.experiment, 0, 1)
-    screen.wait_for(
-        lab.engine.submit(job),
-        lambda _: screen.app.push_screen(MistakesScreen(lab, arm)),
-        "Finding the mistakes",
-    )
+    """The worker that does the fitting also finds the first page, as it has the data in memory."""
+    search = Search(arm_names(lab.experiment)[arm], of_mistakes=True)
+    job = search.job(lab.experiment, 0, MistakesScreen.page_size(screen.app.size.height))
+
+    def show(result: Result) -> None:
+        screen.app.push_screen(MistakesScreen(lab, arm, job, found_in(result)))
+
+    screen.wait_for(lab.engine.submit(job), show, "Finding the mistakes")

@@ -190,7 +190,7 @@ def plan_ranking(
 
     prompt = Prompt(
         "Ranking",
-        "The bench's pipelines take part. Add more, with commas between. Add models to try every "
+        "Your pipelines take part. Add more, with commas between. Add models to try every "
         "pipeline with each.\nFor example: lowercase | tfidf, logreg, svm",
         suggest=partial(completion.complete_last, entries=completion.in_order(lab.manifest)),
         check=plan,

@@ -31,7 +31,7 @@ def _entry_lines(run: HistoryEntry, warning: str, width: int) -> list[Line]:
 
 
 class _Runs(Picklist):
-    BINDINGS = [key("enter", "select", "load", "put it on the bench, to change it")]
+    BINDINGS = [key("enter", "select", "load", "load it into the lab, to change it")]
 
 
 class HistoryScreen(BaseScreen):

@@ -21,14 +21,14 @@ from tutor.ui.app.lab.prompt import Prompt, ask
 from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import Picklist, Scroller, entry, key
 from tutor.ui.app.widgets.text import Drawing, Panel
-from tutor.ui.render.lab import preview_lines
+from tutor.ui.render.lab import note_for_app, preview_lines
 from tutor.ui.render.text import Line, Span, clip, paragraph, shown
 from tutor.wording import counted
 
 QUESTIONS = {
     "text": "Which column holds the text?",
     "label": "Which column holds the labels?",
-    "join": "Which column shall be joined to the text?",
+    "join": "Which column should be joined to the text?",
     "group": "Which column names the groups, such as authors, that no split may divide?",
     "table": "Which part of the file holds the documents?",
 }
@@ -67,7 +67,7 @@ def _as_key(setting: str) -> str:
 
 def _note_lines(preview: Preview, width: int) -> list[Line]:
     problem = preview.error.message(_as_key) if preview.error else ""
-    notes = list(preview.notes)
+    notes = [*map(note_for_app, preview.notes)]
     if not preview.label_columns and not preview.problem:
         notes.append("With no labels, it serves for feature questions only.")
     return paragraph(problem, width, "problem") + paragraph("\n".join(notes), width)
@@ -80,7 +80,7 @@ class _Answers(Picklist):
 class PreviewScreen(BaseScreen):
     AUTO_FOCUS = ""
     BINDINGS = [
-        key("enter", "use", "use it", "put it on the bench"),
+        key("enter", "use", "use it", "use this file in the experiment"),
         key("t", "ask('text')", "text", "choose another column of texts"),
         key("l", "ask('label')", "labels", "choose the labels, or none"),
         key("a", "ask('join')", "add", "join a column to the text"),

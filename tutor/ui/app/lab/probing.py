@@ -12,6 +12,7 @@ from tutor.ui.app.screens.base import BaseScreen, TextScreen
 from tutor.ui.app.widgets.controls import key
 from tutor.ui.app.widgets.text import Drawing, Panel
 from tutor.ui.render.fitting import capped, note_lines
+from tutor.ui.render.lab import note_for_app
 
 INTRO = f"A probe measures the experiment or draws it, as in {EXAMPLE}. Type to search."
 
@@ -23,7 +24,9 @@ class AnswerScreen(TextScreen):
         self, probe: str, figure: Figure, notes: tuple[str, ...], again: Callable[[], object]
     ) -> None:
         answer = Panel("Answer", Drawing(partial(capped, (figure,))))
-        super().__init__(probe, answer, Drawing(partial(note_lines, notes)))
+        super().__init__(
+            probe, answer, Drawing(partial(note_lines, tuple(map(note_for_app, notes))))
+        )
         self._again = again
 
     def action_again(self) -> None:

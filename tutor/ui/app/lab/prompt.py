@@ -169,6 +169,8 @@ class PromptScreen(LiveScreen):
         # Once there, the box stays, so that nothing jumps from key to key.
         if about or any(each.help for each in self._found.suggestions):
             self.add_class("explained")
+        is_alone = not (self._prompt.traces or self.has_class("explained"))
+        self.set_class(is_alone and len(self._found.suggestions) <= PAGE, "brief")
         self._about.fill(partial(help_lines, about or (chosen.summary if chosen else "")))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -79,7 +79,7 @@ class _RunReveal(RevealPage):
 
 class _BetReveal(_RunReveal):
     BINDINGS = [
-        key("b", "screen.bench", "to bench", "put your bet and the winner on the bench"),
+        key("b", "screen.bench", "edit both", "make your bet A and the winner B, in the lab"),
         # The footer has no room left for these two.
         key("t", "screen.trial", help="see what the model makes of your own words"),
         key("w", "screen.write", help="save it as a question in a lesson file"),

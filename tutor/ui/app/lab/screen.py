@@ -13,7 +13,7 @@ from tutor.engine.client.searching import PipelineSearch
 from tutor.engine.client.task import Task
 from tutor.engine.model.search import Budget
 from tutor.engine.model.studies import Study
-from tutor.errors import TutorError
+from tutor.errors import Setting, TutorError
 from tutor.lab import bench, files
 from tutor.lab.history import HistoryEntry
 from tutor.lab.lab import Lab, StudyPlan, Survey
@@ -30,7 +30,7 @@ from tutor.ui.app.lab.widgets import Filling, Traces
 from tutor.ui.app.widgets.controls import KeyHints, Picklist, entry, key
 from tutor.ui.app.widgets.text import Panel, Words, literal
 from tutor.ui.render.figures.parts import arm_style
-from tutor.ui.render.lab import recent_lines
+from tutor.ui.render.lab import note_for_app, recent_lines
 from tutor.ui.render.text import (
     Line,
     Span,
@@ -168,7 +168,9 @@ class LabScreen(LiveScreen):
         try:
             return work.result(), ""
         except TutorError as error:
-            return None, f"{error} Press enter on Data to choose again."
+            names_an_option = any(isinstance(part, Setting) for part in error.fix)
+            problem = error.cause if names_an_option else str(error)
+            return None, f"{problem} Press enter on Data to choose again."
         except CancelledError:
             return None, "Reading the data was stopped."
 
@@ -222,7 +224,7 @@ class LabScreen(LiveScreen):
 
     def _run(self, plan: StudyPlan, warnings: Sequence[str] = ()) -> None:
         def play(study: Study) -> None:
-            screen = RunScreen(self.lab, self.lab.run(study))
+            screen = RunScreen(self.lab, self.lab.run(study, note_for_app))
             screen.warn(*warnings)
             self.app.push_screen(screen)
 

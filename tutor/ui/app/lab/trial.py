@@ -16,6 +16,7 @@ from tutor.ui.app.lab.widgets import ArmPanel, Filling, OfferField
 from tutor.ui.app.widgets.controls import Scroller, key
 from tutor.ui.app.widgets.text import Panel, Words
 from tutor.ui.render.figures import draw
+from tutor.ui.render.lab import note_for_app
 from tutor.ui.render.reasoning import reach, reasoning_lines
 from tutor.ui.render.text import Style, paragraph
 
@@ -103,7 +104,7 @@ class TrialScreen(LiveScreen):
             if reply.result and self._searching:
                 self._warm.add(arm)
                 drawing.fill(partial(draw, replace(nearest_in(reply.result), title="")))
-                notes += [note.text for note in reply.result.caveats if note.matters]
+                notes += [note_for_app(note.text) for note in reply.result.caveats if note.matters]
             elif reply.result:
                 self._warm.add(arm)
                 found[arm] = reasoning_in(reply.result)

@@ -22,6 +22,7 @@ from tutor.ui.app.pages.forms import (
 from tutor.ui.app.widgets.controls import KeyHints, bind, key
 from tutor.ui.app.widgets.text import Drawing, Figures, Panel
 from tutor.ui.render.fitting import capped, fitted
+from tutor.ui.render.pages import hint_lines
 from tutor.ui.render.prose import prose
 from tutor.ui.render.text import Line, Span, line_cells, shown
 
@@ -61,10 +62,7 @@ class QuestionPage(PageView):
         yield from (self._panel, self._so_far)
 
     def _question_lines(self, width: int) -> list[Line]:
-        lines = prose(self.page.question, width, "strong")
-        for number, hint in enumerate(self.page.hints, 1):
-            lines = lines + prose(hint, width, lead=[Span(f"Hint {number}: ", "surprise")])
-        return lines
+        return prose(self.page.question, width, "strong") + hint_lines(self.page.hints, width)
 
     def update(self, page: Asking) -> None:
         """Takes in a new hint or trial, and keeps what has been typed."""

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from string import ascii_uppercase
 
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 from textual.widget import Widget
 
 from tutor.course.pages import Reveal
+from tutor.engine.model.records import arm_name
 from tutor.ui.app.pages.base import NEXT_KEYS, PageView
 from tutor.ui.app.widgets.controls import key
 from tutor.ui.app.widgets.text import Code, Drawing, Figures, Panel, Prose, literal
@@ -25,6 +25,8 @@ MOST_ABREAST = 2
 GAPS = 2
 """The blank rows that a spacious page has: one above the reason, and one above the code."""
 _STATEMENT = re.compile(r"^\S.*(?:\n[ )].*)*", re.MULTILINE)
+_MODEL = "model = "
+
 Boxes = list[tuple[str, str]]
 """The title and the code of each box in a row."""
 
@@ -100,14 +102,24 @@ class RevealPage(PageView):
         # Without the functions of the steps.
         objects = [source.rpartition("\n\n")[2] for source in self._sources]
         if is_roomy and len(objects) == MOST_ABREAST:
-            arms = zip(ascii_uppercase, self._page.experiment.arms, strict=False)
-            titles = [f"{letter} {arm.label}".strip() + ", in scikit-learn" for letter, arm in arms]
+            titles = [f"{arm_name(n).upper()} in scikit-learn" for n in range(MOST_ABREAST)]
             yield list(zip(titles, self._sources, strict=True))
             yield list(zip(titles, objects, strict=True))
-        # The arms often share their model, which is then given once, at the end.
-        statements = [each for code in objects for each in _STATEMENT.findall(code)]
-        once = sorted(dict.fromkeys(statements), key=lambda each: statements.count(each) > 1)
-        yield [("In scikit-learn", "\n".join(once))]
+        yield [("In scikit-learn", code_together(objects))]
+
+
+def code_together(arms: Sequence[str]) -> str:
+    """All the arms' statements. One model is given once, and several are named after their arms."""
+    statements = [_STATEMENT.findall(code) for code in arms]
+    models = [[each for each in own if each.startswith(_MODEL)] for own in statements]
+    is_shared = all(own == models[0] for own in models)
+    lines = []
+    for index, own in enumerate(statements):
+        lines += [each for each in own if not each.startswith(_MODEL)]
+        if not is_shared:
+            name = f"model_{arm_name(index)} = "
+            lines += [name + each.removeprefix(_MODEL) for each in models[index]]
+    return "\n".join(lines + models[0] if is_shared else lines)
 
 
 def detail_parts(page: Reveal) -> list[Widget]:

@@ -111,6 +111,7 @@ class BaseScreen(Screen[None]):
     def _show_notices(self, notices: list[tuple[str, bool]]) -> None:
         if notices != self._notices:
             self._notices = notices
+            self.set_class(bool(notices), "with-notice")
             self._notice_bar.show(self._draw_notices)
 
     def _draw_notices(self, width: int) -> list[Line]:

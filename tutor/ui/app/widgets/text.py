@@ -17,7 +17,7 @@ from tutor.engine.model.figures import Figure
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.app.widgets.palette import textual_look
 from tutor.ui.render.code import code_lines
-from tutor.ui.render.fitting import capped, fitted
+from tutor.ui.render.fitting import capped
 from tutor.ui.render.prose import prose
 from tutor.ui.render.text import Line, Span, Style, line_cells, paragraph, shown, unstyled
 
@@ -137,14 +137,10 @@ class Code(Drawing):
 
 
 class Figures(Drawing):
-    """Figures, one under another: whole, or shrunk to `room` rows as far as they stay legible."""
+    """Figures in full, one under another."""
 
-    def __init__(
-        self, figures: Sequence[Figure], room: int | None = None, *, id: str | None = None
-    ) -> None:
-        whole = partial(capped, tuple(figures))
-        shrunk = partial(fitted, tuple(figures), room=room or 0)
-        super().__init__(whole if room is None else shrunk, id=id)
+    def __init__(self, figures: Sequence[Figure]) -> None:
+        super().__init__(partial(capped, tuple(figures)))
 
 
 class Panel(VerticalGroup):

@@ -2,7 +2,7 @@
 
 from tutor.engine.model.figures import Lines
 from tutor.ui.render.figures.parts import NONE, arm_style, more
-from tutor.ui.render.text import Line, Span, Style, cells, clip_line, pad, shown, wrap
+from tutor.ui.render.text import Line, Span, Style, at_most, cells, pad, shown, wrap
 
 
 def draw(figure: Lines, width: int, height: int) -> list[Line]:
@@ -24,9 +24,7 @@ def draw(figure: Lines, width: int, height: int) -> list[Line]:
         depths[depths.index(max(depths))] -= 1
     lines: list[Line] = []
     for block, depth in zip(blocks, depths, strict=True):
-        lines += block[:depth]
-        if depth < len(block):
-            lines[-1] = clip_line([*lines[-1], Span(" …")], width)
+        lines += at_most(block, depth, width)
     return [*lines, [more(hidden)]] if hidden else lines
 
 
