@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 
 import psutil
 from judging import exercises_of
-from measure import PATIENCE, TUTOR, heading, line, measure, new_home, percentile, pss
+from measure import TUTOR, heading, line, measure, new_home, percentile, pss
 from screen import SELECT_ALL
 
 from support.terminal import Terminal
@@ -22,9 +22,10 @@ READING = (1, 4)
 """The seconds that a learner spends on a page: far fewer than a real one does."""
 WRITING = (5, 15)
 """The seconds that a learner spends on each of two tries at an exercise."""
+PATIENCE = 90
 RIGHT, CHECK = b"\x1b[C", b"\x12"
-_PLACE = re.compile(r"question +\d+ of \d+|  exercise")
-_ROW = re.compile(r"\x1b\[(\d+);\d+H")
+_PLACE = re.compile(r"question +(\d+) of \d+|  exercise")
+_ROW = re.compile(rb"\x1b\[(\d+);\d+H(.*?)(?=\x1b\[\d+;\d+H|\Z)", re.DOTALL)
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
 
 
@@ -37,30 +38,38 @@ class Learner:
     checks: list[float] = field(default_factory=list)
     """The seconds from the key that checks an exercise to the result on the screen."""
     rows: dict[int, str] = field(default_factory=dict)
+    last_row: int = 0
+    """Where it begins, in all that the terminal has received."""
     queued: bool = False
 
     def play(self, home, exercises, questions):
-        """Goes by the keys in the footer, as a learner does. Stops after that many questions."""
-        chance = random.Random(self.number)
+        """Goes by the heading, as the footer may be drawn late. Stops after so many questions."""
+        chance, left = random.Random(self.number), list(exercises)
         folders = {f"XDG_{n}_HOME": f"{home}/{self.number}/{n}" for n in ("CACHE", "DATA")}
         with Terminal("learn", LESSON, **folders) as self.terminal:
             while len(self.reveals) != questions:
                 self.until(lambda: _PLACE.search(self.text) and "cancel" not in self.bar)
-                if "Finished:" in self.text:
-                    break
                 time.sleep(chance.uniform(*READING))
                 self.look()
-                if "enter write" in self.bar:
-                    self.solve(next(e for e in exercises if e.title in self.text), chance)
-                elif "skip" in self.bar:
+                if "Finished:" in self.text:
+                    break
+                place = _PLACE.search(self.rows[1])
+                # The passages before the first question already have its number.
+                has_begun = self.reveals or "Your prediction" in self.text
+                if not place[1] and (unsolved := [e for e in left if e.title in self.text]):
+                    self.solve(unsolved[0], chance)
+                    left.remove(unsolved[0])
+                elif place[1] and int(place[1]) > len(self.reveals) and has_begun:
                     self.answer()
                 else:
                     self.press(RIGHT)
+            assert questions or not left, "An exercise was passed over."
             self.terminal.send(b"q")
             self.terminal.read()
             assert self.terminal.process.wait(60) == 0
 
     def answer(self):
+        self.until(lambda: "predict" in self.bar or "try it" in self.bar or "pick" in self.bar)
         if "try it" in self.bar:  # A task has no one answer to give, so it is skipped.
             keys, words, last = b"\ts", "Skip?", b"y"
         else:
@@ -75,6 +84,7 @@ class Learner:
 
     def solve(self, exercise, chance):
         """Checks a known wrong answer, and then the solution."""
+        self.until(lambda: "enter write" in self.bar)
         self.terminal.send(b"\r")
         tries = (exercise.rubric.wrong[0].code, "Result 1"), (exercise.solution, "It works")
         for code, result in tries:
@@ -86,8 +96,7 @@ class Learner:
             self.terminal.send(CHECK)
             self.until(lambda result=result: result in self.text)
             self.checks.append(time.perf_counter() - start)
-        self.until(lambda: "saved as you type" not in self.text)
-        self.press(RIGHT)
+        self.until(lambda: "enter next" in self.bar)
 
     def first_answer(self):
         if ordering := re.search(r"1-(\d) pick", self.bar):
@@ -95,9 +104,14 @@ class Learner:
         return b"1\r" if "enter predict" in self.bar else b"1"
 
     def press(self, key):
-        before = self.text
+        before = self.top
         self.terminal.send(key)
-        self.until(lambda: self.text != before)
+        self.until(lambda: self.top != before)
+
+    @property
+    def top(self):
+        """The first lines of the page, which tell it from the next one."""
+        return [self.rows.get(row, "").strip() for row in range(3, 7)]
 
     @property
     def text(self):
@@ -116,10 +130,14 @@ class Learner:
                 self.look()
 
     def look(self):
-        _, *parts = _ROW.split(self.terminal.read(0.005).decode(errors="replace"))
-        for row, painting in zip(parts[::2], parts[1::2], strict=True):
-            if painting:  # Otherwise the cursor has only moved.
-                self.rows[int(row)] = _STYLE.sub("", painting)
+        self.terminal.read(0.005)
+        # On a busy machine a row may arrive in pieces, so the last one is read again.
+        for found in _ROW.finditer(self.terminal.received, self.last_row):
+            self.last_row, (row, painting) = found.start(), found.groups()
+            if text := _STYLE.sub("", painting.decode(errors="replace")):
+                self.rows[int(row)] = text
+            elif b"K" in painting:  # Otherwise the cursor has only moved.
+                self.rows[int(row)] = ""
         self.queued |= "Waiting for a turn" in self.text
 
 

@@ -17,7 +17,7 @@ COMMANDS = {
     "The snippet": ("compare", PLAIN, B, "--snippet"),
 }
 ESCAPE, ENTER, DOWN = b"\x1b", b"\r", b"\x1b[B"
-TO_THE_METRIC = 5
+TO_THE_METRIC = 6
 """How far down the bench that setting is."""
 
 
