@@ -11,6 +11,8 @@ from support.lab import open_lab, reviews, write_csv
 from tutor.authoring.check import LessonChecker
 from tutor.course.format.reader import read_lesson
 from tutor.course.pages import Reveal
+from tutor.course.template import unescape
+from tutor.engine.model.records import Arm
 from tutor.errors import TutorError
 from tutor.lab.history import History, differences
 from tutor.lab.lab import StudyPlan
@@ -51,6 +53,18 @@ def test_the_reasons_are_the_computed_accounts(lab):
     features, score = reveals(lab)
     assert "Both have 30 columns" in features.explanation
     assert "the same answer for each of the 40 test documents" in score.explanation
+
+
+def test_every_reason_starts_with_a_warning_if_a_vectorizer_cannot_read_the_data(lab, tmp_path):
+    (path := tmp_path / "vectors.txt").write_text("king 1 0\nqueen 0 1\n")
+    arms = Arm("count"), Arm(f"vector_file(path={str(path)!r})")
+    lab.experiment = replace(lab.experiment, arms=arms)
+    features, score = reveals(lab)
+    for page in features, score:
+        warning, account = map(unescape, page.explanation.split("\n\n", 1))
+        assert "Warning." in warning and "B: vector_file does not know 100%" in warning
+        assert "food.csv" in account
+        assert not any("does not know" in note for note in page.notes)
 
 
 def test_a_comparison_reveals_features_then_score_and_is_remembered(lab, engine):

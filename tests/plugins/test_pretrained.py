@@ -12,9 +12,10 @@ from support.plain_encoder import plain_rows
 from support.programs import assert_prints_figures
 from support.reference import logistic
 from tutor.engine.export.program import script
-from tutor.engine.model.records import Data
+from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.engine.model.studies import as_study
 from tutor.errors import TutorError
+from tutor.lab.sentence import reasoning_in, sentence_jobs
 from tutor_plugins.datasets.udhr import udhr
 from tutor_plugins.vectorizers.embed import embed
 
@@ -113,6 +114,13 @@ def test_an_english_encoder_says_when_it_cannot_read_the_language(engine, pretra
     data = udhr()
     texts = [text for text, label in zip(data.texts, data.labels, strict=True) if label == language]
     assert ("cannot read this language" in notes(engine, texts[1:7])) == (language != "english")
+
+
+def test_a_tried_sentence_shows_the_encoder_s_own_tokens(engine, pretrained):
+    data = Data(texts=("a good film", "a dull film"), labels=("pos", "neg"))
+    [tried] = sentence_jobs(Experiment(data, (Arm("embed"),)), "Dullish 电影", False)
+    tokens = reasoning_in(engine.run(tried)).tokens
+    assert tokens == ("[CLS]", "dull", "##ish", "[UNK]", "[UNK]", "[SEP]")
 
 
 def test_it_says_when_documents_are_cut(engine, pretrained):

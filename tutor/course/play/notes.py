@@ -2,6 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec.structs import replace
+
+from tutor.course.pages import Reveal
+from tutor.course.template import escape
 from tutor.engine.model.notes import Note
 
 
@@ -28,3 +32,18 @@ class NoteChooser:
             else:
                 others.append(text)
         return tuple(shown), tuple(others)
+
+    def with_warnings(self, reveal: Reveal, notes: Iterable[Note]) -> Reveal:
+        """On a learner's own experiment, every reason starts with the warnings.
+
+        A lesson's author has seen them, and has written the reason with them in mind.
+        """
+        warnings = [note.text for note in notes if note.is_warning]
+        if self._in_file or not warnings:
+            return reveal
+        paragraphs = [*(f"**Warning.** {escape(text)}" for text in warnings), reveal.explanation]
+        return replace(
+            reveal,
+            explanation="\n\n".join(filter(None, paragraphs)),
+            notes=tuple(text for text in reveal.notes if text not in warnings),
+        )

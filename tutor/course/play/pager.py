@@ -70,6 +70,7 @@ class Pager:
             result = self._result(prepared.reveal_job(prediction.pipeline))
             page = prepared.reveal(prediction, result, self._notes)
             page = with_reason(page, prepared, prediction.pipeline, result, self._result)
+            page = self._notes.with_warnings(page, result.caveats)
         except _PendingError as pending:
             return Waiting(pending.work, prediction.answer.words if prediction.answer else "")
         submissions.add_reveal(prepared, page)

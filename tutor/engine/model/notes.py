@@ -14,6 +14,8 @@ class Note(Struct, frozen=True, omit_defaults=True):
     """The wording for a learner, if `text` is too technical for a reveal."""
     in_lesson: str = ""
     """`text` with the fields of a lesson, if it names an option of the commands."""
+    is_warning: bool = False
+    """Whether it says that a vectorizer cannot read much of the data, which no result shows."""
 
 
 def printing_topic(plugin: str) -> str:

@@ -115,7 +115,9 @@ def _unknown_tokens(arm: ArmRun) -> Iterator[Note]:
                     f"tokens, such as {', '.join(map(quoted, unknown[:3]))}, and passes over them. "
                     "It needs to have learned from more text in this language and spelling."
                 )
-                yield Note(f"unknown to {part.vectorizer.name}", text, matters=True)
+                yield Note(
+                    f"unknown to {part.vectorizer.name}", text, matters=True, is_warning=True
+                )
 
 
 def _prefixed(note: Note, prefix: str) -> Note:

@@ -67,7 +67,8 @@ def word_notes(recipe: Recipe, data: Documents, *, is_example: bool) -> Iterator
     for part in recipe.parts.values():
         if part.vectorizer.plugin.notes and part.vectorizer.shape == "text":
             for text in _once("own notes", part.steps, data, partial(_own_notes, part, data)):
-                yield Note(f"reading of {data.name} by {part.vectorizer.step}", text, matters=True)
+                topic = f"reading of {data.name} by {part.vectorizer.step}"
+                yield Note(topic, text, matters=True, is_warning=True)
     if data.parts and chain.trained_prefixes(recipe.techniques):
         data = data.parts[0]  # Nothing is trained on a fixed test set, not even for a note.
     for index, step in enumerate(steps := recipe.techniques):

@@ -158,7 +158,17 @@ class RowMaker:
         for step, transformer in zip(self.recipe.matrix_steps, self._after, strict=True):
             with channel.inside(step.name):
                 row = checked_matrix(step, transformer.transform(row), row)
+        if (own := self._own_tokens(text)) is not None:
+            return TextRow(own, [], row, {})
         return TextRow(tokens, self._without_column(tokens), row, self._hashed(tokens, text))
+
+    def _own_tokens(self, text: str) -> list[str] | None:
+        """If the only vectorizer cuts the text itself, as an encoder does, its tokens."""
+        step, *others = self.recipe.vectorizers
+        if others or not step.plugin.own_tokens:
+            return None
+        with channel.inside(step.name):
+            return list(step.plugin.own_tokens(text, **step.all_options))
 
     def _placed_parts(self) -> list[tuple[_Part, Any]]:
         """Each part, with the final places of its terms' columns if they have any."""
