@@ -192,3 +192,13 @@ def test_a_curve_with_no_clear_shape_is_not_said_to_be_level(engine, small_lette
     reveal = reveal_of(question, engine)
     assert reveal.outcome == "flat" and "no clear shape" in reveal.headline
     assert "the two ends are too close to call" in reveal.explanation
+
+
+def test_typos_are_not_asked_about_where_they_change_nothing(engine, small_letters):
+    path = Path(small_letters.name)
+    path.write_text(path.read_text().replace("thing", "tea"))  # Only long words get a typo.
+    question = question_of(on_own_data(lesson_of(17), small_letters), "typos")
+    with Session(Lesson(id="x", title="x", blocks=(question,)), engine) as session:
+        if isinstance(session.wait(), Consent):
+            session.allow()
+        assert "It does not fit this data" in session.wait().text
