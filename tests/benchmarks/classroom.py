@@ -11,11 +11,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import psutil
-from judging import exercises_of
+from judging import read_lessons
 from measure import TUTOR, heading, line, measure, new_home, percentile, pss
 from screen import SELECT_ALL
 
 from support.terminal import Terminal
+from tutor.course.format.lesson import Exercise, Question
 
 LESSON, LEARNERS = "5", 30
 READING = (1, 4)
@@ -24,7 +25,6 @@ WRITING = (5, 15)
 """The seconds that a learner spends on each of two tries at an exercise."""
 PATIENCE = 90
 RIGHT, CHECK = b"\x1b[C", b"\x12"
-_PLACE = re.compile(r"question +(\d+) of \d+|  exercise")
 _ROW = re.compile(rb"\x1b\[(\d+);\d+H(.*?)(?=\x1b\[\d+;\d+H|\Z)", re.DOTALL)
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
 
@@ -42,34 +42,26 @@ class Learner:
     """Where it begins, in all that the terminal has received."""
     queued: bool = False
 
-    def play(self, home, exercises, questions):
-        """Goes by the heading, as the footer may be drawn late. Stops after so many questions."""
-        chance, left = random.Random(self.number), list(exercises)
+    def play(self, home, lesson, questions):
+        """Turns one page for each block, however late it is drawn. Stops after so many reveals."""
+        chance = random.Random(self.number)
         folders = {f"XDG_{n}_HOME": f"{home}/{self.number}/{n}" for n in ("CACHE", "DATA")}
         with Terminal("learn", LESSON, **folders) as self.terminal:
-            while len(self.reveals) != questions:
-                self.until(lambda: _PLACE.search(self.text) and "cancel" not in self.bar)
+            for block in lesson.blocks:
+                if isinstance(block, Exercise):
+                    self.solve(block, chance)
+                elif isinstance(block, Question):
+                    self.answer(chance)
+                self.until(lambda: "enter next" in self.bar or "enter more" in self.bar)
+                if len(self.reveals) == questions:
+                    return
                 time.sleep(chance.uniform(*READING))
-                self.look()
-                if "Finished:" in self.text:
-                    break
-                place = _PLACE.search(self.rows[1])
-                # The passages before the first question already have its number.
-                has_begun = self.reveals or "Your prediction" in self.text
-                if not place[1] and (unsolved := [e for e in left if e.title in self.text]):
-                    self.solve(unsolved[0], chance)
-                    left.remove(unsolved[0])
-                elif place[1] and int(place[1]) > len(self.reveals) and has_begun:
-                    self.answer()
-                else:
-                    self.press(RIGHT)
-            assert questions or not left, "An exercise was passed over."
-            self.terminal.send(b"q")
-            self.terminal.read()
-            assert self.terminal.process.wait(60) == 0
+                self.press(RIGHT)
+            self.until(lambda: "Finished:" in self.text)
 
-    def answer(self):
+    def answer(self, chance):
         self.until(lambda: "predict" in self.bar or "try it" in self.bar or "pick" in self.bar)
+        time.sleep(chance.uniform(*READING))
         if "try it" in self.bar:  # A task has no one answer to give, so it is skipped.
             keys, words, last = b"\ts", "Skip?", b"y"
         else:
@@ -96,7 +88,6 @@ class Learner:
             self.terminal.send(CHECK)
             self.until(lambda result=result: result in self.text)
             self.checks.append(time.perf_counter() - start)
-        self.until(lambda: "enter next" in self.bar)
 
     def first_answer(self):
         if ordering := re.search(r"1-(\d) pick", self.bar):
@@ -104,6 +95,7 @@ class Learner:
         return b"1\r" if "enter predict" in self.bar else b"1"
 
     def press(self, key):
+        self.look()
         before = self.top
         self.terminal.send(key)
         self.until(lambda: self.top != before)
@@ -152,10 +144,10 @@ def lab_machine():
 
 
 def lesson_together(title, home, count, questions=None):
-    learners, exercises = [Learner(number) for number in range(count)], exercises_of(LESSON)
+    learners, [lesson] = [Learner(number) for number in range(count)], read_lessons(LESSON)
     start, memory, this = time.perf_counter(), 0.0, psutil.Process()
     with ThreadPoolExecutor(count) as pool:
-        plays = [pool.submit(learner.play, home, exercises, questions) for learner in learners]
+        plays = [pool.submit(learner.play, home, lesson, questions) for learner in learners]
         while wait(plays, 2).not_done:
             memory = max(memory, pss(this) - this.memory_full_info().pss / 1e6)
     heading(title, "Wait", "How many", "Median, s", "95%, s", "Slowest, s")

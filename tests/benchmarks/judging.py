@@ -13,12 +13,16 @@ from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
 
 
-def exercises_of(*lessons):
-    """Those of the lessons that are named, or else of the whole course."""
+def read_lessons(*names):
+    """Those that are named, or else the whole course."""
     with Engine() as engine:
-        names = lessons or [each.name for each in Course(engine, Journal()).listings()]
+        names = names or [each.name for each in Course(engine, Journal()).listings()]
         catalogue = Catalogue(engine.manifest())
-        return [each for n in names for each in read_lesson(catalogue.named(n).path).exercises]
+        return [read_lesson(catalogue.named(name).path) for name in names]
+
+
+def exercises_of(*names):
+    return [exercise for lesson in read_lessons(*names) for exercise in lesson.exercises]
 
 
 def timed(examiner, exercise, code):
