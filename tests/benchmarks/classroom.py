@@ -47,7 +47,7 @@ class Learner:
         chance = random.Random(self.number)
         folders = {f"XDG_{n}_HOME": f"{home}/{self.number}/{n}" for n in ("CACHE", "DATA")}
         with Terminal("learn", LESSON, **folders) as self.terminal:
-            for block in lesson.blocks:
+            for block in sorted([*lesson.blocks, *lesson.exercises], key=lambda b: b.source.line):
                 if isinstance(block, Exercise):
                     self.solve(block, chance)
                 elif isinstance(block, Question):
