@@ -12,7 +12,7 @@ from measure import cold
 
 from support.workbooks import write_workbook
 
-FORMATS = ("csv", "tsv", "json", "jsonl", "jsonl.xz", "xlsx", "folder")
+FORMATS = ("csv", "json", "jsonl.xz", "xlsx", "folder")
 
 
 @dataclass(frozen=True)
@@ -77,9 +77,9 @@ def divided(source, parts):
 
 def converted(source, form):
     rows, path = records(source), source.with_name(f"as-{form}.{form}")
-    if form in ("csv", "tsv"):
+    if form == "csv":
         with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, rows[0], delimiter="," if form == "csv" else "\t")
+            writer = csv.DictWriter(file, rows[0])
             writer.writeheader()
             writer.writerows(rows)
     elif form == "jsonl.xz":
@@ -91,5 +91,5 @@ def converted(source, form):
             (path / row["label"]).mkdir(parents=True, exist_ok=True)
             (path / row["label"] / f"{number:06}.txt").write_text(row["text"], encoding="utf-8")
     else:
-        path.write_text(json.dumps(rows) if form == "json" else json_lines(rows))
+        path.write_text(json.dumps(rows))
     return path

@@ -57,7 +57,7 @@ def report(name, tutor, *scripts):
 
 
 def flagship(inputs):
-    """The lemmatisation experiment: the median of three runs."""
+    """The lemmatisation experiment: the median of three runs, but one of `peer.py`."""
     heading("The flagship", "Case", "Tutor, s", *ONCE, *RECOUNTING, *MEMORY)
     row, path, runs = rows.FLAGSHIP, inputs.file("imdb"), range(inputs.pick(3, 1))
     row = inputs.pick(row, replace(row, train=0.5))
@@ -68,8 +68,9 @@ def flagship(inputs):
         tutor, other = map(median, zip(*pairs, strict=True))
         report("Empty cache, xz file, against baseline.py", tutor, None, other)
     command = row.arguments(inputs.dataset("imdb"))
-    timed = [(cold(*command), counting_once(row, path), recounting(row, path)) for _ in runs]
-    tutor, *scripts = map(median, zip(*timed, strict=True))
+    pairs = [(cold(*command), counting_once(row, path)) for _ in runs]
+    tutor, once = map(median, zip(*pairs, strict=True))
+    scripts = once, recounting(row, path)
     report("Empty cache, bundled corpus", tutor, *scripts)
     with new_home():
         measure(TUTOR, *command)

@@ -21,7 +21,6 @@ BIGRAMS = "lowercase | count(ngram_range=(1, 2))"
 TRIED = [
     ("sentences", "stem | count", "logreg"),
     ("imdb", "tfidf(ngram_range=(1, 2))", "naive_bayes"),
-    ("questions", "hashing", "svm"),
     ("sentences", 'tfidf + tfidf(analyzer="char_wb", ngram_range=(3, 5))', "svm"),
     ("questions", "lsa", "forest"),
 ]

@@ -43,8 +43,8 @@ def read(path):
     else:
         opener = lzma.open if path.suffix == ".xz" else open
         with opener(path, "rt", encoding="utf-8", newline="") as file:
-            if path.suffix in (".csv", ".tsv"):
-                rows = list(csv.DictReader(file, delimiter="," if path.suffix == ".csv" else "\t"))
+            if path.suffix == ".csv":
+                rows = list(csv.DictReader(file))
             else:
                 rows = json.load(file) if path.suffix == ".json" else [*map(json.loads, file)]
     if "age" in rows[0]:
@@ -134,7 +134,6 @@ TOKENIZERS = {
     'regex(pattern="[a-z]+")': lambda: re.compile("[a-z]+").findall,
     "delimiter": partial(plugin, "delimiter"),
     "treebank": partial(nltk_tokenizer, "TreebankWordTokenizer"),
-    "tweet": partial(nltk_tokenizer, "TweetTokenizer"),
     "negation": negated_words,
 }
 TOKENS = {
@@ -145,7 +144,6 @@ TOKENS = {
     'stem(algorithm="lancaster")': partial(stemmer, "lancaster"),
     "lemmatize": lemmatizer,
     'lemmatize(pos="tagged")': tagged_lemmas,
-    "keep_pos": lambda: tagging(lambda word, part: part and word),
     "lexicon": lambda: each_word(plugin("lexicon")),
 }
 

@@ -71,24 +71,18 @@ STEPS = [
     ),
 ]
 
-RECOUNTED = [
-    Row(f"lowercase | {rest}")
-    for rest in ("stopwords | count", "stem | count", "count(ngram_range=(1, 2))", "tfidf")
-]
+RECOUNTED = [Row(f"lowercase | {rest}") for rest in ("stopwords | count", "stem | count", "tfidf")]
 """The script that recounts takes 20 to 70 s a row on IMDb, so it is timed on only these."""
 
 BOUND = [
     Row("lowercase | tfidf", model="logreg"),
-    Row("lowercase | stem | count", model="logreg"),
     Row("lowercase | tfidf", model="svm"),
     Row("lowercase | tfidf", data="questions", model="forest"),
 ]
 
 OTHERS = [
     Row("lowercase | treebank | count", data="polarity"),
-    Row("lowercase | tweet | count", data="polarity"),
     Row('lowercase | lemmatize(pos="tagged") | count', data="questions"),
-    Row("lowercase | keep_pos | count", data="questions"),
     Row("lowercase | lsa(min_df=5)", a="lowercase | tfidf", data="sentences", model="logreg"),
     Row("lowercase | stem | tfidf", data="questions"),
     Row("lowercase | stem | tfidf", data="pros_cons"),

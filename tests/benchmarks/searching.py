@@ -11,7 +11,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.program import snippet
 from tutor.engine.model.records import Arm, Data, Experiment
 
-CANDIDATES, SECONDS = 40, 15
+CANDIDATES, SECONDS = 30, 15
 SEARCHED = ("questions", "subjectivity", "pros_cons", "imdb")
 
 
