@@ -115,7 +115,8 @@ class AnswerField(TextField):
     """Leaves Enter to its form, which knows what to call it."""
 
     def with_pointer(self) -> HorizontalGroup:
-        return HorizontalGroup(Words(POINTER, "key", classes="pointer"), self)
+        pointer = Drawing(lambda width: [[Span(POINTER, "key")]], classes="pointer")
+        return HorizontalGroup(pointer, self)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "submit" and super().check_action(action, parameters)
