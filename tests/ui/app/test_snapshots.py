@@ -29,6 +29,8 @@ from tutor.ui.app.screens.room import RoomScreen
 from tutor.ui.app.screens.submit import SubmitScreen
 from tutor.ui.app.tutor_app import StartingScreen
 from tutor.ui.app.widgets.waiting import stage_lines
+from tutor.ui.render import fitting
+from tutor.ui.render.code import _coloured
 from tutor.ui.render.terminal import shows_unicode
 
 pytestmark = pytest.mark.slow
@@ -77,9 +79,15 @@ def window(request, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C" if "ascii" in request.param else "C.UTF-8")
     # The real glossary has every term of the real course.
     monkeypatch.setattr(Course, "glossary", lambda course: GLOSSARY)
-    shows_unicode.cache_clear()
+    _forget_the_terminal()
     yield Window(request.param)
-    shows_unicode.cache_clear()
+    _forget_the_terminal()
+
+
+def _forget_the_terminal():
+    """A real process has one terminal, so it remembers what it drew for it."""
+    for remembered in (shows_unicode, fitting.capped, fitting._can_pair, _coloured):
+        remembered.cache_clear()
 
 
 class Window:
