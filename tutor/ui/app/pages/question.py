@@ -80,6 +80,12 @@ class QuestionPage(PageView):
         self.call_after_refresh(self._so_far.fill, self)
         self.call_after_refresh(self.move, "end")
 
+    def watch_show_vertical_scrollbar(self) -> None:
+        """On a busy machine, the page may grow too tall only after `fit` has scrolled it."""
+        super().watch_show_vertical_scrollbar()
+        if self.show_vertical_scrollbar:
+            self.call_after_refresh(self.move, "end")
+
     def take_focus(self) -> None:
         typed = isinstance(self.form, TypingForm)
         target = self.form.query_one(AnswerField) if typed else self.form
