@@ -127,7 +127,7 @@ def unknown_share(arm: ArmView) -> Value:
 
 
 def unknown_tokens(arm: ArmView, count: int = 5) -> Value:
-    """The commonest of those tokens."""
+    """The commonest of the first split's test tokens that are not in its training part."""
     return listed([token for token, _ in _unknown(arm)[0].most_common(count)], count)
 
 

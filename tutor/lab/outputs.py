@@ -58,6 +58,9 @@ def save_mistakes(query: str, engine: Engine, study: Study, path: Path, replace:
     job = Job(study.experiment, (probe,))
     documents.check_target(engine, job, path, replace)
     page = documents.mistakes_in(engine.run(job), probe)
+    if query and not page.found:
+        why = page.problem or f"No mistake fits the search '{query}'."
+        raise TutorError(f"Nothing was saved. {why}")
     documents.write(path, documents.mistake_rows(page), replace)
     return f"Saved {counted(page.found, 'mistake')} as {path}."
 

@@ -144,6 +144,9 @@ class PlainLab:
         self._show()
         prompt = "Type a setting and its value, as in: b lowercase | tfidf. Or run, code or help."
         while (line := self._talk.ask(prompt, COMMANDS)).lower() != "back":
+            if not line:
+                self._talk.refuse("")  # It says nothing, but endless empty lines must stop.
+                continue
             word, _, rest = line.partition(" ")
             try:
                 with system_errors_explained():

@@ -123,7 +123,9 @@ class Reader:
         for data, names in self.given_names.items():
             size = counted(self._size(data), "document")
             source = f" of {'a part of ' if data.part else ''}{data.name}" if data.name else ""
-            parts.append(f"{' and '.join(names.values())}: the {size}{source}")
+            *others, last = names.values()
+            listed = f"{', '.join(others)} and {last}" if others else last
+            parts.append(f"{listed}: the {size}{source}")
         rows = " Each row is a dictionary of its columns." if self.numeric else ""
         return printable(f"It is given {'; and '.join(parts)}.{rows}")
 

@@ -92,13 +92,13 @@ def fixed_with(run: Run, words: str | list[str]) -> Value:
 
 
 def broken_with(run: Run, words: str | list[str]) -> Value:
-    """The same share of the broken documents."""
+    """The share of the broken documents whose text holds that word, or one of those words."""
     found = _shared_tests(run)
     return percent(share_of(holds_word(found.first.only(found.broken), _listed(words))))
 
 
 def tested_with(run: Run, words: str | list[str]) -> Value:
-    """The same share of all the test documents, as a control."""
+    """The share of all test documents that hold that word, or one of those words: a control."""
     return percent(share_of(holds_word(_shared_tests(run).first, _listed(words))))
 
 
@@ -109,13 +109,13 @@ def fixed_unseen(run: Run) -> Value:
 
 
 def broken_unseen(run: Run) -> Value:
-    """The same share of the broken documents."""
+    """The share of the broken documents with a form that A never trained on, but B can read."""
     found = _shared_tests(run)
     return percent(share_of(holds_unseen_form(found)[found.broken]))
 
 
 def tested_unseen(run: Run) -> Value:
-    """The same share of all the test documents, as a control."""
+    """The share of all test documents with a form that A never trained on, but B can read."""
     return percent(share_of(holds_unseen_form(_shared_tests(run))))
 
 
