@@ -20,6 +20,7 @@ from tutor.course.classroom.collecting import Collector
 from tutor.course.classroom.live import Room
 from tutor.course.classroom.selection import RecordFilter
 from tutor.course.classroom.site import set_up
+from tutor.course.pages import Reveal
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.client.scheduler import Engine
@@ -95,7 +96,11 @@ class Window:
         self.name, self.screens = name, []
         self.size = tuple(map(int, re.findall(r"\d+", name)))
 
-    def keep(self, name, player):
+    async def keep(self, name, player):
+        screen = player.app.screen
+        if isinstance(getattr(screen, "page", None), Reveal):
+            # Its lines of code come a moment after the rest.
+            await player.until(lambda: not screen._waits, seconds=60)
         assert not cut_off(player.app) and not keys_cut_off(player.app), player.text
         text = re.sub(r" +\d+ loaded", "", player.text)
         self.screens.append(f"{f'== {name} ':=<{self.size[0]}}\n{text}\n")
@@ -122,7 +127,7 @@ async def test_the_course(engine, window):
             await player.until(lambda: "Running it" not in player.text)
             if name.startswith("home"):
                 await player.until(lambda: "due" in player.text)
-            window.keep(name, player)
+            await window.keep(name, player)
     window.compare("course")
 
 
@@ -130,12 +135,12 @@ async def test_the_other_forms_of_question(engine, window):
     for at, name, keys in QUESTIONS:
         async with learning(engine, EVERY_KIND, at=at, size=window.size) as player:
             await player.press(*keys.split())
-            window.keep(name, player)
+            await window.keep(name, player)
     async with learning(engine, TASKS, size=window.size) as player:
         await player.press("enter")
-        window.keep("fooling the model", player)
+        await window.keep("fooling the model", player)
         await player.press("end", "ctrl+u", *"the film is not bad", "enter")
-        window.keep("fooling the model, done", player)
+        await window.keep("fooling the model, done", player)
     window.compare("questions")
 
 
@@ -143,26 +148,26 @@ async def test_an_exercise(engine, window, tmp_path, monkeypatch):
     install_writing(tmp_path / "site", monkeypatch)
     monkeypatch.setattr("tutor.ui.app.pages.reveal.provenance", lambda page: "computed in 0.1 s")
     async with learning(engine, "91", at="words", size=window.size) as player:
-        window.keep("an exercise", player)
+        await window.keep("an exercise", player)
         await player.press("enter", *"text.lowr()", "ctrl+r")
-        window.keep("a stranger's code", player)
+        await window.keep("a stranger's code", player)
         await player.press("n")
         await check(player)
-        window.keep("an error", player)
+        await window.keep("an error", player)
         for name, code in [("a known mistake", f"print(1)\n{CAPITALS}"), ("a pass", RIGHT)]:
             await player.press("ctrl+g", "f7")
             await player.paste(code)
             await check(player)
-            window.keep(name, player)
+            await window.keep(name, player)
         await player.press("d")
-        window.keep("all of it", player)
+        await window.keep("all of it", player)
         await player.press("escape", "enter")
-        window.keep("the payoff", player)
+        await window.keep("the payoff", player)
         await player.press("3", "2")
         await player.until(lambda: "CountVectorizer" in player.text, seconds=20)
-        window.keep("the payoff's reveal", player)
+        await window.keep("the payoff's reveal", player)
         await player.press("enter", "2", "enter", "2", "right")
-        window.keep("the finish", player)
+        await window.keep("the finish", player)
     window.compare("exercise")
 
 
@@ -173,13 +178,13 @@ async def test_a_review(engine, window, tmp_path, monkeypatch):
     )
     async with learning(engine, size=window.size) as player:
         await player.until(lambda: "due" in player.text)
-        window.keep("home, with a review due", player)
+        await window.keep("home, with a review due", player)
         await player.press("r")
-        window.keep("review", player)
+        await window.keep("review", player)
         await player.press("enter", "tab", "s", "y", "right")
-        window.keep("the finish of a review", player)
+        await window.keep("the finish of a review", player)
         await player.press("escape", "p", "2")
-        window.keep("progress: concepts", player)
+        await window.keep("progress: concepts", player)
     window.compare("review")
 
 
@@ -190,9 +195,9 @@ async def test_the_room(engine, window, tmp_path):
     room = Room(Collector(tmp_path / "site" / "submissions"), RecordFilter(), size=15)
     course = Course(engine, Journal())
     async with running(course, lambda: [RoomScreen(room)], window.size) as player:
-        window.keep("the room", player)
+        await window.keep("the room", player)
         await player.press("enter")
-        window.keep("the room, with the result", player)
+        await window.keep("the room, with the result", player)
     window.compare("room")
 
 
@@ -203,10 +208,10 @@ async def test_starting_and_submitting(engine, window, tmp_path, monkeypatch):
     course = Course(engine, Journal.open())
     async with running(course, lambda: [SubmitScreen(course.submitter)], window.size) as player:
         await player.until(lambda: "not shared" in player.text, seconds=40)
-        window.keep("submitting", player)
+        await window.keep("submitting", player)
         await player.app.push_screen(StartingScreen())
         await player.rest()
-        window.keep("starting", player)
+        await window.keep("starting", player)
     window.compare("submitting")
 
 
@@ -215,21 +220,21 @@ async def test_consent_waiting_and_trouble(window, gated, tmp_path, monkeypatch)
     with Engine(plugins=[gated.plugin]) as engine:
         async with learning(engine, gated.lesson, size=window.size) as player:
             await player.press("2", "enter", wait=False)
-            window.keep("waiting", player)
+            await window.keep("waiting", player)
             await player.press("escape")
-            window.keep("cancelled", player)
+            await window.keep("cancelled", player)
             gated.gate.write_text("crash")
             await player.press("enter")
-            window.keep("trouble", player)
+            await window.keep("trouble", player)
         private = (
             '```show\nid = "s"\ndata = "/nowhere/diary.csv"\na = "count"\nshow = ["preview"]\n```'
         )
         async with learning(engine, write_lesson(tmp_path, private), size=window.size) as player:
-            window.keep("consent", player)
+            await window.keep("consent", player)
             work = SimpleNamespace(ready=Future())
             await player.app.push_screen(WaitingScreen("Lab", work, print, "Finding the mistakes"))
             await player.rest()
-            window.keep("waiting, outside a lesson", player)
+            await window.keep("waiting, outside a lesson", player)
     window.compare("interruptions")
 
 
