@@ -187,11 +187,18 @@ def test_tokens_that_are_also_runs_are_not_said_to_differ(engine):
     assert account.startswith("They cut the text differently: A has 6 columns")
 
 
+def test_the_letters_lost_from_a_text_with_marks_have_a_reason(engine):
+    variants = all_variants(question_of(lesson_of(18), "letters-kept"))
+    tamil = next(each for each in variants if "tamil" in str(each.kind))
+    assert "The pattern drops each mark" in reveal_of(tamil, engine).explanation
+
+
 def test_a_curve_with_no_clear_shape_is_not_said_to_be_level(engine, small_letters):
     question = question_of(on_own_data(lesson_of(12), small_letters), "how-much")
     reveal = reveal_of(question, engine)
-    assert reveal.outcome == "flat" and "no clear shape" in reveal.headline
+    assert reveal.outcome == "flat" and "prove no shape" in reveal.headline
     assert "the two ends are too close to call" in reveal.explanation
+    assert "stays flat" not in reveal.explanation
 
 
 def test_typos_are_not_asked_about_where_they_change_nothing(engine, small_letters):

@@ -160,20 +160,20 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
 
     def tell(self, outcome: Answer, result: Result) -> str:
         if self._is_unclear(outcome.key):
-            return "It has no clear shape, which counts as FLAT."
+            return "These splits prove no shape. That counts as FLAT."
         return f"It {SHAPES[outcome.key].upper()}."
 
     def wording(self, experiment: Experiment) -> str:
         return f"On $data, as {self._sweep()}, what happens to {self._measure(experiment)}?"
 
     def account(self, experiment: Experiment, outcome: str) -> str:
-        shape = f"{self._measure(experiment)} {SHAPES.get(outcome, '')}"
+        measure = self._measure(experiment)
         if self._is_unclear(outcome):
             return (
-                f"On $data, as {self._sweep()}, the two ends are too close to call, and there is "
-                f"no clear peak or valley. So we say that {shape}."
+                f"On $data, as {self._sweep()}, the two ends are too close to call. The points "
+                f"may go up and down, but these splits prove no shape in {measure}."
             )
-        return f"On $data, as {self._sweep()}, {shape}."
+        return f"On $data, as {self._sweep()}, {measure} {SHAPES.get(outcome, '')}."
 
     def show(self, experiment: Experiment) -> tuple[str, ...]:
         return (self._call("curve"),)

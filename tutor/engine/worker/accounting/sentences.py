@@ -148,6 +148,9 @@ def _cause(account: Account, cause: Cause) -> str:
     start += kind_of_feature(account, cause.kind)
     if cause.features:
         return f"{start}, especially {shown([each.forms for each in cause.features[:3]])}."
+    if cause.kind == "hashed":
+        # Hashing changes more than the collisions: a model may also smooth the empty buckets.
+        return f"{start}; no single one stands out, so collisions may not be the cause."
     return f"{start}." if cause.kind == "start" else f"{start}; no single one stands out."
 
 
