@@ -30,8 +30,11 @@ from tutor.settings import settings
 
 # The worker spreads its work over processes, so each of them keeps to one thread.
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
-# Arrays come and go by the hundred, and each fresh page costs a fault: glibc is told to reuse them.
+# Arrays come and go by the hundred, and each fresh page costs a fault. So glibc is told to reuse
+# its memory, and to get it in large pages.
 _ALLOCATOR = {
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    "MALLOC_TOP_PAD_": str(32 << 20),
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
 }
