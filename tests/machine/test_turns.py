@@ -9,8 +9,12 @@ from contextlib import ExitStack
 
 import pytest
 
+from support.exercises import DOUBLE, exercise_block
 from support.jobs import job
+from support.lessons import write_lesson
 from support.processes import until, workers
+from tutor.course.format.reader import read_lesson
+from tutor.course.judging.examiner import Examiner
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.machine import queue as turns
 from tutor.engine.machine import tickets
@@ -69,6 +73,22 @@ def turn():
 
 def stage(task):
     return task.progress and task.progress.stage
+
+
+def test_the_judge_gets_ready_in_its_turn_but_a_check_does_not_wait(other, engine, tmp_path):
+    (exercise,) = read_lesson(write_lesson(tmp_path, exercise_block(DOUBLE))).exercises
+    holder = other("now", 0)
+    with Examiner(engine) as examiner:
+        examiner.allow(exercise)
+        overtaken = examiner.warm([exercise])
+        until(lambda: stage(overtaken) == "Waiting for a turn: 1 ahead")
+        assert examiner.check(exercise, exercise.solution).result(60).passed
+        assert overtaken.cancelled
+
+        patient = examiner.warm([exercise])
+        until(lambda: stage(patient) == "Waiting for a turn: 1 ahead")
+        holder.tell("leave")
+        patient.result(60)
 
 
 def test_first_come_first_served_and_background_work_last(other, turn):

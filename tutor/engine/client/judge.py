@@ -36,11 +36,19 @@ class JudgeProcess:
         self._busy = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._closed = False
+        self._preloads: list[Promise] = []
 
     def preload(self, codes: Sequence[str]) -> Task[None]:
-        return Task(self._submit(Preload(tuple(codes))))
+        """It waits for a turn, as background work: a whole class may ask in the same minute."""
+        promise = self._submit(Preload(tuple(codes)))
+        self._preloads.append(promise)
+        return Task(promise)
 
     def examine(self, request: Examine) -> Task[Ruling]:
+        """A check loads what it needs itself, so it cancels any preload that is ahead of it."""
+        preloads, self._preloads = self._preloads, []
+        for promise in preloads:
+            promise.cancel()
         return Task(self._submit(request))
 
     def close(self) -> None:
@@ -69,8 +77,9 @@ class JudgeProcess:
         queue = MachineQueue()
         try:
             # A function takes a moment, and would only be slowed by waiting behind experiments.
-            is_heavy = isinstance(request, Examine) and request.rubric.script is not None
-            while is_heavy and self._is_wanted(promise) and (ahead := queue.ask(urgent=True)):
+            is_heavy = isinstance(request, Preload) or request.rubric.script is not None
+            is_urgent = isinstance(request, Examine)
+            while is_heavy and self._is_wanted(promise) and (ahead := queue.ask(is_urgent)):
                 promise.report(Progress(f"Waiting for a turn: {ahead} ahead"))
                 time.sleep(min(_GLANCE * ahead, 0.5))
             promise.report(Progress("Running your code"))
