@@ -65,7 +65,8 @@ _ARITHMETIC = {
 def caveats(run: Run) -> tuple[Note, ...]:
     """Notes on what was computed, and on nothing else."""
     # What the splits left out or lack comes first, so that it stands beside the score.
-    notes = [*_on_rows(_scored(run)), *_general(run), *_on_words(run)]
+    divided = [arm for arm in run.arms if arm.scored or arm.was_split]
+    notes = [*_on_rows(divided), *_general(run), *_on_words(run)]
     if _scored(run):
         notes += [*_on_scores(run), *_widened(run)]
     else:

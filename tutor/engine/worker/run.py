@@ -89,6 +89,8 @@ class ArmRun:
         """The evaluation, once something has asked for it."""
         self.vectorized: Recipe | None = None
         """The recipe whose features something has asked for."""
+        self.was_split = False
+        """Whether something has asked for the splits. A probe may fit on them by itself."""
 
     @property
     def title(self) -> str:
@@ -152,6 +154,7 @@ class ArmRun:
 
     @cached_property
     def splits(self) -> list[SplitRows]:
+        self.was_split = True
         split, seed = parse_split(self.experiment.split), self.experiment.seed
         labels, groups = self.documents.labels(), self.documents.groups
         draw = partial(draw_splits, self.eligible, labels, split, seed, groups)

@@ -63,6 +63,13 @@ def test_the_command_keeps_one_of_each_unless_told_to_keep_all(cli, saved):
     assert "Left out 120" not in kept.stderr and "a duplicate in their training" in kept.stderr
 
 
+def test_a_probe_that_fits_on_the_splits_itself_says_what_they_left_out(engine, saved):
+    data = saved(thrice(random_rows()))
+    on_splits, on_all = (engine.run(job(data, [STEPS], p)) for p in ("a.certainty", "a.features"))
+    assert "Left out 120 duplicates" in " ".join(on_splits.notes)
+    assert "Left out" not in " ".join(on_all.notes)
+
+
 @pytest.mark.parametrize(("size", "dropped"), [(99, True), (100, False)])
 def test_copies_go_once_they_are_one_percent(engine, saved, size, dropped):
     rows = random_rows(size)
