@@ -187,6 +187,13 @@ def test_tokens_that_are_also_runs_are_not_said_to_differ(engine):
     assert account.startswith("They cut the text differently: A has 6 columns")
 
 
+def test_a_token_is_not_said_to_differ_from_the_piece_that_is_that_word(engine):
+    data = Data(texts=("to be or not",) * 3 + ("unseen, dullish rain",))
+    experiment = Experiment(data, (Arm("count"), Arm("bpe(vocab_size=28) | count")))
+    account = engine.run(Job(experiment, ("features_account",))).text("features_account")
+    assert account.startswith("They cut the text differently: A has 7 columns")
+
+
 def test_the_letters_lost_from_a_text_with_marks_have_a_reason(engine):
     variants = all_variants(question_of(lesson_of(18), "letters-kept"))
     tamil = next(each for each in variants if "tamil" in str(each.kind))

@@ -273,6 +273,14 @@ def test_two_collapses_that_read_the_same_are_told_once():
     ]
 
 
+def test_a_collapse_is_set_beside_an_arm_that_nearly_did_the_same():
+    answers = [Concentration("x", 0.95, 0.88), Concentration("x", 0.97, 0.88)]
+    assert list(collapses(SimpleNamespace(names=("A", "B"), answers=answers))) == [
+        "B collapsed into one class: 'x', 97% of the time (true share: 88%).",
+        "A gave that answer 95% of the time.",
+    ]
+
+
 def test_an_arm_that_often_gives_other_answers_has_not_collapsed():
     account = SimpleNamespace(
         names=("A", "B"), answers=[Concentration("x", 0.79, 0.3), Concentration("x", 0.96, 0.3)]

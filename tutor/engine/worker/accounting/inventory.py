@@ -113,6 +113,11 @@ def _same_columns(a: ArmRun, b: ArmRun) -> ColumnChange:
     return ColumnChange("reweighted", f"{start}.")
 
 
+def _letters(meaning: str) -> str:
+    """Without the space, or the sign for one, that marks the edge of a word."""
+    return plain(meaning).strip(" ▁Ġ")
+
+
 def _matched(a: ArmRun, b: ArmRun, meanings: list[list[str]], names: Names) -> list[ColumnChange]:
     merges = merging(a, b)
     uses = [column_use(arm.features.matrix) for arm in (a, b)]
@@ -135,9 +140,9 @@ def _matched(a: ArmRun, b: ArmRun, meanings: list[list[str]], names: Names) -> l
     first, second = names
     found = []
     if a.whole.key == b.whole.key and is_recut(len(finer) - len(lone[0]), finer, coarser):
-        # A token and a run of characters may be spelt alike, and then show no difference.
-        alike = {*map(plain, meanings[0])} & {*map(plain, meanings[1])}
-        dropped, added = ([t for t in each if plain(t) not in alike] for each in (dropped, added))
+        # A token and a piece or a run of characters may be spelt alike, and show no difference.
+        alike = {*map(_letters, meanings[0])} & {*map(_letters, meanings[1])}
+        dropped, added = ([t for t in own if _letters(t) not in alike] for own in (dropped, added))
         if len(alike) > min(map(len, meanings)) / 2:
             text = (
                 f"They cut the text differently: {first} has "

@@ -25,6 +25,8 @@ ROOM = 345
 SHORTEST_QUOTE, LONGEST_QUOTE = 40, 90
 NEARLY_ALL = 0.95
 """The share of the answers that one class needs before the words say "collapsed"."""
+MOSTLY = 0.9
+"""From this share on, an arm's answers are mentioned beside the other arm's collapse."""
 
 
 def _percent(share: float) -> str:
@@ -108,6 +110,11 @@ def collapses(account: Account) -> Iterator[str]:
     for name, answer in zip(account.names, account.answers, strict=True):
         if answer.is_collapse:
             yield _collapse(name, answer)
+    if ours.name == theirs.name and ours.is_collapse != theirs.is_collapse:
+        # Without this, a small difference would sound like a failure of one arm alone.
+        name, other = (account.names[1], theirs) if ours.is_collapse else (account.names[0], ours)
+        if other.share >= MOSTLY:
+            yield f"{name} gave that answer {_percent(other.share)} of the time."
 
 
 def _collapse(name: str, answer: Concentration) -> str:
