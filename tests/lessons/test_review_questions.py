@@ -31,6 +31,14 @@ def test_every_lesson_and_every_concept_has_review_questions(engine):
     assert set(reviewer.concepts()) == set(CONCEPTS) - NEED_A_DOWNLOAD
 
 
+def test_no_reason_calls_an_arm_b_if_a_review_may_swap_the_arms():
+    questions = [each for item in ITEMS for each in read_lesson(item.path).questions]
+    swappable = [each for each in questions if each.vary.get("swap")]
+    reasons = [each.text for q in swappable for own in q.reason.values() for each in own]
+    assert len(reasons) > 50
+    assert [text for text in reasons if re.search(r"\bB\b", text)] == []
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("item", ITEMS, ids=lambda item: item.header.id)
 def test_every_lesson_has_variants_of_its_own(item, engine):
