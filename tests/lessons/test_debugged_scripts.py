@@ -1,14 +1,11 @@
 """The scripts that lesson 6 shows, run in plain scikit-learn, print what the lesson says."""
 
 import functools
-import re
 import textwrap
 
 import pytest
 from nltk.stem import PorterStemmer
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, CountVectorizer
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GridSearchCV, StratifiedShuffleSplit
 
 from support import ROOT
 from support.jobs import corpus
@@ -43,15 +40,13 @@ def test_the_lesson_shows_four_scripts():
 @pytest.mark.filterwarnings("ignore:'C' was deprecated")  # From scikit-learn 1.10.
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_a_script_prints_the_scores_that_are_shown(engine, case):
-    (start,) = re.findall(r"```python\n(.*?)```", LESSON.read_text(encoding="utf-8"), re.DOTALL)
+    names = {}
+    # The first exercise provides `count` and `new_search`, which every script uses.
+    exec(read_lesson(LESSON).exercises[0].rubric.provided, names)
     ending = textwrap.dedent(case.question.split("\n\n", 1)[1])
     texts, labels = corpus(engine, case.experiment.data)
     printed = []
-    names = {
-        "CountVectorizer": CountVectorizer,
-        "GridSearchCV": GridSearchCV,
-        "LogisticRegression": LogisticRegression,
-        "StratifiedShuffleSplit": StratifiedShuffleSplit,
+    names |= {
         "stem": on_texts(PorterStemmer().stem),
         "lemmatize": on_texts(lemmatize),
         "drop_stop_words": on_texts(lambda word: "" if word in ENGLISH_STOP_WORDS else word),
@@ -59,7 +54,7 @@ def test_a_script_prints_the_scores_that_are_shown(engine, case):
         "labels": labels,
         "print": lambda *scores: printed.extend(scores),
     }
-    exec(start + ending, names)
+    exec(ending, names)
 
     (printout,) = case.given
     shown = engine.run(Job(case.experiment, (printout,))).answers[printout]
