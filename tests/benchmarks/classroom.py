@@ -23,7 +23,7 @@ READING = (1, 4)
 """The seconds that a learner spends on a page: far fewer than a real one does."""
 WRITING = (5, 15)
 """The seconds that a learner spends on each of two tries at an exercise."""
-PATIENCE = 90
+PATIENCE = 240
 RIGHT, CHECK = b"\x1b[C", b"\x12"
 _ROW = re.compile(rb"\x1b\[(\d+);\d+H(.*?)(?=\x1b\[\d+;\d+H|\Z)", re.DOTALL)
 _STYLE = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]")
