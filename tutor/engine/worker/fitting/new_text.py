@@ -18,6 +18,7 @@ from tutor.engine.worker.text.features import (
     Features,
     fit_features,
     raw_inputs,
+    side_by_side,
 )
 from tutor.engine.worker.text.feeding import checked_matrix, give_tokenizer
 
@@ -151,10 +152,7 @@ class RowMaker:
             [tokens] = chain.token_stream(steps, new, new.rows).documents()
         text = " ".join(tokens) if chain.is_tokenised(steps) else chain.apply_text(steps, [text])[0]
         rows = [part.row(tokens, text, new) for part in self._parts]
-        row = rows[0]
-        if len(rows) > 1:
-            is_sparse = any(map(sparse.issparse, rows))
-            row = sparse.hstack(rows, format="csr") if is_sparse else np.hstack(rows)
+        row = side_by_side(rows) if len(rows) > 1 else rows[0]
         for step, transformer in zip(self.recipe.matrix_steps, self._after, strict=True):
             with channel.inside(step.name):
                 row = checked_matrix(step, transformer.transform(row), row)

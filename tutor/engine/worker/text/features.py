@@ -156,7 +156,7 @@ def apply_features(
             apply_features(fitted.parts[name], part, documents, seed, fit, others)
             for name, part in recipe.parts.items()
         ]
-        rows, steps = _side_by_side(blocks), []
+        rows, steps = side_by_side(blocks), []
     else:
         features, stages = _start(recipe, documents, seed, fit, others)
         rows, steps = features.others, [step for step, _ in stages]
@@ -177,16 +177,14 @@ def _union(parts: dict[str, Features]) -> Features:
             for column in part.names or (f"#{index}" for index in range(widths[name]))
         ]
 
-    matrix = _side_by_side([part.matrix for part in parts.values()])
+    matrix = side_by_side([part.matrix for part in parts.values()])
     others = [part.others for part in parts.values() if part.others is not None]
     for part in parts.values():
         part.matrix = part.others = None  # The union holds a copy of them.
-    return Features(
-        matrix, _side_by_side(others) if others else None, list_terms=names, parts=parts
-    )
+    return Features(matrix, side_by_side(others) if others else None, list_terms=names, parts=parts)
 
 
-def _side_by_side(blocks: Sequence[Any]) -> Any:
+def side_by_side(blocks: Sequence[Any]) -> Any:
     if any(map(sparse.issparse, blocks)):
         # SciPy is several times quicker if every block is in this format.
         return sparse.hstack([*map(sparse.csr_matrix, blocks)], format="csr")
