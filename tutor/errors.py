@@ -22,7 +22,7 @@ def as_option(name: str) -> str:
 
 
 def as_field(name: str) -> str:
-    """As a lesson's file and the plain lab spell a setting."""
+    """As a lesson's file spells a setting."""
     return name
 
 
@@ -101,6 +101,16 @@ class TutorError(Exception):
 
     def fields(self) -> ErrorFields:
         return ErrorFields(self.cause, self.fix, self.probe, self.unknown)
+
+
+class Wording(NamedTuple):
+    """How a face words the notes and errors that name a setting. By default, as the commands do."""
+
+    note: Callable[[str], str] = str
+    error: Callable[[TutorError], str] = str
+
+
+AS_COMMANDS = Wording()
 
 
 class UnknownNameError(TutorError):

@@ -7,6 +7,7 @@ from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.lab.lab import Lab
+from tutor.ui.advice import IN_APP
 
 WORDS = {"good": "Loved loves great tasty", "bad": "Hated hates awful bland"}
 
@@ -29,4 +30,4 @@ def write_csv(path, rows, header=("text", "label")):
 def open_lab(engine, data, *pipelines, **settings):
     arms = tuple(map(Arm, pipelines or ("count", "lowercase | count")))
     experiment = Experiment(Data(str(data)), arms, **{"model": "naive_bayes", **settings})
-    return Lab(Course(engine, Journal.open()), experiment)
+    return Lab(Course(engine, Journal.open()), experiment, IN_APP)

@@ -1,6 +1,6 @@
 """The experiment on the bench, and all that can be done with it. No method waits for a run."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Literal, Self, TypeVar
@@ -23,7 +23,7 @@ from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.engine.model.search import Budget
 from tutor.engine.model.studies import Study
 from tutor.engine.model.syntax import parse_literal
-from tutor.errors import TutorError
+from tutor.errors import AS_COMMANDS, TutorError, Wording
 from tutor.lab import bench, tracing
 from tutor.lab.history import History, HistoryEntry, contents_of
 from tutor.lab.live import Live
@@ -62,14 +62,17 @@ class StudyPlan(Struct, frozen=True):
 
 
 class Lab:
-    def __init__(self, course: Course, experiment: Experiment = bench.FIRST) -> None:
+    def __init__(
+        self, course: Course, experiment: Experiment = bench.FIRST, wording: Wording = AS_COMMANDS
+    ) -> None:
+        self._wording = wording
         self.engine, self.manifest = course.engine, course.engine.manifest()
         self.experiment = bench.runnable(experiment, self.manifest)
         self._chosen: tuple[str, str] | None = None
         """The name of some data, and the sentence that the learner chose while it was loaded."""
         profile = course.journal.folder
         self.history = History(data_dir() / "history" / profile.name if profile else None)
-        self.live = Live(self.engine, self.manifest)
+        self.live = Live(self.engine, self.manifest, wording)
         self.latest_probe = ""
         self._previewed: set[str] = set()
         self._survey: tuple[tuple[Experiment, object], Task[Survey]] | None = None
@@ -187,8 +190,8 @@ class Lab:
         plan = contests.tuning(self.experiment, self.manifest, budget, bet=pipeline)
         return PipelineSearch(self.engine, plan)
 
-    def run(self, study: Study, reword: Callable[[str], str] = str) -> LabRun:
-        return LabRun(study, self.engine, self.history, self._previewed, reword)
+    def run(self, study: Study) -> LabRun:
+        return LabRun(study, self.engine, self.history, self._previewed, self._wording)
 
     def load(self, entry: HistoryEntry) -> tuple[StudyPlan, Sequence[str]]:
         """Puts an entry on the bench. Gives the plan that reruns it, and what to warn of."""
@@ -208,7 +211,7 @@ class Lab:
             if contents_of(experiment, self.manifest) != entry.contents:
                 warnings.append("The data has changed since this was run, so the result may too.")
         except TutorError as error:
-            warnings.append(str(error))
+            warnings.append(self._wording.error(error))
         kind = "compare" if entry.kind == "tune" else entry.kind
         values = tuple(map(parse_literal, entry.values))
         return StudyPlan(kind, 0, entry.over, values, entrants), warnings

@@ -9,7 +9,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.client.task import Task
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Job, Result
-from tutor.errors import TutorError
+from tutor.errors import TutorError, Wording
 
 LATE = 0.2
 
@@ -23,7 +23,8 @@ class LiveReply(Struct, frozen=True):
 class Live:
     """Each topic has at most one job under way. What was asked in the meantime is never run."""
 
-    def __init__(self, engine: Engine, manifest: Manifest) -> None:
+    def __init__(self, engine: Engine, manifest: Manifest, wording: Wording) -> None:
+        self._wording = wording
         self._engine = Engine(engine.plugins, engine.cache, interactive=True)
         # Looking for changed plugins before each job would cost more than the job.
         self._engine.pinned = manifest
@@ -42,7 +43,7 @@ class Live:
             try:
                 self._replies[topic] = LiveReply(asked, work.result())
             except TutorError as error:
-                self._replies[topic] = LiveReply(asked, problem=str(error))
+                self._replies[topic] = LiveReply(asked, problem=self._wording.error(error))
             except CancelledError:
                 pass
         reply = self._replies.get(topic, LiveReply())

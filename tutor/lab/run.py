@@ -1,7 +1,7 @@
 """Makes a study into a question or two, and plays them. Each reveal goes into the history."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from typing import Literal
 
 from msgspec.structs import replace
@@ -17,6 +17,7 @@ from tutor.engine.model.records import Experiment, arm_name
 from tutor.engine.model.search import SearchReport
 from tutor.engine.model.studies import HELD_OUT, RANKING, AccountRequest, Study
 from tutor.engine.model.syntax import Step, literal, parse_probe
+from tutor.errors import Wording
 from tutor.lab.bench import anchored
 from tutor.lab.history import History, HistoryEntry, contents_of
 
@@ -206,12 +207,11 @@ class LabRun(Session):
         engine: Engine,
         history: History,
         previewed: Collection[str],
-        reword: Callable[[str], str],
+        wording: Wording,
     ) -> None:
-        """`reword` puts a note into the words of the face that shows it."""
         engine.validate(study.job())
         self.study, self._history, manifest = study, history, engine.manifest()
-        self._predicting, self._reword = True, reword
+        self._predicting, self._reword = True, wording.note
         self._revealed: set[str] = set()
         self._entry = HistoryEntry(
             id=new_id(),
@@ -227,7 +227,7 @@ class LabRun(Session):
         title = TITLES[study.kind] + ("" if study.scored else ": features only, with no labels")
         lesson = Lesson(id="lab", title=title, blocks=tuple(questions(study)))
         # How a messy file was read can fill half a screen, and bury the run's own warnings.
-        super().__init__(lesson, engine, notes_read=previewed)
+        super().__init__(lesson, engine, notes_read=previewed, explain=wording.error)
 
     def decline(self) -> None:
         """Go on to every reveal without a prediction."""

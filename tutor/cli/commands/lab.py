@@ -36,10 +36,11 @@ def _experiment(engine: Engine, args: argparse.Namespace) -> Experiment:
 
 def _screens(course: "Course", args: argparse.Namespace) -> Sequence["BaseScreen"]:
     from tutor.lab.lab import Lab
+    from tutor.ui.advice import IN_APP
     from tutor.ui.app.lab.screen import LabScreen
     from tutor.ui.app.screens.home import HomeScreen
 
-    lab = Lab(course, _experiment(course.engine, args))
+    lab = Lab(course, _experiment(course.engine, args), IN_APP)
     return [HomeScreen(), LabScreen(lab, previewing=not (args.text_column and args.label_column))]
 
 

@@ -25,7 +25,7 @@ from tutor.course.play.submissions import Submissions
 from tutor.course.template import escape
 from tutor.engine.client.task import Task
 from tutor.engine.model.records import Job, Result
-from tutor.errors import Spelling, TutorError, WorkerDiedError
+from tutor.errors import TutorError, WorkerDiedError
 
 if TYPE_CHECKING:
     from tutor.engine.client.scheduler import Engine
@@ -40,8 +40,10 @@ class _PendingError(Exception):
 class Pager:
     """Each job is submitted once, early if it can be, and is kept until it is retried."""
 
-    def __init__(self, engine: "Engine", notes: NoteChooser, spell: Spelling) -> None:
-        self._engine, self._notes, self._spell = engine, notes, spell
+    def __init__(
+        self, engine: "Engine", notes: NoteChooser, explain: Callable[[TutorError], str]
+    ) -> None:
+        self._engine, self._notes, self._explain = engine, notes, explain
         self._tasks: dict[bytes, Task[Result]] = {}
 
     def page(self, block: PreparedBlock, submissions: Submissions) -> Page:
@@ -50,7 +52,7 @@ class Pager:
                 return reading(block, self._result(passage_job(block)), self._notes)
             return self._question_page(block, submissions)
         except (_PendingError, CancelledError, TutorError) as error:
-            return _interruption(block, error, self._spell)
+            return _interruption(block, error, self._explain)
 
     def fit(
         self, prepared: PreparedQuestion, may_read: Callable[[Question], bool]
@@ -59,7 +61,7 @@ class Pager:
         try:
             return fitted(prepared, self._result, may_read)
         except (_PendingError, CancelledError, TutorError) as error:
-            return _interruption(prepared, error, self._spell)
+            return _interruption(prepared, error, self._explain)
 
     def _question_page(self, prepared: PreparedQuestion, submissions: Submissions) -> Page:
         prediction = submissions.prediction(prepared)
@@ -116,12 +118,14 @@ class Pager:
         self._tasks = {}
 
 
-def _interruption(block: PreparedBlock, error: Exception, spell: Spelling) -> Page:
+def _interruption(
+    block: PreparedBlock, error: Exception, explain: Callable[[TutorError], str]
+) -> Page:
     if isinstance(error, _PendingError):
         return Waiting(error.work)
     if isinstance(error, CancelledError):
         return Trouble("Stopped. Nothing is lost.", cancelled=True)
-    message = error.message(spell) if isinstance(error, TutorError) else str(error)
+    message = explain(error) if isinstance(error, TutorError) else str(error)
     is_optional = isinstance(block, PreparedQuestion) and block.question.optional
     if isinstance(error, UnfitQuestionError) or (
         is_optional and not isinstance(error, WorkerDiedError)

@@ -6,7 +6,7 @@ makes a page of the result, and `submissions` keeps what the learner has said.
 Commit, then reveal: results stay inside the session until the prediction is in the journal.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -49,7 +49,7 @@ from tutor.course.template import escape, value_of
 from tutor.engine.client.task import Task
 from tutor.engine.digest import stamp
 from tutor.engine.model.records import Result
-from tutor.errors import TutorError, UnknownNameError, as_field, as_option
+from tutor.errors import TutorError, UnknownNameError, as_field
 
 if TYPE_CHECKING:
     from tutor.engine.client.scheduler import Engine
@@ -57,6 +57,10 @@ if TYPE_CHECKING:
 END = "+end"
 WARM_AHEAD = 2
 """The judge gets ready this many pages before an exercise. Until then it costs no memory."""
+
+
+def _with_fields(error: TutorError) -> str:
+    return error.message(as_field)
 
 
 class Session:
@@ -72,6 +76,7 @@ class Session:
         notes_read: Collection[str] = (),
         borrowed: Iterable[tuple[Lesson, Exercise]] = (),
         exercise_journal: Journal | None = None,
+        explain: Callable[[TutorError], str] = str,
     ) -> None:
         """Resumes where the journal left off. Without one, nothing is recorded.
 
@@ -79,6 +84,7 @@ class Session:
         `notes_read` holds notes that the learner has just seen, which a reveal need not repeat.
         `borrowed` holds exercises of other lessons, which come last and count for those lessons.
         `exercise_journal` keeps the learner's code and checks, where nothing else is recorded.
+        `explain` words the error of an experiment that is not written in a lesson's file.
         """
         self._allowed = set(allowed)
         self._named: set[str] = set()
@@ -87,7 +93,7 @@ class Session:
         # With `learn --data` and in the lab, the data comes from options and not from a file.
         in_file = lesson.path is not None
         notes = NoteChooser(notes_read, in_file=in_file)
-        self._pager = Pager(engine, notes, as_field if in_file else as_option)
+        self._pager = Pager(engine, notes, _with_fields if in_file else explain)
         self._examiner, self._borrowed = Examiner(engine), list(borrowed)
         self._payoffs: list[PayoffRun] = []
         self._notices: list[str] = []

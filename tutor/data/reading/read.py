@@ -46,6 +46,8 @@ class Preview(Struct, frozen=True):
     text_in_doubt: bool = False
     tables: tuple[str, ...] = ()
     """The sheets, members or keys to choose from."""
+    label_sources: tuple[str, ...] = ()
+    """What can be given as the label column, although it is not a column."""
 
     @property
     def problem(self) -> str:
@@ -225,4 +227,5 @@ def preview(path: Path, **reading: str | None) -> Preview:
         error=problem,
         text_in_doubt=survey.text_in_doubt,
         tables=table.choices,
+        label_sources=table.label_sources,
     )

@@ -31,6 +31,8 @@ class RawTable(Struct, frozen=True):
     empty: Sequence[int] = ()
     """The places of the empty rows that were skipped."""
     header_place: int = 0
+    label_sources: tuple[str, ...] = ()
+    """What else can be given as the label column, such as `first` for a word of each line."""
 
     def noting(self, *notes: str, choices: Sequence[str] = ()) -> "RawTable":
         return replace(self, notes=(*notes, *self.notes), choices=tuple(choices) or self.choices)

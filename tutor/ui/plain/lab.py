@@ -15,13 +15,14 @@ from tutor.engine.model.records import READING, Data, Experiment
 from tutor.engine.model.search import Budget, parse_budget
 from tutor.engine.model.studies import Study, parse_values
 from tutor.engine.model.syntax import split_pipelines
-from tutor.errors import TutorError, UnknownNameError, as_field, system_errors_explained
+from tutor.errors import TutorError, UnknownNameError, system_errors_explained
 from tutor.files import ExistsError
 from tutor.lab import bench, files, outputs, probing, tracing
 from tutor.lab.lab import Lab, StudyPlan
 from tutor.lab.run import study_of
 from tutor.lab.search import Search, found_in
 from tutor.safe import printable
+from tutor.ui.advice import IN_PLAIN, error_for_plain, note_for_plain
 from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.plain.sentence import STOPPED, say_nearest, say_reasoning, try_queries, try_sentences
 from tutor.ui.plain.session import Detours, play
@@ -29,7 +30,6 @@ from tutor.ui.render.figures.mistakes import mistake_figure, summary_of
 from tutor.ui.render.lab import (
     account_of,
     count_text,
-    note_for_plain,
     table_lines,
     title_of,
     warning_of,
@@ -87,13 +87,13 @@ def _say_code(talk: Dialogue, lab: Lab, study: Study, in_full: bool) -> None:
 
 def say_code(talk: Dialogue, reveal: Reveal, in_full: bool) -> None:
     assert reveal.experiment
-    with Lab(talk.course, reveal.experiment) as lab, suppress(CancelledError):
+    with Lab(talk.course, reveal.experiment, IN_PLAIN) as lab, suppress(CancelledError):
         _say_code(talk, lab, study_of(reveal, lab.experiment), in_full)
 
 
 def try_reveal(talk: Dialogue, reveal: Reveal) -> None:
     assert reveal.experiment
-    with Lab(talk.course, reveal.experiment) as lab:
+    with Lab(talk.course, reveal.experiment, IN_PLAIN) as lab:
         if reveal.query:
             try_queries(talk, lab)
         else:
@@ -152,7 +152,7 @@ class PlainLab:
                 with system_errors_explained():
                     self._obey(word.lower().replace("-", "_"), rest.strip())
             except TutorError as error:
-                self._talk.refuse(error.message(as_field))
+                self._talk.refuse(error_for_plain(error))
             except CancelledError:
                 self._talk.say(STOPPED)
             else:
@@ -176,7 +176,7 @@ class PlainLab:
         try:
             survey = self._talk.outcome(self._lab.survey())
         except TutorError as error:
-            self._talk.say(error.message(as_field))
+            self._talk.say(error_for_plain(error))
         else:
             self._talk.notes(
                 [f"The data has {survey.text}.", *map(note_for_plain, survey.notes)], ""
@@ -228,7 +228,7 @@ class PlainLab:
         return self._lab.study(plan, self._talk.outcome(self._lab.survey()))
 
     def _run(self, plan: StudyPlan) -> None:
-        with self._lab.run(self._study(plan), note_for_plain) as run:
+        with self._lab.run(self._study(plan)) as run:
             self._latest = self._lab.experiment, plan
             play(self._talk, run, Detours(say_code, try_reveal))
 
@@ -366,5 +366,5 @@ class PlainLab:
 
 
 def visit(talk: Dialogue, experiment: Experiment | None = None) -> None:
-    with Lab(talk.course, experiment or bench.FIRST) as lab:
+    with Lab(talk.course, experiment or bench.FIRST, IN_PLAIN) as lab:
         PlainLab(talk, lab).talk()

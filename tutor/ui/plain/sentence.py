@@ -7,8 +7,8 @@ from tutor.engine.model.records import Job, Result, arm_name
 from tutor.errors import TutorError
 from tutor.lab.lab import Lab
 from tutor.lab.sentence import nearest_in, reasoning_in, search_jobs, sentence_jobs
+from tutor.ui.advice import error_for_plain, note_for_plain
 from tutor.ui.plain.dialogue import Dialogue
-from tutor.ui.render.lab import note_for_plain
 from tutor.ui.render.reasoning import reasoning_figures
 
 PROMPT = "Type a sentence to label, or an empty line to go back."
@@ -22,7 +22,7 @@ def _answers(talk: Dialogue, lab: Lab, jobs: list[Job]) -> Iterator[tuple[int, R
         try:
             yield index, talk.outcome(lab.live.start(job))
         except TutorError as error:
-            talk.say(str(error), f"{arm_name(index).upper()}: ")
+            talk.say(error_for_plain(error), f"{arm_name(index).upper()}: ")
         except CancelledError:
             talk.say(STOPPED)
             return

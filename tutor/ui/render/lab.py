@@ -1,6 +1,5 @@
-"""The lab's notes, search results and history, in the words that the app and plain mode share."""
+"""The lab's previews, search results and history, as both the app and plain mode show them."""
 
-import re
 import time
 from contextlib import suppress
 
@@ -33,30 +32,6 @@ from tutor.ui.render.text import (
 from tutor.wording import counted
 
 NARROWEST = 6
-_IN_THE_APP = {
-    "text-column": "In the file's preview, the keys t and a choose the text.",
-    "label-column": "In the file's preview, the key l chooses the labels.",
-    "table": "In the file's preview, the key s chooses another.",
-    "encoding": "In the file's preview, the key e names another encoding.",
-    "duplicates": "To use them all, set Duplicates to keep.",
-}
-_LAST_OPTION = re.compile(
-    r"(?P<facts>.*\. )(?P<lead>(?:(?!\. ).)*)(?<= )"
-    rf"--(?P<name>{'|'.join(_IN_THE_APP)})\b(?P<rest>.*)"
-)
-"""A note that names an option of the commands does so in its last sentence."""
-
-
-def note_for_app(note: str) -> str:
-    """With the lab's keys in place of advice to give an option."""
-    found = _LAST_OPTION.fullmatch(note)
-    return found["facts"] + _IN_THE_APP[found["name"]] if found else note
-
-
-def note_for_plain(note: str) -> str:
-    """The plain lab's commands are the options without their dashes."""
-    found = _LAST_OPTION.fullmatch(note)
-    return "".join(found.groups()) if found else note
 
 
 def table_lines(found: Found, vocabulary: bool, width: int) -> list[Line]:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tutor.data.reading.formats.unpack import as_text, binary_kind
 from tutor.data.reading.names import is_about_the_data, is_hidden, names_split, plain_name, shown
 from tutor.data.reading.profile import words_of
@@ -137,6 +139,7 @@ def read_class_files(
     files, is_asked = list(lines), request.label_column == BY_FILE
     if len(files) < 2:
         return whole
+    whole = replace(whole, label_sources=(BY_FILE,))
     classes = _plain_classes(files)
     if not (classes or is_asked):
         if min(map(len, lines.values())) < _LINES_OF_A_CLASS:

@@ -108,4 +108,6 @@ def read_lines(lines: Sequence[str], request: Request) -> RawTable:
                 ),
             )
     empty = [place for place, line in enumerate(lines[: places[-1]], 1) if line.isspace()]
-    return RawTable(["text"], [documents], places, "line", notes, empty=empty)
+    return RawTable(
+        ["text"], [documents], places, "line", notes, empty=empty, label_sources=("first", "last")
+    )

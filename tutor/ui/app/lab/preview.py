@@ -17,11 +17,12 @@ from tutor.engine.model.records import Data
 from tutor.lab import files
 from tutor.lab.completion import Completion, Suggestion, matching
 from tutor.lab.lab import Lab
+from tutor.ui.advice import error_for_app, note_for_app
 from tutor.ui.app.lab.prompt import Prompt, ask
 from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import Picklist, Scroller, entry, key
 from tutor.ui.app.widgets.text import Drawing, Panel
-from tutor.ui.render.lab import note_for_app, preview_lines
+from tutor.ui.render.lab import preview_lines
 from tutor.ui.render.text import Line, Span, clip, paragraph, shown
 from tutor.wording import counted
 
@@ -32,15 +33,12 @@ QUESTIONS = {
     "group": "Which column names the groups, such as authors, that no split may divide?",
     "table": "Which part of the file holds the documents?",
 }
-KEYS = {
-    "text_column": "t",
-    "label_column": "l",
-    "encoding": "e",
-    "table": "s",
-    "test_table": "s",
-    "group_column": "g",
-}
 NO_COLUMN = {"text": "(no text)", "label": "(no labels)", "group": "(no groups)"}
+LABEL_SOURCES = {
+    "first": "(the first word of each line)",
+    "last": "(the last word of each line)",
+    "file": "(the name of each file, with a document on each line)",
+}
 
 
 def _choices(preview: Preview, asking: str) -> list[str]:
@@ -52,21 +50,17 @@ def _choices(preview: Preview, asking: str) -> list[str]:
         return [name for name in unused if name not in preview.label_columns]
     if asking == "group":
         return [*(name for name in unused if name not in preview.label_columns), NONE]
-    likely = preview.text_columns if asking == "text" else preview.label_columns
-    return [*dict.fromkeys([*likely, *unused]), NONE]
+    if asking == "label":
+        return [*dict.fromkeys([*preview.label_columns, *unused, *preview.label_sources]), NONE]
+    return [*dict.fromkeys([*preview.text_columns, *unused]), NONE]
 
 
 def _name_lines(name: str, width: int) -> list[Line]:
     return [[Span(clip(shown(name), width))]]
 
 
-def _as_key(setting: str) -> str:
-    """The key of the preview that changes a setting, for the fix of an error."""
-    return f"the key {KEYS[setting]}" if setting in KEYS else setting
-
-
 def _note_lines(preview: Preview, width: int) -> list[Line]:
-    problem = preview.error.message(_as_key) if preview.error else ""
+    problem = error_for_app(preview.error.error()) if preview.error else ""
     notes = [*map(note_for_app, preview.notes)]
     if not preview.label_columns and not preview.problem:
         notes.append("With no labels, it serves for feature questions only.")
@@ -129,6 +123,9 @@ class PreviewScreen(BaseScreen):
         self._question.display, self._notes_panel.display = bool(role), not role
         if role:
             names = _choices(self._preview, role)
+            if role == "label":
+                sources = self._preview.label_sources
+                names = [LABEL_SOURCES[name] if name in sources else name for name in names]
             if role in NO_COLUMN:
                 names[-1] = NO_COLUMN[role]
             self._question.retitle(QUESTIONS[role])
@@ -209,7 +206,7 @@ class PreviewScreen(BaseScreen):
 
         prompt = Prompt(
             "Keep it under a name",
-            "A copy is kept with these columns, to choose by name here and with --data.",
+            "A copy is kept with these columns, to choose by name here and in the commands.",
             keep.name_for(files.path_of(self._data.name)),
             check=lambda name: files.place_to_keep(name, manifest),
             replacing=True,

@@ -6,13 +6,13 @@ from functools import partial
 from tutor.engine.model.figures import Figure
 from tutor.lab.lab import Lab
 from tutor.lab.probing import EXAMPLE, ask_probe, checked_probe, complete_probe
+from tutor.ui.advice import note_for_app
 from tutor.ui.app.lab.base import back_on
 from tutor.ui.app.lab.prompt import Prompt, ask
 from tutor.ui.app.screens.base import BaseScreen, TextScreen
 from tutor.ui.app.widgets.controls import key
 from tutor.ui.app.widgets.text import Drawing, Panel
 from tutor.ui.render.fitting import capped, note_lines
-from tutor.ui.render.lab import note_for_app
 
 INTRO = f"A probe measures the experiment or draws it, as in {EXAMPLE}. Type to search."
 

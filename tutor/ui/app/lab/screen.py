@@ -13,10 +13,11 @@ from tutor.engine.client.searching import PipelineSearch
 from tutor.engine.client.task import Task
 from tutor.engine.model.search import Budget
 from tutor.engine.model.studies import Study
-from tutor.errors import Setting, TutorError
+from tutor.errors import TutorError
 from tutor.lab import bench, files
 from tutor.lab.history import HistoryEntry
 from tutor.lab.lab import Lab, StudyPlan, Survey
+from tutor.ui.advice import error_for_app
 from tutor.ui.app.lab import editors, saving
 from tutor.ui.app.lab.base import LiveScreen, back_on
 from tutor.ui.app.lab.browser import BrowserScreen, show_mistakes
@@ -30,7 +31,7 @@ from tutor.ui.app.lab.widgets import Filling, Traces
 from tutor.ui.app.widgets.controls import KeyHints, Picklist, entry, key
 from tutor.ui.app.widgets.text import Panel, Words, literal
 from tutor.ui.render.figures.parts import arm_style
-from tutor.ui.render.lab import note_for_app, recent_lines
+from tutor.ui.render.lab import recent_lines
 from tutor.ui.render.text import (
     Line,
     Span,
@@ -168,9 +169,7 @@ class LabScreen(LiveScreen):
         try:
             return work.result(), ""
         except TutorError as error:
-            names_an_option = any(isinstance(part, Setting) for part in error.fix)
-            problem = error.cause if names_an_option else str(error)
-            return None, f"{problem} Press enter on Data to choose again."
+            return None, f"{error_for_app(error)} Press enter on Data to choose again."
         except CancelledError:
             return None, "Reading the data was stopped."
 
@@ -224,7 +223,7 @@ class LabScreen(LiveScreen):
 
     def _run(self, plan: StudyPlan, warnings: Sequence[str] = ()) -> None:
         def play(study: Study) -> None:
-            screen = RunScreen(self.lab, self.lab.run(study, note_for_app))
+            screen = RunScreen(self.lab, self.lab.run(study))
             screen.warn(*warnings)
             self.app.push_screen(screen)
 

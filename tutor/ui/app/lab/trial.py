@@ -11,12 +11,12 @@ from tutor.engine.model.reasoning import Reasoning
 from tutor.engine.model.records import arm_name
 from tutor.lab.lab import Lab
 from tutor.lab.sentence import nearest_in, reasoning_in, search_jobs, sentence_jobs
+from tutor.ui.advice import note_for_app
 from tutor.ui.app.lab.base import LiveScreen
 from tutor.ui.app.lab.widgets import ArmPanel, Filling, OfferField
 from tutor.ui.app.widgets.controls import Scroller, key
 from tutor.ui.app.widgets.text import Panel, Words
 from tutor.ui.render.figures import draw
-from tutor.ui.render.lab import note_for_app
 from tutor.ui.render.reasoning import reach, reasoning_lines
 from tutor.ui.render.text import Style, paragraph
 

@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from tutor.errors import TutorError, system_errors_explained
+from tutor.ui.advice import error_for_app
 from tutor.ui.app.widgets.controls import KeyBar, Scroller, key
 from tutor.ui.app.widgets.text import Drawing, Panel, Words
 from tutor.ui.app.widgets.waiting import StageList
@@ -131,7 +132,7 @@ class BaseScreen(Screen[None]):
             with system_errors_explained():
                 yield
         except TutorError as error:
-            self.warn(str(error))
+            self.warn(error_for_app(error))
 
     async def _on_message(self, message: Message) -> None:
         with self.guarded():
