@@ -5,7 +5,7 @@ import pytest
 from support.lab import open_lab, reviews
 from support.lab_app import in_lab, see, words_of
 from tutor.data.reading.read import preview
-from tutor.ui.advice import note_for_app, note_for_plain
+from tutor.ui.advice import error_for_app, note_for_app, note_for_plain
 
 ROWS = "".join(f"{text} café,{text} again,{label}\n" for text, label in reviews())
 FILES = {
@@ -33,6 +33,13 @@ def test_advice_on_reading_a_file_names_a_key_or_a_plain_command(tmp_path, name)
 def test_a_column_that_is_named_like_an_option_keeps_its_name():
     note = "Read 40 rows. The text is from '--table', and the labels are from 'kind'."
     assert note_for_app(note) == note_for_plain(note) == note
+
+
+def test_doubt_about_a_column_is_told_in_whole_sentences(tmp_path):
+    rows = "".join(f"{text},{label},{label}\n" for text, label in reviews())
+    (tmp_path / "two.csv").write_text(f"text,mine,yours\n{rows}")
+    message = error_for_app(preview(tmp_path / "two.csv").error.error())
+    assert message.endswith("'yours'. In the file's preview, the key l chooses the labels.")
 
 
 @pytest.fixture

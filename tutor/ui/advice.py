@@ -45,7 +45,10 @@ def error_for_app(error: TutorError) -> str:
     # A file to label has a preview of its own, with the same keys.
     own_names = (name.removeprefix("new_") for name in names)
     keys = dict.fromkeys(_INSTEAD_OF[name] for name in own_names if name in _INSTEAD_OF)
-    return " ".join([error.cause, *keys]) if keys else str(error)
+    if not keys:
+        return str(error)
+    # A cause that ends in a colon leads into the fix that is left out here.
+    return " ".join([re.sub(":$", ".", error.cause), *keys])
 
 
 def error_for_plain(error: TutorError) -> str:
