@@ -1,7 +1,5 @@
 """Reads the fields of an `exercise` block. Its code is parsed here, and never run."""
 
-import ast
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +11,7 @@ from tutor.course.format.lesson import Exercise, LessonHeader, Payoff, Question
 from tutor.course.format.rules import check_concept
 from tutor.course.format.source import FieldError, convert, refuse_unknown
 from tutor.engine.model.exercises import Rubric, ScriptRules
+from tutor.engine.model.syntax import parse_python
 
 _OWN_FIELDS = ("id", "title", "task", "starter", "solution", "hints", "explain", "concept")
 EXERCISE_FIELDS = (*_OWN_FIELDS, *Rubric.__struct_fields__, "payoff")
@@ -84,8 +83,7 @@ def _rubric(fields: dict[str, Any], scope: Scope) -> Rubric:
 
 def _parse(code: str, field: str, mode: str = "exec") -> None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(code, mode=mode)
+        parse_python(code, mode)
     except SyntaxError as error:
         message = f"`{field}` is not valid Python, on its line {error.lineno}: {error.msg}."
         raise FieldError(message, field) from None

@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +12,7 @@ from tutor.course.format.lesson import Exercise, Lesson
 from tutor.course.progress.logfile import make_private_folders
 from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.syntax import parse_python
 from tutor.errors import system_errors_explained
 from tutor.settings import kept_plugins_dir
 
@@ -74,8 +74,7 @@ def keep(exercise: Exercise, code: str, engine: Engine | None = None) -> Path:
 def plugin_source(exercise: Exercise, code: str) -> str:
     """The code has passed, so it can be parsed."""
     assert exercise.payoff
-    with warnings.catch_warnings(action="ignore"):
-        statements = ast.parse(code).body
+    statements = parse_python(code).body
     lines, futures = re.split(r"\r\n?|\n", code), []
     starts = [statement.lineno for statement in statements]
     for statement in statements:

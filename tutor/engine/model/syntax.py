@@ -169,17 +169,22 @@ def parse_probe(text: str) -> ProbeCall:
     return ProbeCall(call, prefix[0].name if prefix else None, changes)
 
 
+def parse_python(code: str, mode: str = "exec") -> Any:
+    """As `ast.parse`, but it gives no warnings, and any thread can call it."""
+    import warnings
+
+    # "\w+" in a pattern is an invalid escape to Python, but means what the learner wants.
+    with _PARSING, warnings.catch_warnings(action="ignore"):
+        return ast.parse(code, mode=mode)
+
+
 def parse_expression(text: str, what: str, example: str) -> ast.expr:
     if not text.strip():
         raise TutorError(f"The {what} is empty. Write one like: {example}")
     if len(text) > MAX_LENGTH:
         raise TutorError(f"The {what} is longer than the limit of {MAX_LENGTH:,} characters.")
-    import warnings
-
     try:
-        # "\w+" in a pattern is an invalid escape to Python, but means what the learner wants.
-        with _PARSING, warnings.catch_warnings(action="ignore"):
-            return ast.parse(" ".join(text.strip().split("\n")), mode="eval").body
+        return parse_python(" ".join(text.strip().split("\n")), "eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         cause = getattr(error, "msg", "it is nested too deeply")
         raise TutorError(
