@@ -38,12 +38,10 @@ class Climb:
         budget: Budget,
         start: float,
     ) -> None:
-        self._assessor, self._baseline, self._offers, self._budget = (
-            assessor,
-            baseline,
-            offers,
-            budget,
-        )
+        self._assessor = assessor
+        self._baseline = baseline
+        self._offers = offers
+        self._budget = budget
         self._start = start
         self._tried: dict[str, Candidate] = {}
         """In the order in which they were proposed, which does not depend on their speed."""
