@@ -50,8 +50,7 @@ def test_hints_come_one_at_a_time_and_the_solution_only_after_a_skip(course):
         page = session.page()
         assert "text.lower()" in page.solution and not page.has_payoff
         assert (page.status, len(page.hints), session.desk.code) == ("skipped", 2, "mine")
-        session.replay()
-        session.jump("words")
+    with course.open("91", at="words", replay=True) as session:
         assert (session.page().status, session.desk.code) == ("new", "mine")
 
 

@@ -42,7 +42,8 @@ def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(termin
     reveals, _ = play(session)
     assert [reveal.notes for reveal in reveals.values()] == [(), (COMMONEST,), ()]
     assert reveals["again"].minor_notes == (IMBALANCED, WIDENED)
-    session.jump("first")
+    while getattr(session.wait(), "id", None) != "first":
+        assert session.back()
     assert isinstance(page := session.wait(), Reveal) and page.notes == (COMMONEST,)
 
 

@@ -123,9 +123,9 @@ def test_hints_come_one_at_a_time_and_are_remembered(terminal):
 
 
 def test_going_back_rereads_but_never_shows_what_follows_an_open_question(terminal):
-    session = terminal(at="df")
     with pytest.raises(TutorError, match="Unknown question"):
-        session.jump("toy+1")
+        terminal(at="toy+1")
+    session = terminal(at="df")
     assert session.back()
     assert session.wait().id == "toy"
     session.predict("same")
@@ -324,7 +324,7 @@ def test_own_data_passes_over_what_it_cannot_answer(terminal, tmp_path):
     (tmp_path / "bare.csv").write_text("text\nno labels here at all\nnor on this line here\n")
     session = terminal(EVERY_KIND, data=Data(str(tmp_path / "bare.csv")))
     assert [*play(session)[0]] == ["extra"]
-    session.jump("score")
+    session = terminal(EVERY_KIND, at="score", data=Data(str(tmp_path / "bare.csv")))
     assert "passed over" in session.wait().text and "label" in session.wait().text
 
 

@@ -113,8 +113,7 @@ def test_a_challenge_marks_the_pipeline_and_the_forecast_apart(course, pipeline,
         asking = session.wait()
         assert session.try_pipeline(asking.form.start).result().text in asking.question
         missed = hand_in(session, pipeline, "0", "certain")
-        session.replay()
-        session.jump("beat")
+    with course.open(str(TASKS), at="beat", replay=True) as session:
         held = hand_in(session, pipeline, missed.actual)
     assert [(each.mark, each.forecast) for each in (missed, held)] == [
         (mark, "wrong"),

@@ -116,10 +116,11 @@ class Window:
 async def test_the_course(engine, window):
     # A reveal says where its result came from, which must not depend on the tests before.
     for lesson in ("71", "72"):
-        with Course(engine, Journal()).open(lesson) as session:
-            play(session)
-            for question in session.question_ids:
-                session.jump(question)
+        course = Course(engine, Journal())
+        with course.open(lesson) as played:
+            play(played)
+        for question in played.question_ids:
+            with course.open(lesson, at=question) as session:
                 session.code().result()
     async with learning(engine, size=window.size) as player:
         for name, keys in COURSE:

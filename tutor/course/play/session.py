@@ -182,9 +182,6 @@ class Session:
         self._go(questions[-1] if questions and self._open(questions[-1]) else self._index - 1)
         return True
 
-    def jump(self, question: str) -> None:
-        self._go(self._index_of(question))
-
     def replay(self) -> None:
         """Start again. Earlier attempts stay on record."""
         self._submissions.attempt.restart()
@@ -352,7 +349,7 @@ class Session:
         return not reads(question, self._engine.manifest(), self._allowed).private
 
     def _index_of(self, name: str) -> int:
-        # Prose may tell the result of the question above it, so it cannot be jumped to.
+        # Prose may tell the result of the question above it, so no session opens at it.
         if name not in self._ids or "+" in name:
             raise UnknownNameError("question", name, self.question_ids, "in this lesson")
         return self._ids.index(name)
