@@ -2,12 +2,14 @@ import gc
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
+
+from support import ROOT
+from support.terminal import COMMAND
 
 # The oracles fit small models, which more BLAS threads only slow down.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -51,7 +53,7 @@ def pretrained(models_folder, monkeypatch):
 @pytest.fixture
 def whole_lesson(lesson, request):
     """For a test of a built-in `lesson`: its parts that need a download are played too."""
-    if "\ndownloads = " in (Path(__file__).parents[1] / "lessons" / f"{lesson}.md").read_text():
+    if "\ndownloads = " in (ROOT / "lessons" / f"{lesson}.md").read_text():
         request.getfixturevalue("pretrained")
 
 
@@ -99,13 +101,21 @@ def engine(_private_folders):
         yield shared
 
 
+@pytest.fixture(scope="session")
+def examiner(engine):
+    from tutor.course.judging.examiner import Examiner
+
+    with Examiner(engine) as shared:
+        yield shared
+
+
 @pytest.fixture
 def cli():
     """Runs the real command, and checks its exit status and that it printed no traceback."""
 
     def run(*arguments, status=0, stdin="", **options):
         done = subprocess.run(
-            [sys.executable, "-P", "-m", "tutor", *map(str, arguments)],
+            [*COMMAND, *map(str, arguments)],
             input=stdin,
             capture_output=True,
             text=True,

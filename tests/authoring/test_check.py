@@ -1,9 +1,9 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 
+from support import ROOT
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
 from tutor.authoring.check import LessonChecker
 
@@ -79,7 +79,7 @@ def test_the_header_names_real_lessons_and_plugins(engine, tmp_path):
 
 
 def test_the_manuals_example_passes(engine, tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "lesson-format.md").read_text()
+    manual = (ROOT / "docs" / "lesson-format.md").read_text()
     (tmp_path / "example.md").write_text(manual.split("````markdown\n")[1].split("````")[0])
     report = LessonChecker(engine, variants=1).check(tmp_path / "example.md")
     assert (report.flaws, report.checked[-1].pages[0].text[:19]) == ((), "That left 4 columns")

@@ -1,12 +1,12 @@
 """`new lesson --data FILE`, and the words of a lesson's errors."""
 
-import csv
 import shutil
 from pathlib import Path
 
 import pytest
 
 from support.jobs import corpus
+from support.lab import write_csv
 from support.lessons import play, predict_block, write_lesson
 from tutor.cli import main
 from tutor.course.pages import Trouble
@@ -20,9 +20,8 @@ from tutor.engine.model.records import Data
 def survey(engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     texts, labels = corpus(engine, Data("pros_cons", sample=200))
-    with Path("survey.csv").open("w", newline="") as file:
-        rows = [(n + 7_000_000, *row) for n, row in enumerate(zip(texts, labels, strict=True))]
-        csv.writer(file).writerows([("student", "remark", "mood"), *rows])
+    rows = [(n + 7_000_000, *row) for n, row in enumerate(zip(texts, labels, strict=True))]
+    write_csv(Path("survey.csv"), rows, ("student", "remark", "mood"))
 
 
 def results(engine, lesson):

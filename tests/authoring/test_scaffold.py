@@ -4,18 +4,16 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from support import ROOT
 from support.jobs import answer
 from support.plugins import write_step
 from tutor.authoring.scaffold import SHAPES, new_lesson, new_plugin
 from tutor.course.format.catalogue import Catalogue
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.slow

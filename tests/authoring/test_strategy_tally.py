@@ -1,4 +1,4 @@
-from support.lessons import TOY, predict_block, write_lesson
+from support.lessons import TIE, TOY, predict_block, write_lesson
 from tutor.authoring.check import LessonChecker
 from tutor.authoring.strategies import AGREE, DISAGREE, StrategyScore, tally
 from tutor.cli import main
@@ -12,20 +12,11 @@ answer = "long"
 feedback.short = "No."
 explain = "So."
 """
-TIE = """
-id = "tie"
-ask = "score"
-data = { name = "questions", sample = 400 }
-a = "count"
-b = "count(max_features=1200)"
-question = "Which?"
-claim = "b"
-explain.too_close = "Neither."
-"""
 
 
 def test_each_strategy_is_marked_as_a_learner_would_be(engine, tmp_path, capfd):
-    path = write_lesson(tmp_path, "".join(map(predict_block, (TOY + 'claim = "more"', JUDGE, TIE))))
+    questions = TOY + 'claim = "more"', JUDGE, TIE + 'claim = "b"'
+    path = write_lesson(tmp_path, "".join(map(predict_block, questions)))
     found = tally(each.strategies for each in LessonChecker(engine, 1).check(path).checked)
     assert found["position 2"] == StrategyScore(held=2, ties=1, questions=3)
     assert found["B"] == found["the fancier arm"] == StrategyScore(held=0, ties=1, questions=1)

@@ -1,10 +1,10 @@
 """`rank` and `tune` as commands, and in plain mode."""
 
-import csv
 import json
 
 import pytest
 
+from support.files import csv_rows
 from support.lab import reviews, write_csv
 
 
@@ -21,8 +21,7 @@ def test_rank_prints_json_best_first_and_saves_a_table(cli, food):
     found = [(arm["pipeline"], arm["score"], arm["verdict"]) for arm in arms]
     assert found == [(pipelines[1], 1, "best"), (pipelines[0], 0.5, "worse")]
     assert arms[1]["features"] == 1
-    with food.with_name("rank.csv").open(encoding="utf-8-sig") as file:
-        assert [row["verdict"] for row in csv.DictReader(file)] == ["best", "worse"]
+    assert [row["verdict"] for row in csv_rows(food.with_name("rank.csv"))] == ["best", "worse"]
 
 
 @pytest.mark.slow

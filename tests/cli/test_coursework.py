@@ -1,8 +1,6 @@
 """Mistakes, each class, labels for a new file and the report, against plain scikit-learn."""
 
-import csv
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +9,7 @@ from sklearn.metrics import precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 
+from support.files import csv_rows
 from support.jobs import answer, job
 from support.lab import write_csv
 from support.plugins import write_plugin
@@ -48,11 +47,6 @@ def plain():
     return make_pipeline(CountVectorizer(lowercase=False), logistic())
 
 
-def read(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def test_a_report_holds_each_class_and_a_program_that_agrees(tutor, tmp_path):
     screen = tutor("score", "count", *DATA, "--report", "out")
     texts, labels, _ = zip(*star_rows(), strict=True)
@@ -60,13 +54,13 @@ def test_a_report_holds_each_class_and_a_program_that_agrees(tutor, tmp_path):
     expected = np.array(precision_recall_fscore_support(labels, given, average=None)).T
     found = [
         [float(row[k]) for k in ("precision", "recall", "f1", "tests")]
-        for row in read("out/classes.csv")
+        for row in csv_rows("out/classes.csv")
     ]
     assert found == pytest.approx(expected)
-    assert float(read("out/results.csv")[0]["f1 5"]) == pytest.approx(expected[4, 2])
+    assert float(csv_rows("out/results.csv")[0]["f1 5"]) == pytest.approx(expected[4, 2])
     saved = json.loads((tmp_path / "out/results.json").read_text())
     assert saved["per_class"][0]["recall"] == pytest.approx(expected[0, 1])
-    assert len(read("out/mistakes.csv")) == np.sum(given != labels)
+    assert len(csv_rows("out/mistakes.csv")) == np.sum(given != labels)
     printed = run_program(tmp_path / "out/experiment.py").stdout
     report = (tmp_path / "out/report.md").read_text()
     for star, (precision, recall, f1, tests) in enumerate(expected, 1):
@@ -138,7 +132,7 @@ def test_mistakes_come_surest_first_with_what_decided_them(tutor):
             assert each["deciding"][0] == [word, pytest.approx(pull, abs=1e-3)]
     tutor("mistakes", "count", *TWO, "--search", "given:neg awful", "--output", "some.csv")
     wanted = [e["text"] for e in found if e["given"] == "negative" and "awful" in e["text"]]
-    assert [row["text"] for row in read("some.csv")] == wanted != []
+    assert [row["text"] for row in csv_rows("some.csv")] == wanted != []
 
 
 def test_documents_stay_text_in_the_table_of_mistakes(tutor, tmp_path):
@@ -148,7 +142,8 @@ def test_documents_stay_text_in_the_table_of_mistakes(tutor, tmp_path):
     screen = tutor("mistakes", "count | forest", "--data", "odd.csv", "--output", "m.csv")
     assert "\x1b" not in screen
     assert "No features are named" in " ".join(screen.split())
-    assert {row[key][:2] for row in read("m.csv") for key in ("text", "label", "given")} == {"'="}
+    cells = [row[key] for row in csv_rows("m.csv") for key in ("text", "label", "given")]
+    assert {cell[:2] for cell in cells} == {"'="}
 
 
 def test_many_classes_show_the_worst_and_the_most_confused(tutor, tmp_path):
@@ -165,7 +160,7 @@ def test_label_gives_a_row_for_each_row_in_order(tutor, tmp_path):
     write_csv(tmp_path / "new.csv", list(enumerate(new)), ("id", "review"))
     arguments = ["label", "count", *TWO, "--new", "new.csv", "--output"]
     assert "Left 1 row with no text unlabelled" in " ".join(tutor(*arguments, "out.csv").split())
-    model, found = plain().fit(*sides()), read("out.csv")
+    model, found = plain().fit(*sides()), csv_rows("out.csv")
     assert [row["text"] for row in found] == [new[0], "", f"'{new[2]}", new[3]]
     assert found.pop(1) == {"text": "", "label": "", "confidence": ""}
     del new[1]
@@ -243,7 +238,7 @@ def test_empty_rows_keep_their_places_among_the_labels(tutor, tmp_path, name, co
     else:
         write_workbook(tmp_path / name, new=content)
     tutor("label", "count", *TWO, "--new", name, "--output", "out.csv")
-    assert [row["label"] for row in read("out.csv")] == ["positive", "", "", "negative"]
+    assert [row["label"] for row in csv_rows("out.csv")] == ["positive", "", "", "negative"]
 
 
 @pytest.mark.parametrize("search", ["label:postive", "awful given:postive"])
@@ -259,7 +254,7 @@ def test_advice_on_a_new_file_names_the_options_of_that_file(tutor, tmp_path):
     write_csv(tmp_path / "new.csv", rows, ("one", "two"))
     assert "choose with --new-text-column" in tutor(*arguments, status=2)
     tutor(*arguments, "--new-text-column", "two")
-    assert {row["label"] for row in read("out.csv")} == {"negative"}
+    assert {row["label"] for row in csv_rows("out.csv")} == {"negative"}
     write_csv(tmp_path / "new.csv", rows, ("text", "two"))
     notes = " ".join(read_corpus(tmp_path / "new.csv", is_new=True).notes)
     assert "The new file: Read 12 rows" in notes and "--new-text-column text,two" in notes

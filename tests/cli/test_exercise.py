@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from support import ROOT
 from support.exercises import DOUBLE, exercise_block
 from support.lessons import write_lesson
 from support.plugins import write_step
@@ -114,7 +115,7 @@ def test_a_script_gets_its_data_file_and_runs_on_the_learners_data(exercise, tmp
 
 
 def test_keeping_a_step_again_loses_no_earlier_version():
-    lessons = map(read_lesson, sorted((Path(__file__).parents[2] / "lessons").glob("[0-9]*.md")))
+    lessons = map(read_lesson, sorted((ROOT / "lessons").glob("[0-9]*.md")))
     exercise = next(each for lesson in lessons for each in lesson.exercises if each.payoff)
     for version in (1, 2, 3):
         path = keep(exercise, f"version = {version}")

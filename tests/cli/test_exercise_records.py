@@ -1,10 +1,10 @@
 """Exercises in the class report and the live view."""
 
-import csv
 import json
 
 import pytest
 
+from support.files import csv_rows
 from support.room import answer, put
 from support.writing import ADVICE, practice
 from tutor.cli import main
@@ -50,7 +50,7 @@ def test_the_report_counts_each_learner_once_and_up_to_their_first_pass(site, ca
     counts = {"passed": 3, "unaided": 1, "skipped": 1, "trying": 1, "checks": 8, "hints": 1}
     assert row["tally"] == counts and row["mistakes"] == [{"message": ADVICE, "learners": 2}]
     assert sum(each["exercises"] for each in report["learners"]) == 3
-    rows = csv.DictReader(table.read_text("utf-8-sig").splitlines())
+    rows = csv_rows(table)
     found = {r["learner"].partition("/")[2]: (r["status"], r["saw_solution"]) for r in rows}
     assert found["copied"] == ("passed", "1") and found["busy"] == ("tried", "0")
     assert main(["report"]) == 0

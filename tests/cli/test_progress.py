@@ -6,7 +6,6 @@ import re
 import resource
 import stat
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -16,6 +15,7 @@ import pytest
 
 from support.lessons import predict_block, write_lesson
 from support.study import DAY, Student, asked_word, install_course
+from support.terminal import COMMAND
 from tutor.cli import main
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Predicted
@@ -221,7 +221,7 @@ def test_200_kills_of_two_terminals_at_once_lose_no_answer_whose_result_was_show
     chance, shown, killed = random.Random(0), set(), 0
 
     def answer_until_killed(lesson, lines, delay):
-        command = [sys.executable, "-P", "-m", "tutor", "learn", lesson, "--plain"]
+        command = [*COMMAND, "learn", lesson, "--plain"]
         with (
             (tmp_path / "keys").open() as keys,
             subprocess.Popen(command, stdin=keys, stdout=subprocess.PIPE, text=True) as process,

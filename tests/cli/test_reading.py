@@ -2,13 +2,13 @@
 
 import io
 import json
-import zipfile
 from pathlib import Path
 
 import pytest
 from arro3.core import Array, DataType, Table
 from arro3.io import write_parquet
 
+from support.files import zipped
 from support.workbooks import write_workbook
 from tutor.cli import main
 from tutor.engine.model.records import Arm, Data, Experiment, Job
@@ -25,14 +25,6 @@ def labelled(*labels):
     return "text\tlabel\n" + "".join(
         f"{t}\t{labels[i % len(labels)]}\n" for i, t in enumerate(TEXTS)
     )
-
-
-def zipped(**files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return out.getvalue()
 
 
 def parquet():

@@ -1,18 +1,18 @@
 """Whose records they are, in what order they stand, and which version of a question they answer."""
 
-import csv
 import json
 import os
 import pty
 import subprocess
-import sys
 import unicodedata
 from pathlib import Path
 
 import pytest
 
+from support.files import csv_rows
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
 from support.study import DAY, Student, install_course
+from support.terminal import COMMAND
 from tutor.cli import main
 from tutor.course.format.reader import read_lesson
 from tutor.course.pages import Asking, Reveal
@@ -92,8 +92,8 @@ def test_on_a_terminal_an_import_asks(typed, status, engine, command):
     command("progress", "--export", "me.jsonl")
     keyboard, terminal = pty.openpty()
     os.write(keyboard, typed.encode())
-    words = ["-P", "-m", "tutor", "progress", "--profile", "other", "--import", "me.jsonl"]
-    done = subprocess.run([sys.executable, *words], stdin=terminal, capture_output=True, text=True)
+    importing = [*COMMAND, "progress", "--profile", "other", "--import", "me.jsonl"]
+    done = subprocess.run(importing, stdin=terminal, capture_output=True, text=True)
     os.close(keyboard)
     os.close(terminal)
     assert done.returncode == status and "Is it yours?" in done.stderr
@@ -185,8 +185,7 @@ def test_the_report_keeps_versions_apart_and_counts_the_release_s_records(sittin
     assert command("report", "old.jsonl", "late.jsonl").count("toy (version ") == 2
     for rows in ("answers", "questions"):
         command("report", "both.jsonl", "--csv", f"{rows}.csv", "--rows", rows)
-        lines = Path(f"{rows}.csv").read_text(encoding="utf-8-sig").splitlines()
-        assert len({row["version"] for row in csv.DictReader(lines)}) == 2
+        assert len({row["version"] for row in csv_rows(f"{rows}.csv")}) == 2
     assert "On replay" not in command("progress", "--profile", "both", "--recap", "trial")
 
 

@@ -1,4 +1,3 @@
-import csv
 import json
 import os
 import shutil
@@ -6,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from support.files import csv_rows
 from support.study import DAY, Student, install_course
 from tutor.cli import main
 from tutor.course.progress.transfer import export_progress
@@ -46,11 +46,6 @@ def report(capsys):
 
 def names(found):
     return [learner["name"] for learner in found["learners"]]
-
-
-def rows(path="out.csv"):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_confident_errors_come_first_and_skips_and_hints_are_counted_apart(report, students, cli):
@@ -138,7 +133,8 @@ def test_names_stay_text_in_a_spreadsheet(report, students, name):
     hand_in(students["one"], "one", name)
     for table in ("answers", "learners"):
         report("class", "--csv", "out.csv", "--replace", "--rows", table)
-        assert {row["learner"] for row in rows()} == {f"'{name.strip()}", "two", "three"}
+        learners = {row["learner"] for row in csv_rows("out.csv")}
+        assert learners == {f"'{name.strip()}", "two", "three"}
 
 
 def test_nothing_in_a_file_acts_on_the_terminal_or_the_spreadsheet(cli):
@@ -146,17 +142,19 @@ def test_nothing_in_a_file_acts_on_the_terminal_or_the_spreadsheet(cli):
     content = path.read_text().replace('"said":"99"', r'"said":"=A1\u001b[2J"')
     path.write_text(content.replace('"one"', r'"Zoë;=A1,\"\u001b[2J"', 1))
     assert "\x1b" not in cli("report", "class", "--csv", "out.csv", "--replace").stdout
-    assert (rows()[-1]["learner"], rows()[-1]["said"]) == (r'Zoë;=A1,"\x1b[2J', r"'=A1\x1b[2J")
+    last = csv_rows("out.csv")[-1]
+    assert (last["learner"], last["said"]) == (r'Zoë;=A1,"\x1b[2J', r"'=A1\x1b[2J")
 
 
 def test_the_tables_hold_the_answers_the_questions_and_the_learners(report):
     report("class", "--csv", "out.csv")
-    bee = [(r["learner"], r["mark"], r["hints"]) for r in rows() if r["id"] == "bee"]
+    bee = [(r["learner"], r["mark"], r["hints"]) for r in csv_rows("out.csv") if r["id"] == "bee"]
     assert bee == [("one", "right", "0"), ("three", "right", "1"), ("two", "skipped", "0")]
     report("class", "--csv", "out.csv", "--replace", "--rows", "questions")
-    assert (rows()[0]["confident_errors"], rows()[0]["predictions"]) == ("2", "99: 2; 1: 1")
+    first = csv_rows("out.csv")[0]
+    assert (first["confident_errors"], first["predictions"]) == ("2", "99: 2; 1: 1")
     report("class", "--csv", "out.csv", "--replace", "--rows", "learners")
-    assert [row["81-first"] for row in rows()] == ["done"] * 3
+    assert [row["81-first"] for row in csv_rows("out.csv")] == ["done"] * 3
     before = Path("class/one.jsonl").read_bytes()
     report("--csv", "class/one.jsonl", "class/two.jsonl", status=2)
     assert Path("class/one.jsonl").read_bytes() == before

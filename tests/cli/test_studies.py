@@ -14,6 +14,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict, cross_va
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
+from support.files import csv_rows
 from support.jobs import corpus
 from support.lab import write_csv
 from support.programs import run_program
@@ -186,7 +187,7 @@ def test_results_hold_what_a_citation_needs(tutor, tmp_path):
     assert (full["data"]["sha256"], full["data"]["used"]) == (digest, 200)
 
     tutor(*arguments, "--output", table := tmp_path / "results.csv")
-    a, b = csv.DictReader(io.StringIO(table.read_text("utf-8-sig")))
+    a, b = csv_rows(table)
     assert [float(b["low"]), float(b["high"])] == figures["interval"]
     assert (float(a["split_5"]), a["gap"], a["seed"]) == (figures["a"]["scores"][4], "", "7")
     assert "exists already" in tutor(*arguments, "--output", table, status=2)

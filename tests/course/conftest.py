@@ -1,9 +1,9 @@
 import pytest
 
+from support.jobs import drain
 from support.lessons import EVERY_KIND
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
-from tutor.engine.model.records import Data, Experiment, Job
 
 
 @pytest.fixture
@@ -16,7 +16,6 @@ def terminal(engine):
         return sessions[-1]
 
     yield open_lesson
-    # Cancelling a running job would cost the next test a new worker, so let the queue drain.
-    engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).result()
+    drain(engine)
     for session in sessions:
         session.close()

@@ -6,7 +6,6 @@ import gzip
 import io
 import json
 import lzma
-import zipfile
 
 import pytest
 import zstandard
@@ -14,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import shared_file
+from support.files import zipped
 from support.workbooks import write_workbook
 from tutor.data.reading.read import read_corpus
 
@@ -34,14 +34,6 @@ RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
 def table(rows=(HEADER, *ROWS), **dialect):
     out = io.StringIO()
     csv.writer(out, **{"lineterminator": "\n", **dialect}).writerows(rows)
-    return out.getvalue()
-
-
-def zipped(files):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
     return out.getvalue()
 
 
@@ -81,7 +73,7 @@ SAVED = {
     "data.csv.bz2": bz2.compress(CSV.encode()),
     "data.jsonl.xz": lzma.compress(LINES.encode()),
     "frames.csv.zst": b"".join(map(zstandard.compress, (CSV[:9].encode(), CSV[9:].encode()))),
-    "data.zip": zipped({"in/data.json": json.dumps(RECORDS), "__MACOSX/._data.json": "x"}),
+    "data.zip": zipped(**{"in/data.json": json.dumps(RECORDS), "__MACOSX/._data.json": "x"}),
     "lines.jsonl": LINES,
     "lines.json": LINES,
     "lines.txt": LINES,
@@ -216,7 +208,7 @@ def test_one_folder_per_class_on_disk_and_zipped(write, read, tmp_path):
     for name, content in files.items():
         write(content, name)
     (tmp_path / "films/neg/loop").symlink_to(tmp_path / "films")
-    for corpus in read_corpus(tmp_path / "films"), read(zipped(files), "films.zip"):
+    for corpus in read_corpus(tmp_path / "films"), read(zipped(**files), "films.zip"):
         assert sorted(map(list, zip(corpus.texts, corpus.labels, strict=True))) == sorted(ROWS)
         assert "README" in corpus.notes[1]
         assert "a.png" in corpus.notes[2]

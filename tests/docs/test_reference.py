@@ -4,13 +4,13 @@ import dataclasses
 import inspect
 import os
 import re
-from pathlib import Path
 from typing import get_args
 
 import pytest
 from msgspec.structs import replace
 
 import tutor
+from support import ROOT
 from tutor import api, hooks, probe_api
 from tutor.authoring.conformance import PluginChecker
 from tutor.course.format import reader
@@ -22,7 +22,7 @@ from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Arm, Data
 from tutor.ui.render.plugins import in_order, role
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 
 
 def table(header, rows):

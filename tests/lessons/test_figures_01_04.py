@@ -3,7 +3,7 @@
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
-from support.jobs import answer, job
+from support.jobs import answer, values
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
@@ -11,11 +11,6 @@ WORDS = "lowercase | count"
 CASE = ["count", WORDS]
 STOPPED = [WORDS, "lowercase | stopwords | count"]
 LANCASTER = 'lowercase | stem(algorithm="lancaster") | count'
-
-
-def values(engine, data, pipelines, *probes, **settings):
-    result = engine.run(job(data, pipelines, *probes, **settings))
-    return [result.value(probe) for probe in probes]
 
 
 @pytest.mark.parametrize(

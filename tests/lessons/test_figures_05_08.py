@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from support.jobs import answer, job
+from support.jobs import answer, job, values
 
 WORDS = "lowercase | count"
 PAIRS = "lowercase | count(ngram_range=(1, 2))"
@@ -16,8 +16,7 @@ BOOK = {
 
 def flagship(engine, *probes, data="imdb", pos="auto", **changes):
     arms = ["lowercase | count(min_df=5)", f'lowercase | lemmatize(pos="{pos}") | count(min_df=5)']
-    result = engine.run(job(data, arms, *probes, **BOOK | changes))
-    return [result.value(probe) for probe in probes]
+    return values(engine, data, arms, *probes, **BOOK | changes)
 
 
 # The reference scores come from the reviews in another order, and so from other splits. Between

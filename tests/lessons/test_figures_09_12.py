@@ -3,7 +3,7 @@
 import pytest
 
 from support import shared_file
-from support.jobs import answer, job
+from support.jobs import answer, job, values
 from tutor.engine.model.records import Data
 
 PAIR = ["lowercase | count", "lowercase | tfidf"]
@@ -16,8 +16,7 @@ def hashed(power):
 
 def scores(engine, data, pipelines, **settings):
     probes = [f"{arm}.score" for arm in "abcd"[: len(pipelines)]]
-    result = engine.run(job(data, pipelines, *probes, **settings))
-    return [*map(result.value, probes)]
+    return values(engine, data, pipelines, *probes, **settings)
 
 
 def test_a_word_in_every_document_weighs_nothing_only_in_the_textbook(engine):

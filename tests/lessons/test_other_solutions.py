@@ -4,7 +4,6 @@ import pytest
 
 from tutor.course.format.catalogue import Catalogue
 from tutor.course.format.reader import read_lesson
-from tutor.course.judging.examiner import Examiner
 
 pytestmark = pytest.mark.slow
 IMPORTS = """
@@ -179,12 +178,6 @@ union = FeatureUnion(transformer_list=[("w", CountVectorizer()), ("2", two), ("3
 def exercises(engine):
     lessons = [read_lesson(item.path) for item in Catalogue(engine.manifest()).items]
     return {each.id: each for lesson in lessons for each in lesson.exercises}
-
-
-@pytest.fixture(scope="module")
-def examiner(engine):
-    with Examiner(engine) as examiner:
-        yield examiner
 
 
 @pytest.mark.parametrize("name", SOLUTIONS)

@@ -8,6 +8,7 @@ import pytest
 
 from support.jobs import corpus
 from support.lessons import play
+from support.writing import checked
 from tutor.cli import main
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
@@ -15,14 +16,6 @@ from tutor.engine.model.exercises import script_file
 from tutor.engine.model.records import Data
 
 pytestmark = pytest.mark.slow
-
-
-def checked(desk, code):
-    desk.write(code)
-    desk.check()
-    if checking := desk.page().checking:
-        checking.result()
-    return desk.page().ruling
 
 
 def test_a_script_for_the_learners_data_is_kept_and_runs_alone(engine, tmp_path, monkeypatch):
@@ -37,7 +30,7 @@ def test_a_script_for_the_learners_data_is_kept_and_runs_alone(engine, tmp_path,
     with course.open("22", data=Data(str(mine)), at="own-classifier") as session:
         assert session.desk.code == ""
         code = f"# Mine.\n{session.desk.exercise.solution}"
-        ruling = checked(session.desk, code)
+        ruling = checked(session, code).ruling
     assert ruling.passed and "team" in ruling.printed, ruling
     (listing,) = [each for each in course.listings() if each.name.startswith("22")]
     assert (listing.status, listing.answered, listing.exercises_passed) == ("new", 0, 1)

@@ -1,11 +1,11 @@
 """A plugin's probe, from its scaffold to its exported values, and when it goes wrong."""
 
-import csv
 import json
 
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
+from support.files import csv_rows
 from support.jobs import answer, corpus, job
 from tutor.course.play.access import named_files
 from tutor.engine.client.scheduler import Engine
@@ -35,7 +35,7 @@ def test_the_scaffold_passes_check_and_exports_scikit_learns_figure(cli, engine,
     assert "a.short: " in cli(*study, "--output", "out.csv", cwd=tmp_path).stdout
     found = json.loads(cli(*study, "--json", cwd=tmp_path).stdout)
     assert found["probes"] == {"a.short": pytest.approx(expected)}
-    row, _ = csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines())
+    row, _ = csv_rows(tmp_path / "out.csv")
     assert float(row["probe a.short"]) == pytest.approx(expected)
     assert "- `a.short`: " in cli(*study, "--format", "markdown", cwd=tmp_path).stdout
 

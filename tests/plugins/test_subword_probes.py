@@ -1,6 +1,5 @@
 """The probes of pieces, typos and languages, against SentencePiece and plain scikit-learn."""
 
-import io
 import random
 import re
 import unicodedata
@@ -9,13 +8,13 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-import sentencepiece
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import StratifiedKFold
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from support.jobs import answer, corpus, job
+from support.reference import plain_bpe
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 from tutor_plugins.datasets.udhr import udhr
@@ -26,23 +25,6 @@ from tutor_plugins.techniques.bpe import bpe
 DATA = Data("sentences", sample=300)
 SETTINGS = {"model": "naive_bayes", "split": "kfold(2)", "duplicates": "keep"}
 PIECES = "bpe(vocab_size=200) | count"
-
-
-def plain_bpe(texts, size=200):
-    model = io.BytesIO()
-    sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(texts),
-        model_writer=model,
-        model_type="bpe",
-        vocab_size=size,
-        character_coverage=1.0,
-        normalization_rule_name="identity",
-        bos_id=-1,
-        eos_id=-1,
-        minloglevel=2,
-    )
-    processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
-    return lambda text: processor.encode(text, out_type=str)
 
 
 def plain_words(texts):

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import tutor_plugins
-from tutor.engine.model.records import Arm, Data, Experiment, Job
+from support.jobs import values
+from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 from tutor_plugins.vectorizers.vector_file import EXAMPLE as TINY_VECTORS
 
@@ -62,11 +63,6 @@ PIPELINES = {
 }
 
 
-def run(engine, data, pipeline, *probes, **settings):
-    result = engine.run(Job(Experiment(data, (Arm(pipeline),), **settings), probes))
-    return [result.value(probe) for probe in probes]
-
-
 @pytest.fixture(scope="module")
 def entries(engine):
     found = engine.manifest().entries
@@ -96,26 +92,26 @@ def test_listing_the_plugins_imports_no_heavy_library():
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_technique_does_its_worked_example(engine, entries, name):
     text = entries[name].example
-    [tokens] = run(engine, Data(texts=(text,)), f"{name} | count", f"a.becomes({text!r})")
+    [tokens] = values(engine, Data(texts=(text,)), f"{name} | count", f"a.becomes({text!r})")
     assert tokens == EXAMPLES[name]
 
 
 @pytest.mark.parametrize("name", PIPELINES)
 def test_a_vectorizer_or_model_learns_something(engine, name):
     data, pipeline = PIPELINES[name]
-    score, majority = run(engine, data, pipeline, "a.score", "majority", split="kfold(2)")
+    score, majority = values(engine, data, pipeline, "a.score", "majority", split="kfold(2)")
     assert score > majority
 
 
 @pytest.mark.parametrize("step", ["bins", "numbers"])
 def test_numeric_columns_keep_their_names(engine, step):
     pipeline = f'{step}(columns=("hours_per_week", "age"))'
-    assert run(engine, ADULT, pipeline, "a.names") == [["hours_per_week", "age"]]
+    assert values(engine, ADULT, pipeline, "a.names") == [["hours_per_week", "age"]]
 
 
 def test_markers_outlive_a_stemmer(engine):
     data, pipeline = Data(texts=("terrible 10 endings",)), "mask_numbers | lexicon | stem | count"
-    assert run(engine, data, pipeline, "a.names") == [["<NEGATIVE_WORD>", "NUMBER_TOKEN", "end"]]
+    assert values(engine, data, pipeline, "a.names") == [["<NEGATIVE_WORD>", "NUMBER_TOKEN", "end"]]
 
 
 def test_a_file_option_reaches_its_step_and_an_edit_is_seen(engine, tmp_path):
@@ -123,12 +119,12 @@ def test_a_file_option_reaches_its_step_and_an_edit_is_seen(engine, tmp_path):
     pipeline = f"stopwords(file={str(file)!r}) | count"
     for word, left in ("tea", "coffee"), ("coffee", "tea"):
         file.write_text(word)
-        assert run(engine, Data(texts=("tea or coffee",)), pipeline, "a.names") == [[left]]
+        assert values(engine, Data(texts=("tea or coffee",)), pipeline, "a.names") == [[left]]
 
 
 def test_a_plugins_advice_reaches_the_learner(engine):
     with pytest.raises(TutorError, match='algorithm="snowball"'):
-        run(engine, QUESTIONS, 'stem(language="german") | count', "a.features")
+        values(engine, QUESTIONS, 'stem(language="german") | count', "a.features")
 
 
 @pytest.mark.slow
@@ -151,5 +147,5 @@ def test_a_plugins_advice_reaches_the_learner(engine):
     ],
 )
 def test_scores_measured_with_plain_scikit_learn(engine, data, pipeline, expected):
-    scores = run(engine, Data(data), pipeline, "a.score", duplicates="keep")
+    scores = values(engine, Data(data), pipeline, "a.score", duplicates="keep")
     assert scores == [pytest.approx(expected, abs=0.002)]

@@ -1,10 +1,8 @@
 """`bpe` and `phrases` give what the plain libraries give inside a scikit-learn Pipeline."""
 
-import io
 import re
 
 import pytest
-import sentencepiece
 from nltk.collocations import BigramCollocationFinder
 from nltk.metrics import BigramAssocMeasures
 from nltk.stem import PorterStemmer
@@ -19,6 +17,7 @@ from sklearn.pipeline import make_pipeline
 from support import shared_file
 from support.jobs import answer, corpus
 from support.programs import exported_output
+from support.reference import plain_bpe
 from tutor.engine.model.records import Arm, Data, Experiment
 from tutor.errors import TutorError
 from tutor_plugins.techniques.bpe import bpe, register_techniques
@@ -30,23 +29,11 @@ SETTINGS = {"model": "naive_bayes", "split": "kfold(3)", "duplicates": "keep"}
 
 class Pieces(TransformerMixin, BaseEstimator):
     def fit(self, texts, labels=None):
-        model = io.BytesIO()
-        sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=iter(texts),
-            model_writer=model,
-            model_type="bpe",
-            vocab_size=500,
-            character_coverage=1.0,
-            normalization_rule_name="identity",
-            bos_id=-1,
-            eos_id=-1,
-            minloglevel=2,
-        )
-        self.model_ = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+        self.cut_ = plain_bpe(texts, 500)
         return self
 
     def transform(self, texts):
-        return [self.model_.encode(" ".join(text.split()), out_type=str) for text in texts]
+        return [self.cut_(" ".join(text.split())) for text in texts]
 
 
 def clauses(text):

@@ -2,13 +2,11 @@
 
 import bz2
 import gzip
-import io
 import lzma
 import pickle
 import re
 import subprocess
 import sys
-import zipfile
 from collections import Counter
 
 import numpy as np
@@ -20,6 +18,7 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
+from support.files import zipped
 from support.jobs import answer, corpus, job
 from support.lab import write_csv
 from tutor.engine.model.records import Data
@@ -221,13 +220,6 @@ LINES = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in VECTORS.i
 def binary(end=b"\n"):
     rows = (f"{word} ".encode() + np.array(row, "<f4").tobytes() for word, row in VECTORS.items())
     return b"6 3\n" + b"".join(row + end for row in rows)
-
-
-def zipped(**members):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return packed.getvalue()
 
 
 FILES = {

@@ -19,3 +19,13 @@ def answer(engine, data, pipelines, probe, **settings):
 def corpus(engine, data):
     found = answer(engine, data, [], "corpus")
     return found["texts"], found["labels"]
+
+
+def values(engine, data, pipelines, *probes, **settings):
+    result = engine.run(job(data, pipelines, *probes, **settings))
+    return [result.value(probe) for probe in probes]
+
+
+def drain(engine):
+    """Closing a session in mid-job kills the worker, and the next test would wait for another."""
+    engine.submit(job(["last"], []), background=True).result()

@@ -2,7 +2,19 @@
 
 from pathlib import Path
 
-from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Reveal, Trouble, Writing
+from tutor.course.format.lesson import Lesson
+from tutor.course.pages import (
+    Asking,
+    Challenge,
+    Choose,
+    Consent,
+    Finished,
+    Order,
+    Reveal,
+    Trouble,
+    Writing,
+)
+from tutor.course.play.session import Session
 
 EVERY_KIND = Path(__file__).parents[1] / "course" / "fixtures" / "every-kind.md"
 TASKS = EVERY_KIND.with_name("tasks.md")
@@ -14,6 +26,15 @@ a = "count"
 b = "lowercase | count"
 question = "More or fewer?"
 explain.fewer = "{a.features} became {b.features}."
+"""
+TIE = """
+id = "tie"
+ask = "score"
+data = { name = "questions", sample = 400 }
+a = "count"
+b = "count(max_features=1200)"
+question = "Which?"
+explain.too_close = "Neither."
 """
 
 
@@ -53,3 +74,11 @@ def play(session):
             reveals[page.id] = page
         assert session.forward()
     return reveals, page
+
+
+def reveal_of(question, engine):
+    """Plays the question alone, and lets it read the files that it names."""
+    with Session(Lesson(id="x", title="x", blocks=(question,)), engine) as session:
+        if isinstance(session.wait(), Consent):
+            session.allow()
+        return play(session)[0][question.id]

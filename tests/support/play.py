@@ -2,12 +2,13 @@
 
 import asyncio
 import subprocess
-import sys
 from contextlib import asynccontextmanager
 
 from textual import events
 from textual.keys import _character_to_key
 
+from support.jobs import drain
+from support.terminal import COMMAND
 from tutor.course.pages import Asking, Challenge, Choose, Finished, Order, Trouble, Writing
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
@@ -102,7 +103,7 @@ async def running(course, opening, size=(80, 24)):
         await player.settle()
         await pilot.pause()
         yield player
-        _drain(course.engine)
+        drain(course.engine)
 
 
 def learning(engine, lesson=None, *, size=(80, 24), profile="", watch=False, **options):
@@ -110,13 +111,6 @@ def learning(engine, lesson=None, *, size=(80, 24), profile="", watch=False, **o
     course = Course(engine, Journal.open(profile))
     session = course.open(str(lesson), **options) if lesson else None
     return running(course, lambda: opening_screens(course, session, watch), size)
-
-
-def _drain(engine):
-    """Closing a session in mid-job kills the worker, and the next test would wait for another."""
-    from tutor.engine.model.records import Data, Experiment, Job
-
-    engine.submit(Job(Experiment(Data(texts=("last",))), ()), background=True).result()
 
 
 def verdicts(profile):
@@ -135,12 +129,15 @@ async def play_in_app(engine, lesson, *, size=(80, 24), profile="app", look=None
                 look(player)
             if isinstance(page, Finished):
                 return verdicts(profile)
-            await player.press(*(_keys(page.form) if isinstance(page, Asking) else ["right"]))
+            await player.press(*keys_past(page))
             assert player.page is not page, player.text
 
 
-def _keys(form):
-    match form:
+def keys_past(page):
+    """The keys that give the first answer, or go on if nothing is asked."""
+    if not isinstance(page, Asking):
+        return ["right"]
+    match page.form:
         case Choose():
             return ["1", "2"]
         case Order(items):
@@ -184,7 +181,7 @@ def play_in_plain(engine, lesson, *, profile="plain", env=None):
     plugins = [part for path in engine.plugins for part in ("--plugin", str(path))]
     command = ["learn", str(lesson), "--plain", "--profile", profile, *plugins]
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "tutor", *command],
+        [*COMMAND, *command],
         input=plain_script(engine, lesson),
         capture_output=True,
         text=True,

@@ -1,5 +1,6 @@
 """Pipelines written the plain way, with scikit-learn and NLTK alone: the engine's oracle."""
 
+import io
 import re
 from collections import Counter
 from functools import cache
@@ -99,3 +100,23 @@ def pipeline_text(steps, vectorizer, options):
 def logistic(C=1.0):
     model = LogisticRegression(solver="lbfgs", max_iter=1000)
     return model.set_params(**({"alpha": 1 / C} if hasattr(model, "alpha") else {"C": C}))
+
+
+def plain_bpe(texts, size=200):
+    """A function that cuts a text into the pieces that SentencePiece learns from the texts."""
+    import sentencepiece
+
+    model = io.BytesIO()
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=iter(texts),
+        model_writer=model,
+        model_type="bpe",
+        vocab_size=size,
+        character_coverage=1.0,
+        normalization_rule_name="identity",
+        bos_id=-1,
+        eos_id=-1,
+        minloglevel=2,
+    )
+    processor = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
+    return lambda text: processor.encode(text, out_type=str)

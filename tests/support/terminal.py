@@ -3,6 +3,7 @@
 import fcntl
 import os
 import pty
+import re
 import select
 import struct
 import subprocess
@@ -11,6 +12,13 @@ import termios
 import time
 
 COMMAND = [sys.executable, "-P", "-m", "tutor"]
+COLOUR = re.compile(rb"\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]")
+PALETTE = {b"0", b"1", b"2", b"3", b"4", b"7", b"31", b"32", b"35", b"90", b"94"}
+"""No background, and no black, white, yellow or cyan: those vanish on light or on dark."""
+
+
+def style_codes(sent):
+    return {code for codes in re.findall(rb"\x1b\[([\d;]+)m", sent) for code in codes.split(b";")}
 
 
 class Terminal:

@@ -2,13 +2,6 @@ import pytest
 
 from support import ROOT
 from tutor.course.format.reader import read_lesson
-from tutor.course.judging.examiner import Examiner
-
-
-@pytest.fixture(scope="session")
-def examiner(engine):
-    with Examiner(engine) as shared:
-        yield shared
 
 
 @pytest.fixture

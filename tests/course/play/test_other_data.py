@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 import tutor_lessons
-from support.lessons import play
+from support.lab import write_csv
+from support.lessons import reveal_of
 from tutor.course.format.lesson import Lesson
 from tutor.course.format.own_data import on_own_data
 from tutor.course.format.reader import read_lesson
@@ -30,20 +31,11 @@ def lesson_of(number):
     return read_lesson(next(LESSONS.glob(f"{number:02}-*.md")))
 
 
-def reveal_of(question, engine):
-    with Session(Lesson(id="x", title="x", blocks=(question,)), engine) as session:
-        if isinstance(session.wait(), Consent):
-            session.allow()
-        return play(session)[0][question.id]
-
-
 @pytest.fixture
 def small_letters(tmp_path):
     rows = [(f"good thing w{n}", "good") for n in range(30)]
     rows += [(f"poor thing v{n}", "bad") for n in range(30)]
-    with (tmp_path / "own.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *rows])
-    return Data(str(tmp_path / "own.csv"))
+    return Data(str(write_csv(tmp_path / "own.csv", rows)))
 
 
 def test_gaps_that_could_all_be_zero_make_a_flat_curve(engine):

@@ -1,20 +1,18 @@
 """A reason is shown only when the run bears it out."""
 
-import csv
 import runpy
 from pathlib import Path
 
 import pytest
 
-from support.lessons import TOY, play, predict_block, write_lesson
+from support.lab import write_csv
+from support.lessons import TOY, play, predict_block, reveal_of, write_lesson
 from tutor.authoring.check import LessonChecker
 from tutor.course.format.catalogue import items_in
-from tutor.course.format.lesson import Lesson
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.variants import all_variants
 from tutor.course.pages import Consent, Reading
 from tutor.course.play.course import Course
-from tutor.course.play.session import Session
 from tutor.course.play.warming import plan
 from tutor.course.progress.journal import Journal
 from tutor.course.review.reviewer import Reviewer
@@ -43,17 +41,10 @@ def written(tmp_path, fields):
     return write_lesson(tmp_path / "pack", predict_block(fields), CONCEPT)
 
 
-def reveal_of(question, engine):
-    with Session(Lesson(id="x", title="x", blocks=(question,)), engine) as session:
-        return play(session)[0][question.id]
-
-
 def own_file(tmp_path, rare="bad"):
     rows = [(f"good thing {n}", "good") for n in range(12)]
     rows += [(f"poor thing {n}", rare) for n in range(8)]
-    with (tmp_path / "own.csv").open("w", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *rows])
-    return Data(str(tmp_path / "own.csv"))
+    return Data(str(write_csv(tmp_path / "own.csv", rows)))
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.lessons import predict_block, write_lesson
+from support.lessons import TIE, predict_block, write_lesson
 from tutor.cli import main
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
@@ -10,22 +10,13 @@ from tutor.course.review.overview import overview
 from tutor.course.review.recap import as_markdown, recap
 from tutor.ui.render.progress import progress_lines
 
-TIE = """
-id = "tie"
-ask = "score"
-data = { name = "questions", sample = 400 }
-a = "count"
-b = "count(max_features=1200)"
-question = "Which?"
-concept = "gaps"
-explain.too_close = "Neither."
-"""
-
 
 @pytest.fixture
 def bet(engine, tmp_path):
     def play(answer, confidence):
-        path = write_lesson(tmp_path, predict_block(TIE), 'concepts = ["gaps"]')
+        path = write_lesson(
+            tmp_path, predict_block(TIE + 'concept = "gaps"'), 'concepts = ["gaps"]'
+        )
         course = Course(engine, Journal.open(""))
         with course.open(str(path)) as session:
             session.predict(answer, confidence)

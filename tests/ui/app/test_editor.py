@@ -8,7 +8,7 @@ import pytest
 
 from support.play import learning
 from support.screen import cut_off, flowing, is_in_view, keys_cut_off
-from support.terminal import Terminal
+from support.terminal import PALETTE, Terminal, style_codes
 from support.writing import ADVICE, CAPITALS, RIGHT, check, install_writing, practice
 from tutor.course.pages import Asking
 from tutor.course.progress.journal import Journal
@@ -167,8 +167,7 @@ def test_on_a_terminal_keys_are_light_and_a_kill_loses_nothing():
         terminal.process.send_signal(signal.SIGKILL)
         sent = terminal.received
     assert "text.lower()\n\ndef f():\n    return 1\n" in draft()
-    codes = {code for codes in re.findall(rb"\x1b\[([\d;]+)m", sent) for code in codes.split(b";")}
-    assert codes <= {b"0", b"1", b"2", b"3", b"4", b"7", b"31", b"32", b"35", b"90", b"94"}
+    assert style_codes(sent) <= PALETTE
 
 
 @pytest.mark.slow

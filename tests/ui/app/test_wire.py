@@ -7,12 +7,11 @@ import termios
 import psutil
 import pytest
 
-from support.terminal import Terminal
+from support.terminal import COLOUR, PALETTE, Terminal, style_codes
 
 DOWN, LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[B", b"\x1b[?1049l", b"\x1b[?25h"
 SELECTION, SCREEN = 1000, 8000
 """The most bytes for each, at 80x24."""
-COLOUR = re.compile(rb"\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]")
 
 
 def test_it_is_light_on_the_wire_and_never_loads_the_numerical_libraries():
@@ -70,9 +69,8 @@ def test_each_terminal_gets_only_what_it_can_show(setting, is_ascii, is_coloured
         sent = terminal.received + terminal.read()
     assert sent.isascii() == is_ascii and bool(COLOUR.search(sent)) == is_coloured
     assert b"??" not in sent, "a character that has no stand-in in ASCII"
-    codes = {code for codes in re.findall(rb"\x1b\[([\d;]+)m", sent) for code in codes.split(b";")}
-    # No background, and no black, white, yellow or cyan: those vanish on light or on dark.
-    assert codes <= {b"0", b"1", b"2", b"3", b"4", b"7", b"31", b"32", b"35", b"90", b"94"}
+    codes = style_codes(sent)
+    assert codes <= PALETTE
     assert b"7" in codes, "a selection shows without colour"
 
 

@@ -6,6 +6,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.naive_bayes import MultinomialNB
 
 from support.jobs import answer, corpus, job
+from support.reference import pipeline_text
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 
@@ -49,7 +50,7 @@ def test_the_refusal_of_scikit_learn_is_in_its_own_words(engine, options):
     texts = ["warm tea", "rude man"]
     with pytest.raises(ValueError) as refused:
         CountVectorizer(**options).fit(texts)
-    pipeline = f"count({', '.join(f'{name}={value!r}' for name, value in options.items())})"
+    pipeline = pipeline_text([], "count", options)
     shown = answer(engine, texts, pipeline, "a.sklearn_refusal")
     assert shown.lines == (("ValueError", str(refused.value)),)
 

@@ -13,6 +13,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from support.jobs import answer, corpus
+from support.reference import pipeline_text
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
 from tutor.ui.render.figures import as_text
@@ -46,7 +47,7 @@ def last_number(text):
 def test_a_worked_cell_ends_at_the_cell_of_scikit_learn(engine, options):
     plain = TfidfVectorizer(**options)
     rows = plain.fit_transform(PETS).toarray()
-    pipeline = f"tfidf({', '.join(f'{key}={value!r}' for key, value in options.items())})"
+    pipeline = pipeline_text([], "tfidf", options)
     for document, term in ((2, "dog"), (1, "dog"), (4, "the")):
         lines = answer(engine, PETS, pipeline, f'a.worked_cell({document}, "{term}")').lines
         expected = rows[document - 1, plain.vocabulary_[term]]

@@ -55,20 +55,27 @@ vectorizers = st.one_of(
 )
 
 
-def check(engine, texts, steps, vectorizer):
-    name, options = vectorizer
-    asked = job(texts, pipeline_text(steps, name, options), "a.names", "a.rows")
-    plain = reference(steps, name, options)
+def same_rows(engine, asked, plain, texts):
+    """The result, whose rows are scikit-learn's, or None if both refuse the texts."""
     try:
         expected = plain.fit_transform(texts).toarray()
     except ValueError:
         with pytest.raises(TutorError, match=r"vocabulary is empty|max_df"):
             engine.run(asked)
-        return
+        return None
     result = engine.run(asked)
+    np.testing.assert_allclose(result.value("a.rows"), expected, rtol=1e-14, atol=0)
+    return result
+
+
+def check(engine, texts, steps, vectorizer):
+    name, options = vectorizer
+    asked = job(texts, pipeline_text(steps, name, options), "a.names", "a.rows")
+    plain = reference(steps, name, options)
+    if not (result := same_rows(engine, asked, plain, texts)):
+        return
     names = None if name == "hashing" else plain[-1].get_feature_names_out().tolist()
     assert result.value("a.names") == names
-    np.testing.assert_allclose(result.value("a.rows"), expected, rtol=1e-14, atol=0)
 
 
 @settings(max_examples=300)
@@ -90,14 +97,8 @@ def test_random_unions(engine, texts, steps, parts):
         for index, name in enumerate(kinds)
     ]
     plain = FeatureUnion([*zip(names, (reference(steps, *part) for part in parts), strict=True)])
-    try:
-        expected = plain.fit_transform(texts).toarray()
-    except ValueError:
-        with pytest.raises(TutorError, match=r"vocabulary is empty|max_df"):
-            engine.run(asked)
+    if not (result := same_rows(engine, asked, plain, texts)):
         return
-    result = engine.run(asked)
-    np.testing.assert_allclose(result.value("a.rows"), expected, rtol=1e-14, atol=0)
     if "hashing" not in kinds:
         last = FeatureUnion([(name, part[-1]) for name, part in plain.transformer_list])
         assert result.value("a.names") == last.get_feature_names_out().tolist()

@@ -1,9 +1,8 @@
 """Classes, mistakes, new labels and the report, in the lab and in its plain mode."""
 
-import csv
-
 import pytest
 
+from support.files import csv_rows
 from support.jobs import answer
 from support.lab import open_lab
 from support.lab_app import answered, in_lab, see
@@ -21,10 +20,8 @@ def stars(tmp_path, monkeypatch):
 def assert_saved(engine, stars):
     data = Data(str(stars), label_column="stars", classes=SIDES)
     found = answer(engine, data, "count | naive_bayes", 'a.mistakes("given:neg", count=None)')
-    tables = {}
-    for name in ("mistakes", "labels", "report/classes"):
-        with (stars.parent / f"{name}.csv").open(encoding="utf-8-sig") as file:
-            tables[name] = list(csv.DictReader(file))
+    names = "mistakes", "labels", "report/classes"
+    tables = {name: csv_rows(stars.parent / f"{name}.csv") for name in names}
     assert [row["text"] for row in tables["mistakes"]] == [m["text"] for m in found["mistakes"]]
     assert 0 < found["found"] < found["total"]
     assert [row["label"] for row in tables["labels"]] == ["positive", "negative"]

@@ -13,7 +13,7 @@ from support.lab import open_lab, reviews, write_csv
 from support.lab_app import answered, in_lab, see
 from support.screen import keys_cut_off
 from support.stars import SIDES, star_file
-from support.terminal import Terminal
+from support.terminal import COLOUR, Terminal
 from tutor.engine.client.contests import tuning
 from tutor.engine.model.records import Data, Progress
 from tutor.engine.model.search import Budget
@@ -72,13 +72,17 @@ PROGRAM = SimpleNamespace(
 )
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("size", [(80, 24), (140, 45)])
-async def test_every_screen_is_as_stored(engine, lab, size, monkeypatch):
-    # These would change with the folder, the libraries and every new plugin.
+@pytest.fixture
+def steady(monkeypatch):
+    """Fixes what would change with the folder, the libraries and every new plugin."""
     monkeypatch.setattr("tutor.ui.app.lab.saving.current_folder", lambda: "here")
     monkeypatch.setattr("tutor.lab.files.listings", lambda manifest: [])
     monkeypatch.setattr("tutor.ui.app.lab.saving.program.printed", lambda *_: PROGRAM)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("size", [(80, 24), (140, 45)])
+async def test_every_screen_is_as_stored(engine, lab, size, steady):
     screens = []
     async with in_lab(engine, lab, size) as player:
         for keys, words in TOUR:
@@ -91,10 +95,9 @@ async def test_every_screen_is_as_stored(engine, lab, size, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (140, 45)])
-async def test_the_screens_for_coursework_are_as_stored(engine, tmp_path, size, monkeypatch):
-    monkeypatch.setattr("tutor.ui.app.lab.saving.current_folder", lambda: "here")
-    monkeypatch.setattr("tutor.lab.files.listings", lambda manifest: [])
-    monkeypatch.setattr("tutor.ui.app.lab.saving.program.printed", lambda *_: PROGRAM)
+async def test_the_screens_for_coursework_are_as_stored(
+    engine, tmp_path, size, steady, monkeypatch
+):
     monkeypatch.setattr("tutor.ui.app.pages.reveal.provenance", lambda page: "computed in 0.1 s")
     monkeypatch.setattr("tutor.course.play.course.Course.glossary", lambda course: {})
     (tmp_path / "new.txt").write_text("great tasty great\nawful poor awful\n")
@@ -184,7 +187,6 @@ ON_THE_WIRE = [
     (ESCAPE, "Experiment", SCREEN),
     (b"c", "import", SCREEN),
 ]
-COLOUR = re.compile(rb"\x1b\[(\d+;)*([349][0-8]|10[0-7])[;m]")
 ON_FOOD = ["lab", "count", "lowercase | count", "--data", "food.csv"]
 ON_FOOD += ["--text-column", "text", "--label-column", "label"]
 

@@ -11,11 +11,11 @@ from rich.cells import cell_len
 from support.lab import open_lab, reviews, write_csv
 from support.lab_app import in_lab, see
 from support.lessons import EVERY_KIND
-from support.play import _keys, learning
+from support.play import keys_past, learning
 from support.programs import run_program
 from support.stars import star_file
 from tutor.authoring.check import LessonChecker
-from tutor.course.pages import Asking, Finished, Reveal
+from tutor.course.pages import Finished, Reveal
 from tutor.data.library.kept import kept
 from tutor.engine.model.records import Data
 from tutor.ui.app.lab.screen import LabScreen
@@ -84,7 +84,7 @@ async def test_the_lab_and_the_code_open_from_a_reveal_and_return_to_it(engine):
                     await see(player, page.experiment.arms[1].pipeline)
                     await player.press("escape")
                 assert player.page is page
-            await player.press(*(_keys(page.form) if isinstance(page, Asking) else ["right"]))
+            await player.press(*keys_past(page))
 
 
 @pytest.mark.slow
