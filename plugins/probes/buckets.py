@@ -108,7 +108,7 @@ def bucket_loads(arm: ArmView) -> Bars:
         Bar(label, size, f"{size:,}", percent(size / len(loads)).text)
         for label, size in zip(labels, sizes, strict=True)
     )
-    return Bars(bars, title=f"{len(loads):,} buckets for {loads.sum():,} tokens")
+    return Bars(bars, title=f"{len(loads):,} buckets for {loads.sum():,} different tokens")
 
 
 def bucket_words(arm: ArmView, terms: tuple[str, ...] = ()) -> Groups:

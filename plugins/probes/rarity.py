@@ -35,7 +35,7 @@ def rarity_bars(arm: ArmView) -> Bars:
         size = int(np.count_nonzero((use >= low) & (use < stop)))
         label = f"{low:,}" if stop == low + 1 else f"{low:,} to {stop - 1:,}"
         bars.append(Bar(f"in {label}", size, f"{size:,}", percent(size / len(use)).text))
-    return Bars(tuple(bars), title="Tokens, by the number of documents that contain them")
+    return Bars(tuple(bars), title="Different tokens, by the number of documents that contain them")
 
 
 def training_score(arm: ArmView) -> Value:

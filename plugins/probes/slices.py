@@ -130,7 +130,7 @@ def missed(arm: ArmView, label: str, count: int = 5) -> Lines:
     given = {tested.texts[place]: tested.classes[arm.predictions[place]] for place in places}
     shortest = sorted(given, key=lambda text: (len(text), text))[:count]
     return Lines(
-        tuple((f"taken for {given[text]}", excerpt(text, 100)) for text in shortest),
+        tuple((f"model said {given[text]}", excerpt(text, 100)) for text in shortest),
         title=f"{arm.title}: the shortest mistakes in the class '{label}'",
         note="" if shortest else "There were no mistakes.",
     )

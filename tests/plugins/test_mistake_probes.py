@@ -109,7 +109,7 @@ def test_copies_and_missed_documents(engine):
     assert ask("commonest_texts").rows[0][:2] == (text, str(copies))
     wrong = np.array(texts)[~right & (given == "pos")].tolist()
     shortest = min(sorted(wrong), key=len)
-    assert ask('missed("neg", 1)').lines == (("taken for pos", shortest),)
+    assert ask('missed("neg", 1)').lines == (("model said pos", shortest),)
 
 
 def test_slices_of_a_column(engine):

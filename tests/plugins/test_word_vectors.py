@@ -300,3 +300,11 @@ def test_a_note_says_when_most_tokens_have_no_vector(engine, tmp_path):
         result = engine.run(job(texts, f"vector_file(path={str(path)!r})", "a.features"))
         assert sum("does not know 75% of the tokens" in note for note in result.notes) == expected
         assert sum("does not know" in note for note in result.notes) == expected
+
+
+def test_a_score_alone_has_the_note_when_the_corpus_is_in_another_language(engine):
+    step, labels = STEP.format(', corpus="questions"'), ("a", "b") * 5
+    for words, expected in ("这部电影 what", 1), ("what is the film", 0):
+        texts = tuple(f"{words} {10 + number}" for number in range(10))
+        result = engine.run(job(Data(texts=texts, labels=labels), step, "a.score"))
+        assert sum("does not know" in note for note in result.notes) == expected

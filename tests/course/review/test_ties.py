@@ -30,7 +30,9 @@ def bet(engine, tmp_path):
 @pytest.mark.parametrize("side", "ab")
 def test_a_confident_bet_on_a_tie_shows_everywhere_and_did_not_hold(bet, side, tmp_path, capfd):
     course, reveal, finished = bet(side, "certain")
-    assert reveal.mark == "fair" and reveal.remark.startswith("A confident bet on a tie.")
+    assert reveal.mark == "fair" and reveal.remark.startswith(
+        "You were confident, but it is a tie."
+    )
     assert finished.summary.startswith("0 of your 1 prediction held. You picked a side on 1 tie.")
     found = overview(course)
     certain, concept = found.calibration["certain"], found.concepts[0]

@@ -186,7 +186,7 @@ class Larger(QuestionKind, frozen=True, tag="larger"):
     def tell(self, outcome: Answer, result: Result) -> str:
         if outcome.key == "equal":
             return f"They are {outcome.words}."
-        return f"The larger is {self.quote(outcome)}."
+        return f"The answer is {self.quote(outcome)}."
 
     def quote(self, answer: Answer) -> str:
         return answer.words if answer.key == "equal" else f'"{answer.words}"'

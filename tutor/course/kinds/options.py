@@ -160,7 +160,7 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
 
     def tell(self, outcome: Answer, result: Result) -> str:
         if self._is_unclear(outcome.key):
-            return "These splits prove no shape. That counts as FLAT."
+            return "These splits show no clear rise or fall. That counts as FLAT."
         return f"It {SHAPES[outcome.key].upper()}."
 
     def wording(self, experiment: Experiment) -> str:
@@ -171,7 +171,7 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
         if self._is_unclear(outcome):
             return (
                 f"On $data, as {self._sweep()}, the two ends are too close to call. The points "
-                f"may go up and down, but these splits prove no shape in {measure}."
+                f"may go up and down, but these splits show no clear change in {measure}."
             )
         return f"On $data, as {self._sweep()}, {measure} {SHAPES.get(outcome, '')}."
 

@@ -179,7 +179,7 @@ class PreparedQuestion:
         if kind.open_ended:
             remark = ""
         elif mark == "fair" and prediction.confidence in SURE:
-            remark = "A confident bet on a tie."
+            remark = "You were confident, but it is a tie."
         if said and mark == "wrong" and is_explained:
             feedback = self.question.feedback
             texts[:0] = [feedback[k] for k in feedback if self.kind.explains(k, said.key)][:1]

@@ -100,6 +100,9 @@ def _on_words(run: Run) -> Iterator[Note]:
 def _unknown_tokens(arm: ArmRun) -> Iterator[Note]:
     """For a vectorizer that keeps its own vocabulary, which may come from other text."""
     recipe = arm.vectorized
+    # One that has learned from a separate corpus needs no further fit to be asked.
+    if arm.scored and any(step.corpus for step in arm.recipe.vectorizers):
+        recipe = arm.recipe
     if recipe is None or not any(step.shape == "tokens" for step in recipe.vectorizers):
         return
     features = arm.whole_features(recipe)

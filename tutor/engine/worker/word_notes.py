@@ -223,8 +223,8 @@ class Observed:
             return []
         note = (
             f"{self.step.step} can do little or nothing here. It knows only words in "
-            f"{needs.script} script, and most tokens, such as "
-            f"'{max(others, key=words.__getitem__)}', are not. {needs.advice}"
+            f"{needs.script} script. Most tokens here are in another script, such as "
+            f"'{max(others, key=words.__getitem__)}'. {needs.advice}"
         )
         return [note.strip()]
 

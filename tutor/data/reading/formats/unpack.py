@@ -169,7 +169,7 @@ def encoding_note(raw: bytes, text: io.TextIOWrapper, given: str | None) -> tupl
     name = _USUAL_NAMES.get(text.encoding.lower(), text.encoding)
     return (
         Advice.naming(
-            f"It is not UTF-8, so read it as {name}. If the letters look wrong, name the "
+            f"It is not UTF-8, so it was read as {name}. If the letters look wrong, name the "
             "encoding with ",
             Setting("encoding"),
             ".",

@@ -92,7 +92,7 @@ def standing(account: Account) -> str:
         if shared.fixed.sum() == shared.broken.sum():
             return "They cancel out."
         if _is_uneven(account):
-            return "That is uneven, but luck in the training documents could explain it."
+            return "Luck in the training documents could explain even that difference."
         return "The difference could be chance."
     if 2 * account.won.sum() <= (shared.fixed | shared.broken).sum():
         how = {"f1": "scores one class", "roc_auc": "scores the order of the documents"}
@@ -135,7 +135,7 @@ def kind_of_feature(account: Account, kind: str) -> str:
         "split": f"forms that only {second} keeps apart",
         "dropped": f"features that {second} lacks",
         "added": f"features that {first} lacks",
-        "recut": "features that the two cut differently from the text",
+        "recut": "tokens that the two cut in different ways",
         "hashed": f"terms that collide in {account.names[hasher]}'s hash buckets",
         "reweighted": "features that both have, but weigh differently",
         "start": "the models' starting weights",

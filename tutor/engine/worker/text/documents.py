@@ -222,7 +222,7 @@ def _selection(whole: Documents, data: Data, seed: int) -> Documents:
         changes.append(Note(f"sample of {whole.name}", text))
     if data.shuffle_labels:
         labels = np.random.RandomState(seed).permutation(labels)
-        text = "The labels were shuffled, so there is nothing to learn."
+        text = "With shuffled labels, a model has nothing real to learn."
         changes.append(Note("shuffled labels", text, matters=True))
     classes = [facts.classes[index] for index in present] if facts.classes else []
     return Documents(
