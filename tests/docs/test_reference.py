@@ -71,13 +71,16 @@ def built_in_steps(manifest):
     return in_order([e for e in manifest.of_kind(*STEP_KINDS) if e.origin == "text-tutor"])
 
 
+def option_row(option):
+    default = "required" if option.default is None else f"`{option.default}`"
+    return f"`{option.name}`", f"`{option.type}`", default, prose(option.help)
+
+
 def steps(manifest):
     parts = []
     for entry in built_in_steps(manifest):
         parts += [f"### {entry.name}", f"A {role(entry)}. {prose(entry.summary)}"]
-        rows = [
-            (f"`{o.name}`", f"`{o.type}`", f"`{o.default}`", prose(o.help)) for o in entry.options
-        ]
+        rows = [option_row(option) for option in entry.options]
         parts += [table(("Option", "Type", "Default", "Meaning"), rows)] * bool(rows)
     return "\n\n".join(parts)
 

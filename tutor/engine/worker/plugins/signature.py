@@ -78,6 +78,10 @@ def _choices(annotation: Any) -> tuple[object, ...]:
 def _type_text(annotation: Any) -> str:
     if choices := _choices(annotation):
         return " | ".join(map(literal, choices))
+    if len(alternatives := _alternatives(annotation)) > 1:
+        return " | ".join(map(_type_text, alternatives))
+    if get_origin(annotation) is tuple and (items := get_args(annotation)):
+        return f"tuple[{', '.join('...' if each is ... else _type_text(each) for each in items)}]"
     return re.sub(r"\b(\w+\.)+", "", inspect.formatannotation(annotation))
 
 
