@@ -195,7 +195,7 @@ def test_the_letters_lost_from_a_text_with_marks_have_a_reason(engine):
 def test_a_curve_with_no_clear_shape_is_not_said_to_be_level(engine, small_letters):
     question = question_of(on_own_data(lesson_of(12), small_letters), "how-much")
     reveal = reveal_of(question, engine)
-    assert reveal.outcome == "flat" and "no clear rise or fall" in reveal.headline
+    assert reveal.outcome == "flat" and "no clear shape" in reveal.headline
     assert "the two ends are too close to call" in reveal.explanation
     assert "stays flat" not in reveal.explanation
 

@@ -52,7 +52,7 @@ def own_file(tmp_path, rare="bad"):
     [
         ("b.features < a.features", "fewer", "4 became 3."),
         ("b.features < a.features", "same", "4 became 3."),
-        ("b.features < a.features", "more", "Not 3 more.\n\n4 became 3."),
+        ("b.features < a.features", "more", "About your answer: Not 3 more.\n\n4 became 3."),
         ("b.features < a.features / 2", "more", None),
     ],
 )
@@ -71,7 +71,10 @@ def test_the_explanation_and_the_feedback_need_their_facts(
         assert "4 became 3." not in reveal.explanation and "Not 3" not in reveal.explanation
 
 
-@pytest.mark.parametrize(("answer", "start"), [("9", "Many."), ("1", "Few."), ("4", "So.")])
+@pytest.mark.parametrize(
+    ("answer", "start"),
+    [("9", "About your answer: Many."), ("1", "About your answer: Few."), ("4", "So.")],
+)
 def test_feedback_on_a_number_goes_by_bounds(terminal, tmp_path, answer, start):
     fields = """ask = "number"\nprobe = "a.features"\ntexts = ["aa bb cc dd"]\nexplain = "So."
 feedback."> 3" = "Many."\nfeedback.other = "Few."

@@ -220,7 +220,8 @@ def test_the_challenge_has_many_tries_and_one_look(terminal, engine):
 def test_a_wrong_judgement_gets_its_own_feedback(terminal):
     session = terminal(at="judge")
     session.predict("yes")
-    assert session.wait().explanation == "It was one corpus.\n\nA gap belongs to its data."
+    expected = "About your answer: It was one corpus.\n\nA gap belongs to its data."
+    assert session.wait().explanation == expected
     assert session.wait().experiment is None
 
 

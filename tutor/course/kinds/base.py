@@ -14,7 +14,7 @@ from tutor.engine.model.records import Data, Experiment, Job, Result, Value, arm
 from tutor.errors import TutorError, UnknownNameError
 
 OTHER = "other"
-A_TIE = "Luck could explain the difference, so this is not wrong, but it did not hold."
+A_TIE = "Luck could explain the difference, so your answer is neither right nor wrong."
 AS_GOOD = "Luck could have given your answer, so it counts too."
 _NUMBER = r"\s*(-?\d+(?:\.\d+)?(?:e-?\d+)?)\s*"
 

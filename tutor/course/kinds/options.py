@@ -160,7 +160,7 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
 
     def tell(self, outcome: Answer, result: Result) -> str:
         if self._is_unclear(outcome.key):
-            return "These splits show no clear rise or fall. That counts as FLAT."
+            return "These splits show no clear shape. That counts as FLAT."
         return f"It {SHAPES[outcome.key].upper()}."
 
     def wording(self, experiment: Experiment) -> str:
@@ -170,8 +170,9 @@ class CurveShape(QuestionKind, frozen=True, tag="curve"):
         measure = self._measure(experiment)
         if self._is_unclear(outcome):
             return (
-                f"On $data, as {self._sweep()}, the two ends are too close to call. The points "
-                f"may go up and down, but these splits show no clear change in {measure}."
+                f"On $data, as {self._sweep()}, the two ends are too close to call. A point "
+                f"between them may be higher or lower, but luck could explain how it differs "
+                f"from at least one end. So these splits give {measure} no clear shape."
             )
         return f"On $data, as {self._sweep()}, {measure} {SHAPES.get(outcome, '')}."
 

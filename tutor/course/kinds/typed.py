@@ -55,8 +55,7 @@ class Number(QuestionKind, frozen=True, tag="number"):
             what += f" from {self._words(bounds[0])} to {self._words(bounds[1])}"
         if isinstance(self.tolerance, str):
             return Type(f"{what}, to within {self.tolerance}")
-        points = " point" if self.tolerance == 1 else " points"
-        margin = self._words(self.tolerance).replace("%", points)
+        margin = self._words(self.tolerance).removesuffix("%")  # Not a share of the answer.
         return Type(f"{what}, to within {margin}" if self.tolerance else what)
 
     def read(self, text: str, experiment: Experiment) -> Answer:

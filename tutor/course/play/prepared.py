@@ -182,7 +182,8 @@ class PreparedQuestion:
             remark = "You were confident, but it is a tie."
         if said and mark == "wrong" and is_explained:
             feedback = self.question.feedback
-            texts[:0] = [feedback[k] for k in feedback if self.kind.explains(k, said.key)][:1]
+            replies = [feedback[k] for k in feedback if self.kind.explains(k, said.key)]
+            texts[:0] = [f"About your answer: {reply}" for reply in replies[:1]]
         own = kind.figures(experiment, result) if self.question.show is None else ()
         notes, minor_notes = (chooser or NoteChooser()).divide(self.question.id, result.caveats)
         figures = (*own, *figures_of(self._show(experiment), result))

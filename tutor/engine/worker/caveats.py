@@ -53,7 +53,7 @@ _WIDENED_PLAINLY = {
 }
 _ARITHMETIC = {
     "divide by zero encountered in log": (
-        "A model met a probability of 0. A count of 0 can cause that."
+        "A model calculated a probability of exactly 0. A count of 0 can cause that."
     ),
     "divide by zero encountered": "A model divided a number by 0.",
     "invalid value encountered": "Some of a model's calculations had no answer, as with 0 / 0.",

@@ -92,7 +92,7 @@ def standing(account: Account) -> str:
         if shared.fixed.sum() == shared.broken.sum():
             return "They cancel out."
         if _is_uneven(account):
-            return "Luck in the training documents could explain even that difference."
+            return "That looks uneven, but luck in the training documents could explain it."
         return "The difference could be chance."
     if 2 * account.won.sum() <= (shared.fixed | shared.broken).sum():
         how = {"f1": "scores one class", "roc_auc": "scores the order of the documents"}
@@ -157,7 +157,7 @@ def _cause(account: Account, cause: Cause) -> str:
         return f"{start}, especially {shown([each.forms for each in cause.features[:3]])}."
     if cause.kind == "hashed":
         # Hashing changes more than the collisions: a model may also smooth the empty buckets.
-        return f"{start}; no single one stands out, so collisions may not be the cause."
+        return f"{start}. But hashing also changes the number of columns, which can matter too."
     return f"{start}." if cause.kind == "start" else f"{start}; no single one stands out."
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from tutor.engine.model.notes import Note
 from tutor.engine.model.split import Split
 from tutor.engine.worker.fitting.copies import COMMON, Copies
-from tutor.engine.worker.text.documents import Documents, Ints
+from tutor.engine.worker.text.documents import SHUFFLED, Documents, Ints
 from tutor.errors import TutorError
 from tutor.wording import counted, quoted, some
 
@@ -140,7 +140,8 @@ def _copies_note(
     dropped = len(before) - len(after)
     plain = f"Left out {counted(dropped, 'duplicate')} {where}, to keep one copy of each"
     plain += f" {copies.noun} ({len(after):,} of {len(before):,})."
-    if disputed := copies.disputed(before, documents.labels()):
+    is_shuffled = any(note.topic == SHUFFLED for note in documents.changes)
+    if not is_shuffled and (disputed := copies.disputed(before, documents.labels())):
         texts = counted(disputed, copies.noun)
         plain += f" For {texts} the labels differed, and the commonest was kept."
     topic = f"copies in {documents.name} left out {where}"

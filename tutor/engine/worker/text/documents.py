@@ -29,6 +29,8 @@ Ints = NDArray[np.integer[Any]]
 
 LARGE = 500
 """From this many documents on, work is worth keeping on disk and spreading over processes."""
+SHUFFLED = "shuffled labels"
+"""The topic of the note that says so."""
 
 
 @dataclass(frozen=True)
@@ -223,7 +225,7 @@ def _selection(whole: Documents, data: Data, seed: int) -> Documents:
     if data.shuffle_labels:
         labels = np.random.RandomState(seed).permutation(labels)
         text = "With shuffled labels, a model has nothing real to learn."
-        changes.append(Note("shuffled labels", text, matters=True))
+        changes.append(Note(SHUFFLED, text, matters=True))
     classes = [facts.classes[index] for index in present] if facts.classes else []
     return Documents(
         digest(whole.key, rows_digest(rows)),
