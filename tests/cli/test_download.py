@@ -6,7 +6,6 @@ import pty
 import shutil
 import signal
 import subprocess
-import sys
 import termios
 import threading
 from contextlib import suppress
@@ -15,11 +14,12 @@ import pytest
 
 from support.hub import REPOSITORY, REVISION, Hub
 from support.lessons import predict_block, write_lesson
+from support.terminal import COMMAND
 from tutor.engine import pretrained
 from tutor.settings import models_dir
 
 USABLE = ["onnx/model.onnx", "sentence_bert_config.json", "tokenizer.json"]
-COMMAND = [sys.executable, "-P", "-m", "tutor", "download", REPOSITORY, "--yes"]
+DOWNLOAD = ["download", REPOSITORY, "--yes"]
 PIECES = f"""
 id = "pieces"
 ask = "word"
@@ -121,13 +121,13 @@ def test_a_plugin_declares_a_short_name_but_no_pickle(cli, hub, extra, tmp_path)
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_download_is_not_used_and_keeps_its_whole_files(cli, hub, extra, stop):
     hub.faults["tokenizer.json"] = "stalls"
-    with subprocess.Popen(COMMAND, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*COMMAND, *DOWNLOAD], stderr=subprocess.PIPE, text=True) as process:
         assert hub.stalled.wait(60)
-        assert "Another command is downloading" in cli(*COMMAND[4:], status=2).stderr
+        assert "Another command is downloading" in cli(*DOWNLOAD, status=2).stderr
         process.send_signal(stop)
         assert "Traceback" not in process.communicate()[1]
     assert pretrained.downloaded(REPOSITORY) is None
-    cli(*COMMAND[4:])
+    cli(*DOWNLOAD)
     assert hub.fetched() == [*USABLE, "tokenizer.json"]
     assert files_in(models_dir()) == [f"owner--tiny/{n}" for n in ["download.json", *USABLE]]
 
@@ -135,10 +135,10 @@ def test_an_interrupted_download_is_not_used_and_keeps_its_whole_files(cli, hub,
 @pytest.mark.slow
 def test_a_damaged_file_is_refused_and_a_broken_connection_is_tried_again(cli, hub, extra):
     hub.faults["onnx/model.onnx"] = "damaged"
-    assert "arrived damaged" in cli(*COMMAND[4:], status=2).stderr
+    assert "arrived damaged" in cli(*DOWNLOAD, status=2).stderr
     assert pretrained.downloaded(REPOSITORY) is None
     hub.faults["onnx/model.onnx"] = "breaks"
-    cli(*COMMAND[4:])
+    cli(*DOWNLOAD)
     network = pretrained.downloaded(REPOSITORY) / "onnx" / "model.onnx"
     assert network.read_bytes() == hub.files["onnx/model.onnx"]
     network.write_bytes(b"The copy stopped here.")
@@ -149,7 +149,7 @@ def test_a_damaged_file_is_refused_and_a_broken_connection_is_tried_again(cli, h
 def test_a_terminal_shows_progress(hub, extra):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    subprocess.run(COMMAND, stderr=theirs, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([*COMMAND, *DOWNLOAD], stderr=theirs, stdout=subprocess.DEVNULL, check=True)
     os.close(theirs)
     shown = b""
     with suppress(OSError):
@@ -187,7 +187,7 @@ def test_a_site_serves_learners_who_have_no_model(cli, hub, extra, tmp_path, mon
     monkeypatch.setenv("TEXT_TUTOR_SITE", str(site))
     remedy = f"text-tutor download {REPOSITORY} --site"
     assert remedy in " ".join(cli("warm").stderr.split())
-    assert remedy in subprocess.run([*COMMAND[:4], "doctor"], capture_output=True, text=True).stdout
+    assert remedy in subprocess.run([*COMMAND, "doctor"], capture_output=True, text=True).stdout
     assert f"not run: it needs {REPOSITORY}" in cli("check", "trial").stdout
     cli("download", REPOSITORY, "--site", "--yes", umask=0o077)
     assert all(

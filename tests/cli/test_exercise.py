@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ from support import ROOT
 from support.exercises import DOUBLE, exercise_block
 from support.lessons import write_lesson
 from support.plugins import write_step
+from support.terminal import COMMAND
 from tutor import files
 from tutor.cli import main
 from tutor.course.format.reader import read_lesson
@@ -138,17 +138,7 @@ def test_mistakes_has_the_kept_steps(tmp_path, capsys):
 @pytest.mark.slow
 def test_watching_checks_every_save_until_it_passes(tmp_path):
     path = tmp_path / "mine.py"
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "tutor",
-        "exercise",
-        "tokenize",
-        path,
-        "--watch",
-        "--json",
-    ]
+    command = [*COMMAND, "exercise", "tokenize", path, "--watch", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as watching:
         try:
             assert b"Waiting" in watching.stderr.readline()

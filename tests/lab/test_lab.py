@@ -175,7 +175,7 @@ def test_tracing_follows_the_last_key_and_leaves_nothing_on_disk(lab, engine):
         lab.sentence = "Great dish xyzzy"[:end]
         lab.traces()
         asked |= {*lab.live.work.values()}
-    assert len(asked) < 10
+        assert sum(not work.done for work in asked) <= 2, "one job for each arm, and no queue"
     assert traced()[1].lines[-1] == ("count", "[great dish] [dish xyzzy]")
     assert set(engine.cache.folder.iterdir()) == before
     write_csv(Path(lab.experiment.data.name), [*reviews(), ("xyzzy", "bad")])

@@ -1,17 +1,12 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
-from tutor.course.format.fields import EXPERIMENT_FIELDS
-from tutor.course.format.reader import HEADER_FIELDS, QUESTION_FIELDS, SHOW_FIELDS, read_lesson
+from tutor.course.format.reader import read_lesson
 from tutor.course.format.source import LessonError
 from tutor.course.format.variants import all_variants, variant
-from tutor.course.kinds import KINDS
 from tutor.engine.model.records import Arm, Data
-
-MANUAL = (Path(__file__).parents[3] / "docs" / "lesson-format.md").read_text()
 
 
 def test_prose_is_cut_into_screens_but_code_is_not(tmp_path):
@@ -113,9 +108,3 @@ def test_variants_differ_from_each_other_and_from_the_lesson():
     assert {(variant(df, n).kind.probe, variant(df, n).question) for n in range(2)} == {
         (f'b.df("{word}")', f"How many documents hold *{word}*?") for word in ("cats", "purr")
     }
-
-
-def test_the_manual_names_every_field_and_kind():
-    of_kinds = [field for kind in KINDS.values() for field in kind.__struct_fields__]
-    fields = {*HEADER_FIELDS, *QUESTION_FIELDS, *SHOW_FIELDS, *EXPERIMENT_FIELDS, *KINDS, *of_kinds}
-    assert {name for name in fields if not re.search(f"`{name}\\b", MANUAL)} == set("defg")

@@ -19,7 +19,7 @@ ANSWERING = """
 import itertools, os, sys
 from pathlib import Path
 from tutor.course.progress.journal import Journal
-from tutor.course.progress.records import Practised, Predicted
+from tutor.course.progress.records import Predicted
 journal = Journal(Path(sys.argv[1]))
 for number in itertools.islice(itertools.count(), int(sys.argv[2])):
     journal.refresh()
@@ -117,7 +117,7 @@ def test_a_write_cut_short_by_a_full_disk_loses_nothing_once_there_is_room(tmp_p
 import resource, sys
 from pathlib import Path
 from tutor.course.progress.journal import Journal
-from tutor.course.progress.records import Practised, Hinted
+from tutor.course.progress.records import Hinted
 journal = Journal(Path(sys.argv[1]))
 limits = resource.getrlimit(resource.RLIMIT_FSIZE)
 resource.setrlimit(resource.RLIMIT_FSIZE, (100, limits[1]))

@@ -21,8 +21,13 @@ def end(terminal, number, processes):
     until(lambda: others() and len(tutor.children(recursive=True)) >= processes)
     family = [tutor, *tutor.children(recursive=True)]
     tutor.send_signal(number)
-    until(lambda: terminal.read(0) is None or not living(family), seconds=2)
-    assert not others()
+
+    def are_gone():
+        terminal.read(0)  # A full terminal would block the tutor's last writes.
+        # A process looks dead a moment before its last thread lets go of its place in the queue.
+        return not living(family) and not others()
+
+    until(are_gone, seconds=2)
 
 
 @pytest.mark.parametrize("number", SIGNALS)

@@ -1,16 +1,15 @@
 """A plugin's function is copied as it stands, or else its files are saved beside the program."""
 
-from pathlib import Path
-
 import pytest
 
+from support import ROOT
 from support.plugins import write_plugin, write_step
 from support.programs import assert_prints_figures, exported_output
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.program import save, script
 from tutor.engine.model.records import Arm, Data, Experiment
 
-EXAMPLE = Path(__file__).parents[4] / "docs" / "examples" / "word-vectors"
+EXAMPLE = ROOT / "docs" / "examples" / "word-vectors"
 SLOW_VECTORIZER = """
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin

@@ -196,4 +196,5 @@ def test_the_lab_edits_and_completes_a_union(engine):
     ],
 )
 def test_an_exported_union_prints_the_same_figures(engine, data, union):
-    outside.exports(job(Data(data, sample=200), union).experiment, engine)
+    remark = outside.exports(job(Data(data, sample=200), union).experiment, engine)
+    assert remark.endswith("the same figures")
