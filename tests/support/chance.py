@@ -22,7 +22,7 @@ def noise(size, seed, classes=2):
     return Data(texts=tuple(texts), labels=tuple(labels[:size]))
 
 
-def winners(engine, data, pipelines, test_data=None, **settings):
+def winners(engine, data, pipelines, test_data=None, model="naive_bayes", **settings):
     """How many seeds name a winner. `data` and `test_data` are functions of the seed."""
     verdicts = [
         answer(
@@ -30,7 +30,7 @@ def winners(engine, data, pipelines, test_data=None, **settings):
             data(seed),
             pipelines,
             "score_verdict",
-            model="naive_bayes",
+            model=model,
             seed=seed,
             test_data=test_data and test_data(seed),
             **settings,
