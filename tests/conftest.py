@@ -92,6 +92,12 @@ def empty_cache(tmp_path_factory, monkeypatch):
     return folder / "text-tutor"
 
 
+@pytest.fixture
+def one_process(monkeypatch):
+    """For tests of many results. Other tests keep the cores busy, so a fork would only add work."""
+    monkeypatch.setenv("TEXT_TUTOR_PROCESSES", "1")
+
+
 @pytest.fixture(scope="session")
 def engine(_private_folders):
     """One real engine, whose worker has scikit-learn imported already: use it where you can."""

@@ -85,7 +85,7 @@ def test_the_flagship_in_the_books_order_of_rows(cli):
 @pytest.mark.parametrize(
     ("step", "verdict", "least"), [("lemmatize", "b", 18), ('lemmatize(pos="n")', "too_close", 16)]
 )
-def test_the_flagships_verdict_holds_over_seeds(engine, step, verdict, least):
+def test_the_flagships_verdict_holds_over_seeds(engine, one_process, step, verdict, least):
     data = shared_file("data/imdb_book_order.jsonl.xz")
     arms = [WORDS, LEMMAS.replace("lemmatize", step)]
     verdicts = Counter(

@@ -4,6 +4,11 @@ from tutor.course.play.pager import Pager
 
 
 @pytest.fixture(autouse=True)
+def _no_forks(one_process):
+    """`text-tutor check` runs the lessons in several processes."""
+
+
+@pytest.fixture(autouse=True)
 def _nothing_computed_ahead(monkeypatch):
     """A test answers at once, so its session would close in mid-job, which kills the worker.
 

@@ -14,12 +14,6 @@ pytestmark = pytest.mark.slow
 UNLIKE = [hashing(37), hashing(64)]
 
 
-@pytest.fixture(autouse=True)
-def _one_process(monkeypatch):
-    """These fits are too small to be worth a fork."""
-    monkeypatch.setenv("TEXT_TUTOR_PROCESSES", "1")
-
-
 @pytest.fixture(scope="module")
 def quick_engine():
     with Engine([Path(__file__).parent / "fixtures" / "quick_bayes.py"]) as engine:
@@ -27,7 +21,7 @@ def quick_engine():
 
 
 @pytest.fixture
-def count_winners(quick_engine):
+def count_winners(quick_engine, one_process):
     return partial(winners, quick_engine, model="quick_bayes")
 
 

@@ -220,9 +220,7 @@ def test_the_plain_lab_says_what_it_left_out_and_can_keep_it(cli, saved):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fixed_test", [False, True])
-def test_copies_make_no_winners_on_random_labels(engine, saved, monkeypatch, fixed_test):
-    monkeypatch.setenv("TEXT_TUTOR_PROCESSES", "1")
-
+def test_copies_make_no_winners_on_random_labels(engine, saved, one_process, fixed_test):
     def data(seed):
         rows = thrice(random_rows(60, seed))
         random.Random(seed).shuffle(rows)

@@ -198,7 +198,7 @@ def test_fitting_on_all_leaks_and_says_so(engine):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("split", ["kfold(5)", "shuffle(train=0.1, repeats=5)"])
-def test_arms_that_differ_by_chance_rarely_get_a_verdict(engine, split):
+def test_arms_that_differ_by_chance_rarely_get_a_verdict(engine, one_process, split):
     verdicts = [
         answer(
             engine,
