@@ -37,16 +37,17 @@ def test_an_install_plays_lesson_5(engine, sources, tmp_path, monkeypatch, insta
     tutor = python.with_name("text-tutor")
     run(sys.executable, "-m", "venv", tmp_path / "env")
     if installer == "pip":
-        install = (python, "-m", "pip", "install")
+        install = (python, "-m", "pip", "install", "--no-compile")
         uninstall = (python, "-m", "pip", "uninstall", "--yes")
     else:
         install = (UV, "pip", "install", "--python", python)
         uninstall = (UV, "pip", "uninstall", "--python", python)
-    # The second source finds the libraries there already.
+    # The second source finds the libraries there already. It may also use the results of the first,
+    # but only if it has the same code and data, since those are in the key of every result.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     for name, source in sources.items():
         run(*install, source)
-        for folder in ("XDG_CACHE_HOME", "XDG_DATA_HOME"):
-            monkeypatch.setenv(folder, str(tmp_path / name / folder))
+        monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / name))
         printed = run(tutor, "learn", "5", input=script, cwd=tmp_path)
         assert "20,560" in printed and "Finished:" in printed, name
         run(*uninstall, "text-tutor")
