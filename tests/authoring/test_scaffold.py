@@ -37,10 +37,10 @@ def test_a_package_works_from_its_folder_and_an_edit_shows(engine, tmp_path):
 
 @pytest.mark.slow
 def test_a_new_lesson_passes_check_and_its_folder_is_a_pack(cli, tmp_path):
-    cli("new", "lesson", "pack/17-my-topic", cwd=tmp_path)
-    cli("check", "pack/17-my-topic.md", "--seeds", 1, "--variants", 0, cwd=tmp_path)
+    cli("new", "lesson", "pack/30-my-topic", cwd=tmp_path)
+    cli("check", "pack/30-my-topic.md", "--seeds", 1, "--variants", 0, cwd=tmp_path)
     last = json.loads(cli("lessons", "--json", "--plugin", "pack", cwd=tmp_path).stdout)[-1]
-    assert (last["name"], last["title"], last["pack"]) == ("17-my-topic", "My topic", "pack")
+    assert (last["name"], last["title"], last["pack"]) == ("30-my-topic", "My topic", "pack")
 
 
 def test_a_pack_may_hold_only_lessons_in_folders_of_their_own(engine, tmp_path):

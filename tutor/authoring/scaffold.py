@@ -61,7 +61,7 @@ def new_data_lesson(folder: Path, corpus: Corpus, manifest: Manifest, *, scored:
 
 def _check_lesson_name(path: Path, manifest: Manifest) -> None:
     if not re.fullmatch(r"[^\W_][\w .-]{0,79}", path.stem) or path.stem.upper() == "README":
-        raise TutorError(f"'{path.stem}' cannot name a lesson. Use one such as 17-my-topic.")
+        raise TutorError(f"'{path.stem}' cannot name a lesson. Use one such as 30-my-topic.")
     for item in Catalogue(manifest).items:
         if item.header.id == path.stem:
             raise TutorError(

@@ -26,7 +26,7 @@ OVERHEAD = 1.0
 LEADERS = 8
 """The slowest of this many best candidates tells how long the winner may need."""
 RIVALS = 3
-"""How many other kinds of vectorizer are tried in a union, and models tuned, in each round."""
+"""How many of the best models, kinds of vectorizer or helpful steps a stage works on."""
 
 
 class Climb:
@@ -45,7 +45,7 @@ class Climb:
         self._start = start
         self._tried: dict[str, Candidate] = {}
         """In the order in which they were proposed, which does not depend on their speed."""
-        self._attempts: dict[str, Assessment] = {}
+        self._assessments: dict[str, Assessment] = {}
         self._extended = baseline
         """The candidate that steps were last added to, one at a time."""
         self._is_exploring = True
@@ -69,18 +69,22 @@ class Climb:
             for stage in stages:
                 if self._top_score < 1:
                     self._try(stage())
+        self._simplify()
+        return self._report("budget" if self._was_cut else "finished")
+
+    def _simplify(self) -> None:
+        """Tries the winner without each of its choices, and again if that gives a new winner."""
         self._is_exploring, simplest = False, None
         while simplest is not self._winner:
             # The winner's choices must be weighed in any case, so the first pass has no deadline.
             is_first, simplest = simplest is None, self._winner
             self._try((other for _, other in simplest.undone(self._baseline)), in_full=is_first)
-        return self._report("budget" if self._was_cut else "finished")
 
     # What has been found.
 
     def _score(self, candidate: Candidate) -> float:
-        attempt = self._attempts.get(candidate.text)
-        return -math.inf if attempt is None or attempt.score is None else attempt.score
+        assessment = self._assessments.get(candidate.text)
+        return -math.inf if assessment is None or assessment.score is None else assessment.score
 
     @property
     def _ranked(self) -> list[Candidate]:
@@ -115,9 +119,9 @@ class Climb:
 
     def _report(self, ending: Ending) -> SearchReport:
         trials = {
-            text: SearchTrial(text, attempt.score, attempt.problem)
+            text: SearchTrial(text, assessment.score, assessment.problem)
             for text in self._tried
-            if (attempt := self._attempts.get(text))
+            if (assessment := self._assessments.get(text))
         }
         winner = self._winner
         failed = {text for text, trial in trials.items() if trial.score is None}
@@ -216,11 +220,11 @@ class Climb:
     # The budget.
 
     def _seconds_of(self, candidate: Candidate) -> float:
-        return self._attempts[candidate.text].seconds
+        return self._assessments[candidate.text].seconds
 
     def _deadline(self) -> float:
         """The baseline is always scored. Time is kept back to weigh the choices, and to test."""
-        if self._budget.candidates is not None or self._baseline.text not in self._attempts:
+        if self._budget.candidates is not None or self._baseline.text not in self._assessments:
             return math.inf
         winner, part = self._winner, self._assessor.part
         # The winner's own time is no guide: it may have reused another candidate's counts.
@@ -232,7 +236,7 @@ class Climb:
         return self._start + seconds - min(needed, MOST_KEPT_BACK * seconds)
 
     def _patience(self) -> float:
-        if self._baseline.text not in self._attempts:
+        if self._baseline.text not in self._assessments:
             return math.inf
         baseline = self._seconds_of(self._baseline)
         if self._budget.candidates is not None:
@@ -244,9 +248,9 @@ class Climb:
         if (most := self._budget.candidates) is None:
             return None
         kept_back = (
-            min(self._winner.size, most // 4) if self._attempts and self._is_exploring else 0
+            min(self._winner.size, most // 4) if self._assessments and self._is_exploring else 0
         )
-        return max(0, most - kept_back - len(self._attempts))
+        return max(0, most - kept_back - len(self._assessments))
 
     def _has_room(self) -> bool:
         has_room = self._places_left() != 0 and time.monotonic() < self._deadline()
@@ -255,7 +259,7 @@ class Climb:
 
     def _is_hopeless(self, candidate: Candidate) -> bool:
         """Whether it has a step that has only ever hung or crashed."""
-        lost = [self._tried[text] for text, each in self._attempts.items() if each.was_lost]
+        lost = [self._tried[text] for text, each in self._assessments.items() if each.was_lost]
         suspects = {step.name for each in lost for step in each.steps}
         if suspects:
             suspects -= {step.name for each in self._ranked for step in each.steps}
@@ -264,31 +268,31 @@ class Climb:
     def _try(self, candidates: Iterable[Candidate], in_full: bool = False) -> None:
         new: dict[str, Candidate] = {}
         for candidate in candidates:
-            if candidate.text not in self._attempts and not self._is_hopeless(candidate):
+            if candidate.text not in self._assessments and not self._is_hopeless(candidate):
                 new.setdefault(candidate.text, candidate)
         chosen = list(new.values())[: self._places_left()]
         self._tried |= {candidate.text: candidate for candidate in chosen}
         # Leaving out more in mid-stage depends on timing, so a repeatable search does not.
         is_timed = self._budget.candidates is None
         deadline = (lambda: math.inf) if in_full else self._deadline
-        found = self._assessor.attempts(
+        found = self._assessor.assess(
             chosen, self._patience, deadline, lambda c: is_timed and self._is_hopeless(c)
         )
         for ended in found:
-            for candidate, attempt in ended:
-                if candidate is self._baseline and attempt.score is None:
-                    raise TutorError(f"The baseline cannot be scored: {attempt.problem}")
-                self._attempts[candidate.text] = attempt
+            for candidate, assessment in ended:
+                if candidate is self._baseline and assessment.score is None:
+                    raise TutorError(f"The baseline cannot be scored: {assessment.problem}")
+                self._assessments[candidate.text] = assessment
             self._show()
-        missed = (each for text, each in new.items() if text not in self._attempts)
+        missed = (each for text, each in new.items() if text not in self._assessments)
         self._was_cut |= not all(map(self._is_hopeless, missed))
 
     def _show(self) -> None:
         now = time.monotonic()
-        if self._baseline.text not in self._attempts or now - self._reported < 0.2:
+        if self._baseline.text not in self._assessments or now - self._reported < 0.2:
             return
         self._reported = now
-        done, total = len(self._attempts), self._budget.candidates
+        done, total = len(self._assessments), self._budget.candidates
         if total is None:
             done, total = int(now - self._start), math.ceil(self._budget.seconds)
         channel.send(Progress("Searching", min(done, total), total, self._report("running")))

@@ -17,13 +17,16 @@ MOST_CELLS = 400_000
 MOST_CHARACTERS = 8_000_000
 """A search reads a sample of a training part past any of these. Cells are documents x classes."""
 FEW_DOCUMENTS = 2000
-"""Up to this many are cut into five folds, and more into three."""
+"""Up to this many documents are cut into five folds, and more into three."""
 HEAVY_CHARACTERS = 2_000_000
 HEAVY_CELLS = 100_000
 """Past either figure, fits are slow, so fewer folds are used."""
 ENOUGH, ENOUGH_IF_HEAVY = 4000, 1000
 """No more folds are used once they test this many documents."""
+FEWEST_SAMPLED = 1000
+"""However long the documents are, a search needs this many to tell candidates apart."""
 SHOWN_TEXTS = 1000
+"""The most texts that a plugin sees when it chooses its settings."""
 
 
 class TrainingPart:
@@ -77,8 +80,7 @@ def _sample(whole: Documents, train: Ints, seed: int) -> Ints:
     most = min(MOST_DOCUMENTS, max(FEW_DOCUMENTS, MOST_CELLS // len(whole.facts.classes)))
     shuffled = np.random.RandomState(seed).permutation(np.sort(train))[:most]
     sizes = np.cumsum([len(whole.texts[row]) for row in shuffled.tolist()])
-    # However long the documents are, a search needs enough of them to tell candidates apart.
-    return np.sort(shuffled[: max(int(np.searchsorted(sizes, MOST_CHARACTERS)), ENOUGH_IF_HEAVY)])
+    return np.sort(shuffled[: max(int(np.searchsorted(sizes, MOST_CHARACTERS)), FEWEST_SAMPLED)])
 
 
 def _only(whole: Documents, rows: Ints) -> Documents:

@@ -26,6 +26,7 @@ from tutor.errors import TutorError
 from tutor.settings import settings
 
 TICK = 0.1
+"""The seconds between two looks at the children."""
 MEMORY_SHARE = 0.7
 """Past this share of a job's memory a child is stopped, before the whole worker would be."""
 KEPT_BYTES = 250_000_000
@@ -46,8 +47,8 @@ def patience(baseline_seconds: float) -> float:
     return max(settings().patience_seconds, 30 * baseline_seconds)
 
 
-class _Scorer:
-    """A child's work. It keeps the last matrices, which serve any number of models."""
+class _ChildWork:
+    """Scores one candidate. It keeps the last matrices, which serve any number of models."""
 
     def __init__(self, part: TrainingPart, manifest: Manifest) -> None:
         self._part, self._manifest = part, manifest
@@ -59,11 +60,11 @@ class _Scorer:
             raise TutorError("A list is a grid, and a candidate needs one value for each option.")
         key = digest(self._part.key, point.recipe.key, point.model.key)
         try:
-            return store.persist(f"trial-{key}", Assessment, lambda: self._attempt(point))
+            return store.persist(f"trial-{key}", Assessment, lambda: self._assess(point))
         finally:
             store.shrink(KEPT_BYTES)
 
-    def _attempt(self, point: Point) -> Assessment:
+    def _assess(self, point: Point) -> Assessment:
         start, part, model = time.monotonic(), self._part, point.model
         labels, scores = part.documents.labels(), []
         with warnings.catch_warnings(action="ignore"):
@@ -87,11 +88,13 @@ class _Scorer:
 
 @dataclass
 class _Seat:
+    """A place for one child. A child that is stopped is replaced when there is more work."""
+
     servant: Servant | None = None
     candidate: Candidate | None = None
     """What the servant is working on."""
     features: str = ""
-    """Those whose matrices it has."""
+    """The steps whose matrices the servant has in memory."""
     since: float = 0
 
     def clear(self) -> None:
@@ -101,9 +104,11 @@ class _Seat:
 
 
 class Assessor:
+    """Shares candidates among the children, and stops any that is too slow or too large."""
+
     def __init__(self, part: TrainingPart, manifest: Manifest) -> None:
         self.part, self.size = part, process_count()
-        self._scorer = _Scorer(part, manifest)
+        self._work = _ChildWork(part, manifest)
         self._seats = [_Seat() for _ in range(self.size)]
 
     def __enter__(self) -> Self:
@@ -113,7 +118,7 @@ class Assessor:
         for seat in self._seats:
             seat.clear()
 
-    def attempts(
+    def assess(
         self,
         candidates: Sequence[Candidate],
         patience: Callable[[], float],
@@ -145,7 +150,7 @@ class Assessor:
         return chosen
 
     def _begin(self, seat: _Seat, candidate: Candidate) -> None:
-        seat.servant = seat.servant or Servant(self._scorer)
+        seat.servant = seat.servant or Servant(self._work)
         seat.candidate, seat.features, seat.since = candidate, candidate.features, time.monotonic()
         seat.servant.ask(candidate.text)
 
@@ -163,9 +168,8 @@ class Assessor:
             else:
                 seat.candidate = None
                 if isinstance(answer, Exception):
-                    return candidate, Assessment(
-                        None, seconds, str(answer) or "It ran out of memory."
-                    )
+                    # A MemoryError has no message.
+                    answer = Assessment(None, seconds, str(answer) or "It ran out of memory.")
                 return candidate, answer
         elif seconds > patience:
             problem = "It was too slow, and was stopped."

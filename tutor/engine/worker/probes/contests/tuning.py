@@ -84,8 +84,8 @@ def _worth(arm: ArmRun, choices: Choices) -> tuple[list[float | None], str]:
         return 5 + 5 * found[whole.text].seconds if whole.text in found else np.inf
 
     with Assessor(part, manifest) as assessor:
-        for ended in assessor.attempts([whole, *others.values()], patience):
-            found |= {candidate.text: attempt for candidate, attempt in ended}
+        for ended in assessor.assess([whole, *others.values()], patience):
+            found |= {candidate.text: assessment for candidate, assessment in ended}
             channel.progress("Weighing the choices", len(found), 1 + len(others))
     if (score := found[whole.text].score) is None:
         raise TutorError(found[whole.text].problem)
