@@ -96,6 +96,12 @@ def test_copies_with_different_labels_keep_the_commonest(engine, saved, tmp_path
     assert "duplicates: 3 of 35" in exported_output(engine, asked.experiment, tmp_path / "out")
 
 
+def test_shuffled_labels_are_not_reported_as_labels_that_differ(engine, saved):
+    data = replace(saved(thrice(random_rows())), shuffle_labels=True)
+    notes = " ".join(engine.run(job(data, STEPS, "a.scores")).notes)
+    assert "Left out 120 duplicates" in notes and "differed" not in notes
+
+
 def test_counting_features_uses_every_document(engine, saved):
     rows = thrice(random_rows(10))
     result = engine.run(job(saved(rows), "count(min_df=3)", "a.features", "a.documents"))
