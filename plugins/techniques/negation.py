@@ -1,3 +1,4 @@
+import functools
 import re
 
 from tutor import Needs, Technique, hookimpl
@@ -13,6 +14,11 @@ NEGATOR = re.compile(
 CLAUSE_END = re.compile(r"[.,:;!?]+$|^but$", re.IGNORECASE)
 
 
+@functools.cache
+def is_negator(word: str) -> bool:
+    return bool(NEGATOR.fullmatch(word))
+
+
 def negation(tokens: list[str], window: int | None = 3) -> list[str]:
     """Mark the words after a negation: "not good" is "not good_NEG".
 
@@ -25,10 +31,12 @@ def negation(tokens: list[str], window: int | None = 3) -> list[str]:
     """
     if window is not None and window < 1:
         raise ValueError(f"window={window} marks no word. Use 1 or more, or None for no limit.")
+    if not any(map(is_negator, tokens)):
+        return list(tokens)
     marked = []
     left = 0
     for token in tokens:
-        if NEGATOR.fullmatch(token):
+        if is_negator(token):
             left = window or len(tokens)
         elif left:
             end = CLAUSE_END.search(token)
