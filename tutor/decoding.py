@@ -8,7 +8,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"),
     *("cp1252", "cp1251", "cp1254", "cp1256", "cp874", "cp932", "gb18030"),
 )
 

@@ -146,13 +146,20 @@ def step_digest(step: Step, manifest: Manifest) -> str:
     return digest(step.name, sorted(step.options.items()), entry.digest, files)
 
 
-def job_key(job: Job, manifest: Manifest) -> str:
+def source_digests(job: Job, manifest: Manifest) -> dict[str, str]:
+    """The digest of the documents behind each `Data` of the job, by that record's own digest."""
+    every = job_inputs(job, manifest).data
+    return {record_digest(data): source_digest(data, manifest) for data in every}
+
+
+def job_key(job: Job, manifest: Manifest, sources: dict[str, str] | None = None) -> str:
+    """`sources` are the job's `source_digests`, if they were taken just now."""
     inputs = job_inputs(job, manifest)
     return digest(
         record_digest(job),
         manifest.digest,
         [step_digest(step, manifest) for step in inputs.steps],
-        [source_digest(data, manifest) for data in inputs.data],
+        sources or source_digests(job, manifest),
         [
             (info.entry.digest, probe_files(probe, info))
             for probe, info in _plugin_probes(job, manifest)

@@ -11,7 +11,7 @@ def test_a_job_that_comes_straight_after_a_kill_gets_a_new_worker(engine):
     try:
         for _ in range(3):
             keeper.stop_if_unfit(asked, manifest)
-            result = keeper.compute(asked, manifest, False, Promise())
+            result = keeper.compute(asked, manifest, False, Promise(), {})
             assert result.value('a.becomes("A dog")') == "dog"
             keeper.kill()
     finally:

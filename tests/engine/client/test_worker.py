@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 import psutil
 import pytest
 
-from support.jobs import answer, job
+from support.jobs import answer, corpus, job
 from support.processes import until, workers
 from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import Engine
@@ -132,3 +132,13 @@ def test_a_folder_is_read_again_after_any_change(engine, tmp_path):
     assert answer(engine, tmp_path, "count", "a.names") == ["cat", "pig"]
     (tmp_path / "x/2.txt").write_text("hen")
     assert answer(engine, tmp_path, "count", "a.names") == ["cat", "hen", "pig"]
+
+
+def test_each_file_of_a_large_folder_keeps_its_text_and_its_label(engine, tmp_path):
+    ways = {"cp1251": "Очень хороший номер и вкусный завтрак", "utf-16": "café", "utf-8": "naïve"}
+    labels = [name for name in ways for _ in range(500)]
+    texts = [f"{ways[label]} {number}" for number, label in enumerate(labels)]
+    for number, (text, label) in enumerate(zip(texts, labels, strict=True)):
+        (tmp_path / label).mkdir(exist_ok=True)
+        (tmp_path / label / f"{number:04}.txt").write_text(text, encoding=label)
+    assert corpus(engine, tmp_path) == (texts, labels)

@@ -26,7 +26,7 @@ def names_split(name: str) -> bool:
 
 def plain_name(name: str) -> PurePosixPath:
     """The file's name without its folder and the endings of compression."""
-    path = PurePosixPath(PurePosixPath(name).name)
+    path = PurePosixPath(name.rpartition("/")[2])
     while path.suffix.lower() in _PACKED:
         path = PurePosixPath(path.stem)
     return path

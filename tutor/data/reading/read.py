@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -140,7 +141,7 @@ def joined(names: Sequence[str], chosen: Sequence[str]) -> str:
     return ",".join(str(names.index(name) + 1) if "," in name else name for name in chosen)
 
 
-def read_corpus(path: Path, *, is_new: bool = False, **reading: str | None) -> Corpus:
+def read_corpus(path: Path, *, is_new: bool = False, **reading: Any) -> Corpus:
     """The documents in a file or folder. `reading` has any of the fields of `Request`.
 
     A file that `is_new` is read to be labelled: without labels, and with its empty rows.

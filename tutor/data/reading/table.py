@@ -1,6 +1,6 @@
 """What every format is read into: named columns of raw cells, within the limits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -38,6 +38,10 @@ class RawTable(Struct, frozen=True):
         return replace(self, notes=(*notes, *self.notes), choices=tuple(choices) or self.choices)
 
 
+Spread = Callable[[Callable[[bytes], str | None], Sequence[bytes]], Iterable[str | None]]
+"""As `map`, but it may use several processes."""
+
+
 class Request(Struct, frozen=True):
     """What the learner said about how to read a file. None leaves it to the reader."""
 
@@ -46,6 +50,8 @@ class Request(Struct, frozen=True):
     encoding: str | None = None
     table: str | None = None
     group_column: str | None = None
+    spread: Spread = map
+    """How the caller, and not the learner, wants the many files of a folder to be decoded."""
 
     @property
     def names(self) -> list[str]:

@@ -50,7 +50,9 @@ class WorkerKeeper:
         self._worker = self._worker or WorkerProcess()
         return self._worker
 
-    def compute(self, job: Job, manifest: Manifest, fresh: bool, promise: Promise) -> Result:
+    def compute(
+        self, job: Job, manifest: Manifest, fresh: bool, promise: Promise, sources: dict[str, str]
+    ) -> Result:
         worker = self.start()
         self._versions |= worker_needs(job, manifest)
         promise.report(Progress("Starting"))
@@ -59,14 +61,14 @@ class WorkerKeeper:
         environment = {k: v for k, v in os.environ.items() if k.startswith(("XDG_", "TEXT_TUTOR_"))}
         environment |= self._own_environment
         news = None if manifest is self._manifest else replace(manifest, stamps={})
-        request = Compute(job, news, str(current_folder()), environment, fresh, self._site)
+        request = Compute(job, news, str(current_folder()), environment, fresh, self._site, sources)
         if news:
             self._manifest = None  # If the job fails, the worker may have either.
         reply, notes = worker.ask(request, promise.report)
         self._manifest = manifest
         if isinstance(reply, Outdated):
             self.stop()
-            return self.compute(job, manifest, fresh, promise)
+            return self.compute(job, manifest, fresh, promise, sources)
         assert isinstance(reply, Computed)
         if self.remembers(job.experiment) or not is_tiny(job, manifest):
             self._recent.append(job.experiment)

@@ -24,7 +24,7 @@ from tutor.engine.cache import Cache
 from tutor.engine.client.discovery import OnMiss, is_current, load_manifest
 from tutor.engine.client.keeper import WorkerKeeper
 from tutor.engine.client.task import OnProgress, Promise, Task
-from tutor.engine.inputs import is_tiny, job_inputs, job_key
+from tutor.engine.inputs import is_tiny, job_inputs, job_key, source_digests
 from tutor.engine.machine import memory
 from tutor.engine.machine.queue import MachineQueue, should_give_way
 from tutor.engine.model.manifest import Manifest
@@ -234,22 +234,26 @@ class Engine:
         """Returns None if it had to wait. The caller must then choose the most urgent job again."""
         # With no stored manifest, a stored result is unlikely too. So the worker starts at once.
         job, manifest = queued.job, self.manifest(on_miss=self._worker.start)
-        key = self._key(job, manifest)
+        key, sources = self._key(job, manifest)
         if result := self._cached(queued, key, manifest):
             return result
         self._worker.stop_if_unfit(job, manifest)
         if self._is_heavy(job, manifest) and self._wait_for_turn(queued, key):
             return None
-        result = self._worker.compute(job, manifest, self._is_fresh(queued, key), queued.promise)
+        fresh = self._is_fresh(queued, key)
+        result = self._worker.compute(job, manifest, fresh, queued.promise, sources)
         # An input that changed in mid-job may have been read in either state.
         if key and job_key(job, self.manifest()) == key:
             self.cache.put(key, msgspec.json.encode(result))
             self._computed.add(key)
         return result
 
-    def _key(self, job: Job, manifest: Manifest) -> str:
-        """Empty for a result that is not to be stored, or looked for."""
-        return "" if self._interactive else job_key(job, manifest)
+    def _key(self, job: Job, manifest: Manifest) -> tuple[str, dict[str, str]]:
+        """The key and its data's digests. Empty for a result that is not stored, or looked for."""
+        if self._interactive:
+            return "", {}
+        sources = source_digests(job, manifest)
+        return job_key(job, manifest, sources), sources
 
     def _is_heavy(self, job: Job, manifest: Manifest) -> bool:
         if self._interactive:
@@ -298,7 +302,8 @@ class Engine:
         # What is wrong with a job is reported when its turn comes.
         with suppress(Exception):
             manifest = self.manifest()
-            if result := self._cached(queued, self._key(queued.job, manifest), manifest):
+            key, _ = self._key(queued.job, manifest)
+            if result := self._cached(queued, key, manifest):
                 queued.promise.settle(result)
         wait([queued.task.ready], DISPLACE_SECONDS)
         with self._changed:

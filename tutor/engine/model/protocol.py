@@ -27,6 +27,8 @@ class Compute(Struct, frozen=True, tag=True):
     fresh: bool
     site: str = ""
     """The shared cache that is being warmed, if one is."""
+    sources: dict[str, str] = {}
+    """What `inputs.source_digests` gave for the job's key, so that no data is hashed twice."""
 
 
 class Inside(Struct, frozen=True, tag=True):

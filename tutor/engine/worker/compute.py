@@ -22,6 +22,7 @@ from tutor.engine.worker.runtime import channel, watch
 from tutor.engine.worker.runtime.parallel import process_count
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.runtime.usage import usage
+from tutor.engine.worker.text import documents
 from tutor.files import user_path
 
 
@@ -72,6 +73,7 @@ def _adopt(request: Compute, manifest: Manifest) -> None:
         os.chdir(request.folder)
     import_from(manifest.roots)
     channel.noted.clear()
+    documents.job_sources = request.sources
     for name in [name for name in os.environ if name.startswith("TEXT_TUTOR_")]:
         del os.environ[name]
     os.environ.update(request.environment)

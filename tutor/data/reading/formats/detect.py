@@ -67,8 +67,9 @@ def _tables_among(names: Sequence[str], read: Read, request: Request) -> list[st
     tables = list(filter(_has_table_name, names))
     if tables and len(tables) >= len(names) / 2:
         return tables
-    folders = {PurePosixPath(name).parent for name in names if name not in tables}
-    if len(folders) > 1 or len(names) > _FEW_FILES:
+    if len(names) > _FEW_FILES:
+        return []
+    if len({PurePosixPath(name).parent for name in names if name not in tables}) > 1:
         return []
     return [name for name in names if name in tables or _holds_table(read(name), request)]
 
@@ -126,7 +127,7 @@ def _read_files(names: Sequence[str], read: Read, request: Request) -> RawTable:
     if not tables:
         if may_be_classes and len(data) <= _FEW_FILES and request.label_column != NONE:
             return read_class_files(names, read, request)
-        return read_folders(names, read, request.encoding)
+        return read_folders(names, read, request)
     if len(data) > 1:
         raise WhichTableError("it holds data files, not a folder per class", [*map(shown, data)])
     table = _read_member(data[0], read, request)
@@ -190,6 +191,12 @@ def _read_content(raw: bytes, name: str, request: Request) -> RawTable:
 
 def read_table(path: Path, request: Request) -> RawTable:
     """The table in a file or folder."""
+
+    def read(name: str) -> bytes:
+        # For a small file, a Path and a buffer would take longer than the reading.
+        with open(f"{path}/{name}", "rb", buffering=0) as file:  # noqa: PTH123
+            return file.read()
+
     if path.is_dir():
-        return _read_files(files_under(path), lambda name: (path / name).read_bytes(), request)
+        return _read_files(files_under(path), read, request)
     return _read_content(read_bytes(path), path.name, request)

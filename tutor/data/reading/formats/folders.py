@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -14,6 +15,7 @@ from tutor.data.reading.table import (
     NONE,
     RawTable,
     Request,
+    Spread,
     WhichTableError,
     check_bytes,
     check_documents,
@@ -66,9 +68,7 @@ def _document(raw: bytes, encoding: str | None) -> str | None:
         return None
 
 
-def read_folders(
-    names: Sequence[str], read: Callable[[str], bytes], encoding: str | None
-) -> RawTable:
+def read_folders(names: Sequence[str], read: Callable[[str], bytes], request: Request) -> RawTable:
     """The files with these relative paths, labelled by their top folders if they have any."""
     check_documents(len(names))
     names = sorted(names)
@@ -97,7 +97,10 @@ def read_folders(
             f"Left out {counted(len(inside) - len(documents), 'file')} in "
             f"{some([*map(quoted, sorted(unlabelled))])}: that is text without labels, not a class."
         )
-    found = {name: _document(read(name), encoding) for name in documents}
+    # Working out each file's encoding is slow. A named one is quick, and its errors belong here.
+    spread: Spread = map if request.encoding else request.spread
+    decoded = spread(partial(_document, encoding=request.encoding), [*map(read, documents)])
+    found = dict(zip(documents, decoded, strict=True))
     if binary := [shown(name) for name, text in found.items() if text is None]:
         notes.append(f"Left out what is not text ({at('file', binary)}).")
     texts = {name: text for name, text in found.items() if text is not None}
@@ -129,7 +132,7 @@ def read_class_files(
     names: Sequence[str], read: Callable[[str], bytes], request: Request
 ) -> RawTable:
     """Files side by side: a class each if their names or the learner say so, or else documents."""
-    whole = read_folders(names, read, request.encoding)
+    whole = read_folders(names, read, request)
     rows = zip(map(str, whole.places), whole.columns[0], strict=True)
     lines = {
         name: [line for line in text.split("\n") if line.strip()]

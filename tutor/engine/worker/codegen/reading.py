@@ -240,7 +240,8 @@ class Reader:
             encoding = codecs.lookup(open_text(read_bytes(path), data.encoding).encoding).name
         except UnicodeError:
             return None
-        how = {"encoding": "utf-8-sig" if encoding.startswith("utf-8") else encoding, "newline": ""}
+        is_utf8 = encoding.startswith(("utf-8", "ascii"))
+        how = {"encoding": "utf-8-sig" if is_utf8 else encoding, "newline": ""}
         packed = _OPENERS.get(path.suffix.lower())
         documents = load_documents(data, 0, self.manifest)
         for reading in readers:

@@ -14,13 +14,14 @@ from tutor.api import Corpus, Dataset
 from tutor.data.reading.cells import label_key
 from tutor.data.reading.classes import class_mapping, mapping_note
 from tutor.data.reading.identifiers import identifiers
-from tutor.engine.digest import digest
+from tutor.engine.digest import digest, record_digest
 from tutor.engine.locate import locate, source_digest
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.notes import Note
 from tutor.engine.model.records import Data
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.runtime import channel
+from tutor.engine.worker.runtime.parallel import chunks, parallel_map
 from tutor.engine.worker.runtime.store import store
 from tutor.errors import Advice, Setting, TutorError
 from tutor.wording import quoted, some
@@ -31,6 +32,9 @@ LARGE = 500
 """From this many documents on, work is worth keeping on disk and spreading over processes."""
 SHUFFLED = "shuffled labels"
 """The topic of the note that says so."""
+_FILES_PER_CHUNK = 250
+job_sources: dict[str, str] = {}
+"""The digests that came with the current job. To take a folder's again would read every file."""
 
 
 @dataclass(frozen=True)
@@ -115,7 +119,7 @@ class Documents:
 
 
 def load_documents(data: Data, seed: int, manifest: Manifest, is_test: bool = False) -> Documents:
-    key = source_digest(data, manifest)
+    key = job_sources.get(record_digest(data)) or source_digest(data, manifest)
     if data.is_new:
         key = digest(key, "new")
     if data.group_column and locate(data, manifest).path is None:
@@ -150,7 +154,7 @@ def read_data(data: Data, manifest: Manifest) -> Corpus:
     if source.path:
         from tutor.data.reading.read import read_corpus
 
-        return read_corpus(source.path, is_new=data.is_new, **data.reading)
+        return read_corpus(source.path, is_new=data.is_new, spread=_spread, **data.reading)
     assert source.entry
     with channel.inside(data.name, patience=5):
         plugin = host.plugin_for(source.entry)
@@ -164,6 +168,14 @@ def read_data(data: Data, manifest: Manifest) -> Corpus:
         if {*map(type, corpus.texts)} != {str}:
             raise TypeError("its texts must be strings, and at least one")
     return corpus
+
+
+def _spread(decode: Callable[[bytes], str | None], files: Sequence[bytes]) -> list[str | None]:
+    def work(part: slice) -> list[str | None]:
+        return [*map(decode, files[part])]
+
+    parts = parallel_map(work, chunks(len(files), _FILES_PER_CHUNK), "Reading the data")
+    return [text for part in parts for text in part]
 
 
 def _facts(corpus: Corpus) -> Facts:
