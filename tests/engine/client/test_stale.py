@@ -14,6 +14,7 @@ from tutor.engine.cache import Cache
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export.program import script
 from tutor.engine.model.records import Data
+from tutor.engine.worker.text.chain import MANY_WORDS
 
 BECOMES = 'a.becomes("my")'
 TOP = """
@@ -238,3 +239,20 @@ def test_all_the_tutors_code_is_in_the_key(tmp_path, monkeypatch):
         with (tmp_path / "tutor" / "safe.py").open("a") as file:
             file.write("# An edit outside the engine.\n")
         assert engine.manifest().digest != before
+
+
+def test_a_step_on_many_words_is_kept_on_disk_until_its_file_changes(folder):
+    top = "TEXT = (HERE / 'words.txt').read_text()\nLOG = open(HERE / 'calls', 'a', buffering=1)"
+    plugin = step(folder, "longer", "(print(file=LOG) or TEXT)", top)
+    texts = [" ".join(f"w{number}" for number in range(MANY_WORDS))]
+
+    def first_name(vectorizer):
+        with Engine([plugin]) as engine:
+            return answer(engine, texts, f"longer | {vectorizer}", "a.names")[0]
+
+    assert first_name("count") == "w0old"
+    (folder / "calls").write_text("")
+    assert first_name("tfidf") == "w0old"
+    assert len((folder / "calls").read_text()) < MANY_WORDS
+    edit(folder / "words.txt")
+    assert first_name("count(binary=True)") == "w0new"

@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 DOCUMENTS_PER_CHUNK = 250
 WORDS_PER_CHUNK = 2500
+MANY_WORDS = 20_000
+"""What a word step makes of so many different words is worth keeping on disk."""
 ONE_SPLIT = "split-"
 """How the store's keys begin for what was trained on one split's rows."""
 
@@ -268,9 +270,17 @@ def map_types(steps: Sequence[Bound], types: Sequence[str], kept: set[str]) -> l
     """What these word steps make of each type, other than the markers in `kept`."""
     words: list[str | None] = list(types)
     for step in steps:
-        words = _each_once(step, step.call, words, kept, store.remember(f"words-{step.key}", dict))
+        known: dict[str, str | None] = store.remember(f"words-{step.key}", dict)
+        words = _each_once(partial(_stored_words, step), words, kept, known)
         kept = kept | markers([step])
     return words
+
+
+def _stored_words(step: Bound, words: list[str]) -> list[str | None]:
+    make = partial(_map_words, step, step.call, words)
+    if len(words) < MANY_WORDS:
+        return make()
+    return store.persist_record(f"words-{digest(step.key, words)}", list[str | None], make)
 
 
 def totals(stream: Stream, fit: Ints) -> Counter[str]:
@@ -285,18 +295,18 @@ def _fitted_types(
     step: Bound, stream: Stream, counts: Counter[str], kept: set[str]
 ) -> list[str | None]:
     call = step.call
-    return _each_once(step, lambda word: call(word, counts), stream.types, kept, {})
+    change = partial(_map_words, step, lambda word: call(word, counts))
+    return _each_once(change, stream.types, kept, {})
 
 
 def _each_once(
-    step: Bound,
-    function: Callable[[str], object],
+    change: Callable[[list[str]], list[str | None]],
     words: Sequence[str | None],
     kept: set[str],
     known: dict[str, str | None],
 ) -> list[str | None]:
     new = [word for word in dict.fromkeys(words) if word and word not in known and word not in kept]
-    known.update(zip(new, _map_words(step, function, new), strict=True))
+    known.update(zip(new, change(new), strict=True))
     return [known[word] if word and word not in kept else word for word in words]
 
 
@@ -309,7 +319,8 @@ def _map_words(
         for result in results:
             if result is not None and not isinstance(result, str):
                 raise step.wrong_type(result, "a string, or None to drop the word")
-        return results  # type: ignore[return-value]
+        # A subclass, such as NumPy's string, could not be stored.
+        return [None if result is None else str(result) for result in results]
 
     parts = parallel_map(work, chunks(len(words), WORDS_PER_CHUNK), f"Running {step.name}")
     return [word for part in parts for word in part]
