@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-import numpy as np
-
+from tutor.engine.digest import digest
 from tutor.engine.model.values import excerpt, percent
 from tutor.engine.worker.accounting.meanings import (
     Forms,
@@ -17,7 +16,7 @@ from tutor.engine.worker.accounting.meanings import (
     plain,
     unnamed_parts,
 )
-from tutor.engine.worker.probing.columns import column_use, largest
+from tutor.engine.worker.probing.columns import most_used_first
 from tutor.engine.worker.run import ArmRun
 from tutor.wording import counted
 
@@ -45,8 +44,12 @@ def shown(examples: Sequence[Forms]) -> str:
 
 
 def _first(terms: list[str]) -> list[Forms]:
-    distinct = list(dict.fromkeys(terms))
-    return [(term,) for term in distinct[:KEPT_EXAMPLES]]
+    distinct: dict[Forms, None] = {}
+    for term in terms:
+        distinct[term,] = None
+        if len(distinct) == KEPT_EXAMPLES:
+            break
+    return list(distinct)
 
 
 def _change(kind: str, start: str, columns: int, examples: list[Forms]) -> ColumnChange:
@@ -57,6 +60,11 @@ def _change(kind: str, start: str, columns: int, examples: list[Forms]) -> Colum
 
 def column_changes(a: ArmRun, b: ArmRun, names: Names) -> list[ColumnChange]:
     """On the whole data. The change that touches the most columns comes first."""
+    name = f"changes-{digest(names, a.documents.key, b.documents.key)}"
+    return a.about_features(name, list[ColumnChange], lambda: _column_changes(a, b, names), b)
+
+
+def _column_changes(a: ArmRun, b: ArmRun, names: Names) -> list[ColumnChange]:
     meanings = [column_meanings(arm.recipe, arm.features) for arm in (a, b)]
     if a.recipe.key == b.recipe.key and a.whole.key == b.whole.key:
         return [_same_columns(a, b)]
@@ -120,10 +128,8 @@ def _letters(meaning: str) -> str:
 
 def _matched(a: ArmRun, b: ArmRun, meanings: list[list[str]], names: Names) -> list[ColumnChange]:
     merges = merging(a, b)
-    uses = [column_use(arm.features.matrix) for arm in (a, b)]
     by_use = [
-        np.array(own, dtype=object)[largest(use, len(own))].tolist()
-        for own, use in zip(meanings, uses, strict=True)
+        most_used_first(own, arm.features.matrix) for own, arm in zip(meanings, (a, b), strict=True)
     ]
     finer, coarser = by_use[merges.finer], by_use[1 - merges.finer]
     heads, kept = merges.apply(finer), set(coarser)

@@ -6,7 +6,8 @@ from itertools import takewhile
 import numpy as np
 
 from tutor.engine.digest import digest
-from tutor.engine.worker.probing.columns import column_use, largest
+from tutor.engine.worker.plugins.steps import keys
+from tutor.engine.worker.probing.columns import column_use, most_used_first
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text import chain
@@ -14,9 +15,9 @@ from tutor.engine.worker.text.documents import Documents, from_texts
 
 
 def use_by_name(arm: ArmRun) -> dict[str, int]:
-    """Each column's name and the documents that use it, the most used first."""
-    names, use = arm.features.names or [], column_use(arm.features.matrix)
-    return {names[index]: int(use[index]) for index in largest(use, len(names))}
+    """Each column's name and the documents that use it."""
+    use = column_use(arm.features.matrix).tolist()
+    return dict(zip(arm.features.names or [], use, strict=False))
 
 
 def destinations_of(
@@ -75,10 +76,12 @@ def _aligned(source: ArmRun, target: ArmRun) -> dict[str, tuple[str, int]]:
 
 def merged_words(source: ArmRun, target: ArmRun) -> dict[str, list[str]]:
     """The target's columns that take in other words, those that gain most first."""
-    heads = set(target.features.names or [])
     counter = target.features.counter
     if counter is None or counter.analyzer != "word" or source.features.counter is None:
         return {}
+    if keys(source.recipe.techniques) == keys(target.recipe.techniques):
+        return {}
+    heads = set(target.features.names or [])
     members: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for name, (head, count) in destinations_of(source, target).items():
         if head in heads:
@@ -102,11 +105,13 @@ def renamed_columns(source: ArmRun, target: ArmRun) -> set[str]:
 
 
 def only_in(arm: ArmRun, other: ArmRun) -> list[str]:
+    """The columns that the other arm lacks, the most used first."""
+    names = most_used_first(arm.features.names or [], arm.features.matrix)
     if arm.features.parts or other.features.parts:
         own, shared = _meanings(arm), set(_meanings(other).values())
-        return [name for name in use_by_name(arm) if own[name] not in shared]
+        return [name for name in names if own[name] not in shared]
     theirs = set(other.features.names or [])
-    return [name for name in use_by_name(arm) if name not in theirs]
+    return [name for name in names if name not in theirs]
 
 
 def _meanings(arm: ArmRun) -> dict[str, tuple[str | None, str, int]]:

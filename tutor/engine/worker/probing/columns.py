@@ -68,6 +68,12 @@ def largest(values: Any, count: int) -> list[int]:
     return list(np.argsort(-np.asarray(values, dtype=float), kind="stable")[:count].tolist())
 
 
+def most_used_first(names: list[str], matrix: Any) -> list[str]:
+    """The columns' names, by how many documents use each."""
+    order = np.argsort(-column_use(matrix), kind="stable")[: len(names)]
+    return list(np.array(names, dtype=object)[order].tolist())
+
+
 def document_row(arm: ArmRun, document: int | str) -> Any:
     """The row of a document of the data, by its number, or of a new text."""
     if isinstance(document, str):

@@ -38,7 +38,9 @@ class Stream:
             chosen = np.zeros(len(self), dtype=bool)
             chosen[rows] = True
             ids = ids[np.repeat(chosen, np.diff(self.offsets))]
-        return np.bincount(ids, minlength=len(self.types))
+        counts = np.zeros(len(self.types), dtype=np.int64)
+        np.add.at(counts, ids, 1)  # `np.bincount` would first copy the ids, at twice their size.
+        return counts
 
     def same_as(self, other: "Stream") -> bool:
         """Whether both hold the same tokens, however they number them."""
