@@ -96,9 +96,9 @@ class Technique:
     by name, with a file as the name of its variable. It returns Python code that ends in an
     expression of `text`, `word` or `tokens`, or None to have the function copied. An expression
     that can drop a word must have None in it. For a trained step, the expression is of `texts` or
-    `documents`, and gives the trained function. A fitted step is always copied. `nltk_data` are the
-    zipped corpora of NLTK's that the plugin ships. They take the place of the code's
-    `nltk.download("NAME")`, so that it runs offline.
+    `documents`, and gives the trained function. For a fitted step, it is of `word` and `counts`.
+    `nltk_data` are the zipped corpora of NLTK's that the plugin ships. They take the place of the
+    code's `nltk.download("NAME")`, so that it runs offline.
 
     `stages` lets a trace show how a trained tokenizer gets to its tokens. It is given the trained
     function and a text. It returns a few earlier states, each as a short label and its tokens.

@@ -15,4 +15,11 @@ def hapax(word: str, counts: Counter[str]) -> str | None:
 
 @hookimpl
 def register_techniques() -> list[Technique]:
-    return [Technique(hapax, "fitted", example="the dog saw the other dog yawn")]
+    return [
+        Technique(
+            hapax,
+            "fitted",
+            example="the dog saw the other dog yawn",
+            usual=lambda: "word if counts[word] != 1 else None",
+        )
+    ]

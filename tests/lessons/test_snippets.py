@@ -81,7 +81,7 @@ def test_every_snippet_prints_the_figures_that_were_asked_for(engine, models, tm
             assert agrees(name, each, value), f"{title}: {probe} is {value}, not {each}\n{source}"
 
 
-def test_nine_in_ten_are_short_up_to_lesson_16_and_six_in_seven_in_all(engine, models):
+def test_nine_in_ten_are_short(engine, models):
     """Every reveal counts, even where two show the same snippet."""
     studies = {
         name: each for lesson in LESSONS for name, each in studies_in(engine, lesson).items()
@@ -93,10 +93,7 @@ def test_nine_in_ten_are_short_up_to_lesson_16_and_six_in_seven_in_all(engine, m
     # Only the path of a file may make a line wider than a page.
     lines = {line for each in sources.values() for line in each.splitlines() if '"/' not in line}
     assert [line for line in lines if len(line) > 100] == []
-    # From lesson 17, many steps are in neither scikit-learn nor NLTK, and so are written out.
-    early = [name for name in sources if name < "17"]
-    assert len([name for name in long if name < "17"]) <= len(early) / 10
-    assert len(long) <= len(sources) / 7
+    assert len(long) <= len(sources) / 10
 
 
 def test_the_programs_of_lesson_5_are_under_70_lines(engine, tmp_path):

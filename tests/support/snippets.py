@@ -13,6 +13,8 @@ from tutor.engine.export.program import snippet
 from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import parse_probe
 
+# In a sweep, the value may come before the arm's name.
+_LINE_START = r"(?m)^(?:\w+=.*?, )?"
 _RUNNER = """
 import contextlib, io, json, pathlib, re, time, traceback
 import numpy
@@ -88,7 +90,7 @@ def figure_lines(engine, study, output):
     """The features and the score of each arm, as a snippet must print them."""
     plain = replace(study, probes=())
     asked = {parse_probe(each).arm for each in study.probes}
-    has_measure = re.findall(r"(?m)^([A-Z]): [\w ,.]+: ", output)
+    has_measure = re.findall(rf"{_LINE_START}([A-Z]): [\w ,.]+: ", output)
     for outcome in plain.outcomes(engine.run(plain.job(pictures=False))):
         for arm in outcome.arms:
             figures = [f"{arm.features} features"]
@@ -108,11 +110,11 @@ def figure_lines(engine, study, output):
 
 def assert_figures(engine, study, source, output):
     assert "Failed:" not in output, f"{source}\n{output}"
-    printed = re.findall(r"(?m)^\w+: (?:\d+ features.*|\w+ [\d.]+$)", output)
+    printed = re.findall(rf"{_LINE_START}(\w+: (?:\d+ features.*|\w+ [\d.]+$))", output)
     assert printed == [*figure_lines(engine, study, output)], source
     assert printed or measured(output), source
 
 
 def measured(output):
     """The values that a snippet prints besides, such as a word's weight."""
-    return re.findall(r"(?m)^[A-Z]: [\w ,.]+: (.*)", output)
+    return re.findall(rf"{_LINE_START}[A-Z]: [\w ,.]+: (.*)", output)

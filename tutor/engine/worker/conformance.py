@@ -170,9 +170,10 @@ class TechniqueSubject(Subject):
                 spelled = spelled(given)
         odd = from_texts([self.step.entry.example, *EMPTY, *UNICODE])
         inputs = self._inputs(join(self.documents, odd))
-        for given, own in zip(inputs, self._run(deepcopy(inputs)), strict=True):
+        more = [self._counts(self.train)] if self.step.shape == "fitted" else []
+        for given, own in zip(inputs, self._run(deepcopy(inputs), *more), strict=True):
             with channel.inside(self.step.name):
-                other = spelled(given)
+                other = spelled(given, *more)
             if other != ((own or None) if self._by_word else own):
                 raise self._flaw(
                     f"gives {own!r:.40} for {given!r:.40}, but the usual spelling of "

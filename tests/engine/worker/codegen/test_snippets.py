@@ -40,6 +40,7 @@ def test_snippets_use_the_real_names_and_print_the_figures(engine, tmp_path):
         "casefold": study("count", data=Data(str(copied))),
         "for min_df in [1, 2]:": swept("count__min_df", (1, 2), "count"),
         "for train in [0.3, 0.6]:": swept("train", (0.3, 0.6), "count"),
+        'print(f"{min_df=}, {name}: ': swept("count__min_df", (1, 3), "count", "stopwords | count"),
         "default_tokens": study("count", data=Data(texts=("हिन्दी भाषा",)), scored=False),
     }
     results = run_snippets(engine, cases.values(), tmp_path)
@@ -72,6 +73,66 @@ def test_a_question_is_given_its_documents_and_prints_only_what_was_asked(engine
     assert "# texts: 20 documents from " in results[0][0]
     [count] = engine.run(Job(cases[-1].experiment, pieces)).answers.values()
     assert results[-1][1] == f"B: token count of unfunny: {count.value}\n"
+
+
+def assert_questions(engine, cases, folder):
+    """Each case is code that the snippet must have, and the study."""
+    questions = [replace(each, is_question=True) for _, each in cases]
+    results = run_snippets(engine, questions, folder)
+    for (code, _), each, (source, output) in zip(cases, questions, results, strict=True):
+        assert_figures(engine, each, source, output)
+        assert code in source and source.count("\nclass ") <= 1
+
+
+def test_the_shorter_forms_of_a_question_print_its_figures(engine, tmp_path):
+    grid = {"model": "naive_bayes(alpha=[0.1, 1])"}
+    stems = study("lowercase | count", "lowercase | stem | count", fit_on="all", **grid)
+    arms = stems.experiment.arms[0], Arm("lowercase | stem | count", changes={"split": "kfold(2)"})
+    other_splits = replace(stems, experiment=replace(stems.experiment, arms=arms))
+
+    def in_script(*words):
+        texts = tuple(f"{words[n % 2]}{words[n % 3]} w{n} {words[n % 4]}" for n in range(12))
+        return study("count", data=Data(texts=texts, labels=("x", "x", "y") * 4))
+
+    cases = [
+        ("analyzer=analyzer", stems),
+        ("cv=cv", other_splits),
+        ("analyzer=list", study("stem | hapax | tfidf", "hapax | stem | count", scored=False)),
+        (
+            "map(porter_stem",
+            study("stem | lexicon | count", "lexicon | stem | count", scored=False),
+        ),
+        ("HapaxVectorizer(TfidfVectorizer)", study("mask_numbers | hapax | tfidf", **grid)),
+        ("WithCounts(hapax)", study("hapax | stem | count")),
+        ("WithCounts(hapax)", study("hapax | count(ngram_range=(1, 2))")),
+        ("BpeVectorizer(min_df=2)", study("bpe(vocab_size=200) | count(min_df=2)")),
+        ("PUNCTUATION.split(text)", study("negation(window=2) | count(ngram_range=(1, 2))")),
+        ("pairs_and_words", in_script("我爱", "北", "ที่นี่", " हिन्दी")),
+        # The short tokenizer does not know Lao.
+        ("default_tokens", in_script("我爱", "北", "ພາສາ", " हिन्दी")),
+    ]
+    assert_questions(engine, cases, tmp_path)
+
+
+OWN_STEPS = """
+def tag(word):
+    return f"<{word.upper()}S" if len(word) == 3 else word
+
+def common(word, counts):
+    return word if counts[word] > 2 else None
+"""
+
+
+@pytest.mark.slow
+def test_the_shorter_forms_suit_steps_that_have_no_usual_spelling(tmp_path):
+    records = 'Technique(tag, "word")', 'Technique(common, "fitted")'
+    cases = [
+        ('word.startswith("<")', study("lexicon | stem | common | count")),
+        # These tags start as the lexicon's markers do, but are stemmed.
+        ('word in ("<NEGATIVE_WORD>"', study("tag | lexicon | stem | count", scored=False)),
+    ]
+    with Engine([write_plugin(tmp_path / "own.py", OWN_STEPS, *records)]) as engine:
+        assert_questions(engine, cases, tmp_path)
 
 
 def test_a_scored_question_prints_a_probe_only_where_its_splits_allow(engine, tmp_path):

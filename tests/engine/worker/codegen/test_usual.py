@@ -74,6 +74,7 @@ def test_options_that_make_no_sense_are_refused(engine):
         "lexicon(positive=FILE)",
         "length(min=2, max=5)",
         "lemmatize",
+        "hapax",
         r"""regex(pattern='(\\w*)["e]')""",
         'delimiter(separator="e")',
     ],
@@ -94,6 +95,9 @@ def cut(word, end: Literal["left", "right"] = "left"):
 def short(word):
     return word if len(word) < 4 else ""
 
+def rare(word, counts):
+    return word if counts[word] > 2 else None
+
 def scaled():
     from sklearn.preprocessing import Normalizer
     return Normalizer("l1")
@@ -108,6 +112,7 @@ def test_check_finds_a_spelling_that_differs(tmp_path):
     records = (
         'Technique(cut, "word", usual=lambda end: "word[:3]")',
         """Technique(short, "word", usual=lambda: 'word if len(word) < 4 else ""')""",
+        'Technique(rare, "fitted", usual=lambda: "word if counts[word] > 1 else None")',
         'Vectorizer(scaled, reads="matrix", usual=other_scale)',
     )
     with Engine([write_plugin(tmp_path / "wrong.py", WRONG, *records)]) as engine:
@@ -115,5 +120,7 @@ def test_check_finds_a_spelling_that_differs(tmp_path):
             usual_check(engine, "cut | count", "cut")
         with pytest.raises(TutorError, match="usual spelling of short gives ''"):
             usual_check(engine, "short | count", "short")
+        with pytest.raises(TutorError, match="usual spelling of rare gives"):
+            usual_check(engine, "rare | count", "rare")
         with pytest.raises(TutorError, match="give different results"):
             usual_check(engine, "count | scaled", "scaled")

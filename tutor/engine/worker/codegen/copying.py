@@ -1,5 +1,6 @@
 """Gives a program the functions that it calls: a library's, a plugin's, or the tutor's helpers."""
 
+import ast
 import re
 import sys
 from collections.abc import Collection, Sequence
@@ -17,6 +18,18 @@ from tutor.engine.worker.codegen.usual import without_downloads
 from tutor.safe import printable
 
 OWN_FILE = "It is your own: copy it beside this program."
+
+
+def _without_details(definition: str) -> str:
+    """A function's long docstring gives way to a comment with its first line."""
+    match ast.parse(definition).body:
+        case [ast.FunctionDef(body=[ast.Expr(ast.Constant(str(text))) as docstring, code, *_])]:
+            if "\n\n" in text and docstring.end_lineno != code.lineno:
+                lines, summary = definition.split("\n"), text.strip().splitlines()[0]
+                indent = lines[docstring.lineno - 1][: docstring.col_offset]
+                lines[docstring.lineno - 1 : docstring.end_lineno] = [f"{indent}# {summary}"]
+                return "\n".join(lines)
+    return definition
 
 
 class Copier:
@@ -152,7 +165,8 @@ class Copier:
             if each.path:
                 self._attached(each.names[0], each.path, self.remedy)
             else:
-                self.page.blocks.append(each.text)
+                text = _without_details(each.text) if self.page.is_question else each.text
+                self.page.blocks.append(text)
 
     def _load(self, module: ModuleType) -> str:
         """A constant for the module, which the program loads from the plugin's own files."""

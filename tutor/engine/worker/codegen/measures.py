@@ -51,6 +51,10 @@ class Measure:
         return not set(names).isdisjoint(_STRING_OR_NAME.findall(code))
 
     @property
+    def fits_vectorizer(self) -> bool:
+        return any("vectorizer.fit" in each for each in self.statements)
+
+    @property
     def variables(self) -> list[str]:
         """Those that its statements assign to."""
         nodes = ast.walk(ast.parse("\n".join(self.statements)))

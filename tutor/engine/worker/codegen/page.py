@@ -77,6 +77,8 @@ class ProgramPage:
         self.blocks: list[str] = []
         self.functions: list[str] = []
         """Those of the blocks that apply the techniques."""
+        self.values: dict[str, Expression] = {}
+        """What each variable was assigned."""
         self._body: list[str] | None = None
         self._indent = ""
         self.imports: set[Import] = set()
@@ -141,7 +143,12 @@ class ProgramPage:
         name = self.claim(wanted)
         self.comment(comment)
         self.write(f"{name} = ", value)
+        self.values[name] = value
         return name
+
+    def remove(self, name: str) -> None:
+        """Takes out the variable's assignment."""
+        self.blocks.remove(line(f"{name} = ", self.values.pop(name)))
 
     def define(self, wanted: str, value: Expression) -> str:
         """A variable that holds the value. Arms that agree on a value share its variable."""
@@ -182,6 +189,12 @@ class ProgramPage:
             head = [f"@{decorator}"] if decorator else []
             self.functions.append("\n".join([*head, f"def {name}({parameter}):", *lines]))
             self.blocks.append(self.functions[-1])
+        return self._known[key]
+
+    def subclass(self, wanted: str, base: str, lines: list[str]) -> str:
+        if (key := (base, "\n".join(lines))) not in self._known:
+            self._known[key] = name = self.claim(wanted)
+            self.blocks.append("\n".join([f"class {name}({base}):", *lines]))
         return self._known[key]
 
     def comment(self, text: str) -> None:

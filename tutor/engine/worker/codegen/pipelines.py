@@ -4,13 +4,16 @@ import ast
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import literal
 from tutor.engine.worker.codegen import objects
+from tutor.engine.worker.codegen.copied import unspaced
 from tutor.engine.worker.codegen.copying import Copier
 from tutor.engine.worker.codegen.expressions import (
     INDENT,
+    Brackets,
     Expression,
     call,
     comprehension,
@@ -21,7 +24,7 @@ from tutor.engine.worker.codegen.expressions import (
 from tutor.engine.worker.codegen.page import NotExportableError, ProgramPage
 from tutor.engine.worker.codegen.usual import can_drop, input_name, usual_source
 from tutor.engine.worker.plugins.recipe import Point, Recipe
-from tutor.engine.worker.plugins.steps import Bound
+from tutor.engine.worker.plugins.steps import Bound, keys
 from tutor.engine.worker.run import ArmRun
 from tutor.engine.worker.text import chain, clauses, counting, tokenizer
 from tutor.engine.worker.text.features import column_names
@@ -90,7 +93,7 @@ class StageWriter:
 
     def model(self, point: Point) -> list[Expression]:
         """Exactly one stage, after any that makes the matrix dense."""
-        model = self.as_one(self._estimator(point.model))
+        model = self.as_one(self.estimator(point.model))
         if point.model.plugin.dense and point.recipe.reads_text:
             return [self._applying(self.copier.helper("to_dense")), model]
         return [model]
@@ -111,7 +114,7 @@ class StageWriter:
             ]
         else:
             [stages] = parts.values()
-        return stages + [stage for step in recipe.matrix_steps for stage in self._estimator(step)]
+        return stages + [stage for step in recipe.matrix_steps for stage in self.estimator(step)]
 
     def _input(self, part: Recipe, whole: Recipe) -> list[Expression]:
         """Any stage that is needed to take what one vectorizer reads from the arm's input."""
@@ -134,7 +137,14 @@ class StageWriter:
         made = vectorizer.estimator(self.seed) if vectorizer.shape == "text" else None
         parts = counting.take_apart(made)
         overrides: Overrides = {}
-        if parts and steps and _is_spelled(steps[0], "text.lower()") and not chain.is_fitted(steps):
+        # A question that is scored is shown neither its tokens nor their order.
+        only_counts = self.page.is_question and not self.only_training and self._by_token(parts)
+        if only_counts and (learning := self._learning_counter(recipe)):
+            return learning
+        # The arms of such a question can then differ in nothing but their analyzers.
+        is_analyzer = only_counts and self.arm.experiment.fit_on == "all" and _changes_words(steps)
+        can_lower = steps and not is_analyzer and not chain.is_fitted(steps)
+        if parts and can_lower and _is_spelled(steps[0], "text.lower()"):
             later_text = chain.text_steps(steps[1:])
             if not later_text and (parts.counter.analyzer == "word" or len(steps) == 1):
                 overrides["lowercase"], steps = "", steps[1:]
@@ -153,10 +163,14 @@ class StageWriter:
             split = self.copier.helper("split_tokens", tokenizer)
             join = self.copier.helper("join_tokens", tokenizer)
         elif made is not None and not tokenised and differing_text(recipe, self.arm.documents):
-            split = self.copier.helper("default_tokens", tokenizer)
+            if only_counts and self._has_only_pairs_and_words(recipe):
+                split = self.copier.helper("pairs_and_words", unspaced)
+            else:
+                split = self.copier.helper("default_tokens", tokenizer)
         if parts and split:
             overrides |= {"tokenizer": split, "token_pattern": "None"}
-        if last and takes_tokens and not before and self._only_tokenizes(parts, overrides):
+        only_tokenizes = self._by_token(parts) and "lowercase" not in overrides
+        if last and takes_tokens and not before and only_tokenizes:
             overrides = {"lowercase": "", "analyzer": last}
         elif parts and takes_tokens:
             overrides |= {"tokenizer": last or "list", "token_pattern": "None"}
@@ -165,7 +179,7 @@ class StageWriter:
         else:
             joins = [join] if tokenised and not takes_tokens else []
             before += [*map(self._each, [*filter(None, [last]), *joins])]
-        first, *rest = self._estimator(vectorizer, overrides)
+        first, *rest = self.estimator(vectorizer, overrides)
         if split and not parts:
             first = call(self.copier.helper("WithTokenizer"), first, split)
         if vectorizer.corpus:
@@ -182,13 +196,45 @@ class StageWriter:
         fitted = call(f"{stage}.fit", documents)
         return self.page.define("pretrained", call(frozen, fitted))
 
-    def _only_tokenizes(self, parts: counting.Counting | None, overrides: Overrides) -> bool:
+    def _by_token(self, parts: counting.Counting | None) -> bool:
         """Whether the tokens are counted as they are, so that their function is the analyzer."""
-        counts_words = parts is not None and parts.counter.ngram_range == (1, 1)
-        is_varied = len(self.arm.points) > 1 or self.copier.spelled_out == "ngram_range"
-        return counts_words and not is_varied and "lowercase" not in overrides
+        if not parts or (parts.counter.analyzer, parts.counter.ngram_range) != ("word", (1, 1)):
+            return False
+        recipes = {str(keys(point.recipe.steps)) for point in self.arm.points}
+        return len(recipes) == 1 and self.copier.spelled_out != "ngram_range"
 
-    def _estimator(self, step: Bound, overrides: Overrides | None = None) -> list[Expression]:
+    def _has_only_pairs_and_words(self, recipe: Recipe) -> bool:
+        texts = chain.apply_text(recipe.techniques, self.arm.documents.texts)
+        return all(
+            sorted(unspaced.pairs_and_words(text)) == sorted(tokenizer.default_tokens(text))
+            for text in texts
+        )
+
+    def _learning_counter(self, recipe: Recipe) -> list[Expression]:
+        """A vectorizer that learns its analyzer as it is fitted, if only the last step learns."""
+        if self.copier.spelled_out or not _learns_only_last(recipe):
+            return []
+        *earlier, step = recipe.techniques
+        first, *rest = self.estimator(recipe.vectorizer, {"lowercase": ""})
+        if not isinstance(first, Brackets) or not first.defaults:
+            return []
+        inside = INDENT * 2
+        lines = [f"{INDENT}def fit_transform(self, texts, labels=None):"]
+        if step.trained:
+            trained = self._applied(step, self.arm.documents.texts)
+            lines.append(line("self.analyzer = ", trained, indent=inside))
+        else:
+            tokens = f"{self._techniques(recipe, earlier, tokenise=True)[1]}(text)"
+            kept = self.each_word(step, earlier, tokens)
+            counter = self.page.imported("collections", "Counter")
+            lines.append(f"{inside}counts = {counter}(word for text in texts for word in {tokens})")
+            lines.append(line("self.analyzer = lambda text: ", kept, indent=inside))
+        lines.append(f"{inside}return super().fit_transform(texts)")
+        wanted = f"{step.name.title().replace('_', '')}Vectorizer"
+        name = self.page.subclass(wanted, first.opening.removesuffix("("), lines)
+        return [replace(first, opening=f"{name}("), *rest]
+
+    def estimator(self, step: Bound, overrides: Overrides | None = None) -> list[Expression]:
         texts = self.arm.data.texts if self.only_training == "texts" else ()
         with _exporting(step):
             return objects.stages(self.copier, step, self.seed, overrides or {}, texts)
@@ -208,20 +254,27 @@ class StageWriter:
                 if trained := objects.spelling(self.copier, steps[0], self.arm.data.texts):
                     return [], trained
         cleaning = chain.text_steps(steps)
-        lines = [self._line(step, ()) for step in cleaning]
+        lines = [self._line(step, "") for step in cleaning]
         if not tokenise:
             return [], self._function("text", lines, "text")
         by_clause = [i for i in range(len(steps)) if chain.needs_ends(steps[: i + 1])]
         # The ends of the clauses are among the tokens until this step has run.
         last_with_ends = max(by_clause, default=-1)
+        only_by_clause = by_clause == [len(cleaning)] and len(steps) == len(cleaning) + 1
+        if self.page.is_question and only_by_clause and not steps[-1].trained:
+            return [], self._function("text", lines + self._by_clause(recipe), "tokens")
         if by_clause:
             lines.append(f"{INDENT}text = {self.copier.helper('mark_clauses', clauses)}(text)")
         if chain.has_default_tokenizer(steps):
-            lines.append(f"{INDENT}tokens = {self._default_tokens(recipe)}")
+            text = "text"
+            if self.page.is_question and lines == [f"{INDENT}text = text.lower()"]:
+                lines, text = [], "text.lower()"
+            lines.append(f"{INDENT}tokens = {self.default_tokens(recipe, text)}")
         stages: list[Expression] = []
-        source, skipped = "text", len(recipe.techniques) - len(steps)
+        source, skipped = "text", recipe.techniques.index(steps[0]) if steps else 0
         for index, step in enumerate(steps[len(cleaning) :], len(cleaning)):
-            markers = tuple(sorted(chain.markers(recipe.techniques[: skipped + index])))
+            earlier = recipe.techniques[: skipped + index]
+            markers = tuple(sorted(chain.markers(earlier)))
             ends = index <= last_with_ends
             if ends:
                 markers += (clauses.END_OF_CLAUSE,)
@@ -234,16 +287,41 @@ class StageWriter:
             elif ends and step.shape == "tokens":
                 lines.append(self._clause_line(step))
             else:
-                lines.append(self._line(step, markers))
+                lines.append(self._line(step, self._is_marker(earlier, markers)))
             if index == last_with_ends:
                 lines.append(f"{INDENT}tokens = {self.copier.helper('unmarked', clauses)}(tokens)")
         return stages, self._function(source, lines, "tokens")
 
-    def _default_tokens(self, recipe: Recipe) -> str:
+    def default_tokens(self, recipe: Recipe, text: str) -> str:
         """scikit-learn's own pattern, wherever it gives the same tokens."""
         if differing_text(recipe, self.arm.documents):
-            return f"{self.copier.helper('default_tokens', tokenizer)}(text)"
-        return f'{self.page.imported("re")}.findall(r"{tokenizer.TOKEN_PATTERN.pattern}", text)'
+            return f"{self.copier.helper('default_tokens', tokenizer)}({text})"
+        return f'{self.page.imported("re")}.findall(r"{tokenizer.TOKEN_PATTERN.pattern}", {text})'
+
+    def each_word(self, step: Bound, earlier: Sequence[Bound], tokens: str) -> Expression:
+        """What a word step or a fitted step makes of the tokens."""
+        is_marker = self._is_marker(earlier, tuple(sorted(chain.markers(earlier))))
+        return _each_word(self._applied(step), is_marker, tokens)
+
+    def _is_marker(self, earlier: Sequence[Bound], markers: tuple[str, ...]) -> str:
+        """The condition for a word that later steps leave as it is, or "" if there is none."""
+        if not markers:
+            return ""
+        is_plain = chain.has_default_tokenizer(earlier) and not chain.is_fitted(earlier)
+        if self.page.is_question and is_plain and all(each.startswith("<") for each in markers):
+            documents = self.arm.documents
+            words = chain.token_stream(earlier, documents, documents.rows).types
+            if all(word in markers for word in words if word.startswith("<")):
+                return 'word.startswith("<")'
+        return f"word in {literal(markers)}"
+
+    def _by_clause(self, recipe: Recipe) -> list[str]:
+        """The lines for a last step that is run on each clause, straight after the tokenizer."""
+        ends = self.copier.helper("PUNCTUATION", clauses)
+        found = f"[{self.default_tokens(recipe, 'clause')} for clause in {ends}.split(text)]"
+        applied = f"{self._with_options(recipe.techniques[-1])}(tokens)"
+        joined = comprehension("word", "for tokens in clauses if tokens", f"for word in {applied}")
+        return [f"{INDENT}clauses = {found}", line("tokens = ", joined, indent=INDENT)]
 
     def _clause_line(self, step: Bound) -> str:
         how = "each_clause" if step.plugin.by_clause else "across_clauses"
@@ -264,12 +342,14 @@ class StageWriter:
         verb = "clean" if result == "text" else "tokenize"
         return self.page.function(f"{verb}_{self.arm.name}", source, [*lines[:-1], last], cache)
 
-    def _line(self, step: Bound, markers: tuple[str, ...]) -> str:
-        applied: Expression
+    def _applied(self, step: Bound, texts: Sequence[str] = ()) -> Expression:
         with _exporting(step):
-            applied = objects.spelling(self.copier, step) or self._call(step)
+            return objects.spelling(self.copier, step, texts) or self._call(step)
+
+    def _line(self, step: Bound, is_marker: str) -> str:
+        applied = self._applied(step)
         if step.shape == "word":
-            applied = _each_word(applied, markers)
+            applied = _each_word(applied, is_marker, "tokens")
         return line("text = " if step.shape == "text" else "tokens = ", applied, indent=INDENT)
 
     def _call(self, step: Bound) -> Expression:
@@ -314,16 +394,31 @@ def _with_first_two_joined(lines: list[str]) -> list[str]:
     return [joined, *lines[2:]] if is_simple and fits(joined) else lines
 
 
-def _each_word(applied: Expression, markers: tuple[str, ...]) -> Expression:
+def _learns_only_last(recipe: Recipe) -> bool:
+    """Whether it has just a trained tokenizer, or learns nothing until a last, fitted step."""
+    steps = recipe.techniques
+    if not steps or chain.is_fitted(steps[:-1]) or chain.any_needs_ends(steps):
+        return False
+    return steps[-1].shape == "fitted" or trains_only_tokenizer(recipe)
+
+
+def _changes_words(steps: Sequence[Bound]) -> bool:
+    """Whether the last step is a word step for which a vectorizer has no option."""
+    is_word_step = bool(steps) and steps[-1].shape == "word"
+    return is_word_step and not _is_spelled(steps[-1], _WITHOUT_STOP_WORDS)
+
+
+def _each_word(applied: Expression, is_marker: str, tokens: str) -> Expression:
     """A word step on all the tokens. It is a call of its function, or its usual spelling."""
-    new = f"word if word in {literal(markers)} else {applied}" if markers else str(applied)
+    loop = f"for word in {tokens}"
+    new = f"word if {is_marker} else {applied}" if is_marker else str(applied)
     if condition := _keeping_condition(str(applied)):
-        if markers:
-            condition = f"word in {literal(markers)} or {condition}"
-        return comprehension("word", "for word in tokens", f"if {condition}")
+        if is_marker:
+            condition = f"{is_marker} or {condition}"
+        return comprehension("word", loop, f"if {condition}")
     if isinstance(applied, str) and not can_drop(applied):
-        return comprehension(new, "for word in tokens")
-    return comprehension("new", "for word in tokens", f"if (new := {new})")
+        return comprehension(new, loop)
+    return comprehension("new", loop, f"if (new := {new})")
 
 
 def _keeping_condition(expression: str) -> str | None:

@@ -10,6 +10,7 @@ from tutor.engine.worker.codegen.expressions import call, in_f_string, quoted
 from tutor.engine.worker.codegen.measures import Measure, plain_counting, renamed
 from tutor.engine.worker.codegen.page import ProgramPage
 from tutor.engine.worker.codegen.pipelines import reads_labels
+from tutor.engine.worker.codegen.shorter.loops import loop_over_arguments
 from tutor.engine.worker.fitting.choosing import TUNING_FOLDS
 from tutor.engine.worker.fitting.eligible import class_sizes
 from tutor.engine.worker.fitting.intervals import RISK
@@ -24,6 +25,7 @@ _MEASURED = {
     "rows": "rows",
     "splits": "cv",
     "grid": "grid",
+    "scores": "scores",
 }
 _OFFERED = {
     "cosine_similarity": "sklearn.metrics.pairwise",
@@ -56,6 +58,7 @@ class ArmCode:
     X, y: the data. test_X, test_y: a fixed test set. all_X, all_y: the two joined. cv: the splits.
     vectorizer: what is fitted once, on X. model, or else search: what is fitted on each split.
     points: the options at each point of the search. rows, grid: for a measure that uses them.
+    scores: where a measure compares two arms' scores.
     """
 
     @property
@@ -157,7 +160,8 @@ def write_runs(copier: Copier, arms: Sequence[ArmCode]) -> None:
     for _, group in groupby(arms, lambda each: each.method):
         alike = list(group)
         cases = [{"name": literal(each.arm.name.upper()), **each.names} for each in alike]
-        with page.loop(cases) as names:
+        is_plain = page.is_question and len(alike) == len(arms) and not alike[0].measures
+        with loop_over_arguments(page, cases) if is_plain else page.loop(cases) as names:
             RunWriter(copier, alike[0], names).write()
         page.paragraph()
 
@@ -209,7 +213,8 @@ class RunWriter:
             if code.scored or code.measures_model:
                 return str(made)
             if code.measures:
-                page.write("", call(f"{vectorizer}.fit", *given))
+                if not all(each.fits_vectorizer for each in code.measures):
+                    page.write("", call(f"{vectorizer}.fit", *given))
                 return ""
         return page.set("matrix", made)
 
@@ -220,8 +225,8 @@ class RunWriter:
             page.write(f"print({matrix}.toarray())")
         if any(each.needs_model and each.uses("model") for each in self.code.measures):
             page.write("", call(f"{names['model']}.fit", matrix, names["y"]))
-        known = {name: names[job] for name, job in _MEASURED.items() if job in names}
-        known |= {"matrix": matrix, "scores": page.variable("scores")}
+        known = {"matrix": matrix, "scores": page.variable("scores")}
+        known |= {name: names[job] for name, job in _MEASURED.items() if job in names}
         written: tuple[str, ...] = ()
         for each in self.code.measures:
             known |= {name: page.variable(name) for name in each.variables}
@@ -263,6 +268,7 @@ class RunWriter:
         scores = page.variable("scores" if code.is_compared or page.brief else "split_scores")
         if code.is_compared:
             scores += f"[{name}]".replace('"', "'")
+        scores = self.names.get("scores", scores)
         validate = page.imported("sklearn.model_selection", "cross_val_score")
         page.write(
             f"{scores} = ", call(validate, model, *self.data, cv=splits, **scoring(page, code.arm))

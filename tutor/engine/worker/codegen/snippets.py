@@ -172,9 +172,20 @@ def _loop(name: str, values: list[str], versions: list[str]) -> list[str]:
             body += min(stems)
         else:
             return []
-    body = textwrap.indent(f'print(f"{{{name}=}}")\n{body}', INDENT)
+    body = textwrap.indent(_labelled(body, name), INDENT)
     body = "\n".join(map(_wrapped, body.split("\n")))
     return [f"for {name} in [{', '.join(values)}]:\n{body}"]
+
+
+def _labelled(body: str, name: str) -> str:
+    """It prints the variable on the line of its one figure, or else above its figures."""
+    label = f"{{{name}=}}"
+    before, start, rest = body.rpartition('print(f"')
+    if start and body.count("print(") == 1:
+        joined = f"{before}{start}{label}, {rest}"
+        if fits(INDENT + joined.splitlines()[-1]):
+            return joined
+    return f'print(f"{label}")\n{body}'
 
 
 def _wrapped(code: str) -> str:

@@ -22,7 +22,7 @@ def usual_source(step: Bound, name_file: Callable[[Path], str], texts: Sequence[
 
     `texts` are all that the code will be trained on, if that is known.
     """
-    if step.plugin.usual is None or step.shape == "fitted":
+    if step.plugin.usual is None:
         return ""
     if step.entry.kind != "technique" and not isinstance(_usual(step), str):
         return ""
@@ -90,22 +90,22 @@ def can_drop(expression: str) -> bool:
     return any(isinstance(node, ast.Constant) and node.value is None for node in nodes)
 
 
-def usual_function(step: Bound) -> Callable[[Any], Any] | None:
+def usual_function(step: Bound) -> Callable[..., Any] | None:
     """A technique's code as a function that can be tried against the plugin's own, or None."""
     expression, names = _run_statements(step)
     if not expression:
         return None
     with channel.inside(step.name):
-        if step.shape == "word" and can_drop(expression):
+        if step.shape in ("word", "fitted") and can_drop(expression):
             expression = f"({expression}) or None"
-        function: Callable[[Any], Any] = eval(f"lambda {input_name(step)}: {expression}", names)
+        function: Callable[..., Any] = eval(f"lambda {input_name(step)}: {expression}", names)
     return function
 
 
 def input_name(step: Bound) -> str:
     if step.trained:
         return "texts" if step.shape == "tokenizer" else "documents"
-    return "text" if step.shape == "tokenizer" else step.shape
+    return {"tokenizer": "text", "fitted": "word, counts"}.get(step.shape, step.shape)
 
 
 def _run_statements(step: Bound) -> tuple[str, dict[str, Any]]:

@@ -16,6 +16,7 @@ from tutor.engine.worker.codegen.pipelines import StageWriter, reads_labels
 from tutor.engine.worker.codegen.prepared import PreparedData
 from tutor.engine.worker.codegen.reading import Reader, data_arguments, plugin_arguments
 from tutor.engine.worker.codegen.running import ArmCode, scoring, write_runs
+from tutor.engine.worker.codegen.shorter import token_lists
 from tutor.engine.worker.codegen.splits import grouping, tuning_folds, write_splits
 from tutor.engine.worker.fitting.choosing import TUNING_FOLDS
 from tutor.engine.worker.run import ArmRun, Run, score_arms
@@ -89,11 +90,18 @@ class ProgramWriter:
             each.is_score_asked = f"{each.arm.name}.score" in probes
         for each in arms:
             each.has_question = any(other.measures for other in arms)
+        if any(each.measures_use("scores_a") for each in arms):
+            for each in arms[:2]:
+                each.names["scores"] = self.page.claim(f"scores_{each.arm.name}")
+                each.is_score_asked = True
         pairs = verdicts.ranked(arms) if ranked else verdicts.paired(arms, group)
         score_arms([each.arm for each in arms if each.is_compared or each.has_grid])
         verdicts.mark_long_rules(pairs)
         for each in arms:
             self._data(each)
+        if self._wrote_token_lists(arms):
+            write_runs(self.copier, arms)
+            return arms
         self.page.paragraph()
         stages = [self._stages(each) for each in arms]
         self.page.paragraph()
@@ -157,6 +165,21 @@ class ProgramWriter:
             part = "test" if code.is_held_out else "all"
             names[f"{part}_X"] = reader.inputs(arm, part)
             names[f"{part}_y"] = reader.column("labels", arm, part)
+
+    def _wrote_token_lists(self, arms: Sequence[ArmCode]) -> bool:
+        if not self.page.is_question or self.copier.spelled_out:
+            return False
+        if any(each.scored or each.measures_use("model", "texts") for each in arms):
+            return False
+        if not all(token_lists.suits(each.arm, each.measures) for each in arms):
+            return False
+        writers = [StageWriter(self.copier, each.arm) for each in arms]
+        for each, stages in zip(arms, writers, strict=True):
+            each.names["X"] = token_lists.write(stages, each.names["X"])
+        for each, stages in zip(arms, writers, strict=True):
+            vectorizer = token_lists.vectorizer(stages)
+            each.names["vectorizer"] = self.page.define("vectorizer", vectorizer)
+        return True
 
     def _needs_only_texts(self, code: ArmCode) -> bool:
         """Whether a question's measures work from the data itself, so that no arm is built."""

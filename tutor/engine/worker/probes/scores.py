@@ -239,7 +239,7 @@ def _usual_width(arm: ArmRun) -> str | None:
     """It follows B's scores, and is written only where the usual test decides the interval."""
     from tutor.engine.worker.fitting.comparison import T_TEST
 
-    if arm.index != 1 or arm.experiment.metric != "accuracy":
+    if arm.index != 1 or arm.experiment.metric != "accuracy" or arm.run.arms[0].points[0].params:
         return None
     if arm.run.comparison.test != T_TEST or len(arm.splits) < 2:
         return None
@@ -248,8 +248,7 @@ def _usual_width(arm: ArmRun) -> str | None:
     share = f"{overlap.numerator} / {overlap.denominator}"
     return f"""
         from scipy import stats
-        gaps = scores - cross_val_score(a, texts, labels, cv=splits)
-        error = gaps.std(ddof=1) * (1 / {count} + {share}) ** 0.5
+        error = (scores - scores_a).std(ddof=1) * (1 / {count} + {share}) ** 0.5
         2 * error * stats.t.ppf(0.975, df={count - 1})
     """
 
