@@ -44,6 +44,10 @@ class Examiner:
             codes += [_USUAL_IMPORT] if is_unseen else [each.solution, *each.rubric.codes]
         return self._judge.preload(codes) if codes else None
 
+    def release(self) -> None:
+        """Gives back the memory that the libraries take, until the next `warm` or `check`."""
+        self._judge.release()
+
     def unseen_code(self, exercise: Exercise) -> str:
         """The code to show before a check, and to ask about. Empty if there is no need to ask."""
         if self._is_installed(exercise):

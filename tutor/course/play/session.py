@@ -233,9 +233,14 @@ class Session:
         return self._block
 
     def warm(self) -> None:
-        """Get the judge ready if an exercise is near. It runs none of the lesson's code."""
+        """Get the judge ready if an exercise is near, and let it go after the last one.
+
+        It runs none of the lesson's code.
+        """
         if near := _desks(self._blocks[self._index : self._index + WARM_AHEAD + 1]):
             self._examiner.warm([desk.exercise for desk in near])
+        elif not _desks(self._blocks[self._index :]):
+            self._examiner.release()
 
     def go_to_exercise(self) -> None:
         """Go to the first exercise that has not been passed or, failing that, to the first."""

@@ -4,8 +4,8 @@ import os
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Sequence
+from concurrent.futures import wait
 from contextlib import suppress
 from multiprocessing import Pipe
 from multiprocessing.connection import Connection
@@ -37,6 +37,8 @@ class JudgeProcess:
         self._running: tuple[subprocess.Popen[bytes], Connection] | None = None
         self._closed = False
         self._preloads: list[Promise] = []
+        self._loaded: set[str] = set()
+        """The codes whose libraries the running process has."""
 
     def preload(self, codes: Sequence[str]) -> Task[None]:
         """It waits for a turn, as background work: a whole class may ask in the same minute."""
@@ -46,13 +48,25 @@ class JudgeProcess:
 
     def examine(self, request: Examine) -> Task[Ruling]:
         """A check loads what it needs itself, so it cancels any preload that is ahead of it."""
-        preloads, self._preloads = self._preloads, []
-        for promise in preloads:
-            promise.cancel()
+        self._cancel_preloads()
         return Task(self._submit(request))
+
+    def release(self) -> None:
+        """Ends the process once it is free, without waiting. The next request starts another."""
+        self._cancel_preloads()
+        if self._running:
+            threading.Thread(target=self._stop_when_free, daemon=True).start()
 
     def close(self) -> None:
         self._closed = True
+        self._stop_when_free()
+
+    def _cancel_preloads(self) -> None:
+        preloads, self._preloads = self._preloads, []
+        for promise in preloads:
+            promise.cancel()
+
+    def _stop_when_free(self) -> None:
         with self._busy:
             self._stop()
 
@@ -76,21 +90,28 @@ class JudgeProcess:
             raise TutorError("The code is not valid text. Save it as UTF-8.") from None
         queue = MachineQueue()
         try:
-            # A function takes a moment, and would only be slowed by waiting behind experiments.
-            is_heavy = isinstance(request, Preload) or request.rubric.script is not None
-            is_urgent = isinstance(request, Examine)
+            is_heavy, is_urgent = self._is_heavy(request), isinstance(request, Examine)
             while is_heavy and self._is_wanted(promise) and (ahead := queue.ask(is_urgent)):
                 promise.report(Progress(f"Waiting for a turn: {ahead} ahead"))
-                time.sleep(min(_GLANCE * ahead, 0.5))
+                wait([promise.ready], min(_GLANCE * ahead, 0.5))
             promise.report(Progress("Running your code"))
             reply = self._ask(message, promise) if self._is_wanted(promise) else Unjudged()
         finally:
             queue.leave()
+        if isinstance(request, Preload) and not promise.outcome.cancelled():
+            self._loaded.update(request.codes)
         if isinstance(reply, Ruling):
             return reply
         if reply.problem:
             raise FaultyExerciseError(reply.problem)
         return None
+
+    def _is_heavy(self, request: Examine | Preload) -> bool:
+        if isinstance(request, Examine):
+            # A function takes a moment, and would only be slowed by waiting behind experiments.
+            return request.rubric.script is not None
+        is_alive = self._running is not None and self._running[0].poll() is None
+        return not (is_alive and self._loaded.issuperset(request.codes))
 
     def _is_wanted(self, promise: Promise) -> bool:
         if self._closed:
@@ -119,7 +140,7 @@ class JudgeProcess:
         return reply
 
     def _stop(self) -> None:
-        running, self._running = self._running, None
+        running, self._running, self._loaded = self._running, None, set()
         if running:
             process, pipe = running
             # At the end of its pipe, it ends the learner's processes and then itself.
