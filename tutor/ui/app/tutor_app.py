@@ -274,12 +274,13 @@ class TutorApp(App[TutorError], inherit_bindings=False):
     def action_repaint(self) -> None:
         if isinstance(self._driver, SturdyDriver):
             self._driver.painter.forget()
-            self._needs_paint.set()
+            self.paint_soon()
+
+    def paint_soon(self) -> None:
+        self._needs_paint.set()
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
-        """Textual would send every step of building a screen. Only the finished one is sent."""
-        if renderable is not None:
-            self._needs_paint.set()
+        """Only `_paint` sends anything to the terminal."""
 
     async def _paint(self) -> None:
         while isinstance(self._driver, SturdyDriver):

@@ -59,6 +59,9 @@ class PageView(Scroller, can_focus=True):
     def take_focus(self) -> None:
         self.screen.set_focus(self, scroll_visible=False)
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        """A page looks the same without the focus, so its parts need not be styled again."""
+
     def on_resize(self) -> None:
         self._was_sized = True
         self.fit()

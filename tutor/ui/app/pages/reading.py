@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from tutor.course.pages import Consent, LessonFinding, Reading, Trouble, Waiting
 from tutor.ui.app.pages.base import NEXT_KEYS, PageView, SoFar
 from tutor.ui.app.widgets.controls import key
-from tutor.ui.app.widgets.text import Drawing, Panel, Words
+from tutor.ui.app.widgets.text import Drawing, Panel, Words, spaced
 from tutor.ui.app.widgets.waiting import StageList
 from tutor.ui.render.fitting import capped, fitted, note_lines
 from tutor.ui.render.pages import consent_lines
@@ -54,13 +54,14 @@ class WaitingPage(PageView):
     BINDINGS = [key("escape", "screen.cancel", "cancel", "stop the computation; nothing is lost")]
 
     def __init__(self, page: Waiting) -> None:
-        super().__init__(classes="spaced")
+        super().__init__()
         self._page = page
 
     def compose(self) -> ComposeResult:
-        if self._page.said:
-            yield Words(f"You said {self._page.said}. Now to find out.", "strong")
-        yield Panel("Computing", StageList(self._page.work, shows_splits=self._page.shows_splits))
+        page = self._page
+        said = [Words(f"You said {page.said}. Now to find out.", "strong")] if page.said else []
+        stages = StageList(page.work, shows_splits=page.shows_splits)
+        yield from spaced(*said, Panel("Computing", stages))
 
 
 class TroublePage(PageView):

@@ -15,7 +15,7 @@ from textual.widget import Widget
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.advice import error_for_app
 from tutor.ui.app.widgets.controls import KeyBar, Scroller, key
-from tutor.ui.app.widgets.text import Drawing, Panel, Words
+from tutor.ui.app.widgets.text import Drawing, Panel, Words, spaced
 from tutor.ui.app.widgets.waiting import StageList
 from tutor.ui.render.text import Line, Span, Style, clip_line, line_cells, pad, paragraph, shown
 
@@ -39,6 +39,8 @@ class Host(Protocol):
     bench: "Experiment | None"
 
     def leave(self) -> None: ...
+
+    def paint_soon(self) -> None: ...
 
     def open_lab(self, experiment: "Experiment | None" = None) -> None: ...
 
@@ -138,6 +140,14 @@ class BaseScreen(Screen[None]):
         with self.guarded():
             await super()._on_message(message)
 
+    def _compositor_refresh(self) -> None:
+        """Textual would draw every step of building a screen. The app paints the finished one."""
+        if self._compositor._dirty_regions:
+            self.tutor.paint_soon()
+        self._compositor._dirty_regions.clear()
+        self._dirty_widgets.clear()
+        self.app._update_mouse_over(self)
+
     def close(self) -> None:
         self.tutor.leave()
 
@@ -202,7 +212,7 @@ class TextScreen(BaseScreen):
         self._parts = parts
 
     def body(self) -> ComposeResult:
-        yield Scroller(*self._parts, classes="spaced")
+        yield Scroller(*spaced(*self._parts))
 
 
 class WaitingScreen(BaseScreen):

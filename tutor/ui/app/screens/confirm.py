@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 
 from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import Scroller, bind, key
-from tutor.ui.app.widgets.text import Drawing, Panel, Words
+from tutor.ui.app.widgets.text import Drawing, Panel, Words, spaced
 from tutor.ui.render.text import Span
 
 
@@ -21,7 +21,7 @@ class ConfirmScreen(BaseScreen):
     def body(self) -> ComposeResult:
         keys = [Span("y", "key"), Span(f" {self._verb}   "), Span("n", "key"), Span(" cancel")]
         parts = Words(self._question), Drawing(lambda width: [keys])
-        yield Scroller(Panel("Are you sure?", *parts, classes="spaced wrong"), id="dialog")
+        yield Scroller(Panel("Are you sure?", *spaced(*parts), classes="wrong"), id="dialog")
 
     def action_agree(self) -> None:
         self.close()

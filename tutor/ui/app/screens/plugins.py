@@ -13,7 +13,7 @@ from tutor.engine.model.manifest import PluginInfo
 from tutor.errors import TutorError
 from tutor.ui.app.screens.base import BaseScreen
 from tutor.ui.app.widgets.controls import Picklist, Scroller, TextField, divider, entry, key
-from tutor.ui.app.widgets.text import Drawing, Panel, Words
+from tutor.ui.app.widgets.text import Drawing, Panel, Words, spaced
 from tutor.ui.render import plugins
 from tutor.ui.render.fitting import capped
 from tutor.ui.render.text import Line, paragraph
@@ -85,19 +85,21 @@ class PluginScreen(BaseScreen):
         self._example = Words("Running it ...", "faint")
 
     def body(self) -> ComposeResult:
-        with Scroller(classes="spaced"):
-            yield Drawing(partial(plugins.heading_lines, self._plugin))
-            try:
-                job = Specimen(self._plugin).example()
-            except TutorError as error:
-                yield Words(f"There is no example: {error}", "problem")
-                job = None
-            if job:
-                heading = Drawing(partial(plugins.example_heading, job))
-                yield Panel("", heading, self._example, classes="spaced")
-                self._work = plugins.start_example(self._course.engine, job)
-                self.when_done(self._work.ready, self._show_example)
-            yield Drawing(partial(plugins.help_lines, self._plugin))
+        yield Scroller(*spaced(*self._parts()))
+
+    def _parts(self) -> ComposeResult:
+        yield Drawing(partial(plugins.heading_lines, self._plugin))
+        try:
+            job = Specimen(self._plugin).example()
+        except TutorError as error:
+            yield Words(f"There is no example: {error}", "problem")
+            job = None
+        if job:
+            heading = Drawing(partial(plugins.example_heading, job))
+            yield Panel("", *spaced(heading, self._example))
+            self._work = plugins.start_example(self._course.engine, job)
+            self.when_done(self._work.ready, self._show_example)
+        yield Drawing(partial(plugins.help_lines, self._plugin))
 
     def on_unmount(self) -> None:
         if self._work:

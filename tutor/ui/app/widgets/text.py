@@ -143,6 +143,13 @@ class Figures(Drawing):
         super().__init__(partial(capped, tuple(figures)))
 
 
+def spaced(*parts: Widget) -> Sequence[Widget]:
+    """The widgets, with a blank row between each and the next."""
+    for part in parts[1:]:
+        part.add_class("after-gap", update=False)
+    return parts
+
+
 class Panel(VerticalGroup):
     """A box with a title. It takes two rows and four columns."""
 
