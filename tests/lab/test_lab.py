@@ -83,7 +83,7 @@ def test_a_comparison_reveals_features_then_score_and_is_remembered(lab, engine)
 def test_a_sweep_s_reveal_names_the_shape(lab):
     [page] = reveals(lab, PLANS[3])
     shape, account = page.explanation.split("\n\n")
-    assert shape.endswith("these splits show no clear change in the score for A.")
+    assert shape.endswith("these splits give the score for A no clear shape.")
     assert "A and B gave the same answer for each of the 40 test documents." in account
 
 

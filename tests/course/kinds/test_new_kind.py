@@ -45,7 +45,7 @@ feedback.even = "Count again: there are {a.features}."
         session.predict("even")
         reveal = session.wait()
     assert (reveal.mark, reveal.outcome) == ("wrong", "odd")
-    assert reveal.explanation.startswith("Count again: there are 3.")
+    assert reveal.explanation.startswith("About your answer: Count again: there are 3.")
 
 
 def test_no_other_code_asks_which_kind_it_has():

@@ -68,7 +68,7 @@ def test_text_with_no_capitals_gets_a_reason(engine, small_letters):
 def test_a_sure_model_gets_a_reason_on_short_texts(engine):
     variants = all_variants(question_of(lesson_of(12), "too-sure"))
     question = next(each for each in variants if each.experiment.data.name == "questions")
-    assert "of its sure answers are right" in reveal_of(question, engine).explanation
+    assert "If we make the tokens independent" in reveal_of(question, engine).explanation
 
 
 def test_no_arm_calls_the_tokens_of_a_learners_file_words(small_letters):
@@ -92,7 +92,7 @@ def test_only_typed_texts_are_shown_as_a_matrix(number, name):
 def test_a_lesson_says_a_warning_of_arithmetic_in_plain_words(engine, small_letters):
     question = question_of(on_own_data(lesson_of(12), small_letters), "undefined")
     notes = " ".join(reveal_of(question, engine).notes)
-    assert "a probability of 0" in notes and "encountered" not in notes
+    assert "a probability of exactly 0" in notes and "encountered" not in notes
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,7 @@ def test_a_tie_with_uneven_counts_does_not_call_them_chance(engine):
         if result.value("score_verdict") == "too_close":
             is_uneven = abs(fixed - broken) > 2 * (fixed + broken) ** 0.5
             uneven += is_uneven
-            assert ("even that difference" in result.text("account")) == is_uneven
+            assert ("That looks uneven" in result.text("account")) == is_uneven
     assert uneven
 
 

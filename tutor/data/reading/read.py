@@ -148,8 +148,9 @@ def read_corpus(path: Path, *, is_new: bool = False, **reading: Any) -> Corpus:
     """
     if not is_new:
         return _read(path, Request(**reading))
+    reading["label_column"] = NONE
     try:
-        corpus = _read(path, Request(**reading | {"label_column": NONE}), every_row=True)
+        corpus = _read(path, Request(**reading), every_row=True)
     except TutorError as error:
         fix = (_for_new_file(part) if isinstance(part, Setting) else part for part in error.fix)
         error.args = (error.cause, *fix)
@@ -202,7 +203,7 @@ def _survey(path: Path, request: Request) -> _Survey:
         return _Survey(stored.as_table(corpus), Request("text", label))
 
 
-def preview(path: Path, **reading: str | None) -> Preview:
+def preview(path: Path, **reading: Any) -> Preview:
     """What `read_corpus` makes of a file. An error that a choice can fix is not raised."""
     request = Request(**reading)
     try:

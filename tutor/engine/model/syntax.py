@@ -184,12 +184,13 @@ def parse_expression(text: str, what: str, example: str) -> ast.expr:
     if len(text) > MAX_LENGTH:
         raise TutorError(f"The {what} is longer than the limit of {MAX_LENGTH:,} characters.")
     try:
-        return parse_python(" ".join(text.strip().split("\n")), "eval").body
+        tree: ast.Expression = parse_python(" ".join(text.strip().split("\n")), "eval")
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         cause = getattr(error, "msg", "it is nested too deeply")
         raise TutorError(
             f"Cannot read the {what} '{text}': {cause}. Write one like: {example}"
         ) from None
+    return tree.body
 
 
 def _step(node: ast.expr) -> Step:

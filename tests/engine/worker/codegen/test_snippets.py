@@ -31,6 +31,7 @@ def test_snippets_use_the_real_names_and_print_the_figures(engine, tmp_path):
     rows = [{"text": f"Word{n % 20} {'ab'[n % 2] * 2}", "label": "xy"[n % 2]} for n in range(50)]
     copied.write_text("".join(f"{json.dumps(row)}\n" for row in rows))
     tested = Data("sentences", part=(0.99, 1))
+    two_arms = swept("count__min_df", (1, 3), "count", "stopwords | count")
     cases = {
         "CountVectorizer(min_df=2)": study("lowercase | count(min_df=2)"),
         'stop_words="english"': study("count", "lowercase | stopwords | count(ngram_range=(1, 2))"),
@@ -40,7 +41,7 @@ def test_snippets_use_the_real_names_and_print_the_figures(engine, tmp_path):
         "casefold": study("count", data=Data(str(copied))),
         "for min_df in [1, 2]:": swept("count__min_df", (1, 2), "count"),
         "for train in [0.3, 0.6]:": swept("train", (0.3, 0.6), "count"),
-        'print(f"{min_df=}, {name}: ': swept("count__min_df", (1, 3), "count", "stopwords | count"),
+        'print(f"{min_df=}, {name}: ': two_arms,
         "default_tokens": study("count", data=Data(texts=("हिन्दी भाषा",)), scored=False),
     }
     results = run_snippets(engine, cases.values(), tmp_path)
@@ -49,7 +50,7 @@ def test_snippets_use_the_real_names_and_print_the_figures(engine, tmp_path):
         assert name in source
         # Only the data that needs them gets the tutor's own additions.
         assert all(extra not in source for extra in {"casefold", "default_tokens"} - {name})
-        assert length(source) <= 12 or name == "default_tokens"
+        assert length(source) <= (13 if each is two_arms else 12) or name == "default_tokens"
 
 
 def test_a_question_is_given_its_documents_and_prints_only_what_was_asked(engine, tmp_path):

@@ -21,7 +21,7 @@ class OneCore:
     def __init__(self):
         self.now, self.counted = 0, set()
 
-    def attempts(self, candidates, patience, deadline, is_hopeless):
+    def assess(self, candidates, patience, deadline, is_hopeless):
         for candidate in candidates:
             seconds = FITTING if candidate.features in self.counted else COUNTING + FITTING
             if self.now + seconds > deadline():

@@ -15,4 +15,4 @@ def pairs_and_words(text: str) -> list[str]:
     tokens = regex.findall(r"[\p{L}\p{N}]\w+", regex.sub(f"{UNSPACED}|\u0307", " ", text))
     for run in regex.findall(f"(?:{UNSPACED})+", text):
         tokens += [a + b for a, b in pairwise(regex.findall(UNSPACED, run))] or [run]
-    return tokens
+    return list(tokens)
