@@ -18,12 +18,12 @@ from tutor.engine.client.scheduler import Engine
 from tutor.lab.lab import StudyPlan
 
 ONCE, RECOUNTING = ("Counting once, s", "Ratio"), ("Recounting, s", "Ratio")
-MEMORY = ("Tutor, MB", "Script, MB")
 
 
-def script(name, row, path):
+def script(name, row, path, with_memory=False):
     settings = json.dumps(asdict(row) | {"path": str(path)})
-    return measure(sys.executable, Path(__file__).with_name(name), settings)
+    file = Path(__file__).with_name(name)
+    return measure(sys.executable, file, settings, with_memory=with_memory)
 
 
 def counting_once(row, path):
@@ -51,14 +51,12 @@ def beside(tutor, other):
 
 def report(name, tutor, *scripts):
     cells = [cell for other in scripts for cell in beside(tutor, other)]
-    least = min(other.megabytes for other in scripts if other)
-    memory = f"{tutor.megabytes:.0f}" if tutor.megabytes else ""  # It ended before any sample.
-    line(name, f"{tutor.seconds:.2f}", *cells, memory, f"{least:.0f}")
+    line(name, f"{tutor.seconds:.2f}", *cells)
 
 
 def flagship(inputs):
     """The lemmatisation experiment: the median of three runs, but one of `peer.py`."""
-    heading("The flagship", "Case", "Tutor, s", *ONCE, *RECOUNTING, *MEMORY)
+    heading("The flagship", "Case", "Tutor, s", *ONCE, *RECOUNTING)
     row, path, runs = rows.FLAGSHIP, inputs.file("imdb"), range(inputs.pick(3, 1))
     row = inputs.pick(row, replace(row, train=0.5))
     book = inputs.pick(SHARED / "data/imdb_book_order.jsonl.xz", None)
@@ -75,6 +73,9 @@ def flagship(inputs):
     with new_home():
         measure(TUTOR, *command)
         report("The command again", measure(TUTOR, *command), *scripts)
+    ours = cold(*command, with_memory=True).megabytes
+    theirs = script("count_once.py", row, path, with_memory=True).megabytes
+    print(f"\nAt their peaks, the tutor uses {ours:.0f} MB, and counting once {theirs:.0f} MB.")
 
 
 def run_in(lab, b):
@@ -102,7 +103,7 @@ def steps(inputs):
         run_in(lab, rows.FIRST_IN_THE_LAB)
         for row in rows.STEPS:
             in_the_lab[row] = run_in(lab, row.b)
-    columns = "Tutor, s", *ONCE, "Running lab, s", "Ratio", *RECOUNTING, *MEMORY
+    columns = "Tutor, s", *ONCE, "Running lab, s", "Ratio", *RECOUNTING
     heading("Techniques and vectorizers", "Experiment", *columns)
     for row in rows.STEPS:
         with attempt(f"steps: {row.b}"):
@@ -117,14 +118,13 @@ def steps(inputs):
                 f"{seconds:.2f}",
                 f"{once.seconds / seconds:.1f}x",
                 *beside(tutor, again),
-                *(f"{each.megabytes:.0f}" for each in (tutor, once)),
             )
             recounted = again and again.seconds / tutor.seconds
             ratios.append((once.seconds / tutor.seconds, once.seconds / seconds, recounted))
     for name, summary in (("Geometric mean", geometric_mean), ("Lowest", min)):
         columns = ([*filter(None, column)] for column in zip(*ratios, strict=True))
         empty, lab, recounted = (f"{summary(column):.2f}x" for column in columns)
-        line(name, "", "", empty, "", lab, "", recounted, "", "")
+        line(name, "", "", empty, "", lab, "", recounted)
 
 
 def bound(inputs):
@@ -142,7 +142,7 @@ def bound(inputs):
 
 def others(inputs):
     """Small corpora, and steps whose time goes to NLTK or to an SVD."""
-    heading("Other steps and corpora", "Experiment", "Tutor, s", *ONCE, *RECOUNTING, *MEMORY)
+    heading("Other steps and corpora", "Experiment", "Tutor, s", *ONCE, *RECOUNTING)
     for row in rows.OTHERS:
         with attempt(f"others: {row.title}"):
             path = inputs.file(row.data)
@@ -152,7 +152,7 @@ def others(inputs):
 
 def formats(inputs):
     """One experiment on IMDb, read from each kind of file."""
-    heading("File formats", "Format", "Tutor, s", *ONCE, *MEMORY)
+    heading("File formats", "Format", "Tutor, s", *ONCE)
     row = replace(rows.FLAGSHIP, b="count(min_df=5)", model="naive_bayes")
     for form in corpora.FORMATS:
         with attempt(f"formats: {form}"):

@@ -63,7 +63,8 @@ BY_CLASSES = (
 
 def report(name, folder, paths, *cells):
     with attempt(name):
-        small, large = (cold(*commands(folder, path)[name], "--data", path) for path in paths)
+        runs = ((*commands(folder, path)[name], "--data", path) for path in paths)
+        small, large = (cold(*arguments, with_memory=True) for arguments in runs)
         times = f"{small.seconds:.1f}", f"{large.seconds:.1f}"
         line(
             name, *cells, *times, f"{large.seconds / small.seconds:.1f}x", f"{large.megabytes:.0f}"

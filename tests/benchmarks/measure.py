@@ -36,12 +36,13 @@ def pss(process):
     return total / 1e6
 
 
-def measure(*command):
+def measure(*command, with_memory=False):
+    """Sampling the memory slows a process, so a run that is timed against another does not."""
     peak, finished = 0.0, threading.Event()
 
     def watch():
         nonlocal peak
-        while not finished.wait(0.2):
+        while with_memory and not finished.wait(0.2):
             peak = max(peak, pss(process))
 
     start = time.perf_counter()
@@ -59,10 +60,10 @@ def measure(*command):
     return Measured(seconds, peak, output.decode())
 
 
-def cold(*arguments):
+def cold(*arguments, with_memory=False):
     """One command of the tutor, with an empty cache."""
     with new_home():
-        return measure(TUTOR, *arguments)
+        return measure(TUTOR, *arguments, with_memory=with_memory)
 
 
 @contextmanager
