@@ -138,7 +138,7 @@ def smoothing_bars(arm: ArmView) -> Bars:
     sizes = [(f"real, in {name}", size) for name, size in zip(_classes(arm), totals, strict=True)]
     sizes.append(("added to each", _added(arm)))
     bars = tuple(Bar(label, size, _amount(size)) for label, size in sizes)
-    return Bars(bars, title=f"What naive Bayes counted ({arm.title})")
+    return Bars(bars, title=f"What naive Bayes counts in all the data ({arm.title})")
 
 
 def equal_totals_score(arm: ArmView) -> Value:

@@ -1,15 +1,15 @@
 """Scores when the test documents are damaged, and the training documents are not."""
 
 import random
-import re
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+import regex
 
 from tutor import ArmView, Bar, Bars, Probe, RunView, Value, decimal, hookimpl
 
-LONGER_WORD = re.compile(r"[^\W\d_]{5,}")
+LONGER_WORD = regex.compile(r"[\p{L}\p{M}]{5,}")  # Letters, and marks such as Hindi's vowels.
 
 
 def with_typos(text: str, share: float, seed: int) -> str:
@@ -17,14 +17,13 @@ def with_typos(text: str, share: float, seed: int) -> str:
     # A text gets the same typos in every arm and every split.
     chance = random.Random(f"{seed} {text}")
 
-    def mistyped(match: re.Match[str]) -> str:
-        word = match[0]
+    def mistyped(word: str) -> str:
         if chance.random() >= share:
             return word
         place = chance.randrange(1, len(word) - 2)
         return word[:place] + word[place + 1] + word[place] + word[place + 2 :]
 
-    return LONGER_WORD.sub(mistyped, text)
+    return str(LONGER_WORD.sub(lambda match: mistyped(match[0]), text))
 
 
 def _score(arm: ArmView, key: object, damage: Callable[[str], str]) -> Value:

@@ -148,9 +148,10 @@ def test_without_typos_the_score_is_the_usual_one(engine, settings):
     assert undamaged.value == pytest.approx(usual.value)
 
 
-def test_a_typo_swaps_two_inner_neighbours_of_a_longer_word():
+@pytest.mark.parametrize("letters", ["abcdefghij", "कतबरसािीेो", "กนมรสิีุ่้"])
+def test_a_typo_swaps_two_inner_neighbours_of_a_longer_word(letters):
     chance = random.Random(0)
-    words = ["".join(chance.sample("abcdefghij", chance.randint(2, 9))) for _ in range(2000)]
+    words = ["".join(chance.sample(letters, chance.randint(2, 9))) for _ in range(2000)]
     changed = 0
     for word, typed in zip(words, with_typos(" ".join(words), 0.5, 0).split(), strict=True):
         if places := [i for i in range(len(word)) if word[i] != typed[i]]:

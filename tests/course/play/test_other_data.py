@@ -208,3 +208,11 @@ def test_typos_are_not_asked_about_where_they_change_nothing(engine, small_lette
         if isinstance(session.wait(), Consent):
             session.allow()
         assert "It does not fit this data" in session.wait().text
+
+
+def test_a_shuffled_label_is_not_called_true(engine):
+    data = Data("sentences", sample=1000, shuffle_labels=True)
+    fair = Arm("count | select(k=300)")
+    arms = fair, replace(fair, changes={"fit_on": "all"})
+    account = engine.run(Job(Experiment(data, arms, model="naive_bayes"), ("account",)))
+    assert "its shuffled label" in account.text("account")

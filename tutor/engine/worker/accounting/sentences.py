@@ -262,7 +262,8 @@ def example(account: Account, instance: Instance, length: int) -> str:
     if account.winner is None:
         (first, second), (ours, theirs) = account.names, map(_label, instance.answers)
         return f"On {said}, {first} said {ours} and {second} {theirs}; {right} was right."
-    return f"Only {right} gave {said} its true label, {_label(instance.truth)}."
+    kind = "shuffled" if account.arms[0].experiment.data.shuffle_labels else "true"
+    return f"Only {right} gave {said} its {kind} label, {_label(instance.truth)}."
 
 
 def paragraph(account: Account) -> str:
