@@ -107,7 +107,7 @@ def _notes(texts: Sequence[str], model: Path, max_tokens: int | None) -> list[st
     tokenizer, limit = load_pieces(model), token_limit(model, max_tokens)
     if (known := _known_share(texts, tokenizer)) < LEAST_KNOWN:
         return [
-            f"embed cannot read this language: the model {model.name} knows only {known:.0%} of "
+            f"embed cannot read this language: the model {model.name} knows {known:.0%} of "
             "the words, so its rows miss much of the meaning. Use tfidf, or give embed a "
             "multilingual model."
         ]

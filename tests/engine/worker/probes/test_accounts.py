@@ -141,7 +141,7 @@ def test_it_names_merged_forms(engine, swapped):
     found = told(engine, planted(make), arms)
     [forms] = found["causes"][0]["features"]
     assert sorted(forms) == ["universe", "university"]
-    assert f"forms that {'only B keeps apart' if swapped else 'B merges'}" in found["text"]
+    assert f"tokens that {'only B keeps apart' if swapped else 'B merges'}" in found["text"]
     [change] = told(engine, planted(make), arms, "features_account")["changes"]
     assert (change["kind"], change["columns"]) == ("split" if swapped else "merged", 2)
 
@@ -152,7 +152,7 @@ def test_it_names_merged_forms_that_help(engine):
         return "".join(draw.choice([letter, letter.upper()]) for letter in word), label
 
     found = told(engine, planted(make), ["count", "lowercase | count"])
-    assert "of the fixed ones were decided mainly by forms that B merges" in found["text"]
+    assert "of the fixed ones were decided mainly by tokens that B merges" in found["text"]
     named = {forms[0].lower() for forms in found["causes"][0]["features"]}
     assert named == {"wonderful", "disgusting"}
 
@@ -235,6 +235,15 @@ def test_arms_on_different_data_have_an_account_but_no_counts(engine):
 def test_feature_counts_have_an_account_that_needs_no_labels(engine, second, said):
     texts = ["the cat sat", "cats ran", "cat"]
     assert said in engine.run(job(texts, ["count", second], "features_account")).text(
+        "features_account"
+    )
+
+
+def test_collisions_are_not_named_where_both_arms_have_the_same(engine):
+    arms = ["hashing(n_features=4, alternate_sign=False)"] * 2
+    arms[1] += ' | select(k=2, by="weight")'
+    result = engine.run(job(["the cat sat", "cats ran", "cat"], arms, "features_account"))
+    assert "hash in the same way. In the end, A has 4 columns and B has 2." in result.text(
         "features_account"
     )
 

@@ -16,6 +16,7 @@ from tutor.engine.worker.accounting.meanings import (
     plain,
     unnamed_parts,
 )
+from tutor.engine.worker.plugins.steps import keys
 from tutor.engine.worker.probing.columns import most_used_first
 from tutor.engine.worker.run import ArmRun
 from tutor.wording import counted
@@ -70,6 +71,8 @@ def _column_changes(a: ArmRun, b: ArmRun, names: Names) -> list[ColumnChange]:
         return [_same_columns(a, b)]
     if meanings == [None, None] and not (hashes(a.features) or hashes(b.features)):
         return [_both_unnamed(a, b, names)]
+    if meanings == [None, None] and _hashing_steps(a) == _hashing_steps(b):
+        return [_hashed_alike(a, b, names)]
     if meanings[0] is None or meanings[1] is None:
         sides = zip((a, b), names, meanings, strict=True)
         return [_unnamed(arm, name) for arm, name, own in sides if own is None]
@@ -86,6 +89,20 @@ def _both_unnamed(a: ArmRun, b: ArmRun, names: Names) -> ColumnChange:
             f"{names[0]} has {counted(ours, 'column')} and {names[1]} has {theirs:,}. "
             "All are computed values, not named after words."
         )
+    return ColumnChange("unnamed", text, max(ours, theirs))
+
+
+def _hashing_steps(arm: ArmRun) -> object:
+    return keys([*arm.recipe.techniques, *arm.recipe.vectorizers])
+
+
+def _hashed_alike(a: ArmRun, b: ArmRun, names: Names) -> ColumnChange:
+    """Their collisions are the same, so they are no part of the difference."""
+    ours, theirs = (arm.features.matrix.shape[1] for arm in (a, b))
+    text = (
+        f"Both hash in the same way. In the end, {names[0]} has {counted(ours, 'column')} "
+        f"and {names[1]} has {theirs:,}."
+    )
     return ColumnChange("unnamed", text, max(ours, theirs))
 
 

@@ -131,8 +131,8 @@ def kind_of_feature(account: Account, kind: str) -> str:
     arms = account.arms
     hasher = min((0, 1), key=lambda i: getattr(arms[i].features.counter, "n_features", np.inf))
     return {
-        "merged": f"forms that {second} merges",
-        "split": f"forms that only {second} keeps apart",
+        "merged": f"tokens that {second} merges",
+        "split": f"tokens that only {second} keeps apart",
         "dropped": f"features that {second} lacks",
         "added": f"features that {first} lacks",
         "recut": "tokens that the two cut in different ways",
