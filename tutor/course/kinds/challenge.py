@@ -25,7 +25,7 @@ HELD_OUT = 0.2
 """The share of the data for the development set, and for the test set, if the author names none."""
 _VERDICTS: dict[str, tuple[Mark, str]] = {
     "b": ("right", "Your pipeline beat A's {}."),
-    "too_close": ("fair", "Your pipeline and A's {} are too close to call."),
+    "too_close": ("fair", "Your score and A's {} are too close to call."),
     "a": ("wrong", "Your pipeline fell behind A's {}."),
 }
 
