@@ -99,6 +99,12 @@ def test_every_way_of_saving_gives_the_clean_result(read, name):
     assert (corpus.texts, corpus.labels) == (TEXTS, LABELS)
 
 
+def test_the_note_on_accents_is_true_where_the_standard_form_has_a_separate_mark(read):
+    corpus = read(table([HEADER, ["\u095bमीन", LABELS[0]], *ROWS]))
+    assert corpus.texts[0] == "\u091c\u093cमीन"
+    assert "Wrote the accents and marks of 1 document in one standard form (NFC)." in corpus.notes
+
+
 def test_a_workbook_is_read_from_its_largest_sheet(tmp_path):
     rows = [["Films we saw"], [], *([None, *row] for row in [HEADER, *ROWS])]
     corpus = read_corpus(write_workbook(tmp_path / "a.xlsx", About=[["Read me"]], Films=rows))

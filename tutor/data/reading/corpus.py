@@ -27,7 +27,8 @@ def _texts(table: RawTable, columns: Sequence[int], notes: list[str]) -> list[st
     )
     texts = list(map(with_joined_accents, raw))
     if changed := sum(map(ne, texts, raw)):
-        notes.append(f"Joined separate accents to their letters in {counted(changed, 'document')}.")
+        documents = counted(changed, "document")
+        notes.append(f"Wrote the accents and marks of {documents} in one standard form (NFC).")
     return texts
 
 
