@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -27,6 +28,11 @@ MODELS = os.environ.get("TEXT_TUTOR_MODELS", "")
 
 # With Python's usual settings, tests of the app spend nearly half their time collecting garbage.
 gc.set_threshold(50_000)
+
+# A run in the background or under nohup ignores these, and so would each tutor that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+signal.signal(signal.SIGQUIT, signal.SIG_DFL)
 
 
 def pytest_collection_finish():
