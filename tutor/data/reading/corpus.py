@@ -142,11 +142,11 @@ def corpus_of(
             "a feature only if you name it in columns=."
             for name in identifiers(columns)
         ]
-    left_out = f"{len(keep) - count:,}" if count < len(keep) else "none"
+    left_out = f" and left out {len(keep) - count:,}" if count < len(keep) else ""
     return Corpus(
         texts=list(compress(texts, keep)),
         labels=None if labels is None else list(compress(labels, keep)),
         columns=columns,
         groups=groups and list(compress(groups, keep)),
-        notes=(f"Read {counted(len(keep), 'row')} and left out {left_out}: {chosen}.", *notes),
+        notes=(f"Read {counted(len(keep), 'row')}{left_out}: {chosen}.", *notes),
     )
