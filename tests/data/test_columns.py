@@ -112,9 +112,7 @@ def test_doubt_lists_the_candidates_and_the_options_settle_it(read, write):
         read(TWO_OF_EACH)
     corpus = read(TWO_OF_EACH, text_column=" CONS", label_column="3")
     assert (corpus.texts[1], corpus.labels[1]) == ("it is not 1 at all", "bad")
-    assert corpus.notes == (
-        "Read 30 rows: text from 'cons', labels from 'mood'.",
-    )
+    assert corpus.notes == ("Read 30 rows: text from 'cons', labels from 'mood'.",)
     assert read(TWO_OF_EACH, text_column="1", label_column="none").labels is None
     seen = preview(write(TWO_OF_EACH))
     assert (seen.text_columns, seen.label_columns) == (("pros", "cons"), ("mood", "colour"))

@@ -3,7 +3,7 @@
 import pytest
 
 from support import ROOT
-from support.play import play_in_app, play_in_plain
+from support.play import learning, play_in_app, play_in_plain
 from support.screen import cut_off, flowing, is_in_view, keys_cut_off
 from tutor.course.pages import Asking, Coding, Finished, Reveal
 from tutor.ui.render.prose import prose
@@ -36,3 +36,8 @@ async def test_a_lesson_fits_the_app_and_plays_alike_in_plain_mode(engine, lesso
     assert len(in_app) >= 4
     assert in_app == in_plain
     assert "\x1b" not in printed
+
+
+async def test_nothing_is_cut_on_the_home_screen(engine):
+    async with learning(engine) as player:
+        assert "Bag of words" in player.text and "…" not in player.text

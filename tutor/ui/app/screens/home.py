@@ -82,7 +82,7 @@ class HomeScreen(BaseScreen):
     ]
 
     def __init__(self) -> None:
-        super().__init__("text-tutor: predict, run, reveal")
+        super().__init__("text-tutor")
         self._listings: dict[str, LessonListing] = {}
         self._is_stale, self._is_roomy = True, False
         self._current: LessonListing | None = None
