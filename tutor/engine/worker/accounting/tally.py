@@ -68,7 +68,7 @@ class SharedTests:
 
     @property
     def documents(self) -> int:
-        return len(np.unique(self.first.rows))
+        return int(np.count_nonzero(np.bincount(self.first.rows)))
 
     @property
     def has_repeats(self) -> bool:

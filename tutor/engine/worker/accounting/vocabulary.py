@@ -79,7 +79,7 @@ def merged_words(source: ArmRun, target: ArmRun) -> dict[str, list[str]]:
     counter = target.features.counter
     if counter is None or counter.analyzer != "word" or source.features.counter is None:
         return {}
-    if keys(source.recipe.techniques) == keys(target.recipe.techniques):
+    if only_adds_word_steps(source, target):
         return {}
     heads = set(target.features.names or [])
     members: dict[str, list[tuple[int, str]]] = defaultdict(list)
@@ -95,6 +95,13 @@ def merged_words(source: ArmRun, target: ArmRun) -> dict[str, list[str]]:
         head: [name for _, name in sorted(members[head], reverse=True) if name != head]
         for head in sorted(gains, key=lambda head: (-gains[head], head))
     }
+
+
+def only_adds_word_steps(arm: ArmRun, base: ArmRun) -> bool:
+    """A word step cannot split a column, so then `base` keeps apart all that `arm` does."""
+    steps, shared = arm.recipe.techniques, len(base.recipe.techniques)
+    starts_alike = keys(steps[:shared]) == keys(base.recipe.techniques)
+    return starts_alike and all(step.shape == "word" for step in steps[shared:])
 
 
 def renamed_columns(source: ArmRun, target: ArmRun) -> set[str]:

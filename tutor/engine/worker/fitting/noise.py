@@ -16,7 +16,8 @@ STANDARD_ERRORS = 1.96
 
 def distinct_tests(arm: "FittableArm") -> int:
     """A document that several splits test is still one document."""
-    return len(np.unique(np.concatenate([test for _, test in arm.splits])))
+    tests = np.concatenate([test for _, test in arm.splits])
+    return int(np.count_nonzero(np.bincount(tests)))
 
 
 def share_noise(arm: "FittableArm", share: float, documents: int) -> float:

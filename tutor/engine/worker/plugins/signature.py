@@ -98,7 +98,8 @@ def read_docstring(plugin: Plugin) -> tuple[str, str, tuple[Option, ...]]:
     options = []
     for parameter in known:
         # The option's line, and the indented lines that continue it.
-        line = re.search(rf"^( *){parameter.name} ?:(.*(?:\n\1 +\S.*)*)\n?", body, re.MULTILINE)
+        pattern = rf"^( *){parameter.name} ?:(.*(?:\n\1 +\S.*)*)\n?"
+        line = re.search(pattern, body, re.MULTILINE) if parameter.name in body else None
         body = body.replace(line[0], "", 1) if line else body
         options.append(
             Option(

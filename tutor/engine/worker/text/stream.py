@@ -46,12 +46,12 @@ class Stream:
         """Whether both hold the same tokens, however they number them."""
         if not np.array_equal(self.offsets, other.offsets):
             return False
+        # Streams that differ mostly do so early, which saves comparing all of them.
+        if self.documents(slice(50)) != other.documents(slice(50)):
+            return False
         table: dict[str, int] = {}
         ours, theirs = renumbering(self.types, table), renumbering(other.types, table)
-        # Streams that differ mostly do so early, which saves comparing all of them.
-        return all(
-            np.array_equal(ours[self.ids[:end]], theirs[other.ids[:end]]) for end in (10_000, None)
-        )
+        return np.array_equal(ours[self.ids], theirs[other.ids])
 
     def rename(self, words: Sequence[str | None]) -> "Stream":
         """Each type becomes the word in its place, or is dropped for None or ""."""

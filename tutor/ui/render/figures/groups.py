@@ -1,6 +1,7 @@
 """Words under heads, in columns: `be <- is was are were`."""
 
 import math
+from itertools import accumulate
 
 from tutor.engine.model.figures import Group, Groups
 from tutor.ui.render.figures.parts import NONE, more
@@ -56,6 +57,9 @@ def _members(group: Group, width: int, depth: int, lead: Line) -> list[Line]:
     room = width - line_cells(lead)
     words = [shown(member) for member in group.members[: depth * room // 2]]
     separator = ", " if any(" " in word for word in words) else " "
+    # Wrapping is slow, so the words that could never fit go first.
+    ends = accumulate(map(cells, words))
+    words = words[: 1 + sum(end <= depth * room for end in ends)]
     while True:
         rest = group.size - len(words)
         tail = f" +{rest:,}" if rest > 0 else ""
