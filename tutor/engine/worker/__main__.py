@@ -4,6 +4,7 @@ import gc
 import os
 import sys
 from importlib import import_module
+from select import select
 
 import msgspec
 
@@ -37,14 +38,25 @@ def answer(request: Request, manifest: Manifest | None) -> Reply:
         )
 
 
+def _load_while_waiting() -> None:
+    """A worker may be started while the plugins are being listed. It uses that time on imports.
+
+    It leaves out scikit-learn itself, which `head_start` loads while a child reads the data.
+    """
+    import_module("tutor.engine.worker.compute")
+    for name in ("scipy.sparse", "scipy.linalg", "scipy.special", "scipy.optimize"):
+        if select([sys.stdin], [], [], 0)[0]:
+            return
+        import_module(name)
+
+
 def main() -> None:
     die_with(int(sys.argv[1]))
     os.nice(10)
     # Millions of small objects are made and few are cyclic, so collecting waits for a pause.
     gc.disable()
     watch.start()
-    # A worker may be started before its first request is ready.
-    import_module("tutor.engine.worker.compute")
+    _load_while_waiting()
     decode, manifest = msgspec.json.Decoder(Request).decode, None
     for request in map(decode, channel.connect()):
         if isinstance(request, Compute) and request.manifest:
