@@ -116,4 +116,5 @@ def test_listing_probes_and_tracing_load_no_slow_library(tmp_path):
     # This file is loaded after the built-in ones, while the manifest is made.
     path.write_text(path.read_text() + f"assert not {loaded}.value\n")
     with Engine([path]) as engine:
+        engine.manifest()  # A worker that waits for it would load SciPy in that time.
         assert engine.run(job(["a dog"], "lowercase", "a.trace", "a.mine")).value("a.mine") == []

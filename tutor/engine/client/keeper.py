@@ -43,11 +43,11 @@ class WorkerKeeper:
         """Whether the worker has read and vectorized this experiment's data lately."""
         return experiment in self._recent
 
-    def start(self) -> "WorkerProcess":
+    def start(self, *, is_early: bool = False) -> "WorkerProcess":
         # Imported here, since a command whose result is cached needs no subprocess.
         from tutor.engine.client.process import WorkerProcess
 
-        self._worker = self._worker or WorkerProcess()
+        self._worker = self._worker or WorkerProcess(is_early=is_early)
         return self._worker
 
     def compute(

@@ -56,12 +56,14 @@ class PluginFaultError(WorkerDiedError):
 class WorkerProcess:
     """On Linux the worker dies with the thread that made it, so that thread must outlive it."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_early: bool = False) -> None:
+        """`is_early` says that its first request is not ready yet."""
         environment = _ALLOCATOR | os.environ | ONE_THREAD
+        arguments = [str(os.getpid()), "early"] if is_early else [str(os.getpid())]
         self._killed = False
         self._process = subprocess.Popen(
             # -P keeps the current folder off the import path.
-            [sys.executable, "-P", "-m", "tutor.engine.worker", str(os.getpid())],
+            [sys.executable, "-P", "-m", "tutor.engine.worker", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -233,7 +233,8 @@ class Engine:
     def _attempt(self, queued: _Queued) -> Result | None:
         """Returns None if it had to wait. The caller must then choose the most urgent job again."""
         # With no stored manifest, a stored result is unlikely too. So the worker starts at once.
-        job, manifest = queued.job, self.manifest(on_miss=self._worker.start)
+        job = queued.job
+        manifest = self.manifest(on_miss=lambda: self._worker.start(is_early=True))
         key, sources = self._key(job, manifest)
         if result := self._cached(queued, key, manifest):
             return result

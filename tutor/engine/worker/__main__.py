@@ -39,11 +39,10 @@ def answer(request: Request, manifest: Manifest | None) -> Reply:
 
 
 def _load_while_waiting() -> None:
-    """A worker may be started while the plugins are being listed. It uses that time on imports.
+    """An early worker starts while the plugins are being listed. It uses that time on imports.
 
     It leaves out scikit-learn itself, which `head_start` loads while a child reads the data.
     """
-    import_module("tutor.engine.worker.compute")
     for name in ("scipy.sparse", "scipy.linalg", "scipy.special", "scipy.optimize"):
         if select([sys.stdin], [], [], 0)[0]:
             return
@@ -56,7 +55,9 @@ def main() -> None:
     # Millions of small objects are made and few are cyclic, so collecting waits for a pause.
     gc.disable()
     watch.start()
-    _load_while_waiting()
+    import_module("tutor.engine.worker.compute")
+    if "early" in sys.argv[2:]:
+        _load_while_waiting()
     decode, manifest = msgspec.json.Decoder(Request).decode, None
     for request in map(decode, channel.connect()):
         if isinstance(request, Compute) and request.manifest:
