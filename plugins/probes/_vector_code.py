@@ -1,7 +1,6 @@
 """The code that a snippet shows for a question about `cooccurrence`: only the steps it needs."""
 
 import re
-from collections import Counter
 from typing import Any
 
 from tutor import ArmView
@@ -39,7 +38,7 @@ def _pairs(arm: ArmView) -> list[str]:
         "from nltk import skipgrams",
         documents,
     ]
-    if len(step.vocabulary_) < len(Counter(word for tokens in arm.tokens for word in tokens)):
+    if len(step.vocabulary_) < len({word for tokens in arm.tokens for word in tokens}):
         known = f"{{{{word for word in totals if totals[word] >= {step.min_count}}}}}"
         if len(step.vocabulary_) == step.max_words:
             known = f"set({_COMMONEST_FIRST}[:{step.max_words}])"

@@ -25,7 +25,7 @@ from tutor import (
     word,
 )
 
-from ._vector_code import usual_analogy, usual_meetings, usual_ppmi
+from ._vector_code import own_step, usual_analogy, usual_meetings, usual_ppmi
 from .closeness import candidates, cosines
 
 MOST_MAPPED, MAPPED_BY_DEFAULT, MOST_COLUMNS = 40, 20, 12
@@ -97,10 +97,10 @@ def word_map(arm: ArmView, words: tuple[str, ...] = ()) -> Scatter:
 
 def _counted(arm: ArmView) -> tuple[dict[str, int], Any, Any]:
     """The vocabulary, the counts of neighbours and their PPMI."""
-    from ..vectorizers._word_vectors import CooccurrenceVectors, count_neighbours, positive_pmi
+    from ..vectorizers._word_vectors import count_neighbours, positive_pmi
 
     # After learning from a separate corpus it is wrapped, and these counts would not be its own.
-    if not isinstance(step := arm.fitted("vectors_"), CooccurrenceVectors):
+    if not (step := own_step(arm)):
         raise TutorError(
             f"{arm.pipeline} does not count neighbours in this data. "
             "Use cooccurrence alone, with no corpus."
