@@ -145,7 +145,7 @@ class Vectorizer:
         a `FeatureUnion`, it counts those same tokens itself, unless it has a tokenizer of its own.
     tokens: one list of tokens per document.
     columns: a float array of the data's numeric columns that the option `columns` names.
-        None is missing: the engine refuses a column with gaps.
+        Every cell has a number: the engine refuses a column with gaps.
     matrix: the matrix of the vectorizer before it, which makes this a matrix step.
 
     It is fitted on the training part, with its labels. `name` replaces the function's name.
