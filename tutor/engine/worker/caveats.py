@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from tutor.engine.worker.text.features import Features
 
 FAR_FEWER = 0.7
+"""A training part with a smaller share of the documents and of the columns gets a note."""
 IMBALANCE = 1.5
 """Classes count as imbalanced when the largest is this many times the smallest."""
 NEAR_MAJORITY = 0.05
@@ -333,7 +334,7 @@ def _duplicates(arms: list[ArmRun]) -> Iterator[Note]:
     # A model that reads only numbers cannot remember a text.
     if not (arm.reads_text or arm.copies.columns):
         return
-    shared = sum(len(arm.copies.also_in(test, train)) for train, test in arm.splits)
+    shared = arm.tested_copies
     if not shared:
         return
     tested = sum(len(test) for _, test in arm.splits)

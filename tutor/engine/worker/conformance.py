@@ -24,7 +24,7 @@ from tutor.engine.worker.runtime import channel
 from tutor.engine.worker.runtime.parallel import chunks, meanwhile
 from tutor.engine.worker.runtime.stopwatch import own_seconds
 from tutor.engine.worker.text import chain, stateless
-from tutor.engine.worker.text.documents import Documents, from_texts, join
+from tutor.engine.worker.text.documents import Documents, Ints, from_texts, join
 from tutor.engine.worker.text.features import fit_features, raw_inputs
 from tutor.engine.worker.text.feeding import checked_matrix, give_tokenizer
 from tutor.errors import TutorError
@@ -78,6 +78,10 @@ class Subject:
     def _flaw(self, what: str) -> TutorError:
         return TutorError(f"{self.step.name} {what}")
 
+    @property
+    def _amount(self) -> str:
+        return f"{len(self.documents):,} documents of {self.documents.name}"
+
     def _timed(self, work: Sequence[Callable[[], object]], amount: str) -> str:
         limit, start = settings().patience_seconds * SPEED_SHARE, own_seconds()
         for each in work:
@@ -101,9 +105,9 @@ class TechniqueSubject(Subject):
         stream = chain.token_stream(self.before, documents, documents.rows)
         return list(stream.types) if self._by_word else stream.documents()
 
-    def _counts(self, rows: Any) -> Counter[str]:
+    def _counts(self, rows: Ints) -> Counter[str]:
         stream = chain.token_stream(self.before, self.documents, self.documents.rows)
-        return +Counter(dict(zip(stream.types, stream.counts(rows).tolist(), strict=True)))
+        return chain.totals(stream, rows)
 
     def _run(self, inputs: Sequence[Any], counts: Counter[str] | None = None) -> list[Any]:
         call = self.step.call
@@ -203,7 +207,7 @@ class TechniqueSubject(Subject):
             )
             return ""
         # Not warmed up: its first call may be the one that it never forgets.
-        inputs, everything = self._inputs(self.documents), self._counts(None)
+        inputs, everything = self._inputs(self.documents), self._counts(self.documents.rows)
         fresh = apart(lambda: self._run(inputs))
         later = apart(lambda: (self._run(inputs, everything), self._run(inputs))[1])
         why = " with the same counts, so it remembers another split's, and test words with them."
@@ -212,10 +216,9 @@ class TechniqueSubject(Subject):
         return ""
 
     def speed(self) -> str:
-        inputs, counts = self._warm_inputs(), self._counts(None)
+        inputs, counts = self._warm_inputs(), self._counts(self.documents.rows)
         unit = "distinct words" if self._by_word else "documents"
-        parts = [inputs[part] for part in chunks(len(inputs), len(inputs) // 40 + 1)]
-        work = [lambda part=part: self._run(part, counts) for part in parts]
+        work = [partial(self._run, part, counts) for part in _timed_parts(inputs)]
         return self._timed(work, f"{len(inputs):,} {unit} of {self.documents.name}")
 
 
@@ -290,7 +293,7 @@ class TrainedSubject(TechniqueSubject):
     def speed(self) -> str:
         inputs = self._warm_inputs()
         learned: list[Bound] = []
-        parts = [inputs[part] for part in chunks(len(inputs), len(inputs) // 40 + 1)]
+        parts = _timed_parts(inputs)
 
         def train() -> None:
             learned.append(self.step.train(self._given(self.train)))
@@ -299,7 +302,7 @@ class TrainedSubject(TechniqueSubject):
             self._apply(learned[0], part)
 
         work: list[Callable[[], object]] = [train, *(partial(apply, part) for part in parts)]
-        return self._timed(work, f"{len(self.documents):,} documents of {self.documents.name}")
+        return self._timed(work, self._amount)
 
 
 class EstimatorSubject(Subject):
@@ -418,8 +421,7 @@ class EstimatorSubject(Subject):
 
     def speed(self) -> str:
         train, test = self._split()
-        amount = f"{len(self.documents):,} documents of {self.documents.name}"
-        return self._timed([lambda: self._result(train, test)], amount)
+        return self._timed([lambda: self._result(train, test)], self._amount)
 
     def stateless(self) -> str:
         train, test = self._split()
@@ -477,14 +479,18 @@ class StatelessSubject(EstimatorSubject):
             self._apply(made, train + test)
             return time.perf_counter() - start
 
-        amount = f"{len(self.documents):,} documents of {self.documents.name}"
-        return f"{apart(seconds):.2f} s for {amount}, once"
+        return f"{apart(seconds):.2f} s for {self._amount}, once"
 
 
 def subject_for(step: Bound) -> type[Subject]:
     if step.entry.kind != "technique":
         return StatelessSubject if step.keeps_rows else EstimatorSubject
     return TrainedSubject if step.trained else TechniqueSubject
+
+
+def _timed_parts(inputs: list[Any]) -> list[list[Any]]:
+    """The clock is read after each part, so that a slow step is stopped early."""
+    return [inputs[part] for part in chunks(len(inputs), len(inputs) // 40 + 1)]
 
 
 def _equal(first: Any, second: Any) -> bool:

@@ -32,8 +32,7 @@ def near_copy_notes(arms: list[ArmRun]) -> Iterator[Note]:
     alike = find_near_copies(arm.recipe.techniques, arm.documents)
     seen = np.concatenate([np.isin(test, alike.also_in(test, train)) for train, test in arm.splits])
     # True copies have a note of their own.
-    exact = sum(len(arm.copies.also_in(test, train)) for train, test in arm.splits)
-    if seen.sum() - exact < MANY * len(seen):
+    if seen.sum() - arm.tested_copies < MANY * len(seen):
         return
     text = (
         f"Of the tested documents, {share(int(seen.sum()), len(seen))} have the same words as a "

@@ -162,13 +162,18 @@ class ArmRun:
             return store.remember(self.splits_key, draw)
         return store.remember(self.splits_key, partial(stored_splits, self.splits_key, draw))
 
+    @property
+    def tested_copies(self) -> int:
+        """How many test documents have a copy in their training part, added up over the splits."""
+        return sum(len(self.copies.also_in(test, train)) for train, test in self.splits)
+
     @cached_property
     def scorer(self) -> Scorer:
         return scorer_for(self.experiment, self.documents, self.eligible)
 
     @cached_property
     def fits_key(self) -> str:
-        """Names all that the fitted models depend on. The metric is not among it."""
+        """Names all that the fitted models depend on. The metric is no part of it."""
         points = [(point.recipe.key, point.model.key) for point in self.points]
         return digest(self.splits_key, points, self.experiment.fit_on)
 
@@ -223,7 +228,7 @@ class ArmRun:
 
     @property
     def width(self) -> int:
-        """The number of `features`."""
+        """How many columns `features` has."""
         return self.about_features("width", int, lambda: int(self.features.matrix.shape[1]))
 
     def about_features(self, name: str, kind: Any, make: Callable[[], T], *others: "ArmRun") -> T:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from math import ceil
 from typing import Any
@@ -34,12 +33,8 @@ LEAST_IN_SCRIPT = 0.2
 LEAST_DAMAGED = 0.01
 """Damage to a smaller share of the documents, such as one foreign name, gets no note."""
 LONGEST_EXAMPLE = 16
+MOST_QUOTED = 4
 NOTE_SAMPLE = 200
-
-
-@dataclass(frozen=True)
-class _Found:
-    texts: list[str]
 
 
 def _once(
@@ -47,7 +42,7 @@ def _once(
 ) -> list[str]:
     key = f"{what}-{digest(documents.key, keys(steps))}"
     if len(documents) >= LARGE:
-        return store.persist(key, _Found, lambda: _Found(find())).texts
+        return store.persist_record(key, list[str], find)
     return store.remember(key, find)
 
 
@@ -136,11 +131,11 @@ def _differing(steps: Sequence[Bound], documents: Documents, ends: bool) -> list
     return []
 
 
-def _quoted(tokens: Sequence[str], most: int = 4) -> str:
+def _quoted(tokens: Sequence[str]) -> str:
     if not tokens:
         return "nothing"
-    shown = " ".join(f"'{token}'" for token in tokens[:most])
-    return f"{shown} ..." if len(tokens) > most else shown
+    shown = " ".join(f"'{token}'" for token in tokens[:MOST_QUOTED])
+    return f"{shown} ..." if len(tokens) > MOST_QUOTED else shown
 
 
 class Observed:
@@ -154,7 +149,7 @@ class Observed:
         if self.step.shape == "tokenizer":
             return []
         if self.step.shape == "text":
-            return self._forestalled_text_step()
+            return self._idle_text_step()
         needs = self._needs()
         unmet = self._wrong_script(needs) or self._lost_words(needs.words)
         return unmet or self._several_words() or self._idle_step() or self._idle_options()
@@ -258,10 +253,7 @@ class Observed:
         for length in range(len(chain.opening(steps)), len(steps) + 1):
             done = steps[:length]
             name = done[-1].name if chain.is_tokenised(done) else "the default tokenizer"
-            if chain.is_fitted(done):
-                yield name, chain.apply_fitted(done, self.documents, texts).documents()
-            else:
-                yield name, chain.token_stream(done, texts, texts.rows).documents()
+            yield name, chain.apply_fitted(done, self.documents, texts).documents()
 
     def _several_words(self) -> list[str]:
         if self.step.shape == "tokens" or " " in "".join(self._counts):
@@ -284,16 +276,16 @@ class Observed:
             return [f"{self.step.name} changed nothing in the documents that it was trained on."]
         for length in reversed(range(len(self.earlier))):
             if self._changes_words_after(self.earlier[:length]):
-                return [self._forestalled_by(self.earlier[length])]
+                return [self._idle_because_of(self.earlier[length])]
         return self._lost_option_words(list(self.step.options)) or [
             f"{self.step.name} changed nothing: none of the words that reach it is one that it "
             "works on."
         ]
 
-    def _forestalled_by(self, other: Bound) -> str:
+    def _idle_because_of(self, other: Bound) -> str:
         return f"{self.step.name} changed nothing, because {other.name} has left it nothing to do."
 
-    def _forestalled_text_step(self) -> list[str]:
+    def _idle_text_step(self) -> list[str]:
         """Text that needs no cleaning is no surprise, so only an earlier step is worth a note."""
 
         def changes_text_after(length: int) -> bool:
@@ -308,7 +300,7 @@ class Observed:
             return []
         for length in reversed(range(len(self.earlier))):
             if changes_text_after(length):
-                return [self._forestalled_by(self.earlier[length])]
+                return [self._idle_because_of(self.earlier[length])]
         return []
 
     def _idle_options(self) -> list[str]:

@@ -142,7 +142,6 @@ def test_the_confusion_matrix(engine):
 
 SPY = """
 import json
-from pathlib import Path
 import tutor
 from sklearn.base import BaseEstimator, TransformerMixin
 

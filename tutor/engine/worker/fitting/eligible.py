@@ -86,8 +86,8 @@ def _for_fixed_test(documents: Documents, copies: Copies | None) -> Eligible:
     labels, notes = documents.labels(), []
     if not np.isin(labels[test], labels[train]).any():
         raise TutorError(
-            f"The test data's labels ({', '.join(second.facts.classes[:5])}) are none of the "
-            f"training data's ({', '.join(first.facts.classes[:5])}). Use the same labels in both."
+            f"The test data's labels ({some(second.facts.classes)}) are none of the "
+            f"training data's ({some(first.facts.classes)}). Use the same labels in both."
         )
     without_copies = test_without_copies = False
     if copies:

@@ -146,10 +146,7 @@ class RowMaker:
 
     def read(self, text: str) -> TextRow:
         new, steps = from_texts([text]), self.recipe.techniques
-        if chain.is_fitted(steps):
-            [tokens] = chain.apply_fitted(steps, self._documents, new).documents()
-        else:
-            [tokens] = chain.token_stream(steps, new, new.rows).documents()
+        [tokens] = chain.apply_fitted(steps, self._documents, new).documents()
         text = " ".join(tokens) if chain.is_tokenised(steps) else chain.apply_text(steps, [text])[0]
         rows = [part.row(tokens, text, new) for part in self._parts]
         row = side_by_side(rows) if len(rows) > 1 else rows[0]

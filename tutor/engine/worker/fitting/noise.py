@@ -21,16 +21,16 @@ def distinct_tests(arm: "FittableArm") -> int:
 
 
 def share_noise(arm: "FittableArm", share: float, documents: int) -> float:
-    """Of a share of so many documents, by Agresti and Coull's interval."""
+    """The noise of a share of so many documents, by Agresti and Coull's interval."""
     if arm.experiment.data.texts:
-        # Documents that are written out are a sum to do by hand, and not a sample.
+        # Texts that are written out are a worked example, and not a sample.
         return 0
     adjusted = (share * documents + 2) / (documents + 4)
     return STANDARD_ERRORS * float(np.sqrt(adjusted * (1 - adjusted) / (documents + 4)))
 
 
 def split_noise(arm: "FittableArm", values: ArrayLike) -> float:
-    """Of the mean of a value for each split."""
+    """The noise of the mean of a value for each split."""
     each = np.asarray(values)
     if len(each) < 2 or arm.experiment.data.texts:
         return 0
@@ -42,13 +42,13 @@ def score_noise(arm: "FittableArm") -> float:
 
 
 def scores_noise(arm: "FittableArm", scores: ArrayLike) -> float:
-    """Of the mean of any score that was taken on each of the arm's test parts."""
+    """The noise of the mean of any score that was taken on each of the arm's test parts."""
     mean = float(np.mean(np.asarray(scores)))
     return max(share_noise(arm, mean, distinct_tests(arm)), split_noise(arm, scores))
 
 
 def paired_noise(a: "FittableArm", b: "FittableArm") -> float:
-    """Of the gap between arms with the same tests. Only the documents they differ on add noise."""
+    """The noise of the gap between arms with the same tests. It comes from where they disagree."""
     if a.experiment.data.texts:
         return 0
     differing = np.mean(a.evaluation.predicted != b.evaluation.predicted)

@@ -27,7 +27,7 @@ class Store:
     def __init__(self) -> None:
         self.memory: OrderedDict[str, tuple[Any, int]] = OrderedDict()
         self.salt = ""
-        """Of the engine's code and libraries: entries from another version are never read."""
+        """A digest of the engine's code and libraries, so that no other version's entry is read."""
         self.trust_disk = True
         self.fresh = False
         """Whether the job is to use nothing that was kept, not even a stateless step's rows."""

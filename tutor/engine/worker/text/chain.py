@@ -153,14 +153,13 @@ def apply_fitted(
     steps: Sequence[Bound], fitted_on: Documents, new: Documents, ends: bool = False
 ) -> Stream:
     """New documents after these techniques, at a cost that does not grow with `fitted_on`."""
+    if not is_fitted(steps):
+        return token_stream(steps, new, new.rows, ends)
     earlier, rows = steps[:-1], fitted_on.rows
     ready = ready_to_run(steps, fitted_on, rows)
     if steps[-1].shape == "tokenizer":
         return _tokenize(ready, new.texts, ends)
-    if is_fitted(earlier):
-        stream = apply_fitted(earlier, fitted_on, new, ends or needs_ends(steps))
-    else:
-        stream = token_stream(earlier, new, new.rows, ends or needs_ends(steps))
+    stream = apply_fitted(earlier, fitted_on, new, ends or needs_ends(steps))
 
     def count() -> Counter[str]:
         return totals(token_stream(earlier, fitted_on, rows), rows)

@@ -31,10 +31,10 @@ Ints = NDArray[np.integer[Any]]
 LARGE = 500
 """From this many documents on, work is worth keeping on disk and spreading over processes."""
 SHUFFLED = "shuffled labels"
-"""The topic of the note that says so."""
+"""The topic of the note which says that the labels were shuffled."""
 _FILES_PER_CHUNK = 250
 job_sources: dict[str, str] = {}
-"""The digests that came with the current job. To take a folder's again would read every file."""
+"""The data's digests, as sent with the current job. A folder's would take long to make again."""
 
 
 @dataclass(frozen=True)

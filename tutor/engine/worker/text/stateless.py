@@ -87,7 +87,7 @@ def find_rows(
 
 
 def _hash(given: Any) -> bytes:
-    """Of a text, or of a list of tokens."""
+    """`given` is a text or a list of tokens."""
     is_text = isinstance(given, str)
     content = given.encode(errors="surrogatepass") if is_text else msgspec.json.encode(given)
     return hashlib.sha256(content).digest()[:HASH_BYTES]
@@ -155,7 +155,7 @@ def _needs_fit(made: Any) -> bool:
         return any(_needs_fit(part) for _, part in parts if hasattr(part, "fit"))
     try:
         check_is_fitted(made)
-    except (NotFittedError, AttributeError):  # The second: it is not built on BaseEstimator.
+    except (NotFittedError, AttributeError):  # AttributeError means that it is no BaseEstimator.
         return True
     return False
 

@@ -163,8 +163,8 @@ def _count(parts: Sequence[_Occurrences]) -> Any:
 def _drop(values: Ints, offsets: Ints, last: bool) -> tuple[Ints, Ints]:
     """Without the first or the last value of each document that has any."""
     filled = np.diff(offsets) > 0
-    doomed = offsets[1:][filled] - 1 if last else offsets[:-1][filled]
-    return np.delete(values, doomed), offsets - np.concatenate([[0], np.cumsum(filled)])
+    dropped = offsets[1:][filled] - 1 if last else offsets[:-1][filled]
+    return np.delete(values, dropped), offsets - np.concatenate([[0], np.cumsum(filled)])
 
 
 def _inverse(permutation: Ints) -> Ints:
