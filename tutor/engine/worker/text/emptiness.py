@@ -7,6 +7,7 @@ from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.text import chain
 from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.errors import TutorError
+from tutor.wording import counted
 
 
 def empty_vocabulary(
@@ -22,15 +23,16 @@ def empty_vocabulary(
     cause = (
         _pruned(vectorizer, counter, terms, len(fit))
         if terms
-        else _no_terms(steps, vectorizer, documents, fit)
+        else _no_terms(steps, vectorizer, counter, documents, fit)
     )
     return TutorError(f"The vocabulary is empty{where}: {cause}")
 
 
 def _pruned(vectorizer: Bound, counter: Any, terms: int, documents: int) -> str:
+    removed = "the only term" if terms == 1 else f"all {terms:,} terms"
     cause = (
-        f"{vectorizer.step} removed all {terms:,} terms, as none is in enough of the "
-        f"{documents:,} documents for min_df={counter.min_df} and few enough for "
+        f"{vectorizer.step} removed {removed}, as none is in enough of the "
+        f"{counted(documents, 'document')} for min_df={counter.min_df} and few enough for "
         f"max_df={counter.max_df}. Lower min_df or raise max_df."
     )
     if type(counter.max_df) is int and counter.max_df == 1:
@@ -38,14 +40,26 @@ def _pruned(vectorizer: Bound, counter: Any, terms: int, documents: int) -> str:
     return cause
 
 
-def _no_terms(steps: Sequence[Bound], vectorizer: Bound, documents: Documents, fit: Ints) -> str:
-    if not any(documents.texts[row].strip() for row in fit.tolist()):
+def _removed_all(step: Bound) -> str:
+    return f"{step.step} removed every word. Leave it out, or use more text."
+
+
+def _no_terms(
+    steps: Sequence[Bound], vectorizer: Bound, counter: Any, documents: Documents, fit: Ints
+) -> str:
+    texts: Sequence[str] = [documents.texts[row] for row in fit.tolist()]
+    if not any(map(str.strip, texts)):
         return "the documents hold no text."
+    for step in chain.text_steps(steps):
+        texts = chain.apply_text([step], texts)
+        if not any(map(str.strip, texts)):
+            return _removed_all(step)
+    too_short = f"no document is long enough for the ngram_range of {vectorizer.step}."
+    if counter.analyzer != "word" and not chain.is_tokenised(steps):
+        return too_short  # It counts characters, so no tokenizer has run.
     for length in range(len(steps), -1, -1):
         if chain.token_stream(steps[:length], documents, fit).counts(fit).any():
-            if length == len(steps):
-                return f"no document is long enough for the ngram_range of {vectorizer.step}."
-            return f"{steps[length].step} removed every word. Leave it out, or use more text."
+            return too_short if length == len(steps) else _removed_all(steps[length])
         if length and steps[length - 1].shape == "tokenizer":
             return f"the tokenizer {steps[length - 1].step} found no tokens. Try another."
     return (
