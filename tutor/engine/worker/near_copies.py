@@ -39,19 +39,28 @@ def near_copy_notes(arms: list[ArmRun]) -> Iterator[Note]:
         "training document, apart from case, order, punctuation, @names and links. "
         "A model can get those right from memory. "
     )
-    if seen.all():
+    new = np.flatnonzero(~seen)
+    paired = [each for each in arms if each.splits_key == arm.splits_key]
+    is_ranked = any(each.scorer.metric == "roc_auc" for each in paired)
+    if not len(new):
         text += "So the score says nothing about new texts."
+    elif is_ranked and np.ptp(_truth(arm)[new]) == 0:
+        text += "The others are all of one class, so they have no ROC AUC of their own."
     else:
-        paired = [each for each in arms if each.splits_key == arm.splits_key]
-        scores = [_score_on(each, np.flatnonzero(~seen)) for each in paired]
-        text += f"On the other {np.count_nonzero(~seen):,}, {some(scores)}."
+        scores = [_score_on(each, new) for each in paired]
+        text += f"On the other {len(new):,}, {some(scores)}."
     yield Note(f"near-copies in {arm.documents.name}", text, matters=True)
+
+
+def _truth(arm: ArmRun) -> Ints:
+    """The labels of each split's test rows, one split after another."""
+    labels = arm.documents.labels()
+    return np.concatenate([labels[test] for _, test in arm.splits])
 
 
 def _score_on(arm: ArmRun, tests: Ints) -> str:
     """The score on some of the tests of all the splits, taken together."""
-    truth = arm.documents.labels()[np.concatenate([test for _, test in arm.splits])]
-    value = arm.scorer.score(truth[tests], arm.evaluation.answers[tests])
+    value = arm.scorer.score(_truth(arm)[tests], arm.evaluation.answers[tests])
     who = f"{arm.name.upper()} scores" if len(arm.run.arms) > 1 else "the score is"
     return f"{who} {value:.3f}"
 

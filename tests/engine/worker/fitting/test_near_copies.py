@@ -47,3 +47,11 @@ def test_true_copies_and_texts_without_words_get_no_such_note(engine, tmp_path):
     assert not near_notes(engine, saved(tmp_path / "a.csv", ROWS * 3), duplicates="keep")
     wordless = [("!" * (n + 1), label) for n, (_, label) in enumerate(ROWS)]
     assert not near_notes(engine, saved(tmp_path / "b.csv", ROWS + wordless))
+
+
+def test_one_class_among_the_rest_has_no_roc_auc(engine, tmp_path):
+    near = [(f"{text}!", label) for text, label in ROWS[:10]]
+    new = [(text, label) for text, label in ROWS[50:] if label == "class 0"]
+    train, test = saved(tmp_path / "train.csv", ROWS[:50]), saved(tmp_path / "test.csv", near + new)
+    [note] = near_notes(engine, train, test_data=test, metric="roc_auc")
+    assert note.text.endswith("all of one class, so they have no ROC AUC of their own.")
