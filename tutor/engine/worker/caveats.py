@@ -109,6 +109,8 @@ def _unknown_tokens(arm: ArmRun) -> Iterator[Note]:
     features = arm.whole_features(recipe)
     for name, part in recipe.parts.items():
         known = getattr(features.parts.get(name, features).find("vocabulary_"), "vocabulary_", None)
+        if isinstance(known, np.ndarray):
+            known = set(known.tolist())
         if known and part.vectorizer.shape == "tokens":
             counts = totals(
                 token_stream(part.techniques, arm.whole, arm.whole.rows), arm.whole.rows
@@ -127,7 +129,8 @@ def _unknown_tokens(arm: ArmRun) -> Iterator[Note]:
 
 def _prefixed(note: Note, prefix: str) -> Note:
     plain = f"{prefix}: {note.plain}" if note.plain else ""
-    return replace(note, text=f"{prefix}: {note.text}", plain=plain)
+    in_lesson = f"{prefix}: {note.in_lesson}" if note.in_lesson else ""
+    return replace(note, text=f"{prefix}: {note.text}", plain=plain, in_lesson=in_lesson)
 
 
 def _scored(run: Run) -> list[ArmRun]:

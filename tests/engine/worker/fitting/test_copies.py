@@ -135,6 +135,14 @@ def test_a_sample_loses_its_copies_too(engine, saved, tmp_path):
     assert f"duplicates: {80 - distinct} of 80" in printed
 
 
+def test_every_wording_of_a_sweeps_note_names_its_point(engine, saved):
+    probes = [f"vary(sample={size}).a.score" for size in (80, 100)]
+    notes = engine.run(job(saved(thrice(random_rows(40))), STEPS, *probes)).caveats
+    [note] = [each for each in notes if each.topic.startswith("copies in")]
+    for wording in (note.text, note.plain, note.in_lesson):
+        assert wording.startswith("At sample=80: Left out")
+
+
 def test_a_fixed_test_set_keeps_its_texts_and_the_training_copies_go(engine, saved, tmp_path):
     rows = random_rows(80)
     test = saved(thrice(rows[50:]), "test")

@@ -326,7 +326,7 @@ def _plan(arm: FittableArm, splits: list[SplitRows]) -> list[_Fit]:
 
 
 def _run(fit: _Fit) -> list[_Outcome]:
-    from tutor.engine.worker.fitting.models import fit_model, split_input
+    from tutor.engine.worker.fitting.models import check_labels, fit_model, split_input
     from tutor.engine.worker.text.features import fit_features
 
     arm, first = fit.arm, fit.arm.points[fit.points[0]]
@@ -345,11 +345,13 @@ def _run(fit: _Fit) -> list[_Outcome]:
         with warnings.catch_warnings(record=True) as caught:
             fitted = fit_model(model, x_train, labels[train], seed)
             answers = respond(model, fitted, x_test)
+        check_labels(model, answers.labels, labels)
+        first_lines = [str(each.message).strip().partition("\n")[0] for each in caught]
         outcomes.append(
             _Outcome(
                 replace(answers, labels=answers.labels.astype(np.min_scalar_type(labels.max()))),
                 columns,
-                [f"{model.name} warned: {str(each.message).splitlines()[0]}" for each in caught],
+                [f"{model.name} warned: {line}" for line in first_lines if line],
                 fit.kept_weights(fitted),
             )
         )

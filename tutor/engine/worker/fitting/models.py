@@ -65,3 +65,13 @@ def predict(model: Bound, estimator: Any, matrix: Any) -> Ints:
         if predicted.shape != matrix.shape[:1] or predicted.dtype.kind not in "iu":
             raise model.wrong_type(predicted, "one of the training labels for each document")
     return predicted
+
+
+def check_labels(model: Bound, predicted: Ints, labels: Ints) -> None:
+    """Refuses a number that stands for no class, as from a model that answers -1 or 1."""
+    unknown = predicted[(predicted < 0) | (predicted > labels.max())]
+    if len(unknown):
+        raise TutorError(
+            f"The plugin {model.name} predicted {unknown[0]}, but the classes are numbered from "
+            f"0 to {labels.max()}. It must return one of the training labels for each document."
+        )

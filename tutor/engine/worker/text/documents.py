@@ -159,15 +159,25 @@ def read_data(data: Data, manifest: Manifest) -> Corpus:
     with channel.inside(data.name, patience=5):
         plugin = host.plugin_for(source.entry)
         assert isinstance(plugin, Dataset)
-        corpus = plugin.function()
-        if not isinstance(corpus, Corpus):
-            raise TypeError(f"it returned {type(corpus).__name__}, not a tutor.Corpus")
-        columns = [*corpus.columns.values(), *([] if corpus.labels is None else [corpus.labels])]
-        if any(len(column) != len(corpus.texts) for column in columns):
-            raise TypeError("its labels and columns must have one value for each text")
-        if {*map(type, corpus.texts)} != {str}:
-            raise TypeError("its texts must be strings, and at least one")
-    return corpus
+        return _checked(plugin.function())
+
+
+def _checked(corpus: object) -> Corpus:
+    """What a dataset's function returned, if it is a sound corpus."""
+    if not isinstance(corpus, Corpus):
+        raise TypeError(f"it returned {type(corpus).__name__}, not a tutor.Corpus")
+    given = [each for each in (corpus.labels, corpus.groups) if each is not None]
+    if any(len(each) != len(corpus.texts) for each in (*given, *corpus.columns.values())):
+        raise TypeError("its labels, groups and columns must have one value for each text")
+    if {*map(type, corpus.texts)} != {str}:
+        raise TypeError("its texts must be strings, and at least one")
+    for name, values in corpus.columns.items():
+        try:
+            np.array(values, dtype=float)
+        except (TypeError, ValueError):
+            raise TypeError(f"its column {name!r} must hold only numbers") from None
+    # The groups may have come as an array.
+    return corpus if corpus.groups is None else replace(corpus, groups=list(corpus.groups))
 
 
 def _spread(decode: Callable[[bytes], str | None], files: Sequence[bytes]) -> list[str | None]:
