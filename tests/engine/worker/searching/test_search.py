@@ -128,6 +128,20 @@ def test_copies_share_no_folds_and_those_in_the_held_out_part_are_told_of(engine
     assert f"On the others, the winner scores {score:.3f}." in said
 
 
+def test_the_held_out_part_is_left_out_of_a_separate_corpus(engine, tmp_path):
+    train, test, other = (
+        [*zip(*corpus(engine, Data("sentences", part=part)), strict=True)]
+        for part in ((0, 0.01), (0.1, 0.12), (0.2, 0.22))
+    )
+    scores = []
+    for name, rows in ("apart.csv", other), ("mixed.csv", other + test):
+        path = write_csv(tmp_path / name, rows)
+        options = {"baseline": f"cooccurrence(corpus={str(path)!r}, n_components=10)"}
+        search = started(engine, written(train), 1, options, test_data=written(test))
+        scores.append(search.study().search.winner.score)
+    assert scores[0] == scores[1]
+
+
 def test_a_kept_model_is_the_only_one_tried(engine):
     search = started(engine, noise(40, 1), 6, {"keeps_model": True}, model="naive_bayes(alpha=2)")
     models = {parse_pipeline(each.pipeline)[-1].name for each in search.study().search.trials}

@@ -84,9 +84,14 @@ def _sample(whole: Documents, train: Ints, seed: int) -> Ints:
 
 
 def _only(whole: Documents, rows: Ints) -> Documents:
-    texts = [whole.texts[row] for row in rows.tolist()]
-    facts = whole.facts.only(rows)
-    return Documents(digest(whole.key, rows_digest(rows)), whole.name, facts, lambda: texts)
+    """With `taken_from`, the held-out documents are left out of a separate corpus too."""
+    return Documents(
+        digest(whole.key, rows_digest(rows)),
+        whole.name,
+        whole.facts.only(rows),
+        lambda: [whole.texts[row] for row in rows.tolist()],
+        taken_from=whole,
+    )
 
 
 def _script(texts: tuple[str, ...]) -> str:
