@@ -6,7 +6,9 @@ import pytest
 from sklearn.feature_extraction.text import CountVectorizer
 
 from support.jobs import answer, corpus
+from support.plugins import write_plugin
 from support.reference import logistic
+from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.figures import Group
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.engine.model.values import percent
@@ -68,6 +70,19 @@ def test_merges(engine, arms, first):
     assert answer(engine, WALKS, arms, "merges").groups[0] == first
 
 
+@pytest.mark.parametrize(
+    ("arms", "count"),
+    [
+        (["count", "stem | count"], 1),
+        (["stem | count", "count"], 0),
+        # A step that reads the context can split a column, so leaving it out can merge two.
+        (["negation | count", "count"], 1),
+    ],
+)
+def test_leaving_out_a_step_merges_columns_only_if_the_step_splits_them(engine, arms, count):
+    assert answer(engine, ["good cats", "not good", "cat"], arms, "merge_count") == count
+
+
 def test_the_matrix_marks_the_columns_that_changed(engine):
     table = answer(engine, WALKS, LEMMAS, "b.matrix")
     assert [table.header[index] for index in table.marked_columns] == ["be", "cat", "walk"]
@@ -100,6 +115,25 @@ def test_weights_and_labels_are_the_plain_models(engine):
     assert chance == pytest.approx(model.predict_proba(row)[0, 1])
     top = answer(engine, data, "count", f"a.deciding({sentence!r})").bars[0]
     assert top.label == min(counter.build_analyzer()(sentence), key=weights.get)
+
+
+@pytest.mark.slow
+def test_weights_for_pairs_of_classes_are_not_taken_for_those_of_a_class(tmp_path):
+    code = """
+    def pairwise():
+        from sklearn.svm import SVC
+
+        return SVC(kernel="linear")
+    """
+    words = ("ant", "bee", "cat", "dog")
+    with Engine([write_plugin(tmp_path / "pairwise.py", code, "Model(pairwise)")]) as engine:
+
+        def strongest(count):
+            data = Data(texts=words[:count] * 2, labels=words[:count] * 2)
+            return answer(engine, data, "count | pairwise", "a.strongest(1)")
+
+        assert [group.members for group in strongest(2).groups] == [("ant",), ("bee",)]
+        assert strongest(3).groups == strongest(4).groups == ()
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,8 @@ def _weights(arm: ArmRun) -> Any:
     """How far each column pushes towards each class, a row for each; None if the model has none."""
     if hasattr(arm.model, "coef_"):
         weights = dense(arm.model.coef_)
+        if len(weights) > 1 and hasattr(arm.model, "n_support_"):
+            return None  # SVC has a row for each pair of classes.
         return np.vstack([-weights, weights]) if len(weights) == 1 else weights
     logs = getattr(arm.model, "feature_log_prob_", None)
     if not isinstance(logs, np.ndarray):
