@@ -15,6 +15,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 from support.jobs import answer, corpus, job
+from support.lab import write_csv
 from tutor.engine.model.records import Arm, Data, Experiment, Job
 from tutor.engine.worker.accounting.patterns import Concentration
 from tutor.engine.worker.accounting.sentences import collapses
@@ -273,6 +274,27 @@ def test_a_document_that_went_both_ways_is_an_example_for_neither_arm(engine):
     first = {text for head, text in figure.lines if head.startswith("only A")}
     second = {text for head, text in figure.lines if head.startswith("only B")}
     assert first and second and not first & second
+
+
+def test_no_disagreement_is_lost_where_the_arms_have_other_amounts_of_data(engine):
+    data, test = Data("sentences", part=(0, 0.05)), Data("sentences", part=(0.5, 0.55))
+    arms = Arm("count"), Arm("count(min_df=3)", changes={"sample": 500})
+    probes = "disagreements(600)", "a.only_right", "b.only_right"
+    result = engine.run(Job(Experiment(data, arms, "naive_bayes", test_data=test), probes))
+    shown = Counter(head[:6] for head, _ in result.answers[probes[0]].lines)
+    assert shown == {"only A": result.value(probes[1]), "only B": result.value(probes[2])}
+
+
+def test_a_row_of_a_fixed_test_set_has_the_number_that_its_mistake_has(engine, tmp_path):
+    def data(name, rows):
+        return Data(str(write_csv(tmp_path / name, rows, ("flat", "age", "label"))))
+
+    train = data("train.csv", [(1, 20 + n, "young" if n < 25 else "old") for n in range(40)])
+    test = data("test.csv", [(1, 21.5, "young"), (1, 58.5, "old"), (1, 22.5, "young")])
+    arms = ['numbers(columns=("flat",))', 'numbers(columns=("age",))']
+    result = engine.run(job(train, arms, "account", "a.mistakes", test_data=test))
+    assert result.text("a.mistakes") == "1 of 3 documents"
+    assert "On document 2, A said 'young' and B 'old'" in result.text("account")
 
 
 def test_two_collapses_that_read_the_same_are_told_once():

@@ -39,6 +39,7 @@ class Instance:
     """A document on which the arms disagree."""
 
     number: int
+    """From 1. The documents of a fixed test set are numbered by themselves."""
     text: str
     truth: str
     answers: tuple[str, str]
@@ -120,6 +121,7 @@ class Account:
             return is_odd, False, named.isdisjoint(decider.spellings), distance
 
         found: dict[int, Instance] = {}
+        before = len(first.arm.data) if first.arm.documents.parts else 0
         best = sorted(tests[is_clear].tolist(), key=rank)
         decent = (test for test in best if not _COARSE.search(texts[rows[test]]))
         for test in chain(decent, best):
@@ -129,7 +131,7 @@ class Account:
             answers = first.classes[first.predicted[test]], second.classes[second.predicted[test]]
             spelt = _spelt(texts[row], decider.spellings if decider else (word,))
             label = first.classes[truth[test]]
-            found.setdefault(row, Instance(row + 1, texts[row], label, answers, spelt))
+            found.setdefault(row, Instance(row - before + 1, texts[row], label, answers, spelt))
         return list(found.values())
 
 

@@ -14,25 +14,19 @@ from tutor.engine.model.records import Value
 from tutor.engine.model.studies import ClassScore
 from tutor.engine.model.values import decimal, excerpt, whole
 from tutor.engine.worker.accounting.mistakes import deciding_features, wrong_tests
+from tutor.engine.worker.accounting.tally import SharedTests, tally, tests_of
 from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
 from tutor.engine.worker.probes.browsing import LABEL, classes_named, matching_rows
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.text.documents import Ints
 from tutor.errors import TutorError, UnknownNameError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 MOST_CLASSES = 20
 """With more classes than this, nobody can read the whole confusion matrix."""
 WORST_CLASSES, CONFUSED_PAIRS = 10, 5
 GIVEN = "given:"
-
-
-def _tested(arm: ArmRun) -> Ints:
-    return np.concatenate([test for _, test in arm.splits])
-
-
-def _truth(arm: ArmRun) -> Ints:
-    return arm.documents.labels()[_tested(arm)]
 
 
 def _taking_part(arm: ArmRun) -> Ints:
@@ -46,8 +40,8 @@ def _class_names(arm: ArmRun) -> list[str]:
 
 
 def _confusion(arm: ArmRun) -> Ints:
-    size = len(arm.documents.facts.classes)
-    pairs = _truth(arm).astype(np.int64) * size + arm.evaluation.predicted
+    tests, size = tests_of(arm), len(arm.documents.facts.classes)
+    pairs = tests.truth.astype(np.int64) * size + tests.predicted
     counts, kept = np.bincount(pairs, minlength=size * size).reshape(size, size), _taking_part(arm)
     return np.asarray(counts[np.ix_(kept, kept)])
 
@@ -67,7 +61,8 @@ def _rate(arm: ArmRun, rate: float | None, label: str, labels: Ints) -> Value:
     """The rate is a share of the tests where `labels` names that class."""
     if rate is None:
         return Value(None, "undefined")
-    documents = len(np.unique(_tested(arm)[labels == arm.documents.facts.classes.index(label)]))
+    tests = tests_of(arm)
+    documents = len(np.unique(tests.rows[labels == tests.classes.index(label)]))
     return replace(decimal(rate), noise=share_noise(arm, rate, documents))
 
 
@@ -78,20 +73,21 @@ def precision(arm: ArmRun, label: str) -> Value:
 
 def recall(arm: ArmRun, label: str) -> Value:
     """Of the test documents that have that label, the share that were given it."""
-    return _rate(arm, _class_score(arm, label).recall, label, _truth(arm))
+    return _rate(arm, _class_score(arm, label).recall, label, tests_of(arm).truth)
 
 
 def f1(arm: ArmRun, label: str) -> Value:
     """The harmonic mean of that label's precision and recall."""
-    return _rate(arm, _class_score(arm, label).f1, label, _truth(arm))
+    return _rate(arm, _class_score(arm, label).f1, label, tests_of(arm).truth)
 
 
 def per_class(arm: ArmRun) -> tuple[ClassScore, ...]:
     """Over the tests of all the splits, taken together."""
-    classes, truth, predicted = arm.documents.facts.classes, _truth(arm), arm.evaluation.predicted
+    tested = tests_of(arm)
+    classes, truth = tested.classes, tested.truth
     tests, given, right = (
         np.bincount(each, minlength=len(classes)).tolist()
-        for each in (truth, predicted, truth[truth == predicted])
+        for each in (truth, tested.predicted, truth[tested.right])
     )
     return tuple(
         ClassScore(
@@ -107,9 +103,9 @@ def per_class(arm: ArmRun) -> tuple[ClassScore, ...]:
 
 def _confused(arm: ArmRun) -> list[tuple[tuple[str, str], int]]:
     """Each true class with a wrong label that it was given, the commonest pair first."""
-    classes, truth, predicted = arm.documents.facts.classes, _truth(arm), arm.evaluation.predicted
-    wrong = truth != predicted
-    pairs = zip(truth[wrong].tolist(), predicted[wrong].tolist(), strict=True)
+    tests = tests_of(arm)
+    wrong, classes = tests.only(~tests.right), tests.classes
+    pairs = zip(wrong.truth.tolist(), wrong.predicted.tolist(), strict=True)
     return Counter((classes[true], classes[given]) for true, given in pairs).most_common()
 
 
@@ -205,11 +201,8 @@ def _unknown_class(arm: ArmRun, query: str) -> str:
 def mistakes(arm: ArmRun, query: str = "", start: int = 0, count: int | None = 20) -> Value:
     """The documents with a wrong label, the surest first. `given:NAME` picks that label."""
     documents, tests = arm.documents, wrong_tests(arm)
-    rows, answers, classes = (
-        _tested(arm)[tests],
-        arm.evaluation.answers[tests],
-        documents.facts.classes,
-    )
+    rows, answers = tests_of(arm).rows[tests], arm.evaluation.answers[tests]
+    classes = documents.facts.classes
     places, deciding = _searched(arm, rows, answers.labels, query), deciding_features(arm)
     before = len(arm.data) if documents.parts else 0
     page = []
@@ -245,36 +238,33 @@ def confusion_counts(arm: ArmRun) -> Value:
     return Value(record, f"{counts.trace():,} of {counts.sum():,} right")
 
 
-def _only_right(run: Run) -> list[Ints]:
-    """For each of the pair, the tests that it passed and the other failed."""
+def _paired_tests(run: Run) -> SharedTests:
     run.comparison  # noqa: B018  Refuses arms that were not tested on the same documents.
-    right = [arm.evaluation.predicted == _truth(arm) for arm in run.pair]
-    return [np.flatnonzero(right[0] & ~right[1]), np.flatnonzero(right[1] & ~right[0])]
+    return tally(*run.pair)
 
 
 def only_right(arm: ArmRun) -> Value:
     """How many tests this arm of the pair passed that the other failed."""
     if arm.index > 1:
         raise TutorError(f"only_right is for the arms a and b, not for {arm.name}.")
-    return whole(len(_only_right(arm.run)[arm.index]))
+    shared = _paired_tests(arm.run)
+    return whole(np.count_nonzero(shared.broken if arm.index == 0 else shared.fixed))
 
 
 def disagreements(run: Run, count: int = 2) -> Lines:
     """Short documents that one arm got right and the other wrong."""
-    lines, totals = [], []
-    won = list(zip(run.pair, _only_right(run), strict=True))
-    # A document that went both ways in different splits is an example of neither.
-    first, second = (_tested(arm)[tests] for arm, tests in won)
-    both_ways = np.intersect1d(first, second)
-    for arm, tests in won:
-        texts, facts = arm.documents.texts, arm.documents.facts
-        rows = np.setdiff1d(_tested(arm)[tests], both_ways).tolist()
+    shared, lines = _paired_tests(run), []
+    texts, facts = shared.first.arm.documents.texts, shared.first.arm.documents.facts
+    only_a, only_b = shared.first.rows[shared.broken], shared.first.rows[shared.fixed]
+    for name, won, lost in (("A", only_a, only_b), ("B", only_b, only_a)):
+        # A document that went both ways in different splits is an example of neither.
+        rows = np.setdiff1d(won, lost).tolist()
         # The nearest to one line long: enough to judge, and little to read.
         for row in sorted(rows, key=lambda row: abs(len(texts[row]) - 55))[:count]:
-            head = f"only {arm.name.upper()} said {facts.classes[facts.labels[row]]}"
+            head = f"only {name} said {facts.classes[facts.labels[row]]}"
             lines.append((head, excerpt(texts[row])))
-        totals.append(len(tests))
-    note = f"A alone was right {totals[0]:,} times, and B alone {totals[1]:,} times."
+    ours, theirs = (counted(len(won), "time") for won in (only_a, only_b))
+    note = f"A alone was right {ours}, and B alone {theirs}."
     return Lines(tuple(lines), title="Right in one arm, wrong in the other", note=note)
 
 
