@@ -262,7 +262,7 @@ def _check_trainable(plugin: Technique, name: str) -> None:
 
 
 def _without_clashes(entries: list[PluginInfo]) -> tuple[tuple[PluginInfo, ...], list[Problem]]:
-    """Where two plugins claim one name, neither is used."""
+    """Where several plugins claim one name, none is used."""
     claims: dict[tuple[str, str], list[PluginInfo]] = defaultdict(list)
     for entry in entries:
         rivals = claims["step" if entry.kind in STEP_KINDS else entry.kind, entry.name]
@@ -276,9 +276,9 @@ def _without_clashes(entries: list[PluginInfo]) -> tuple[tuple[PluginInfo, ...],
     for (_, name), rivals in claims.items():
         if len(rivals) > 1:
             *others, last = (rival.origin for rival in rivals)
-            message = (
-                f"Two plugins are named {name}, from {', '.join(others)} and {last}, "
-                "so neither is used. Rename or remove one."
-            )
+            named = f"plugins are named {name}, from {', '.join(others)} and {last}"
+            message = f"Two {named}, so neither is used. Rename or remove one."
+            if len(rivals) > 2:
+                message = f"{len(rivals)} {named}, so none is used. Let only one keep the name."
             clashes.append(Problem(name, last, message, "clash", rivals=tuple(others)))
     return tuple(rivals[0] for rivals in claims.values() if len(rivals) == 1), clashes
