@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tutor.engine.worker.accounting.vocabulary import destinations_of, only_adds_word_steps
+from tutor.engine.worker.accounting.vocabulary import merging_destinations
 from tutor.engine.worker.plugins.recipe import Recipe
 from tutor.engine.worker.plugins.steps import keys
 from tutor.engine.worker.run import ArmRun
@@ -151,7 +151,7 @@ def merging(a: ArmRun, b: ArmRun) -> Merging:
     same_words = keys(a.recipe.techniques) == keys(b.recipe.techniques)
     if same_words or not (a.reads_text and b.reads_text):
         return Merging(0, {})
-    ways = [destinations_of(a, b), {} if only_adds_word_steps(b, a) else destinations_of(b, a)]
+    ways = [merging_destinations(a, b), merging_destinations(b, a)]
     # Both ways reach about as many words, but the finer arm starts from more.
     finer = 0 if len(ways[0]) >= len(ways[1]) else 1
     return Merging(finer, {word: head for word, (head, _) in ways[finer].items() if head != word})

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tutor.engine.worker.fitting.noise import distinct_tests
 from tutor.engine.worker.run import ArmRun, are_paired, score_arms
 from tutor.engine.worker.text.documents import Ints
 
@@ -68,7 +69,8 @@ class SharedTests:
 
     @property
     def documents(self) -> int:
-        return int(np.count_nonzero(np.bincount(self.first.rows)))
+        """How many were tested. Arms that are not paired share only one test of each."""
+        return distinct_tests(self.first.arm) if self.is_paired else len(self)
 
     @property
     def has_repeats(self) -> bool:

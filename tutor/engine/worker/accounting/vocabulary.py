@@ -25,13 +25,25 @@ def destinations_of(
 ) -> dict[str, tuple[str, int]]:
     """For each token of `source`: the token that `target` makes of the same word, and how often.
 
-    Read off the type maps, for the arms' last steps. Empty where context decides, as in tagging.
-    `with_test_set` also reads the words of a fixed test set.
+    Where a step reads the context, as tagging does, tokens are matched by their places. That gives
+    nothing unless both arms keep every token. `with_test_set` also reads a fixed test set's words.
     """
     data = source.documents if with_test_set else source.whole
     sides = [(arm.recipe.key, arm.whole.key) for arm in (source, target)]
     key = digest("destinations", sides, data.key)
     return store.remember(key, lambda: _destinations(source, target, data))
+
+
+def merging_destinations(source: ArmRun, target: ArmRun) -> dict[str, tuple[str, int]]:
+    """As `destinations_of`, but empty and quick where `target` cannot merge any two tokens.
+
+    That is so where `source` only adds word steps to it, because a word step splits no column.
+    """
+    steps, shared = source.recipe.techniques, len(target.recipe.techniques)
+    starts_alike = keys(steps[:shared]) == keys(target.recipe.techniques)
+    if starts_alike and all(step.shape == "word" for step in steps[shared:]):
+        return {}
+    return destinations_of(source, target)
 
 
 def _destinations(source: ArmRun, target: ArmRun, data: Documents) -> dict[str, tuple[str, int]]:
@@ -79,11 +91,9 @@ def merged_words(source: ArmRun, target: ArmRun) -> dict[str, list[str]]:
     counter = target.features.counter
     if counter is None or counter.analyzer != "word" or source.features.counter is None:
         return {}
-    if only_adds_word_steps(source, target):
-        return {}
     heads = set(target.features.names or [])
     members: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    for name, (head, count) in destinations_of(source, target).items():
+    for name, (head, count) in merging_destinations(source, target).items():
         if head in heads:
             members[head].append((count, name))
     gains = {
@@ -95,13 +105,6 @@ def merged_words(source: ArmRun, target: ArmRun) -> dict[str, list[str]]:
         head: [name for _, name in sorted(members[head], reverse=True) if name != head]
         for head in sorted(gains, key=lambda head: (-gains[head], head))
     }
-
-
-def only_adds_word_steps(arm: ArmRun, base: ArmRun) -> bool:
-    """A word step cannot split a column, so then `base` keeps apart all that `arm` does."""
-    steps, shared = arm.recipe.techniques, len(base.recipe.techniques)
-    starts_alike = keys(steps[:shared]) == keys(base.recipe.techniques)
-    return starts_alike and all(step.shape == "word" for step in steps[shared:])
 
 
 def renamed_columns(source: ArmRun, target: ArmRun) -> set[str]:
