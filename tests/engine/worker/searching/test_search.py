@@ -24,6 +24,7 @@ from support.lab import reviews, write_csv
 from support.plugins import write_plugin
 from support.programs import exported_output
 from support.reference import logistic
+from tutor import TrainingText
 from tutor.engine.client.contests import tuning
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.client.searching import PipelineSearch
@@ -183,8 +184,6 @@ def test_budgets_are_read_from_text():
     ],
 )
 def test_the_steps_suit_the_language(engine, text, script, stem):
-    from tutor import TrainingText
-
     found, problems = offers(engine.manifest(), TrainingText([text], 1, 40, [1, 1], script))
     assert not problems and "embed" not in found
     assert (str(found["stem"].start) if "stem" in found else None) == stem

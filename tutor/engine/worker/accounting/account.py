@@ -18,6 +18,7 @@ from tutor.engine.worker.run import ArmRun, compare
 WORTH_NAMING = 0.25
 """A change in the columns leads the account if it decided this share of the won documents."""
 EASY_LENGTH = 45
+"""An example is best if it has about this many characters."""
 _COARSE = re.compile(
     r"\b(?:sex|porn|rap(?:e|ist|ing)|fuck|shit|bitch|cunt|dick|cock\b|penis|vagina|orgasm|horny"
     r"|masturbat|erotic|nude|naked|slut|whore|nigg|fag|suicid|breast|prostitut|condom\b)",
@@ -107,7 +108,7 @@ class Account:
         is_clear = np.where(self.shared.fixed[tests], gains > 0, gains < 0)
         rows = dict(zip(tests.tolist(), first.rows[tests].tolist(), strict=True))
 
-        # An arm that always gives one answer is right about that class by no merit.
+        # An arm that always gives one answer is right about that class without having learned it.
         unearned = {answer.name for answer in self.answers if answer.is_collapse}
         usual = self.crowded.name if self.crowded and self.crowded.share > 0.5 else None
 

@@ -32,7 +32,7 @@ from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text.documents import Ints
 
 KINDS = ("merged", "split", "dropped", "added", "recut", "hashed", "reweighted", "start")
-MOST_DISAGREEMENTS, YARDSTICKS = 600, 200
+MOST_DISAGREEMENTS, SPREAD_TESTS = 600, 200
 """Of one split: how many disagreements are examined, and how many tests give the spread."""
 LEAST_AGREEMENT = 0.98
 """The kept weights must give this share of the stored answers. Rounding may tip a few."""
@@ -73,10 +73,13 @@ class SplitPulls:
     places: Ints
     """Indices into `terms`."""
     sizes: Any
+    """Each cell's pull."""
     starts: Any
+    """For each test, the pull that it has before any term is read."""
     known: list[str]
     """The terms that had a column with something in it in training."""
     sharers: dict[str, str]
+    """Each hashed term that shares its bucket, with another term there."""
     spread: float
     """What the sizes were divided by."""
 
@@ -100,7 +103,7 @@ def split_pulls(tests: ArmTests, wrong: Ints, split: int) -> SplitPulls | None:
 
     arm = tests.arm
     train, test = arm.splits[split]
-    rows = np.concatenate([tests.rows, test[:YARDSTICKS]])
+    rows = np.concatenate([tests.rows, test[:SPREAD_TESTS]])
     if arm.experiment.fit_on == "all":
         features = arm.features
         trained, matrix = features.matrix[train], features.matrix[rows]
@@ -220,7 +223,6 @@ def decisions(shared: SharedTests, winner: int) -> Decisions | None:
     models = [
         (side.arm.fits_key, side.arm.evaluation.best) for side in (shared.first, shared.second)
     ]
-
     key = f"decisions-{digest(models, winner)}"
     return store.persist_record(key, Decisions | None, lambda: _decisions(shared, winner))
 
@@ -243,7 +245,7 @@ def _decisions(shared: SharedTests, winner: int) -> Decisions | None:
         tests = np.flatnonzero(differs & (shared.first.splits == split))
         if not len(tests):
             continue
-        tests = tests[:: -(-len(tests) // MOST_DISAGREEMENTS)]
+        tests = tests[:: math.ceil(len(tests) / MOST_DISAGREEMENTS)]
         pulls = []
         for side in sides:
             if (found := split_pulls(side.only(tests), wrong[tests], split)) is None:

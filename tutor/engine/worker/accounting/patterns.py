@@ -32,7 +32,7 @@ class Concentration:
         return 1 - self.share < COLLAPSE * (1 - self.usual)
 
     @property
-    def is_lean(self) -> bool:
+    def is_too_common(self) -> bool:
         return self.share >= LEAST_RATIO * self.usual
 
 

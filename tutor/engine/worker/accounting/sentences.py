@@ -11,11 +11,7 @@ from tutor.engine.model.records import metric_words
 from tutor.engine.model.values import excerpt, percent
 from tutor.engine.worker.accounting.account import Account, Cause, Instance
 from tutor.engine.worker.accounting.inventory import column_changes, shown
-from tutor.engine.worker.accounting.patterns import (
-    Concentration,
-    crowded_word,
-    unmet_share,
-)
+from tutor.engine.worker.accounting.patterns import Concentration, crowded_word, unmet_share
 from tutor.engine.worker.accounting.tally import share_of
 from tutor.engine.worker.run import ArmRun
 from tutor.wording import counted
@@ -207,7 +203,7 @@ def _lean(account: Account) -> str:
     if account.winner is None:
         return ""
     answer, other = account.answers[1 - account.winner], account.answers[account.winner]
-    if not answer.is_lean or other.share >= answer.share:
+    if not answer.is_too_common or other.share >= answer.share:
         return ""
     return (
         f"{account.names[1 - account.winner]} answered {_label(answer.name)} "

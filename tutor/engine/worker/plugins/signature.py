@@ -93,8 +93,8 @@ def option_literal(value: object) -> str:
 def read_docstring(plugin: Plugin) -> tuple[str, str, tuple[Option, ...]]:
     """The summary, the rest of the help, and the options."""
     known = parameters(plugin)
-    text = inspect.getdoc(getattr(plugin, "function", None) or "") or ""
-    summary, _, body = text.partition("\n") if hasattr(plugin, "function") else ("", "", "")
+    text = inspect.getdoc(plugin.function) if hasattr(plugin, "function") else ""
+    summary, _, body = (text or "").partition("\n")
     options = []
     for parameter in known:
         # The option's line, and the indented lines that continue it.

@@ -10,10 +10,7 @@ from tutor.engine.digest import digest
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import excerpt, number, whole
-from tutor.engine.worker.probing.columns import (
-    column_use,
-    dense,
-)
+from tutor.engine.worker.probing.columns import column_use, dense
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
@@ -29,13 +26,13 @@ def _page(rows: list[list[Any]], found: int, total: int) -> Value:
     return Value({"rows": rows, "found": found, "total": total}, f"{found:,} of {total:,}")
 
 
-def _line(data: Documents, row: int, words: list[str]) -> str:
-    """The document from just before the first word that was looked for, or else its numbers."""
+def _line(data: Documents, row: int, word: str) -> str:
+    """The document from just before the word that was looked for, or else its numbers."""
     text, facts = data.texts[row], data.facts
     if not text.strip():
         cells = zip(facts.column_names, facts.columns[row], strict=True)
         return "  ".join(f"{name}={value:g}" for name, value in cells)
-    place = text.lower().find(words[0]) if words else 0
+    place = text.lower().find(word)
     start = 0
     if place > 2 * LEAD:
         space = text.find(" ", place - LEAD, place)
@@ -73,7 +70,7 @@ def _documents(
         [
             row + 1,
             classes[data.facts.labels[row]] if classes else "",
-            _line(data, row, words or [around.lower()]),
+            _line(data, row, words[0] if words else around.lower()),
         ]
         for row in found[start : start + count]
     ]

@@ -13,6 +13,7 @@ from tutor.engine.model.values import excerpt, listed, whole, word
 from tutor.engine.worker.run import Run
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 _WORD = re.compile(r"\w\w+")
 
@@ -106,7 +107,7 @@ def corpus(run: Run) -> Value:
     }
     if run.data.groups is not None:
         record["groups"] = [facts.group_names[group] for group in run.data.groups]
-    return Value(record, f"{len(run.data):,} documents")
+    return Value(record, counted(len(run.data), "document"))
 
 
 @hookimpl

@@ -60,7 +60,7 @@ def _series(runs: list[Run], of: Measure) -> list[Series]:
         elif of == "density":
             series.append(Series(label, tuple(density(arm).value for arm in arms)))
         else:
-            series.append(Series(label, tuple(int(arm.features.matrix.shape[1]) for arm in arms)))
+            series.append(Series(label, tuple(arm.width for arm in arms)))
     return series
 
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Value
-from tutor.engine.model.values import decimal, settings_text, whole
+from tutor.engine.model.values import decimal, whole
 from tutor.engine.worker.fitting.noise import distinct_tests, share_noise
-from tutor.engine.worker.probes.scores import best_option
+from tutor.engine.worker.probes.scores import best_option, point_label
 from tutor.engine.worker.probing.columns import largest
 from tutor.engine.worker.probing.retesting import on_part
 from tutor.engine.worker.run import ArmRun
@@ -62,7 +62,7 @@ def retest_table(arm: ArmRun, part: tuple[float, float], count: int = 5) -> Tabl
 
     tests, means = _retested(arm, part), every_point_tested(arm).mean(axis=1)
     rows = tuple(
-        (settings_text(arm.points[i].params) or "(no grid)", f"{means[i]:.3f}", tests[i].text)
+        (point_label(arm.points[i]), f"{means[i]:.3f}", tests[i].text)
         for i in largest(means.round(12), count)
     )
     which = f"the best {len(rows)} of" if len(rows) < len(means) else "all"

@@ -8,7 +8,7 @@ import numpy as np
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Value
-from tutor.engine.model.values import excerpt, listed, number, whole, yes_no
+from tutor.engine.model.values import excerpt, listed, number, whole, word, yes_no
 from tutor.engine.worker.probing.columns import (
     column_names,
     column_use,
@@ -21,6 +21,7 @@ from tutor.engine.worker.probing.columns import (
 from tutor.engine.worker.run import ArmRun
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 MAX_LISTED_CELLS = 20_000_000
 SHOWN_ROWS, SHOWN_COLUMNS = 12, 60
@@ -40,7 +41,7 @@ def rows(arm: ArmRun) -> Value:
             f"A {matrix.shape[0]:,} x {matrix.shape[1]:,} matrix is too large to print whole; "
             f"the limit is {MAX_LISTED_CELLS:,} cells. Use fewer features."
         )
-    return Value(dense(matrix).tolist(), f"{matrix.shape[0]:,} rows")
+    return Value(dense(matrix).tolist(), counted(matrix.shape[0], "row"))
 
 
 def column(arm: ArmRun, index: int) -> Value:
@@ -48,8 +49,7 @@ def column(arm: ArmRun, index: int) -> Value:
     known = column_names(arm)
     if not 1 <= abs(index) <= len(known):
         raise TutorError(f"There is no column {index}: they run from 1 to {len(known):,}.")
-    name = known[index - 1] if index > 0 else known[index]
-    return Value(name, name)
+    return word(known[index - 1 if index > 0 else index])
 
 
 def has_column(arm: ArmRun, name: str) -> Value:

@@ -34,6 +34,10 @@ def _option_at(point: Point, option: str) -> Value:
     return Value(value if isinstance(value, int | float) else str(value), str(value))
 
 
+def point_label(point: Point) -> str:
+    return settings_text(point.params) or "(no grid)"
+
+
 def best_option(arm: ArmRun, table: Floats, winner: int, option: str) -> Value:
     """An option's value at a grid's best point, with its values at the points that are as good."""
     level = (arm.points[index] for index in noise.level_points(arm, table, winner))
@@ -93,7 +97,7 @@ def majority(run: Run) -> Value:
 def summary(arm: ArmRun) -> Value:
     """The arm's features, score, scores and params, as `compare --json` gives them."""
     evaluation = arm.evaluation
-    width = int(arm.features.matrix.shape[1])
+    width = arm.width
     record = {
         "features": width,
         "score": evaluation.mean,
@@ -205,7 +209,7 @@ def grid(run: Run) -> Table:
     where = ", on folds of the training data" if arms[0].is_tuned else ""
     means = [
         {
-            settings_text(point.params) or "(no grid)": f"{row.mean():.3f}"
+            point_label(point): f"{row.mean():.3f}"
             for point, row in zip(arm.points, arm.evaluation.table, strict=True)
         }
         for arm in arms
@@ -215,8 +219,7 @@ def grid(run: Run) -> Table:
         ("", *(arm.title for arm in arms)),
         tuple((label, *(each.get(label, "") for each in means)) for label in labels),
         marked_cells=tuple(
-            (labels.index(settings_text(arm.point.params) or "(no grid)"), column)
-            for column, arm in enumerate(arms, 1)
+            (labels.index(point_label(arm.point)), column) for column, arm in enumerate(arms, 1)
         ),
         title=f"{run.metric_name}: the mean at each point of the grid{where}",
     )

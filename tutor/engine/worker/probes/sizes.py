@@ -9,9 +9,7 @@ from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import percent, whole, word
-from tutor.engine.worker.probing.columns import (
-    column_use,
-)
+from tutor.engine.worker.probing.columns import column_use
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.probe_api import Probe
 

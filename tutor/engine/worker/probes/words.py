@@ -5,7 +5,7 @@ import numpy as np
 from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Lines, Table
 from tutor.engine.model.records import Value
-from tutor.engine.model.values import decimal, listed, whole
+from tutor.engine.model.values import decimal, listed, whole, word
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.probing.columns import (
     dense,
@@ -46,6 +46,18 @@ def token_count(arm: ArmRun, text: str) -> Value:
     return whole(len(tokens_after(arm, arm.recipe.techniques, [text])[0]))
 
 
+def tokens_line(tokens: list[str]) -> str:
+    """A token that holds a space is put in brackets."""
+    return " ".join(f"[{token}]" if " " in token else token for token in tokens) or "(nothing)"
+
+
+def text_after(arm: ArmRun, steps: list[Bound], text: str) -> str:
+    """What a vectorizer that reads text is given, after these techniques."""
+    if chain.is_tokenised(steps):
+        return " ".join(tokens_after(arm, steps, [text])[0])
+    return chain.apply_text(steps, [text])[0]
+
+
 def _stages(arm: ArmRun, opening: list[Bound], text: str) -> list[tuple[str, str]]:
     """The states that a trained tokenizer passes through, if its plugin can tell them."""
     if not (opening and opening[-1].trained and opening[-1].plugin.stages):
@@ -71,10 +83,7 @@ def trace(arm: ArmRun, text: str | int = 1, features: bool = False) -> Lines:
     for length in range(len(opening), len(steps) + 1):
         named = length and steps[length - 1].shape != "text"
         tokens = tokens_after(arm, steps[:length], [text])[0]
-        shown = [f"[{token}]" if " " in token else token for token in tokens]
-        lines.append(
-            (steps[length - 1].name if named else "tokens", " ".join(shown) or "(nothing)")
-        )
+        lines.append((steps[length - 1].name if named else "tokens", tokens_line(tokens)))
     if own := _own_tokens(arm, text):
         vectorizers = arm.points[0].recipe.vectorizers
         if len(own) == len(vectorizers) and not chain.is_tokenised(steps):
@@ -96,10 +105,7 @@ def _own_tokens(arm: ArmRun, text: str) -> list[tuple[str, str]]:
     recipe, lines = arm.points[0].recipe, []
     for step in recipe.steps:
         if cut := getattr(step.plugin, "own_tokens", None):
-            if chain.is_tokenised(recipe.techniques):
-                given = " ".join(tokens_after(arm, recipe.techniques, [text])[0])
-            else:
-                [given] = chain.apply_text(recipe.techniques, [text])
+            given = text_after(arm, recipe.techniques, text)
             with channel.inside(step.name):
                 lines.append((step.name, " ".join(cut(given, **step.all_options))))
     return lines
@@ -138,7 +144,7 @@ def _commonest(arm: ArmRun, count: int) -> list[tuple[str, int]]:
 def commonest(arm: ArmRun, count: int = 1) -> Value:
     """The most frequent term or, with a `count`, a list of them."""
     terms = [term for term, _ in _commonest(arm, count)]
-    return Value(terms[0], terms[0]) if count == 1 else listed(terms)
+    return word(terms[0]) if count == 1 else listed(terms)
 
 
 def commonest_bars(arm: ArmRun, count: int = 8) -> Bars:

@@ -11,13 +11,13 @@ from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import excerpt
 from tutor.engine.worker.plugins.recipe import Recipe
-from tutor.engine.worker.probes.words import trace
+from tutor.engine.worker.probes.words import text_after, tokens_line, trace
 from tutor.engine.worker.probing.columns import row_index, tokens_after
 from tutor.engine.worker.probing.labelling import label_new
 from tutor.engine.worker.run import ArmRun, Run, compare, score_arms
-from tutor.engine.worker.text import chain
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 SENTENCES, SENTENCE = 8, 110
 LONGEST_DOCUMENT = 20_000
@@ -34,7 +34,7 @@ def survey(run: Run) -> Value:
         "sentences": [*filter(None, starts)],
         "notes": [note.text for note in data.notes],
     }
-    return Value(record, f"{len(data):,} documents")
+    return Value(record, counted(len(data), "document"))
 
 
 def file_preview(run: Run) -> Value:
@@ -46,7 +46,7 @@ def file_preview(run: Run) -> Value:
         raise TutorError("Only a file or a folder has a preview.")
     found = preview(path, **data.reading)
     rows = [[excerpt(cell) for cell in row] for row in found.rows]
-    return Value(msgspec.to_builtins(found) | {"rows": rows}, f"{found.count:,} rows")
+    return Value(msgspec.to_builtins(found) | {"rows": rows}, counted(found.count, "row"))
 
 
 def full_trace(arm: ArmRun, text: str | int) -> Lines:
@@ -76,13 +76,10 @@ def _terms_of(arm: ArmRun, part: Recipe, text: str) -> str:
     counter, steps = _counter(part), part.techniques
     if counter is None or (counter.analyzer, counter.ngram_range) == ("word", (1, 1)):
         return ""
-    tokens = tokens_after(arm, steps, [text])[0]
-    whole = len(chain.text_steps(steps)) == len(steps)
-    given = chain.apply_text(steps, [text])[0] if whole else " ".join(tokens)
     if counter.analyzer == "word":
+        tokens = tokens_after(arm, steps, [text])[0]
         counter.set_params(tokenizer=lambda _: tokens, token_pattern=None)
-    terms = [f"[{t}]" if " " in t else t for t in counter.build_analyzer()(given)]
-    return " ".join(terms) or "(nothing)"
+    return tokens_line(counter.build_analyzer()(text_after(arm, steps, text)))
 
 
 def _counter(part: Recipe) -> Any:
@@ -117,7 +114,7 @@ def most_missed(run: Run) -> Value:
 
 def most_changed(run: Run) -> Value:
     """The arm whose number of features is furthest from that of the first; or `none`."""
-    sizes = [int(arm.features.matrix.shape[1]) for arm in run.arms]
+    sizes = [arm.width for arm in run.arms]
     index = max(range(len(sizes)), key=lambda index: abs(sizes[index] - sizes[0]))
     if not index:
         amount = "is 1 feature" if sizes[0] == 1 else f"are {sizes[0]:,} features"

@@ -38,7 +38,7 @@ class ProbeWatch:
 
     @contextmanager
     def paused(self, needs: ProbeNeeds) -> Iterator[None]:
-        """The time that the engine works for a probe does not count towards the probe's hang."""
+        """While the engine works for a probe, the probe does not count as hung."""
         self.needed.add(needs)
         if not self._pauses:
             channel.send(Inside(os.getpid()))

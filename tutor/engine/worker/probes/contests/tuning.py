@@ -22,10 +22,11 @@ from tutor.engine.worker.runtime.store import store
 from tutor.engine.worker.runtime.usage import usage
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
+from tutor.wording import counted
 
 Choices = tuple[tuple[str, str], ...]
-SHUFFLES = 200
-RARE_LUCK = 0.99
+SHUFFLES, RARE_LUCK = 200, 0.99
+"""A winner is above chance if it beats this share of so many shuffles of its own answers."""
 _EFFECTS = {"b": "better", "a": "worse"}
 
 
@@ -170,7 +171,8 @@ def held_out(run: Run) -> Value:
     score_arms(run.arms)
     size, found = len(winner.splits[0][1]), compare(baseline, winner)
     chance, is_above = _chance(winner)
-    said = [f"On {size:,} held-out documents, the winner scores {winner.evaluation.mean:.3f}"]
+    tested = counted(size, "held-out document")
+    said = [f"On {tested}, the winner scores {winner.evaluation.mean:.3f}"]
     if winner.key == baseline.key:
         said[0] += ". It is the baseline itself: the search found nothing better."
     else:
