@@ -12,6 +12,7 @@ from support.jobs import answer
 from support.plugins import write_step
 from tutor.authoring.scaffold import SHAPES, new_lesson, new_plugin
 from tutor.course.format.catalogue import Catalogue
+from tutor.course.format.reader import read_lesson
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 
@@ -23,6 +24,18 @@ def test_every_scaffold_passes_its_own_tests_and_so_the_kit(cli, tmp_path, kind,
     command = [sys.executable, "-m", "pytest", "-q"]
     done = subprocess.run(command, cwd=tmp_path / "My-Step2", capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+def test_a_plugin_may_have_a_name_that_starts_as_a_test_does(engine, tmp_path):
+    new_plugin(tmp_path / "test-step", "technique", "", engine.manifest())
+    command = [sys.executable, "-m", "pytest", "-q", "-k", "not conformance"]
+    done = subprocess.run(command, cwd=tmp_path / "test-step", capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_a_lesson_may_have_spaces_in_its_name(engine, tmp_path):
+    [exercise] = read_lesson(new_lesson(tmp_path / "My topic", engine.manifest())).exercises
+    assert exercise.id == "My-topic-code"
 
 
 def test_a_package_works_from_its_folder_and_an_edit_shows(engine, tmp_path):

@@ -42,7 +42,7 @@ _TEST_FOLLOWS = "\n# Its test:\n"
 def new_lesson(path: Path, manifest: Manifest) -> Path:
     path = path if path.suffix == ".md" else Path(f"{path}.md")
     _check_lesson_name(path, manifest)
-    values = {"TITLE": _title(path.stem), "LESSON": path.stem}
+    values = {"TITLE": _title(path.stem), "LESSON": path.stem.replace(" ", "-")}
     _write(path, {Path(): _filled("lesson.md", values)})
     return path
 
@@ -103,6 +103,8 @@ def new_plugin(path: Path, kind: PluginKind, shape: str, manifest: Manifest) -> 
         files[package / "plugin.py"] = code
         values["IMPORT"] = f"from {values['MODULE']}.plugin import {name}\n"
         values["TEST"] = f"\n\n{test}"
+        if name.startswith("test"):
+            values["TEST"] += f"\n\n{name}.__test__ = False  # pytest would take it for a test.\n"
     files |= {
         Path("pyproject.toml"): _filled("pyproject.toml", values),
         Path("README.md"): _filled("README.md", values),
