@@ -80,6 +80,9 @@ def test_code_that_behaves_like_a_known_mistake_gets_its_message(check, tokenize
     [
         ("def double(n):\n    return re.sub(n)", "error", 2, "import re"),
         ("def double(number):\n    return 2 * numbr", "error", 2, "Did you mean number?"),
+        # Python has modules with these names too.
+        ("def double(tokens):\n    return token.lower()", "error", 2, "Did you mean tokens?"),
+        ("def double(number):\n    return 2 * numbers", "error", 2, "Did you mean number?"),
         ("import json\ndef double(n):\n    return json.loads('{')", "error", 3, "cannot use"),
         ("def double(n)\n    return n", "error", 1, "colon"),
         ("def double(n):\nreturn n", "error", 2, "four spaces"),

@@ -15,6 +15,9 @@ LEARNER = "<your code>"
 """The file name under which the code being judged is compiled."""
 
 _IMPORTS = {"np": "import numpy as np", "Counter": "from collections import Counter"}
+_LIKELY_VARIABLES = {"code", "keyword", "numbers", "token", "tokenize", "types"}
+"""Python has modules of these names, but a learner almost always means a name of their own."""
+_MODULES = {*sys.stdlib_module_names, "sklearn", "nltk", "numpy", "scipy"} - _LIKELY_VARIABLES
 _MEANINGS = {
     "NotFittedError": "An object was used before it had learned anything. Call its fit first.",
     "InvalidParameterError": "An option has a value that scikit-learn does not accept.",
@@ -137,7 +140,7 @@ def _meaning(error: BaseException, known: list[str]) -> str:
 def _name_advice(name: str, known: list[str]) -> str:
     if name in _IMPORTS:
         return f"Add this line at the top: {_IMPORTS[name]}"
-    if name in sys.stdlib_module_names or name in ("sklearn", "nltk", "numpy", "scipy"):
+    if name in _MODULES:
         return f"Add this line at the top: import {name}"
     if close := get_close_matches(name, [*known, *dir(builtins)], 1, 0.75):
         return f"Did you mean {close[0]}?"
