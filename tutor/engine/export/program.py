@@ -1,7 +1,7 @@
 """A study as code: a snippet, or a program to print or to save with the files that it needs."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -144,11 +144,16 @@ def _contents(engine: Engine, attachment: Attachment) -> Iterator[tuple[Path, by
 
 
 def save(
-    engine: Engine, study: Study | Experiment, target: Path, replace: bool = False
+    engine: Engine,
+    study: Study | Experiment,
+    target: Path,
+    replace: bool = False,
+    reserved: Collection[str] = (),
 ) -> SavedProgram:
     """Writes the program and its files into a folder, or as NAME.py with the files beside it.
 
-    If one of them would be overwritten, none is written.
+    If one of them would be overwritten, none is written. `reserved` are the names, in lower case,
+    of other files that the caller will write beside them.
     """
     target = user_path(target)
     path = target if target.suffix == ".py" else target / SCRIPT_NAME
@@ -157,6 +162,12 @@ def save(
         raise TutorError(
             f"A program called {path.name} would hide the module {path.stem}. Use another name."
         )
+    for attachment in program.attachments:
+        if attachment.name.casefold() in reserved:
+            raise TutorError(
+                f"The program needs a copy of your file {attachment.name}, but another file in "
+                f"{path.parent} will have that name. Rename yours."
+            )
     inputs = input_paths(as_study(study).job(), engine.manifest())
     try:
         contents = {path: program.source.encode()}

@@ -82,7 +82,7 @@ def _report(engine: Engine, study: Study, result: Result, saved: program.SavedPr
 def write(engine: Engine, study: Study, result: Result, folder: Path, replace: bool) -> str:
     """If one file would be overwritten, none is written. Says in words what it wrote."""
     check_target(engine, study, folder, replace)
-    saved = program.save(engine, changed(study, per_class=True), folder, replace)
+    saved = program.save(engine, changed(study, per_class=True), folder, replace, _names(study))
     for name, format in RESULTS.items():
         text = results.written(study, result, engine.manifest(), format)
         results.write(folder / name, text, replace)

@@ -13,6 +13,7 @@ import pytest
 from support.jobs import corpus
 from support.programs import assert_prints_figures, run_program
 from tutor.engine.client.scheduler import Engine
+from tutor.engine.export import report
 from tutor.engine.export.program import save, script
 from tutor.engine.model import studies
 from tutor.engine.model.manifest import STEP_KINDS
@@ -198,6 +199,15 @@ def test_saving_overwrites_only_when_asked(engine, tmp_path):
     assert save(engine, study, tmp_path, replace=True) == save(engine, study, tmp_path)
     with pytest.raises(TutorError, match="would hide the module numbers"):
         save(engine, study, tmp_path / "numbers.py")
+
+
+def test_a_report_does_not_write_over_a_file_of_its_program(engine, tmp_path):
+    (words := tmp_path / "classes.csv").write_text("film\n")
+    study = studies.scoring(experiment(SENTENCES, f"stopwords(file={str(words)!r}) | count"))
+    result = engine.run(report.job(study))
+    with pytest.raises(TutorError, match=r"classes\.csv.*Rename"):
+        report.write(engine, study, result, tmp_path / "out", replace=True)
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_sweep_compares_the_arms_at_each_value(engine):
