@@ -21,7 +21,7 @@ OWN_FILE = "It is your own: copy it beside this program."
 
 
 def _without_details(definition: str) -> str:
-    """A function's long docstring gives way to a comment with its first line."""
+    """Replaces a function's long docstring by a comment with its first line."""
     match ast.parse(definition).body:
         case [ast.FunctionDef(body=[ast.Expr(ast.Constant(str(text))) as docstring, code, *_])]:
             if "\n\n" in text and docstring.end_lineno != code.lineno:
@@ -30,6 +30,10 @@ def _without_details(definition: str) -> str:
                 lines[docstring.lineno - 1 : docstring.end_lineno] = [f"{indent}# {summary}"]
                 return "\n".join(lines)
     return definition
+
+
+def _as_identifier(name: str) -> str:
+    return re.sub(r"\W|^(?=\d)", "_", name, flags=re.ASCII)
 
 
 class Copier:
@@ -48,7 +52,7 @@ class Copier:
         self.spelled_out = ""
         """A parameter that is written even at its default, because a sweep varies it."""
         self.remedy = ""
-        """What to do when a plugin's file that is met from now on goes missing."""
+        """What the program advises if a plugin's file is missing. It is set anew for each arm."""
         self._files: dict[Path, str] = {}
         self._loaded: dict[str, str] = {}
         self._copied: set[tuple[str, tuple[str, ...], str]] = set()
@@ -107,21 +111,20 @@ class Copier:
     def file(self, path: Path) -> str:
         """A constant for a file that an option names, which then travels with the program."""
         if path not in self._files:
-            wanted = re.sub(r"\W|^(?=\d)", "_", path.stem, flags=re.ASCII).upper()
-            self._files[path] = self.page.claim(f"{wanted}_FILE")
+            self._files[path] = self.page.claim(f"{_as_identifier(path.stem).upper()}_FILE")
             self._attached(self._files[path], path, OWN_FILE)
         return self._files[path]
 
     def find(self, variable: str, name: str, remedy: str, original: Path) -> None:
         """Sets the variable to a file's path: where it is now, or else beside the program."""
         page, path = self.page, self.page.imported("pathlib", "Path")
-        beside = f"{path}(__file__).parent / {literal(name)}"
+        place = f"{path}(__file__).parent / {literal(name)}"
         if self.copies:
             page.write(f"{variable} = {path}({literal(str(original))})")
-            beside = f"{variable} if {variable}.exists() else {beside}"
+            place = f"{variable} if {variable}.exists() else {place}"
         if not page.brief:
             message = literal(printable(f"{name} is missing. {remedy}"))
-            page.write(f"{variable} = {beside}")
+            page.write(f"{variable} = {place}")
             page.write(f"if not {variable}.exists():\n    raise SystemExit({message})")
 
     def _attached(self, variable: str, path: Path, remedy: str) -> None:
@@ -192,6 +195,6 @@ class Copier:
         folder = self.page.claim("folder")
         self.find(folder, beside.FOLDER, self.remedy, root)
         loaded = call(self.helper("load_plugin"), folder, literal(name), **offered)
-        wanted = re.sub(r"\W|^(?=\d)", "_", path.stem.strip("_"), flags=re.ASCII)
+        wanted = _as_identifier(path.stem.strip("_"))
         self._loaded[module.__name__] = self.page.assign(f"{wanted}_module", loaded)
         return self._loaded[module.__name__]

@@ -99,7 +99,7 @@ class ProgramPage:
         return name
 
     def reserve(self, name: str, meaning: str, plugin: str) -> None:
-        """Copied code keeps its names. If one is taken, a plugin's module has to make way."""
+        """Copied code keeps its names. If one is taken, a plugin must be loaded from its files."""
         if name not in self._meanings:
             self._meanings[name], self._plugins[name] = meaning, plugin
         elif self._meanings[name] != meaning:
@@ -116,6 +116,9 @@ class ProgramPage:
             self.imports.add(used)
             self._known[wanted] = used.bound
         return self._known[wanted]
+
+    def numpy(self) -> str:
+        return self.imported("numpy", alias="np")
 
     def variable(self, wanted: str) -> str:
         """A name that may be given a value many times, as in a loop."""
@@ -170,16 +173,19 @@ class ProgramPage:
 
     @contextmanager
     def loop(self, cases: Sequence[dict[str, str]]) -> Iterator[dict[str, str]]:
-        """Repeats what is written inside it for each case. Gives the code for a case's values."""
-        varying = [job for job in cases[0] if len({case[job] for case in cases}) > 1]
+        """Repeats what is written inside it for each case. Gives the code for a case's values.
+
+        A case has the code for each role, such as "model". Roles that differ get a loop variable.
+        """
+        varying = [role for role in cases[0] if len({case[role] for case in cases}) > 1]
         self._body = []
         if varying:
-            rows = [", ".join(case[job] for job in varying) for case in cases]
+            rows = [", ".join(case[role] for role in varying) for case in cases]
             listed = list_of(f"({row})" if len(varying) > 1 else row for row in rows)
             names = ", ".join(map(self.variable, varying))
             self._body.append(line(f"for {names} in ", listed, ":"))
             self._indent = INDENT
-        yield cases[0] | {job: self.variable(job) for job in varying}
+        yield cases[0] | {role: self.variable(role) for role in varying}
         self.blocks.append("\n".join(self._body))
         self._body, self._indent = None, ""
 

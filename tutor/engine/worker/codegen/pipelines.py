@@ -46,7 +46,7 @@ def _exporting(step: Bound) -> Iterator[None]:
 
 def _is_spelled(step: Bound, expression: str) -> bool:
     """Whether the step does what one of the options of scikit-learn's vectorizers does."""
-    return usual_source(step, lambda path: "FILE").rpartition("\n")[2] == expression
+    return usual_source(step).rpartition("\n")[2] == expression
 
 
 def reads_labels(arm: ArmRun) -> bool:
@@ -78,7 +78,7 @@ def numbers_of(page: ProgramPage, rows: str, names: Sequence[str]) -> Expression
     else:
         columns = page.define("columns", list_of(map(literal, names)))
         table = f"[[row[column] for column in {columns}] for row in {rows}]"
-    return call(f"{page.imported('numpy', alias='np')}.array", table, dtype="float")
+    return call(f"{page.numpy()}.array", table, dtype="float")
 
 
 class StageWriter:

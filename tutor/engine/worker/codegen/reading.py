@@ -178,7 +178,7 @@ class Reader:
         return found
 
     def _random(self, seed: int) -> str:
-        return f"{self.page.imported('numpy', alias='np')}.random.RandomState({seed})"
+        return f"{self.page.numpy()}.random.RandomState({seed})"
 
     def _drawn(self, name: str, kind: str, column: str, seed: int, size: int, cut: str) -> str:
         """A slice of a shuffle of the documents, in their original order."""

@@ -41,7 +41,7 @@ class ArmCode:
     arm: ArmRun
     scored: bool
     risk: float = RISK
-    """That of a wrong verdict, in each of its comparisons."""
+    """The risk of a wrong verdict, in each of its comparisons."""
     is_compared: bool = False
     is_prepared: bool = False
     """Whether it is given only the documents that take part."""
@@ -53,7 +53,7 @@ class ArmCode:
     measures: list[Measure] = field(default_factory=list)
     is_score_asked: bool = False
     names: dict[str, str] = field(default_factory=dict)
-    """Its variables, by their jobs. Each arm has only those that it needs:
+    """Its variables, by their roles. Each arm has only those that it needs:
 
     X, y: the data. test_X, test_y: a fixed test set. all_X, all_y: the two joined. cv: the splits.
     vectorizer: what is fitted once, on X. model, or else search: what is fitted on each split.
@@ -86,7 +86,7 @@ class ArmCode:
 
     @property
     def whole(self) -> list[str]:
-        return [self.names[job] for job in ("X", "y") if job in self.names]
+        return [self.names[role] for role in ("X", "y") if role in self.names]
 
     @property
     def is_plain_search(self) -> bool:
@@ -145,7 +145,7 @@ def _define(copier: Copier, measure: Measure) -> None:
         if measure.uses(name):
             copier.page.imported(module, name)
     if measure.uses("np"):
-        copier.page.imported("numpy", alias="np")
+        copier.page.numpy()
 
 
 def write_runs(copier: Copier, arms: Sequence[ArmCode]) -> None:
@@ -170,7 +170,7 @@ class RunWriter:
     def __init__(self, copier: Copier, code: ArmCode, names: dict[str, str]) -> None:
         self.copier, self.page, self.code, self.names = copier, copier.page, code, names
         self.label = in_f_string(names["name"])
-        self.whole = [names[job] for job in ("X", "y") if job in names]
+        self.whole = [names[role] for role in ("X", "y") if role in names]
         self.data = [names["all_X"], names["all_y"]] if "all_X" in names else [*self.whole]
 
     def write(self) -> None:
@@ -226,7 +226,7 @@ class RunWriter:
         if any(each.needs_model and each.uses("model") for each in self.code.measures):
             page.write("", call(f"{names['model']}.fit", matrix, names["y"]))
         known = {"matrix": matrix, "scores": page.variable("scores")}
-        known |= {name: names[job] for name, job in _MEASURED.items() if job in names}
+        known |= {name: names[role] for name, role in _MEASURED.items() if role in names}
         written: tuple[str, ...] = ()
         for each in self.code.measures:
             known |= {name: page.variable(name) for name in each.variables}

@@ -148,8 +148,7 @@ def _over_samples(writers: Sequence[ProgramWriter], sizes: Sequence[int]) -> Pro
         variables |= {f"{name}_{size}": each for name, each in sample.variables.items()}
         pairs.append(call("", *(f"{name}_{size}" for name in sample.variables)))
         names = ", ".join(sample.variables)
-    body = page.joined(['print(len(texts), "documents")', *page.blocks[1:]])
-    body = "\n".join(map(_wrapped, textwrap.indent(body, INDENT).split("\n")))
+    body = _indented(page.joined(['print(len(texts), "documents")', *page.blocks[1:]]))
     page.blocks = [f"{line(f'for {names} in ', list_of(pairs), ':')}\n{body}"]
     return page.snippet(f"It is given the lists {', '.join(variables)}: the samples.", variables)
 
@@ -172,9 +171,7 @@ def _loop(name: str, values: list[str], versions: list[str]) -> list[str]:
             body += min(stems)
         else:
             return []
-    body = textwrap.indent(_labelled(body, name), INDENT)
-    body = "\n".join(map(_wrapped, body.split("\n")))
-    return [f"for {name} in [{', '.join(values)}]:\n{body}"]
+    return [f"for {name} in [{', '.join(values)}]:\n{_indented(_labelled(body, name))}"]
 
 
 def _labelled(body: str, name: str) -> str:
@@ -186,6 +183,10 @@ def _labelled(body: str, name: str) -> str:
         if fits(INDENT + joined.splitlines()[-1]):
             return joined
     return f'print(f"{label}")\n{body}'
+
+
+def _indented(body: str) -> str:
+    return "\n".join(map(_wrapped, textwrap.indent(body, INDENT).split("\n")))
 
 
 def _wrapped(code: str) -> str:

@@ -72,7 +72,7 @@ def _drawn(reader: Reader, arm: ArmRun, listed: bool) -> Expression:
     page, kept, given = reader.page, "", [labels, labels, *groups]
     if len(arm.eligible.rows) < len(arm.documents) and not reader.prepared:
         kept = _eligible(reader, arm, labels)
-        given = [kept, *(f"{_numpy(reader)}.take({each}, {kept})" for each in given[1:])]
+        given = [kept, *(f"{page.numpy()}.take({each}, {kept})" for each in given[1:])]
     split = f"split({', '.join(given)})"
     if len(splitters) > 1:
         repeats = page.define("repeats", list_of(splitters))
@@ -100,17 +100,13 @@ def _distinct(reader: Reader, arm: ArmRun, labels: str) -> str:
     chosen = copies.one_of_each(arm.documents.rows, arm.documents.labels())
     if copies.columns or (copies.originals[chosen] != chosen).any():
         return _kept(reader, "distinct", "one_of_each", contents, labels, f"range(len({labels}))")
-    np = _numpy(reader)
+    np = page.numpy()
     firsts = f"{np}.sort({np}.unique({np}.array({contents}, dtype=object), return_index=True)[1])"
     is_new, kept = page.known(firsts) == firsts, page.define("kept", firsts)
     if is_new and not page.brief:
         total = f"len({labels})"
         page.print(f"Left out duplicates: {{{total} - len({kept}):,}} of {{{total}:,}} documents")
     return kept
-
-
-def _numpy(reader: Reader) -> str:
-    return reader.page.imported("numpy", alias="np")
 
 
 def _fixed(reader: Reader, arm: ArmRun) -> Expression:
@@ -122,5 +118,5 @@ def _fixed(reader: Reader, arm: ArmRun) -> Expression:
         train = _kept(reader, "train_places", "one_of_each", contents, labels, unseen)
     if arm.eligible.test_without_copies and not reader.prepared:
         test = _kept(reader, "test_places", "one_of_each", _contents(reader, arm), labels, test)
-    array = f"{_numpy(reader)}.array"
+    array = f"{reader.page.numpy()}.array"
     return list_of([f"({array}({train}), {array}({test}))"])

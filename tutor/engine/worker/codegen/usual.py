@@ -17,7 +17,9 @@ from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime import channel
 
 
-def usual_source(step: Bound, name_file: Callable[[Path], str], texts: Sequence[str] = ()) -> str:
+def usual_source(
+    step: Bound, name_file: Callable[[Path], str] = lambda _: "FILE", texts: Sequence[str] = ()
+) -> str:
     """A step's code for its options, or "". `name_file` gives the variable for a file.
 
     `texts` are all that the code will be trained on, if that is known.

@@ -53,7 +53,7 @@ def write_verdicts(copier: Copier, pairs: Sequence[Pair]) -> None:
         cases = [{"first": _name(first), "other": _name(other)} for first, other in alike]
         page.paragraph()
         with page.loop(cases) as names:
-            first, other = (in_f_string(names[job]) for job in ("first", "other"))
+            first, other = (in_f_string(names[role]) for role in ("first", "other"))
             scores = page.variable("scores")
             page.comment(f"Could the gap be chance? The test is a {_test(alike[0])}.")
             if (risk := alike[0][0].risk) != intervals.RISK:

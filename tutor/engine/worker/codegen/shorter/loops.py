@@ -1,4 +1,4 @@
-"""Where the arms' objects differ in one argument, the loop goes over that and makes the object."""
+"""If the arms' objects differ in one argument, loops over its values and makes each in the loop."""
 
 import ast
 import re
@@ -22,20 +22,20 @@ def loop_over_arguments(
     """As `page.loop`. Nothing that is written later may use the arms' own variables."""
     moved = []
     # A search uses its splits, so they can move only after it has.
-    for job in ("search", "cv", "vectorizer"):
-        variables = [case.get(job, "") for case in cases]
+    for role in ("search", "cv", "vectorizer"):
+        variables = [case.get(role, "") for case in cases]
         calls = [each for each in map(page.values.get, variables) if isinstance(each, Brackets)]
         if len(calls) < len(cases) or any(_uses(page, each) for each in variables):
             continue
         option, values = _one_difference(calls)
         # Two vectorizers with different options are easier to compare on lines of their own.
-        if not option or (job == "vectorizer" and option != "analyzer"):
+        if not option or (role == "vectorizer" and option != "analyzer"):
             continue
         for each in dict.fromkeys(variables):
             page.remove(each)
-        variable = page.variable(job) if job == "vectorizer" else variables[0]
+        variable = page.variable(role) if role == "vectorizer" else variables[0]
         for case, value in zip(cases, values, strict=True):
-            case |= {job: variable, option: value}
+            case |= {role: variable, option: value}
         moved.append((variable, calls[0], option))
         if option == "analyzer":
             _join_word_helper(page)
@@ -66,7 +66,7 @@ def _uses(page: ProgramPage, variable: str) -> int:
 
 
 def _one_difference(calls: Sequence[Brackets]) -> tuple[str, list[str]]:
-    """The only keyword in which the calls differ, and its values. "" if there is no such one."""
+    """The only keyword in which the calls differ, and its values. "" if there is not just one."""
     by_place = {(each.opening, *(str(v) for name, v in each.items if not name)) for each in calls}
     given = [{**each.defaults, **dict(each.items)} for each in calls]
     values = {name: [str(each.get(name, "")) for each in given] for one in given for name in one}

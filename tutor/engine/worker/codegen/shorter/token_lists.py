@@ -26,8 +26,8 @@ def suits(arm: ArmRun, measures: Sequence[Measure]) -> bool:
         bool(parts and parts.counter.analyzer == "word" and parts.counter.ngram_range == (1, 1))
         and len(by_word) > 1
         and all(step.shape in ("word", "fitted") for step in by_word)
-        and all(usual_source(step, lambda path: "FILE") for step in steps)
-        and [usual_source(step, lambda path: "FILE") for step in cleaning] in ([], ["text.lower()"])
+        and all(usual_source(step) for step in steps)
+        and [usual_source(step) for step in cleaning] in ([], ["text.lower()"])
         and code.count("vectorizer") == code.count("vectorizer.vocabulary_")
     )
 
