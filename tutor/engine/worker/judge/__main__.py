@@ -14,13 +14,13 @@ from tutor.engine.worker.judge.libraries import preload
 from tutor.engine.worker.judge.supervising import adopt_orphans, supervise
 from tutor.settings import settings
 
-_THINKING = 10
-"""A learner writes for minutes between checks, so the judge stays longer than a worker."""
+_IDLE_FACTOR = 10
+"""The judge stays this many times as long as a worker: a learner writes for minutes at a time."""
 
 
 def _is_wanted(client: Connection) -> bool:
     """Waits for a request. False after too long, or when others need the memory."""
-    until = time.monotonic() + _THINKING * max(settings().idle_seconds, 1)
+    until = time.monotonic() + _IDLE_FACTOR * max(settings().idle_seconds, 1)
     while not client.poll(5):
         if time.monotonic() > until or memory.is_scarce():
             return False

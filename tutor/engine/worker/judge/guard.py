@@ -21,7 +21,7 @@ from tutor.engine.model.exercises import Examine, Finding, Ruling, Unjudged
 from tutor.engine.worker.judge import mishaps
 
 _FLOOD_BYTES = 1_000_000
-_LIMITS_IN_ALL = 10
+_WHOLE_CHECK_FACTOR = 10
 """Each call has the time limit. All the calls of one check have this many times as long."""
 _SHOWN_LINES, _SHOWN_WIDTH = 30, 300
 _SHOWN_WHEN_STOPPED = 6
@@ -136,7 +136,7 @@ class Guard:
         sys.stdout = sys.stderr = io.TextIOWrapper(
             self._screen, "utf-8", "backslashreplace", write_through=True
         )
-        left = _LIMITS_IN_ALL * self.rubric.time_limit - time.process_time()
+        left = _WHOLE_CHECK_FACTOR * self.rubric.time_limit - time.process_time()
         signal.setitimer(signal.ITIMER_PROF, max(0.001, min(self.rubric.time_limit, left)))
         try:
             return Ran(work(), printed=self._printed())

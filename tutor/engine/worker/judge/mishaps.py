@@ -72,7 +72,7 @@ def line_running(frame: FrameType | None) -> int:
     """The innermost line of the learner's that led to this frame."""
     while frame and frame.f_code.co_filename != LEARNER:
         frame = frame.f_back
-    return frame.f_lineno or 0 if frame else 0
+    return (frame.f_lineno or 0) if frame else 0
 
 
 def in_one_line(error: BaseException) -> str:

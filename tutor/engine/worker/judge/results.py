@@ -40,7 +40,7 @@ class _Opaque(str):
 
 
 def plain(value: Any) -> Any:
-    """The value in Python's own types, and apart from anything that may still change."""
+    """A copy of the value in Python's own types, which later calls cannot change."""
     if hasattr(value, "tocoo") and not isinstance(value, type):
         if math.prod(value.shape) > _LARGEST_DENSE:
             cells = {key: cell for key, cell in value.todok().items() if cell}

@@ -95,7 +95,7 @@ class _Score:
         return None
 
     def rivals(self, others: Sequence["Tested"]) -> int:
-        """How many other models were tested on its documents. A mere baseline is none."""
+        """How many other models were tested on its documents. A baseline does not count."""
         settings = {
             other.settings
             for other in others
@@ -180,13 +180,13 @@ class _FailedError(Exception):
 
 
 def judge_script(request: Examine, guard: Guard) -> Ruling:
-    trial = _ScriptHearing(request, guard)
-    outcome = trial.outcome(request.code)
+    hearing = _ScriptHearing(request, guard)
+    outcome = hearing.outcome(request.code)
     if outcome.ruling.passed:
         return outcome.ruling
     guard.settle(outcome.ruling)
     for number, mistake in enumerate(request.rubric.wrong, 1):
-        if outcome.is_like(trial.outcome(mistake.code, f"wrong solution {number}")):
+        if outcome.is_like(hearing.outcome(mistake.code, f"wrong solution {number}")):
             return replace(outcome.ruling, advice=mistake.message)
     return outcome.ruling
 
@@ -318,7 +318,7 @@ class _ScriptHearing:
         )
 
     def _unchosen(self, scores: list[_Score], tests: list["Tested"], occasion: str) -> _Score:
-        """The widest score whose documents did not help to choose among models."""
+        """The score on the most documents, of those that did not help to choose a model."""
         scores = sorted(scores, key=lambda score: (score.size, score.value), reverse=True)
         for score in scores:
             if "one_model" not in self._rules.checks or not score.rivals(tests):
@@ -384,7 +384,7 @@ class _ScriptHearing:
         )
 
     def _check_shuffled(self, code: str, role: str) -> None:
-        """With labels dealt out at random, an honest script can do no better than chance."""
+        """With the labels shuffled, an honest script can do no better than chance."""
         assert self._watcher
         occasion = "Your script was run again with the labels shuffled. "
         labels = random.Random(0).sample(self._labels, len(self._labels))

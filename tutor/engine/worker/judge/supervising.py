@@ -29,9 +29,9 @@ from tutor.settings import settings
 
 _USUAL_MEMORY = 1_000_000_000
 _LARGEST_FILE = 100_000_000
-_WAITING = 4
+_CLOCK_FACTOR = 4
 """The limit counts the processor's time, which is fair on a busy machine. Code that only waits
-uses none, so it is stopped after this many times the limit by the clock."""
+uses none, so it is stopped when the clock shows this many times the limit."""
 _PR_SET_CHILD_SUBREAPER = 36
 _decode = msgspec.json.Decoder(Ruling | Unjudged).decode
 
@@ -111,7 +111,7 @@ def _follow(
         # A process that the child started may hold the pipe open after the child has gone.
         elif not process.is_alive():
             ending = None if reports.poll() else "crash"
-        elif now - heard > limit * _WAITING:
+        elif now - heard > limit * _CLOCK_FACTOR:
             ending = "time"
         if now - weighed > 0.05:
             weighed = now

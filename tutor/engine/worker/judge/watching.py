@@ -9,6 +9,7 @@ import inspect
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import joblib
@@ -283,5 +284,5 @@ def _row_keys(data: Any) -> tuple[int, ...] | None:
     columns, starts = matrix.indices.astype(np.int64), matrix.indptr
     return tuple(
         hash((columns[start:stop].tobytes(), matrix.data[start:stop].tobytes()))
-        for start, stop in zip(starts, starts[1:], strict=False)  # noqa: RUF007
+        for start, stop in pairwise(starts)
     )
