@@ -74,6 +74,11 @@ class Report(Struct, frozen=True, kw_only=True):
     flaws: tuple[Flaw, ...] = ()
 
 
+def _at_its_probe(error: TutorError) -> FieldError:
+    """The error, placed at the line of the probe that caused it, if one did."""
+    return FieldError(error, error.probe) if error.probe else FieldError(error)
+
+
 class LessonChecker:
     def __init__(
         self,
@@ -91,6 +96,7 @@ class LessonChecker:
         self._examiner, self._run_code = examiner, run_code
         self._allowed = allowed
         self._engine, self._seeds, self._variants = engine, seeds, variants
+        self._enough_seeds = math.ceil(STABLE_SHARE * seeds)
 
     def check(
         self, path: Path, only: str = "", on_checked: Callable[[Checked], None] = lambda _: None
@@ -103,9 +109,8 @@ class LessonChecker:
                 error.flaws if isinstance(error, LessonError) else [Flaw(str(path), 1, str(error))]
             )
             return Report(name=path.stem, path=str(path), flaws=tuple(found))
-        if only and only not in (
-            ids := [block.id for block in (*lesson.blocks, *lesson.exercises)]
-        ):
+        ids = [block.id for block in (*lesson.blocks, *lesson.exercises)]
+        if only and only not in ids:
             raise UnknownNameError("block", only, ids, f"in {path.name}")
         flaws = [error.flaw(path, read_source(path)[0]) for error in self._header(lesson, path)]
         playable = not missing_plugins(lesson, self._engine.manifest())
@@ -120,8 +125,7 @@ class LessonChecker:
             except FieldError as error:
                 errors.append(error)
             except TutorError as error:
-                clues = [error.probe] if error.probe else []
-                errors.append(FieldError(error, *clues))
+                errors.append(_at_its_probe(error))
             flaws += [error.flaw(path, block.source) for error in errors]
         for exercise in lesson.exercises if playable else ():
             if only in ("", exercise.id):
@@ -170,7 +174,7 @@ class LessonChecker:
         except FieldError as error:
             errors.append(error)
         except TutorError as error:
-            errors.append(FieldError(error, *filter(None, [error.probe])))
+            errors.append(_at_its_probe(error))
 
     def _header(self, lesson: Lesson, path: Path) -> Iterator[FieldError]:
         manifest = self._engine.manifest()
@@ -245,14 +249,14 @@ class LessonChecker:
                     result = self._run(replace(job, experiment=replace(experiment, seed=seed)))
                     if not fact.is_true(result):
                         failures.append(f"With seed {seed}, {fact.values(result)}.")
-                if (held := self._seeds - len(failures)) < math.ceil(STABLE_SHARE * self._seeds):
+                if (held := self._seeds - len(failures)) < self._enough_seeds:
                     message = f"This holds on only {held} of {self._seeds} seeds: {fact.text}."
                     errors.append(FieldError(" ".join([message, *failures]), written, "holds"))
 
     def _refuse_private_files(self, block: Block) -> None:
         if private := reads(block, self._engine.manifest(), self._allowed).private:
-            names = (file.dataset or file.path.name for file in private)
-            raise FieldError(refusal(private), *filter(None, names))
+            clues = (file.dataset or file.path.name for file in private)
+            raise FieldError(refusal(private), *filter(None, clues))
 
     def _play(
         self, prepared: PreparedQuestion
@@ -288,7 +292,7 @@ class LessonChecker:
             explained = prepared.explanation_key(outcomes[-1]) == prepared.explanation_key(base)
             if explained and kind.agrees(base, seeded, result):
                 held += 1
-        if held < math.ceil(STABLE_SHARE * self._seeds):
+        if held < self._enough_seeds:
             message = (
                 f"The outcome holds on only {held} of {self._seeds} seeds: {', '.join(outcomes)}. "
                 "Make it clearer, or set unstable = true and explain every outcome."

@@ -44,9 +44,8 @@ class PluginChecker:
         elif entry.kind != "lessons":
             independent = "word-level" if entry.shape == "word" else "no-leak"
             promised = [independent, "stateless"] if entry.stateless else [independent]
-            for name in ("speed", "deterministic", *promised, "unchanged", "empty", "unicode"):
-                checks[name] = partial(self._conforms, name)
-            checks["usual"] = partial(self._conforms, "usual")
+            names = ("speed", "deterministic", *promised, "unchanged", "empty", "unicode", "usual")
+            checks |= {name: partial(self._conforms, name) for name in names}
             checks["exports"] = lambda: outside.exports(self._experiment(), self._engine)
         if has_mini_lesson(entry):
             checks["lesson"] = self._lesson
@@ -64,7 +63,7 @@ class PluginChecker:
             except TutorError as error:
                 outcome = "failed"
                 flaws.append(Flaw(entry.file, entry.line, f"{name}: {error}"))
-                # Every later check would fail, or crawl, for the same reason.
+                # Every later check would fail, or be slow, for the same reason.
                 if name in ("example", "speed") or isinstance(error, WorkerDiedError):
                     stop = f"until {name} passes"
             seconds = time.perf_counter() - start

@@ -25,7 +25,7 @@ _SCIKIT_LEARN = ("sklearn.feature_extraction.text", "sklearn.linear_model", "skl
 
 
 def import_time(entry: PluginInfo, engine: Engine) -> str:
-    """A vectorizer or a model may subclass scikit-learn's classes, so that import is let off."""
+    """A vectorizer or a model may subclass scikit-learn's classes, so that import may be slow."""
     manifest = engine.manifest()
 
     def seconds(*libraries: str) -> float:
@@ -49,7 +49,6 @@ def import_time(entry: PluginInfo, engine: Engine) -> str:
 def exports(experiment: Experiment, engine: Engine) -> str:
     """The exported program must run, and print the engine's figures."""
     source, job = script(engine, experiment), Job(experiment, ("a.features", "a.score"))
-
     result = engine.run(job)
 
     def compare() -> str:
@@ -82,7 +81,7 @@ def _once(engine: Engine, key: str, check: Callable[[], str]) -> str:
 
 
 def _python(arguments: Sequence[str], what: str) -> str:
-    # The worker's hash seed is 0, so a step that leans on hash() gives itself away here.
+    # The worker's hash seed is 0, so a step that depends on hash() gives other results here.
     environment = {"PYTHONHASHSEED": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     try:
         done = subprocess.run(

@@ -17,7 +17,7 @@ AGREE, DISAGREE = "agree with the quotation", "disagree with the quotation"
 
 class StrategyScore(Struct, frozen=True):
     held: int
-    """As the learner is told it: a side picked on a tie did not hold."""
+    """The answers that were marked right. Choosing a side in a tie does not count."""
     ties: int
     questions: int
 
@@ -36,7 +36,7 @@ def strategy_marks(prepared: PreparedQuestion, result: Result) -> dict[str, Mark
         for name, answer in _answers(prepared)
     }
     if AGREE in marks:
-        # The doubter is given the best of the other answers, so this is an upper limit.
+        # This assumes that whoever disagrees picks the best other answer, so it is an upper limit.
         marks[DISAGREE] = "wrong" if marks[AGREE] == "right" else "right"
     return marks
 

@@ -39,6 +39,13 @@ def install_command(needs: Iterable[str]) -> str:
     return f"pip install {' '.join(needs)}"
 
 
+def check_writable(path: Path, replace: bool, inputs: Iterable[Path]) -> None:
+    """Refuses a file that could not be written later, so that no slow work is wasted."""
+    files.check_free(path, replace=replace, inputs=inputs)
+    if not path.parent.is_dir():
+        raise TutorError(f"There is no folder {path.parent}. Make it, or give another path.")
+
+
 def nltk_place(corpus: Path) -> str:
     """Where NLTK expects one of its corpora."""
     return f"{NLTK_FOLDER}/corpora/{corpus.name}"

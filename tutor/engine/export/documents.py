@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from tutor import files
 from tutor.data.reading.table import NONE
 from tutor.engine.client.scheduler import Engine
+from tutor.engine.export import check_writable
 from tutor.engine.inputs import input_paths
 from tutor.engine.locate import locate
 from tutor.engine.model.records import Data, Experiment, Job, Result
@@ -84,10 +85,8 @@ class NewLabels(Struct, frozen=True):
         return text
 
 
-def mistakes_probe(
-    query: str = "", start: int = 0, count: int | None = None, arm: str = "a"
-) -> str:
-    return f"{arm}.{Step('mistakes', {'query': query, 'start': start, 'count': count})}"
+def mistakes_probe(query: str = "", start: int = 0, count: int | None = None) -> str:
+    return f"a.{Step('mistakes', {'query': query, 'start': start, 'count': count})}"
 
 
 def mistakes_in(result: Result, probe: str) -> MistakePage:
@@ -144,9 +143,7 @@ def label_rows(found: NewLabels) -> list[DocumentRow]:
 def check_target(engine: Engine, job: Job, path: Path, overwrite: bool) -> None:
     if path.suffix.lower() not in (".csv", ".jsonl"):
         raise TutorError(f"Cannot tell the format from {path}. End the name in .csv or .jsonl.")
-    files.check_free(path, replace=overwrite, inputs=input_paths(job, engine.manifest()))
-    if not path.parent.is_dir():
-        raise TutorError(f"There is no folder {path.parent}. Make it, or give another path.")
+    check_writable(path, overwrite, input_paths(job, engine.manifest()))
 
 
 def write(path: Path, rows: Sequence[DocumentRow], overwrite: bool) -> None:

@@ -47,6 +47,10 @@ def _tested(verdict: Verdict) -> dict[str, Any]:
     return {"interval": verdict.interval, "gap": verdict.gap, "test": verdict.test}
 
 
+def _verdicts(outcome: Outcome) -> dict[str, dict[str, Any]]:
+    return {each.arm: {"verdict": each.effect, **_tested(each)} for each in outcome.verdicts}
+
+
 def _compared(outcome: Outcome) -> dict[str, Any]:
     record: dict[str, Any] = {arm.name: _arm(arm) for arm in outcome.arms}
     if len(outcome.arms) > 1:
@@ -59,7 +63,7 @@ def _compared(outcome: Outcome) -> dict[str, Any]:
 
 def _ablated(study: Study, outcome: Outcome) -> dict[str, Any]:
     whole, *others = outcome.arms
-    verdicts = {each.arm: {"verdict": each.effect, **_tested(each)} for each in outcome.verdicts}
+    verdicts = _verdicts(outcome)
     without = [
         {"step": step.name, "pipeline": arm.pipeline} | _arm(arm) | verdicts.get(arm.name, {})
         for arm, step in zip(others, study.left_out, strict=True)
@@ -78,7 +82,7 @@ def _scored(study: Study, result: Result, outcome: Outcome) -> dict[str, Any]:
 
 
 def _ranked(outcome: Outcome) -> dict[str, Any]:
-    verdicts = {each.arm: {"verdict": each.effect, **_tested(each)} for each in outcome.verdicts}
+    verdicts = _verdicts(outcome)
     arms = [
         {"arm": arm.name, "pipeline": arm.pipeline, "features": arm.features}
         | {"score": arm.score, "scores": arm.scores}

@@ -74,8 +74,10 @@ def _report(engine: Engine, study: Study, result: Result, saved: program.SavedPr
         lines += _mistake_lines(documents.mistakes_in(result, _EVERY_MISTAKE))
     others = ", ".join(map(code, _names(study)[1:]))
     lines += ["", "## Files", "", f"- The figures in full: {others}"]
-    lines.append(f"- {code(saved.path.name)} computes the scores without text-tutor.")
-    lines[-1] += f" It needs {', '.join(saved.needs)}."
+    lines.append(
+        f"- {code(saved.path.name)} computes the scores without text-tutor. "
+        f"It needs {', '.join(saved.needs)}."
+    )
     return results.markdown(study, result, engine.manifest(), lines)
 
 

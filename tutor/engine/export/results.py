@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 
 from tutor import files
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.export import figures
+from tutor.engine.export import check_writable, figures
 from tutor.engine.export.markdown import code, prose, table
 from tutor.engine.inputs import input_paths
 from tutor.engine.model.experiment import arm_experiment, vary
@@ -321,10 +321,7 @@ def check_target(
     """The format that the path asks for, if the path may be written."""
     if path.suffix.lower() not in _SUFFIXES:
         raise TutorError(f"Cannot tell the format from {path}. End the name in .json, .csv or .md.")
-    inputs = input_paths(as_study(study).job(), engine.manifest())
-    files.check_free(path, replace=replace, inputs=inputs)
-    if not path.parent.is_dir():
-        raise TutorError(f"There is no folder {path.parent}. Make it, or give another path.")
+    check_writable(path, replace, input_paths(as_study(study).job(), engine.manifest()))
     return _SUFFIXES[path.suffix.lower()]
 
 
