@@ -3,6 +3,8 @@ import json
 import pytest
 
 from support.lessons import play, predict_block, write_lesson
+from support.writing import WRITING
+from tutor.cli import main
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal
 from tutor.errors import TutorError
@@ -103,3 +105,36 @@ def test_a_lesson_may_have_a_letter_after_its_number(site, engine):
         assert course.catalogue.find(name)[0].header.id == "071a-foals"
     with pytest.raises(TutorError, match="no lesson 71b"):
         course.open("71b")
+
+
+@pytest.mark.parametrize("opening", ["```", "````", "~~~", "``` "])
+def test_a_listing_counts_the_blocks_that_the_lesson_has(site, engine, opening):
+    text = WRITING.read_text().replace("```\n", f"{opening}\n")
+    text = text.replace("```exercise", f"{opening}exercise").replace('id = "words"', ' id="words"')
+    text = text.replace("```predict", f"{opening}predict")
+    quoted = f"`````markdown\n{predict_block()}`````\n"
+    (site / "lessons" / "91-writing.md").write_text(text + quoted)
+    (site / "playlist.txt").write_text("91\n")
+    course = Course(engine, Journal.open())
+    assert [(each.questions, each.exercises) for each in course.listings()] == [(1, 1)]
+    assert course.catalogue.named("91").exercises == ("words",)
+
+
+def test_a_block_that_is_never_closed_is_reported_when_the_lesson_opens(site, engine):
+    write_lesson(site / "lessons", predict_block() + "```predict\n", "", "71-zebras")
+    course = Course(engine, Journal.open())
+    assert course.catalogue.named("71").header.title == "Trial"
+    with pytest.raises(TutorError, match="never closed"):
+        course.open("71")
+
+
+@pytest.mark.parametrize("name", ["74-wild-horses", "74_wild-horses", "74 wild-horses"])
+def test_the_class_report_knows_a_lesson_by_the_name_that_opens_it(site, engine, capfd, name):
+    write_lesson(site / "lessons", predict_block(), "", name)
+    with Course(engine, Journal.open()).open("wild-horses") as session:
+        play(session)
+    export = str(site / "me.jsonl")
+    assert main(["progress", "--export", export]) == 0
+    capfd.readouterr()
+    assert main(["report", export, "--lesson", "wild-horses", "--json"]) == 0
+    assert [row["lesson"] for row in json.loads(capfd.readouterr().out)["lessons"]] == [name]

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.course.classroom.collecting import Learner
-from tutor.course.format.catalogue import is_short_name, short_name
+from tutor.course.format.catalogue import is_short_name, short_name, without_number
 from tutor.course.progress.history import first_tries
 from tutor.course.progress.records import Record, Revealed
 from tutor.decoding import read_text
@@ -43,7 +43,7 @@ class RecordFilter(Struct, frozen=True):
 def is_called(lesson: str, name: str) -> bool:
     if is_short_name(name):
         return short_name(lesson) == short_name(name)
-    return name == lesson or (bool(short_name(lesson)) and name == lesson.partition("-")[2])
+    return name in (lesson, without_number(lesson))
 
 
 def read_names(path: Path) -> list[str]:

@@ -25,6 +25,12 @@ def short_name(lesson: str) -> str:
     return f"{int(match[1])}{match[2].lower()}" if match else ""
 
 
+def without_number(lesson: str) -> str | None:
+    """`stems` for `05-stems`. None if the id is not a number and then a name."""
+    match = _NUMBERED.fullmatch(lesson)
+    return match[3] if match else None
+
+
 def is_short_name(name: str) -> bool:
     match = _NUMBERED.fullmatch(name)
     return match is not None and match[3] is None
@@ -112,8 +118,7 @@ class Catalogue:
         by_part = [
             item
             for item in self.items
-            if (parts := _NUMBERED.fullmatch(item.header.id))
-            and (short_name(item.header.id) == wanted or parts[3] == name)
+            if short_name(item.header.id) == wanted or without_number(item.header.id) == name
         ]
         return next(iter(by_id + by_part), None)
 

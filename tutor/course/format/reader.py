@@ -1,6 +1,7 @@
 """Reads a lesson file. Every fault is reported with its file and line."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -44,13 +45,19 @@ QUESTION_FIELDS = (
     *("holds", "feedback", "concept", "principle", "review", "vary"),
     *("reason", "usual", "pick", "fits"),
 )
+_ID_LINE = re.compile(r"(?m)^[ \t]*id[ \t]*=[ \t]*[\"']([\w.-]+)")
 
 
 def read_header(path: Path) -> tuple[LessonHeader, int, tuple[str, ...]]:
-    """The header, the number of questions and the exercises' ids. It does not read the blocks."""
+    """The header, the number of questions and the exercises' ids. It parses no block's TOML."""
     head, body = read_source(path)
-    questions = len(re.findall(r"(?m)^```+predict\b", body.text))
-    exercises = re.findall(r"(?ms)^```+exercise\b.*?^id *= *[\"']([\w.-]+)", body.text)
+    questions, exercises = 0, []
+    with suppress(LessonError):  # A fault in the body is reported when the lesson is opened.
+        for word, source in pieces(body, path):
+            if word == "predict":
+                questions += 1
+            elif word == "exercise" and (match := _ID_LINE.search(source.text)):
+                exercises.append(match[1])
     try:
         return _header(table(head), path), questions, tuple(exercises)
     except FieldError as error:
