@@ -321,6 +321,13 @@ def test_own_data_replaces_the_corpus_and_the_authors_words(terminal, tmp_path):
     assert not Journal.open().records()
 
 
+def test_own_data_tells_of_one_question_in_the_singular(terminal, tmp_path):
+    on_a_corpus = TOY.replace('texts = ["Cats nap", "cats purr"]', 'data = "questions"')
+    body = predict_block() + predict_block(on_a_corpus.replace('"toy"', '"real"'))
+    text = terminal(write_lesson(tmp_path, body), data=Data("sentences")).wait().text
+    assert "1 of its 2 questions belongs to" in text and "and is passed over." in text
+
+
 def test_own_data_passes_over_what_it_cannot_answer(terminal, tmp_path):
     (tmp_path / "bare.csv").write_text("text\nno labels here at all\nnor on this line here\n")
     session = terminal(EVERY_KIND, data=Data(str(tmp_path / "bare.csv")))

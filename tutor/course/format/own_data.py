@@ -12,6 +12,7 @@ from tutor.course.template import substitute, verbatim
 from tutor.engine.model.records import Data, Experiment
 from tutor.engine.model.syntax import parse_probe
 from tutor.errors import TutorError
+from tutor.wording import counted
 
 _WORD = re.compile(r"(?<!stop )\bword(?=s\b|$)")
 
@@ -34,9 +35,10 @@ def on_own_data(lesson: Lesson, data: Data) -> Lesson:
         )
     text = f"These are the experiments of *{verbatim(lesson.title)}*, on $data."
     if passed := len(lesson.questions) - len(questions):
+        belong, are = ("belongs", "is") if passed == 1 else ("belong", "are")
         text += (
-            f" {passed} of its {len(lesson.questions)} questions belong to the lesson's own "
-            "examples and corpora, and are passed over."
+            f" {passed} of its {counted(len(lesson.questions), 'question')} {belong} to the "
+            f"lesson's own examples and corpora, and {are} passed over."
         )
     if exercises:
         text += " Then you write scripts for this data. Only that work is saved."
