@@ -24,6 +24,8 @@ SURE: tuple[Confidence, ...] = ("fairly_sure", "certain")
 Mark = Literal["right", "fair", "wrong", "skipped"]
 """`fair` picked a side where it was too close to call. It is no error, and it did not hold."""
 ExerciseStatus = Literal["new", "tried", "skipped", "passed"]
+STOPPED = "Stopped. Nothing is lost."
+"""What the learner is told after cancelling a run or a check."""
 
 
 class Choice(Struct, frozen=True):

@@ -1,7 +1,7 @@
-"""Puts typed numbers into ranges, since thirty learners may give thirty different numbers."""
+"""Groups what a class said. Typed numbers go into ranges, since each learner may give another."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from tutor.course.progress.records import Predicted, Record, Revealed
@@ -11,6 +11,11 @@ Numbers = dict[str, float]
 """The answers that are numbers, by the id of the prediction."""
 Groups = list[tuple[str, list[Revealed]]]
 """Each group's label, and the tries in it."""
+
+
+def commonest(texts: Iterable[str]) -> str:
+    """The words of a question or an exercise may have been edited between two learners' tries."""
+    return Counter(texts).most_common(1)[0][0]
 
 
 def typed_numbers(records: Iterable[Record]) -> Numbers:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from tutor.course.classroom.answers import commonest
 from tutor.course.progress.practice import Effort
 
 
@@ -53,8 +54,8 @@ def exercise_row(efforts: Sequence[Effort]) -> ExerciseRow:
     return ExerciseRow(
         lesson=records[0].lesson,
         id=records[0].step,
-        title=Counter(each.title for each in records).most_common(1)[0][0],
-        concept=Counter(each.concept for each in records).most_common(1)[0][0],
+        title=commonest(each.title for each in records),
+        concept=commonest(each.concept for each in records),
         tally=ExerciseTally(
             passed=statuses["passed"],
             unaided=sum(each.is_unaided for each in efforts),

@@ -8,13 +8,14 @@ from msgspec import Struct
 from tutor.course.classroom.answers import (
     Groups,
     Numbers,
+    commonest,
     in_even_ranges,
     is_numeric,
     typed_numbers,
 )
 from tutor.course.classroom.collecting import Collector, Learner
 from tutor.course.classroom.exercises import exercise_row
-from tutor.course.classroom.report import commonest, lesson_tries
+from tutor.course.classroom.report import lesson_tries
 from tutor.course.classroom.selection import RecordFilter
 from tutor.course.pages import SURE
 from tutor.course.progress.practice import Effort, efforts

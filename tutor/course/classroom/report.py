@@ -1,11 +1,17 @@
 """How a class got on. Only first tries count, and nothing is run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from tutor.course.classroom.answers import Numbers, around_the_result, needs_ranges, typed_numbers
+from tutor.course.classroom.answers import (
+    Numbers,
+    around_the_result,
+    commonest,
+    needs_ranges,
+    typed_numbers,
+)
 from tutor.course.classroom.collecting import Learner
 from tutor.course.classroom.exercises import ExerciseRow, exercise_rows
 from tutor.course.classroom.roster import Roster
@@ -201,8 +207,3 @@ def _tally(tries: list[Revealed]) -> Tally:
         ties=marks["fair"],
         confident_ties=sum(map(is_confident_tie, unaided)),
     )
-
-
-def commonest(texts: Iterable[str]) -> str:
-    """The words of a question may have been edited, though its experiment is the same."""
-    return Counter(texts).most_common(1)[0][0]

@@ -17,6 +17,11 @@ _OWN_FIELDS = ("id", "title", "task", "starter", "solution", "hints", "explain",
 EXERCISE_FIELDS = (*_OWN_FIELDS, *Rubric.__struct_fields__, "payoff")
 
 
+def payoff_id(exercise: str) -> str:
+    """The id of the question that follows this exercise."""
+    return f"{exercise}.payoff"
+
+
 def read_exercise(
     fields: dict[str, Any],
     header: LessonHeader,
@@ -42,7 +47,7 @@ def read_exercise(
     if not step.isidentifier():
         raise FieldError("`step` is the name of a step, such as my_tokenize.", "step")
     _parse(plugin, "plugin")
-    asked = read_question(question | {"id": f"{exercise.id}.payoff"})
+    asked = read_question(question | {"id": payoff_id(exercise.id)})
     return replace(exercise, payoff=Payoff(step, plugin, asked))
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from tutor.course.kinds.base import is_same_number
 from tutor.course.template import value_of
 from tutor.engine.model.records import Result
 from tutor.engine.model.syntax import literal, parse_expression, parse_probe
@@ -138,8 +139,7 @@ class Fact:
 
     def _equal(self, left: Any, right: Any) -> bool:
         if isinstance(left, int | float) or isinstance(right, int | float):
-            # Two routes to one number may differ in the last bits.
-            return math.isclose(self._number(left), self._number(right), abs_tol=1e-12)
+            return is_same_number(self._number(left), self._number(right))
         return _as_words(left) == _as_words(right)
 
 

@@ -4,7 +4,7 @@ from concurrent.futures import CancelledError
 
 from tutor.course.format.lesson import Exercise, Lesson
 from tutor.course.judging.examiner import Examiner
-from tutor.course.pages import Coding
+from tutor.course.pages import STOPPED, Coding
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.practice import Effort, Practice
 from tutor.engine.client.task import Task
@@ -101,7 +101,7 @@ class Desk:
         self._collect()
         if self._check:
             self._check.cancel()
-            self._check, self._trouble = None, "Stopped. Nothing is lost."
+            self._check, self._trouble = None, STOPPED
 
     def hint(self) -> bool:
         if not self.page().hints_left:

@@ -1,5 +1,6 @@
 """What every kind of question can do. A kind holds no answer: it reads one off a result."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Self
@@ -279,6 +280,11 @@ def extremes(sizes: Mapping[str, tuple[int, ...]], most: str, least: str) -> dic
         if len(keys := [key for key in sizes if sizes[key] == size]) == 1:
             found[name] = keys[0]
     return found
+
+
+def is_same_number(first: float, second: float) -> bool:
+    """Two routes to one number may differ in the last bits."""
+    return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)
 
 
 def is_bound(key: str) -> bool:

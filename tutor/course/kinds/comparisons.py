@@ -16,6 +16,7 @@ from tutor.course.kinds.base import (
     arm_titles,
     bars_of,
     extremes,
+    is_same_number,
     number_of,
 )
 from tutor.course.pages import Choice, Form, Mark, Order
@@ -172,7 +173,7 @@ class Larger(QuestionKind, frozen=True, tag="larger"):
 
     def outcome(self, experiment: Experiment, result: Result) -> Answer:
         first, second = (number_of(probe, result) for probe in self.asked(experiment))
-        if _equal(first, second):
+        if is_same_number(first, second):
             return self._answer("equal", experiment)
         if _is_too_close(self.first[1], self.second[1], experiment, result):
             return Answer("equal", TOO_CLOSE)
@@ -245,7 +246,7 @@ class Rank(QuestionKind, frozen=True, tag="rank"):
                 is_close = _is_too_close(probes[above], probes[below], experiment, result)
             if is_close:
                 close.append(" and ".join(arm.upper() for arm in pair))
-            elif high < low and not _equal(high, low):
+            elif high < low and not is_same_number(high, low):
                 return "wrong", ""
         pairs = "; ".join(sorted(close))
         return "right", f"Too close to call, so either order counts: {pairs}." if close else ""
@@ -277,11 +278,6 @@ def _fanciness(arm: Arm) -> tuple[int, int]:
     """More steps, and then more options."""
     steps = parse_pipeline(arm.pipeline)
     return len(steps), sum(len(step.options) for step in steps) + len(arm.changes)
-
-
-def _equal(first: float, second: float) -> bool:
-    """Two routes to one number may differ in the last bits."""
-    return math.isclose(first, second, rel_tol=1e-9, abs_tol=1e-12)
 
 
 def _paired_verdict(first: str, second: str, experiment: Experiment) -> str:

@@ -101,7 +101,7 @@ class OneOf(QuestionKind, frozen=True, tag="choice"):
         return next((key for key in self.choices(experiment) if fits(key, _as_key(value))), None)
 
     def explains(self, key: str, outcome: str) -> bool:
-        return key in (outcome, "other")
+        return key in (outcome, OTHER)
 
     def tell(self, outcome: Answer, result: Result) -> str:
         return f"The answer is {outcome.words}."

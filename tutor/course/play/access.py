@@ -17,6 +17,7 @@ from tutor import files
 from tutor.course.format.catalogue import BUILT_IN
 from tutor.course.format.lesson import Block
 from tutor.course.play.lint import jobs_of
+from tutor.course.progress.logfile import make_private_folders
 from tutor.data.library import kept as library
 from tutor.data.reading.names import is_hidden
 from tutor.engine.digest import digest
@@ -90,8 +91,7 @@ def permit(lesson: Path, named: Iterable[NamedFile]) -> None:
             marker = _permit(lesson, file)
             # If there is no folder, the write says why.
             with suppress(OSError):
-                data_dir().mkdir(mode=0o700, parents=True, exist_ok=True)
-                marker.parent.mkdir(mode=0o700, exist_ok=True)
+                make_private_folders(marker.parent)
             files.write(marker, [os.fsencode(f"{lesson}\n{file.real}\n")], replace=True)
 
 

@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tutor.course.format.catalogue import Catalogue, Item
+from tutor.course.format.exercises import payoff_id
 from tutor.course.format.needs import missing_plugins
 from tutor.course.format.reader import read_lesson
 from tutor.course.pages import LessonListing, Markdown
@@ -24,7 +25,8 @@ class Course:
     def __init__(self, engine: "Engine", journal: Journal) -> None:
         self.engine, self.journal = engine, journal
         self.submitter = Submitter(journal)
-        self._opened: dict[str, str] = {}
+        self._opened_terms: dict[str, str] = {}
+        """The terms of the lessons opened so far. One opened by its path is in no catalogue."""
 
     @cached_property
     def catalogue(self) -> Catalogue:
@@ -78,7 +80,7 @@ class Course:
             items = self.catalogue.find(name)
             item = next((i for i in items if self._listing(i).status != "done"), items[0])
             lesson = read_lesson(item.path)
-        self._opened |= lesson.glossary
+        self._opened_terms |= lesson.glossary
         if data is not None:
             job = Job(Experiment(data), ())
             self.engine.validate(job)
@@ -108,7 +110,8 @@ class Course:
     def glossary(self) -> dict[str, Markdown]:
         """Every term of the course, as the lesson that introduces it has it, in order."""
         terms: dict[str, tuple[str, Markdown]] = {}
-        for glossary in (*(item.header.glossary for item in self.catalogue.items), self._opened):
+        glossaries = [item.header.glossary for item in self.catalogue.items]
+        for glossary in (*glossaries, self._opened_terms):
             for term, meaning in glossary.items():
                 terms.setdefault(term.casefold(), (term, printable(meaning).strip()))
         return dict(terms[key] for key in sorted(terms))
@@ -135,7 +138,7 @@ class Course:
 
     def _listing(self, item: Item, problem: str = "") -> LessonListing:
         header, attempt = item.header, Attempt(self.journal, item.header.id)
-        payoffs = {f"{name}.payoff" for name in item.exercises}
+        payoffs = set(map(payoff_id, item.exercises))
         answered = len({record.step for record in attempt.find(Predicted)} - payoffs)
         passed = {record.step for record in attempt.find(Practised) if record.event == "pass"}
         started = answered or attempt.find(Place)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from tutor.course.format.lesson import Passage, Question
-from tutor.course.pages import Page, Reading, Trouble, Waiting
+from tutor.course.pages import STOPPED, Page, Reading, Trouble, Waiting
 from tutor.course.play.fitting import UnfitQuestionError, fitted, jobs_ahead, reasons_ahead
 from tutor.course.play.notes import NoteChooser
 from tutor.course.play.prepared import (
@@ -52,7 +52,7 @@ class Pager:
                 return reading(block, self._result(passage_job(block)), self._notes)
             return self._question_page(block, submissions)
         except (_PendingError, CancelledError, TutorError) as error:
-            return _interruption(block, error, self._explain)
+            return self._interruption(block, error)
 
     def fit(
         self, prepared: PreparedQuestion, may_read: Callable[[Question], bool]
@@ -61,7 +61,7 @@ class Pager:
         try:
             return fitted(prepared, self._result, may_read)
         except (_PendingError, CancelledError, TutorError) as error:
-            return _interruption(prepared, error, self._explain)
+            return self._interruption(prepared, error)
 
     def _question_page(self, prepared: PreparedQuestion, submissions: Submissions) -> Page:
         prediction = submissions.prediction(prepared)
@@ -77,6 +77,21 @@ class Pager:
             return Waiting(pending.work, prediction.answer.words if prediction.answer else "")
         submissions.add_reveal(prepared, page)
         return page
+
+    def _interruption(
+        self, block: PreparedBlock, error: _PendingError | CancelledError | TutorError
+    ) -> Page:
+        if isinstance(error, _PendingError):
+            return Waiting(error.work)
+        if isinstance(error, CancelledError):
+            return Trouble(STOPPED, cancelled=True)
+        message = self._explain(error)
+        is_optional = isinstance(block, PreparedQuestion) and block.question.optional
+        if isinstance(error, UnfitQuestionError) or (
+            is_optional and not isinstance(error, WorkerDiedError)
+        ):
+            return Reading(f"This question is passed over. {escape(message)}")
+        return Trouble(message)
 
     def _result(self, job: Job) -> Result:
         """It never blocks. While the job runs, it raises, and the page is made again later."""
@@ -116,19 +131,3 @@ class Pager:
     def clear(self) -> None:
         self.cancel()
         self._tasks = {}
-
-
-def _interruption(
-    block: PreparedBlock, error: Exception, explain: Callable[[TutorError], str]
-) -> Page:
-    if isinstance(error, _PendingError):
-        return Waiting(error.work)
-    if isinstance(error, CancelledError):
-        return Trouble("Stopped. Nothing is lost.", cancelled=True)
-    message = explain(error) if isinstance(error, TutorError) else str(error)
-    is_optional = isinstance(block, PreparedQuestion) and block.question.optional
-    if isinstance(error, UnfitQuestionError) or (
-        is_optional and not isinstance(error, WorkerDiedError)
-    ):
-        return Reading(f"This question is passed over. {escape(message)}")
-    return Trouble(message)

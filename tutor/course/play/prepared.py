@@ -241,12 +241,11 @@ class PreparedQuestion:
         kind = self.kind
         if not kind.shows_setup:
             return None
-        asked = kind.asked(experiment)
         return setup.describe(
             experiment,
             self.manifest,
             scored=self._scored(experiment),
-            fitted=any(uses_model(each, self.manifest) for each in asked),
+            fitted=self._has_model(experiment),
             disguised=disguised,
             dev=kind.development_data(experiment),
         )

@@ -292,19 +292,16 @@ class Session:
 
     def recompute(self) -> None:
         """Run this reveal's experiment afresh, whatever the cache holds."""
-        block = None if self._private(self._index) else self._block
-        if isinstance(block, PreparedQuestion) and (
-            prediction := self._submissions.prediction(block)
-        ):
-            self._pager.recompute(block.reveal_job(prediction.pipeline))
+        if answered := self._answered():
+            prepared, prediction = answered
+            self._pager.recompute(prepared.reveal_job(prediction.pipeline))
 
     def code(self) -> Task[list[str]] | None:
         """For the reveal that is showing, the lines of Python that build each arm."""
-        block = None if self._private(self._index) else self._block
-        if not isinstance(block, PreparedQuestion):
+        if not (answered := self._answered()):
             return None
-        prediction = self._submissions.prediction(block)
-        if not prediction or not (job := block.code_job(prediction.pipeline)).probes:
+        prepared, prediction = answered
+        if not (job := prepared.code_job(prediction.pipeline)).probes:
             return None
         return self._pager.task(job).then(lambda result: value_of(job.probes[0], result).value)
 
@@ -384,6 +381,14 @@ class Session:
         if isinstance(block, PreparedQuestion) and not self._submissions.prediction(block):
             return block
         return None
+
+    def _answered(self) -> tuple[PreparedQuestion, Prediction] | None:
+        """The current question and its prediction, if it has one and may read its files."""
+        block = self._block
+        if not isinstance(block, PreparedQuestion) or self._private(self._index):
+            return None
+        prediction = self._submissions.prediction(block)
+        return (block, prediction) if prediction else None
 
     def _asking(self) -> PreparedQuestion:
         if (prepared := self._open(self._index)) and not self._private(self._index):

@@ -11,6 +11,7 @@ from tutor.wording import counted
 REVIEW = "+review/"
 """Each review is recorded as a lesson of its own, whose id starts with this."""
 CONFIDENT = 2
+"""A miss with at least this `surprise` is a confident error."""
 _WEIGHTS: dict[Confidence | None, int] = {"certain": 3, "fairly_sure": CONFIDENT}
 
 
@@ -25,6 +26,11 @@ def prediction_mark(reveal: Revealed) -> Mark | None:
 
 def predictions(shown: Iterable[Revealed]) -> list[Revealed]:
     return [reveal for reveal in shown if prediction_mark(reveal) not in (None, "skipped")]
+
+
+def tasks_tried(shown: Iterable[Revealed]) -> list[Revealed]:
+    """Those in which the learner handed in a pipeline or a sentence."""
+    return [reveal for reveal in shown if reveal.is_task and reveal.mark != "skipped"]
 
 
 def held(reveal: Revealed) -> bool:
@@ -52,7 +58,7 @@ def ties_and_tasks(shown: Sequence[Revealed]) -> list[str]:
         sentences.append(f"You picked a side on {counted(ties, 'tie')}.")
     if sure := sum(map(is_confident_tie, shown)):
         sentences.append(f"That includes {counted(sure, 'confident bet')}.")
-    if tasks := [each for each in shown if each.is_task and each.mark != "skipped"]:
+    if tasks := tasks_tried(shown):
         done = sum(each.mark == "right" for each in tasks)
         sentences.append(f"You reached the goal in {done} of {counted(len(tasks), 'task')}.")
     return sentences

@@ -14,6 +14,7 @@ from tutor.course.progress.history import (
     is_tie,
     predictions,
     surprise,
+    tasks_tried,
 )
 from tutor.course.progress.records import Revealed
 from tutor.course.review.reviewer import Reviewer
@@ -97,7 +98,7 @@ def overview(course: Course) -> Overview:
 
 def accuracy(reveals: Sequence[Revealed]) -> Accuracy:
     made = predictions(reveals)
-    tasks = [reveal for reveal in reveals if reveal.is_task and reveal.mark != "skipped"]
+    tasks = tasks_tried(reveals)
     return Accuracy(
         held=sum(map(held, made)),
         predictions=len(made),
