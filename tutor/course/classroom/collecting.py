@@ -65,7 +65,7 @@ class Collector:
                 if found.is_read:
                     profiles[found.profile].append(key)
             for profile, keys in profiles.items():
-                learners[*keys] = self._learners.get((*keys,)) or Learner(
+                learners[tuple(keys)] = self._learners.get(tuple(keys)) or Learner(
                     f"{account}/{profile}" if profile else account,
                     [str(self.folder / key[0]) for key in keys],
                     in_order({r.id: r for key in keys for r in read[key].records}.values()),

@@ -24,7 +24,7 @@ def _answers(roster: Roster, report: ClassReport) -> TableRows:
     for learner, row in zip(roster.learners, report.learners, strict=True):
         for each in lesson_tries(learner):
             yield (
-                *(_name(row.name), each.lesson, int(each.lesson in row.completed), each.step),
+                *(_as_text(row.name), each.lesson, int(each.lesson in row.completed), each.step),
                 *(each.concept, plain(each.question), each.said, each.actual, each.mark),
                 *(each.confidence or "", each.hints, *_version_cell(report, version[each.id])),
             )
@@ -45,7 +45,7 @@ def _questions(roster: Roster, report: ClassReport) -> TableRows:
 
 def _version_cell(report: ClassReport, text: str) -> list[str]:
     """The column is there only if the class met several versions of some question."""
-    return [_name(text)] if any(row.version for row in report.questions) else []
+    return [_as_text(text)] if any(row.version for row in report.questions) else []
 
 
 def _learners(roster: Roster, report: ClassReport) -> TableRows:
@@ -54,7 +54,7 @@ def _learners(roster: Roster, report: ClassReport) -> TableRows:
     for row in report.learners:
         status = dict.fromkeys(row.started, "started") | dict.fromkeys(row.completed, "done")
         counts = (len(row.completed), row.reviews, *astuple(row.tally))
-        yield (_name(row.name), *counts, *(status.get(lesson, "") for lesson in lessons))
+        yield (_as_text(row.name), *counts, *(status.get(lesson, "") for lesson in lessons))
 
 
 def _exercises(roster: Roster, report: ClassReport) -> TableRows:
@@ -66,7 +66,7 @@ def _exercises(roster: Roster, report: ClassReport) -> TableRows:
         for (lesson, name), each in efforts(learner.records).items():
             assert each.last
             yield (
-                *(_name(learner.name), lesson, name, each.last.concept, each.last.title),
+                *(_as_text(learner.name), lesson, name, each.last.concept, each.last.title),
                 *(each.status, each.checks, each.hints, int(each.saw_solution)),
                 " | ".join(each.mistakes),
             )
@@ -89,6 +89,6 @@ def as_csv(roster: Roster, report: ClassReport, table: str) -> bytes:
     return "".join(lines).encode(CSV_ENCODING)
 
 
-def _name(name: str) -> str:
+def _as_text(name: str) -> str:
     """A spreadsheet would make a number of 007, and a date of 3-4."""
     return f"'{name}" if name[:1].isdigit() else name

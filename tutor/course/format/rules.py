@@ -67,17 +67,21 @@ def _check_fact(item: str, block: Block) -> None:
 def _check_keys(question: Question) -> None:
     """Each key of `holds`, `feedback`, `reason` and `pick` must name something."""
     kind, experiment = question.kind, question.experiment
-    for key in question.holds.keys() - question.explain.keys():
-        raise FieldError(f"There is holds.{key}, but no explain.{key} for it to test.", "holds")
-    for name in question.pick.keys() - question.let.keys():
-        raise FieldError(f"pick.{name} needs the lesson's own value too: let.{name}.", "pick")
+    for key in question.holds:
+        if key not in question.explain:
+            raise FieldError(f"There is holds.{key}, but no explain.{key} for it to test.", "holds")
+    for name in question.pick:
+        if name not in question.let:
+            raise FieldError(f"pick.{name} needs the lesson's own value too: let.{name}.", "pick")
     if isinstance(kind.form(experiment), Choose):
         answers = [*kind.choices(experiment), OTHER]
-        for key in question.feedback.keys() - answers:
-            raise FieldError(UnknownNameError("answer", key, answers), "feedback")
+        for key in question.feedback:
+            if key not in answers:
+                raise FieldError(UnknownNameError("answer", key, answers), "feedback")
     if outcomes := kind.explanation_keys(experiment):
-        for key in question.reason.keys() - outcomes:
-            raise FieldError(UnknownNameError("outcome", key, outcomes), "reason")
+        for key in question.reason:
+            if key not in outcomes:
+                raise FieldError(UnknownNameError("outcome", key, outcomes), "reason")
         if question.usual and question.usual not in outcomes:
             raise FieldError(UnknownNameError("outcome", question.usual, outcomes), "usual")
 

@@ -37,7 +37,7 @@ def describe(
     for index, whole in enumerate(experiment.arms):
         arm = Arm(pipelines[index], whole.label, whole.changes)
         label = arm_name(index).upper() if len(experiment.arms) > 1 else "Steps"
-        lines.append((label, arm.label or "(not shown)" if disguised else arm_text(arm)))
+        lines.append((label, (arm.label or "(not shown)") if disguised else arm_text(arm)))
         arms.append(index if len(experiment.arms) > 1 else None)
     own_models = [_has_own_model(arm, manifest) for arm in experiment.arms]
     is_model_used = not (own_models and all(own_models))

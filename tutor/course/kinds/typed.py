@@ -60,7 +60,7 @@ class Number(QuestionKind, frozen=True, tag="number"):
 
     def read(self, text: str, experiment: Experiment) -> Answer:
         if match := _TYPED_NUMBER.fullmatch(text.strip().replace("\u2212", "-")):
-            unit = match[2].lower().strip("%" if self.percent else "")
+            unit = "" if self.percent and match[2] == "%" else match[2].lower()
             number = float(re.sub("[, _]", "", match[1])) * _SCALES[unit]
             bounds = self.bounds
             if not bounds or bounds[0] <= number <= bounds[1]:

@@ -18,7 +18,7 @@ RAW_NUMBERS, ONE_COLUMN = "numbers", ("age",)
 PROBE_RIVAL, PROBE_DOCUMENTS = "count", 200
 """Arm b of a probe's example, and the size of its sample."""
 SENTENCE = "The Dogs chased 2 cats"
-_COMPANY = {"a good dog": "pos", "the bad cat": "neg", "a bad bad ball": "neg"}
+_OTHER_DOCUMENTS = {"a good dog": "pos", "the bad cat": "neg", "a bad bad ball": "neg"}
 # The pipeline without the step, and with it. Word lists expect lower case.
 _PLACES = {
     "text step": ("count", "{} | count"),
@@ -77,8 +77,10 @@ class Specimen(Struct, frozen=True):
         """The usual pipeline, which the step is measured against."""
         numeric = self.entry.shape == "columns"
         usual = RAW_NUMBERS if numeric else _PLACES[phase(self.entry)][0]
+        if usual != self.pipeline():
+            return usual
         # The usual vectorizer itself is set against the next most usual.
-        return usual if usual != self.pipeline() else "bins" if numeric else "lowercase | tfidf"
+        return "bins" if numeric else "lowercase | tfidf"
 
     def pipeline(self, toy: bool = False) -> str:
         place = "{}" if self.entry.shape == "columns" else _PLACES[phase(self.entry)][1]
@@ -103,7 +105,7 @@ class Specimen(Struct, frozen=True):
             return Job(Experiment(Data(TEXTS, sample=1000), arms), ("splits",))
         if entry.shape == "columns":
             return Job(Experiment(Data(NUMBERS, sample=6), arms), ("a.matrix",))
-        data = Data(texts=(sentence, *_COMPANY), labels=("pos", *_COMPANY.values()))
+        data = Data(texts=(sentence, *_OTHER_DOCUMENTS), labels=("pos", *_OTHER_DOCUMENTS.values()))
         return Job(Experiment(data, arms), ("a.matrix",))
 
 

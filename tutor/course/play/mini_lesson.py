@@ -70,7 +70,7 @@ def _blocks(specimen: Specimen) -> Iterator[Block]:
         id="start",
         text=f"# {verbatim(name)}\n\n{verbatim(entry.summary)}\n\n"
         "You will predict what this step does to a few documents, to the number of features, and "
-        "to the score. This lesson is generated: it reports what happens, and leaves you the why.",
+        "to the score. This lesson is generated: it reports what happens, and you work out why.",
     )
     yield _by_hand(specimen)
     if entry.help:
@@ -134,7 +134,7 @@ def _by_hand(specimen: Specimen) -> Question:
     if specimen.entry.shape == "tokenizer":
         kind = Number(f"a.token_count({literal(specimen.sentence)})")
         question = "Into how many tokens will it cut this text?"
-        explanation = "Spaces part the tokens here, and one that holds a space is in brackets."
+        explanation = "Spaces separate the tokens here. A token that holds a space is in brackets."
     elif specimen.entry.kind == "technique":
         kind = Word(probe=f"a.becomes({literal(specimen.sentence)})")
         question = "Which tokens reach the vectorizer? Type them, with spaces between."

@@ -34,7 +34,7 @@ class NoteChooser:
         return tuple(shown), tuple(others)
 
     def with_warnings(self, reveal: Reveal, notes: Iterable[Note]) -> Reveal:
-        """On a learner's own experiment, every reason starts with the warnings.
+        """If the experiment is not written in a lesson, every reason starts with the warnings.
 
         A lesson's author has seen them, and has written the reason with them in mind.
         """

@@ -90,7 +90,7 @@ class Session:
         self._named: set[str] = set()
         self._engine, self.journal = engine, journal or Journal()
         self._exercise_journal = exercise_journal or self.journal
-        # With `learn --data` and in the lab, the data comes from options and not from a file.
+        # In a review, in the lab and with `learn --data`, no file has these experiments' fields.
         in_file = lesson.path is not None
         notes = NoteChooser(notes_read, in_file=in_file)
         self._pager = Pager(engine, notes, _with_fields if in_file else explain)
@@ -160,7 +160,10 @@ class Session:
         self._go(self._index)
 
     def forward(self) -> bool:
-        """Go on, unless a question is open. One that cannot be shown is recorded as a skip."""
+        """Go on, unless a question is open. One that cannot be shown is recorded as a skip.
+
+        If the open question's work was cancelled, this starts it again instead.
+        """
         if self._block is None:
             return False
         if prepared := self._open(self._index):

@@ -76,16 +76,16 @@ class Practice:
         lesson: str,
         name: str,
         *,
-        title: str = "",
-        lesson_title: str = "",
-        concept: str = "",
+        title: str,
+        lesson_title: str,
+        concept: str,
     ) -> None:
         self._journal = journal
         self._record = Practised(
             lesson=lesson,
             step=name,
             event="fail",
-            title=title or name,
+            title=title,
             lesson_title=lesson_title,
             concept=concept,
         )

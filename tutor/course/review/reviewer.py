@@ -104,7 +104,7 @@ class Reviewer:
             soonest = in_days(min(each.due_in for each in met))
             return [each.concept for each in met], f"Nothing is due. The next review is {soonest}."
         first = next(filter(None, (self._reviewable([item]) for item in self._items)), [])
-        return first, "Nothing is due until you have played a lesson, so here is a foretaste."
+        return first, "Nothing is due until you have played a lesson, so here is a first look."
 
     def _of_topic(self, topic: str) -> list[str]:
         known = [
