@@ -5,7 +5,7 @@ import pytest
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.source import LessonError
-from tutor.course.format.variants import all_variants, variant
+from tutor.course.format.variants import all_variants
 from tutor.engine.model.records import Arm, Data
 
 
@@ -99,12 +99,11 @@ def test_a_file_that_is_no_lesson_is_refused(tmp_path, content, message):
 
 def test_variants_differ_from_each_other_and_from_the_lesson():
     toy, df = read_lesson(EVERY_KIND).questions[:2]
-    variants = [variant(toy, number) for number in range(len(all_variants(toy)))]
+    variants = all_variants(toy)
     assert len({repr(each.experiment) for each in [toy, *variants]}) == 5
     assert not any(each.explain or each.hints or each.question for each in variants)
-    assert variant(toy, 4).experiment == variants[0].experiment
-    assert variant(toy, 4).id == "toy#4"
+    assert len(variants) == 4 and all_variants(toy) == variants
     assert len(all_variants(df)) == 2
-    assert {(variant(df, n).kind.probe, variant(df, n).question) for n in range(2)} == {
+    assert {(each.kind.probe, each.question) for each in all_variants(df)} == {
         (f'b.df("{word}")', f"How many documents hold *{word}*?") for word in ("cats", "purr")
     }

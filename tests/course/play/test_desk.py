@@ -127,7 +127,7 @@ def test_the_payoff_is_recorded_but_is_neither_a_question_nor_the_end_of_the_les
         assert isinstance(session.page(), Coding)
 
 
-def test_other_data_has_no_exercises(course, tmp_path):
+def test_other_data_leaves_out_an_exercise_that_is_not_a_script(course, tmp_path):
     lesson = tmp_path / "on-a-corpus.md"
     asked = 'id = "size"\nask = "features"\ndata = "sentences"\na = "count"\nb = "stem | count"'
     words = 'question = "More or fewer?"\nexplain.fewer = "Fewer."'

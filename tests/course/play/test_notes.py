@@ -2,7 +2,9 @@
 
 import pytest
 
-from support.lessons import play, predict_block, write_lesson
+from support.lessons import play, predict_block, reveal_of, write_lesson
+from tutor.course.format.reader import read_lesson
+from tutor.course.format.variants import all_variants
 from tutor.course.pages import Reveal
 
 COMMONEST = (
@@ -45,6 +47,32 @@ def test_a_topic_shows_on_the_first_step_where_it_matters_and_stays_there(termin
     while getattr(session.wait(), "id", None) != "first":
         assert session.back()
     assert isinstance(page := session.wait(), Reveal) and page.notes == (COMMONEST,)
+
+
+def test_a_review_variant_has_the_notes_that_its_experiment_has_in_a_lesson(
+    terminal, tmp_path, engine
+):
+    """Copies that were left out are shown only if they are many. Here they are about 1%."""
+    fields = """
+id = "q"
+ask = "score"
+data = "questions"
+model = "naive_bayes"
+a = "count"
+b = "count(binary=True)"
+question = "Which?"
+concept = "counts"
+principle = "It varies."
+vary.seed = [1]
+"""
+    header = 'concepts = ["counts"]'
+    (asked,) = read_lesson(write_lesson(tmp_path, predict_block(fields), header)).questions
+    in_review = reveal_of(all_variants(asked)[0], engine)
+    path = write_lesson(tmp_path, predict_block(fields + "seed = 1"), header)
+    in_lesson = play(terminal(path))[0]["q"]
+    assert in_review.notes == in_lesson.notes
+    for reveal in (in_review, in_lesson):
+        assert "duplicates before splitting" in " ".join(reveal.minor_notes)
 
 
 def test_a_curve_doubts_a_lead_only_at_a_point_that_has_one(terminal, tmp_path):

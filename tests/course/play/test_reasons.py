@@ -256,6 +256,11 @@ def test_check_finds_a_reason_that_could_never_be_shown(engine, tmp_path):
     assert "a.matrix gives a figure" in flaw.message
 
 
+def test_check_finds_a_vary_that_makes_no_new_experiment(engine, tmp_path):
+    (flaw,) = LessonChecker(engine).check(written(tmp_path, REVIEWED + "vary.seed = [0]")).flaws
+    assert "has nothing new in its `vary`" in flaw.message
+
+
 def test_the_script_prints_whole_reveals(tmp_path, capsys):
     path = written(tmp_path, REVIEWED + REASONS + 'vary.data = [{ texts = ["Aa aa bb"] }]')
     runpy.run_path(str(Path(__file__).parents[2] / "print_reveals.py"))["main"]([str(path)])
@@ -277,5 +282,5 @@ usual = "a"
 principle = "Case splits columns."
 vary.seed = [1]
 """
-    text = reveal_of(all_variants(read_lesson(written(tmp_path, fields)).questions[0])[0], engine)
-    assert text.explanation.endswith("not settle it. The usual pattern: Case splits columns.")
+    reveal = reveal_of(all_variants(read_lesson(written(tmp_path, fields)).questions[0])[0], engine)
+    assert reveal.explanation.endswith("not settle it. The usual pattern: Case splits columns.")

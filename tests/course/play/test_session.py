@@ -23,7 +23,7 @@ def recorded(kind):
     return [record for record in Journal.open().records() if isinstance(record, kind)]
 
 
-def test_a_lesson_plays_to_the_end_without_its_optional_part(terminal, engine):
+def test_a_lesson_plays_to_the_end_without_its_optional_part(terminal):
     reveals, end = play(terminal())
     assert {name: reveal.outcome for name, reveal in reveals.items()} == {
         "toy": "fewer",
@@ -197,7 +197,7 @@ def test_a_fault_is_hidden_behind_labels_and_can_be_inspected(terminal):
     assert ("B", "stems: count(min_df=1)") in session.wait().setup.lines
 
 
-def test_the_challenge_has_many_tries_and_one_look(terminal, engine):
+def test_the_challenge_has_many_tries_and_one_look(terminal):
     session = terminal(at="challenge")
     with pytest.raises(TutorError, match="Did you mean 'count'"):
         session.try_pipeline("cuont")
