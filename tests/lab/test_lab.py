@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 from sklearn.feature_extraction.text import CountVectorizer
 
+from support.files import csv_rows
 from support.lab import open_lab, reviews, write_csv
 from tutor.authoring.check import LessonChecker
 from tutor.course.format.reader import read_lesson
@@ -16,7 +17,7 @@ from tutor.engine.model.records import Arm
 from tutor.errors import TutorError
 from tutor.lab.history import History, differences
 from tutor.lab.lab import StudyPlan
-from tutor.lab.outputs import save_questions
+from tutor.lab.outputs import save_mistakes, save_questions
 from tutor.lab.search import Search, found_in
 from tutor.settings import data_dir
 
@@ -140,6 +141,21 @@ def test_a_lesson_s_defaults_do_not_change_an_added_question(lab, engine, tmp_pa
     study = study_of(lab, PLANS[1])
     save_questions(engine, study, path)
     assert read_lesson(path).questions[0].experiment == study.experiment
+
+
+def test_a_lesson_that_cannot_be_written_is_named_in_the_error(lab, engine, tmp_path):
+    with pytest.raises(TutorError, match=r"Cannot write .*missing/mine\.md: No such file"):
+        save_questions(engine, study_of(lab), tmp_path / "missing" / "mine.md")
+
+
+def test_the_mistakes_that_a_typed_accent_finds_are_those_that_are_saved(engine, tmp_path):
+    rows = [*reviews(), ("Loved great café", "bad")]
+    query, saved = "cafe\u0301", tmp_path / "mistakes.csv"
+    with open_lab(engine, write_csv(tmp_path / "food.csv", rows)) as lab:
+        job = Search("a", query=query, of_mistakes=True).job(lab.experiment, 0, 10)
+        assert found_in(engine.run(job)).found == 1
+        save_mistakes(query, engine, lab.alone(0), saved, replace=False)
+    assert [row["text"] for row in csv_rows(saved)] == ["Loved great café"]
 
 
 def test_searches_agree_with_scikit_learn(lab, engine):

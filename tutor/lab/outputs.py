@@ -19,6 +19,7 @@ from tutor.course.format.reader import FORMAT, read_lesson
 from tutor.course.format.source import read_source, table
 from tutor.course.play.access import named_files, permit
 from tutor.course.play.lint import jobs_of
+from tutor.decoding import with_joined_accents
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import documents, program, report, results
 from tutor.engine.model.records import Data, Job
@@ -54,7 +55,7 @@ def save_report(engine: Engine, study: Study, path: Path, replace: bool) -> str:
 
 def save_mistakes(query: str, engine: Engine, study: Study, path: Path, replace: bool) -> str:
     """Those of the study's first pipeline that fit the query."""
-    probe = documents.mistakes_probe(query)
+    probe = documents.mistakes_probe(with_joined_accents(query))
     job = Job(study.experiment, (probe,))
     documents.check_target(engine, job, path, replace)
     page = documents.mistakes_in(engine.run(job), probe)
@@ -99,7 +100,10 @@ def save_questions(engine: Engine, study: Study, path: Path) -> list[str]:
     checker = LessonChecker(engine, seeds=1, variants=0, allowed=[file.real for file in chosen])
     # Beside the lesson, where the files that it names are found.
     trial = path.with_name(f".{os.urandom(6).hex()}.md")
-    files.write(trial, [text.encode()])
+    try:
+        files.put_in_place(trial, [text.encode()], files.PRIVATE_MODE, replace=False)
+    except OSError as error:
+        raise TutorError(f"Cannot write {path}: {error.strerror}.") from None
     try:
         for name in new:
             for flaw in checker.check(trial, name).flaws:
