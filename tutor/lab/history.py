@@ -102,5 +102,6 @@ class History:
         return sorted(latest.values(), key=lambda entry: (entry.at, entry.id), reverse=True)
 
     def take_notices(self) -> list[str]:
-        notices, self._notices = self._notices, []
+        """What the learner should be told, each once, however often the files were read."""
+        notices, self._notices = list(dict.fromkeys(self._notices)), []
         return notices

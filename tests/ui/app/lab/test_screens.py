@@ -9,15 +9,17 @@ from markdown_it import MarkdownIt
 from rich.cells import cell_len
 
 from support.lab import open_lab, reviews, write_csv
-from support.lab_app import in_lab, see
+from support.lab_app import in_lab, see, words_of
 from support.lessons import EVERY_KIND
 from support.play import keys_past, learning
 from support.programs import run_program
 from support.stars import star_file
 from tutor.authoring.check import LessonChecker
 from tutor.course.pages import Finished, Reveal
+from tutor.course.progress.journal import Journal
 from tutor.data.library.kept import kept
 from tutor.engine.model.records import Data
+from tutor.settings import data_dir
 from tutor.ui.app.lab.screen import LabScreen
 
 HOSTILE = "=1+1 [/] [@click=app.quit] \x1b[2J \"q' *x* $a {b}"
@@ -216,6 +218,16 @@ def test_plain_mode_traces_a_sentence_from_the_data(cli, tmp_path):
     for tokens in ("我爱 爱北 北京", "my own", "кошки спят"):
         assert f"tokens {tokens}" in " ".join(printed.split())
     assert "actors" not in printed
+
+
+async def test_a_damaged_history_is_reported_once_though_a_tall_bench_reads_it_too(engine, lab):
+    folder = data_dir() / "history" / Journal.open().folder.name
+    folder.mkdir(parents=True)
+    (folder / "cut.jsonl").write_text('{"id":"03","at')
+    async with in_lab(engine, lab, (140, 45)) as player:
+        await see(player, "Latest runs")
+        await player.press("h")
+        assert words_of(player).count("is damaged") == 1
 
 
 @pytest.mark.slow
