@@ -7,9 +7,9 @@ import pytest
 from rich.cells import cell_len
 
 from support.lessons import EVERY_KIND, write_lesson
-from support.play import learning, play_in_app, play_in_plain, verdicts
+from support.play import keys_past, learning, play_in_app, play_in_plain, verdicts
 from support.screen import cut_off, flowing, is_in_view
-from tutor.course.pages import Asking, Reveal
+from tutor.course.pages import Asking, Finished, Reveal
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.records import Predicted
 from tutor.engine.client.scheduler import Engine
@@ -152,6 +152,18 @@ async def test_the_end_of_a_lesson_leads_to_the_next(engine):
         await player.press("enter")
         assert "Which scores higher?" in player.text
         await player.press("escape")
+        assert "1 of 2 lessons done" in player.text
+
+
+@pytest.mark.slow
+async def test_the_home_screen_shows_a_lesson_that_was_reached_through_the_plugins(engine):
+    async with learning(engine) as player:
+        await player.press("b", *"lowercase", "enter", "enter")
+        for _ in ("the plugin's lesson", "the first of the course"):
+            while not isinstance(player.page, Finished):
+                await player.press(*keys_past(player.page))
+            await player.press("enter")
+        await player.press("escape", "escape", "escape")
         assert "1 of 2 lessons done" in player.text
 
 

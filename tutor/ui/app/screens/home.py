@@ -224,6 +224,7 @@ class HomeScreen(BaseScreen):
         """One Escape too many must not close the app."""
 
     def _visit(self, screen: BaseScreen) -> None:
+        """Opens a screen from which the learner's progress can change."""
         self._is_stale, self._digits = True, ""
         self.app.push_screen(screen)
 
@@ -264,7 +265,7 @@ class HomeScreen(BaseScreen):
     def action_plugins(self) -> None:
         from tutor.ui.app.screens.plugins import PluginsScreen
 
-        self.app.push_screen(PluginsScreen(self.tutor.course))
+        self._visit(PluginsScreen(self.tutor.course))
 
     def action_recap(self, is_in_footer: bool) -> None:
         from tutor.course.review.recap import recap
