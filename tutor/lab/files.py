@@ -7,7 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from tutor.data.library import keep
+from tutor.data.reading.classes import with_classes
 from tutor.data.reading.names import DATA_SUFFIXES, STORED_SUFFIX, is_hidden, plain_name
+from tutor.data.reading.read import read_corpus
 from tutor.engine.datasets import listings
 from tutor.engine.locate import locate
 from tutor.engine.model.manifest import Manifest
@@ -78,9 +80,6 @@ def place_to_keep(name: str, manifest: Manifest) -> Path:
 
 def kept_as(name: str, data: Data, manifest: Manifest) -> Data:
     """Keeps a copy of the data's file under a name. It reads the whole file."""
-    from tutor.data.reading.classes import with_classes
-    from tutor.data.reading.read import read_corpus
-
     place, source = place_to_keep(name, manifest), locate(data, manifest).path
     if source is None:
         raise TutorError("Only a file or a folder can be kept under a name.")

@@ -63,7 +63,7 @@ class StudyPlan(Struct, frozen=True):
 
 class Lab:
     def __init__(
-        self, course: Course, experiment: Experiment = bench.FIRST, wording: Wording = AS_COMMANDS
+        self, course: Course, experiment: Experiment, wording: Wording = AS_COMMANDS
     ) -> None:
         self._wording = wording
         self.engine, self.manifest = course.engine, course.engine.manifest()

@@ -19,8 +19,8 @@ class LiveScreen(BaseScreen):
 
     VERTICAL_BREAKPOINTS = HEIGHTS
 
-    def __init__(self, lab: Lab, heading: str, status: str = "") -> None:
-        super().__init__(heading, status)
+    def __init__(self, lab: Lab, heading: str) -> None:
+        super().__init__(heading)
         self.lab = lab
         self._watched: set[Task[object]] = set()
         self._tick: Timer | None = None

@@ -52,7 +52,7 @@ class HistoryScreen(BaseScreen):
         if not self._entries:
             yield Panel("Runs", Words(EMPTY))
             return
-        runs = Panel("Runs", self._list, id="runs")
+        runs = Panel("Runs", self._list)
         yield Container(runs, Panel("What it found", self._account, id="account"), id="upper")
         yield self._caution
 

@@ -91,7 +91,7 @@ class PromptScreen(LiveScreen):
         super().__init__(lab, prompt.heading)
         self._prompt, self._then = prompt, then
         self._field, self._list = OfferField(prompt.text, "Type here"), FollowingList()
-        self._mistake, self._about, self._traces = Words(id="mistake"), Filling(), Traces()
+        self._mistake, self._about, self._traces = Words(), Filling(), Traces()
         self._about_panel = Panel("About", self._about, id="explanation")
         self._found, self._problem = Completion(), ""
         self._seen: tuple[str, int, bool] | None = None

@@ -39,7 +39,7 @@ class TrialScreen(LiveScreen):
     def __init__(
         self,
         lab: Lab,
-        text: str = "",
+        text: str,
         *,
         first_split: bool = False,
         owns_lab: bool = False,

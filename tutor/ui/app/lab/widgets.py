@@ -22,8 +22,8 @@ from tutor.ui.render.tracing import one_trace_lines, trace_lines
 class Filling(Drawing):
     """A drawing that is made for the height that the layout leaves it."""
 
-    def __init__(self, *, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self._fill: Callable[[int, int], Sequence[Line]] = lambda width, height: []
 
     def fill(self, draw: Callable[[int, int], Sequence[Line]]) -> None:

@@ -93,7 +93,7 @@ class ExercisePage(PageView):
         ruling = self._resting_page.ruling
         return self._is_over and (ruling is None or ruling.passed)
 
-    def update(self, page: Coding, *, is_current: bool = True) -> None:
+    def update(self, page: Coding, *, is_current: bool) -> None:
         """`is_current` is false if the code has been changed since its check began."""
         before, self.page = self.page, page
         if not page.checking:

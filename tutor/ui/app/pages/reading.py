@@ -19,7 +19,7 @@ from tutor.ui.render.text import Line, stacked
 class ReadingPage(PageView):
     BINDINGS = [*NEXT_KEYS, key("d", "details", "details", "the figures in full")]
 
-    def __init__(self, page: Reading, findings: Sequence[LessonFinding] = ()) -> None:
+    def __init__(self, page: Reading, findings: Sequence[LessonFinding]) -> None:
         super().__init__()
         self._so_far = SoFar(findings)
         self._page, self._drawing = page, Drawing()

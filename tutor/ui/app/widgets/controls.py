@@ -131,8 +131,8 @@ class Picklist(OptionList):
 class TextField(Input):
     """One line of text. While it is empty, `?` and the left arrow work as they do elsewhere."""
 
-    def __init__(self, value: str = "", placeholder: str = "", *, id: str | None = None) -> None:
-        super().__init__(value, placeholder, id=id, select_on_focus=False, compact=True)
+    def __init__(self, value: str = "", placeholder: str = "") -> None:
+        super().__init__(value, placeholder, select_on_focus=False, compact=True)
         self.cursor_blink = False  # A blinking cursor would keep the line busy.
 
     def put(self, text: str) -> None:

@@ -125,15 +125,15 @@ class Words(Drawing):
 class Prose(Drawing):
     """A lesson's Markdown."""
 
-    def __init__(self, markdown: str, style: Style = "", *, id: str | None = None) -> None:
-        super().__init__(partial(prose, markdown, style=style), id=id)
+    def __init__(self, markdown: str, style: Style = "") -> None:
+        super().__init__(partial(prose, markdown, style=style))
 
 
 class Code(Drawing):
     """Python, in syntax colours."""
 
-    def __init__(self, source: str, *, id: str | None = None) -> None:
-        super().__init__(partial(code_lines, source), id=id)
+    def __init__(self, source: str) -> None:
+        super().__init__(partial(code_lines, source))
 
 
 class Figures(Drawing):
