@@ -18,7 +18,7 @@ from tutor.engine.model.split import parse_split
 from tutor.engine.model.studies import TRAINING_FRACTIONS, sweepable, values_around
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
-from tutor.lab.completion import Suggestion
+from tutor.lab.completion import Suggestion, suggestions_from
 from tutor.lab.steps import check_whole, with_vectorizer
 
 FIRST = Experiment(Data("sentences"), (Arm("lowercase | count"), Arm("lowercase | stem | count")))
@@ -107,7 +107,7 @@ def title(name: str) -> str:
 
 
 def choices(name: str) -> list[Suggestion]:
-    return [Suggestion(text, text, summary) for text, summary in _CHOICES.get(name, {}).items()]
+    return suggestions_from(_CHOICES.get(name, {}))
 
 
 def _named(data: Data) -> str:
@@ -194,6 +194,11 @@ def cleared(experiment: Experiment, index: int) -> Experiment:
     if not arms:
         raise TutorError("An experiment needs a pipeline.")
     return replace(experiment, arms=tuple(arms))
+
+
+def bet_and_winner(held_out: Experiment) -> Experiment:
+    """From the test of a search: the bet as A and the winner as B, on the same held-out part."""
+    return replace(held_out, arms=(held_out.arms[-1], held_out.arms[1]))
 
 
 def runnable(experiment: Experiment, manifest: Manifest) -> Experiment:

@@ -1,7 +1,7 @@
 """What could come next in a pipeline that is being typed, and what is wrong with it so far."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,6 +35,11 @@ class Completion(Struct, frozen=True):
     """The steps before the cursor's, in which a mistake is one already."""
     exhaustive: bool = True
     """Whether what is typed is most likely meant to pick one of the suggestions."""
+
+
+def suggestions_from(summaries: Mapping[str, str]) -> list[Suggestion]:
+    """Each text as a suggestion of itself, with its summary."""
+    return [Suggestion(text, text, summary) for text, summary in summaries.items()]
 
 
 def matching(typed: str, offered: Iterable[Suggestion]) -> tuple[Suggestion, ...]:

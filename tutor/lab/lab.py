@@ -204,8 +204,7 @@ class Lab:
             entrants = tuple(arm.pipeline for arm in experiment.arms[2:])
             experiment = replace(experiment, arms=experiment.arms[:2])
         elif entry.kind == "tune":
-            # The bet and the winner, on the same held-out part.
-            experiment = replace(experiment, arms=(experiment.arms[-1], experiment.arms[1]))
+            experiment = bench.bet_and_winner(experiment)
         self.experiment = bench.runnable(experiment, self.manifest)
         try:
             if contents_of(experiment, self.manifest) != entry.contents:

@@ -10,6 +10,7 @@ from tutor.decoding import with_joined_accents
 from tutor.engine.export.documents import MistakePage, mistakes_probe
 from tutor.engine.model.records import Experiment, Job, Result
 from tutor.engine.model.syntax import Step
+from tutor.lab.bench import arm_names
 
 ORDERS = {"commonest": "commonest first", "rarest": "rarest first", "columns": "in column order"}
 
@@ -43,7 +44,8 @@ class Search(Struct, frozen=True):
         if not self.arm:
             return Job(replace(experiment, arms=()), (str(Step("find_documents", options)),))
         if self.of_mistakes:
-            alone = replace(experiment, arms=(experiment.arms[ord(self.arm) - ord("a")],))
+            arm = experiment.arms[arm_names(experiment).index(self.arm)]
+            alone = replace(experiment, arms=(arm,))
             return Job(alone, (mistakes_probe(query, start, count),))
         if self.is_vocabulary:
             call = Step("find_features", options | {"order": self.order})

@@ -10,16 +10,19 @@ from tutor.engine.model.syntax import Step
 from tutor.lab.bench import arm_names
 
 
-def sentence_jobs(experiment: Experiment, text: str, first_split: bool = False) -> list[Job]:
+def _for_each_arm(experiment: Experiment, call: Step) -> list[Job]:
     """A job for each arm, so that one which cannot read a text does not stop the others."""
-    call = Step("reasoning", {"first_split": first_split}, (text,))
     return [Job(experiment, (f"{arm}.{call}",)) for arm in arm_names(experiment)]
+
+
+def sentence_jobs(experiment: Experiment, text: str, first_split: bool = False) -> list[Job]:
+    """For each arm, the job that labels a text, and gives the model's reasons."""
+    return _for_each_arm(experiment, Step("reasoning", {"first_split": first_split}, (text,)))
 
 
 def search_jobs(experiment: Experiment, query: str, count: int) -> list[Job]:
     """For each arm, the job that finds the documents nearest to a text."""
-    call = Step(SEARCH_PROBE, {}, (query, count))
-    return [Job(experiment, (f"{arm}.{call}",)) for arm in arm_names(experiment)]
+    return _for_each_arm(experiment, Step(SEARCH_PROBE, {}, (query, count)))
 
 
 def nearest_in(result: Result) -> Lines:

@@ -6,11 +6,11 @@ from textual.timer import Timer
 
 from tutor.engine.client.task import Task
 from tutor.lab.lab import Lab
-from tutor.ui.app.screens.base import LOWEST, BaseScreen
+from tutor.ui.app.screens.base import LOWEST, TALL, BaseScreen
 from tutor.ui.app.widgets.waiting import TICK
 
 SMALL = 20
-HEIGHTS = [(0, "-low"), (LOWEST, "-small"), (SMALL, "-short"), (32, "-tall")]
+HEIGHTS = [(0, "-low"), (LOWEST, "-small"), (SMALL, "-short"), (TALL, "-tall")]
 """A screen that is `-small` keeps only its main part, and drops the frames."""
 
 

@@ -1,7 +1,7 @@
 """The documents and each arm's vocabulary, searched as the learner types, a page at a time."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -137,12 +137,10 @@ class BrowserScreen(LiveScreen):
         if pages := -(-found.found // self._page):
             title += f". Page {self._start // self._page + 1:,} of {pages:,}"
         self._panel.retitle(title)
-        by_width: dict[int, list[Line]] = {}
+        table = cache(partial(table_lines, found, is_vocabulary))
 
         def line(row: int, width: int) -> list[Line]:
-            if width not in by_width:
-                by_width[width] = table_lines(found, is_vocabulary, width)
-            return [by_width[width][row]]
+            return [table(width)[row]]
 
         indent = len(POINTER)
         self._header.show(lambda width: [[Span(" " * indent), *line(0, width - indent)[0]]])

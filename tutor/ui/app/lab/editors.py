@@ -13,8 +13,7 @@ from tutor.engine.model.search import Budget, parse_budget
 from tutor.engine.model.syntax import literal, split_pipelines
 from tutor.errors import TutorError, UnknownNameError
 from tutor.lab import bench, completion, tracing
-from tutor.lab.bench import sweeps
-from tutor.lab.completion import Completion, Suggestion
+from tutor.lab.completion import Completion, Suggestion, suggestions_from
 from tutor.lab.lab import Lab, StudyPlan, Survey
 from tutor.lab.tracing import Trace
 from tutor.ui.app.lab.picker import pick_data
@@ -95,7 +94,7 @@ def _class_examples(known: Sequence[str]) -> list[Suggestion]:
             rules[f"{first},{last}"] = "keep only these two"
             rules[f"drop={second}"] = "leave this one out"
             rules[f"merged={first},{second}; rest=*"] = "these two against all the others"
-    return [Suggestion(rule, rule, summary) for rule, summary in rules.items()]
+    return suggestions_from(rules)
 
 
 def _models(lab: Lab) -> Callable[[str, int], Completion]:
@@ -147,7 +146,7 @@ def choose_arm(
 def plan_sweep(
     screen: BaseScreen, lab: Lab, survey: Survey, then: Callable[[StudyPlan], object]
 ) -> None:
-    known = sweeps(lab.experiment, lab.manifest, survey.documents, bool(survey.classes))
+    known = bench.sweeps(lab.experiment, lab.manifest, survey.documents, bool(survey.classes))
 
     def values(over: str) -> None:
         def plan(text: str) -> StudyPlan:
@@ -208,7 +207,7 @@ def plan_search(screen: BaseScreen, lab: Lab, then: Callable[[int, Budget], obje
             f"You bet {bench.arm_names(lab.experiment)[bet].upper()}. How long may the search "
             "take? You can stop it sooner.",
             str(Budget()),
-            among(Suggestion(text, text, summary) for text, summary in _BUDGETS.items()),
+            among(suggestions_from(_BUDGETS)),
             parse_budget,
             replacing=True,
         )

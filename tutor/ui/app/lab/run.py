@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from msgspec.structs import replace
 from textual.app import ComposeResult
 
 from tutor.course.pages import Asking, Finished, Page, Reveal
 from tutor.engine.client.searching import PipelineSearch
 from tutor.engine.model.search import SearchReport
-from tutor.lab.bench import runnable
+from tutor.lab.bench import bet_and_winner, runnable
 from tutor.lab.lab import Lab
 from tutor.lab.run import LabRun
 from tutor.ui.app.lab import saving
@@ -114,9 +113,8 @@ class RunScreen(SessionScreen):
         self.turn(self._run.decline)
 
     def action_bench(self) -> None:
-        experiment = self._run.study.experiment
-        _, winner, bet = experiment.arms
-        self._lab.experiment = runnable(replace(experiment, arms=(bet, winner)), self._lab.manifest)
+        experiment = bet_and_winner(self._run.study.experiment)
+        self._lab.experiment = runnable(experiment, self._lab.manifest)
         self.close()
 
     def action_code(self) -> None:

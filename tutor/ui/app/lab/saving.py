@@ -12,7 +12,7 @@ from tutor.engine.model.records import Data
 from tutor.engine.model.studies import Study
 from tutor.files import ExistsError, current_folder
 from tutor.lab import files, outputs
-from tutor.lab.completion import Completion, Suggestion
+from tutor.lab.completion import Completion, Suggestion, suggestions_from
 from tutor.lab.lab import Lab
 from tutor.ui.app.lab.base import back_on
 from tutor.ui.app.lab.prompt import Prompt, ask
@@ -73,7 +73,7 @@ def _write(
 
 def export_results(screen: BaseScreen, lab: Lab, study: Study) -> None:
     intro = "The ending chooses the format. Each has the interval, test, seed, data and versions."
-    offered = [Suggestion(name, name, summary) for name, summary in _FORMATS.items()]
+    offered = suggestions_from(_FORMATS)
     prompt = _path_prompt(
         "Export the results", intro, "results.md", (".md", ".csv", ".json"), offered
     )

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from functools import partial
+from typing import Literal
 
-from msgspec.structs import replace
 from textual.app import ComposeResult
 from textual.containers import HorizontalGroup
 
@@ -249,10 +249,9 @@ class LabScreen(LiveScreen):
 
         self._with_survey(lambda _: editors.plan_search(self, self.lab, start))
 
-    def action_one(self, kind: str) -> None:
-        plan = StudyPlan("ablate" if kind == "ablate" else "score")
+    def action_one(self, kind: Literal["ablate", "score"]) -> None:
         heading = "Ablation" if kind == "ablate" else "Score one pipeline"
-        editors.choose_arm(self, self.lab, heading, lambda arm: self._run(replace(plan, arm=arm)))
+        editors.choose_arm(self, self.lab, heading, lambda arm: self._run(StudyPlan(kind, arm)))
 
     def action_output(self, what: str) -> None:
         self._with_study(StudyPlan(), partial(_OUTPUTS[what], self, self.lab))

@@ -29,6 +29,8 @@ T = TypeVar("T")
 NARROWEST, LOWEST = 40, 10
 WIDE = 120
 """From this width a screen has the class `-wide`, and may put its parts side by side."""
+TALL = 32
+"""From this height a screen has the class `-tall`."""
 TOO_SMALL = f"Needs {NARROWEST}x{LOWEST}, best at 80x24. Or use --plain."
 
 
@@ -56,7 +58,7 @@ class BaseScreen(Screen[None]):
     """
 
     HORIZONTAL_BREAKPOINTS = [(0, "-cramped"), (NARROWEST, "-narrow"), (WIDE, "-wide")]
-    VERTICAL_BREAKPOINTS = [(0, "-low"), (LOWEST, "-short"), (32, "-tall")]
+    VERTICAL_BREAKPOINTS = [(0, "-low"), (LOWEST, "-short"), (TALL, "-tall")]
 
     def __init__(self, heading: str, status: str = "") -> None:
         super().__init__()
@@ -94,7 +96,7 @@ class BaseScreen(Screen[None]):
         submitter = self.tutor.course.submitter
         style: Style = "problem" if submitter.failure else "right"
         badge = [Span(f"  [{submitter.badge}]", style)] if submitter.badge else []
-        [title] = _title(self.heading, self.status, self._mark, width - line_cells(badge))
+        title = _title(self.heading, self.status, self._mark, width - line_cells(badge))
         return [title + badge]
 
     def on_screen_resume(self) -> None:
@@ -150,6 +152,11 @@ class BaseScreen(Screen[None]):
 
     def close(self) -> None:
         self.tutor.leave()
+
+    def close_and_call(self, then: Callable[[], object]) -> None:
+        """`then` is called on the screen beneath, once this one has closed."""
+        self.close()
+        self.app.screen.call_later(then)
 
     def when_done(self, future: Future[Any], then: Callable[[], object]) -> None:
         """Calls `then` when the future is done, unless the screen has closed by then."""
@@ -244,12 +251,12 @@ class WaitingScreen(BaseScreen):
         self.app.pop_screen()
 
 
-def _title(heading: str, status: str, mark: Line, width: int) -> list[Line]:
+def _title(heading: str, status: str, mark: Line, width: int) -> Line:
     words = [Span(shown(status), "faint")]
     right = [*mark, Span("  "), *words] if mark else words
     if line_cells(right) > width * 2 // 3:
         right = clip_line(words, width * 2 // 3)
-    return [[Span(pad(shown(heading), width - line_cells(right) - 1) + " ", "strong"), *right]]
+    return [Span(pad(shown(heading), width - line_cells(right) - 1) + " ", "strong"), *right]
 
 
 def _notice_lines(notices: list[tuple[str, bool]], width: int) -> list[Line]:

@@ -24,5 +24,4 @@ class ConfirmScreen(BaseScreen):
         yield Scroller(Panel("Are you sure?", *spaced(*parts), classes="wrong"), id="dialog")
 
     def action_agree(self) -> None:
-        self.close()
-        self.app.screen.call_later(self._then)
+        self.close_and_call(self._then)

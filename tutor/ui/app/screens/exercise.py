@@ -159,8 +159,7 @@ class UnseenCodeScreen(TextScreen):
         self._then = then
 
     def action_allow(self) -> None:
-        self.close()
-        self.app.screen.call_later(self._then)
+        self.close_and_call(self._then)
 
 
 class _PayoffReveal(RevealPage):
@@ -189,8 +188,7 @@ class PayoffScreen(SessionScreen):
     def action_forward(self) -> None:
         self.session.forward()
         if isinstance(self.session.page(), Finished):
-            self.close()
-            self.app.screen.call_later(self._then)
+            self.close_and_call(self._then)
         else:
             self.turn()
 
