@@ -148,7 +148,7 @@ def _with_arm(experiment: Experiment, index: int, text: str, manifest: Manifest)
         arms.append(Arm(text))
     elif text != arms[index].pipeline:
         check_whole(text, manifest)
-        # A lesson's label told of the old steps.
+        # A label from a lesson described the old steps, so it is dropped.
         arms[index] = Arm(text, changes=arms[index].changes)
     return replace(experiment, arms=tuple(arms))
 
@@ -181,7 +181,7 @@ def changed(experiment: Experiment, name: str, text: str, manifest: Manifest) ->
     elif text not in (allowed := _CHOICES[name]):
         raise UnknownNameError(f"value of {name}", text, allowed)
     experiment = vary(experiment, {name: value})
-    # Only what was set here is checked, so that a file that has gone stands in nobody's way.
+    # Only the sample and the seed are checked, so they can be set even if the data file has gone.
     data = Data(texts=("",), sample=experiment.data.sample)
     job_inputs(Job(Experiment(data, seed=experiment.seed), ()), manifest)
     return experiment
@@ -207,7 +207,7 @@ def runnable(experiment: Experiment, manifest: Manifest) -> Experiment:
 
 
 def anchored(experiment: Experiment, manifest: Manifest, beside: Path | None = None) -> Experiment:
-    """With its files named so that they are found from any folder, or else from `beside`."""
+    """With absolute paths for its files. One that is under `beside` gets a path from there."""
 
     def anchor(data: Data) -> Data:
         path = locate(data, manifest).path

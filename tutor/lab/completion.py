@@ -32,7 +32,7 @@ class Completion(Struct, frozen=True):
     unfinished: bool = False
     """The cursor is in the middle of something that may well turn out right."""
     settled: str = ""
-    """The steps before the cursor's, in which a mistake is one already."""
+    """The steps before the one at the cursor. They are finished, so their mistakes are shown."""
     exhaustive: bool = True
     """Whether what is typed is most likely meant to pick one of the suggestions."""
 

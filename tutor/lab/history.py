@@ -40,6 +40,7 @@ def contents_of(experiment: Experiment, manifest: Manifest) -> tuple[str, ...]:
 
 
 def _conditions(entry: HistoryEntry) -> dict[str, object]:
+    """What must be equal in two entries for their figures to be compared."""
     experiment, data, test = entry.experiment, entry.experiment.data, entry.experiment.test_data
 
     def varied(*keys: str) -> list[str]:

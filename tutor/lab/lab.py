@@ -142,7 +142,7 @@ class Lab:
         return self._value(Experiment(data), "file_preview", Preview)
 
     def accept(self, preview: Preview) -> None:
-        """Reveals need not repeat its notes, but for the first, which sums them up."""
+        """The learner has read its notes. Reveals repeat only the first, which sums them up."""
         self._previewed.update(preview.notes[1:])
 
     def traces(

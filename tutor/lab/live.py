@@ -12,6 +12,7 @@ from tutor.engine.model.records import Job, Result
 from tutor.errors import TutorError, Wording
 
 LATE = 0.2
+"""The seconds after which a reply that is out of date could mislead."""
 
 
 class LiveReply(Struct, frozen=True):

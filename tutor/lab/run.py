@@ -37,6 +37,7 @@ _SCORES = {
     ">= 0.9": "0.9 or more",
 }
 _UNPAIRING = {"data", "test_data", "sample", "train", "split", "seed", "metric", "duplicates"}
+"""If an arm has its own value for one of these, the scores cannot be compared split by split."""
 
 
 def _question(

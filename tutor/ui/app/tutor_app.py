@@ -40,7 +40,7 @@ PAINT_WAIT = 0.25
 BACKLOG = 32
 """With more keys than this in line, Ctrl+C does not wait for its turn."""
 LONGEST_PASTE = 50_000
-"""Of code."""
+"""The most characters that the code editor takes in one paste."""
 _CAPS = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn", "question_mark": "?"}
 _ARROWS = {"left": "←", "right": "→", "up": "↑", "down": "↓"}
 _SAME_KEYS = {"ctrl+j": "enter"}
@@ -252,7 +252,7 @@ class TutorApp(App[TutorError], inherit_bindings=False):
             await super().on_event(events.Paste(text[:LONGEST_TEXT]))
 
     def _as_meant(self, event: events.Key) -> events.Key:
-        """Outside a field, Caps Lock changes nothing."""
+        """Outside a field, Caps Lock changes nothing. A line feed is Enter."""
         if event.character and event.character in ascii_uppercase and not self._is_typing:
             return events.Key(event.character.lower(), event.character.lower())
         if event.key in _SAME_KEYS:

@@ -30,7 +30,9 @@ TOPIC, BESIDE = "browser", "browser beside"
 AROUND = 10
 """The rows of the window that the title, the tabs, the field, the frames and the keys take."""
 FRAMES = 4
+"""Those of them that the frames take. A small window has no frames."""
 REASONS = 4
+"""The rows for the reasons of the selected mistake."""
 
 
 class _Lists(Tabs, can_focus=False):
@@ -76,7 +78,7 @@ class BrowserScreen(LiveScreen):
 
     def on_unmount(self) -> None:
         for topic in (TOPIC, BESIDE):
-            # Nobody is waiting for a vocabulary that is still being built, and the trace would be.
+            # A vocabulary that is still being built is no longer needed, and would delay the trace.
             work = self.lab.live.work.get(topic)
             if work and self._found is None:
                 work.cancel()

@@ -71,7 +71,7 @@ class TrialScreen(LiveScreen):
         if self._owns_lab:
             self.lab.close()
         for arm in self._asked - self._warm:
-            # Nobody is waiting for a model that is still being trained, and the trace would be.
+            # A model that is still being trained is no longer needed, and would delay the trace.
             if work := self.lab.live.work.get(self._topic(arm)):
                 work.cancel()
         for arm in self._asked:

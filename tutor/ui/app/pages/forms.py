@@ -47,6 +47,7 @@ class _Numbered(Picklist):
     def __init__(self, choices: Sequence[Choice], label: str, help: str) -> None:
         self.choices = choices
         super().__init__(map(self.option_for, range(len(choices))), start=False)
+        # No key is called "digits". This binding only gives the footer and the help their entry.
         bind(self, key("digits", "digits", label, help, cap=f"1-{min(9, len(choices))}"))
         bind(self, *(key(name, f"pick({n})") for name, n in choice_keys(choices).items()))
 

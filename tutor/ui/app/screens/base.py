@@ -169,7 +169,7 @@ class BaseScreen(Screen[None]):
             done = asyncio.wrap_future(future)
             await asyncio.wait([done])
             if not done.cancelled():
-                done.exception()
+                done.exception()  # Otherwise asyncio reports an error that nobody has read.
             self.call_later(call)
 
         task = asyncio.create_task(watch())

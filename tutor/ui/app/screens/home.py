@@ -234,6 +234,7 @@ class HomeScreen(BaseScreen):
         self._visit(LessonScreen(self.tutor.course.open(self._lesson.name, replay=replay)))
 
     def action_play(self, status: str) -> None:
+        """`status` only lets `check_action` choose the key's label in the footer."""
         self._play()
 
     def action_exercise(self) -> None:

@@ -33,7 +33,7 @@ class CodeEditor(TextArea):
         key("ctrl+z", "undo", help="undo; ctrl+y does it again"),
     ]
     takes_lines = True
-    """The app leaves it a paste's line breaks, and Ctrl+Z."""
+    """Tells the app to keep the line breaks of a paste, and that Ctrl+Z means undo here."""
 
     def __init__(self, code: str) -> None:
         self._marked = 0
