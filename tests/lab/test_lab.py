@@ -182,7 +182,8 @@ def test_searches_agree_with_scikit_learn(lab, engine):
 def test_tracing_follows_the_last_key_and_leaves_nothing_on_disk(lab, engine):
     def traced():
         while not all(trace.current for trace in lab.traces()):
-            [work.ready.result() for work in lab.live.work.values()]
+            for work in lab.live.work.values():
+                work.ready.result()
         return lab.traces()
 
     lab.set("b", "lowercase | count(ngram_range=(2, 2))")

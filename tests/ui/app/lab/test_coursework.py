@@ -11,8 +11,7 @@ from tutor.engine.model.records import Data
 
 
 @pytest.fixture
-def stars(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def stars(tmp_path):
     (tmp_path / "new.txt").write_text("great tasty great\nawful poor awful\n")
     return star_file(tmp_path)
 

@@ -2,14 +2,12 @@
 
 import pytest
 
-from support.lab import open_lab, reviews, write_csv
+from support.lab import reviews, write_csv
 from support.lab_app import in_lab, see
 
 
 @pytest.mark.slow
-async def test_a_probe_is_found_completed_answered_and_asked_again(engine, tmp_path):
-    write_csv(tmp_path / "food.csv", reviews())
-    lab = open_lab(engine, str(tmp_path / "food.csv"), "count", "lowercase | count")
+async def test_a_probe_is_found_completed_answered_and_asked_again(engine, lab):
     async with in_lab(engine, lab) as player:
         await player.press("p", *"b.word_m")
         await see(player, "word_map")

@@ -182,11 +182,10 @@ async def test_users_text_stays_text_and_lines_up_on_the_screens_for_coursework(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (40, 10), (160, 50)])
-async def test_no_keys_crash_the_lab(engine, tmp_path, size):
+async def test_no_keys_crash_the_lab(engine, lab, size):
     draw = random.Random(size[0])
     keys = [*"rsaotbhcxul[]12(|=", "tab", "backspace", "pagedown", "ctrl+o", "left", "right"]
     keys += ["enter", "down", "escape", "up"] * 5
-    lab = open_lab(engine, write_csv(tmp_path / "food.csv", reviews()))
     async with in_lab(engine, lab, size) as player:
         for key in draw.choices(keys, k=400):
             if key != "escape" or not isinstance(player.app.screen, LabScreen):
