@@ -9,6 +9,7 @@ import subprocess
 import termios
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -199,3 +200,11 @@ def test_a_site_serves_learners_who_have_no_model(cli, hub, extra, tmp_path, mon
     [lesson] = json.loads(cli("warm", "--personal", "--json").stdout)["lessons"]
     assert lesson["computed"] == 0 and lesson["present"] >= 3
     assert "The model has cut it." in cli("learn", "trial", stdin="1\n" * 12).stdout
+
+
+def test_input_that_cannot_be_read_is_a_no(hub, extra):
+    with Path(os.devnull).open("w") as unreadable:
+        command = [*COMMAND, "download", "minilm"]
+        done = subprocess.run(command, stdin=unreadable, capture_output=True, text=True)
+    assert done.returncode == 1 and "Nothing was downloaded" in done.stderr
+    assert hub.requests == []

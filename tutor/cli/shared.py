@@ -5,6 +5,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import get_args
 
 import msgspec
@@ -198,7 +199,9 @@ def print_answers(answers: Iterable[ProbeResult]) -> None:
 def says_yes(question: str) -> bool:
     """Asks on standard error, so that the question is no part of the command's output."""
     print(f"{question} Type yes or no: ", end="", file=sys.stderr, flush=True)
-    answer = sys.stdin.buffer.readline()
+    answer = b""
+    with suppress(OSError):  # Input that cannot be read, as under nohup, has ended.
+        answer = sys.stdin.buffer.readline()
     if not (sys.stdin.isatty() and answer.endswith(b"\n")):
         print(file=sys.stderr)
     return answer.strip().lower() in (b"y", b"yes")

@@ -44,7 +44,7 @@ def prepare() -> None:
             # Left free, its number would go to the next file opened, and the printing with it.
             os.set_inheritable(os.open(os.devnull, os.O_RDONLY), True)
     if sys.stdin is None:
-        sys.stdin = io.TextIOWrapper(io.BytesIO(), "utf-8")
+        sys.stdin = io.TextIOWrapper(io.BufferedReader(io.FileIO(STDIN, closefd=False)), "utf-8")
     # A program that calls `main` may have put streams of its own in their place.
     if sys.stdout is sys.__stdout__:
         sys.stdout = _guarded(STDOUT, sys.stdout)

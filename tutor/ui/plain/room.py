@@ -4,6 +4,7 @@ import os
 import select
 import shutil
 import sys
+from contextlib import suppress
 
 from tutor.course.classroom.live import POLL_SECONDS, Room
 from tutor.ui.render.class_report import poll_lines
@@ -42,6 +43,7 @@ def watch(room: Room) -> None:
 def _line() -> str | None:
     """It reads no further than the line's end, as `select` cannot see into Python's buffer."""
     line = b""
-    while not line.endswith(b"\n") and (byte := os.read(sys.stdin.fileno(), 1)):
-        line += byte
+    with suppress(OSError):  # Input that cannot be read, as under nohup, has ended.
+        while not line.endswith(b"\n") and (byte := os.read(sys.stdin.fileno(), 1)):
+            line += byte
     return line.decode("utf-8", "replace").strip().lower() if line else None
