@@ -187,3 +187,11 @@ def test_an_export_says_which_rows_it_left_out(datasets, capsys):
     assert main(["datasets", "export", "gaps.csv", "-"]) == 0
     out, err = capsys.readouterr()
     assert len(out.splitlines()) == 2 and "Left out 1 row with no label (line 4)" in err
+
+
+@pytest.mark.parametrize(
+    "line", ["--plugin broken.py show questions", "show questions --plugin broken.py"]
+)
+def test_a_broken_plugin_is_named_before_or_after_the_action(cli, tmp_path, line):
+    (tmp_path / "broken.py").write_text("raise ValueError")
+    assert "cannot be loaded" in cli("datasets", *line.split(), cwd=tmp_path).stderr

@@ -10,6 +10,7 @@ import pytest
 
 from support.jobs import answer
 from support.terminal import COMMAND, Terminal
+from tutor.course.classroom.site import set_up
 
 LONG = "n" * 300
 TABLE = "text,label\n" + "".join(f"good {n}x,yes\nbad {n}x,no\n" for n in range(10))
@@ -155,3 +156,17 @@ def test_windows_gets_one_line_that_names_wsl(arguments):
     )
     assert done.returncode == 2
     assert "WSL" in done.stderr and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("redirection", ["<&-", "0>/dev/null"])
+def test_input_that_cannot_be_read_ends_the_live_view(redirection, tmp_path, monkeypatch):
+    set_up(tmp_path / "site")
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path / "site"))
+    done = in_shell(f'"$@" {redirection}', "report", "--watch")
+    assert (done.returncode, done.stderr) == (0, "") and "Nobody has answered" in done.stdout
+
+
+def test_new_takes_a_leading_tilde_for_the_home_folder(cli, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    cli("new", "lesson", "~/cats", cwd=tmp_path, env=os.environ | {"HOME": str(home)})
+    assert (home / "cats.md").is_file() and not (tmp_path / "~").exists()

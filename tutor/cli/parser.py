@@ -86,9 +86,10 @@ def add_arguments(parser: argparse.ArgumentParser, command: str) -> None:
         )
 
 
-def add_plugin_argument(parser: argparse.ArgumentParser) -> None:
+def add_plugin_argument(parser: argparse.ArgumentParser, dest: str = "plugin") -> None:
     parser.add_argument(
         "--plugin",
+        dest=dest,
         action="append",
         default=[],
         type=user_path,

@@ -50,12 +50,15 @@ def add_arguments(parser: argparse.ArgumentParser, features_only: bool = True) -
     )
     one.add_argument(
         "--save",
-        type=Path,
+        type=user_path,
         metavar="DIR",
         help="save that program and its files in a folder, or as NAME.py with the files beside it",
     )
     group.add_argument(
-        "--output", type=Path, metavar="FILE", help="also write the results to a .json, .csv or .md"
+        "--output",
+        type=user_path,
+        metavar="FILE",
+        help="also write the results to a .json, .csv or .md",
     )
     group.add_argument(
         "--report",
@@ -128,7 +131,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
     if args.snippet or args.script or args.save:
         _export_program(engine, study, args)
         return 0
-    path = user_path(args.output) if args.output else None
+    path: Path | None = args.output
     file_format = results.check_target(engine, study, path, args.replace) if path else ""
     pictures = not (args.json or args.format)
     if args.report:

@@ -4,7 +4,6 @@ import argparse
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from argcomplete.completers import BaseCompleter, FilesCompleter
 from argcomplete.finders import CompletionFinder
@@ -45,7 +44,7 @@ class _Names(BaseCompleter):
         names: list[str] = []
         with suppress(TutorError):
             names += _names(kinds)
-        if action.type is Path or kinds & _PATHS:
+        if kinds & _PATHS:
             names += FilesCompleter()(prefix)
         return sorted({name for name in names if printable(name) == name})
 

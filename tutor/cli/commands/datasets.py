@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tutor.cli.learner import print_notices
+from tutor.cli.parser import add_plugin_argument
 from tutor.cli.shared import (
     add_column_arguments,
     add_json_argument,
@@ -34,21 +35,14 @@ _CREDIT = ("authors", "citation", "terms")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_json_argument(parser)
-    parser.set_defaults(action=_list)
+    parser.set_defaults(action=_list, later_plugins=[])
     actions = parser.add_subparsers(metavar="ACTION", help="without one, list the datasets")
 
     def action(function: object, name: str, summary: str) -> argparse.ArgumentParser:
         command = actions.add_parser(name, help=summary, description=summary)
         command.set_defaults(action=function)
-        command.add_argument(
-            "--plugin",
-            action="append",
-            default=argparse.SUPPRESS,
-            dest="later_plugins",
-            type=Path,
-            metavar="FILE",
-            help="also load the plugin in this file",
-        )
+        # Under the usual name, these would replace the plugins that were given before the action.
+        add_plugin_argument(command, dest="later_plugins")
         return command
 
     show = action(_show, "show", "show a dataset, or how a file is read")
@@ -57,7 +51,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     show.add_argument("--json", action="store_true", default=argparse.SUPPRESS, help="print JSON")
 
     add = action(_add, "add", "keep a copy of a file or folder under a name")
-    add.add_argument("file", type=Path, metavar="FILE")
+    add.add_argument("file", type=user_path, metavar="FILE")
     add.add_argument("--name", help="default: the file's name")
     add_column_arguments(add)
     add.add_argument("--site", action="store_true", help="keep it in the site folder, for a class")
@@ -72,7 +66,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     export.add_argument(
         "path",
         nargs="?",
-        type=Path,
+        type=user_path,
         metavar="PATH",
         help="ends in .jsonl or .csv, or is - for standard output (default: NAME.jsonl)",
     )
@@ -81,7 +75,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    with Engine(plugins=args.plugin + getattr(args, "later_plugins", [])) as engine:
+    args.plugin += args.later_plugins
+    with Engine(plugins=args.plugin) as engine:
         args.action(engine, args)
     return 0
 
@@ -167,7 +162,7 @@ def _add(engine: Engine, args: argparse.Namespace) -> None:
     from tutor.data.reading.classes import with_classes
     from tutor.data.reading.read import read_corpus
 
-    source = user_path(args.file)
+    source: Path = args.file
     name = keep.name_for(source) if args.name is None else args.name
     path = keep.place_for(name, _registered(engine), site=args.site, replace=args.replace)
     corpus = with_classes(read_corpus(source, **data_from(args, str(source)).reading), args.classes)
@@ -195,7 +190,7 @@ def _export(engine: Engine, args: argparse.Namespace) -> None:
     if str(args.path) == "-":
         sys.stdout.buffer.writelines(export.json_lines(noted_corpus()))
         return
-    path = user_path(args.path or ".")
+    path = args.path or Path()
     if path.is_dir():
         path /= f"{keep.name_for(Path(args.data))}.jsonl"
     reading = Job(Experiment(data_from(args, args.data)), ("corpus",))

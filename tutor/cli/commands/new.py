@@ -18,6 +18,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.manifest import PluginKind
 from tutor.engine.model.records import Arm, Experiment, Job
 from tutor.errors import TutorError
+from tutor.files import user_path
 from tutor.safe import printable
 
 
@@ -25,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("what", choices=("plugin", "lesson"))
     parser.add_argument(
         "name",
+        type=user_path,
         metavar="NAME",
         help="a plugin goes in the folder NAME, or in one file if it ends in .py; "
         "a lesson goes in NAME.md",
@@ -50,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
     if args.what == "plugin" and args.data:
         raise TutorError("--data is for a lesson, not a plugin.")
     check_data_is_given(args)
-    path, manifest = Path(args.name), Engine(plugins=args.plugin).manifest()
+    path, manifest = args.name, Engine(plugins=args.plugin).manifest()
     if args.what == "lesson":
         path = _on_data(path, args) if args.data else new_lesson(path, manifest)
         steps = {

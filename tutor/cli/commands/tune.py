@@ -16,7 +16,6 @@ from tutor.engine.model.records import Data, Experiment, Result
 from tutor.engine.model.search import Budget
 from tutor.engine.model.studies import HELD_OUT, Study
 from tutor.errors import TutorError
-from tutor.files import user_path
 from tutor.safe import printable
 
 _HELP = {
@@ -78,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
             keeps_model=bool(args.model),
         )
         if args.output:
-            results.check_target(engine, plan.experiment, user_path(args.output), args.replace)
+            results.check_target(engine, plan.experiment, args.output, args.replace)
         if args.report:
             report.check_target(engine, Study("tune", plan.experiment), args.report, args.replace)
         search = PipelineSearch(engine, plan)
