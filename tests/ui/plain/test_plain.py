@@ -74,3 +74,20 @@ def test_a_dumb_terminal_gets_the_dialogue():
 )
 def test_bad_arguments_name_the_fix(cli, arguments, message):
     assert message in cli("learn", *arguments, status=2).stderr
+
+
+def test_the_list_gives_the_minutes_only_of_a_lesson_that_states_them(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path))
+    write_lesson(tmp_path / "lessons", "A zebra.", "", "81-a")
+    write_lesson(tmp_path / "lessons", "A yak.", "minutes = 1", "82-b")
+    (tmp_path / "playlist.txt").write_text("81\n82\n")
+    assert cli(stdin="").stdout.splitlines()[:2] == ["81. Trial", "82. Trial (1 minute)"]
+
+
+def test_after_a_reset_enter_starts_that_lesson(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXT_TUTOR_SITE", str(tmp_path))
+    write_lesson(tmp_path / "lessons", "A zebra.", "", "81-a")
+    (tmp_path / "playlist.txt").write_text("81\n")
+    before, after = cli(stdin=lines("", "", "", "reset 81", "")).stdout.split("> reset 81")
+    assert "Every lesson is done" in before and "Every lesson is done" not in after
+    assert "Enter to start Trial" in after and "A zebra." in after

@@ -13,6 +13,7 @@ from tutor.engine.machine import memory
 from tutor.engine.machine.queue import turn_count
 from tutor.engine.machine.tickets import State, Ticket, others, queue_folder
 from tutor.settings import Settings, data_dir, settings, settings_files
+from tutor.wording import counted
 
 PROGRESS_ROOM = 5e6
 COURSE_MEMORY = 1.5e9
@@ -76,7 +77,8 @@ def queue() -> Iterator[Finding]:
 
 def capacity() -> Iterator[Finding]:
     cap = memory.job_cap()
-    detail = f"{os.cpu_count()} cores, {megabytes(memory.installed())}; a job may use "
+    cores = counted(os.cpu_count() or 1, "core")
+    detail = f"{cores}, {megabytes(memory.installed())}; a job may use "
     if cap < COURSE_MEMORY:
         fix = "Raise the setting memory_mb, or have the lessons warmed where it is higher."
         yield Finding("machine", f"{detail}only {megabytes(cap)}", "warning", fix)

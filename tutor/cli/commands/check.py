@@ -106,7 +106,7 @@ def _check_briefly(target: Target, args: argparse.Namespace) -> Report:
             _print_checked(checked, args)
     else:
         seconds = sum(checked.seconds for checked in report.checked)
-        passed = f"passed {len(report.checked)} checks"
+        passed = f"passed {counted(len(report.checked), 'check')}"
         line = f"{target.name:<26} {target.plugin_kind:<10} {passed:<16} {seconds:5.1f} s"
         print(printable(line), flush=True)
     return report

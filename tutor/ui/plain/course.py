@@ -11,6 +11,7 @@ from tutor.ui.plain import learning
 from tutor.ui.plain.dialogue import Dialogue, Leaving
 from tutor.ui.plain.session import play
 from tutor.ui.render.listings import progress_text
+from tutor.wording import counted
 
 
 def learn(course: Course, session: Session | None, *, watch: bool = False) -> None:
@@ -33,8 +34,6 @@ def learn(course: Course, session: Session | None, *, watch: bool = False) -> No
 def _choose(talk: Dialogue, course: Course) -> Session:
     talk.turn_page()
     talk.say("\n".join(map(_line, course.listings())))
-    current = course.current()
-    offer = f"Enter to start {current.title}. Or type" if current else "Type"
     commands = {"again NUMBER": "play a lesson afresh; your first attempts stay on record"}
     commands["exercise NUMBER"] = "go to an exercise of a finished lesson"
     commands |= learning.COMMANDS
@@ -42,6 +41,8 @@ def _choose(talk: Dialogue, course: Course) -> Session:
     if left := [short_name(e.name) or e.name for e in course.listings() if e.exercises_left]:
         talk.say(f"A finished lesson has an exercise to do. Type: exercise {left[0]}")
     while True:
+        current = course.current()  # A reset may have changed it.
+        offer = f"Enter to start {current.title}. Or type" if current else "Type"
         reply = talk.ask(f"{offer} a lesson's number, review, progress, help or quit.", commands)
         verb, _, rest = reply.partition(" ")
         replay = verb.lower() == "again" and bool(rest)
@@ -62,8 +63,8 @@ def _choose(talk: Dialogue, course: Course) -> Session:
 def _line(listing: LessonListing) -> str:
     facts = (
         "core path" if listing.core else "",
-        f"{listing.minutes} minutes",
+        counted(listing.minutes, "minute") if listing.minutes else "",
         progress_text(listing),
     )
-    name = short_name(listing.name) or listing.name
-    return f"{name}. {listing.title} ({', '.join(filter(None, facts))})"
+    line = f"{short_name(listing.name) or listing.name}. {listing.title}"
+    return f"{line} ({', '.join(filter(None, facts))})" if any(facts) else line
