@@ -1,12 +1,11 @@
 """What the commands that read progress have in common."""
 
 import argparse
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from tutor.safe import printable
+from tutor.cli.shared import print_notices
 
 if TYPE_CHECKING:
     from tutor.course.play.course import Course
@@ -23,11 +22,6 @@ def add_plain_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--plain", action="store_true", help="a line-by-line dialogue, for screen readers and pipes"
     )
-
-
-def print_notices(notices: Iterable[str]) -> None:
-    for notice in notices:
-        print(printable(notice), file=sys.stderr)
 
 
 @contextmanager

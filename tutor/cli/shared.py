@@ -207,6 +207,16 @@ def says_yes(question: str) -> bool:
     return answer.strip().lower() in (b"y", b"yes")
 
 
+def print_notices(notices: Iterable[str]) -> None:
+    for notice in notices:
+        print(printable(notice), file=sys.stderr)
+
+
+def print_next_step(purpose: str, command: str) -> None:
+    """The command stays on one line, where it can be copied."""
+    print(f"\n  # {printable(purpose)}\n  {printable(command)}")
+
+
 def print_notes(result: Result, more: Iterable[str] = ()) -> None:
     for note in (*more, *result.notes):
         print(_wrapped(f"Note: {note}"), file=sys.stderr)

@@ -157,8 +157,7 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
         results.write(
             path, results.written(study, result, engine.manifest(), file_format), args.replace
         )
-        print(printable(f"Wrote {path}."), file=sys.stderr)
+        shared.print_notices([f"Wrote {path}."])
     if args.report:
-        said = report.write(engine, study, result, args.report, args.replace)
-        print(printable(said), file=sys.stderr)
+        shared.print_notices([report.write(engine, study, result, args.report, args.replace)])
     return 0

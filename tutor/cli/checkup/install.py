@@ -15,6 +15,7 @@ from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.manifest import STEP_KINDS
 from tutor.files import PACKAGE_FOLDER
 from tutor.settings import site_dir
+from tutor.ui.render.plugins import origin
 from tutor.wording import counted
 
 DISTRIBUTIONS = ("text-tutor", "scikit-learn", "nltk", "numpy", "scipy", "textual")
@@ -71,7 +72,7 @@ def bytecode() -> Iterator[Finding]:
 def plugins(engine: Engine) -> Iterator[Finding]:
     manifest = engine.manifest()
     counts = ", ".join(counted(len(manifest.of_kind(kind)), kind) for kind in STEP_KINDS)
-    origins = sorted({f"{entry.origin} {entry.version}".strip() for entry in manifest.entries})
+    origins = sorted(set(map(origin, manifest.entries)))
     if origins:
         yield Finding("plugins", f"{counts}, from {', '.join(origins)}")
     else:

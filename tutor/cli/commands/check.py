@@ -1,7 +1,6 @@
 """`text-tutor check`: run lessons and plugins for real, and say what is wrong and where."""
 
 import argparse
-import sys
 import textwrap
 from collections import Counter
 from functools import partial
@@ -9,8 +8,13 @@ from functools import partial
 from tutor.authoring.check import Checked, LessonChecker, Report
 from tutor.authoring.strategies import tally_table
 from tutor.authoring.targets import Target, Targets, plugin_path
-from tutor.cli.learner import print_notices
-from tutor.cli.shared import add_json_argument, output_width, print_answers, print_json
+from tutor.cli.shared import (
+    add_json_argument,
+    output_width,
+    print_answers,
+    print_json,
+    print_notices,
+)
 from tutor.course.judging.examiner import Examiner
 from tutor.course.pages import Asking, Reading, Reveal
 from tutor.engine.client.scheduler import Engine
@@ -68,8 +72,7 @@ def run(args: argparse.Namespace) -> int:
             else:
                 print(printable(target.name), flush=True)
                 reports.append(target.check(partial(_print_checked, args=args)))
-            for flaw in reports[-1].flaws:
-                print(printable(str(flaw)), file=sys.stderr, flush=True)
+            print_notices(map(str, reports[-1].flaws))
     flaws = sum(len(report.flaws) for report in reports)
     if args.json:
         print_json(reports)

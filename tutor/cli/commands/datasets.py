@@ -7,7 +7,6 @@ from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import print_notices
 from tutor.cli.parser import add_plugin_argument
 from tutor.cli.shared import (
     add_column_arguments,
@@ -15,6 +14,7 @@ from tutor.cli.shared import (
     data_from,
     output_width,
     print_json,
+    print_notices,
     print_wrapped,
     run_job,
 )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 
 from tutor import files
-from tutor.cli.learner import add_profile_argument, playing, print_notices
+from tutor.cli.learner import add_profile_argument, playing
 from tutor.cli.shared import (
     DATA_OPTIONS,
     add_column_arguments,
@@ -19,6 +19,7 @@ from tutor.cli.shared import (
     data_from,
     output_width,
     print_json,
+    print_notices,
     print_wrapped,
     says_yes,
 )

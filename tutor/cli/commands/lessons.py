@@ -2,8 +2,8 @@
 
 import argparse
 
-from tutor.cli.learner import add_profile_argument, print_notices
-from tutor.cli.shared import add_json_argument, print_json
+from tutor.cli.learner import add_profile_argument
+from tutor.cli.shared import add_json_argument, print_json, print_notices
 from tutor.course.pages import LessonListing
 from tutor.course.play.course import Course
 from tutor.course.progress.journal import Journal

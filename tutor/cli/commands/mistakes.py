@@ -12,7 +12,6 @@ from tutor.engine.export import documents
 from tutor.engine.model.records import Job
 from tutor.errors import TutorError
 from tutor.files import user_path
-from tutor.safe import printable
 from tutor.ui.render.figures.mistakes import mistake_figure, summary_of
 from tutor.wording import counted
 
@@ -64,7 +63,5 @@ def run(args: argparse.Namespace) -> int:
     shared.print_notes(result)
     if args.output:
         documents.write(args.output, documents.mistake_rows(page), args.replace)
-        print(
-            printable(f"Wrote {counted(page.found, 'mistake')} to {args.output}."), file=sys.stderr
-        )
+        shared.print_notices([f"Wrote {counted(page.found, 'mistake')} to {args.output}."])
     return 0

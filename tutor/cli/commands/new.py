@@ -5,12 +5,13 @@ import shlex
 from pathlib import Path
 
 from tutor.authoring.scaffold import SHAPES, new_data_lesson, new_lesson, new_plugin
-from tutor.cli.learner import print_notices
 from tutor.cli.shared import (
     add_column_arguments,
     check_data_is_given,
     data_from,
+    print_next_step,
     print_notes,
+    print_notices,
     run_job,
 )
 from tutor.data.library.export import corpus_from_probe
@@ -66,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         steps = _next_steps(path, kind, new_plugin(path, kind, args.shape, manifest))
     print(printable(f"Wrote {path}. It works as it stands; make it your own, and try:"))
     for command, purpose in steps.items():
-        print(f"\n  # {purpose}\n  {printable(command)}")
+        print_next_step(purpose, command)
     return 0
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from tutor import files
-from tutor.cli.learner import add_profile_argument, print_notices
-from tutor.cli.shared import add_json_argument, output_width, print_json, says_yes
+from tutor.cli.learner import add_profile_argument
+from tutor.cli.shared import add_json_argument, output_width, print_json, print_notices, says_yes
 from tutor.course.play.course import Course
 from tutor.course.progress import transfer
 from tutor.course.progress.journal import Journal, profiles

@@ -6,8 +6,7 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 
 from tutor import files
-from tutor.cli.learner import print_notices
-from tutor.cli.shared import add_json_argument, output_width, print_json
+from tutor.cli.shared import add_json_argument, output_width, print_json, print_notices
 from tutor.course.classroom.report import class_report
 from tutor.course.classroom.roster import Roster, read_roster, read_submissions
 from tutor.course.classroom.selection import RecordFilter, is_called, read_names

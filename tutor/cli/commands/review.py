@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from tutor.cli.learner import add_plain_argument, add_profile_argument, playing, print_notices
+from tutor.cli.learner import add_plain_argument, add_profile_argument, playing
+from tutor.cli.shared import print_notices
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import TutorError
 from tutor.safe import printable

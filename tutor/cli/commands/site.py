@@ -5,14 +5,12 @@ import shlex
 from pathlib import Path
 
 from tutor.cli.checkup.access import closed_to_others
-from tutor.cli.learner import print_notices
-from tutor.cli.shared import print_wrapped
+from tutor.cli.shared import print_next_step, print_notices, print_wrapped
 from tutor.course.classroom import site
 from tutor.course.format.catalogue import Catalogue, items_in
 from tutor.engine.client.scheduler import Engine
 from tutor.errors import UnknownNameError
 from tutor.files import user_path
-from tutor.safe import printable
 from tutor.settings import settings_files, site_dir, site_for_everyone
 from tutor.wording import counted
 
@@ -49,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         print_notices([_not_in_use(folder, in_use)])
     for purpose, command in steps.items():
-        print(f"\n  # {printable(purpose)}\n  {printable(command)}")
+        print_next_step(purpose, command)
     if closed := closed_to_others(folder):
         print_notices([f"Learners cannot get into {closed}. For the fix, run: text-tutor doctor"])
     return 0

@@ -2,8 +2,8 @@
 
 import argparse
 
-from tutor.cli.learner import add_profile_argument, print_notices
-from tutor.cli.shared import print_wrapped
+from tutor.cli.learner import add_profile_argument
+from tutor.cli.shared import print_notices, print_wrapped
 from tutor.course.progress.journal import Journal
 from tutor.course.progress.submitter import Submitter
 

@@ -1,7 +1,6 @@
 """`text-tutor tune`: a search for the best pipeline, and one honest test of it."""
 
 import argparse
-import sys
 from concurrent.futures import CancelledError
 from functools import partial
 
@@ -81,7 +80,7 @@ def run(args: argparse.Namespace) -> int:
         if args.report:
             report.check_target(engine, Study("tune", plan.experiment), args.report, args.replace)
         search = PipelineSearch(engine, plan)
-        search.follow(lambda text: print(printable(text), file=sys.stderr))
+        search.follow(lambda text: shared.print_notices([text]))
         try:
             study = search.study()
         except CancelledError:

@@ -14,8 +14,14 @@ from pathlib import Path
 from msgspec import Struct
 
 from tutor.cli.checkup.access import closed_to_others
-from tutor.cli.learner import print_notices
-from tutor.cli.shared import add_json_argument, megabytes, print_json, print_wrapped, run_job
+from tutor.cli.shared import (
+    add_json_argument,
+    megabytes,
+    print_json,
+    print_notices,
+    print_wrapped,
+    run_job,
+)
 from tutor.course.format.catalogue import Catalogue, Item
 from tutor.course.format.variants import MAX_VARIANTS
 from tutor.course.play.warming import WarmingPlan, plan

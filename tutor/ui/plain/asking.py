@@ -17,14 +17,14 @@ from tutor.course.pages import (
 from tutor.course.play.session import Session
 from tutor.engine.client.task import Task
 from tutor.errors import TutorError, system_errors_explained
-from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.dialogue import BACK, Dialogue
 from tutor.ui.render.pages import picked, step_lines
 
 T = TypeVar("T")
 COMMANDS = {
     "hint": "a hint; each says a little more",
     "skip": "see the result without predicting",
-    "back": "reread the page before",
+    **BACK,
     "answer WORD": "predict a word that is also a command",
 }
 

@@ -29,6 +29,7 @@ COMMANDS = {
     "help": "list these commands",
     "quit": "stop; everything is saved already",
 }
+BACK = {"back": "reread the page before"}
 SUBMITTING = {
     "submit": "say what your teacher would get; then type submit now, submit keep or submit stop",
 }

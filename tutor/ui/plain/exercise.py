@@ -7,7 +7,7 @@ from tutor.course.pages import Coding
 from tutor.course.play.session import PayoffSession, Session
 from tutor.errors import TutorError, system_errors_explained
 from tutor.ui.own_editor import editor_command, run_editor
-from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.dialogue import BACK, Dialogue
 from tutor.ui.render.exercises.rulings import ruling_lines
 from tutor.ui.render.pages import UNSEEN_CODE, hint_lines, solution_lines
 from tutor.ui.render.text import Span, shown
@@ -19,7 +19,7 @@ COMMANDS = {
     "hint": "a hint; each says a little more",
     "skip": "give up, and see a solution",
     "run": "after a pass: predict, and run your code on a corpus",
-    "back": "reread the page before",
+    **BACK,
 }
 
 

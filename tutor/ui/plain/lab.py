@@ -124,8 +124,8 @@ class PlainLab:
             "probes": self._list_probes,
             "nearest": lambda text: say_nearest(talk, lab, text or self._sentence()),
             "documents": lambda words: self._find(Search(query=words), 0),
-            "vocabulary": self._vocabulary,
-            "mistakes": self._mistakes,
+            "vocabulary": partial(self._search_arm, of_mistakes=False),
+            "mistakes": partial(self._search_arm, of_mistakes=True),
             "save_mistakes": self._save_mistakes,
             "label_file": self._label_file,
             "report": partial(self._write, outputs.save_report),
@@ -277,14 +277,10 @@ class PlainLab:
         else:
             self._talk.say(f"No probe holds '{word}'. To list them all, type probes.")
 
-    def _vocabulary(self, text: str) -> None:
-        arm, _, query = text.partition(" ")
-        self._find(Search(bench.arm_names(self._lab.experiment)[self._arm(arm)], query=query), 0)
-
-    def _mistakes(self, text: str) -> None:
+    def _search_arm(self, text: str, *, of_mistakes: bool) -> None:
         arm, _, query = text.partition(" ")
         name = bench.arm_names(self._lab.experiment)[self._arm(arm)]
-        self._find(Search(name, query=query, of_mistakes=True), 0)
+        self._find(Search(name, query=query, of_mistakes=of_mistakes), 0)
 
     def _say_mistakes(self, search: Search, start: int) -> None:
         job = search.job(self._lab.experiment, start, MISTAKES)

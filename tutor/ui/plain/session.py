@@ -8,11 +8,9 @@ from tutor.course.pages import Asking, Coding, Consent, Finished, Reading, Revea
 from tutor.course.play.session import PayoffSession, Session
 from tutor.errors import TutorError
 from tutor.ui.plain.asking import PlainQuestion
-from tutor.ui.plain.dialogue import Dialogue
+from tutor.ui.plain.dialogue import BACK, Dialogue
 from tutor.ui.plain.exercise import PlainExercise
 from tutor.ui.render.pages import consent_lines, finished_lines, provenance, trouble_lines
-
-BACK = {"back": "reread the page before"}
 
 
 class Detours(NamedTuple):

@@ -14,7 +14,7 @@ LOWEST, TALLEST, WIDEST_STEP = 4, 13, 22
 
 def value_texts(figure: Curve) -> list[list[str]]:
     """Each series' values as they are written."""
-    places = decimals(value for series in figure.series for value in series.values)
+    places = _places(figure)
     signed = figure.baseline == 0
     if signed and places == 3:
         return [[change(v).text for v in one.values] for one in figure.series]
@@ -40,7 +40,7 @@ def draw(figure: Curve, width: int, height: int) -> list[Line]:
     reach = [end for one in figure.series for v, s in _points(one) for end in (v - s, v + s)]
     scale = Scale(reach + ([] if figure.baseline is None else [figure.baseline]), rows, 0.01)
     plot = _plot(figure, scale, across, size)
-    places = decimals(value for series in figure.series for value in series.values)
+    places = _places(figure)
     levels = {0: scale.low, rows - 1: scale.high}
     if rows % 2 and rows > 6:
         levels[rows // 2] = (scale.low + scale.high) / 2
@@ -66,6 +66,10 @@ def draw(figure: Curve, width: int, height: int) -> list[Line]:
             row.label(at, clip(text, step - 1), name.style)
         lines.append([Span(pad(name.text, margin) + "  ", name.style), *row.line()])
     return lines
+
+
+def _places(figure: Curve) -> int:
+    return decimals(value for series in figure.series for value in series.values)
 
 
 def _style(figure: Curve, index: int) -> Style:

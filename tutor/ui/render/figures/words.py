@@ -1,5 +1,6 @@
 """Each figure said in sentences, for a screen reader."""
 
+import math
 from collections.abc import Iterator
 from itertools import pairwise, zip_longest
 
@@ -21,6 +22,7 @@ from tutor.ui.render.figures.histogram import short
 from tutor.ui.render.figures.parts import decimals, number
 from tutor.ui.render.figures.splits import VERDICTS, interval_text, tally
 from tutor.ui.render.text import shown
+from tutor.wording import some
 
 MOST_GROUPS, MOST_MEMBERS, MOST_CELLS, MOST_RANGES = 12, 12, 30, 10
 
@@ -53,17 +55,12 @@ def _sentences(figure: Figure) -> Iterator[str]:
             yield from (f"{label}: {text}" if label else text for label, text in figure.lines)
 
 
-def _some(items: list[str], most: int, total: int = 0) -> str:
-    rest = max(total, len(items)) - len(items[:most])
-    return ", ".join(items[:most]) + (f" and {rest:,} more" if rest else "")
-
-
 def _table(table: Table) -> Iterator[str]:
     wide = len(table.header) > 8
     if wide:
-        yield f"The columns are {_some(list(table.header[1:]), MOST_CELLS)}"
+        yield f"The columns are {some(table.header[1:], MOST_CELLS)}"
     if marked := [table.header[column] for column in table.marked_columns]:
-        yield f"Marked columns: {_some(marked, MOST_CELLS)}"
+        yield f"Marked columns: {some(marked, MOST_CELLS)}"
     for row, cells in enumerate(table.rows):
         said, zeros = [], False
         for column, (head, text) in enumerate(zip_longest(table.header, cells, fillvalue="")):
@@ -74,14 +71,16 @@ def _table(table: Table) -> Iterator[str]:
                 said.append(f"{head} {text}{mark}")
         rest = ("; the rest are 0" if said else "all are 0") if zeros else ""
         name = " ".join((*table.header[:1], *cells[:1]))
-        yield f"{name}: {_some(said, MOST_CELLS)}{rest}"
+        yield f"{name}: {some(said, MOST_CELLS)}{rest}"
 
 
 def _groups(figure: Groups) -> Iterator[str]:
     groups = figure.groups[:MOST_GROUPS]
     link = " comes from " if figure.link == "<-" else ": "
     for group in groups:
-        members = _some(list(group.members), MOST_MEMBERS, group.size)
+        named = group.members[:MOST_MEMBERS]
+        rest = max(group.size, len(group.members)) - len(named)
+        members = ", ".join(named) + (f" and {rest:,} more" if rest else "")
         yield link.join(filter(None, (group.head, members)))
     if (total := max(figure.total, len(figure.groups))) > len(groups):
         yield f"There are {total:,} {figure.noun} in all"
@@ -112,8 +111,8 @@ def _histogram(figure: Histogram) -> Iterator[str]:
         return
     yield f"{sum(figure.counts):,} values from {short(figure.low)} to {short(figure.high)}"
     step = (figure.high - figure.low) / slices
-    for start, end in pairwise([*range(0, slices, -(-slices // MOST_RANGES)), slices]):
+    for start, end in pairwise([*range(0, slices, math.ceil(slices / MOST_RANGES)), slices]):
         low, high = short(figure.low + start * step), short(figure.low + end * step)
         yield f"From {low} to {high}: {sum(figure.counts[start:end]):,}"
     if figure.edges:
-        yield f"The bin edges are at {_some([short(edge) for edge in figure.edges], MOST_CELLS)}"
+        yield f"The bin edges are at {some([short(edge) for edge in figure.edges], MOST_CELLS)}"
