@@ -91,8 +91,7 @@ def test_the_flagships_verdict_holds_over_seeds(engine, one_process, step, verdi
     verdicts = Counter(
         answer(engine, data, arms, "score_verdict", seed=seed, **FLAGSHIP) for seed in range(20)
     )
-    print(step, verdicts)
-    assert verdicts[verdict] >= least
+    assert verdicts[verdict] >= least, verdicts
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,8 @@ def test_no_output_replaces_what_would_be_lost(progress):
         if path.suffix == ".jsonl":
             progress("--recap", "--output", path, status=2)
     assert {path: path.read_bytes() for path in files} == files
-    progress("--export", "mine.jsonl"), progress("--export", "mine.jsonl")
+    progress("--export", "mine.jsonl")
+    progress("--export", "mine.jsonl")  # One's own earlier export loses nothing.
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,8 @@ def test_confident_errors_come_first_and_skips_and_hints_are_counted_apart(repor
 def test_a_learner_counts_once_and_only_first_tries_count(report, students):
     before, one = report("class")["questions"], students["one"]
     one.now += DAY
-    one.learn("81", replay=True), one.review(count=2)
+    one.learn("81", replay=True)
+    one.review(count=2)
     hand_in(one, "later", "One in full")
     shutil.copy("class/two.jsonl", "class/two (1).jsonl")
     found = report("class", "class/three.jsonl", students["three"].course.journal.folder)

@@ -70,7 +70,7 @@ def test_nothing_is_shared_until_asked_and_submitting_again_updates(engine, site
     assert len([*(site / "submissions").iterdir()]) == 1
 
 
-def test_plain_mode_shows_that_it_submits_and_can_stop(cli, say, report):
+def test_plain_mode_shows_that_it_submits_and_can_stop(cli, say):
     say("submit", "--keep")
     done = cli("learn", "81", "--plain", stdin="1\n\n\nsubmit stop\nquit\n")
     before, _, after = " ".join(done.stdout.split()).partition("not being submitted")

@@ -26,8 +26,8 @@ def _run(args: argparse.Namespace) -> int:
     except TutorError as error:
         _warn_of_plugins(args.plugin, told=error.problems)
         raise
-    # These two report every such fault themselves.
-    if not (args.command == "plugins" and not args.name) and args.command != "check":
+    lists_faults = args.command == "check" or (args.command == "plugins" and not args.name)
+    if not lists_faults:
         _warn_of_plugins(args.plugin)
     return status
 
@@ -81,5 +81,5 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except streams.OutputError as error:
-        # A reader that has seen enough, as `head` does, is no fault.
+        # It is not an error when a reader such as `head` has seen enough.
         return 141 if error.reader_left else _refuse(str(error))

@@ -10,7 +10,7 @@ STDIN, STDOUT, STDERR = 0, 1, 2
 
 
 class OutputError(Exception):
-    """Standard output takes no more. It is no TutorError, because no dialogue can go on."""
+    """Standard output cannot be written. Not a TutorError, after which a dialogue would go on."""
 
     def __init__(self, cause: OSError) -> None:
         reason = "it is closed" if cause.errno == errno.EBADF else cause.strerror

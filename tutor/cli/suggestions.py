@@ -75,7 +75,8 @@ def _names(kinds: set[str]) -> Iterator[str]:
             # Ids start with a zero, so `1a` is not the start of one.
             if item.number is None and (name := short_name(item.header.id)):
                 yield name
-            yield from item.header.concepts if "CONCEPT" in kinds else ()
+            if "CONCEPT" in kinds:
+                yield from item.header.concepts
     if "DATA" in kinds:
         yield from (entry.name for entry in manifest().of_kind("dataset"))
     if kinds & {"DATA", "DATA_NAME"}:

@@ -2,6 +2,7 @@
 
 import os
 import pwd
+import stat
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +24,10 @@ def closed_to_others(path: Path) -> Path | None:
     for each in (*reversed(path.parents), path):
         with suppress(OSError):
             status = each.stat()
-            wanted = 0o1 if each != path else 0o5 if each.is_dir() else 0o4
+            if each != path:
+                wanted = stat.S_IXOTH
+            else:
+                wanted = stat.S_IROTH | stat.S_IXOTH if each.is_dir() else stat.S_IROTH
             # A group other than the owner's own is taken to be the class.
             for_class = status.st_gid != _own_group(status.st_uid)
             allowed = status.st_mode | (status.st_mode >> 3 if for_class else 0)

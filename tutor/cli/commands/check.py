@@ -120,13 +120,15 @@ def _print_checked(checked: Checked, args: argparse.Namespace) -> None:
         extras = [checked.note] if checked.note else []
         for label, outcomes in (("seeds", checked.seeds), ("variants", checked.variants)):
             tally = ", ".join(f"{key:.12} x{n}" for key, n in Counter(outcomes).items())
-            extras += [f"{label}: {tally}"] if outcomes else []
+            if tally:
+                extras.append(f"{label}: {tally}")
         line = f"  {checked.id:<24} {checked.kind:<10} {checked.outcome:<12.40}"
         print(printable("  ".join([line, f"{checked.seconds:5.1f} s", *extras])), flush=True)
-    for page in checked.pages if args.explain else ():
-        _print_page(page)
-    for name, ruling in checked.rulings.items() if args.explain else ():
-        print(f"\nFor the {name}:\n{unstyled(ruling_lines(ruling, output_width()))}\n")
+    if args.explain:
+        for page in checked.pages:
+            _print_page(page)
+        for name, ruling in checked.rulings.items():
+            print(f"\nFor the {name}:\n{unstyled(ruling_lines(ruling, output_width()))}\n")
 
 
 def _print_page(page: Reading | Asking | Reveal) -> None:

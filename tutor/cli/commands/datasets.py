@@ -167,7 +167,7 @@ def _add(engine: Engine, args: argparse.Namespace) -> None:
     path = keep.place_for(name, _registered(engine), site=args.site, replace=args.replace)
     corpus = with_classes(read_corpus(source, **data_from(args, str(source)).reading), args.classes)
     keep.add(corpus, source, path, site=args.site)
-    print_wrapped(f"Added '{name}'{' for the site' * args.site}.")
+    print_wrapped(f"Added '{name}' for the site." if args.site else f"Added '{name}'.")
     _print_corpus(corpus)
     print(f"\nUse it with --data {name}")
 

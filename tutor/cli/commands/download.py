@@ -58,20 +58,23 @@ def run(args: argparse.Namespace) -> int:
         if name not in declared and not ("/" in name and pretrained.is_name(name)):
             raise manifest.missing(UnknownNameError("download", name, declared))
     known = sorted({file for each in manifest.downloads for file in each.all_files})
-    for file in set(args.only or ()) - set(known):
-        raise UnknownNameError("file", file, known, "for --only")
+    for file in args.only or ():
+        if file not in known:
+            raise UnknownNameError("file", file, known, "for --only")
     store = _site_store() if args.site else models_dir()
     if not pretrained.has_libraries():
         raise TutorError("Pretrained models need more libraries.", f"Run: {pretrained.INSTALL}")
     for name in dict.fromkeys(args.names):
         folder = pretrained.folder_in(store, name)
         if name in declared:
-            is_ready = _get_declared(declared[name], folder, args)
+            outcome = _get_declared(declared[name], folder, args)
         else:
-            is_ready = _get_from_hub(name, args.only or known, folder, args)
-        if not is_ready:
+            outcome = _get_from_hub(name, args.only or known, folder, args)
+        if outcome is None:
             print("Nothing was downloaded. To skip the question, add --yes.", file=sys.stderr)
             return 1
+        if not args.json:
+            print(printable(outcome))
     if args.json:
         print_json([each for each in _listed(manifest) if each.name in args.names])
     return 0
@@ -88,25 +91,32 @@ def _site_store() -> Path:
     return store
 
 
-def _get_declared(download: DownloadInfo, folder: Path, args: argparse.Namespace) -> bool:
-    """The plugin gives the size and the licence, so the hub hears nothing before the answer."""
+def _get_declared(download: DownloadInfo, folder: Path, args: argparse.Namespace) -> str | None:
+    """Says where the model is, or gives None if the user does not agree to download it.
+
+    The plugin gives the size and the licence, so the hub hears nothing before the answer.
+    """
     name = download.name
     for place in filter(None, (folder, None if args.site else pretrained.downloaded(name))):
         receipt = pretrained.receipt_in(place)
         if receipt and download.revision in ("", receipt.revision):
-            return _tell(f"{name} is already in {place}", args)
+            return f"{name} is already in {place}"
     size = download.megabytes * 1e6
     if not _agreed(download.repository, size, download.licence, folder, args):
-        return False
+        return None
     offer = fetching.look_up(download.repository, download.revision, download.all_files)
-    for file in set(download.files) - offer.checksums.keys():
-        raise TutorError(f"{download.repository} has no file {file}.")
+    for file in download.files:
+        if file not in offer.checksums:
+            raise TutorError(f"{download.repository} has no file {file}.")
     offer = replace(offer, receipt=replace(offer.receipt, licence=download.licence))
     fetching.fetch(offer, folder, public=args.site)
-    return _tell(f"{name} is now in {folder}", args)
+    return f"{name} is now in {folder}"
 
 
-def _get_from_hub(name: str, wanted: list[str], folder: Path, args: argparse.Namespace) -> bool:
+def _get_from_hub(
+    name: str, wanted: list[str], folder: Path, args: argparse.Namespace
+) -> str | None:
+    """As `_get_declared`, but the hub must first be asked for the size and the licence."""
     held = pretrained.receipt_in(folder)
     # With --only, the files of an earlier download stay.
     offer = fetching.look_up(name, "", {*wanted, *(held.sizes if held else ())})
@@ -114,12 +124,12 @@ def _get_from_hub(name: str, wanted: list[str], folder: Path, args: argparse.Nam
     if not receipt.sizes:
         raise TutorError(f"{name} has no file that the tutor can use: {', '.join(wanted)}.")
     if held == receipt:
-        return _tell(f"{name} is already in {folder}", args)
+        return f"{name} is already in {folder}"
     what = f"{name} ({', '.join(receipt.sizes)})"
     if not _agreed(what, sum(receipt.sizes.values()), receipt.licence, folder, args):
-        return False
+        return None
     fetching.fetch(offer, folder, public=args.site)
-    return _tell(f"{name} is now in {folder}", args)
+    return f"{name} is now in {folder}"
 
 
 def _agreed(what: str, size: float, licence: str, folder: Path, args: argparse.Namespace) -> bool:
@@ -128,12 +138,6 @@ def _agreed(what: str, size: float, licence: str, folder: Path, args: argparse.N
     for label, text in (facts | {"To": str(folder)}).items():
         print(f"{label:<9}{printable(text)}", file=sys.stderr)
     return args.yes or says_yes("Download it?")
-
-
-def _tell(text: str, args: argparse.Namespace) -> bool:
-    if not args.json:
-        print(printable(text))
-    return True
 
 
 def _listed(manifest: Manifest) -> list[Listed]:

@@ -108,7 +108,9 @@ def _find(course: Course, items: list[Item], name: str) -> _Found:
     for item in items:
         if item.problem and len(items) == 1:
             raise TutorError(item.problem)
-        for found in _exercises_of(course, item) if name in item.exercises else ():
+        if name not in item.exercises:
+            continue
+        for found in _exercises_of(course, item):
             if found.exercise.id != name:
                 continue
             if problem := missing_plugins(found.lesson, manifest):
@@ -194,7 +196,7 @@ class _Workshop:
             return self._hint()
         if self._args.solution:
             return self._solution()
-        self._ask_leave()
+        self._ask_permission()
         is_new = not self._path.exists()
         if is_new:
             self._start()
@@ -223,8 +225,10 @@ class _Workshop:
         args = self._args
         words = ["text-tutor", "exercise", args.name, *([str(args.file)] if args.file else [])]
         for name in ("lesson", "profile", "data", *DATA_OPTIONS):
-            words += [as_option(name), getattr(args, name)] if getattr(args, name) else []
-        words += ["--run-code"] if args.run_code else []
+            if value := getattr(args, name):
+                words += [as_option(name), value]
+        if args.run_code:
+            words.append("--run-code")
         words += [word for path in args.plugin for word in ("--plugin", str(path))]
         if not args.json:
             print(printable(f"{what}: {shlex.join(words)} {option}").rstrip(), flush=True)
@@ -244,7 +248,7 @@ class _Workshop:
             self._practice.add_skip()
         return self._say(solution=self._exercise.solution, explain=self._exercise.explain)
 
-    def _ask_leave(self) -> None:
+    def _ask_permission(self) -> None:
         code = self._examiner.unseen_code(self._exercise)
         if code and not self._args.run_code:
             listing = unstyled(code_lines(code, output_width()))
@@ -327,11 +331,11 @@ class _Workshop:
                 return 0
 
     def _saved_after(self, checked: tuple[int, ...] | None) -> tuple[int, ...]:
-        """An editor may remove the file or empty it while saving, so it must first be at rest."""
+        """An editor may remove or empty the file while saving, so wait until it is unchanged."""
         before = None
-        while (
-            (now := stamp(str(self._path))) == checked or now != before or not self._path.exists()
-        ):
+        while True:
+            now = stamp(str(self._path))
+            if now != checked and now == before and self._path.exists():
+                return now
             before = now
             time.sleep(_WATCH_SECONDS)
-        return now

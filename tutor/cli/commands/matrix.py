@@ -24,7 +24,10 @@ def run(args: argparse.Namespace) -> int:
     data = Data(texts=texts) if texts else shared.data_from(args, args.data)
     experiment = Experiment(data, (Arm(args.pipeline),), seed=args.seed)
     fields = ["documents", "features"]
-    fields += ["names", *(["rows"] if args.text else [])] if args.json else ["matrix", "density"]
+    if args.json:
+        fields += ["names", "rows"] if args.text else ["names"]
+    else:
+        fields += ["matrix", "density"]
     with Engine(args.plugin, recompute=args.recompute) as engine:
         result = shared.run_job(engine, Job(experiment, tuple(f"a.{name}" for name in fields)))
     if args.json:

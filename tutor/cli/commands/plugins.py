@@ -41,8 +41,9 @@ def run(args: argparse.Namespace) -> int:
             found = specimens(args.name, manifest)
             if args.json:
                 print_json([_with_example(each, engine) for each in found])
-            for each in () if args.json else found:
-                _print_plugin(each, engine)
+            else:
+                for each in found:
+                    _print_plugin(each, engine)
         elif args.json:
             listed = [_described(entry, manifest) for entry in manifest.registered]
             print_json(listed + [_failed(p) for p in manifest.problems if p.kind != "prints"])

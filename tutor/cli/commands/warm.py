@@ -136,8 +136,10 @@ def _without_own_datasets() -> Iterator[None]:
         try:
             yield
         finally:
-            del os.environ["XDG_DATA_HOME"]
-            os.environ.update({} if before is None else {"XDG_DATA_HOME": before})
+            if before is None:
+                del os.environ["XDG_DATA_HOME"]
+            else:
+                os.environ["XDG_DATA_HOME"] = before
 
 
 def _warm(engine: Engine, lesson: WarmingPlan, args: argparse.Namespace) -> Warmed:
@@ -173,7 +175,8 @@ def _prune(engine: Engine, items: list[Item]) -> int:
     spare -= {name for name in spare if "manifest" in name and stored_manifest(name, cache)}
     for variants in (0, MAX_VARIANTS):
         for item in items:
-            spare -= plan(item, manifest, variants).needs.keys() if spare else set()
+            if spare:
+                spare -= plan(item, manifest, variants).needs.keys()
     current = tuple(vectors_prefix(manifest.digest, entry.digest) for entry in manifest.entries)
     spare |= {name for name in cache.keys_with(VECTORS) if not name.startswith(current)}
     for name in spare:

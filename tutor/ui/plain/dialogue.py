@@ -66,11 +66,11 @@ class Dialogue:
 
     def figures(self, figures: Iterable[Figure | None]) -> None:
         for figure in filter(None, figures):
-            if self._pictures:
-                print(as_text(figure, self.width), end="\n\n")
             if not self._pictures:
                 self.say(in_words(figure))
-            elif not isinstance(figure, Lines):
+                continue
+            print(as_text(figure, self.width), end="\n\n")
+            if not isinstance(figure, Lines):
                 self.say(f"In words: {in_words(figure)}".replace("\n", " "))
 
     def notes(self, notes: Iterable[str], lead: str = "Note: ") -> None:
@@ -85,7 +85,7 @@ class Dialogue:
             raise TutorError(f"Stopped after {PATIENCE} lines of input that could not be used.")
 
     def ask(self, prompt: str, commands: Mapping[str, str] | None = None) -> str:
-        """The next line that is none of the commands common to every prompt."""
+        """Obeys the commands that work at every prompt, and gives the first other line."""
         while True:
             line = self._read(prompt)
             match line.lower().split(maxsplit=1):

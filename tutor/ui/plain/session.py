@@ -59,7 +59,7 @@ def play(talk: Dialogue, session: Session, detours: Detours, *, watch: bool = Fa
                 return
 
 
-def say_reveal(talk: Dialogue, page: Reveal) -> None:
+def _say_reveal(talk: Dialogue, page: Reveal) -> None:
     talk.say(f"{page.remark} {page.headline}".strip())
     talk.figures(page.figures)
     talk.prose(page.explanation)
@@ -83,7 +83,7 @@ def _move(session: Session, reply: str) -> None:
 
 
 def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) -> None:
-    say_reveal(talk, page)
+    _say_reveal(talk, page)
     commands = {"details": "more about the run", "recompute": "run it without the cache", **BACK}
     if page.experiment:
         commands["code"] = "print the few lines of scikit-learn that do this"

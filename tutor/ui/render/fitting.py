@@ -10,8 +10,9 @@ from tutor.ui.render.figures import draw
 from tutor.ui.render.text import Line, Span, pad_line, paragraph, stacked, unstyled
 
 _LEGIBLE: dict[type[Figure], int] = {Table: 10, Splits: 5, Curve: 12, Histogram: 9, Scatter: 9}
-"""The rows below which these lose their point. A list only gets shorter, and may go down to:"""
+"""The fewest rows in which each of these can still be read."""
 SHORTEST = 5
+"""The fewest rows for any other figure. It is a list, so it only shows fewer items."""
 ROOM_FOR_TWO, GAP = 96, 2
 
 
@@ -33,7 +34,8 @@ def capped(figures: tuple[Figure, ...], width: int, cap: int | None = None) -> l
 
 
 def _drawn(figure: Figure, width: int, cap: int | None) -> list[Line]:
-    return draw(figure, width, cap and max(cap, _LEGIBLE.get(type(figure), 0)))
+    height = None if cap is None else max(cap, _LEGIBLE.get(type(figure), 0))
+    return draw(figure, width, height)
 
 
 @lru_cache(maxsize=64)

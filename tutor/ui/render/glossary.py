@@ -20,7 +20,7 @@ def _pattern(term: str) -> str:
 
 
 def matching(glossary: Mapping[str, str], query: str) -> list[str]:
-    """The terms that start with the query, then those that hold it, then their definitions."""
+    """Terms that start with the query, then those that hold it, then those whose text does."""
     query = query.strip().casefold()
     found = [term for term, text in glossary.items() if query in f"{term} {text}".casefold()]
     return sorted(

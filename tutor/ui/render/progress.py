@@ -23,11 +23,6 @@ def heading(text: str) -> list[Line]:
     return [[Span(text, "strong")]]
 
 
-def summary_lines(overview: Overview, width: int) -> list[Line]:
-    chart = calibration_lines(overview, min(width, MEASURE))
-    return stacked(fact_lines(overview, width), heading(CALIBRATION) + chart)
-
-
 def fact_lines(overview: Overview, width: int) -> list[Line]:
     levels = [each.mastery for each in overview.concepts]
     mastery = ", ".join(f"{levels.count(level)} {level}" for level in LEVELS if level in levels)
@@ -99,7 +94,8 @@ def surprise_lines(
 def progress_lines(overview: Overview, width: int) -> list[Line]:
     """Everything on one page, for where there are no tabs."""
     return stacked(
-        summary_lines(overview, width),
+        fact_lines(overview, width),
+        heading(CALIBRATION) + calibration_lines(overview, min(width, MEASURE)),
         concept_rows(overview, width) if overview.concepts else paragraph(NO_CONCEPTS, width),
         heading("What surprised you") if overview.surprises else [],
         surprise_lines(overview.surprises, width, 5, bare=True),

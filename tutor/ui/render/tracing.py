@@ -1,4 +1,4 @@
-"""A traced sentence in the rows that are to be had. What a step changed is marked."""
+"""A traced sentence, fitted into a number of rows. What a step changed is marked."""
 
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
@@ -27,7 +27,7 @@ def _rows(trace: Trace, arm: int) -> list[_Row]:
 
 
 def _layouts(arms: list[list[_Row]]) -> list[list[_Row]]:
-    """From every step of every arm, by way of shared steps told once, to the last steps alone."""
+    """The longest first: every step of every arm; shared steps shown once; only the last steps."""
     same = takewhile(lambda rows: len({row[1:] for row in rows}) == 1, zip(*arms, strict=False))
     shared = [rows[0]._replace(arm=None) for rows in same][: max(0, min(map(len, arms)) - 1)]
     return [
@@ -38,7 +38,7 @@ def _layouts(arms: list[list[_Row]]) -> list[list[_Row]]:
 
 
 def _words(row: _Row) -> Line:
-    # Tokenising changes no word, so much as finds them.
+    # Tokenising only finds the words, so none of them is marked as changed.
     old = set(row.text.split() if row.step == "tokens" else row.before.split())
     line: Line = []
     for word in row.text.split():

@@ -1,4 +1,4 @@
-"""Draws a figure as lines of styled text, or says it in words. Imports neither Textual nor Rich."""
+"""Draws a figure as lines of styled text, or says it in words. It does not need Textual."""
 
 from tutor.engine.model import figures
 from tutor.engine.model.figures import Figure

@@ -14,8 +14,10 @@ COLUMN = 36
 
 def draw(figure: Groups, width: int, height: int) -> list[Line]:
     groups, total = figure.groups, max(figure.total, len(figure.groups))
+    if not total:
+        return [] if figure.note else NONE
     if not groups:
-        return [[more(total, shown(figure.noun))]] if total else [] if figure.note else NONE
+        return [[more(total, shown(figure.noun))]]
     height = max(height, 2)
     if len(groups) <= 3 and len(groups) <= _rows_left(height, groups, total):
         across = 1

@@ -43,9 +43,10 @@ def draw(figure: Histogram, width: int, height: int) -> list[Line]:
     for at, edge in zip(marks, edges, strict=True):
         rule.put(at, "▲", "strong")
         labels.label(at, short(edge))
-    for at, text in [] if edges else scale.ticks(scale.size // 10):
-        rule.put(at, "┬", "faint")
-        labels.label(at, text, "faint")
+    if not edges:
+        for at, text in scale.ticks(scale.size // 10):
+            rule.put(at, "┬", "faint")
+            labels.label(at, text, "faint")
     for value in (figure.low, figure.high):
         labels.label(scale(value), short(value), "faint")
     indent = Span(" " * (margin + 2))

@@ -65,7 +65,7 @@ class Scale:
         share = (value - self.low) / (self.high - self.low) if math.isfinite(value) else 0
         return round(min(1, max(0, share)) * (self.size - 1))
 
-    def ticks(self, most: int, *, signed: bool = False) -> list[tuple[int, str]]:
+    def ticks(self, most: int) -> list[tuple[int, str]]:
         """Round values within the range, as (cell, label)."""
         rough = (self.high - self.low) / max(2, most)
         power = 10.0 ** math.floor(math.log10(rough))
@@ -73,8 +73,7 @@ class Scale:
         places = max(0, -math.floor(math.log10(step) + 1e-9))
         first, last = math.ceil(self.low / step - 1e-9), math.floor(self.high / step + 1e-9)
         return [
-            (self(n * step), number(n * step, places, signed=signed) if n else "0")
-            for n in range(first, last + 1)
+            (self(n * step), number(n * step, places) if n else "0") for n in range(first, last + 1)
         ]
 
 

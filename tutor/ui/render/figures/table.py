@@ -76,8 +76,8 @@ def draw(figure: Table, width: int, height: int) -> list[Line]:
     columns = [_Column(figure, index, rows, largest) for index in range(count)]
     _squeeze(columns, width)
     names, rest = columns[0], columns[1:]
-    _thin_shading(rest, width - names.width)
     room = width - names.width
+    _thin_shading(rest, room)
     _close_up(rest, room)
     hidden_rows = len(figure.rows) - len(rows)
     bands = _bands(rest, room)
