@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from stat import S_ISDIR, S_ISREG
@@ -20,12 +20,16 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
 
 
-def stamp(path: str | Path | os.DirEntry[str]) -> tuple[int, ...]:
+def stamp(path: str | Path) -> tuple[int, ...]:
     """Numbers that change whenever the file does. They are empty if it is missing."""
     try:
         status = os.stat(path)  # noqa: PTH116  Making a Path takes longer than this does.
     except OSError:
         return ()
+    return _stamp_of(status)
+
+
+def _stamp_of(status: os.stat_result) -> tuple[int, ...]:
     # A hard-linked file's ctime changes whenever an installer links it into another environment.
     linked = status.st_nlink > 1 and not S_ISDIR(status.st_mode)
     return status.st_mtime_ns, status.st_ino if linked else status.st_ctime_ns, status.st_size
@@ -36,7 +40,7 @@ def is_hidden(name: str) -> bool:
 
 
 def walk(path: Path) -> Iterator[Path]:
-    """The path and all that lies under it, in order, less hidden files and bytecode."""
+    """The path and all that lies under it, in order, without hidden files and bytecode."""
     yield path
     if path.is_dir():
         for child in sorted(path.iterdir()):
@@ -47,20 +51,28 @@ def walk(path: Path) -> Iterator[Path]:
 def path_digest(path: Path) -> str:
     """A digest of a file's bytes, or of the names and bytes of a folder's files."""
     try:
-        whole = str(path.absolute())
-        return _contents(tuple(_listing(whole)) if path.is_dir() else ((".", whole, stamp(path)),))
+        whole = path.absolute()
+        if not whole.is_dir():
+            return _contents((_listed(".", whole),))
+        files = (each for each in walk(whole) if not each.is_dir())
+        return _contents(tuple(_listed(str(each.relative_to(whole)), each) for each in files))
     except OSError as error:
         raise TutorError(f"Cannot read {error.filename or path}: {error.strerror}.") from None
 
 
-def _listing(folder: str, prefix: str = "") -> Iterator[_Listed]:
-    """The files that `walk` gives, without a `Path` for each: a corpus may be 100,000 of them."""
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if not is_hidden(entry.name):
-            if entry.is_dir():
-                yield from _listing(entry.path, f"{prefix}{entry.name}/")
-            else:
-                yield prefix + entry.name, entry.path, stamp(entry)
+def files_digest(folder: Path, files: Iterable[tuple[str, os.stat_result]]) -> str:
+    """As `path_digest`, for ordinary files that the caller has listed. Raises OSError."""
+    # No `Path` is made for each file: a corpus may have 100,000 of them.
+    whole = str(folder.absolute())
+    listed = [(name, f"{whole}/{name}", _stamp_of(status)) for name, status in files]
+    return _contents(tuple(sorted(listed, key=lambda file: file[0].split("/"))))
+
+
+def _listed(name: str, path: Path) -> _Listed:
+    status = path.stat()
+    if not S_ISREG(status.st_mode):
+        raise TutorError(f"{path} is a pipe or a device. Save its contents to a file first.")
+    return name, str(path), _stamp_of(status)
 
 
 @lru_cache(maxsize=256)
@@ -69,8 +81,6 @@ def _contents(files: tuple[_Listed, ...]) -> str:
 
 
 def _file_digest(path: str) -> str:
-    if not S_ISREG(os.stat(path).st_mode):  # noqa: PTH116
-        raise TutorError(f"{path} is a pipe or a device. Save its contents to a file first.")
     content = hashlib.sha256()
     with open(path, "rb", buffering=0) as file:  # noqa: PTH123
         while block := file.read(1 << 16):

@@ -5,9 +5,9 @@ from pathlib import Path
 from msgspec import Struct
 
 from tutor.data.library.kept import kept
-from tutor.data.reading.formats.folders import files_under
+from tutor.data.reading.formats.folders import files_with_status
 from tutor.data.reading.table import check_bytes
-from tutor.engine.digest import digest, path_digest
+from tutor.engine.digest import digest, files_digest, path_digest
 from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.records import Data
 from tutor.engine.model.syntax import Step
@@ -79,9 +79,9 @@ def _contents_digest(path: Path) -> str:
     """The size is checked first, so that too much data is refused without being read."""
     try:
         if path.is_dir():
-            files_under(path)
-        else:
-            check_bytes(path.stat().st_size)
+            # The reader's own list, so that the digest covers the files that the reader sees.
+            return files_digest(path, files_with_status(path))
+        check_bytes(path.stat().st_size)
     except TutorError as error:
         raise TutorError(f"Cannot read {path}: {error}") from None
     except OSError as error:

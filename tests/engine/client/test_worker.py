@@ -134,6 +134,16 @@ def test_a_folder_is_read_again_after_any_change(engine, tmp_path):
     assert answer(engine, tmp_path, "count", "a.names") == ["cat", "hen", "pig"]
 
 
+def test_what_the_reader_skips_in_a_folder_does_not_stop_a_job(engine, tmp_path):
+    for name, text in {"x/1.txt": "cat", "y/1.txt": "dog"}.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    (tmp_path / "x/loop").symlink_to(tmp_path)
+    (tmp_path / "x/broken.txt").symlink_to(tmp_path / "absent")
+    os.mkfifo(tmp_path / "y/pipe")
+    assert answer(engine, tmp_path, "count", "a.names") == ["cat", "dog"]
+
+
 def test_each_file_of_a_large_folder_keeps_its_text_and_its_label(engine, tmp_path):
     ways = {"cp1251": "Очень хороший номер и вкусный завтрак", "utf-16": "café", "utf-8": "naïve"}
     labels = [name for name in ways for _ in range(500)]

@@ -16,7 +16,7 @@ _SPLIT = re.compile(r"train(ing)?|test(ing)?|dev|val|valid|validation", re.I)
 
 def is_about_the_data(name: str) -> bool:
     """Whether the file is a README, a licence or the like."""
-    return bool(_ABOUT.fullmatch(plain_name(name).name))
+    return bool(_ABOUT.fullmatch(name.rpartition("/")[2]))
 
 
 def names_split(name: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -35,9 +35,13 @@ _LINES_OF_A_CLASS = 5
 
 
 def files_under(folder: Path) -> list[str]:
-    """The paths, relative to the folder, of the files that are not hidden."""
-    names: list[str] = []
-    size = 0
+    """The paths, relative to the folder, of the ordinary files that are not hidden."""
+    return [name for name, _ in files_with_status(folder)]
+
+
+def files_with_status(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+    """As `files_under`, with what `stat` says of each. Too many files or bytes are refused."""
+    count = size = 0
     entered = {folder.resolve()}
     pending = [""]
     while pending:
@@ -47,14 +51,14 @@ def files_under(folder: Path) -> list[str]:
                 if is_hidden(entry.name):
                     continue
                 if entry.is_file():
-                    names.append(prefix + entry.name)
-                    size += entry.stat().st_size
-                    check_documents(len(names))
+                    status = entry.stat()
+                    count, size = count + 1, size + status.st_size
+                    check_documents(count)
                     check_bytes(size)
+                    yield prefix + entry.name, status
                 elif entry.is_dir() and (real := Path(entry.path).resolve()) not in entered:
                     entered.add(real)  # Links can lead in a circle.
                     pending.append(f"{prefix}{entry.name}/")
-    return names
 
 
 def _document(raw: bytes, encoding: str | None) -> str | None:
