@@ -14,6 +14,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tutor.data.reading import table
+from tutor.data.reading.classes import with_classes
 from tutor.data.reading.read import preview, read_corpus
 from tutor.errors import TutorError
 
@@ -166,6 +167,23 @@ def test_a_number_that_can_be_read_two_ways_is_pointed_out(read):
     assert "read '1,234' as 1234" in corpus.notes[1]
 
 
+def test_a_renamed_column_of_numbers_replaces_no_other(read):
+    corpus = read(rows("text,text_number,label", lambda i: f"{i % 7},{i % 5}.5,{mood(i)}"))
+    first = {name: numbers[0] for name, numbers in corpus.columns.items()}
+    assert first == {"text_number_number": 0, "text_number": 0.5}
+
+
+def test_the_words_of_the_options_count_in_any_case(read, write):
+    lines = rows("", lambda i: f"{('pos', 'neg')[i % 2]} remark {i}")
+    assert read(lines, "a.txt", label_column="None").texts[0] == "pos remark 0"
+    labelled = read(lines, "a.txt", label_column="First")
+    assert set(with_classes(labelled, "Drop=neg").labels) == {"pos"}
+    assert set(with_classes(labelled, '"Drop"=neg').labels) == {"Drop"}
+    write(lines, "in/art.txt")
+    folder = write(lines, "in/sport.txt").parent
+    assert set(read_corpus(folder, label_column="FILE").labels) == {"art", "sport"}
+
+
 GZIP = gzip.compress(TWO_OF_EACH.encode())
 
 
@@ -174,6 +192,7 @@ GZIP = gzip.compress(TWO_OF_EACH.encode())
     [
         ("a.csv", "", "it is empty"),
         ("a.csv", "\ufeff,,\n,,\n", "it is empty"),
+        ("a.txt", "\xa0\n\u3000\n", "it is empty"),
         ("a.csv", "text,label\n", "a header but no rows"),
         ("a.csv", rows("art", mood), "no column looks like text"),
         ("a.csv", rows("", lambda i: f"some more words {i}, " * (i % 4 + 1) + f"x{i}"), "in .txt"),

@@ -37,7 +37,8 @@ def parse_classes(text: str) -> list[ClassRule]:
             raise TutorError(f"Cannot read the classes {quoted(text, 80)}.", _HOW)
         name, mark, rest = found[1] or found[2] or found[3], found[4], rest[found.end() :]
         if mark == "=":
-            head, drops = name, found[3] == "drop"
+            # In quotes, "drop" is the name of a class.
+            head, drops = name, (found[3] or "").lower() == "drop"
             continue
         members.append(name)
         if mark != ",":

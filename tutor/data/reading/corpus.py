@@ -134,7 +134,8 @@ def corpus_of(
         # Exported rows have the keys text and label beside the numbers.
         name = table.names[i]
         if fold(name) in ("text", "label") or (groups and name == "group"):
-            name += "_number"
+            while name in table.names:
+                name += "_number"
         columns[name] = _numbers(table, i, keep, notes, comma=comma)
     if not text:
         notes += [

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from tutor.api import Corpus
-from tutor.data.reading.cells import text_of
+from tutor.data.reading.cells import fold, text_of
 from tutor.data.reading.columns import candidates, group_column, listed, other_texts
 from tutor.data.reading.corpus import corpus_of
 from tutor.data.reading.formats import stored
@@ -182,7 +182,7 @@ def _read(path: Path, request: Request, every_row: bool = False) -> Corpus:
 
 def _with_groups(corpus: Corpus, asked: str | None) -> Corpus:
     """An added dataset has the groups that it was added with, or none."""
-    if asked == NONE:
+    if fold(asked or "") == NONE:
         return replace(corpus, groups=None)
     if asked and corpus.groups is None:
         raise TutorError(

@@ -58,7 +58,12 @@ class Request(Struct, frozen=True):
         """What the header can be expected to hold."""
         text = self.text_column or ""
         given = (text, *text.split(","), self.label_column, self.group_column)
-        return [name for name in given if name and name != NONE]
+        return [name for name in given if name and fold(name) != NONE]
+
+    @property
+    def label_word(self) -> str:
+        """The label column in lower case, to compare with words such as `none` and `first`."""
+        return fold(self.label_column or "")
 
 
 class WhichTableError(TutorError):

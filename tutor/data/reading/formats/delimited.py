@@ -19,6 +19,7 @@ from tutor.errors import TutorError
 from tutor.wording import at, quoted
 
 _SEPARATORS = "\t;|,"
+_CONTENT = re.compile(rf"[^\s{_SEPARATORS}]")
 _USUAL = {".csv": ",", ".tsv": "\t", ".tab": "\t"}
 _NO_SEPARATOR = "\uffff"
 _HEAD = 300
@@ -189,7 +190,7 @@ def _lines(text: IO[str]) -> list[str]:
         raise TutorError(f"it has more than {len(lines):,} lines. Save a part of it and use that.")
     if lines and lines[0].startswith("```") and lines[-1].strip() == "```":
         lines[0] = lines[-1] = "\n"
-    if not any(line.strip(_SEPARATORS + " \n") for line in lines):
+    if not any(map(_CONTENT.search, lines)):
         raise TutorError("it is empty.")
     return lines
 

@@ -121,11 +121,11 @@ def _read_files(names: Sequence[str], read: Read, request: Request) -> RawTable:
     data = [name for name in names if not is_about_the_data(name)]
     are_siblings = len(data) > 1 and len({name.rpartition("/")[0] for name in data}) == 1
     may_be_classes = are_siblings and not any(map(_has_table_name, data))
-    if may_be_classes and request.label_column == BY_FILE:
+    if may_be_classes and request.label_word == BY_FILE:
         return read_class_files(names, read, request)
     tables = _tables_among(data, read, request)
     if not tables:
-        if may_be_classes and len(data) <= _FEW_FILES and request.label_column != NONE:
+        if may_be_classes and len(data) <= _FEW_FILES and request.label_word != NONE:
             return read_class_files(names, read, request)
         return read_folders(names, read, request)
     if len(data) > 1:

@@ -143,7 +143,7 @@ def read_class_files(
         for name, text in rows
         if not is_about_the_data(name)
     }
-    files, is_asked = list(lines), request.label_column == BY_FILE
+    files, is_asked = list(lines), request.label_word == BY_FILE
     if len(files) < 2:
         return whole
     whole = replace(whole, label_sources=(BY_FILE,))

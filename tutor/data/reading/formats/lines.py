@@ -84,9 +84,9 @@ def _are_labels(words: Counter[str], texts: Sequence[str], edge: int) -> bool:
 
 def read_lines(lines: Sequence[str], request: Request) -> RawTable:
     documents, places, notes = _documents(lines)
-    asked = {"1": _FIRST, "first": _FIRST, "last": _LAST}.get(request.label_column or "")
+    asked = {"1": _FIRST, "first": _FIRST, "last": _LAST}.get(request.label_word)
     edges = [_FIRST, _LAST] if asked is None else [asked]
-    for edge in [] if request.label_column == NONE else edges:
+    for edge in [] if request.label_word == NONE else edges:
         texts, words = _cut(documents, edge)
         sizes, side = Counter(words), "first" if edge == _FIRST else "last"
         are_few = 1 < len(sizes) <= len(documents) / _LINES_PER_LABEL and all(texts)
