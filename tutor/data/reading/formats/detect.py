@@ -10,8 +10,8 @@ from tutor.data.reading.cells import fold
 from tutor.data.reading.formats.delimited import read_delimited
 from tutor.data.reading.formats.folders import BY_FILE, files_under, read_class_files, read_folders
 from tutor.data.reading.formats.unpack import (
+    UNKNOWN_BINARY,
     binary_kind,
-    may_be_wide_text,
     open_zip,
     read_bytes,
     read_member,
@@ -171,14 +171,15 @@ def _read_content(raw: bytes, name: str, request: Request) -> RawTable:
         check_no_table(request)
         return read_parquet(raw)
     if kind := binary_kind(raw, request.encoding):
-        if may_be_wide_text(raw):
+        cause = f"it is not text but {kind}. {_FORMATS}"
+        if kind == UNKNOWN_BINARY:
             raise EncodingError(
-                "it is a binary file, or text in UTF-16 or UTF-32 with no byte-order mark.",
-                "If it is text, give ",
+                cause,
+                "UTF-16 and UTF-32 with no byte-order mark look binary too. For those, give ",
                 Setting("encoding"),
                 " utf-16-le, utf-16-be, utf-32-le or utf-32-be.",
             )
-        raise TutorError(f"it is not text but {kind}. {_FORMATS}")
+        raise TutorError(cause)
     if suffix == ".xml" or re.match(rb"\s*<(!doctype html|html|\?xml)", raw, re.IGNORECASE):
         raise TutorError(f"it is a web page or XML, as a failed download may be. {_FORMATS}")
     if suffix in JSON_SUFFIXES or _JSON.match(raw):

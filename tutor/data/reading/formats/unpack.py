@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from zipfile import ZipFile, ZipInfo
 
+UNKNOWN_BINARY = "a binary file"
 _BLOCK = 1 << 20
 _ENOUGH_TO_JUDGE = 32 << 20
 _HEAD = 4096
@@ -130,7 +131,7 @@ def read_member(archive: "ZipFile", member: "ZipInfo") -> bytes:
         raise damaged(error) from None
 
 
-def binary_kind(raw: bytes, encoding: str | None = None) -> str | None:
+def binary_kind(raw: bytes, encoding: str | None) -> str | None:
     """What the bytes are, if they are not text."""
     head = raw[:_HEAD]
     if known := _MAGIC.match(head):
@@ -138,13 +139,7 @@ def binary_kind(raw: bytes, encoding: str | None = None) -> str | None:
     if encoding or head.startswith(_WIDE_MARKS):
         return None  # Text in UTF-16 or UTF-32 is full of zero bytes.
     controls = len(head) - len(head.translate(None, _CONTROLS))
-    return "a binary file" if controls > _STRAY_CONTROLS + _CONTROL_SHARE * len(head) else None
-
-
-def may_be_wide_text(raw: bytes) -> bool:
-    """Whether bytes that look binary have line ends as UTF-16 and UTF-32 write them."""
-    head = raw[:_HEAD]
-    return not _MAGIC.match(head) and bool(re.search(rb"[\r\n]\x00|\x00[\r\n]", head))
+    return UNKNOWN_BINARY if controls > _STRAY_CONTROLS + _CONTROL_SHARE * len(head) else None
 
 
 def as_text(raw: bytes, encoding: str | None) -> io.TextIOWrapper:
