@@ -31,6 +31,8 @@ LABELLED = Data(texts=tuple(f"word{n} both" for n in range(12)), labels=("x", "y
         ("lowercase |", TOY, "Cannot read the pipeline"),
         ("__import__('os').system('true')", TOY, "is not a step"),
         ("count(min_df=len('ab'))", TOY, "is not a plain value"),
+        pytest.param(f"count(min_df={'1+' * 900}1)", TOY, "nested too deeply", id="deep"),
+        pytest.param("count\udcff", TOY, "is not valid text", id="not UTF-8"),
         ("count(min_df=[])", TOY, "is empty"),
         ('stopwords(file="/no/such/file") | count', TOY, "Cannot read /no/such/file"),
         ("count", ["1 2", "3 4"], "the default tokenizer found no tokens"),

@@ -126,7 +126,7 @@ def split_pipelines(text: str) -> list[str]:
     """Pipelines with commas between them, each by itself."""
     node = parse_expression(text, "list of pipelines", "lowercase | count, lowercase | tfidf")
     items = node.elts if isinstance(node, ast.Tuple) else [node]
-    return [format_pipeline(parse_pipeline(ast.unparse(item))) for item in items]
+    return [format_pipeline(parse_pipeline(_text_of(item))) for item in items]
 
 
 def _operands(node: ast.expr, operator: type[ast.operator]) -> list[ast.expr]:
@@ -140,7 +140,7 @@ def _operands(node: ast.expr, operator: type[ast.operator]) -> list[ast.expr]:
 def _part(node: ast.expr) -> Step:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitOr | ast.Add):
         raise TutorError(
-            f"Steps cannot be grouped in brackets, as in ({ast.unparse(node)}). The vectorizers "
+            f"Steps cannot be grouped in brackets, as in ({_text_of(node)}). The vectorizers "
             "that + joins share all the steps before them: stem | count + tfidf"
         )
     return _step(node)
@@ -185,6 +185,8 @@ def parse_expression(text: str, what: str, example: str) -> ast.expr:
         raise TutorError(f"The {what} is longer than the limit of {MAX_LENGTH:,} characters.")
     try:
         tree: ast.Expression = parse_python(" ".join(text.strip().split("\n")), "eval")
+    except UnicodeEncodeError:
+        raise TutorError(f"The {what} {text!a} is not valid text. Give it as UTF-8.") from None
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         cause = getattr(error, "msg", "it is nested too deeply")
         raise TutorError(
@@ -193,12 +195,19 @@ def parse_expression(text: str, what: str, example: str) -> ast.expr:
     return tree.body
 
 
+def _text_of(node: ast.expr) -> str:
+    try:
+        return ast.unparse(node)
+    except RecursionError:  # Python can parse deeper nesting than it can write out.
+        raise TutorError("A step or a value is nested too deeply. Write it more simply.") from None
+
+
 def _step(node: ast.expr) -> Step:
     if isinstance(node, ast.Name):
         return Step(node.id)
     if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
         raise TutorError(
-            f"'{ast.unparse(node)}' is not a step. Steps look like count or count(min_df=5), "
+            f"'{_text_of(node)}' is not a step. Steps look like count or count(min_df=5), "
             "and are joined by |."
         )
     options: dict[str, Any] = {}
@@ -213,7 +222,7 @@ def _literal(node: ast.expr, prefix: str) -> Any:
     try:
         return ast.literal_eval(node)
     except (ValueError, TypeError):
-        text = ast.unparse(node)
+        text = _text_of(node)
         if not isinstance(node, ast.Name):
             fix = "Use a number, a quoted string, True, False, None, a tuple or a list."
         elif text.capitalize() in ("True", "False", "None"):
