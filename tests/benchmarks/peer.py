@@ -185,9 +185,7 @@ def logreg(C=1.0):
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(solver="lbfgs", max_iter=1000)
-    values = C if isinstance(C, list) else [C]
-    name = "alpha" if hasattr(model, "alpha") else "C"
-    return model, {name: [1 / value if name == "alpha" else value for value in values]}
+    return model, {"C": C if isinstance(C, list) else [C]}
 
 
 ESTIMATORS = {

@@ -11,7 +11,7 @@ from tutor.data.reading.formats.folders import files_under
 from tutor.engine.digest import digest, path_digest, record_digest
 from tutor.engine.locate import locate, source_digest, step_corpus
 from tutor.engine.model.experiment import arm_experiment, vary
-from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo, ProbeInfo
+from tutor.engine.model.manifest import Manifest, Option, PluginInfo, ProbeInfo
 from tutor.engine.model.pipeline import check_model, check_pipeline, grid_points
 from tutor.engine.model.records import Data, Experiment, Job, arm_name
 from tutor.engine.model.split import parse_split
@@ -60,10 +60,6 @@ def job_inputs(job: Job, manifest: Manifest) -> Inputs:
     return inputs
 
 
-def _corpus(step: Step, manifest: Manifest) -> Data | None:
-    return step_corpus(step, manifest.find(step.name, "step", *STEP_KINDS))
-
-
 def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Manifest) -> None:
     if arm is not None:
         pipeline = check_pipeline(experiment.arms[arm].pipeline, manifest)
@@ -73,7 +69,7 @@ def _add(inputs: Inputs, experiment: Experiment, arm: int | None, manifest: Mani
     parse_split(experiment.split)
     if not 0 <= experiment.seed < 2**32:
         raise TutorError(f"The seed must be from 0 to {2**32 - 1:,}, not {experiment.seed}.")
-    corpora = [_corpus(step, manifest) for step in inputs.steps]
+    corpora = [step_corpus(step, manifest.step(step.name)) for step in inputs.steps]
     for data in (experiment.data, experiment.test_data, *corpora):
         if data is not None and data not in inputs.data:
             locate(data, manifest)
@@ -139,7 +135,7 @@ def _plugin_probes(job: Job, manifest: Manifest) -> list[tuple[ProbeCall, ProbeI
 
 
 def step_digest(step: Step, manifest: Manifest) -> str:
-    entry = manifest.find(step.name, "step", *STEP_KINDS)
+    entry = manifest.step(step.name)
     files = option_files(step, entry)
     if corpus := step_corpus(step, entry):
         files[corpus.name] = source_digest(corpus, manifest)
@@ -171,13 +167,9 @@ def job_files(job: Job, manifest: Manifest) -> dict[str, str]:
     files: dict[str, str] = {}
     for probe, info in _plugin_probes(job, manifest):
         files |= probe_files(probe, info)
-    return files | {
-        name: content
-        for step in job_inputs(job, manifest).steps
-        for name, content in option_files(
-            step, manifest.find(step.name, "step", *STEP_KINDS)
-        ).items()
-    }
+    for step in job_inputs(job, manifest).steps:
+        files |= option_files(step, manifest.step(step.name))
+    return files
 
 
 def input_paths(job: Job, manifest: Manifest) -> list[Path]:
@@ -198,7 +190,7 @@ def input_paths(job: Job, manifest: Manifest) -> list[Path]:
 def job_plugins(job: Job, manifest: Manifest) -> list[PluginInfo]:
     """The job's steps and probes, and those of its datasets that come with a plugin."""
     inputs = job_inputs(job, manifest)
-    steps = [manifest.find(step.name, "step", *STEP_KINDS) for step in inputs.steps]
+    steps = [manifest.step(step.name) for step in inputs.steps]
     probes = [info.entry for _, info in _plugin_probes(job, manifest)]
     return [*steps, *probes, *filter(None, (locate(data, manifest).entry for data in inputs.data))]
 

@@ -161,7 +161,7 @@ def candidates(
     profiles: Sequence[Profile],
     text: str | None,
     label: str | None,
-    group: int | None = None,
+    group: int | None,
 ) -> tuple[list[int], list[int]]:
     """The columns that could be the text, and the label.
 

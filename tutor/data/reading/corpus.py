@@ -81,9 +81,9 @@ def corpus_of(
     profiles: Sequence[Profile],
     text: Sequence[int],
     label: int | None,
-    group: int | None = None,
+    group: int | None,
     *,
-    every_row: bool = False,
+    every_row: bool,
 ) -> Corpus:
     notes = list(table.notes)
     others = [

@@ -48,7 +48,7 @@ def table_of(
     layout: HeaderPlace,
     unit: str,
     *notes: str,
-    empty: Sequence[int] = (),
+    empty: Sequence[int],
 ) -> RawTable:
     said, top = list(notes), 0 if layout.header is None else places[layout.header]
     header = [] if layout.header is None else rows[layout.header]

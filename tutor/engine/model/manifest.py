@@ -64,7 +64,7 @@ class PluginInfo(Struct, frozen=True, kw_only=True):
 
 
 class Problem(Struct, frozen=True):
-    """A plugin that could not be loaded or printed as it was, or a name that two plugins claim."""
+    """A plugin that failed to load or that printed as it loaded, or a name that two claim."""
 
     name: str
     origin: str
@@ -166,6 +166,10 @@ class Manifest(Struct, frozen=True):
                 return entry
         raise self.missing(UnknownNameError(what, name, (entry.name for entry in entries)))
 
+    def step(self, name: str) -> PluginInfo:
+        """The technique, vectorizer or model of that name."""
+        return self.find(name, "step", *STEP_KINDS)
+
     def missing(self, error: UnknownNameError) -> TutorError:
         """The error for a name that was not found, with any plugin's fault that may be why."""
         for problem in self.problems:
@@ -174,13 +178,16 @@ class Manifest(Struct, frozen=True):
                 broken.problems = (problem.message,)
                 return broken
         error.args = (error.cause, *error.fix, self.load_failures())
-        error.problems = tuple(each.message for each in self.problems if each.kind == "broken")
+        error.problems = self._broken()
         return error
 
     def load_failures(self) -> str:
         """Lines to add to a message about something missing: a broken plugin may hold it."""
-        broken = [problem.message for problem in self.problems if problem.kind == "broken"]
+        broken = self._broken()
         return "\n".join(["\nIt may be in a plugin that did not load:", *broken]) if broken else ""
+
+    def _broken(self) -> tuple[str, ...]:
+        return tuple(problem.message for problem in self.problems if problem.kind == "broken")
 
     def given_problems(self) -> list[str]:
         """What is wrong with the plugins that were given with --plugin."""

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
+from tutor.engine.model.manifest import Manifest, PluginInfo
 from tutor.engine.model.syntax import Step, parse_pipeline, step_names, without_step
 from tutor.errors import TutorError, UnknownNameError
 
@@ -36,7 +36,7 @@ def phase(entry: PluginInfo) -> str:
 
 
 def check_step(step: Step, manifest: Manifest) -> PluginInfo:
-    entry = manifest.find(step.name, "step", *STEP_KINDS)
+    entry = manifest.step(step.name)
     names = [option.name for option in entry.options]
     if not names and (step.arguments or step.options):
         raise TutorError(f"{step.name} takes no options. Write just {step.name}.")
@@ -95,9 +95,9 @@ def leave_out(steps: Sequence[Step], index: int, manifest: Manifest) -> list[Ste
     The techniques go with the last vectorizer that reads text, as nothing else reads their work.
     """
     rest = without_step(steps, index)
-    if phase(manifest.find(steps[index].name, "step", *STEP_KINDS)) != "vectorizer":
+    if phase(manifest.step(steps[index].name)) != "vectorizer":
         return rest
-    entries = [manifest.find(step.name, "step", *STEP_KINDS) for step in rest]
+    entries = [manifest.step(step.name) for step in rest]
     reads = {entry.shape for entry in entries if phase(entry) == "vectorizer"}
     if reads == {"columns"}:
         pairs = zip(rest, entries, strict=True)

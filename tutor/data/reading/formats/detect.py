@@ -1,14 +1,20 @@
 """Tells which format a file is in, by its content first and its name second."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 from msgspec.structs import replace
 
 from tutor.data.reading.cells import fold
 from tutor.data.reading.formats.delimited import read_delimited
-from tutor.data.reading.formats.folders import BY_FILE, files_under, read_class_files, read_folders
+from tutor.data.reading.formats.folders import (
+    BY_FILE,
+    Read,
+    files_under,
+    read_class_files,
+    read_folders,
+)
 from tutor.data.reading.formats.unpack import (
     UNKNOWN_BINARY,
     binary_kind,
@@ -43,9 +49,6 @@ _FEW_FILES = 20
 """Among so few files, each is opened to see whether it is a table rather than a document."""
 _TABLE_ROWS = 5
 """With fewer rows than this, a file whose name does not say "table" is a document."""
-
-Read = Callable[[str], bytes]
-"""Gives the bytes of a file in a zip or a folder, by its path there."""
 
 
 def _has_table_name(name: str) -> bool:
@@ -82,9 +85,8 @@ def _read_member(name: str, read: Read, request: Request) -> RawTable:
 
 def _means(asked: str, name: str) -> bool:
     """Whether `asked` is the file's path, the end of its path, or its name without an ending."""
-    return f"/{fold(name)}".endswith(f"/{fold(asked)}") or fold(plain_name(name).stem) == fold(
-        asked
-    )
+    key = fold(asked)
+    return f"/{fold(name)}".endswith(f"/{key}") or fold(plain_name(name).stem) == key
 
 
 def _read_chosen(asked: str, names: Sequence[str], read: Read, request: Request) -> RawTable:

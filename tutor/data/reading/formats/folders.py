@@ -33,6 +33,9 @@ _CLASS_WORD = re.compile(
 _LINES_OF_A_CLASS = 5
 """Files that all have this many lines may be classes, whatever their names are."""
 
+Read = Callable[[str], bytes]
+"""Gives the bytes of a file in a zip or a folder, by its path there."""
+
 
 def files_under(folder: Path) -> list[str]:
     """The paths, relative to the folder, of the ordinary files that are not hidden."""
@@ -72,7 +75,7 @@ def _document(raw: bytes, encoding: str | None) -> str | None:
         return None
 
 
-def read_folders(names: Sequence[str], read: Callable[[str], bytes], request: Request) -> RawTable:
+def read_folders(names: Sequence[str], read: Read, request: Request) -> RawTable:
     """The files with these relative paths, labelled by their top folders if they have any."""
     check_documents(len(names))
     names = sorted(names)
@@ -132,9 +135,7 @@ def _stems(names: Sequence[str]) -> list[str]:
     return stems if len(set(stems)) == len(names) else [shown(plain_name(n).name) for n in names]
 
 
-def read_class_files(
-    names: Sequence[str], read: Callable[[str], bytes], request: Request
-) -> RawTable:
+def read_class_files(names: Sequence[str], read: Read, request: Request) -> RawTable:
     """Files side by side: a class each if their names or the learner say so, or else documents."""
     whole = read_folders(names, read, request)
     rows = zip(map(str, whole.places), whole.columns[0], strict=True)
