@@ -60,7 +60,8 @@ TWO_OF_EACH = rows(
 def test_the_columns_are_worked_out(write, header, row, text, label):
     seen = preview(write(rows(header, lambda i: row.format(i=i, k=i % 3 + 1))))
     assert seen.problem == ""
-    assert (seen.text_columns, seen.label_columns) == ((text,) * bool(text), (label,) * bool(label))
+    assert seen.text_columns == ((text,) if text else ())
+    assert seen.label_columns == ((label,) if label else ())
 
 
 def test_a_file_sorted_by_label_is_sampled_throughout(read):

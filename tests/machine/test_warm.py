@@ -26,7 +26,7 @@ def warm(cli):
 def no_worker(monkeypatch, tmp_path):
     """A new learner, in another folder, for whom starting a worker is an error."""
 
-    def refuse():
+    def refuse(**_):
         raise AssertionError("A worker was started.")
 
     def become():

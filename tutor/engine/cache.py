@@ -95,10 +95,10 @@ class Cache:
             files.put_in_place(self.folder / key, content, mode, replace=True, durable=False)
         except OSError:
             return False
-        # Listing thousands of entries is slow, so a small entry seldom causes it. The key draws
-        # the lot, because no one process sees all the writes.
-        lot = zlib.crc32(key.encode()) / 2**32
-        if self.limit is not None and lot * self.limit < sum(map(len, content)) * TRIMS_PER_LIMIT:
+        # Listing thousands of entries is slow, so a small entry seldom causes it. No one process
+        # sees all the writes, so the key serves as a random number that decides.
+        draw = zlib.crc32(key.encode()) / 2**32
+        if self.limit is not None and draw * self.limit < sum(map(len, content)) * TRIMS_PER_LIMIT:
             self.trim(self.limit * TRIMMED_SHARE)
         return True
 

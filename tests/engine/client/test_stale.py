@@ -150,7 +150,7 @@ def test_what_a_plugin_writes_does_not_spoil_the_cache(folder):
         assert becomes(engine, "logs") == ("my1x", True)
 
 
-def test_mending_a_helper_mends_the_plugin(folder):
+def test_fixing_a_helper_fixes_the_plugin(folder):
     (folder / "ending.py").write_text("VALUE = (")
     with Engine([step(folder, "ends", "ending.VALUE", "import ending")]) as engine:
         assert engine.manifest().given_problems()

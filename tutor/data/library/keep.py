@@ -41,7 +41,7 @@ def _check_ours(path: Path) -> None:
     except OSError as error:
         raise TutorError(f"Cannot change {path}: {error.strerror}.") from None
     except TutorError:
-        pass  # Replacing or removing a damaged one is the cure.
+        pass  # It is damaged, and replacing or removing it is the fix.
 
 
 def place_for(name: str, registered: Collection[str], *, site: bool, replace: bool) -> Path:

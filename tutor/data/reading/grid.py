@@ -1,4 +1,4 @@
-"""Rows of cells become a table, less what is above and below it."""
+"""Rows of cells become a table. Titles above it and totals below it are left out."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -7,7 +7,7 @@ from operator import itemgetter
 from msgspec.structs import replace
 
 from tutor.data.reading.cells import fold, is_number, text_of
-from tutor.data.reading.header import HeaderPlace, RawRow, filled, find_layout
+from tutor.data.reading.header import RawRow, TableLayout, filled, find_layout
 from tutor.data.reading.table import RawTable, check_columns, check_documents
 from tutor.errors import TutorError
 from tutor.wording import at, counted, quoted
@@ -34,7 +34,7 @@ def unique_names(texts: Sequence[str]) -> list[str]:
     return names
 
 
-def _is_total(row: RawRow, layout: HeaderPlace) -> bool:
+def _is_total(row: RawRow, layout: TableLayout) -> bool:
     first, *rest = filled(row) or [""]
     if not (rest and _TOTAL.fullmatch(fold(first)) and all(map(is_number, rest))):
         return False
@@ -45,7 +45,7 @@ def _is_total(row: RawRow, layout: HeaderPlace) -> bool:
 def table_of(
     rows: list[RawRow],
     places: list[int],
-    layout: HeaderPlace,
+    layout: TableLayout,
     unit: str,
     *notes: str,
     empty: Sequence[int],

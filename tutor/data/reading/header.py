@@ -31,9 +31,11 @@ _COMMON_WIDTH_SHARE = 0.25
 """Otherwise a width counts if it is at least this common, compared with the commonest."""
 
 
-class HeaderPlace(Struct, frozen=True):
+class TableLayout(Struct, frozen=True):
+    """Where a table's header is, how wide the table is, and what its columns look like."""
+
     header: int | None
-    """The index of its row."""
+    """The index of the header's row."""
     width: int
     profiles: list[Profile]
 
@@ -254,12 +256,12 @@ class _HeaderSearch:
 
 def find_layout(
     rows: Sequence[RawRow], places: Sequence[int], wanted: Collection[str]
-) -> HeaderPlace:
+) -> TableLayout:
     """The layout of rows that are not blank. Names in `wanted` are expected in the header."""
     search = _HeaderSearch(rows, places, wanted)
     header = search.header()
     if header is None:
-        return HeaderPlace(None, search.width, search.profiles)
+        return TableLayout(None, search.width, search.profiles)
     width = len(rows[header])
     check_columns(width)
-    return HeaderPlace(header, width, _profiles(search.rows_below(header), width))
+    return TableLayout(header, width, _profiles(search.rows_below(header), width))

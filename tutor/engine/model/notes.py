@@ -15,7 +15,7 @@ class Note(Struct, frozen=True, omit_defaults=True):
     in_lesson: str = ""
     """`text` with the fields of a lesson, if it names an option of the commands."""
     is_warning: bool = False
-    """Whether it says that a vectorizer cannot read much of the data, which no result shows."""
+    """Whether it says that a vectorizer cannot read much of the data. No figure shows that."""
 
 
 def printing_topic(plugin: str) -> str:

@@ -12,7 +12,7 @@ from msgspec import Struct
 from tutor.data.reading.formats.lines import check_format, is_fasttext, read_fasttext, read_lines
 from tutor.data.reading.formats.unpack import as_text, encoding_note
 from tutor.data.reading.grid import blank_note, is_blank, table_of
-from tutor.data.reading.header import TOP, HeaderPlace, RawRow, find_layout
+from tutor.data.reading.header import TOP, RawRow, TableLayout, find_layout
 from tutor.data.reading.profile import NAME_WORDS, is_known_name, profile
 from tutor.data.reading.table import MAX_BYTES, MAX_DOCUMENTS, RawTable, Request, check_documents
 from tutor.errors import TutorError
@@ -125,7 +125,7 @@ def _dialect(lines: list[str], suffix: str) -> Dialect | None:
     return Dialect(separator, after[" "] > _NEARLY_ALL * after.total())
 
 
-def _rejoin(row: RawRow, layout: HeaderPlace, dialect: Dialect) -> RawRow | None:
+def _rejoin(row: RawRow, layout: TableLayout, dialect: Dialect) -> RawRow | None:
     """The row with its surplus cells put back into its text, if the other cells then fit."""
     surplus = len(row) - layout.width
     if surplus <= 0:
@@ -141,7 +141,7 @@ def _rejoin(row: RawRow, layout: HeaderPlace, dialect: Dialect) -> RawRow | None
     return joined if fits or (fits is None and layout.header is not None) else None
 
 
-def _swallowed(lines: Sequence[str], layout: HeaderPlace, dialect: Dialect) -> dict[int, RawRow]:
+def _swallowed(lines: Sequence[str], layout: TableLayout, dialect: Dialect) -> dict[int, RawRow]:
     """The rows, by offset, if these lines are whole rows that two stray quotes made into one."""
     rows = {}
     for offset, line in enumerate(lines):
@@ -157,7 +157,7 @@ def _swallowed(lines: Sequence[str], layout: HeaderPlace, dialect: Dialect) -> d
 
 
 def _fit_to_width(
-    rows: list[RawRow], places: list[int], layout: HeaderPlace, dialect: Dialect
+    rows: list[RawRow], places: list[int], layout: TableLayout, dialect: Dialect
 ) -> tuple[str, ...]:
     """Bring every row down to the table's width, and say what that took."""
     if max(map(len, rows)) <= layout.width:
