@@ -5,7 +5,7 @@ from tutor.course.play.pager import Pager
 
 @pytest.fixture(autouse=True)
 def _no_forks(one_process):
-    """`text-tutor check` runs the lessons in several processes."""
+    """These tests use one process. It is `text-tutor check` that runs the lessons in several."""
 
 
 @pytest.fixture(autouse=True)

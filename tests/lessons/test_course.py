@@ -64,7 +64,7 @@ def fanciness(arm):
     return len(steps), not plain, sum(len(step.options) for step in steps) + len(arm.changes)
 
 
-def test_backing_the_fancier_method_is_no_safe_guess(played):
+def test_choosing_the_fancier_method_is_no_safe_guess(played):
     right = []
     for _, reveal in outcomes(played, Score):
         a, b = map(fanciness, reveal.experiment.arms[:2])

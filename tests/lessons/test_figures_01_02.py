@@ -1,4 +1,4 @@
-"""The figures of the two primers and of lesson 2, against plain scikit-learn."""
+"""The figures of lessons 1a, 1b and 2, against plain scikit-learn."""
 
 import pytest
 from sklearn.feature_extraction.text import CountVectorizer

@@ -76,7 +76,7 @@ def test_a_stop_list_hurts_on_questions(engine):
 
 
 @pytest.mark.slow
-def test_the_mended_list_still_drops_signal(engine):
+def test_a_list_that_keeps_the_question_words_still_drops_signal(engine):
     asking = ("what", "who", "where", "when", "why", "how")
     arms = [
         f"lowercase | stopwords(keep={kept}) | count"

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from support.jobs import answer, job, values
+from support.jobs import answer, values
 
 WORDS = "lowercase | count"
 PAIRS = "lowercase | count(ngram_range=(1, 2))"
@@ -82,7 +82,7 @@ def test_a_stop_list_destroys_not_good(engine):
 
 @pytest.mark.slow
 def test_pairs_help_on_questions(engine):
-    result = engine.run(job("questions", [WORDS, PAIRS], "a.score", "b.score"))
-    assert [result.value("a.score"), result.value("b.score")] == approx([0.823, 0.850], abs=0.003)
+    scores = values(engine, "questions", [WORDS, PAIRS], "a.score", "b.score")
+    assert scores == approx([0.823, 0.850], abs=0.003)
     for pair, label in [("how many", "number"), ("how do", "description")]:
         assert answer(engine, "questions", PAIRS, f'a.spread("{pair}")').bars[0].label == label

@@ -12,7 +12,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.pipeline import make_pipeline
 
 import tutor_lessons
-from support.jobs import answer, job
+from support.jobs import answer, values
 from tutor_plugins.datasets.udhr import udhr
 
 PATTERN = "lowercase | regex | count"
@@ -37,8 +37,8 @@ def test_naming_the_language(engine, pipeline, options):
     predicted = cross_val_predict(plain, corpus.texts, labels, cv=folds)
     chinese = recall_score(labels == "chinese", predicted == "chinese")
     probes = "a.score", 'a.recall("chinese")'
-    result = engine.run(job("udhr", pipeline, *probes, model="naive_bayes"))
-    assert [*map(result.value, probes)] == pytest.approx([np.mean(predicted == labels), chinese])
+    found = values(engine, "udhr", pipeline, *probes, model="naive_bayes")
+    assert found == pytest.approx([np.mean(predicted == labels), chinese])
 
 
 def test_the_code_that_lesson_18_recommends_reads_hindi_and_chinese():

@@ -1,11 +1,11 @@
 """Every snippet of the course, run in plain scikit-learn and NLTK, prints its reveal's figures."""
 
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
 
+from support import ROOT
 from support.lessons import play
 from support.snippets import assert_figures, length, measured, run_snippets
 from tutor.course.play.course import Course
@@ -20,7 +20,7 @@ MOST_LINES = 12
 COMPARING = {"features_verdict", "feature_change", "curve_shape"}
 """These compare one figure of each arm, or at each point of a sweep."""
 READ_FROM_PLAIN_FIGURES = {"features", "score", "gap", "score_verdict", "leader", "fault"}
-LESSONS = sorted(each.stem for each in Path(__file__).parents[2].glob("lessons/[0-9]*.md"))
+LESSONS = sorted(each.stem for each in ROOT.glob("lessons/[0-9]*.md"))
 
 
 @pytest.fixture
