@@ -27,10 +27,11 @@ def describe(
     fitted: bool = False,
     disguised: bool = False,
     dev: Data | None = None,
+    test_is_dev: bool = False,
 ) -> Lines:
     """`scored` adds the model and split, `fitted` the model alone. `disguised` hides pipelines."""
     lines = _data("Train" if experiment.test_data else "Data", experiment.data)
-    for label, data in (("Dev", dev), ("Test", experiment.test_data)):
+    for label, data in (("Dev", dev), ("Dev" if test_is_dev else "Test", experiment.test_data)):
         lines += _data(label, data) if data else []
     arms: list[int | None] = [None] * len(lines)
     pipelines = abridged([arm.pipeline for arm in experiment.arms])

@@ -67,6 +67,8 @@ class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_un
 
     claim: str | float = ""
     """If the question quotes a claim: the answer of somebody who believes it."""
+    test_is_dev: bool = False
+    """Whether `test_data` is used to choose a setting, and so is shown as a development set."""
 
     @property
     def name(self) -> str:

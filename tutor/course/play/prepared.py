@@ -248,6 +248,7 @@ class PreparedQuestion:
             fitted=self._has_model(experiment),
             disguised=disguised,
             dev=kind.development_data(experiment),
+            test_is_dev=kind.test_is_dev,
         )
 
 
