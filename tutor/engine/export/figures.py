@@ -8,7 +8,7 @@ from tutor.engine.model.figures import Bars
 from tutor.engine.model.records import Result, Value
 from tutor.engine.model.search import SearchReport
 from tutor.engine.model.studies import HELD_OUT, ArmOutcome, Outcome, Study, Verdict, text_probe
-from tutor.engine.model.syntax import literal
+from tutor.engine.model.values import settings_text
 
 _CONFUSION = "a.confusion_counts"
 
@@ -152,7 +152,7 @@ def as_json(study: Study, result: Result) -> dict[str, Any]:
 
 
 def params_text(arm: ArmOutcome) -> str:
-    return ", ".join(f"{name}={literal(value)}" for name, value in (arm.params or {}).items())
+    return settings_text(arm.params or {})
 
 
 def interval_text(verdict: Verdict) -> str:

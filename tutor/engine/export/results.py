@@ -22,6 +22,7 @@ from tutor.engine.model.records import Data, Experiment, Job, Result, Value, arm
 from tutor.engine.model.split import parse_split
 from tutor.engine.model.studies import HELD_OUT, RANKING, Study, as_study
 from tutor.engine.model.syntax import literal
+from tutor.engine.model.values import settings_text
 from tutor.engine.used import libraries
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
@@ -106,7 +107,7 @@ def _rows(study: Study, result: Result, manifest: Manifest) -> Iterator[ResultsR
             row |= {"arm": arm.name, "pipeline": arm.pipeline, "features": arm.features}
             row["label"] = arm.label
             if departures := study.experiment.arms[index].changes:
-                row["changes"] = ", ".join(f"{k}={literal(v)}" for k, v in departures.items())
+                row["changes"] = settings_text(departures)
             if study.scored:
                 model = check_pipeline(arm.pipeline, manifest).model or own.model
                 row |= {"model": str(model), "params": figures.params_text(arm)}

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tutor.engine.model.experiment import vary
 from tutor.engine.model.notes import Note
-from tutor.engine.model.syntax import literal
+from tutor.engine.model.values import settings_text
 from tutor.engine.worker.fitting.comparison import DELONG_CHECK, NESTED, PERMUTATION
 from tutor.engine.worker.fitting.eligible import class_sizes
 from tutor.engine.worker.near_copies import near_copy_notes
@@ -171,7 +171,7 @@ def _on_sweep(run: Run) -> Iterator[Note]:
         else:
             noted = [index for index, notes in enumerate(found) if notes]
             first = next((i for i in noted if any(note.matters for note in found[i])), noted[0])
-            changes = ", ".join(f"{k}={literal(v)}" for k, v in swept[first].changes.items())
+            changes = settings_text(swept[first].changes)
             said = [_prefixed(note, f"At {changes}") for note in found[first]]
         mattering = {note.topic for notes in found for note in notes if note.matters}
         yield from (replace(note, matters=note.topic in mattering) for note in said)

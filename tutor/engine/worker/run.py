@@ -236,7 +236,7 @@ class ArmRun:
         if len(self.whole) < LARGE:
             return make()
         arms = self, *others
-        key = digest([arm._whole_key(arm.recipe) for arm in arms])
+        key = digest([arm.whole_key(arm.recipe) for arm in arms])
         found = store.persist_record(f"{name}-{key}", kind, make)
         for arm in arms:
             arm.vectorized = arm.recipe
@@ -254,11 +254,12 @@ class ArmRun:
             self.check()
             return fit_features(recipe, self.whole, self.experiment.seed, self.whole.rows)
 
-        features = store.remember(f"features-{self._whole_key(recipe)}", make)
+        features = store.remember(f"features-{self.whole_key(recipe)}", make)
         self.vectorized = recipe
         return features
 
-    def _whole_key(self, recipe: Recipe) -> str:
+    def whole_key(self, recipe: Recipe) -> str:
+        """Names all that the recipe's features of the whole data depend on."""
         labels = self.whole.facts.classes, rows_digest(self.whole.facts.labels)
         return digest(recipe.key, self.whole.key, labels, self.experiment.seed)
 
@@ -287,7 +288,7 @@ class ArmRun:
             channel.progress("Fitting a model on all the data")
             return fit_model(model, matrix, self.whole.labels()[rows], self.experiment.seed)
 
-        return store.remember(digest(self._whole_key(self.recipe), self.point.model.key), make)
+        return store.remember(digest(self.whole_key(self.recipe), self.point.model.key), make)
 
 
 def score_arms(arms: Sequence[ArmRun]) -> list["Evaluation"]:

@@ -23,6 +23,13 @@ _prepared: set[str] = set()
 """The keys of the steps that this process has prepared."""
 
 
+def wrong_type(plugin: str, value: object, wanted: str) -> TutorError:
+    return TutorError(
+        f"The plugin {plugin} returned {type(value).__name__} ({value!r:.40}), "
+        f"but it must return {wanted}."
+    )
+
+
 @dataclass(frozen=True)
 class Bound:
     step: Step
@@ -99,10 +106,7 @@ class Bound:
         return made
 
     def wrong_type(self, value: object, wanted: str) -> TutorError:
-        return TutorError(
-            f"The plugin {self.name} returned {type(value).__name__} ({value!r:.40}), "
-            f"but it must return {wanted}."
-        )
+        return wrong_type(self.name, value, wanted)
 
 
 def bind(step: Step, manifest: Manifest) -> Bound:

@@ -6,14 +6,13 @@ from typing import Any, Literal
 import numpy as np
 
 from tutor.api import hookimpl
-from tutor.engine.digest import digest
 from tutor.engine.model.figures import Lines
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import excerpt, number, whole
 from tutor.engine.worker.probing.columns import column_use, dense
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime.store import store
-from tutor.engine.worker.text.documents import Documents, Ints, rows_digest
+from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.engine.worker.text.tokenizer import default_tokens
 from tutor.errors import TutorError
 from tutor.probe_api import Probe
@@ -91,7 +90,7 @@ def find_holders(
         last = matrix.shape[1] - 1
         raise TutorError(f"There is no column {column:,}. The columns go from 0 to {last:,}.")
     rows = store.remember(
-        f"holders-{_key(arm)}-{column}",
+        f"holders-{arm.whole_key(arm.recipe)}-{column}",
         lambda: np.flatnonzero(dense(matrix[:, [column]])[: len(arm.data)]),
     )
     return _documents(arm.data, rows, query, start, count, names[column] if names else "")
@@ -130,11 +129,6 @@ def _bytes(text: str) -> bytes:
     return text.lower().encode(errors="replace")
 
 
-def _key(arm: ArmRun) -> str:
-    labels = rows_digest(arm.whole.facts.labels)
-    return digest(arm.recipe.key, arm.whole.key, labels, arm.experiment.seed)
-
-
 def _vocabulary(arm: ArmRun) -> _Vocabulary:
     matrix, names = arm.features.matrix, arm.features.names
     use = column_use(matrix)
@@ -158,7 +152,7 @@ def find_features(
     order: Literal["commonest", "rarest", "columns"] = "commonest",
 ) -> Value:
     """A page of the features whose names hold a query, with any that equal it first."""
-    known = store.remember(f"vocabulary-{_key(arm)}", lambda: _vocabulary(arm))
+    known = store.remember(f"vocabulary-{arm.whole_key(arm.recipe)}", lambda: _vocabulary(arm))
     found = known.commonest
     if order == "rarest":
         found = found[::-1]

@@ -14,6 +14,7 @@ from tutor.engine.model.records import ProbeResult, Value
 from tutor.engine.model.syntax import ProbeCall, parse_probe
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.signature import parameters
+from tutor.engine.worker.plugins.steps import wrong_type
 from tutor.engine.worker.probing.views import ProbeWatch, RunView
 from tutor.engine.worker.run import ArmRun, Run
 from tutor.engine.worker.runtime import channel
@@ -91,10 +92,7 @@ def _checked(answer: object, info: ProbeInfo) -> ProbeResult:
     wanted = "a tutor.Value" if info.gives == "value" else "a figure, such as tutor.Bars"
     is_value = isinstance(answer, Value)
     if not isinstance(answer, ProbeResult) or is_value != (info.gives == "value"):
-        raise TutorError(
-            f"The plugin {info.name} returned {type(answer).__name__} ({answer!r:.40}), "
-            f"but it must return {wanted}."
-        )
+        raise wrong_type(info.name, answer, wanted)
     try:
         encoded = msgspec.json.encode(answer, enc_hook=_plain)
         plain: ProbeResult = msgspec.json.decode(encoded, type=ProbeResult)

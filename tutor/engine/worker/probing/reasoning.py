@@ -44,16 +44,6 @@ class _Trained:
     """Only so that the store can tell how much memory this takes."""
 
 
-def _only(documents: Documents, rows: Ints) -> Documents:
-    return Documents(
-        digest(documents.key, rows_digest(rows)),
-        documents.name,
-        documents.facts.only(rows),
-        lambda: [documents.texts[row] for row in rows.tolist()],
-        taken_from=documents,
-    )
-
-
 def _train(arm: ArmRun, first_split: bool) -> _Trained:
     check_classes(arm.data)
     if any(point.recipe.reads_columns for point in arm.points):
@@ -68,7 +58,7 @@ def _train(arm: ArmRun, first_split: bool) -> _Trained:
         part = "the first split's training part" if len(arm.splits) > 1 else "the training part"
         trained_on = f"{counted(len(rows), 'document')}{where} ({part})"
         if arm.experiment.fit_on == "train":
-            documents, rows = _only(documents, rows), np.arange(len(rows))
+            documents, rows = documents.training_part(rows), np.arange(len(rows))
     maker = RowMaker(point.recipe, documents, seed)
     channel.progress("Training the model")
     matrix = maker.features.matrix

@@ -10,6 +10,7 @@ from tutor.engine.model.manifest import STEP_KINDS, Manifest, PluginInfo
 from tutor.engine.model.pipeline import PHASES, SINGLE, check_step, phase
 from tutor.engine.model.studies import values_around
 from tutor.engine.model.syntax import Step, format_pipeline, literal, parse_literal, parse_pipeline
+from tutor.engine.model.values import settings_text
 from tutor.engine.pretrained import NotDownloadedError
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.plugins.steps import Bound, bind
@@ -130,7 +131,7 @@ class Candidate:
                 if is_union and step.phase == "vectorizer":
                     owner += f" {[part is step for part in self.vectorizers].index(True) + 1}"
                 for setting in step.optional_settings:
-                    values = ", ".join(f"{key}={literal(value)}" for key, value in setting.items())
+                    values = settings_text(setting)
                     yield f"{owner}: {values}", self.swapped(step, step.without_setting(setting))
 
 

@@ -39,7 +39,7 @@ class TrainingPart:
         different = arm.copies.one_of_each(train, whole.labels())
         rows = _sample(whole, different, experiment.seed)
         self.seed, self.scorer = experiment.seed, arm.scorer
-        self.documents = _only(whole, rows)
+        self.documents = whole.training_part(rows)
         self.characters = sum(map(len, self.documents.texts))
         count = 5 if len(rows) <= FEW_DOCUMENTS else 3
         drawn = training_folds(whole.labels(), rows, count, self.seed, whole.groups)
@@ -81,17 +81,6 @@ def _sample(whole: Documents, train: Ints, seed: int) -> Ints:
     shuffled = np.random.RandomState(seed).permutation(np.sort(train))[:most]
     sizes = np.cumsum([len(whole.texts[row]) for row in shuffled.tolist()])
     return np.sort(shuffled[: max(int(np.searchsorted(sizes, MOST_CHARACTERS)), FEWEST_SAMPLED)])
-
-
-def _only(whole: Documents, rows: Ints) -> Documents:
-    """With `taken_from`, the held-out documents are left out of a separate corpus too."""
-    return Documents(
-        digest(whole.key, rows_digest(rows)),
-        whole.name,
-        whole.facts.only(rows),
-        lambda: [whole.texts[row] for row in rows.tolist()],
-        taken_from=whole,
-    )
 
 
 def _script(texts: tuple[str, ...]) -> str:

@@ -83,7 +83,7 @@ class Documents:
     changes: tuple[Note, ...] = ()
     """What was done to the documents after they were read, such as sampling."""
     taken_from: "Documents | None" = None
-    """If these are one split's training part: all the documents, with that split's test part."""
+    """If these are a training part: all the documents, none of which a separate corpus may hold."""
 
     def __len__(self) -> int:
         return len(self.facts.labels)
@@ -104,6 +104,15 @@ class Documents:
     def notes(self) -> list[Note]:
         # A run cannot tell whether a file was read as its owner meant, so these always matter.
         return [*map(self.facts.as_note, self.facts.notes), *self.changes]
+
+    def training_part(self, rows: Ints) -> "Documents":
+        return Documents(
+            digest(self.key, rows_digest(rows)),
+            self.name,
+            self.facts.only(rows),
+            lambda: [self.texts[row] for row in rows.tolist()],
+            taken_from=self,
+        )
 
     def labels(self) -> Ints:
         if not self.facts.classes:
