@@ -96,7 +96,7 @@ def test_the_scores_on_the_way_are_those_of_the_result(engine):
     pipelines, seen = ["count", "lowercase | count"], []
     settings = {"model": "naive_bayes", "metric": "f1_macro", "seed": 77}
     asked = job("questions", pipelines, "score_verdict", "a.scores", "b.scores", **settings)
-    result = engine.run(asked, seen.append, fresh=True)
+    result = engine.submit(asked, seen.append, fresh=True).result()
     for arm in "ab":
         own = {s.number: s.score for s in seen[-1].splits if s.arm.startswith(arm.upper())}
         assert [own[number] for number in range(1, 6)] == result.value(f"{arm}.scores")

@@ -17,7 +17,7 @@ from tutor.course.format.needs import is_available, missing_plugins, stand_in
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.setup import names
 from tutor.course.format.source import FieldError, Flaw, LessonError, read_source
-from tutor.course.format.variants import all_variants, variant
+from tutor.course.format.variants import all_variants
 from tutor.course.judging.examiner import Examiner
 from tutor.course.judging.payoff import PayoffRun
 from tutor.course.pages import Asking, Mark, Reading, Reveal
@@ -310,7 +310,9 @@ class LessonChecker:
                 self._refuse_private_files(fresh)
             if not self._variants:
                 return ()
-            for fresh in every or [variant(question, 0)]:
+            if not every:
+                raise TutorError(f"The question '{question.id}' has nothing new in its `vary`.")
+            for fresh in every:
                 check_names(fresh, self._engine.manifest())
                 if len(outcomes) < self._variants:
                     outcomes.append(self._variant_outcome(fresh))

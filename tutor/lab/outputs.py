@@ -19,7 +19,6 @@ from tutor.course.format.reader import FORMAT, read_lesson
 from tutor.course.format.source import read_source, table
 from tutor.course.play.access import named_files, permit
 from tutor.course.play.lint import jobs_of
-from tutor.decoding import with_joined_accents
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import documents, program, report, results
 from tutor.engine.model.records import Data, Job
@@ -55,7 +54,7 @@ def save_report(engine: Engine, study: Study, path: Path, replace: bool) -> str:
 
 def save_mistakes(query: str, engine: Engine, study: Study, path: Path, replace: bool) -> str:
     """Those of the study's first pipeline that fit the query."""
-    probe = documents.mistakes_probe(with_joined_accents(query))
+    probe = documents.mistakes_probe(query)
     job = Job(study.experiment, (probe,))
     documents.check_target(engine, job, path, replace)
     page = documents.mistakes_in(engine.run(job), probe)

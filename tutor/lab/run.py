@@ -13,6 +13,7 @@ from tutor.course.play.session import Session
 from tutor.course.progress.journal import new_id
 from tutor.course.template import unescape, verbatim
 from tutor.engine.client.scheduler import Engine
+from tutor.engine.model.experiment import TEST_SETTINGS
 from tutor.engine.model.records import Experiment, arm_name
 from tutor.engine.model.search import SearchReport
 from tutor.engine.model.studies import HELD_OUT, RANKING, AccountRequest, Study
@@ -36,8 +37,6 @@ _SCORES = {
     "< 0.9": "0.8 to 0.9",
     ">= 0.9": "0.9 or more",
 }
-_UNPAIRING = {"data", "test_data", "sample", "train", "split", "seed", "metric", "duplicates"}
-"""If an arm has its own value for one of these, the scores cannot be compared split by split."""
 
 
 def _question(
@@ -114,7 +113,7 @@ def _ablation(study: Study) -> Question:
 
 def _comparison(study: Study) -> list[Question]:
     experiment, arms = study.experiment, study.experiment.arms
-    paired = not any(_UNPAIRING & arm.changes.keys() for arm in arms)
+    paired = not any(arm.changes.keys() & TEST_SETTINGS for arm in arms)
     grid = tuple(probe for probe in study.pictures if probe == "grid")
     if len(arms) > 2:
         features = _question("features", Rank("features"), experiment)

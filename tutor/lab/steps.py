@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tutor.engine.model.manifest import STEP_KINDS, Manifest, Option, PluginInfo
+from tutor.engine.model.manifest import Manifest, Option, PluginInfo
 from tutor.engine.model.pipeline import PHASES, SINGLE, check_pipeline, leave_out, phase
 from tutor.engine.model.syntax import Step, format_pipeline, parse_literal, parse_pipeline
 from tutor.errors import TutorError, UnknownNameError
@@ -13,7 +13,7 @@ USUAL_VECTORIZER = "count"
 
 
 def entry_of(step: Step, manifest: Manifest) -> PluginInfo:
-    return manifest.find(step.name, "step", *STEP_KINDS)
+    return manifest.step(step.name)
 
 
 def option_of(step: Step, name: str, manifest: Manifest) -> Option:

@@ -54,7 +54,7 @@ def test_damaged_entries_are_computed_again(empty_cache):
     with Engine() as engine:
         first = engine.run(asked)
         assert engine.run(asked).cached
-        assert not engine.run(asked, fresh=True).cached
+        assert not engine.submit(asked, fresh=True).result().cached
     for entry in empty_cache.iterdir():
         stored = bytearray(entry.read_bytes())
         stored[len(stored) // 2] ^= 1

@@ -12,7 +12,6 @@ from tutor.course.format.lesson import Question
 from tutor.course.template import placeholders, substitute, variables
 from tutor.engine.model.experiment import vary
 from tutor.engine.model.syntax import parse_probe, strings_in
-from tutor.errors import TutorError
 
 MAX_VARIANTS = 100
 _MATRIX = re.compile(r"\b[a-h]\.matrix\b")
@@ -36,19 +35,8 @@ def standing_alone(question: Question) -> Question:
     )
 
 
-def variant(question: Question, number: int) -> Question:
-    """The variant with this number, from 0. It is never the lesson's own experiment.
-
-    The order is shuffled, but fixed. The id is the question's, then `#` and the number.
-    """
-    fresh = all_variants(question)
-    if not fresh:
-        raise TutorError(f"The question '{question.id}' has nothing new in its `vary`.")
-    return replace(fresh[number % len(fresh)], id=f"{question.id}#{number}")
-
-
 def all_variants(question: Question) -> list[Question]:
-    """The different variants, in order, or a random hundred of them."""
+    """The different variants, or a random hundred. None is the lesson's own experiment."""
     axes = [_axis(key, values) for key, values in question.vary.items()]
     total = math.prod(map(len, axes))
     found = [_apply(question, {})]

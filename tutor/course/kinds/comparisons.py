@@ -22,6 +22,7 @@ from tutor.course.kinds.base import (
 from tutor.course.pages import Choice, Form, Mark, Order
 from tutor.course.template import value_of, verbatim
 from tutor.engine.model.dependence import uses_split
+from tutor.engine.model.experiment import TEST_SETTINGS
 from tutor.engine.model.figures import Bars, Figure
 from tutor.engine.model.manifest import Manifest
 from tutor.engine.model.records import Arm, Experiment, Result
@@ -36,8 +37,6 @@ _SIZES = {
     "types": "distinct words",
 }
 _A_SCORE = re.compile(r"(?P<vary>|vary\(.*\)\.)(?P<arm>[a-h])\.score")
-_TEST_SETTINGS = ("train", "sample", "data", "test_data", "split", "metric", "seed", "duplicates")
-"""Arms that differ in one of these may be tested differently, and then have no verdict."""
 SCORE_ACCOUNTS = {
     "a": "A is ahead by more than chance would explain.",
     "b": "B is ahead by more than chance would explain.",
@@ -287,7 +286,7 @@ def _paired_verdict(first: str, second: str, experiment: Experiment) -> str:
         return ""
     arms = dict(zip(arm_titles(experiment), experiment.arms, strict=True))
     names = sorted({one["arm"], other["arm"]} & arms.keys())
-    tests = [[arms[name].changes.get(key) for key in _TEST_SETTINGS] for name in names]
+    tests = [[arms[name].changes.get(key) for key in TEST_SETTINGS] for name in names]
     if len(names) < 2 or tests[0] != tests[1]:
         return ""
     return one["vary"] + _verdict(*names)

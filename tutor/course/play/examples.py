@@ -142,6 +142,6 @@ def specimens(text: str, manifest: Manifest) -> list[Specimen]:
     step = parse_call(text, "step", 'stem(algorithm="lancaster")')
     if not names_step(text, manifest) and (probe := manifest.probe(step.name)):
         return [Specimen(probe.entry, named_arguments(ProbeCall(step), probe).options, probe)]
-    specimen = Specimen(manifest.find(step.name, "step", *STEP_KINDS), step.options)
+    specimen = Specimen(manifest.step(step.name), step.options)
     check_step(Step(step.name, specimen.step().options, step.arguments), manifest)
     return [specimen]

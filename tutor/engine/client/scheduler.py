@@ -143,10 +143,8 @@ class Engine:
             self._changed.notify()
         return queued.task
 
-    def run(
-        self, job: Job, on_progress: OnProgress | None = None, *, fresh: bool = False
-    ) -> Result:
-        return self.submit(job, on_progress, fresh=fresh).result()
+    def run(self, job: Job, on_progress: OnProgress | None = None) -> Result:
+        return self.submit(job, on_progress).result()
 
     def start(self, call: Callable[["Engine"], T]) -> Task[T]:
         """Makes one task of a function that blocks on this engine, perhaps for several jobs."""

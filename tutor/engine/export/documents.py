@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from tutor import files
 from tutor.data.reading.table import NONE
+from tutor.decoding import with_joined_accents
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import check_writable
 from tutor.engine.inputs import input_paths
@@ -86,6 +87,7 @@ class NewLabels(Struct, frozen=True):
 
 
 def mistakes_probe(query: str = "", start: int = 0, count: int | None = None) -> str:
+    query = with_joined_accents(query)
     return f"a.{Step('mistakes', {'query': query, 'start': start, 'count': count})}"
 
 

@@ -13,6 +13,8 @@ from tutor.errors import TutorError, UnknownNameError
 
 PLAIN_FIELDS = ("model", "split", "metric", "fit_on", "seed", "duplicates", "positive")
 """The fields of an experiment that hold one plain value."""
+TEST_SETTINGS = ("train", "sample", "data", "test_data", "split", "metric", "seed", "duplicates")
+"""Arms that differ in one of these may be tested differently, and then have no verdict."""
 _KEYS = ("train", "sample", "data", "test_data", *PLAIN_FIELDS)
 
 

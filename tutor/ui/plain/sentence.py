@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 
+from tutor.course.pages import STOPPED
 from tutor.engine.model.records import Job, Result, arm_name
 from tutor.errors import TutorError
 from tutor.lab.lab import Lab
@@ -12,7 +13,6 @@ from tutor.ui.plain.dialogue import Dialogue
 from tutor.ui.render.reasoning import reasoning_figures
 
 PROMPT = "Type a sentence to label, or an empty line to go back."
-STOPPED = "Stopped. Nothing is lost."
 NEAREST = 5
 
 

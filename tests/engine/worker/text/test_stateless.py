@@ -158,7 +158,7 @@ def test_copies_share_a_row_and_options_do_not(own, calls):
         rows = answer(own, texts, f"encode(width={width})", "a.rows")
         assert rows == HashingVectorizer(n_features=width).transform(texts).toarray().tolist()
         assert calls.take() == [["red cat", "blue dog", ""]]
-    own.run(job(texts, "encode(width=8)", "a.rows"), fresh=True)
+    own.submit(job(texts, "encode(width=8)", "a.rows"), fresh=True).result()
     assert len(calls.documents()) == 3
 
 
