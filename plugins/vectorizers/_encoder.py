@@ -8,6 +8,8 @@ from typing import Any
 
 from tutor import cores, report_progress
 
+from ..techniques.pretrained_tokenizer import load_tokenizer
+
 USUAL_LIMIT = 256
 """The most tokens to read, for a model that has no sentence_bert_config.json to say so."""
 BATCH_TOKENS = 512
@@ -50,7 +52,7 @@ def token_ids(texts: list[str], model: Path, max_tokens: int | None) -> list[lis
     from tokenizers import Truncation
 
     # The tokenizer's file may pad and cut at a length that is not the model's own.
-    tokenizer, cut = load_pieces(model), Truncation(max_length=token_limit(model, max_tokens))
+    tokenizer, cut = load_tokenizer(model), Truncation(max_length=token_limit(model, max_tokens))
     return [tokenizer.encode(text, padding=None, truncation=cut).ids for text in texts]
 
 
@@ -83,16 +85,6 @@ def pools_first_token(model: Path) -> bool:
 def setting(model: Path, name: str) -> Any:
     """What one of the model's JSON files holds. A missing file counts as empty."""
     return json.loads((model / name).read_bytes()) if (model / name).exists() else {}
-
-
-@functools.cache
-def load_pieces(model: Path) -> Any:
-    from tokenizers import Tokenizer
-
-    try:
-        return Tokenizer.from_file(str(model / "tokenizer.json")).compile()
-    except Exception as error:  # The library raises no narrower kind.
-        raise ValueError(f"cannot read the tokenizer of {model.name}: {error}") from None
 
 
 @functools.cache

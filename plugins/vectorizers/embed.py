@@ -4,11 +4,11 @@ from typing import Any
 
 from tutor import Download, TrainingText, Vectorizer, hookimpl
 
+from ..techniques.pretrained_tokenizer import load_tokenizer
 from ._encoder import (
     USUAL_LIMIT,
     encode,
     load_network,
-    load_pieces,
     pools_first_token,
     token_ids,
     token_limit,
@@ -100,11 +100,11 @@ def _prepare(model: Path, max_tokens: int | None) -> None:
 
 def _tokens(text: str, model: Path, max_tokens: int | None) -> list[str]:
     [ids] = token_ids([text], model, max_tokens)
-    return list(load_pieces(model).decode_tokens(ids))
+    return list(load_tokenizer(model).decode_tokens(ids))
 
 
 def _notes(texts: Sequence[str], model: Path, max_tokens: int | None) -> list[str]:
-    tokenizer, limit = load_pieces(model), token_limit(model, max_tokens)
+    tokenizer, limit = load_tokenizer(model), token_limit(model, max_tokens)
     if (known := _known_share(texts, tokenizer)) < LEAST_KNOWN:
         return [
             f"embed cannot read this language: the model {model.name} knows {known:.0%} of "

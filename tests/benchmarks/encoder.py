@@ -31,7 +31,7 @@ def encoder(inputs):
         plain, ours, texts = [], [], inputs.pick(texts, texts[:5])
         for _ in range(inputs.pick(3, 1)):
             _encoder.load_network.cache_clear()
-            _encoder.load_pieces.cache_clear()
+            _encoder.load_tokenizer.cache_clear()
             seconds, expected = _timed(plain_rows, model, texts)
             plain.append(seconds)
             seconds, rows = _timed(embed(model).transform, texts)
