@@ -174,6 +174,12 @@ def test_a_renamed_column_of_numbers_replaces_no_other(read):
     assert first == {"text_number_number": 0, "text_number": 0.5}
 
 
+def test_a_dotted_key_and_a_nested_key_are_two_columns(write):
+    records = [{"text": f"remark {i}", "a.b": i % 3, "a": {"b": i % 5 + 0.5}} for i in range(30)]
+    corpus = read_corpus(write(json.dumps(records), "a.json"), label_column="none")
+    assert sorted(numbers[1] for numbers in corpus.columns.values()) == [1, 1.5]
+
+
 def test_the_words_of_the_options_count_in_any_case(read, write):
     lines = rows("", lambda i: f"{('pos', 'neg')[i % 2]} remark {i}")
     assert read(lines, "a.txt", label_column="None").texts[0] == "pos remark 0"

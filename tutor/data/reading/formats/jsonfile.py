@@ -84,6 +84,14 @@ def _lenient(text: str) -> list[Any]:
     return values
 
 
+def add_columns(columns: dict[str, list[Any]], more: dict[str, list[Any]]) -> None:
+    """A key `user.name` and a nested `name` under `user` are two columns. The later is numbered."""
+    for name, cells in more.items():
+        while name in columns:
+            name = f"{name}_{len(columns) + 1}"
+        columns[name] = cells
+
+
 def columns_of(records: Sequence[dict[str, Any]], prefix: str = "") -> dict[str, list[Any]]:
     """A column per key, however it is spelt, and per key of a nested object: `user.name`."""
     spellings: dict[str, list[str]] = {}
@@ -95,13 +103,13 @@ def columns_of(records: Sequence[dict[str, Any]], prefix: str = "") -> dict[str,
         cells = [record.get(name) for record in records]
         for other in others:
             if any(name in record and other in record for record in records):
-                columns[prefix + other] = [record.get(other) for record in records]
+                add_columns(columns, {prefix + other: [record.get(other) for record in records]})
             else:
                 cells = [r.get(other, cell) for r, cell in zip(records, cells, strict=True)]
         if set(map(type, cells)) - {type(None)} == {dict}:
-            columns |= columns_of([cell or {} for cell in cells], f"{prefix}{name}.")
+            add_columns(columns, columns_of([cell or {} for cell in cells], f"{prefix}{name}."))
         else:
-            columns[prefix + name] = cells
+            add_columns(columns, {prefix + name: cells})
         check_columns(len(columns))
     return columns
 

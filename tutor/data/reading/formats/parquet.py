@@ -7,7 +7,7 @@ import msgspec
 from arro3.core import Array, DataType
 from arro3.io import read_parquet as open_parquet
 
-from tutor.data.reading.formats.jsonfile import columns_of, table_of_columns
+from tutor.data.reading.formats.jsonfile import add_columns, columns_of, table_of_columns
 from tutor.data.reading.formats.unpack import damaged
 from tutor.data.reading.table import RawTable, check_bytes, check_columns, check_documents
 from tutor.errors import TutorError
@@ -70,9 +70,9 @@ def read_parquet(raw: bytes) -> RawTable:
             columns[name] = [class_names[name].get(cell) for cell in cells]
             notes.append(f"Took the names of the classes in {quoted(name)} from the file.")
         elif any(isinstance(cell, dict) for cell in cells):
-            columns |= columns_of([cell or {} for cell in cells], f"{name}.")
+            add_columns(columns, columns_of([cell or {} for cell in cells], f"{name}."))
         else:
-            columns[name] = cells
+            add_columns(columns, {name: cells})
     if binary := [name for name, cells in columns.items() if bytes in map(type, cells)]:
         notes.append(
             f"Left out columns of bytes, which are not text: {some([*map(quoted, binary)])}."
