@@ -34,7 +34,7 @@ def plugin_path(name: str) -> Path | None:
 
 
 def _is_built_in_probe(entry: PluginInfo) -> bool:
-    """These have no examples of their own: the lessons use them, and are checked."""
+    """Many have no example, so one is checked only by its name, if nothing else has that name."""
     return entry.kind == "probe" and entry.origin == BUILT_IN
 
 
@@ -72,6 +72,8 @@ class Targets:
         else:
             found += self._entries([entry for entry in entries if entry.origin == name])
             found += self._problems([each for each in problems if name in (each.name, each.origin)])
+        if not found and self._manifest.probe(step_name(name)):
+            found = [self._plugin(each) for each in specimens(name, self._manifest)]
         return found or [*map(self._lesson, self.catalogue.find(name))]
 
     def faults_at(self, path: Path) -> list[Target]:
