@@ -216,3 +216,20 @@ def test_a_shuffled_label_is_not_called_true(engine):
     arms = fair, replace(fair, changes={"fit_on": "all"})
     account = engine.run(Job(Experiment(data, arms, model="naive_bayes"), ("account",)))
     assert "its shuffled label" in account.text("account")
+
+
+def test_a_table_of_the_lessons_own_words_is_left_out_on_other_data(small_letters):
+    def tables(lesson):
+        figures = [each for q in lesson.questions for each in (*(q.show or ()), *q.details)]
+        return [each for each in figures if "word_table" in each and '"riveting"' in each]
+
+    assert tables(lesson_of(17))
+    assert not tables(on_own_data(lesson_of(17), small_letters))
+
+
+@pytest.mark.parametrize(("number", "name"), [(14, "tuning"), (15, "lucky-winner")])
+def test_a_set_that_chooses_a_setting_is_not_called_the_test(engine, number, name):
+    lesson = Lesson(id="x", title="x", blocks=(question_of(lesson_of(number), name),))
+    with Session(lesson, engine) as session:
+        labels = [label for label, _ in session.wait().setup.lines]
+    assert "Dev" in labels and "Test" not in labels

@@ -91,9 +91,12 @@ def keeping_figures(question: Question, suits: Callable[[str], bool]) -> Questio
 
 
 def words_in(probe: str) -> list[str]:
-    """The words, texts, classes and columns that a probe of one arm is asked about."""
+    """The words, texts, classes and columns that a probe is asked about."""
     parsed = parse_probe(probe)
-    return list(strings_in(parsed.call.arguments[:1])) if parsed.arm else []
+    first = parsed.call.arguments[:1]
+    # A probe of all the arms takes words in a tuple. A single string may name an arm or a setting.
+    is_words = parsed.arm or any(isinstance(each, tuple) for each in first)
+    return list(strings_in(first)) if is_words else []
 
 
 def _shows(probe: str, words: list[str], let: Mapping[str, Any]) -> bool:
