@@ -20,6 +20,7 @@ from support.lab import write_csv
 from support.programs import run_program
 from tutor.cli import main, study_output
 from tutor.engine.export import results
+from tutor.engine.export.figures import conclusion
 from tutor.engine.model import studies
 from tutor.engine.model.records import Arm, Data, Experiment
 
@@ -222,3 +223,10 @@ def test_a_printed_program_runs_as_it_is(cli, tmp_path):
     (path := tmp_path / "printed.py").write_text(cli(*arguments, "--script").stdout)
     low, high = json.loads(cli(*arguments, "--json").stdout)["interval"]
     assert f"{low:+.3f} to {high:+.3f}" in run_program(path).stdout
+
+
+def test_a_small_win_is_not_written_with_an_interval_that_starts_at_zero():
+    arms = tuple(studies.ArmOutcome(name, "", "count", 9, 0.5) for name in "ab")
+    verdict = studies.Verdict("b", 0.0004, (0.0002, 0.0006), "paired bootstrap", "b")
+    said = conclusion(studies.Outcome(arms, (verdict,)))
+    assert "B scores higher: B - A is +0.0004 (95% interval +0.0002 to +0.001)." in said

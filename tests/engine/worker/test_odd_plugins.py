@@ -85,3 +85,9 @@ def test_a_models_warning_gives_its_first_line_if_it_has_one(own, warning, said)
 def test_a_vocabulary_may_be_an_array(own):
     notes = own.run(job(["cat bird", "bird fish"], "listed", "a.features")).notes
     assert "listed does not know 75% of the tokens" in " ".join(notes)
+
+
+@pytest.mark.parametrize("probe", ['a.label("w1")', 'a.reasoning("w1")', "a.training_score"])
+def test_a_model_that_predicts_no_class_labels_no_text(own, probe):
+    with pytest.raises(TutorError, match="always predicted -1"):
+        answer(own, noise(40, 0), "count | always(label=-1)", probe)

@@ -18,8 +18,8 @@ from tutor.engine.model.figures import (
     Splits,
     Table,
 )
+from tutor.engine.model.values import change_range
 from tutor.ui.render.figures import as_text, draw, in_words
-from tutor.ui.render.figures.splits import interval_text
 from tutor.ui.render.text import ASCII_GLYPHS, unstyled
 
 words = st.sampled_from(["", "a", "walked", "日本語", "e\u0301", "[/]", "\x1b[2J", "so long " * 14])
@@ -188,4 +188,4 @@ def test_two_bars_stand_apart_if_there_is_room():
     ],
 )
 def test_an_end_of_an_interval_near_zero_shows_its_side(interval, text):
-    assert interval_text(interval) == text
+    assert change_range(*interval) == text

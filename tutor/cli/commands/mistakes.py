@@ -6,7 +6,6 @@ import sys
 import msgspec
 
 from tutor.cli import shared
-from tutor.decoding import with_joined_accents
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.export import documents
 from tutor.engine.model.records import Job
@@ -41,9 +40,8 @@ def run(args: argparse.Namespace) -> int:
     if args.show is not None and args.show < 0:
         raise TutorError(f"--show must be 0 or more, not {args.show}.")
     shown = SHOWN if args.show is None and not args.json else args.show
-    query = with_joined_accents(args.search)
-    probe = documents.mistakes_probe(query, count=None if args.output else shown)
-    pictures = () if args.json or query else ("a.class_scores", "a.confusion(rates=False)")
+    probe = documents.mistakes_probe(args.search, count=None if args.output else shown)
+    pictures = () if args.json or args.search else ("a.class_scores", "a.confusion(rates=False)")
     job = Job(shared.experiment_from(args, [args.pipeline]), (probe, *pictures))
     with Engine(args.plugin, recompute=args.recompute) as engine:
         if args.output:

@@ -8,7 +8,7 @@ from tutor.engine.model.figures import Bars
 from tutor.engine.model.records import Result, Value
 from tutor.engine.model.search import SearchReport
 from tutor.engine.model.studies import HELD_OUT, ArmOutcome, Outcome, Study, Verdict, text_probe
-from tutor.engine.model.values import settings_text
+from tutor.engine.model.values import change, change_range, settings_text
 
 _CONFUSION = "a.confusion_counts"
 
@@ -155,10 +155,6 @@ def params_text(arm: ArmOutcome) -> str:
     return settings_text(arm.params or {})
 
 
-def interval_text(verdict: Verdict) -> str:
-    return "{:+.3f} to {:+.3f}".format(*verdict.interval)
-
-
 def conclusion(outcome: Outcome) -> str:
     """What a comparison of two arms found. It holds none of the learner's own text."""
     features = _features_verdict(*outcome.arms[:2]).replace("same", "the same number of")
@@ -171,7 +167,6 @@ def conclusion(outcome: Outcome) -> str:
             if close
             else f"{verdict.winner.upper()} scores higher"
         )
-        sentences.append(
-            f"{found}: {name} - A is {verdict.gap:+.3f} (95% interval {interval_text(verdict)})."
-        )
+        gap, interval = change(verdict.gap).text, change_range(*verdict.interval)
+        sentences.append(f"{found}: {name} - A is {gap} (95% interval {interval}).")
     return " ".join(sentences)

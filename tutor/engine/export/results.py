@@ -22,7 +22,7 @@ from tutor.engine.model.records import Data, Experiment, Job, Result, Value, arm
 from tutor.engine.model.split import parse_split
 from tutor.engine.model.studies import HELD_OUT, RANKING, Study, as_study
 from tutor.engine.model.syntax import literal
-from tutor.engine.model.values import settings_text
+from tutor.engine.model.values import change, change_range, settings_text
 from tutor.engine.used import libraries
 from tutor.errors import TutorError, UnknownNameError
 from tutor.files import user_path
@@ -181,8 +181,8 @@ def _table_row(row: ResultsRecord, study: Study) -> dict[str, str]:
         "Best of the grid": code(row.get("params", "")),
         "Features": f"{row['features']:,}",
         "Score": f"{row['score']:.3f}" if "score" in row else "",
-        gap: f"{row['gap']:+.3f}" if tested else "",
-        interval: f"{row['low']:+.3f} to {row['high']:+.3f}" if tested else "",
+        gap: change(row["gap"]).text if tested else "",
+        interval: change_range(row["low"], row["high"]) if tested else "",
         "Verdict": row.get("verdict", "").replace("too_close", "too close to call"),
     }
 

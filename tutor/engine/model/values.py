@@ -1,6 +1,6 @@
 """How measurements are written in prose."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tutor.engine.model.records import Value
@@ -24,6 +24,11 @@ def change(number: Any, sign: str = "+") -> Value:
     """A difference between scores, with more places if three would make it look like none."""
     places = next((places for places in range(3, 7) if round(number, places)), None)
     return Value(float(number), f"{number:{sign}.{places}f}" if places else "0.000")
+
+
+def change_range(low: float, high: float) -> str:
+    """The interval of such a difference."""
+    return f"{change(low).text} to {change(high).text}"
 
 
 def number(value: Any) -> Value:
@@ -58,7 +63,7 @@ def listed(words: Sequence[str], most: int = 12) -> Value:
     return Value(list(words), some(words, most) if words else "none")
 
 
-def settings_text(params: dict[str, Any]) -> str:
+def settings_text(params: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={literal(value)}" for name, value in params.items())
 
 

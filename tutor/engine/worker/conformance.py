@@ -341,9 +341,7 @@ class EstimatorSubject(Subject):
 
     def _apply(self, estimator: Any, inputs: Any) -> Any:
         if self.step.entry.kind == "model":
-            predicted = models.predict(self.step, estimator, inputs)
-            models.check_labels(self.step, predicted, self.documents.labels())
-            return predicted[:, None]
+            return models.predict(self.step, estimator, inputs, self.documents)[:, None]
         with channel.inside(self.step.name):
             return checked_matrix(self.step, estimator.transform(inputs), inputs)
 

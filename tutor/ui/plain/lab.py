@@ -7,7 +7,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tutor.course.pages import Reveal
+from tutor.course.pages import STOPPED, Reveal
 from tutor.data.reading.table import NONE
 from tutor.engine.export import program
 from tutor.engine.model.figures import Lines
@@ -24,7 +24,7 @@ from tutor.lab.search import Search, found_in
 from tutor.safe import printable
 from tutor.ui.advice import IN_PLAIN, error_for_plain, note_for_plain
 from tutor.ui.plain.dialogue import Dialogue
-from tutor.ui.plain.sentence import STOPPED, say_nearest, say_reasoning, try_queries, try_sentences
+from tutor.ui.plain.sentence import say_nearest, say_reasoning, try_queries, try_sentences
 from tutor.ui.plain.session import Detours, play
 from tutor.ui.render.figures.mistakes import mistake_figure, summary_of
 from tutor.ui.render.lab import (

@@ -26,6 +26,7 @@ from tutor.engine.worker.accounting.meanings import (
     merging,
 )
 from tutor.engine.worker.accounting.tally import ArmTests, SharedTests
+from tutor.engine.worker.fitting.evaluation import split_features
 from tutor.engine.worker.fitting.weights import examined_splits
 from tutor.engine.worker.probing.columns import dense
 from tutor.engine.worker.runtime.store import store
@@ -99,17 +100,11 @@ def split_pulls(tests: ArmTests, wrong: Ints, split: int) -> SplitPulls | None:
 
     from tutor.engine.worker.fitting.evaluation import split_weights
     from tutor.engine.worker.fitting.models import split_input
-    from tutor.engine.worker.text.features import fit_features
 
     arm = tests.arm
     train, test = arm.splits[split]
     rows = np.concatenate([tests.rows, test[:SPREAD_TESTS]])
-    if arm.experiment.fit_on == "all":
-        features = arm.features
-        trained, matrix = features.matrix[train], features.matrix[rows]
-    else:
-        features = fit_features(arm.recipe, arm.documents, arm.experiment.seed, train, rows)
-        trained, matrix = features.matrix, features.others
+    features, trained, matrix = split_features(arm, arm.recipe, train, rows)
     learned = split_weights(arm, split, lambda: split_input(arm.point.model, trained, matrix)[0])
     if not len(learned.classes):
         return None

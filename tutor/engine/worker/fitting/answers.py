@@ -65,7 +65,7 @@ def _by_class(estimator: Any, method: str, matrix: Any) -> Any:
     return None
 
 
-def respond(model: Bound, estimator: Any, matrix: Any) -> Answers:
+def respond(model: Bound, estimator: Any, matrix: Any, labelled: Documents) -> Answers:
     from scipy.special import softmax
 
     from tutor.engine.worker.fitting.models import predict
@@ -81,11 +81,11 @@ def respond(model: Bound, estimator: Any, matrix: Any) -> Answers:
     table = chances if decisions is None else decisions
     blank = no_answers(matrix.shape[0])
     if table is None:
-        return Answers(predict(model, estimator, matrix), blank.leaning, blank.sureness)
+        return Answers(predict(model, estimator, matrix, labelled), blank.leaning, blank.sureness)
     if is_sklearns and kind.predict.__qualname__.partition(".")[0] in _GIVE_THE_HIGHEST:
         labels = estimator.classes_[table.argmax(axis=1)]
     else:
-        labels = predict(model, estimator, matrix)
+        labels = predict(model, estimator, matrix, labelled)
     if chances is None:
         second, first = np.sort(table, axis=1)[:, -2:].T
         sureness = first - second

@@ -325,27 +325,33 @@ def _plan(arm: FittableArm, splits: list[SplitRows]) -> list[_Fit]:
     return fits
 
 
-def _run(fit: _Fit) -> list[_Outcome]:
-    from tutor.engine.worker.fitting.models import check_labels, fit_model, split_input
+def split_features(
+    arm: FittableArm, recipe: Recipe, train: Ints, others: Ints
+) -> tuple["Features", Any, Any]:
+    """The features that a split's model uses, and their matrices for `train` and for `others`."""
     from tutor.engine.worker.text.features import fit_features
+
+    if arm.experiment.fit_on == "all":
+        features = arm.whole_features(recipe)
+        return features, features.matrix[train], features.matrix[others]
+    features = fit_features(recipe, arm.documents, arm.experiment.seed, train, others)
+    return features, features.matrix, features.others
+
+
+def _run(fit: _Fit) -> list[_Outcome]:
+    from tutor.engine.worker.fitting.models import fit_model, split_input
 
     arm, first = fit.arm, fit.arm.points[fit.points[0]]
     train, test = fit.rows
     labels, seed = arm.documents.labels(), arm.experiment.seed
-    if arm.experiment.fit_on == "all":
-        matrix = arm.whole_features(first.recipe).matrix
-        matrices = matrix[train], matrix[test]
-    else:
-        features = fit_features(first.recipe, arm.documents, seed, train, test)
-        matrices = features.matrix, features.others
+    _, *matrices = split_features(arm, first.recipe, train, test)
     columns = matrices[0].shape[1]
     x_train, x_test = split_input(first.model, *matrices)
     outcomes = []
     for model in (arm.points[index].model for index in fit.points):
         with warnings.catch_warnings(record=True) as caught:
             fitted = fit_model(model, x_train, labels[train], seed)
-            answers = respond(model, fitted, x_test)
-        check_labels(model, answers.labels, labels)
+            answers = respond(model, fitted, x_test, arm.documents)
         first_lines = [str(each.message).strip().partition("\n")[0] for each in caught]
         outcomes.append(
             _Outcome(

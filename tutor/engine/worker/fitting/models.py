@@ -1,5 +1,6 @@
 """Fits a model on a matrix, and says why when it cannot."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from scipy import sparse
 
 from tutor.engine.worker.plugins.steps import Bound
 from tutor.engine.worker.runtime import channel
-from tutor.engine.worker.text.documents import Ints
+from tutor.engine.worker.text.documents import Documents, Ints
 from tutor.engine.worker.text.features import take_columns
 from tutor.errors import TutorError
 
@@ -56,22 +57,23 @@ def fit_model(model: Bound, matrix: Any, labels: Ints, seed: int) -> Any:
             if "dense data is required" not in str(error):
                 raise
             raise ValueError("it cannot take a sparse matrix. Use another model.") from None
+        if not hasattr(estimator, "classes_"):
+            # The engine and the probes rely on this attribute of scikit-learn's classifiers.
+            with suppress(AttributeError):
+                estimator.classes_ = np.unique(labels)
     return estimator
 
 
-def predict(model: Bound, estimator: Any, matrix: Any) -> Ints:
+def predict(model: Bound, estimator: Any, matrix: Any, labelled: Documents) -> Ints:
+    """The class of each row, as an index into the classes of `labelled`."""
     with channel.inside(model.name, channel.patience_for(matrix)):
         predicted = np.asarray(estimator.predict(matrix))
         if predicted.shape != matrix.shape[:1] or predicted.dtype.kind not in "iu":
             raise model.wrong_type(predicted, "one of the training labels for each document")
-    return predicted
-
-
-def check_labels(model: Bound, predicted: Ints, labels: Ints) -> None:
-    """Refuses a number that stands for no class, as from a model that answers -1 or 1."""
-    unknown = predicted[(predicted < 0) | (predicted > labels.max())]
-    if len(unknown):
+    last = len(labelled.facts.classes) - 1
+    if len(unknown := predicted[(predicted < 0) | (predicted > last)]):
         raise TutorError(
             f"The plugin {model.name} predicted {unknown[0]}, but the classes are numbered from "
-            f"0 to {labels.max()}. It must return one of the training labels for each document."
+            f"0 to {last}. It must return one of the training labels for each document."
         )
+    return predicted

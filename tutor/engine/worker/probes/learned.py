@@ -92,7 +92,7 @@ def label(arm: ArmRun, text: str) -> Value:
     """The label that the model gives a new text."""
     from tutor.engine.worker.fitting.models import predict
 
-    index = predict(arm.point.model, arm.model, _input(arm, text))[0]
+    index = predict(arm.point.model, arm.model, _input(arm, text), arm.whole)[0]
     return word(arm.whole.facts.classes[index])
 
 

@@ -12,7 +12,7 @@ from tutor.engine.export import whole_data
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Experiment, Value
 from tutor.engine.model.studies import ArmOutcome, Outcome, Verdict
-from tutor.engine.model.values import signed
+from tutor.engine.model.values import change, change_range
 from tutor.engine.worker.probes.corpora import corpus
 from tutor.engine.worker.probes.mistakes import per_class
 from tutor.engine.worker.probing.asking import ask
@@ -63,8 +63,8 @@ def against_first(run: Run, scored: bool = True) -> Table:
     found = _outcome(run, scored)
     verdicts = {
         each.arm: (
-            signed(each.gap).text,
-            " to ".join(signed(end).text for end in each.interval),
+            change(each.gap).text,
+            change_range(*each.interval),
             each.effect.replace("_", " "),
         )
         for each in found.verdicts

@@ -9,7 +9,15 @@ from tutor.api import hookimpl
 from tutor.engine.model.figures import Bar, Bars, Series, Splits, Table
 from tutor.engine.model.records import Value
 from tutor.engine.model.syntax import literal
-from tutor.engine.model.values import change, decimal, listed, settings_text, whole, word
+from tutor.engine.model.values import (
+    change,
+    change_range,
+    decimal,
+    listed,
+    settings_text,
+    whole,
+    word,
+)
 from tutor.engine.worker.fitting import noise
 from tutor.engine.worker.fitting.scoring import Floats
 from tutor.engine.worker.plugins.recipe import Point
@@ -152,7 +160,7 @@ def gap_size(run: Run, first: str = "a", second: str = "b") -> Value:
 def interval(run: Run, first: str = "a", second: str = "b") -> Value:
     """The 95% interval of the gap."""
     low, high = compare(*_two(run, first, second)).interval
-    return Value([low, high], f"{change(low).text} to {change(high).text}")
+    return Value([low, high], change_range(low, high))
 
 
 def interval_width(run: Run) -> Value:

@@ -28,7 +28,7 @@ def label_new(asked: ArmRun) -> NewLabels:
     channel.progress("Labelling the new documents")
     rows = arm.data.rows, len(arm.data) + filled
     matrix = apply_features(arm.features, arm.recipe, both, arm.experiment.seed, *rows)
-    answers = respond(step, model, model_input(step, matrix))
+    answers = respond(step, model, model_input(step, matrix), arm.whole)
     labels: list[str | None] = [None] * len(new)
     confidences: list[float | None] = [None] * len(new)
     for row, label, sureness in zip(filled, answers.labels, answers.sureness, strict=True):

@@ -89,7 +89,7 @@ def _decision(trained: _Trained, row: Any, paths: Paths | None) -> tuple[int, An
     model = trained.model
     if paths and (chances := forest_chances(model, paths)) is not None:
         return int(chances.argmax()), chances
-    label = list(model.classes_).index(predict(trained.step, model, row)[0])
+    label = list(model.classes_).index(predict(trained.step, model, row, trained.documents)[0])
     return label, model.predict_proba(row)[0] if hasattr(model, "predict_proba") else np.array([])
 
 

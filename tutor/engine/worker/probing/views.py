@@ -14,6 +14,7 @@ from tutor.engine.digest import digest, record_digest
 from tutor.engine.model.protocol import Inside
 from tutor.engine.model.records import Value
 from tutor.engine.model.values import decimal
+from tutor.engine.worker.fitting.evaluation import split_features
 from tutor.engine.worker.plugins import host
 from tutor.engine.worker.probing import columns
 from tutor.engine.worker.run import ArmRun, Run, are_paired
@@ -363,7 +364,7 @@ class ArmView:
         """The class that `model` gives each row."""
         from tutor.engine.worker.fitting.models import predict
 
-        return predict(self._arm.point.model, self.model, self.model_input(matrix))
+        return predict(self._arm.point.model, self.model, self.model_input(matrix), self._arm.whole)
 
     @_needs("model")
     def fit(self, matrix: Any, labels: Ints) -> Any:
@@ -447,16 +448,11 @@ class ArmView:
     def fit_split(self, index: int) -> tuple[Any, Any]:
         """A model fitted on one split's training part, and that split's test matrix."""
         from tutor.engine.worker.fitting.models import fit_model, split_input
-        from tutor.engine.worker.text.features import fit_features
 
         arm = self._arm
         arm.check()
         train, test = arm.splits[index]
-        if arm.experiment.fit_on == "all":
-            matrices = arm.features.matrix[train], arm.features.matrix[test]
-        else:
-            features = fit_features(arm.recipe, arm.documents, self.seed, train, test)
-            matrices = features.matrix, features.others
+        _, *matrices = split_features(arm, arm.recipe, train, test)
         x_train, x_test = split_input(arm.point.model, *matrices)
         return fit_model(arm.point.model, x_train, arm.documents.labels()[train], self.seed), x_test
 
@@ -490,7 +486,7 @@ class ArmView:
             matrices = features.matrix, features.others
         x_train, x_new = split_input(step, *matrices)
         model = fit_model(step, x_train, arm.documents.labels()[train], self.seed)
-        return predict(step, model, x_new)
+        return predict(step, model, x_new, arm.documents)
 
     def ask(self, probe: str, *arguments: object) -> Value:
         """The value of one of the tutor's general probes, as in `arm.ask("df", "salt")`."""

@@ -71,7 +71,8 @@ class _ChildWork:
             for (fit, held), matrices in zip(part.folds, self._matrices(point.recipe), strict=True):
                 x_fit, x_held = split_input(model, *matrices)
                 fitted = fit_model(model, x_fit, labels[fit], part.seed)
-                scores.append(part.scorer.score(labels[held], respond(model, fitted, x_held)))
+                answers = respond(model, fitted, x_held, part.documents)
+                scores.append(part.scorer.score(labels[held], answers))
         # A fold with one class has no ROC AUC, whatever the candidate.
         if not (scores := [each for each in scores if not math.isnan(each)]):
             raise TutorError("No fold of the training part has both classes. Add documents.")

@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from tutor.engine.model.figures import Splits
-from tutor.engine.model.values import change
+from tutor.engine.model.values import change, change_range
 from tutor.ui.render.figures.parts import NONE, CellRow, Scale, apart, arm_style, bar_text, number
 from tutor.ui.render.text import Line, Span, cells, clip_line, pad, shown, wrap
 
@@ -28,7 +28,7 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
     ends, gap_text = "", "+0.000"
     if figure.interval:
         labels = max(labels, len(GAP))
-        ends = f"  ({interval_text(figure.interval)})"
+        ends = f"  ({change_range(*figure.interval)})"
         gap_text = f"{change(figure.gap).text:>6}"
     labels = min(labels, width // 3)
     size = min(LONGEST_BAR, max(SHORTEST_BAR, width - labels - len(f"    {gap_text}{ends}")))
@@ -58,10 +58,6 @@ def draw(figure: Splits, width: int, height: int) -> list[Line]:
             lines.insert(2, [])
         lines[:2] = apart(lines[:2], height > len(lines))
     return [clip_line(line, width) for line in lines[: max(height, len(series))]]
-
-
-def interval_text(interval: tuple[float, float]) -> str:
-    return " to ".join(change(end).text for end in interval)
 
 
 def tally(figure: Splits) -> str:

@@ -15,12 +15,12 @@ from tutor.engine.model.figures import (
     Splits,
     Table,
 )
-from tutor.engine.model.values import change
+from tutor.engine.model.values import change, change_range
 from tutor.ui.render.figures import scatter
 from tutor.ui.render.figures.curve import value_texts
 from tutor.ui.render.figures.histogram import short
 from tutor.ui.render.figures.parts import decimals, number
-from tutor.ui.render.figures.splits import VERDICTS, interval_text, tally
+from tutor.ui.render.figures.splits import VERDICTS, tally
 from tutor.ui.render.text import shown
 from tutor.wording import some
 
@@ -90,7 +90,7 @@ def _splits(figure: Splits) -> Iterator[str]:
     yield from (f"{one.label}: {number(one.mean)}" for one in figure.series if one.values)
     if figure.interval and figure.series and all(one.values for one in figure.series):
         gap = change(figure.gap).text
-        yield f"B minus A: {gap}, with a 95% interval from {interval_text(figure.interval)}"
+        yield f"B minus A: {gap}, with a 95% interval from {change_range(*figure.interval)}"
         yield " ".join((*VERDICTS[figure.verdict], tally(figure)))
 
 

@@ -8,7 +8,7 @@ from tutor.api import hookimpl
 from tutor.engine.model.figures import Table
 from tutor.engine.model.records import Value
 from tutor.engine.model.studies import Outcome, Verdict
-from tutor.engine.model.values import signed, whole
+from tutor.engine.model.values import change, whole
 from tutor.engine.worker.fitting.choosing import risk_among
 from tutor.engine.worker.probes.outcomes import arm_outcome
 from tutor.engine.worker.run import Run, are_paired, best_first, compare
@@ -56,7 +56,7 @@ def contenders(run: Run) -> Value:
 def ranking_table(run: Run) -> Table:
     """A row for each arm, best first, with its gap and verdict against the best."""
     found = _ranked(run)
-    verdicts = [(signed(each.gap).text, each.effect.replace("_", " ")) for each in found.verdicts]
+    verdicts = [(change(each.gap).text, each.effect.replace("_", " ")) for each in found.verdicts]
     rows = tuple(
         (arm.name.upper(), arm.pipeline, f"{arm.features:,}", f"{arm.score:.3f}", *verdict)
         for arm, verdict in zip(found.arms, [("", "best"), *verdicts], strict=True)

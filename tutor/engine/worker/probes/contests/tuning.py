@@ -14,7 +14,7 @@ from tutor.engine.model.figures import Bar, Bars
 from tutor.engine.model.manifest import STEP_KINDS
 from tutor.engine.model.records import Value
 from tutor.engine.model.search import Budget, SearchTrial
-from tutor.engine.model.values import signed
+from tutor.engine.model.values import change, change_range, signed
 from tutor.engine.worker.fitting.comparison import Comparison
 from tutor.engine.worker.run import ArmRun, Run, compare, score_arms
 from tutor.engine.worker.runtime import channel
@@ -140,9 +140,8 @@ def _chance(arm: ArmRun) -> tuple[float, bool]:
 
 
 def _tested(found: Comparison) -> str:
-    low, high = (signed(end).text for end in found.interval)
     verdict = _EFFECTS.get(found.verdict, "too close to call")
-    return f"{verdict} ({signed(found.gap).text}, 95% interval {low} to {high})"
+    return f"{verdict} ({change(found.gap).text}, 95% interval {change_range(*found.interval)})"
 
 
 def _copies(arm: ArmRun) -> tuple[int, list[str]]:
