@@ -5,9 +5,11 @@ import subprocess
 
 import pytest
 
-from support.lessons import EVERY_KIND, write_lesson
+from support.lessons import EVERY_KIND, predict_block, write_lesson
 from support.play import verdicts
 from support.terminal import COMMAND, Terminal
+from tutor.course.progress.journal import Journal
+from tutor.course.progress.records import Predicted
 
 
 def lines(*replies):
@@ -91,3 +93,20 @@ def test_after_a_reset_enter_starts_that_lesson(cli, tmp_path, monkeypatch):
     before, after = cli(stdin=lines("", "", "", "reset 81", "")).stdout.split("> reset 81")
     assert "Every lesson is done" in before and "Every lesson is done" not in after
     assert "Enter to start Trial" in after and "A zebra." in after
+
+
+def test_a_slip_is_pointed_out_and_saves_nothing(cli, tmp_path):
+    lesson = write_lesson(tmp_path, predict_block())
+    printed = cli("learn", lesson, stdin="2\n4\n3\ndetials\n").stdout
+    assert "nothing is saved yet" in printed and "no command on this page" in printed
+    [saved] = [each for each in Journal.open().records() if isinstance(each, Predicted)]
+    assert saved.confidence == "certain"
+
+
+@pytest.mark.parametrize("verb", ["again", "exercise"])
+def test_a_command_without_its_lesson_asks_for_one(cli, verb):
+    assert f"Name the lesson, as in: {verb} 1" in cli("learn", "--plain", stdin=f"{verb}\n").stdout
+
+
+def test_a_mistyped_exercise_is_suggested(cli):
+    assert "'keep-capitals'" in cli("learn", "2", "--at", "keep-capital", status=2).stderr

@@ -355,8 +355,9 @@ class Session:
 
     def _index_of(self, name: str) -> int:
         # Prose may tell the result of the question above it, so no session opens at it.
-        if name not in self._ids or "+" in name:
-            raise UnknownNameError("question", name, self.question_ids, "in this lesson")
+        places = [each for each in self._ids if "+" not in each]
+        if name not in places:
+            raise UnknownNameError("question", name, places, "in this lesson")
         return self._ids.index(name)
 
     def _resumed(self) -> int:

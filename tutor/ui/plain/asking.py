@@ -170,10 +170,10 @@ class PlainQuestion:
         for number, (name, label) in enumerate(CONFIDENCES.items(), 1):
             levels |= {str(number): name, label: name, name: name}
         offer = ", ".join(f"{n} {label}" for n, label in enumerate(CONFIDENCES.values(), 1))
-        reply = self._talk.ask(
-            f"You say {words}. How sure are you? {offer}; or just Enter.",
-            {"back": "change your answer"},
-        ).lower()
+        prompt = f"You say {words}. How sure are you? {offer}; or just Enter."
+        commands = {"back": "change your answer"}
+        while (reply := self._talk.ask(prompt, commands).lower()) not in ("", "back", *levels):
+            self._talk.refuse("That is none of these, so nothing is saved yet.")
         if reply != "back":
             self._session.predict(answer, levels.get(reply), pipeline=self._pipeline)
         return reply != "back"

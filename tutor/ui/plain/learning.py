@@ -68,7 +68,7 @@ def obey(talk: Dialogue, line: str) -> bool:
             talk.write(progress_lines(overview(course), talk.width))
         case "plugins", plugin:
             browse(talk, plugin)
-        case "recap" | "reset", "":
+        case "recap" | "reset" | "again" | "exercise", "":
             talk.say(f"Name the lesson, as in: {verb} 1")
         case "recap", lesson:
             talk.prose(as_markdown(recap_named(course, lesson)))

@@ -101,7 +101,7 @@ def _reveal(talk: Dialogue, session: Session, page: Reveal, detours: Detours) ->
     closer = {"details", "code", "program", "lab", "try", "keep"} & {*commands}
     while (reply := talk.ask(prompt, commands).lower()) in closer:
         _look_closer(talk, session, page, reply, detours)
-    if not detours.lab and reply not in ("", "skip", "back", "recompute"):
+    if reply not in ("", "skip", "back", "recompute"):
         talk.say("That is no command on this page, so it was taken as Enter.")
     if reply == "recompute":
         session.recompute()
