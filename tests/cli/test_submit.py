@@ -270,3 +270,13 @@ def test_a_played_question_brings_its_setup_to_the_hidden_view(engine, site, say
     room = Room(Collector(site / "submissions"), RecordFilter())
     room.refresh()
     assert room.poll().setup and not room.poll().result
+
+
+def test_a_submission_is_never_read_under_the_name_inside_it(site, say):
+    path = put(site, "someone else", answer(40))
+    assert f"Give the whole folder: {path.parent}" in say("report", path, status=2)
+
+
+def test_a_file_is_no_place_for_a_site(say):
+    Path("survey.csv").write_text("text")
+    assert "is a file, and a site needs a folder" in say("site", "survey.csv", status=2)

@@ -115,6 +115,11 @@ def _files_in(paths: Iterable[Path], inboxes: set[Path], problems: list[str]) ->
 
     for path in paths:
         if not os.path.isdir(path):  # noqa: PTH112  (Path's own raises on a name that is too long)
+            if os.path.isfile(path) and is_inbox(path.resolve().parent):  # noqa: PTH113
+                raise TutorError(
+                    f"{path} is a submission, and the name inside it proves nothing.",
+                    f"Give the whole folder: {path.resolve().parent}",
+                )
             yield path
             continue
         for folder, folders, names in os.walk(path, onerror=complain):

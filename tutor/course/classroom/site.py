@@ -27,6 +27,8 @@ def set_up(site: Path) -> None:
     if inbox.is_symlink():
         raise TutorError(f"{inbox} is a link. Remove it, and run this again.")
     for folder in (*reversed(site.parents), site, site / "lessons", site / "datasets"):
+        if folder.is_file():
+            raise TutorError(f"{folder} is a file, and a site needs a folder there.")
         if not folder.is_dir():
             folder.mkdir()
             folder.chmod(OPEN_MODE)
