@@ -2,11 +2,13 @@ import re
 
 import pytest
 
+from support.exercises import exercise_block
 from support.lessons import EVERY_KIND, TOY, predict_block, write_lesson
 from tutor.course.format.reader import read_lesson
 from tutor.course.format.source import LessonError
 from tutor.course.format.variants import all_variants
 from tutor.engine.model.records import Arm, Data
+from tutor.errors import TutorError
 
 
 def test_prose_is_cut_into_screens_but_code_is_not(tmp_path):
@@ -107,3 +109,22 @@ def test_variants_differ_from_each_other_and_from_the_lesson():
     assert {(each.kind.probe, each.question) for each in all_variants(df)} == {
         (f'b.df("{word}")', f"How many documents hold *{word}*?") for word in ("cats", "purr")
     }
+
+
+CHALLENGE = 'id = "c"\nask = "challenge"\ndata = "questions"\na = "count"\nquestion = "Beat it."\n'
+GUESS = 'id = "n"\nask = "number"\ntexts = ["a cat"]\na = "count"\nprobe = "a.features"\n'
+SCRIPT = 'solution = "print(1)"\n[script]\ndata = "questions"\nchecks = ["no_leak"]\n'
+
+
+@pytest.mark.parametrize(
+    ("block", "message"),
+    [
+        (predict_block(CHALLENGE + 'test_data = "sentences"'), "needs `dev_data` too"),
+        (predict_block(GUESS + 'question = "How many?"\nclaim = "lots"'), "`claim` must be"),
+        (exercise_block(SCRIPT + "at_least = 0.9"), "`at_least` needs the check `true_score`"),
+    ],
+    ids=["test_data", "claim", "at_least"],
+)
+def test_a_field_that_would_be_ignored_is_refused(tmp_path, block, message):
+    with pytest.raises(TutorError, match=message):
+        read_lesson(write_lesson(tmp_path, block))

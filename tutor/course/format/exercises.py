@@ -66,6 +66,8 @@ def _rubric(fields: dict[str, Any], scope: Scope) -> Rubric:
         raise FieldError("An exercise needs either `call` or `script`.", "call", "script")
     if rubric.script and (rubric.inputs or rubric.generate):
         raise FieldError("A script is given its data, and no inputs.", "inputs", "generate")
+    if rubric.script and rubric.script.at_least and "true_score" not in rubric.script.checks:
+        raise FieldError("`at_least` needs the check `true_score`.", "at_least")
     names = [sorted(each) for each in (*rubric.inputs, rubric.generate) if each]
     for each in names:
         if each != names[0]:

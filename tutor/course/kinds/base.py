@@ -87,9 +87,18 @@ class QuestionKind(Struct, frozen=True, kw_only=True, tag_field="ask", forbid_un
             raise UnfitExperimentError(f"A {self.name} question needs {needed}.")
         if self.arms_needed and not (experiment.data.name or experiment.data.texts):
             raise UnfitExperimentError(f"A {self.name} question needs `data` or `texts`.")
-        if self.claim != "" and (choices := self.choices(experiment)) and self.claim not in choices:
+        if self.claim != "":
+            self._check_claim(experiment)
+
+    def _check_claim(self, experiment: Experiment) -> None:
+        if (choices := self.choices(experiment)) and self.claim not in choices:
             error = UnknownNameError("answer", str(self.claim), choices)
             raise UnfitExperimentError(str(error), "claim")
+        try:
+            self.read(str(self.claim), experiment)
+        except TutorError as unread:
+            message = f"`claim` must be an answer to this question. {unread}"
+            raise UnfitExperimentError(message, "claim") from None
 
     def explanation_keys(self, experiment: Experiment) -> list[str]:
         """The keys that `explain` may have. If this is empty, any key will do."""

@@ -45,6 +45,9 @@ class PipelineChallenge(QuestionKind, frozen=True, tag="challenge"):
         data = experiment.data
         if self.dev_data or not data.name:
             return experiment
+        if experiment.test_data:
+            message = "A challenge that has `test_data` needs `dev_data` too. Or give neither."
+            raise UnfitExperimentError(message, "test_data")
         start, end = data.part or (0, 1)
         size = HELD_OUT * (end - start)
         return replace(
