@@ -45,3 +45,11 @@ def test_plain_mode_ranks_and_takes_a_bet(cli, food):
     assert "count(max_features=1) | svm" in said and "ranking of 3 pipelines" in said
     assert "Which pipeline do you bet" in said and "Your bet scores 1.000" in said
     assert "# Search" in food.with_name("search.md").read_text()
+
+
+def test_a_model_that_is_kept_keeps_its_options_and_may_not_differ_from_the_baselines(cli):
+    search = ("tune", "--data", "pros_cons", "--sample", 200, "--candidates", 12, "--json")
+    found = json.loads(cli(*search, "--model", "svm(C=1.01)").stdout)
+    assert all(each["pipeline"].endswith("svm(C=1.01)") for each in found["search"]["trials"])
+    done = cli(*search, "--model", "naive_bayes", "--baseline", "count | svm", status=2)
+    assert "keep the model naive_bayes, but the baseline ends in svm" in done.stderr

@@ -71,6 +71,12 @@ def tuning(
             "Fit on train."
         )
     model = experiment.model if keeps_model else Experiment(experiment.data).model
+    own = check_pipeline(baseline, manifest).model
+    if keeps_model and own and own != check_model(model, manifest):
+        raise TutorError(
+            f"The search is to keep the model {model}, but the baseline ends in {own}.",
+            "Name only one of them.",
+        )
     arms = [Arm(_whole(baseline, model, manifest), "baseline")]
     if bet:
         arms.append(Arm(_whole(bet, experiment.model, manifest), "your bet"))

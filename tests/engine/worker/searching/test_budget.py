@@ -39,7 +39,7 @@ def test_the_search_and_the_test_fit_in_the_budget(engine, monkeypatch, seconds)
     monkeypatch.setattr(climbing.channel, "send", lambda _: None)
     offered, _ = offers(manifest, TrainingText(["the cat is on the mat"], 1, 40, [1, 1], "Latin"))
     baseline = read_candidate("lowercase | count | logreg", manifest)
-    report = climbing.Climb(core, baseline, offered, Budget(seconds), 0).run()
+    report = climbing.Climb(core, baseline, offered, Budget(seconds), 0, False).run()
     assert report.ending == "budget"
     # The test counts afresh, for the winner and for the baseline.
     assert seconds / 2 < core.now + 2 * (COUNTING + FITTING) <= seconds

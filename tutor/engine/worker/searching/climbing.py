@@ -37,7 +37,9 @@ class Climb:
         offers: dict[str, StepOffer],
         budget: Budget,
         start: float,
+        keeps_model: bool,
     ) -> None:
+        self._keeps_model = keeps_model
         self._assessor = assessor
         self._baseline = baseline
         self._offers = offers
@@ -78,7 +80,10 @@ class Climb:
         while simplest is not self._winner:
             # The winner's choices must be weighed in any case, so the first pass has no deadline.
             is_first, simplest = simplest is None, self._winner
-            self._try((other for _, other in simplest.undone(self._baseline)), in_full=is_first)
+            self._try(
+                (other for _, other in simplest.undone(self._baseline, self._keeps_model)),
+                in_full=is_first,
+            )
 
     # What has been found.
 
@@ -127,7 +132,7 @@ class Climb:
         failed = {text for text, trial in trials.items() if trial.score is None}
         choices = tuple(
             (name, "" if other.text in failed else other.text)
-            for name, other in winner.undone(self._baseline)
+            for name, other in winner.undone(self._baseline, self._keeps_model)
         )
         method = self._assessor.part.method
         return SearchReport(trials[winner.text], choices, (*trials.values(),), method, ending)
@@ -198,7 +203,9 @@ class Climb:
     def _more_steps(self) -> Iterator[Candidate]:
         self._extended = self._top
         yield from (candidate for _, candidate in self._with_more_steps(self._extended))
-        yield from (candidate for _, candidate in self._extended.undone(self._baseline))
+        yield from (
+            candidate for _, candidate in self._extended.undone(self._baseline, self._keeps_model)
+        )
 
     def _helpful_steps(self) -> Iterator[Candidate]:
         """The steps that helped alone in the stage before, now together."""

@@ -116,10 +116,10 @@ class Candidate:
         index = next((i for i, step in enumerate(rest) if step.place > new.place), len(rest))
         return Candidate((*rest[:index], new, *rest[index:]))
 
-    def undone(self, baseline: "Candidate") -> Iterator[tuple[str, "Candidate"]]:
+    def undone(self, baseline: "Candidate", keeps_model: bool) -> Iterator[tuple[str, "Candidate"]]:
         """Each choice by name, with the candidate that lacks only that choice."""
         is_union = len(self.vectorizers) > 1
-        for step in self.steps:
+        for step in self.steps[:-1] if keeps_model else self.steps:
             if step.phase == "model" or (step.phase == "vectorizer" and not is_union):
                 usual = baseline.model if step.phase == "model" else baseline.vectorizers[0]
                 if usual.name != step.name:

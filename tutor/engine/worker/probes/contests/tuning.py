@@ -63,7 +63,7 @@ def search(
     baseline = read_candidate(_whole_pipeline(arm), manifest)
     channel.progress("Scoring the baseline")
     with Assessor(part, manifest) as assessor:
-        report = Climb(assessor, baseline, offered, budget, start).run()
+        report = Climb(assessor, baseline, offered, budget, start, keeps_model).run()
     untried = (SearchTrial(name, problem=problem) for name, problem in problems.items())
     report = replace(report, left_out=tuple(untried))
     return Value(msgspec.to_builtins(report), report.winner.pipeline)
