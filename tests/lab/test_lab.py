@@ -200,3 +200,10 @@ def test_tracing_follows_the_last_key_and_leaves_nothing_on_disk(lab, engine):
     lab.set("b", "count(min_df=-1)")
     fitted, broken = traced()
     assert fitted.lines[-1] == ("stem", "great dish") and "min_df=-1" in broken.problem
+
+
+@pytest.mark.parametrize(("values", "words"), [((1, 2, 3), "score for B"), ((1, 2), "gives B")])
+def test_a_sweep_asks_about_the_pipeline_that_it_changes(engine, tmp_path, values, words):
+    with open_lab(engine, write_csv(tmp_path / "food.csv", reviews()), "count", "tfidf") as lab:
+        [page] = reveals(lab, StudyPlan("sweep", over="tfidf__min_df", values=values))
+    assert words in page.question

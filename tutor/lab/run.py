@@ -13,7 +13,7 @@ from tutor.course.play.session import Session
 from tutor.course.progress.journal import new_id
 from tutor.course.template import unescape, verbatim
 from tutor.engine.client.scheduler import Engine
-from tutor.engine.model.experiment import TEST_SETTINGS
+from tutor.engine.model.experiment import TEST_SETTINGS, vary
 from tutor.engine.model.records import Experiment, arm_name
 from tutor.engine.model.search import SearchReport
 from tutor.engine.model.studies import HELD_OUT, RANKING, AccountRequest, Study
@@ -136,18 +136,29 @@ def _comparison(study: Study) -> list[Question]:
     return [features, _question("score", Score(), experiment, account=scores, details=details)]
 
 
+def _swept_arm(study: Study) -> str:
+    """The first arm whose pipeline the sweep changes. A, if it changes a setting of them all."""
+    versions = zip(*(vary(study.experiment, each).arms for each in study.changes), strict=True)
+    for index, (first, *others) in enumerate(versions):
+        if any(other != first for other in others):
+            return arm_name(index)
+    return "a"
+
+
 def _sweep(study: Study) -> Question:
     experiment = study.experiment
     measure: Literal["score", "features"] = "score" if study.scored else "features"
+    arm = _swept_arm(study)
     if len(study.values) > 2:
-        shape = CurveShape(study.over, study.values, measure)
+        shape = CurveShape(study.over, study.values, measure, arm)
         return _question("sweep", shape, experiment, show=study.pictures)
     # Two points have no shape to ask about.
     first, second = (
-        (f"{study.over}={literal(value)}", f"{Step('vary', {study.over: value})}.a.{measure}")
+        (f"{study.over}={literal(value)}", f"{Step('vary', {study.over: value})}.{arm}.{measure}")
         for value in study.values
     )
-    wording = f"On $data, which gives A {'the higher score' if study.scored else 'more features'}?"
+    more = "the higher score" if study.scored else "more features"
+    wording = f"On $data, which gives {arm.upper()} {more}?"
     return _question("sweep", Larger(first, second), experiment, wording, show=study.pictures)
 
 
