@@ -170,3 +170,18 @@ def test_new_takes_a_leading_tilde_for_the_home_folder(cli, tmp_path):
     (home := tmp_path / "home").mkdir()
     cli("new", "lesson", "~/cats", cwd=tmp_path, env=os.environ | {"HOME": str(home)})
     assert (home / "cats.md").is_file() and not (tmp_path / "~").exists()
+
+
+@pytest.mark.parametrize(("command", "name"), [("score", "out.json"), ("mistakes", "out.csv")])
+def test_a_reader_that_has_left_loses_no_output_file(tmp_path, command, name):
+    reader, writer = os.pipe()
+    os.close(reader)
+    arguments = (command, "count", "--data", "pros_cons", "--sample", "60", "--output", name)
+    done = subprocess.run([*COMMAND, *arguments], stdout=writer, cwd=tmp_path)
+    os.close(writer)
+    assert done.returncode == 141
+    assert (tmp_path / name).stat().st_size
+
+
+def test_a_profile_may_be_named_before_the_command(cli):
+    assert json.loads(cli("--profile", "ann", "progress", "--json").stdout)["profile"] == "ann"

@@ -99,11 +99,14 @@ def add_plugin_argument(parser: argparse.ArgumentParser, dest: str = "plugin") -
 
 
 def command_first(arguments: list[str]) -> list[str]:
-    """Allow `--plugin FILE` before the command, and make `learn` the default."""
+    """Allow `--plugin` and `--profile` before the command, and make `learn` the default."""
     leading: list[str] = []
     while arguments and arguments[0].partition("=")[0] == "--plugin":
         width = 1 if "=" in arguments[0] else 2
         leading, arguments = leading + arguments[:width], arguments[width:]
+    match arguments:
+        case ["--profile", name, command, *rest] if command in COMMANDS:
+            arguments = [command, "--profile", name, *rest]
     if arguments and arguments[0] in ("-h", "--help", "--version"):
         return arguments
     if not arguments or arguments[0].startswith("-"):

@@ -84,7 +84,7 @@ def add_experiment_arguments(parser: argparse.ArgumentParser, data_required: boo
     parser.add_argument(
         "--positive",
         metavar="CLASS",
-        help="the class that --metric f1 is about (default: the last in alphabetical order)",
+        help="the class that --metric f1 is about (default: the last in sorted order)",
     )
     parser.add_argument(
         "--fit-on",

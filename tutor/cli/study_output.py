@@ -143,6 +143,14 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
         more = figures.json_probes(study) if args.json else figures.account_probes(study)
         job = study.job(*more, pictures=pictures)
     result = shared.run_job(engine, job)
+    # The files come first, because a reader such as `head` may end the command while it prints.
+    written = []
+    if path:
+        text = results.written(study, result, engine.manifest(), file_format)
+        results.write(path, text, args.replace)
+        written.append(f"Wrote {path}.")
+    if args.report:
+        written.append(report.write(engine, study, result, args.report, args.replace))
     if args.json:
         shared.print_json(figures.as_json(study, result))
     elif args.format:
@@ -153,11 +161,5 @@ def run(engine: Engine, study: Study, args: argparse.Namespace, show: Show = sho
         _show_probes(study, result)
     sys.stdout.flush()
     shared.print_notes(result, study.search.notes if study.search else ())
-    if path:
-        results.write(
-            path, results.written(study, result, engine.manifest(), file_format), args.replace
-        )
-        shared.print_notices([f"Wrote {path}."])
-    if args.report:
-        shared.print_notices([report.write(engine, study, result, args.report, args.replace)])
+    shared.print_notices(written)
     return 0

@@ -50,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
     page = documents.mistakes_in(result, probe)
     if page.problem:
         raise TutorError(page.problem)
+    if args.output:
+        documents.write(args.output, documents.mistake_rows(page), args.replace)
     if args.json:
         first = msgspec.to_builtins(msgspec.structs.replace(page, mistakes=page.mistakes[:shown]))
         shared.print_json(first | {"notes": result.notes})
@@ -60,6 +62,5 @@ def run(args: argparse.Namespace) -> int:
     sys.stdout.flush()
     shared.print_notes(result)
     if args.output:
-        documents.write(args.output, documents.mistake_rows(page), args.replace)
         shared.print_notices([f"Wrote {counted(page.found, 'mistake')} to {args.output}."])
     return 0
