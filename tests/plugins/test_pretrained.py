@@ -99,7 +99,7 @@ def test_bad_input_names_its_cause(engine, own_model, tmp_path):
     network.write_text("not a network")
     for pipeline, message in {
         "embed(max_tokens=513)": "must be from 3 to 512",
-        'embed(model="gpt2")': "needs the file onnx/model.onnx",
+        'embed(model="gpt2")': "needs the file onnx/model.onnx.* Choose another model",
         'embed(model="./nowhere")': "There is no file or folder",
         'embed(model="owner/other")': "Run: text-tutor download owner/other$",
         f'embed(model="{own_model}")': "cannot load the network of mine",

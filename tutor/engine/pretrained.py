@@ -18,8 +18,10 @@ from tutor.settings import models_dir, site_models_dir
 RECEIPT = "download.json"
 LIBRARIES = ("huggingface_hub", "onnxruntime", "tokenizers")
 """Those of the extra `embeddings`."""
-INSTALL = shlex.join([sys.executable, "-m", "pip", "install", "text-tutor[embeddings]"])
-"""It names this Python, as the `pip` on the user's path may belong to another."""
+_WITH_PIP = (sys.executable, "-m", "pip", "install")
+_WITH_UV = ("uv", "pip", "install", "--python", sys.executable)
+INSTALL = shlex.join([*(_WITH_PIP if find_spec("pip") else _WITH_UV), "text-tutor[embeddings]"])
+"""It names this Python, as the user's path may lead to another. What uv makes has no pip."""
 SAFE_ENDINGS = (".json", ".txt", ".onnx", ".safetensors")
 """Formats that hold only data. A pickle, such as a .bin or .pt file, can run code."""
 _NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
@@ -103,7 +105,8 @@ def model_path(step: str, text: str, files: Sequence[str], *, is_default: bool) 
         commands.append(f"text-tutor download {text}{only}")
         if other := downloaded(text):
             # The model is here, but without a file that this step needs. This says which.
-            _checked(step, other, files, f"If the model has that file, run: {commands[-1]}")
+            fix = f"If the model has that file, run: {commands[-1]}"
+            _checked(step, other, files, fix if "/" in text else "Choose another model.")
     if commands or path is None:
         raise NotDownloadedError(
             f"{step} needs the pretrained model {text}, which is not ready on this machine.",

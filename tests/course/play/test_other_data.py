@@ -233,3 +233,7 @@ def test_a_set_that_chooses_a_setting_is_not_called_the_test(engine, number, nam
     with Session(lesson, engine) as session:
         labels = [label for label, _ in session.wait().setup.lines]
     assert "Dev" in labels and "Test" not in labels
+
+
+def test_two_routes_to_one_gap_are_written_alike():
+    assert change(-0.0155 - 1e-17).text == change(-0.0155 + 1e-17).text

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tutor.engine.model.manifest import Manifest, PluginInfo
-from tutor.engine.model.syntax import Step, parse_pipeline, step_names, without_step
+from tutor.engine.model.syntax import Step, literal, parse_pipeline, step_names, without_step
 from tutor.errors import TutorError, UnknownNameError
 
 MAX_GRID_POINTS = 500
@@ -42,7 +42,8 @@ def check_step(step: Step, manifest: Manifest) -> PluginInfo:
         raise TutorError(f"{step.name} takes no options. Write just {step.name}.")
     if step.arguments:
         raise TutorError(
-            f"Name the options of {step}, as in {Step(step.name, {names[0]: step.arguments[0]})}."
+            f"Name the options of {step}, as in {step.name}(OPTION={literal(step.arguments[0])}).",
+            f"Choose from: {', '.join(names)}.",
         )
     for name, value in step.options.items():
         if name not in names:

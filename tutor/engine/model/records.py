@@ -77,7 +77,7 @@ class Experiment(Struct, frozen=True, omit_defaults=True):
     duplicates: Duplicates = "drop"
     """Whether copies of a text are left out before a model is scored."""
     positive: str | None = None
-    """The class that the metric `f1` is about. By default it is the last in alphabetical order."""
+    """The class that the metric `f1` is about. By default it is the last in sorted order."""
 
     @property
     def test_with_classes(self) -> Data | None:

@@ -22,8 +22,10 @@ def signed(number: Any) -> Value:
 
 def change(number: Any, sign: str = "+") -> Value:
     """A difference between scores, with more places if three would make it look like none."""
-    places = next((places for places in range(3, 7) if round(number, places)), None)
-    return Value(float(number), f"{number:{sign}.{places}f}" if places else "0.000")
+    # Two routes to one gap may differ in the last bits, and must not be rounded differently.
+    shown = round(float(number), 12)
+    places = next((places for places in range(3, 7) if round(shown, places)), None)
+    return Value(float(number), f"{shown:{sign}.{places}f}" if places else "0.000")
 
 
 def change_range(low: float, high: float) -> str:

@@ -82,3 +82,16 @@ def test_the_example_of_the_manual_is_one_script(tmp_path):
     with Engine([EXAMPLE]) as engine:
         exported_output(engine, study, tmp_path)
     assert not (tmp_path / "plugin_code").exists()
+
+
+def test_a_plugin_that_imports_everything_from_the_tutor_gets_no_broken_program(cli, tmp_path):
+    (path := tmp_path / "starry.py").write_text(
+        "from tutor import *\n"
+        "def starry(text):\n    report_progress(1, 2)\n    return text\n"
+        "@hookimpl\ndef register_techniques():\n    return [Technique(starry, 'text')]\n"
+    )
+    data = ("--data", "pros_cons", "--sample", 60, "--plugin", path)
+    assert (
+        "imports * from the tutor"
+        in cli("score", "starry | count", *data, "--script", status=2).stderr
+    )

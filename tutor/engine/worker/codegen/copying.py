@@ -182,6 +182,8 @@ class Copier:
                 self.page.attachments.append(attachment)
         offered = {}
         for each in found.imports:
+            if each.package == "tutor" and each.name == "*":
+                raise NotExportableError("it imports * from the tutor. Name what it needs")
             if each.module == "tutor" and each.name in PORTABLE_API:
                 home = import_module(PORTABLE_API[each.name])
                 offered[each.name] = self.helper(each.name, home)

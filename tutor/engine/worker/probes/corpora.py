@@ -29,7 +29,7 @@ def data_name(run: Run) -> Value:
 
 
 def classes(run: Run) -> Value:
-    """The labels, in alphabetical order."""
+    """The labels, in sorted order."""
     return listed(run.data.facts.classes)
 
 

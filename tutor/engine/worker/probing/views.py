@@ -110,7 +110,7 @@ class DocumentsView:
 
     @property
     def classes(self) -> list[str]:
-        """The names of the classes, in alphabetical order."""
+        """The names of the classes, in sorted order."""
         return list(self._documents.facts.classes)
 
     @cached_property
