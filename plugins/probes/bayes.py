@@ -1,6 +1,7 @@
 """Naive Bayes, with the sums written out."""
 
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -159,17 +160,19 @@ def equal_totals_score(arm: ArmView) -> Value:
 
 @hookimpl
 def register_probes() -> list[Probe]:
+    probe = partial(Probe, example_pipeline="lowercase | count | naive_bayes")
     return [
-        Probe(
+        probe(
             word_probability,
             "model",
             unit="fraction",
+            example_options={"name": "easy"},
             usual="np.exp(model.feature_log_prob_[{label}, vectorizer.vocabulary_[{name}]])",
         ),
-        Probe(tally, "model", unit="count", example_options={"label": "pos"}),
-        Probe(equal_totals_score, "splits", unit="fraction"),
-        Probe(class_tallies, "model"),
-        Probe(posterior, "model"),
-        Probe(smoothing_share, "model", unit="percent"),
-        Probe(smoothing_bars, "model"),
+        probe(tally, "model", unit="count", example_options={"label": "pos"}),
+        probe(equal_totals_score, "splits", unit="fraction"),
+        probe(class_tallies, "model"),
+        probe(posterior, "model", example_options={"text": "easy to use"}),
+        probe(smoothing_share, "model", unit="percent"),
+        probe(smoothing_bars, "model"),
     ]

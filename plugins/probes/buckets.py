@@ -1,6 +1,7 @@
 """Which words a hashing vectorizer sends where."""
 
 from collections import Counter
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -139,12 +140,14 @@ _USUAL_COLLIDING = """
 
 @hookimpl
 def register_probes() -> list[Probe]:
+    probe = partial(Probe, example_pipeline="lowercase | hashing(n_features=256)")
+    term = {"term": "easy"}
     return [
-        Probe(bucket, "nothing", seed=False),
-        Probe(bucket_mates, "features"),
-        Probe(colliding_share, "features", seed=False, unit="percent", usual=_USUAL_COLLIDING),
-        Probe(main_word_share, "features", seed=False, unit="percent"),
-        Probe(empty_buckets, "features", seed=False, unit="count"),
-        Probe(bucket_loads, "features"),
-        Probe(bucket_words, "features"),
+        probe(bucket, "nothing", seed=False, example_options=term),
+        probe(bucket_mates, "features", example_options=term),
+        probe(colliding_share, "features", seed=False, unit="percent", usual=_USUAL_COLLIDING),
+        probe(main_word_share, "features", seed=False, unit="percent"),
+        probe(empty_buckets, "features", seed=False, unit="count"),
+        probe(bucket_loads, "features"),
+        probe(bucket_words, "features"),
     ]

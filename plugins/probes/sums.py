@@ -18,6 +18,8 @@ from tutor import (
     percent,
 )
 
+from ._documents import in_class
+
 
 def _weights(arm: ArmView) -> tuple[Any, float]:
     """Each column's weight, and the starting weight. Positive is towards the second class."""
@@ -59,7 +61,7 @@ def worked_sum(arm: ArmView, text: str) -> Lines:
 def label_share(arm: ArmView, term: str, label: str | None = None) -> Value:
     """Of the documents that hold a term, the percentage that have a label: by default the last."""
     holders = arm.matrix[:, [arm.column(term)]].nonzero()[0]
-    return percent((arm.documents.labels[holders] == arm.class_index(label)).mean())
+    return percent(in_class(arm.documents, label)[holders].mean())
 
 
 def gap_range(run: RunView) -> Value:

@@ -15,11 +15,6 @@ PLACES = 6
 """Stored probabilities are this exact. Without rounding, 1 - 0.6 would miss a threshold of 0.4."""
 
 
-def _index(arm: ArmView, label: str | None) -> int:
-    """The number of a class: by default the last."""
-    return len(arm.tested.classes) - 1 if label is None else class_number(arm.tested, label)
-
-
 def _defined(arm: ArmView, numbers: Any) -> Any:
     """The same numbers, unless one is NaN."""
     if np.isnan(numbers).any():
@@ -45,7 +40,7 @@ def _rates(arm: ArmView, threshold: float, label: str | None) -> tuple[int, Valu
     """How many tests reach the threshold, and the precision and the recall that follow."""
     if not 0 <= threshold <= 1:
         raise ValueError(f"threshold={threshold} must be from 0 to 1.")
-    index = _index(arm, label)
+    index = class_number(arm.tested, label)
     given, belongs = _probabilities(arm, index) >= threshold, arm.tested.labels == index
     return int(given.sum()), arm.share_among(belongs, given), arm.share_among(given, belongs)
 
@@ -72,7 +67,7 @@ def threshold_table(
     for threshold in thresholds:
         given, precision, recall = _rates(arm, threshold, label)
         rows.append((f"{threshold:g}", f"{given:,}", precision.text, recall.text))
-    name = arm.tested.classes[_index(arm, label)]
+    name = arm.tested.classes[class_number(arm.tested, label)]
     header = ("threshold", "given the label", "precision", "recall")
     return Table(header, tuple(rows), title=f"{arm.title}: the class '{name}'")
 
@@ -93,14 +88,14 @@ def average_precision(arm: ArmView, label: str | None = None) -> Value:
     """The precision-recall curve as one number: the mean precision, over all its recalls."""
     from sklearn.metrics import average_precision_score
 
-    return decimal(average_precision_score(*_ranking(arm, _index(arm, label))))
+    return decimal(average_precision_score(*_ranking(arm, class_number(arm.tested, label))))
 
 
 def precision_recall_curve(arm: ArmView, label: str | None = None) -> Curve:
     """A class's precision at the highest threshold that reaches each tenth of recall."""
     from sklearn import metrics
 
-    index = _index(arm, label)
+    index = class_number(arm.tested, label)
     belongs, ranks = _ranking(arm, index)
     precisions, recalls, _ = metrics.precision_recall_curve(belongs, ranks)
     # The thresholds rise, so the last point that reaches a recall has the highest one.

@@ -100,4 +100,4 @@ def test_the_command_prints_outcomes_and_exits_1_on_a_flaw(engine, cli, tmp_path
 
 def test_a_built_in_probe_is_checked_by_its_name(cli):
     assert "Checked 1: no flaws." in cli("check", "class_count").stdout
-    assert "bucket needs its option term" in cli("check", "bucket", status=1).stderr
+    assert "df needs its option term" in cli("check", "df", status=1).stderr

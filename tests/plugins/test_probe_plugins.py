@@ -7,7 +7,9 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from support.files import csv_rows
 from support.jobs import answer, corpus, job
+from tutor.authoring.conformance import PluginChecker
 from tutor.course.play.access import named_files
+from tutor.course.play.examples import specimen_of
 from tutor.engine.client.scheduler import Engine
 from tutor.engine.model.records import Data
 from tutor.errors import TutorError
@@ -118,3 +120,17 @@ def test_listing_probes_and_tracing_load_no_slow_library(tmp_path):
     with Engine([path]) as engine:
         engine.manifest()  # A worker that waits for it would load SciPy in that time.
         assert engine.run(job(["a dog"], "lowercase", "a.trace", "a.mine")).value("a.mine") == []
+
+
+@pytest.mark.slow
+def test_each_built_in_probe_with_an_example_declares_what_it_needs(engine):
+    manifest, checked = engine.manifest(), set()
+    for probe in manifest.probes:
+        checks = PluginChecker(engine, specimen_of(probe.entry, manifest)).checks()
+        try:
+            checks["example"]()
+        except TutorError:
+            continue
+        checks["needs"]()
+        checked.add(probe.name)
+    assert {"label_share", "posterior", "bucket", "gap"} <= checked
