@@ -185,7 +185,10 @@ def logreg(C=1.0):
     from sklearn.linear_model import LogisticRegression
 
     model = LogisticRegression(solver="lbfgs", max_iter=1000)
-    return model, {"C": C if isinstance(C, list) else [C]}
+    values = C if isinstance(C, list) else [C]
+    # scikit-learn 1.10 replaces C by its inverse, alpha.
+    name = "alpha" if hasattr(model, "alpha") else "C"
+    return model, {name: [1 / value if name == "alpha" else value for value in values]}
 
 
 ESTIMATORS = {
